@@ -1,0 +1,19 @@
+earful_library(
+  cli/arguments.cpp
+  cli/console.cpp
+  cli/encode.cpp
+  cli/inputs.cpp
+  cli/models.cpp
+  cli/terminal.cpp
+  cli/transcribe.cpp
+  cli/vad.cpp
+)
+target_link_libraries(earful_app PUBLIC earful_pipeline PRIVATE CLI11::CLI11)
+set_source_files_properties(cli/arguments.cpp PROPERTIES
+  COMPILE_DEFINITIONS EARFUL_VERSION="${PROJECT_VERSION}"
+  COMPILE_OPTIONS -O1  # Halves the time that CLI11 takes to compile.
+)
+
+add_executable(earful cli/main.cpp)
+target_link_libraries(earful PRIVATE earful_app)
+install(TARGETS earful)

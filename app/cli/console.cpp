@@ -1,0 +1,127 @@
+#include "app/cli/console.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <filesystem>
+
+#include "app/cli/terminal.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace earful::cli {
+namespace {
+
+constexpr auto redraw_interval = std::chrono::milliseconds(100);
+constexpr std::uint64_t smallest_announced_download = 1'000'000;
+constexpr std::size_t bar_cells = 20;
+
+double seconds_since(std::chrono::steady_clock::time_point start) {
+    return std::max(
+        1e-3, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+}
+
+void write_error_stream(const std::string& text) {
+    static_cast<void>(std::fputs(text.c_str(), stderr));  // There is nowhere left to report to.
+}
+
+}  // namespace
+
+Console::Console()
+    : is_terminal_(is_terminal(STDERR_FILENO)), use_colour_(is_terminal_ && colour_allowed()) {}
+
+void Console::result(std::string_view text) {
+    clear_bar();
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||
+        std::fflush(stdout) != 0) {
+        fail("cannot write to standard output: {}; check where it leads", describe_errno(errno));
+    }
+}
+
+void Console::notice(std::string_view message) {
+    print_line("", "", message);
+}
+
+void Console::warning(std::string_view message) {
+    print_line("\x1b[33m", "warning: ", message);
+}
+
+void Console::error(std::string_view message) {
+    print_line("\x1b[31m", "error: ", message);
+}
+
+void Console::print_line(std::string_view colour, std::string_view label,
+                         std::string_view message) {
+    clear_bar();
+    const bool coloured = use_colour_ && !colour.empty();
+    write_error_stream(fmt::format("earful: {}{}{}{}\n", coloured ? colour : "", label,
+                                   coloured ? "\x1b[0m" : "", single_line(message)));
+}
+
+void Console::download_progress(std::string_view file, std::uint64_t received,
+                                std::uint64_t total) {
+    if (total < smallest_announced_download) return;
+    if (file != download_ || received < download_resumed_at_) {
+        download_ = file;
+        download_began_ = Clock::now();
+        download_resumed_at_ = received;
+        notice(fmt::format("downloading {} ({:.0f} MB)", file, static_cast<double>(total) / 1e6));
+    }
+    if (received == total) return clear_bar();
+    if (received == download_resumed_at_ || !bar_due()) return;
+    const double speed =
+        static_cast<double>(received - download_resumed_at_) / seconds_since(download_began_);
+    draw_bar(std::filesystem::path(file).filename().string(),
+             static_cast<double>(received) / static_cast<double>(total),
+             fmt::format("{:.1f} MB/s  {} left", speed / 1e6,
+                         clock_text(static_cast<double>(total - received) / speed)));
+}
+
+ProgressSink Console::audio_progress(const std::string& source, std::optional<Samples> duration) {
+    last_drawn_ = Clock::now();
+    return [this, duration, name = std::filesystem::path(source).filename().string(),
+            began = Clock::now(), furthest = Samples{1}](Samples done) mutable {
+        furthest = std::max(furthest, done);
+        if (!bar_due()) return;
+        const double seconds = static_cast<double>(furthest) / sample_rate;
+        const double speed = seconds / seconds_since(began);
+        const std::string pace = fmt::format("{:.{}f}x", speed, speed < 10 ? 1 : 0);
+        if (!duration || furthest > *duration) {
+            return draw_bar(name, std::nullopt,
+                            fmt::format("{} done  {}", clock_text(seconds), pace));
+        }
+        const double total = static_cast<double>(*duration) / sample_rate;
+        draw_bar(name, seconds / total,
+                 fmt::format("{}  {} left", pace, clock_text((total - seconds) / speed)));
+    };
+}
+
+bool Console::bar_due() {
+    if (!is_terminal_ || Clock::now() - last_drawn_ < redraw_interval) return false;
+    last_drawn_ = Clock::now();
+    return true;
+}
+
+void Console::draw_bar(std::string_view name, std::optional<double> share,
+                       const std::string& figures) {
+    const std::size_t columns = terminal_columns(STDERR_FILENO) - 1;  // The last one would wrap.
+    std::string line;
+    if (share) {
+        const auto filled = static_cast<std::size_t>(*share * bar_cells);
+        if (columns > 3 * bar_cells) {
+            line = fmt::format("  [{:<{}}]", std::string(filled, '#'), bar_cells);
+        }
+        line += fmt::format(" {:3}%", static_cast<int>(*share * 100));
+    }
+    line += "  " + figures;
+    line.insert(0, clip_to_columns(single_line(name), columns - std::min(columns, line.size())));
+    write_error_stream(fmt::format("\r{}\x1b[K", clip_to_columns(line, columns)));
+    bar_visible_ = true;
+}
+
+void Console::clear_bar() {
+    if (std::exchange(bar_visible_, false)) static_cast<void>(std::fputs("\r\x1b[K", stderr));
+}
+
+}  // namespace earful::cli

@@ -1,0 +1,18 @@
+#include "app/cli/commands.h"
+#include "app/cli/inputs.h"
+#include "pipeline/clip_encoding.h"
+#include "support/file.h"
+
+namespace earful::cli {
+
+ExitStatus run(const EncodeCommand& command, const Context& context) {
+    refuse_to_overwrite(command.input, command.output);
+    AudioReader audio(command.input, context.console, context.cancellation);
+    check_writable(command.output);
+    Compute compute(command.compute.precision, command.compute.threads);
+    write_file_atomically(command.output, encode_clip(audio, command.model, compute,
+                                                      context.console, context.cancellation));
+    return done;
+}
+
+}  // namespace earful::cli

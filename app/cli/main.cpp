@@ -1,0 +1,56 @@
+#include <unistd.h>
+
+#include <csignal>
+#include <new>
+
+#include "app/cli/commands.h"
+#include "support/error.h"
+
+namespace earful::cli {
+namespace {
+
+Cancellation& interruption() {
+    static constinit Cancellation instance;
+    return instance;
+}
+
+/// The first signal lets work unwind, so that no file is left half-written; a second ends it now.
+extern "C" void on_interrupt(int /*signal*/) {
+    if (interruption().requested()) ::_exit(interrupted);
+    interruption().request();
+}
+
+void handle_signals() {
+    struct sigaction action {};
+    action.sa_handler = on_interrupt;
+    ::sigaction(SIGINT, &action, nullptr);
+    action.sa_handler = SIG_IGN;
+    ::sigaction(SIGXFSZ, &action, nullptr);  // A file-size limit then fails the write instead.
+}
+
+ExitStatus run_program(int count, const char* const* arguments) {
+    Console console;
+    try {
+        const Context context{console, interruption()};
+        return std::visit([&](const auto& command) { return run(command, context); },
+                          parse_arguments(count, arguments));
+    } catch (const Cancelled&) {
+        return interrupted;
+    } catch (const UsageError& error) {
+        console.error(error.what());
+        return wrong_usage;
+    } catch (const std::bad_alloc&) {
+        console.error("out of memory; close other programs, or choose a smaller model");
+    } catch (const std::exception& error) {
+        console.error(error.what());
+    }
+    return interruption().requested() ? interrupted : failed;
+}
+
+}  // namespace
+}  // namespace earful::cli
+
+int main(int count, char** arguments) {
+    earful::cli::handle_signals();
+    return earful::cli::run_program(count, arguments);
+}

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "support/cancellation.h"
+#include "support/clock.h"
+
+namespace earful {
+
+/// A run of audio at the source's own rate. Both rate and channels may change between blocks.
+struct AudioBlock {
+    std::span<const float> interleaved;  ///< Full scale is 1.
+    std::size_t channels = 0;
+    int rate = 0;
+};
+
+/// Decodes the main audio track of anything that FFmpeg reads, a block at a time.
+class AudioDecoder {
+public:
+    /// `path` is "-" for standard input. Throws Error when there is no audio to decode.
+    AudioDecoder(const std::string& path, const Cancellation& cancellation);
+    ~AudioDecoder();
+
+    /// The next block, valid until the next call, or nothing at the end.
+    std::optional<AudioBlock> next();
+
+    /// The path, or "standard input".
+    std::string name() const;
+    /// From the container's header, which may be wrong: good for progress only.
+    std::optional<Samples> stated_duration() const;
+    /// Whether some of the input so far could not be decoded and was left out.
+    bool skipped_damage() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace earful

@@ -1,0 +1,21 @@
+# Makes the current folder the library earful_<folder>.
+#
+# Its include path holds a link to that folder alone, so "models/x.h" is found only by targets that
+# link earful_models: an include against the layering does not compile.
+function(earful_library)
+  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  set(include_root ${PROJECT_BINARY_DIR}/include/${folder})
+  file(MAKE_DIRECTORY ${include_root})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/${folder} SYMBOLIC)
+  add_library(earful_${folder} STATIC ${ARGN})
+  target_include_directories(earful_${folder} PUBLIC ${include_root})
+endfunction()
+
+# Writes a text file as a raw string literal, <its name>.inc, for the target to include.
+function(earful_embed_text target path)
+  get_filename_component(name ${path} NAME)
+  file(READ ${path} text)
+  file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()

@@ -1,0 +1,8 @@
+earful_library(
+  cmvn.cpp
+  kaldi_fbank.cpp
+  mel_filterbank.cpp
+  power_spectrum.cpp
+  whisper_log_mel.cpp
+)
+target_link_libraries(earful_features PUBLIC earful_support PRIVATE PkgConfig::kissfft)

@@ -1,0 +1,69 @@
+earful_library(
+  checkpoint/checkpoint.cpp
+  checkpoint/pickle.cpp
+  checkpoint/safetensors.cpp
+  checkpoint/settings.cpp
+  checkpoint/tensor.cpp
+  checkpoint/torch_archive.cpp
+  compute.cpp
+  families.cpp
+  hub/catalogue.cpp
+  hub/content_hash.cpp
+  hub/http.cpp
+  hub/hub_cache.cpp
+  hub/hub_client.cpp
+  hub/model_files.cpp
+  kernels/blas.cpp
+  kernels/buffer.cpp
+  kernels/cpu.cpp
+  kernels/scalar.cpp
+  layers/attention.cpp
+  layers/convolution.cpp
+  layers/cross_kv_projector.cpp
+  layers/fsmn_memory.cpp
+  layers/key_value_cache.cpp
+  layers/linear.cpp
+  layers/linear_source.cpp
+  layers/weight_matrix.cpp
+  recogniser.cpp
+  store.cpp
+  tokenizers/byte_level_vocabulary.cpp
+  vad/detectors.cpp
+  vad/energy_detector.cpp
+  vad/fsmn.cpp
+  vad/fsmn_detector.cpp
+  whisper/batch.cpp
+  whisper/clip.cpp
+  whisper/config.cpp
+  whisper/decoder.cpp
+  whisper/encoder.cpp
+  whisper/greedy_search.cpp
+  whisper/layer_names.cpp
+  whisper/network.cpp
+  whisper/phrases.cpp
+  whisper/token_rules.cpp
+  whisper/vocabulary.cpp
+  whisper/whisper.cpp
+)
+target_link_libraries(earful_models
+  PUBLIC earful_features
+  PRIVATE CURL::libcurl LibArchive::LibArchive nlohmann_json::nlohmann_json OpenSSL::Crypto
+          PkgConfig::openblas
+)
+set_source_files_properties(hub/http.cpp PROPERTIES
+  COMPILE_DEFINITIONS EARFUL_VERSION="${PROJECT_VERSION}"
+)
+earful_embed_text(earful_models ${PROJECT_SOURCE_DIR}/assets/catalogue.json)
+
+# Only these files may use more than the architecture's baseline; kernels/cpu.cpp guards them.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_sources(earful_models PRIVATE kernels/simd/avx2.cpp kernels/simd/avx512.cpp)
+  set(avx2 -mavx2 -mfma -mf16c)
+  set(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vnni)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC's own AVX-512 headers leave values undefined on purpose, and then it warns of them.
+    list(APPEND avx512 -Wno-uninitialized -Wno-maybe-uninitialized)
+  endif()
+  set_source_files_properties(kernels/simd/avx2.cpp PROPERTIES COMPILE_OPTIONS "${avx2}")
+  set_source_files_properties(kernels/simd/avx512.cpp PROPERTIES COMPILE_OPTIONS "${avx512}")
+endif()

@@ -1,0 +1,60 @@
+#include "models/checkpoint/checkpoint.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "models/checkpoint/safetensors.h"
+#include "models/checkpoint/torch_archive.h"
+#include "support/error.h"
+
+namespace earful {
+
+Checkpoint::Checkpoint(const std::vector<std::filesystem::path>& shards)
+    : location_(shards.size() == 1 ? shards.front() : shards.at(0).parent_path()) {
+    for (const auto& shard : shards) {
+        tensors_.merge(shard.extension() == ".safetensors" ? read_safetensors(shard)
+                                                           : read_torch_archive(shard));
+    }
+}
+
+const Tensor& Checkpoint::find(const std::string& name) const {
+    const auto found = tensors_.find(name);
+    if (found == tensors_.end()) fail_mismatched(fmt::format("it has no tensor {}", name));
+    return found->second;
+}
+
+const Shape& Checkpoint::shape(const std::string& name, std::size_t rank) const {
+    const Shape& shape = find(name).shape;
+    if (shape.size() != rank || std::count(shape.begin(), shape.end(), 0) > 0) {
+        fail_mismatched(fmt::format("tensor {} has the shape {}", name, shape));
+    }
+    return shape;
+}
+
+const Tensor& Checkpoint::tensor(const std::string& name, const Shape& expected) const {
+    const Tensor& tensor = find(name);
+    if (tensor.shape != expected) {
+        fail_mismatched(fmt::format("tensor {} is {}, not {}", name, tensor.shape, expected));
+    }
+    if (tensor.type == ElementType::other) {
+        fail("{}: tensor {} is not f32, f16 or bf16; use the model's unquantised weights",
+             location_.string(), name);
+    }
+    return tensor;
+}
+
+std::vector<float> Checkpoint::read(const std::string& name, const Shape& expected) const {
+    const Tensor& stored = tensor(name, expected);
+    std::vector<float> values(element_count(expected).value_or(0));
+    stored.read(0, values);
+    return values;
+}
+
+void Checkpoint::fail_mismatched(const std::string& cause) const {
+    fail("{} does not match its model: {}; take all of a model's files from one source",
+         location_.string(), cause);
+}
+
+}  // namespace earful

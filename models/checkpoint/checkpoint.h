@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "models/checkpoint/tensor.h"
+
+namespace earful {
+
+/// A model's tensors by name, as published. Every failure throws Error, naming file and tensor.
+class Checkpoint {
+public:
+    /// Each file is safetensors if its name says so, and otherwise from `torch.save`.
+    explicit Checkpoint(const std::vector<std::filesystem::path>& shards);
+
+    bool contains(const std::string& name) const { return tensors_.contains(name); }
+    /// For models whose sizes are stated nowhere else. The tensor must have `rank` dimensions.
+    const Shape& shape(const std::string& name, std::size_t rank) const;
+    const Tensor& tensor(const std::string& name, const Shape& expected) const;
+    std::vector<float> read(const std::string& name, const Shape& expected) const;
+
+    [[noreturn]] void fail_mismatched(const std::string& cause) const;
+
+private:
+    const Tensor& find(const std::string& name) const;
+
+    std::filesystem::path location_;
+    TensorIndex tensors_;
+};
+
+}  // namespace earful

@@ -1,0 +1,30 @@
+#include "models/compute.h"
+
+#include "models/kernels/blas.h"
+#include "models/kernels/cpu.h"
+#include "models/kernels/matrix.h"
+
+namespace earful {
+
+std::string_view name_of(Precision precision) {
+    return precision == Precision::f32 ? "f32" : "int8";
+}
+
+Compute::Compute(Precision precision, std::size_t threads)
+    : Compute(&preferred_kernels() == &scalar_kernels ? Precision::f32 : precision, threads,
+              preferred_kernels()) {}
+
+Compute::Compute(Precision precision, std::size_t threads, const Kernels& kernels)
+    : precision_(precision), kernels_(kernels), pool_(threads == 0 ? usable_cores() : threads) {
+    blas::use_one_thread();
+}
+
+std::size_t Compute::block_rows(std::size_t rows) const {
+    constexpr std::size_t whole_tiles = 12;  // Register tiles have 4 or 6 rows.
+    // OpenBLAS repacks the weights for every call, so it wants fewer and larger blocks.
+    const std::size_t largest = precision_ == Precision::f32 ? 384 : 96;
+    const std::size_t blocks = round_up(divide_up(rows, largest), pool_.available());
+    return blocks == 0 ? largest : round_up(divide_up(rows, blocks), whole_tiles);
+}
+
+}  // namespace earful

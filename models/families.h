@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "models/recogniser.h"
+#include "support/observer.h"
+
+namespace earful {
+
+/// Finds a recogniser by short name, folder or Hub id, and picks its family from its configuration.
+/// `observer` and `cancellation` must outlive the result.
+std::unique_ptr<RecogniserSource> find_recogniser(const std::string& model, Observer& observer,
+                                                  const Cancellation& cancellation);
+
+}  // namespace earful

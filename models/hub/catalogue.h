@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace earful {
+
+enum class Role : std::uint8_t { recogniser, gate };
+
+/// A model with a short name, from assets/catalogue.json.
+struct CatalogueEntry {
+    std::string name;
+    Role role = Role::recogniser;
+    std::string repository;
+    std::string folder;  ///< Within the repository; may be empty.
+    int megabytes = 0;   ///< To download.
+    std::string languages;
+    std::string licence;
+    bool is_default = false;
+};
+
+const std::vector<CatalogueEntry>& catalogue();
+
+/// Null if there is no such name.
+const CatalogueEntry* find_in_catalogue(const std::string& name);
+
+const std::string& default_model(Role role);
+
+}  // namespace earful

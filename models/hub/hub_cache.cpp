@@ -1,0 +1,104 @@
+#include "models/hub/hub_cache.h"
+
+#include <fstream>
+
+#include "support/error.h"
+#include "support/file.h"
+#include "support/text.h"
+
+namespace earful {
+namespace fs = std::filesystem;
+namespace {
+
+/// Python expands a leading "~" in these variables, so settings files often hold one.
+std::optional<fs::path> path_variable(const char* name) {
+    const auto value = environment(name);
+    const auto home = environment("HOME");
+    if (value && home && value->starts_with("~/")) return *home + value->substr(1);
+    return value;
+}
+
+fs::path cache_root() {
+    if (const auto root = path_variable("HF_HUB_CACHE")) return *root;
+    return hugging_face_home() / "hub";
+}
+
+bool is_file(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+}
+
+}  // namespace
+
+bool is_hex(const std::string& text, std::size_t digits) {
+    return text.size() == digits && text.find_first_not_of("0123456789abcdef") == std::string::npos;
+}
+
+fs::path hugging_face_home() {
+    if (const auto home = path_variable("HF_HOME")) return *home;
+    if (const auto cache = path_variable("XDG_CACHE_HOME")) return *cache / "huggingface";
+    if (const auto home = path_variable("HOME")) return *home / ".cache" / "huggingface";
+    fail("there is no folder to keep models in; set HF_HOME or HOME");
+}
+
+HubCache::HubCache(const std::string& repository)
+    : folder_(cache_root() / ("models--" + join(split(repository, '/'), "--"))) {
+    std::string commit;
+    std::ifstream(folder_ / "refs" / "main") >> commit;
+    if (is_hex(commit, 40)) commit_ = commit;
+}
+
+void HubCache::pin(const std::string& commit) {
+    create_folder(folder_ / "refs");
+    write_file_atomically(folder_ / "refs" / "main", commit);
+    commit_ = commit;
+}
+
+fs::path HubCache::in_revision(const char* area, const std::string& name) const {
+    return folder_ / area / commit_.value() / name;
+}
+
+std::optional<fs::path> HubCache::find(const std::string& name) const {
+    if (!commit_ || !is_file(in_revision("snapshots", name))) return std::nullopt;
+    return in_revision("snapshots", name);
+}
+
+bool HubCache::known_absent(const std::string& name) const {
+    return commit_ && is_file(in_revision(".no_exist", name));
+}
+
+void HubCache::mark_absent(const std::string& name) const {
+    const fs::path marker = in_revision(".no_exist", name);
+    create_folder(marker.parent_path());
+    write_file_atomically(marker, "");
+}
+
+fs::path HubCache::lock(const std::string& hash) const {
+    return folder_.parent_path() / ".locks" / folder_.filename() / (hash + ".lock");
+}
+
+fs::path HubCache::link(const std::string& name, const std::string& hash) const {
+    fs::path path = in_revision("snapshots", name);
+    if (is_file(path)) return path;
+    create_folder(path.parent_path());
+    std::error_code error;
+    fs::remove(path, error);  // A link whose blob was deleted.
+    fs::create_symlink(blob(hash).lexically_relative(path.parent_path()), path, error);
+    if (error && !is_file(path)) fs::rename(blob(hash), path, error);  // A disk without links.
+    if (!is_file(path)) {
+        fail("cannot write {}: {}; set HF_HOME to a writable folder", path.string(),
+             error.message());
+    }
+    return path;
+}
+
+bool HubCache::remove() {
+    std::error_code error;
+    const auto removed = fs::remove_all(folder_, error);
+    if (error)
+        fail("cannot remove {}: {}; check its permissions", folder_.string(), error.message());
+    commit_.reset();
+    return removed > 0;
+}
+
+}  // namespace earful

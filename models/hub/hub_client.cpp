@@ -1,0 +1,260 @@
+#include "models/hub/hub_client.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <algorithm>
+#include <charconv>
+#include <chrono>
+#include <fstream>
+#include <thread>
+
+#include "models/hub/content_hash.h"
+#include "support/text.h"
+
+namespace earful {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr int most_redirects = 10;
+constexpr int tries_without_progress = 3;
+constexpr int first_retry_ms = 250;
+
+std::optional<std::uint64_t> whole_number(std::string_view text) {
+    std::uint64_t value = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    if (error != std::errc() || end != text.end()) return std::nullopt;
+    return value;
+}
+
+long patience_from(const char* variable, std::uint64_t usual_seconds) {
+    const auto seconds = whole_number(environment(variable).value_or("")).value_or(usual_seconds);
+    return static_cast<long>(std::clamp<std::uint64_t>(seconds, 1, 3600));
+}
+
+bool offline() {
+    const std::string value = ascii_lowercase(environment("HF_HUB_OFFLINE").value_or(""));
+    return value == "1" || value == "true" || value == "yes" || value == "on";
+}
+
+std::string read_endpoint() {
+    std::string endpoint = environment("HF_ENDPOINT").value_or("https://huggingface.co");
+    while (endpoint.ends_with('/')) endpoint.pop_back();
+    return endpoint;
+}
+
+/// HF_TOKEN, or what `hf auth login` stored.
+std::string read_token() {
+    std::string token(trim(environment("HF_TOKEN").value_or("")));
+    if (token.empty()) {
+        const auto path = environment("HF_TOKEN_PATH");
+        std::ifstream(path ? fs::path(*path) : hugging_face_home() / "token") >> token;
+    }
+    if (std::any_of(token.begin(), token.end(), [](char c) { return c <= ' ' || c > '~'; })) {
+        fail("the Hugging Face token holds spaces or control characters; set HF_TOKEN again");
+    }
+    return token;
+}
+
+std::string hash_in(std::string_view etag) {
+    if (etag.starts_with("W/")) etag.remove_prefix(2);
+    if (etag.size() >= 2 && etag.front() == '"') etag = etag.substr(1, etag.size() - 2);
+    return ascii_lowercase(etag);
+}
+
+bool worth_retrying(const HttpResponse& response) {
+    return response.status < 400 || response.status == 429 || response.status >= 500;
+}
+
+}  // namespace
+
+HubClient::HubClient(std::string repository, HubCache& cache, Observer& observer,
+                     const Cancellation& cancellation)
+    : repository_(std::move(repository)),
+      cache_(cache),
+      observer_(observer),
+      cancellation_(cancellation),
+      endpoint_(read_endpoint()),
+      token_(read_token()),
+      http_(cancellation) {}
+
+std::optional<fs::path> HubClient::download(const std::string& name) {
+    if (offline()) {
+        fail<HubUnreachable>(
+            "{} is not in the cache and HF_HUB_OFFLINE is set; unset it to download", repository_);
+    }
+    const auto remote = describe(name);
+    if (!remote) return std::nullopt;
+
+    const File held = lock(*remote);
+    if (auto path = cache_.find(name)) return path;  // Another process has just fetched it.
+    std::error_code missing;
+    if (fs::file_size(cache_.blob(remote->hash), missing) != remote->size) fetch_blob(*remote);
+    return cache_.link(name, remote->hash);
+}
+
+std::string HubClient::url_of(const std::string& name) const {
+    return fmt::format("{}/{}/resolve/{}/{}", endpoint_, repository_,
+                       cache_.commit().value_or("main"), name);
+}
+
+HttpResponse HubClient::send(HttpRequest request) {
+    request.headers.emplace_back("Accept-Encoding: identity");  // Sizes must be those of the file.
+    if (!token_.empty() && origin_of(request.url) == origin_of(endpoint_)) {
+        request.headers.push_back("Authorization: Bearer " + token_);
+    }
+    return http_.send(request);
+}
+
+std::optional<HubClient::RemoteFile> HubClient::describe(const std::string& name) {
+    // A large file's facts come with the Hub's redirect to its storage, a small one's at the end.
+    HttpResponse facts;
+    HttpResponse last;
+    std::string url = url_of(name);
+    for (int hop = 0; hop < most_redirects && !url.empty(); ++hop) {
+        last = send({url, {}, patience_from("HF_HUB_ETAG_TIMEOUT", 10), nullptr});
+        for (const char* header : {"x-repo-commit", "x-linked-etag", "x-linked-size"}) {
+            if (facts.header(header).empty()) facts.headers[header] = last.header(header);
+        }
+        url = facts.header("x-linked-size").empty() ? last.redirect : "";
+    }
+    const std::string commit = facts.header("x-repo-commit");
+    const std::string code = last.header("x-error-code");
+    if (last.status == 404 && (code.empty() || code == "EntryNotFound")) {
+        if (!code.empty() && cache_.commit()) cache_.mark_absent(name);
+        return std::nullopt;
+    }
+    if (!last.failure.empty() || last.status >= 400 || !url.empty()) fail_response(name, last);
+
+    const auto either = [&](const char* linked, const char* plain) {
+        return facts.header(linked).empty() ? last.header(plain) : facts.header(linked);
+    };
+    const std::string hash = hash_in(either("x-linked-etag", "etag"));
+    const auto size = whole_number(either("x-linked-size", "content-length"));
+    if (!is_hex(commit, 40) || !size || !(is_hex(hash, 40) || is_hex(hash, 64))) {
+        fail("{} gave no commit, size and hash for {}/{}; check HF_ENDPOINT and any proxy",
+             origin_of(endpoint_), repository_, name);
+    }
+    if (!cache_.commit()) cache_.pin(commit);
+    return RemoteFile{name, hash, *size};
+}
+
+File HubClient::lock(const RemoteFile& remote) const {
+    const fs::path path = cache_.lock(remote.hash);
+    create_folder(path.parent_path());
+    File file(path, O_RDWR | O_CREAT);
+    // Where the file system has no locks, go on: the hash still guards the result.
+    for (int turn = 0; ::flock(file.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+         ++turn) {
+        if (turn == 20) {
+            observer_.warning(fmt::format("waiting for another program that is downloading {}/{}",
+                                          repository_, remote.name));
+        }
+        wait(100);
+    }
+    return file;
+}
+
+void HubClient::fetch_blob(const RemoteFile& remote) {
+    const fs::path blob = cache_.blob(remote.hash);
+    create_folder(blob.parent_path());
+    const File partial(fs::path(blob) += ".incomplete", O_RDWR | O_CREAT | O_APPEND);
+    try {
+        // What an earlier download left may be at fault, so that gets a second try from nothing.
+        for (int tries = partial.size() > 0 ? 2 : 1; tries > 0; --tries) {
+            complete(remote, partial);
+            if (has_hub_hash(partial, remote.hash, cancellation_)) {
+                partial.sync();
+                fs::rename(partial.path(), blob);
+                return;
+            }
+            partial.truncate();
+        }
+        fail("{}/{} arrived with the wrong hash; try again, and check any proxy or HF_ENDPOINT",
+             repository_, remote.name);
+    } catch (...) {
+        std::error_code ignored;
+        if (partial.size() == 0) fs::remove(partial.path(), ignored);
+        throw;
+    }
+}
+
+void HubClient::complete(const RemoteFile& remote, const File& partial) {
+    std::error_code unknown;
+    const auto free = fs::space(cache_.folder(), unknown).available;
+    if (remote.size > partial.size() && remote.size - partial.size() > free) {
+        fail("{}/{} needs {} MB but {} has {} MB free; make room, or set HF_HOME", repository_,
+             remote.name, remote.size / 1'000'000, cache_.folder().string(), free / 1'000'000);
+    }
+    std::uint64_t furthest = partial.size();
+    for (int failures = 0; partial.size() < remote.size;) {
+        if (failures > 0) wait(first_retry_ms << failures);
+        HttpResponse response = append_rest(remote, partial);
+        if (partial.size() >= remote.size) return;
+        if (response.succeeded()) response.failure = "the file ended early";
+        failures = partial.size() > furthest ? 0 : failures + 1;
+        furthest = std::max(furthest, partial.size());
+        if (failures == tries_without_progress || !worth_retrying(response)) {
+            fail_response(remote.name, response);
+        }
+    }
+}
+
+HttpResponse HubClient::append_rest(const RemoteFile& remote, const File& partial) {
+    const std::string label = repository_ + "/" + remote.name;
+    std::uint64_t held = partial.size();
+    bool started = false;
+    HttpRequest request{url_of(remote.name), {}, patience_from("HF_HUB_DOWNLOAD_TIMEOUT", 30), {}};
+    if (held > 0) request.headers.push_back(fmt::format("Range: bytes={}-", held));
+    request.receive = [&](long status, std::string_view bytes) {
+        if (!std::exchange(started, true) && status != 206) {  // The server sends it all again.
+            partial.truncate();
+            held = 0;
+        }
+        if (bytes.size() > remote.size - held) {
+            partial.truncate();
+            fail("{} is larger than the Hub said; try again, and check any proxy", label);
+        }
+        partial.write(bytes);
+        held += bytes.size();
+        observer_.download_progress(label, held, remote.size);
+    };
+    HttpResponse response = send(request);
+    for (int hop = 0; hop < most_redirects && !response.redirect.empty(); ++hop) {
+        request.url = response.redirect;
+        response = send(request);
+    }
+    return response;
+}
+
+void HubClient::wait(int milliseconds) const {
+    constexpr int step = 50;
+    for (int waited = 0; waited < milliseconds; waited += step) {
+        cancellation_.throw_if_requested();
+        std::this_thread::sleep_for(std::chrono::milliseconds(step));
+    }
+}
+
+void HubClient::fail_response(const std::string& name, const HttpResponse& response) const {
+    const std::string what = fmt::format("cannot download {}/{}", repository_, name);
+    if (!response.failure.empty()) {
+        const auto message =
+            fmt::format("{}: {}; check the network, any proxy and HF_ENDPOINT, then try again",
+                        what, response.failure);
+        if (response.status == 0) throw HubUnreachable(message);
+        throw Error(message);
+    }
+    if (response.header("x-error-code") == "RevisionNotFound") {
+        fail("{}: the cached revision is gone from the Hub; run `earful models remove {}`", what,
+             repository_);
+    }
+    if (response.status == 401 || response.status == 403 || response.status == 404) {
+        fail(
+            "{}: not found or not allowed (HTTP {}); check the name, or set HF_TOKEN if it is "
+            "gated",
+            what, response.status);
+    }
+    fail("{}: the server answered HTTP {}; try again later", what, response.status);
+}
+
+}  // namespace earful

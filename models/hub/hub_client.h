@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "models/hub/http.h"
+#include "models/hub/hub_cache.h"
+#include "support/error.h"
+#include "support/file.h"
+#include "support/observer.h"
+
+namespace earful {
+
+/// The Hub gave no answer at all, or offline mode forbids asking.
+class HubUnreachable : public Error {
+public:
+    using Error::Error;
+};
+
+/// Downloads one repository's files into the cache. Other processes may do the same at once.
+/// A file appears under its name only when its size and hash are right; what arrived of a broken
+/// download is kept aside, and the next one resumes from it.
+class HubClient {
+public:
+    HubClient(std::string repository, HubCache& cache, Observer& observer,
+              const Cancellation& cancellation);
+
+    /// Nothing if the repository has no such file.
+    std::optional<std::filesystem::path> download(const std::string& name);
+
+private:
+    struct RemoteFile {
+        std::string name;
+        std::string hash;
+        std::uint64_t size = 0;
+    };
+
+    std::string url_of(const std::string& name) const;
+    /// Adds the token if, and only if, the request goes to the Hub itself.
+    HttpResponse send(HttpRequest request);
+    /// Also pins the cache to the commit that answered.
+    std::optional<RemoteFile> describe(const std::string& name);
+    File lock(const RemoteFile& remote) const;
+    void fetch_blob(const RemoteFile& remote);
+    void complete(const RemoteFile& remote, const File& partial);
+    HttpResponse append_rest(const RemoteFile& remote, const File& partial);
+    void wait(int milliseconds) const;
+    [[noreturn]] void fail_response(const std::string& name, const HttpResponse& response) const;
+
+    std::string repository_;
+    HubCache& cache_;
+    Observer& observer_;
+    const Cancellation& cancellation_;
+    std::string endpoint_;
+    std::string token_;
+    HttpClient http_;
+};
+
+}  // namespace earful

@@ -1,0 +1,156 @@
+#include "models/hub/model_files.h"
+
+#include <algorithm>
+
+#include "models/checkpoint/settings.h"
+#include "models/checkpoint/tensor.h"
+#include "models/hub/catalogue.h"
+#include "models/hub/hub_cache.h"
+#include "models/hub/hub_client.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace earful {
+namespace fs = std::filesystem;
+namespace {
+
+bool is_folder(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_directory(path, ignored);
+}
+
+class FolderFiles final : public ModelFiles {
+public:
+    explicit FolderFiles(fs::path folder) : folder_(std::move(folder)) {}
+
+    std::string origin() const override { return folder_.string(); }
+    std::optional<fs::path> local(const std::string& name) const override {
+        std::error_code ignored;
+        if (!fs::is_regular_file(folder_ / name, ignored)) return std::nullopt;
+        return folder_ / name;
+    }
+
+private:
+    std::optional<fs::path> download(const std::string& /*name*/) override { return std::nullopt; }
+
+    fs::path folder_;
+};
+
+class HubFiles final : public ModelFiles {
+public:
+    HubFiles(const std::string& repository, Observer& observer, const Cancellation& cancellation)
+        : repository_(repository),
+          cache_(repository),
+          observer_(observer),
+          cancellation_(cancellation) {}
+
+    std::string origin() const override { return repository_; }
+    std::optional<fs::path> local(const std::string& name) const override {
+        return cache_.find(name);
+    }
+
+private:
+    std::optional<fs::path> download(const std::string& name) override {
+        if (cache_.known_absent(name)) return std::nullopt;
+        if (!client_) client_.emplace(repository_, cache_, observer_, cancellation_);
+        return client_->download(name);
+    }
+
+    std::string repository_;
+    HubCache cache_;
+    Observer& observer_;
+    const Cancellation& cancellation_;
+    std::optional<HubClient> client_;  ///< Made on first need: starting TLS takes time.
+};
+
+/// Letters, digits and "._-", not starting with a dot: safe in both a path and a URL.
+bool is_plain_name(std::string_view name) {
+    return !name.empty() && name.front() != '.' &&
+           std::all_of(name.begin(), name.end(), [](char c) {
+               return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '.' || c == '_' ||
+                      c == '-';
+           });
+}
+
+bool is_hub_id(std::string_view model) {
+    const auto slash = model.find('/');
+    return slash != std::string_view::npos && is_plain_name(model.substr(0, slash)) &&
+           is_plain_name(model.substr(slash + 1)) && model.find("--") == std::string_view::npos;
+}
+
+std::vector<std::string> weight_file_names() {
+    return {"model.safetensors", "model.safetensors.index.json", "pytorch_model.bin",
+            "pytorch_model.bin.index.json"};
+}
+
+/// The files that `entry` stands for: itself, or the shards that it lists.
+std::vector<std::string> shard_names(const fs::path& entry) {
+    if (entry.extension() != ".json") return {entry.filename().string()};
+    auto names = Settings(entry).distinct_values("weight_map");
+    if (!std::all_of(names.begin(), names.end(), is_plain_name)) {
+        fail_damaged(entry, "names a shard outside its folder");
+    }
+    return names;
+}
+
+}  // namespace
+
+fs::path ModelFiles::require(const std::vector<std::string>& alternatives) {
+    for (const auto& name : alternatives) {
+        if (auto path = local(name)) return *path;
+    }
+    for (const auto& name : alternatives) {
+        if (auto path = download(name)) return *path;
+    }
+    fail("{} has no {}; check the model's name, and that it is complete", origin(),
+         join(alternatives, " or "));
+}
+
+std::optional<fs::path> ModelFiles::optional(const std::string& name) {
+    if (auto path = local(name)) return path;
+    try {
+        return download(name);
+    } catch (const HubUnreachable&) {
+        return std::nullopt;
+    }
+}
+
+std::string repository_of(const std::string& model) {
+    if (const CatalogueEntry* entry = find_in_catalogue(model)) return entry->repository;
+    if (is_hub_id(model)) return model;
+    fail<UsageError>(
+        "the model \"{}\" is not a known name, a folder or a Hub id; see `earful models`", model);
+}
+
+std::unique_ptr<ModelFiles> locate_model(const std::string& model, Observer& observer,
+                                         const Cancellation& cancellation) {
+    if (find_in_catalogue(model) == nullptr && is_folder(model)) {
+        return std::make_unique<FolderFiles>(model);
+    }
+    const std::string repository = repository_of(model);
+    for (const fs::path root : split(environment("EARFUL_MODEL_PATH").value_or(""), ':')) {
+        if (is_folder(root / repository)) return std::make_unique<FolderFiles>(root / repository);
+    }
+    return std::make_unique<HubFiles>(repository, observer, cancellation);
+}
+
+std::vector<fs::path> require_weights(ModelFiles& files) {
+    std::vector<fs::path> shards;
+    for (const auto& name : shard_names(files.require(weight_file_names()))) {
+        shards.push_back(files.require({name}));
+    }
+    return shards;
+}
+
+bool has_local_weights(const ModelFiles& files) {
+    for (const auto& entry : weight_file_names()) {
+        if (const auto path = files.local(entry)) {
+            const auto names = shard_names(*path);
+            return std::all_of(names.begin(), names.end(),
+                               [&](const std::string& name) { return files.local(name); });
+        }
+    }
+    return false;
+}
+
+}  // namespace earful

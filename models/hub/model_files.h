@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/cancellation.h"
+#include "support/observer.h"
+
+namespace earful {
+
+/// One model's files, whether in a folder or on the Hub. Names are relative, with '/'.
+class ModelFiles {
+public:
+    virtual ~ModelFiles() = default;
+
+    /// The folder or the Hub id, for messages.
+    virtual std::string origin() const = 0;
+    /// The file if it is on this machine. Never uses the network.
+    virtual std::optional<std::filesystem::path> local(const std::string& name) const = 0;
+
+    /// The first of the alternatives that is on this machine, or else the first that can be
+    /// downloaded. Throws Error if there is none.
+    std::filesystem::path require(const std::vector<std::string>& alternatives);
+    /// A file that not all models have. Out of the Hub's reach, an uncached one counts as absent.
+    std::optional<std::filesystem::path> optional(const std::string& name);
+
+protected:
+    /// Nothing if the model has no such file.
+    virtual std::optional<std::filesystem::path> download(const std::string& name) = 0;
+};
+
+/// `model` is a short name from the catalogue, a folder or a Hub id. The last is looked for under
+/// EARFUL_MODEL_PATH, then in the Hugging Face cache, then on the Hub.
+/// `observer` and `cancellation` must outlive the result.
+std::unique_ptr<ModelFiles> locate_model(const std::string& model, Observer& observer,
+                                         const Cancellation& cancellation);
+
+/// The Hub id that a short name or a Hub id stands for. Throws UsageError for anything else.
+std::string repository_of(const std::string& model);
+
+/// Where a `transformers` model's weights are: one file, or all of its shards.
+std::vector<std::filesystem::path> require_weights(ModelFiles& files);
+/// Whether `require_weights` would need no network.
+bool has_local_weights(const ModelFiles& files);
+
+}  // namespace earful

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// The inner loops, as a table per instruction set. They take raw pointers: files compiled for a
+// newer CPU must not instantiate library templates, or the linker could hand their copy to code
+// that runs on an older one. Everything here is single-threaded and allocates nothing.
+
+namespace earful {
+
+/// Values along a row that share one int8 scale, so that an outlier costs only its neighbours.
+inline constexpr std::size_t quantisation_group = 128;
+/// Output columns that lie side by side in packed weights, and frames in a block of half keys.
+inline constexpr std::size_t panel_width = 16;
+/// Packed weights are padded with zero columns to a multiple of this.
+inline constexpr std::size_t column_tile = 64;
+/// The inner dimension of packed weights is padded with zeros to a multiple of this.
+inline constexpr std::size_t depth_step = 16;
+/// Attention kernels take head sizes that are multiples of `depth_step`, up to this.
+inline constexpr std::size_t largest_head = 128;
+/// The most queries in one `TiledAttention`.
+inline constexpr std::size_t query_tile = 64;
+
+enum class Activation : std::uint8_t { none, relu, gelu };
+
+/// An IEEE binary16 value.
+using Half = std::uint16_t;
+
+/// Rows quantised to [-127, 127]. Leaving out -128 is what keeps AVX2's 16-bit sums from
+/// saturating: two products reach 32258 at most.
+struct QuantisedRows {
+    std::int8_t* values;  ///< [rows, depth]
+    float* scales;        ///< [rows, groups]
+    std::int32_t* sums;   ///< [rows, groups]; undoes `Kernels::weight_offset`.
+};
+
+/// output (+)= activation(input * weights + bias)
+struct Product {
+    std::size_t rows;
+    std::size_t columns;
+    std::size_t depth;  ///< A multiple of `depth_step`.
+    const float* bias;  ///< Padded like the weights.
+    Activation activation;
+    bool accumulate;
+    float* output;
+    std::size_t output_stride;
+};
+
+/// Queries of one head against contiguous float keys and values.
+struct TiledAttention {
+    const float* queries;
+    std::size_t query_stride;
+    std::size_t query_count;
+    const float* keys;    ///< [frames, head_size]
+    const float* values;  ///< [frames, head_size]
+    std::size_t frames;
+    std::size_t head_size;
+    float scale;
+    float* output;
+    std::size_t output_stride;
+};
+
+/// One query of one head against half-precision keys and values.
+struct HalfAttention {
+    const float* query;
+    const Half* keys;    ///< [frames / panel_width, head_size, panel_width], whole blocks
+    const Half* values;  ///< [frames, head_size]
+    std::size_t frames;
+    std::size_t head_size;
+    float scale;
+    float* weights;  ///< Receives the softmax; has room for whole blocks.
+    float* output;
+};
+
+struct Kernels {
+    const char* name;
+    /// Added to each int8 weight when it is packed: 128 where the CPU wants them unsigned.
+    std::uint8_t weight_offset;
+
+    /// Quantises `count` values into one row, padded with zeros to a multiple of `depth_step`.
+    void (*quantise)(const float* values, std::size_t count, QuantisedRows row);
+    /// `weights` is [panels, depth / 4, panel_width, 4]; `scales` is [panels, groups, panel_width].
+    /// No element of the output depends on the other rows or columns in the call.
+    void (*multiply_int8)(const Product& product, QuantisedRows input, const std::int8_t* weights,
+                          const float* scales);
+    /// `input` is [rows, depth]; `weights` is [panels, depth, panel_width]. As independent.
+    void (*multiply_f32)(const Product& product, const float* input, const float* weights);
+
+    void (*attend_tiled)(const TiledAttention& attention);
+    void (*attend_half)(const HalfAttention& attention);
+
+    void (*activate)(Activation activation, float* values, std::size_t count);
+    void (*layer_norm)(const float* input, const float* gain, const float* bias, float epsilon,
+                       float* output, std::size_t count);
+    void (*softmax)(float* values, std::size_t count);
+    float (*maximum)(const float* values, std::size_t count);
+    /// The sum of exp(value - shift).
+    float (*sum_exp)(const float* values, std::size_t count, float shift);
+    void (*to_half)(const float* input, Half* output, std::size_t count);
+    void (*from_half)(const Half* input, float* output, std::size_t count);
+    /// output[c] += sum over k of taps[k, c] * input[k, c], both being [length, channels].
+    void (*add_filtered)(const float* input, const float* taps, std::size_t length,
+                         std::size_t channels, float* output);
+};
+
+/// Plain C++: runs anywhere, and is the twin that the other tables are tested against.
+extern const Kernels scalar_kernels;
+#if defined(__x86_64__)
+extern const Kernels avx2_kernels;
+extern const Kernels avx512_kernels;
+#endif
+
+}  // namespace earful

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <algorithm>
+#include <cassert>
+#include <cstddef>
+#include <span>
+#include <type_traits>
+
+#include "models/kernels/buffer.h"
+
+namespace earful {
+
+constexpr std::size_t divide_up(std::size_t count, std::size_t step) {
+    return (count + step - 1) / step;
+}
+
+constexpr std::size_t round_up(std::size_t count, std::size_t step) {
+    return divide_up(count, step) * step;
+}
+
+/// Row-major values that something else owns.
+template <class T>
+class BasicMatrixView {
+public:
+    BasicMatrixView() = default;
+    BasicMatrixView(T* data, std::size_t rows, std::size_t columns, std::size_t stride)
+        : data_(data), rows_(rows), columns_(columns), stride_(stride) {}
+    BasicMatrixView(std::span<T> values, std::size_t columns)
+        : BasicMatrixView(values.data(), values.size() / columns, columns, columns) {}
+    /// Adds const.
+    template <class Mutable, class = std::enable_if_t<std::is_same_v<const Mutable, T>>>
+    BasicMatrixView(const BasicMatrixView<Mutable>& other)
+        : BasicMatrixView(other.data(), other.rows(), other.columns(), other.stride()) {}
+
+    T* data() const { return data_; }
+    std::size_t rows() const { return rows_; }
+    std::size_t columns() const { return columns_; }
+    std::size_t stride() const { return stride_; }
+
+    std::span<T> row(std::size_t index) const {
+        assert(index < rows_);
+        return {data_ + index * stride_, columns_};
+    }
+    std::span<T> flat() const {
+        assert(stride_ == columns_);
+        return {data_, rows_ * columns_};
+    }
+    BasicMatrixView slice_rows(std::size_t first, std::size_t count) const {
+        assert(first + count <= rows_);
+        return {data_ + first * stride_, count, columns_, stride_};
+    }
+    BasicMatrixView slice_columns(std::size_t first, std::size_t count) const {
+        assert(first + count <= columns_);
+        return {data_ + first, rows_, count, stride_};
+    }
+
+private:
+    T* data_ = nullptr;
+    std::size_t rows_ = 0;
+    std::size_t columns_ = 0;
+    std::size_t stride_ = 0;
+};
+
+using MatrixView = BasicMatrixView<float>;
+using ConstMatrixView = BasicMatrixView<const float>;
+
+/// Room for a matrix. It grows to the largest shape asked of it, and then allocates no more.
+class MatrixScratch {
+public:
+    /// Contents are unspecified, and earlier views are no longer valid.
+    MatrixView shaped(std::size_t rows, std::size_t columns) {
+        return {values_.at_least(rows * columns), rows, columns, columns};
+    }
+
+private:
+    Buffer<float> values_;
+};
+
+inline void copy(ConstMatrixView from, MatrixView to) {
+    assert(from.rows() == to.rows() && from.columns() == to.columns());
+    for (std::size_t r = 0; r < from.rows(); ++r) {
+        std::copy_n(from.row(r).data(), from.columns(), to.row(r).data());
+    }
+}
+
+inline void add_to(MatrixView sum, ConstMatrixView addend) {
+    assert(sum.rows() == addend.rows() && sum.columns() == addend.columns());
+    for (std::size_t r = 0; r < sum.rows(); ++r) {
+        const auto to = sum.row(r);
+        const auto from = addend.row(r);
+        for (std::size_t c = 0; c < to.size(); ++c) to[c] += from[c];
+    }
+}
+
+}  // namespace earful

@@ -1,0 +1,124 @@
+#pragma once
+
+#include "models/kernels/kernels.h"
+#include "models/kernels/simd/vectors.h"
+
+namespace earful::simd {
+
+/// The erf form, through Abramowitz and Stegun's 7.1.26, which is within 1.5e-7 of erf.
+template <class V>
+EARFUL_INLINE typename V::Floats gelu(typename V::Floats x) {
+    const auto magnitude = V::abs(x);
+    const auto one = V::splat(1.0F);
+    const auto t = one / V::fma(magnitude, V::splat(0.3275911F * 0.70710678F), one);
+    auto series = V::splat(0.5F * 1.061405429F);
+    series = V::fma(series, t, V::splat(0.5F * -1.453152027F));
+    series = V::fma(series, t, V::splat(0.5F * 1.421413741F));
+    series = V::fma(series, t, V::splat(0.5F * -0.284496736F));
+    series = V::fma(series, t, V::splat(0.5F * 0.254829592F));
+    const auto tail = series * t * exp2<V>(x * x * V::splat(-0.5F * log2_e));  // P(Z > |x|)
+    return V::fma(-magnitude, tail, V::max(V::splat(0.0F), x));
+}
+
+template <class V>
+EARFUL_INLINE typename V::Floats activated(Activation activation, typename V::Floats x) {
+    if (activation == Activation::gelu) return gelu<V>(x);
+    return activation == Activation::relu ? V::max(V::splat(0.0F), x) : x;
+}
+
+template <class V>
+void activate(Activation activation, float* values, std::size_t count) {
+    for (std::size_t i = 0; i < count; i += V::lanes) {
+        const auto x = load_some<V>(values + i, count - i);
+        store_some<V>(values + i, count - i, activated<V>(activation, x));
+    }
+}
+
+template <class V>
+void layer_norm(const float* input, const float* gain, const float* bias, float epsilon,
+                float* output, std::size_t count) {
+    auto sum = V::splat(0.0F);
+    for (std::size_t i = 0; i < count; i += V::lanes) sum += load_some<V>(input + i, count - i);
+    const float mean = V::sum(sum) / static_cast<float>(count);
+
+    auto squares = V::splat(0.0F);
+    for (std::size_t i = 0; i < count; i += V::lanes) {
+        const auto centred = load_some<V>(input + i, count - i, mean) - V::splat(mean);
+        squares = V::fma(centred, centred, squares);
+    }
+    const float scale = 1 / __builtin_sqrtf(V::sum(squares) / static_cast<float>(count) + epsilon);
+
+    for (std::size_t i = 0; i < count; i += V::lanes) {
+        const std::size_t left = count - i;
+        const auto normed = (load_some<V>(input + i, left) - V::splat(mean)) * V::splat(scale);
+        store_some<V>(output + i, left,
+                      V::fma(normed, load_some<V>(gain + i, left), load_some<V>(bias + i, left)));
+    }
+}
+
+template <class V>
+float maximum(const float* values, std::size_t count) {
+    auto largest = V::splat(-infinity);
+    for (std::size_t i = 0; i < count; i += V::lanes) {
+        largest = V::max(largest, load_some<V>(values + i, count - i, -infinity));
+    }
+    return V::largest(largest);
+}
+
+template <class V>
+EARFUL_INLINE typename V::Floats shifted_exp(const float* values, std::size_t count, float shift) {
+    return exp2<V>((load_some<V>(values, count, -infinity) - V::splat(shift)) * V::splat(log2_e));
+}
+
+template <class V>
+float sum_exp(const float* values, std::size_t count, float shift) {
+    auto sum = V::splat(0.0F);
+    for (std::size_t i = 0; i < count; i += V::lanes) {
+        sum += shifted_exp<V>(values + i, count - i, shift);
+    }
+    return V::sum(sum);
+}
+
+template <class V>
+void softmax(float* values, std::size_t count) {
+    const float largest = maximum<V>(values, count);
+    auto sum = V::splat(0.0F);
+    for (std::size_t i = 0; i < count; i += V::lanes) {
+        const auto weight = shifted_exp<V>(values + i, count - i, largest);
+        store_some<V>(values + i, count - i, weight);
+        sum += weight;
+    }
+    const auto scale = V::splat(1 / V::sum(sum));
+    for (std::size_t i = 0; i < count; i += V::lanes) {
+        store_some<V>(values + i, count - i, load_some<V>(values + i, count - i) * scale);
+    }
+}
+
+template <class V>
+void to_half(const float* input, Half* output, std::size_t count) {
+    const std::size_t whole = count - count % V::lanes;
+    for (std::size_t i = 0; i < whole; i += V::lanes) V::store_half(output + i, V::load(input + i));
+    if (whole < count) scalar_kernels.to_half(input + whole, output + whole, count - whole);
+}
+
+template <class V>
+void from_half(const Half* input, float* output, std::size_t count) {
+    const std::size_t whole = count - count % V::lanes;
+    for (std::size_t i = 0; i < whole; i += V::lanes) V::store(output + i, V::load_half(input + i));
+    if (whole < count) scalar_kernels.from_half(input + whole, output + whole, count - whole);
+}
+
+template <class V>
+void add_filtered(const float* input, const float* taps, std::size_t length, std::size_t channels,
+                  float* output) {
+    for (std::size_t c = 0; c < channels; c += V::lanes) {
+        const std::size_t left = channels - c;
+        auto sum = load_some<V>(output + c, left);
+        for (std::size_t at = c; at < length * channels; at += channels) {
+            sum = V::fma(load_some<V>(taps + at, left), load_some<V>(input + at, left), sum);
+        }
+        store_some<V>(output + c, left, sum);
+    }
+}
+
+}  // namespace earful::simd

@@ -1,0 +1,155 @@
+#pragma once
+
+#include "models/kernels/kernels.h"
+#include "models/kernels/simd/elementwise.h"
+#include "models/kernels/simd/vectors.h"
+
+namespace earful::simd {
+
+template <class V>
+void quantise(const float* values, std::size_t count, QuantisedRows row) {
+    for (std::size_t first = 0; first < count; first += quantisation_group) {
+        const std::size_t last = smaller(count, first + quantisation_group);
+        auto magnitudes = V::splat(1e-30F);
+        for (std::size_t i = first; i < last; i += V::lanes) {
+            magnitudes = V::max(magnitudes, V::abs(load_some<V>(values + i, last - i)));
+        }
+        const float largest = V::largest(magnitudes);
+
+        auto sum = V::splat(0.0F);  // Whole numbers below 2^24, so exact.
+        std::size_t i = first;
+        for (; i < last; i += V::lanes) {
+            const auto x = load_some<V>(values + i, last - i);
+            const auto whole = V::round(x * V::splat(127.0F / largest));
+            V::store_int8(row.values + i, whole);
+            sum += whole;
+        }
+        for (; i % depth_step != 0; ++i) row.values[i] = 0;
+        *row.scales++ = largest / 127.0F;
+        *row.sums++ = V::first_as_int(V::splat(V::sum(sum)));
+    }
+}
+
+/// Sums of one register tile, in memory: [rows, tile_width].
+template <class V>
+constexpr std::size_t tile_width = V::tile_vectors* V::lanes;
+
+/// How far the next vector of columns lies, when a panel takes `panel_size` elements and a column
+/// in it `column_size`.
+template <class V>
+EARFUL_INLINE std::size_t vector_stride(std::size_t panel_size, std::size_t column_size) {
+    static_assert(V::lanes == panel_width || tile_width<V> == panel_width);
+    return V::lanes == panel_width ? panel_size : V::lanes * column_size;
+}
+
+template <class V>
+void finish_tile(const Product& product, const float* sums, std::size_t first_row, std::size_t rows,
+                 std::size_t first_column) {
+    const std::size_t columns = smaller(tile_width<V>, product.columns - first_column);
+    const Activation activation = product.activation;
+    const bool accumulate = product.accumulate;
+    const float* bias = product.bias + first_column;
+    for (std::size_t r = 0; r < rows; ++r) {
+        float* output = product.output + (first_row + r) * product.output_stride + first_column;
+        for (std::size_t c = 0; c < columns; c += V::lanes) {
+            auto value = V::load(sums + r * tile_width<V> + c) + V::load(bias + c);
+            value = activated<V>(activation, value);
+            if (accumulate) value += load_some<V>(output + c, columns - c);
+            store_some<V>(output + c, columns - c, value);
+        }
+    }
+}
+
+/// Covers a product with tiles. A strip of weights stays in cache while every row passes it.
+template <class V, std::size_t tile_rows, class Tile>
+EARFUL_INLINE void for_each_tile(const Product& product, Tile tile) {
+    alignas(64) float sums[tile_rows * tile_width<V>];
+    for (std::size_t column = 0; column < product.columns; column += tile_width<V>) {
+        for (std::size_t row = 0; row < product.rows; row += tile_rows) {
+            const std::size_t rows = smaller(tile_rows, product.rows - row);
+            with_count<tile_rows>(rows, [&](auto n) { tile(n, row, column / panel_width, sums); });
+            finish_tile<V>(product, sums, row, rows, column);
+        }
+    }
+}
+
+template <class V, std::size_t rows>
+[[gnu::noinline]] void int8_tile(QuantisedRows input, const std::int8_t* weights,
+                                 const float* scales, std::size_t depth, float* sums) {
+    const std::size_t groups = (depth + quantisation_group - 1) / quantisation_group;
+    const std::size_t weight_stride = vector_stride<V>(depth * panel_width, 4);
+    const std::size_t scale_stride = vector_stride<V>(groups * panel_width, 1);
+    across_tile<V, rows>([&](std::size_t r, std::size_t v) {
+        V::store(sums + r * tile_width<V> + v * V::lanes, V::splat(0.0F));
+    });
+
+    for (std::size_t group = 0; group < groups; ++group) {
+        typename V::Ints dots[rows][V::tile_vectors];
+        across_tile<V, rows>([&](std::size_t r, std::size_t v) {
+            dots[r][v] = V::splat_int(-V::weight_offset * input.sums[r * groups + group]);
+        });
+        const std::size_t last = smaller(depth, (group + 1) * quantisation_group);
+        std::size_t k = group * quantisation_group;
+        do {
+            typename V::Ints columns[V::tile_vectors];
+            EARFUL_UNROLL
+            for (std::size_t v = 0; v < V::tile_vectors; ++v) {
+                columns[v] = V::load_int8(weights + v * weight_stride + k * panel_width);
+            }
+            EARFUL_UNROLL
+            for (std::size_t r = 0; r < rows; ++r) {
+                std::int32_t four = 0;
+                std::memcpy(&four, input.values + r * depth + k, sizeof four);
+                const auto repeated = V::splat_int(four);
+                EARFUL_UNROLL
+                for (std::size_t v = 0; v < V::tile_vectors; ++v) {
+                    dots[r][v] = V::add_dot4(dots[r][v], columns[v], repeated);
+                }
+            }
+        } while ((k += 4) < last);
+        across_tile<V, rows>([&](std::size_t r, std::size_t v) {
+            float* sum = sums + r * tile_width<V> + v * V::lanes;
+            const auto scale = V::splat(input.scales[r * groups + group]) *
+                               V::load(scales + v * scale_stride + group * panel_width);
+            V::store(sum, V::fma(V::to_floats(dots[r][v]), scale, V::load(sum)));
+        });
+    }
+}
+
+template <class V>
+void multiply_int8(const Product& product, QuantisedRows input, const std::int8_t* weights,
+                   const float* scales) {
+    const std::size_t depth = product.depth;
+    const std::size_t groups = (depth + quantisation_group - 1) / quantisation_group;
+    for_each_tile<V, V::int8_tile_rows>(
+        product, [&](auto rows, std::size_t row, std::size_t panel, float* sums) {
+            const QuantisedRows from_row{input.values + row * depth, input.scales + row * groups,
+                                         input.sums + row * groups};
+            int8_tile<V, rows.value>(from_row, weights + panel * depth * panel_width,
+                                     scales + panel * groups * panel_width, depth, sums);
+        });
+}
+
+/// Writes A * B to `output`, [rows, tile_width].
+template <class V, std::size_t rows>
+[[gnu::noinline]] void float_tile(Scalars a, Vectors b, std::size_t depth, float* output) {
+    typename V::Floats sums[rows][V::tile_vectors];
+    across_tile<V, rows>([&](std::size_t r, std::size_t v) { sums[r][v] = V::splat(0.0F); });
+    multiply_add<V, rows>(sums, a, b, depth);
+    across_tile<V, rows>([&](std::size_t r, std::size_t v) {
+        V::store(output + r * tile_width<V> + v * V::lanes, sums[r][v]);
+    });
+}
+
+template <class V>
+void multiply_f32(const Product& product, const float* input, const float* weights) {
+    const std::size_t depth = product.depth;
+    for_each_tile<V, V::float_tile_rows>(
+        product, [&](auto rows, std::size_t row, std::size_t panel, float* sums) {
+            const Vectors columns{weights + panel * depth * panel_width, panel_width,
+                                  vector_stride<V>(depth * panel_width, 1)};
+            float_tile<V, rows.value>({input + row * depth, depth, 1}, columns, depth, sums);
+        });
+}
+
+}  // namespace earful::simd

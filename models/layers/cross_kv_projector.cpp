@@ -1,0 +1,24 @@
+#include "models/layers/cross_kv_projector.h"
+
+namespace earful {
+
+CrossKvProjector::CrossKvProjector(const std::vector<LinearSource>& layers, AttentionShape shape,
+                                   Compute& compute)
+    : compute_(&compute), shape_(shape) {
+    for (const auto& source : layers) layers_.emplace_back(source, compute);
+}
+
+KeyValueCache CrossKvProjector::project(ConstMatrixView states) const {
+    KeyValueCache cache(layers_.size(), shape_, states.rows(), CacheUse::decoding, *compute_);
+    compute_->for_row_blocks(states.rows(), [&](std::size_t first, std::size_t count) {
+        thread_local MatrixScratch scratch;
+        const MatrixView projected = scratch.shaped(count, 2 * shape_.width());
+        for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+            layers_[layer].apply(states.slice_rows(first, count), projected);
+            cache.store(layer, first, projected);
+        }
+    });
+    return cache;
+}
+
+}  // namespace earful

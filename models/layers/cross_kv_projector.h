@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "models/layers/key_value_cache.h"
+#include "models/layers/linear.h"
+
+namespace earful {
+
+/// Turns encoder states into the keys and values that every decoder layer's cross-attention reads.
+/// They depend on the audio alone, so this runs once per window. Keys are left unscaled. Immutable.
+class CrossKvProjector {
+public:
+    /// Each of `layers` gives one decoder layer's keys and then its values.
+    CrossKvProjector(const std::vector<LinearSource>& layers, AttentionShape shape,
+                     Compute& compute);
+
+    KeyValueCache project(ConstMatrixView states) const;
+
+private:
+    Compute* compute_;
+    AttentionShape shape_;
+    std::vector<Linear> layers_;
+};
+
+}  // namespace earful

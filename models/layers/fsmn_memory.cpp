@@ -1,0 +1,57 @@
+#include "models/layers/fsmn_memory.h"
+
+namespace earful {
+namespace {
+
+void drop_front(std::vector<float>& values, std::size_t count) {
+    values.erase(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(count));
+}
+
+}  // namespace
+
+FsmnMemory::FsmnMemory(const Checkpoint& checkpoint, const std::string& name, std::size_t channels,
+                       Compute& compute)
+    : compute_(&compute), channels_(channels) {
+    append_taps(checkpoint, name + ".lookback_filter.weight");
+    lookback_ = taps_.size() / channels - 1;
+    for (float& tap : std::span(taps_).last(channels)) tap += 1;  // The frame itself.
+
+    if (const auto future = name + ".lookahead_filter.weight"; checkpoint.contains(future)) {
+        append_taps(checkpoint, future);
+    }
+    lookahead_ = taps_.size() / channels - 1 - lookback_;
+}
+
+void FsmnMemory::append_taps(const Checkpoint& checkpoint, const std::string& name) {
+    const std::size_t length = checkpoint.shape(name, 3)[2];
+    const auto stored = checkpoint.read(name, {channels_, 1, length});
+    for (std::size_t k = 0; k < length; ++k) {
+        for (std::size_t c = 0; c < channels_; ++c) taps_.push_back(stored[c * length + k]);
+    }
+}
+
+FsmnMemory::State FsmnMemory::start() const {
+    return {std::vector<float>(lookback_ * channels_), {}};
+}
+
+void FsmnMemory::advance(State& state, ConstMatrixView frames, bool last,
+                         std::vector<float>& signal) const {
+    assert(signal.size() == frames.flat().size());
+    state.frames.insert(state.frames.end(), frames.flat().begin(), frames.flat().end());
+    state.skips.insert(state.skips.end(), signal.begin(), signal.end());
+    if (last) state.frames.resize(state.frames.size() + lookahead_ * channels_);
+
+    const std::size_t context = lookback_ + lookahead_;
+    const std::size_t ready = std::max(state.frames.size() / channels_, context) - context;
+    signal.assign(state.skips.data(), state.skips.data() + ready * channels_);
+    compute_->for_row_blocks(ready, [&](std::size_t first, std::size_t count) {
+        for (std::size_t t = first; t < first + count; ++t) {
+            compute_->kernels().add_filtered(&state.frames[t * channels_], taps_.data(),
+                                             context + 1, channels_, &signal[t * channels_]);
+        }
+    });
+    drop_front(state.frames, signal.size());
+    drop_front(state.skips, signal.size());
+}
+
+}  // namespace earful

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "models/compute.h"
+#include "models/kernels/matrix.h"
+
+namespace earful {
+
+struct AttentionShape {
+    std::size_t heads = 0;
+    std::size_t head_size = 0;
+
+    std::size_t width() const { return heads * head_size; }
+    /// What multiplies the scores.
+    float scale() const;
+    /// Whether the kernels can run it.
+    bool supported() const { return head_size % depth_step == 0 && head_size <= largest_head; }
+};
+
+/// How keys and values will be read, which decides how they are kept.
+enum class CacheUse : bool {
+    encoding,  ///< By all queries at once. Arithmetic is the cost, so they stay float.
+    decoding,  ///< By a query or two a step. Memory is the cost, so int8 keeps them as halves.
+};
+
+/// Keys and values for several layers, each head's together, and attention over them.
+/// Threads may store different frames at once, or attend at once.
+class KeyValueCache {
+public:
+    KeyValueCache(std::size_t layers, AttentionShape shape, std::size_t capacity, CacheUse use,
+                  const Compute& compute);
+
+    static std::size_t bytes_per_frame(std::size_t layers, AttentionShape shape, CacheUse use,
+                                       const Compute& compute);
+
+    std::size_t layers() const { return layers_; }
+    AttentionShape shape() const { return shape_; }
+
+    /// `keys_and_values` is [frames, 2 * width]: all heads' keys, then all heads' values.
+    void store(std::size_t layer, std::size_t first_frame, ConstMatrixView keys_and_values);
+    /// The keys and the values, each as [layers, heads, frames, head_size].
+    std::pair<std::vector<float>, std::vector<float>> to_floats(std::size_t frames) const;
+
+    /// One head's attention over the first `frames` frames, on the calling thread.
+    /// `queries` and `output` are [any, width], of which only that head's columns are touched.
+    void attend(std::size_t layer, std::size_t head, std::size_t frames, ConstMatrixView queries,
+                MatrixView output) const;
+
+private:
+    std::size_t keys_offset(std::size_t layer, std::size_t head) const;
+    std::size_t values_offset(std::size_t layer, std::size_t head) const;
+    /// Within one head's half keys, where a frame's first element lies.
+    std::size_t blocked_offset(std::size_t frame) const;
+
+    void read(std::size_t layer, std::size_t head, std::size_t frame, std::span<float> key,
+              std::span<float> value) const;
+    void attend_on_blas(ConstMatrixView keys, ConstMatrixView values, ConstMatrixView queries,
+                        MatrixView output) const;
+    void attend_in_tiles(ConstMatrixView keys, ConstMatrixView values, ConstMatrixView queries,
+                         MatrixView output) const;
+
+    const Compute* compute_;
+    std::size_t layers_;
+    AttentionShape shape_;
+    std::size_t capacity_;  ///< In frames: whole blocks of `panel_width`.
+    bool as_halves_;
+    Buffer<float> floats_;  ///< [layers, heads, keys or values, capacity, head_size], or else:
+    Buffer<Half> halves_;
+};
+
+}  // namespace earful

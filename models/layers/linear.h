@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "models/layers/weight_matrix.h"
+
+namespace earful {
+
+/// Whether a layer may be quantised on the int8 path. Small or sensitive ones stay float.
+enum class Quantise : bool { never, allowed };
+
+/// y = x * transpose(W) + b. Immutable. Uses all the pool's threads, or only the caller's when
+/// called from one of its tasks. On the int8 path, a row's result depends on no other row.
+class Linear {
+public:
+    Linear(const LinearSource& source, Compute& compute, Quantise quantise = Quantise::allowed);
+
+    std::size_t inputs() const { return inputs_; }
+    std::size_t outputs() const { return outputs_; }
+
+    void apply(ConstMatrixView input, MatrixView output,
+               Activation activation = Activation::none) const;
+    /// Adds the result to `residual`.
+    void add_to(MatrixView residual, ConstMatrixView input) const;
+    /// One row of W: an embedding, where the model ties that to its output layer.
+    void read_row(std::size_t index, std::span<float> row) const;
+
+private:
+    void multiply(ConstMatrixView input, MatrixView output, Epilogue epilogue) const;
+
+    Compute* compute_;
+    std::size_t inputs_;
+    std::size_t outputs_;
+    std::unique_ptr<WeightMatrix> weights_;
+};
+
+}  // namespace earful

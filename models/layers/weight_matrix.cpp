@@ -1,0 +1,229 @@
+#include "models/layers/weight_matrix.h"
+
+#include <cstring>
+#include <vector>
+
+#include "models/kernels/blas.h"
+
+namespace earful {
+namespace {
+
+/// Calls `task(first, count)` on ranges of whole column tiles, on as many threads as will pay.
+template <class Task>
+void share_columns(Compute& compute, std::size_t columns, std::size_t work, const Task& task) {
+    constexpr std::size_t least_work_per_task = 1U << 16U;  // Multiply-adds.
+    constexpr std::size_t tasks_per_thread = 2;             // Slack for a core that runs late.
+    const std::size_t threads = compute.pool().available();
+    const std::size_t tasks = threads == 1 ? 1
+                                           : std::clamp<std::size_t>(work / least_work_per_task, 1,
+                                                                     threads * tasks_per_thread);
+    const std::size_t width = round_up(divide_up(columns, tasks), column_tile);
+    compute.pool().for_each(divide_up(columns, width), [&](std::size_t index) {
+        task(index * width, std::min(width, columns - index * width));
+    });
+}
+
+class BlasWeights final : public WeightMatrix {
+public:
+    BlasWeights(const LinearSource& source, Compute& compute)
+        : compute_(compute), values_(source.outputs * source.inputs), bias_(source.bias) {
+        const MatrixView all(values_.data(), source.outputs, source.inputs, source.inputs);
+        compute.for_row_blocks(all.rows(), [&](std::size_t first, std::size_t count) {
+            source.read(first, all.slice_rows(first, count));
+        });
+        weights_ = all;
+    }
+
+    void multiply(ConstMatrixView input, MatrixView output, Epilogue epilogue) const override {
+        assert(!epilogue.accumulate || epilogue.activation == Activation::none);
+        const std::size_t work = input.rows() * weights_.flat().size();
+        share_columns(compute_, weights_.rows(), work, [&](std::size_t first, std::size_t count) {
+            const MatrixView part = output.slice_columns(first, count);
+            blas::multiply_transposed(input, weights_.slice_rows(first, count), part, 1.0F,
+                                      epilogue.accumulate);
+            add_to(part, ConstMatrixView(&bias_[first], part.rows(), count, 0));
+            if (epilogue.activation == Activation::none) return;
+            for (std::size_t r = 0; r < part.rows(); ++r) {
+                compute_.kernels().activate(epilogue.activation, part.row(r).data(), count);
+            }
+        });
+    }
+
+    void read_row(std::size_t index, std::span<float> row) const override {
+        std::copy_n(weights_.row(index).begin(), row.size(), row.begin());
+    }
+
+private:
+    Compute& compute_;
+    Buffer<float> values_;
+    ConstMatrixView weights_;
+    std::vector<float> bias_;
+};
+
+/// What the two packed forms share: padding, and the walk over panels.
+class PackedWeights : public WeightMatrix {
+protected:
+    PackedWeights(const LinearSource& source, Compute& compute)
+        : compute_(compute),
+          depth_(round_up(source.inputs, depth_step)),
+          padded_outputs_(round_up(source.outputs, column_tile)),
+          bias_(source.bias) {
+        bias_.resize(padded_outputs_);
+    }
+
+    /// Calls `pack(index, row)` in parallel for every output, the zero padding included.
+    template <class Pack>
+    void for_each_row(const LinearSource& source, const Pack& pack) const {
+        compute_.pool().for_each(padded_outputs_ / column_tile, [&](std::size_t tile) {
+            thread_local MatrixScratch scratch;
+            const MatrixView rows = scratch.shaped(column_tile, source.inputs);
+            const std::size_t first = tile * column_tile;
+            const std::size_t stored = std::min(column_tile, source.outputs - first);
+            source.read(first, rows.slice_rows(0, stored));
+            for (std::size_t r = 0; r < column_tile; ++r) {
+                if (r >= stored) std::fill_n(rows.row(r).data(), source.inputs, 0.0F);
+                pack(first + r, std::span<const float>(rows.row(r)));
+            }
+        });
+    }
+
+    /// Calls `kernel(product, first column)` on each thread's share.
+    template <class Kernel>
+    void for_each_share(MatrixView output, Epilogue epilogue, const Kernel& kernel) const {
+        const std::size_t work = output.rows() * output.columns() * depth_;
+        share_columns(compute_, output.columns(), work, [&](std::size_t first, std::size_t count) {
+            kernel(Product{output.rows(), count, depth_, &bias_[first], epilogue.activation,
+                           epilogue.accumulate, output.data() + first, output.stride()},
+                   first);
+        });
+    }
+
+    /// The place of element `k` of output `index`, in a [panels, length, panel_width] array.
+    static std::size_t in_panels(std::size_t index, std::size_t k, std::size_t length) {
+        return (index / panel_width * length + k) * panel_width + index % panel_width;
+    }
+
+    const Kernels& kernels() const { return compute_.kernels(); }
+    std::size_t depth() const { return depth_; }
+    std::size_t padded_outputs() const { return padded_outputs_; }
+
+private:
+    Compute& compute_;
+    std::size_t depth_;
+    std::size_t padded_outputs_;
+    std::vector<float> bias_;
+};
+
+class PackedFloatWeights final : public PackedWeights {
+public:
+    PackedFloatWeights(const LinearSource& source, Compute& compute)
+        : PackedWeights(source, compute), values_(padded_outputs() * depth()) {
+        for_each_row(source, [&](std::size_t index, std::span<const float> row) {
+            for (std::size_t k = 0; k < depth(); ++k) {
+                values_.data()[in_panels(index, k, depth())] = k < row.size() ? row[k] : 0.0F;
+            }
+        });
+    }
+
+    void multiply(ConstMatrixView input, MatrixView output, Epilogue epilogue) const override {
+        if (input.columns() != depth() || input.stride() != depth()) {
+            thread_local MatrixScratch scratch;
+            const MatrixView padded = scratch.shaped(input.rows(), depth());
+            std::fill_n(padded.data(), padded.flat().size(), 0.0F);
+            copy(input, padded.slice_columns(0, input.columns()));
+            input = padded;
+        }
+        for_each_share(output, epilogue, [&](const Product& product, std::size_t first) {
+            kernels().multiply_f32(product, input.data(), values_.data() + first * depth());
+        });
+    }
+
+    void read_row(std::size_t index, std::span<float> row) const override {
+        for (std::size_t k = 0; k < row.size(); ++k) {
+            row[k] = values_.data()[in_panels(index, k, depth())];
+        }
+    }
+
+private:
+    Buffer<float> values_;
+};
+
+class PackedInt8Weights final : public PackedWeights {
+public:
+    PackedInt8Weights(const LinearSource& source, Compute& compute)
+        : PackedWeights(source, compute),
+          groups_(divide_up(depth(), quantisation_group)),
+          quads_(padded_outputs() * depth() / 4),
+          scales_(padded_outputs() * groups_) {
+        const std::uint32_t offsets = kernels().weight_offset * 0x01010101U;
+        for_each_row(source, [&](std::size_t index, std::span<const float> row) {
+            const QuantisedRows quantised = quantise({row, row.size()});
+            const std::size_t length = depth() / 4;
+            std::uint32_t* quads = quads_.data() + in_panels(index, 0, length);
+            for (std::size_t k = 0; k < length; ++k) {
+                std::uint32_t quad = 0;
+                std::memcpy(&quad, quantised.values + 4 * k, sizeof quad);
+                quads[k * panel_width] = quad ^ offsets;  // Flipping the top bit adds 128.
+            }
+            for (std::size_t group = 0; group < groups_; ++group) {
+                scales_.data()[in_panels(index, group, groups_)] = quantised.scales[group];
+            }
+        });
+    }
+
+    void multiply(ConstMatrixView input, MatrixView output, Epilogue epilogue) const override {
+        const QuantisedRows quantised = quantise(input);
+        const auto* weights = reinterpret_cast<const std::int8_t*>(quads_.data());
+        for_each_share(output, epilogue, [&](const Product& product, std::size_t first) {
+            kernels().multiply_int8(product, quantised, weights + first * depth(),
+                                    scales_.data() + first * groups_);
+        });
+    }
+
+    void read_row(std::size_t index, std::span<float> row) const override {
+        for (std::size_t k = 0; k < row.size(); ++k) {
+            const std::uint32_t quad = quads_.data()[in_panels(index, k / 4, depth() / 4)];
+            const auto value =
+                static_cast<std::int8_t>((quad >> (8 * (k % 4))) ^ kernels().weight_offset);
+            const float scale = scales_.data()[in_panels(index, k / quantisation_group, groups_)];
+            row[k] = static_cast<float>(value) * scale;
+        }
+    }
+
+private:
+    /// Valid until this thread quantises again.
+    QuantisedRows quantise(ConstMatrixView input) const {
+        thread_local Buffer<std::int8_t> values;
+        thread_local Buffer<float> scales;
+        thread_local Buffer<std::int32_t> sums;
+        const QuantisedRows all{values.at_least(input.rows() * depth()),
+                                scales.at_least(input.rows() * groups_),
+                                sums.at_least(input.rows() * groups_)};
+        for (std::size_t r = 0; r < input.rows(); ++r) {
+            kernels().quantise(
+                input.row(r).data(), input.columns(),
+                {all.values + r * depth(), all.scales + r * groups_, all.sums + r * groups_});
+        }
+        return all;
+    }
+
+    std::size_t groups_;
+    Buffer<std::uint32_t> quads_;  ///< Four consecutive weights of one output each.
+    Buffer<float> scales_;
+};
+
+}  // namespace
+
+std::unique_ptr<WeightMatrix> blas_weights(const LinearSource& source, Compute& compute) {
+    return std::make_unique<BlasWeights>(source, compute);
+}
+
+std::unique_ptr<WeightMatrix> packed_float_weights(const LinearSource& source, Compute& compute) {
+    return std::make_unique<PackedFloatWeights>(source, compute);
+}
+
+std::unique_ptr<WeightMatrix> packed_int8_weights(const LinearSource& source, Compute& compute) {
+    return std::make_unique<PackedInt8Weights>(source, compute);
+}
+
+}  // namespace earful

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "models/checkpoint/safetensors.h"
+#include "models/compute.h"
+#include "models/tokenizers/token.h"
+#include "support/cancellation.h"
+#include "support/clock.h"
+
+// What every family of speech recogniser offers. Times count from the start of a clip.
+
+namespace earful {
+
+struct Capabilities {
+    Samples longest_clip = 0;
+    std::vector<std::string> languages;  ///< Codes such as "en", sorted.
+    bool detects_language = false;
+    bool translates = false;
+    bool times_words = false;
+    bool takes_hints = false;
+};
+
+enum class Task : std::uint8_t { transcribe, translate };
+
+struct DecodeRequest {
+    std::string language;  ///< One of the recogniser's.
+    Task task = Task::transcribe;
+    /// The result starts with these tokens, whatever the model would have chosen.
+    std::vector<Token> prefix;
+    /// A guess at what follows the prefix, checked in one pass. It saves time and changes nothing.
+    std::vector<Token> draft;
+};
+
+struct Word {
+    std::string text;  ///< With the space before it, if there is one.
+    Interval time;
+    float probability = 0;
+};
+
+/// A sentence or so.
+struct Phrase {
+    std::string text;  ///< Valid UTF-8, with the space before it, if there is one.
+    Interval time;
+    std::vector<Word> words;  ///< Empty unless the recogniser times words.
+};
+
+struct Recognition {
+    std::vector<Token> tokens;  ///< Usable as a later request's prefix or draft.
+    std::vector<Phrase> phrases;
+    /// Set when the model stopped short of the clip's end: what follows needs a clip of its own.
+    std::optional<Samples> stopped_at;
+};
+
+struct LanguageScore {
+    std::string language;
+    float probability = 0;
+};
+
+/// A clip at each stage before the decoder.
+struct ClipTensors {
+    std::vector<NamedTensor> tensors;
+    /// What cross-attention multiplies its scores by, if the model has it.
+    std::optional<float> attention_scale;
+};
+
+/// One clip of 16 kHz audio. It may be decoded, extended and decoded again; work on audio that has
+/// not changed is not repeated. It must not change while it is in a batch.
+class ClipStream {
+public:
+    virtual ~ClipStream() = default;
+
+    /// Throws std::length_error past `Capabilities::longest_clip`.
+    virtual void append(std::span<const float> samples) = 0;
+    /// Every language, likeliest first.
+    virtual std::vector<LanguageScore> detect_language(const Cancellation& cancellation) = 0;
+    virtual ClipTensors tensors(const Cancellation& cancellation) = 0;
+};
+
+/// Clips that decode together, sharing each read of the weights. A clip may join whenever another
+/// has left. On the int8 path, no clip's result depends on its company.
+class DecodeBatch {
+public:
+    struct Finished {
+        const ClipStream* clip = nullptr;
+        Recognition recognition;
+    };
+
+    virtual ~DecodeBatch() = default;
+
+    virtual std::size_t size() const = 0;
+    /// The size beyond which memory grows and speed does not.
+    virtual std::size_t capacity() const = 0;
+
+    /// Encodes the clip, which must come from the same recogniser and live until it finishes.
+    virtual void add(ClipStream& clip, DecodeRequest request, const Cancellation& cancellation) = 0;
+    /// Advances every clip by a token or more, and hands over those that have ended.
+    virtual std::vector<Finished> step() = 0;
+};
+
+/// A loaded model. It must outlive its clips and batches; all are for one thread at a time.
+class Recogniser {
+public:
+    virtual ~Recogniser() = default;
+
+    virtual const Capabilities& capabilities() const = 0;
+    virtual std::unique_ptr<ClipStream> open_clip() = 0;
+    virtual std::unique_ptr<DecodeBatch> open_batch() = 0;
+
+    /// Decodes one clip by itself.
+    Recognition decode(ClipStream& clip, DecodeRequest request, const Cancellation& cancellation);
+};
+
+/// A model of which only the small files have been read, so that a request that it cannot serve is
+/// refused before its weights are downloaded.
+class RecogniserSource {
+public:
+    virtual ~RecogniserSource() = default;
+
+    virtual const Capabilities& capabilities() const = 0;
+    /// Puts the weights on this machine.
+    virtual void fetch() = 0;
+    /// Fetches if need be.
+    virtual std::unique_ptr<Recogniser> load(Compute& compute,
+                                             const Cancellation& cancellation) = 0;
+};
+
+}  // namespace earful

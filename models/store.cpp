@@ -1,0 +1,37 @@
+#include "models/store.h"
+
+#include "models/families.h"
+#include "models/hub/hub_cache.h"
+#include "models/hub/model_files.h"
+#include "models/vad/detectors.h"
+#include "support/error.h"
+
+namespace earful {
+
+bool is_on_this_machine(const CatalogueEntry& entry) {
+    Observer silent;
+    const auto files = locate_model(entry.name, silent, Cancellation::never());
+    return entry.role == Role::gate ? has_local_detector_files(*files, entry.folder)
+                                    : files->local("config.json") && has_local_weights(*files);
+}
+
+void pull_model(const std::string& model, Observer& observer, const Cancellation& cancellation) {
+    const CatalogueEntry* entry = find_in_catalogue(model);
+    if (entry != nullptr && entry->role == Role::gate) {
+        require_detector_files(*locate_model(model, observer, cancellation), entry->folder);
+    } else {
+        find_recogniser(model, observer, cancellation)->fetch();
+    }
+}
+
+std::string remove_model(const std::string& model) {
+    std::string repository = repository_of(model);
+    HubCache cache(repository);
+    if (!cache.remove()) {
+        fail("{} is not in the cache at {}; a copy under EARFUL_MODEL_PATH is yours to delete",
+             model, cache.folder().parent_path().string());
+    }
+    return repository;
+}
+
+}  // namespace earful

@@ -1,0 +1,54 @@
+#include "models/vad/detectors.h"
+
+#include "models/vad/energy_detector.h"
+#include "models/vad/fsmn_detector.h"
+#include "support/error.h"
+
+namespace earful {
+namespace {
+
+std::string in_folder(const std::string& folder, const char* name) {
+    return std::filesystem::path(folder) / name;
+}
+
+}  // namespace
+
+DetectorFiles require_detector_files(ModelFiles& files, const std::string& folder) {
+    auto cmvn = files.require({in_folder(folder, "cmvn.ark")});
+    return {std::move(cmvn), files.require({in_folder(folder, "model.safetensors"),
+                                            in_folder(folder, "model.pth.tar")})};
+}
+
+bool has_local_detector_files(const ModelFiles& files, const std::string& folder) {
+    return files.local(in_folder(folder, "cmvn.ark")) &&
+           (files.local(in_folder(folder, "model.safetensors")) ||
+            files.local(in_folder(folder, "model.pth.tar")));
+}
+
+NamedDetector load_detector(const std::string& name, Compute& compute, Observer& observer,
+                            const Cancellation& cancellation) {
+    if (name == no_detector) return {name, make_open_detector()};
+    if (name == builtin_detector) return {name, make_energy_detector()};
+
+    DetectorFiles files;
+    const CatalogueEntry* entry = find_in_catalogue(name);
+    std::error_code ignored;
+    if (entry != nullptr && entry->role == Role::gate) {
+        try {
+            files =
+                require_detector_files(*locate_model(name, observer, cancellation), entry->folder);
+        } catch (const Error& error) {
+            observer.warning(fmt::format("using the less accurate --vad {} in place of {}: {}",
+                                         builtin_detector, name, error.what()));
+            return {builtin_detector, make_energy_detector()};
+        }
+    } else if (entry == nullptr && std::filesystem::is_directory(name, ignored)) {
+        files = require_detector_files(*locate_model(name, observer, cancellation), "");
+    } else {
+        fail<UsageError>("the gate \"{}\" is not {}, {}, a folder or a gate in `earful models`",
+                         name, builtin_detector, no_detector);
+    }
+    return {name, load_fsmn_detector(files.weights, files.cmvn, compute)};
+}
+
+}  // namespace earful

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "models/compute.h"
+#include "models/vad/speech_detector.h"
+
+namespace earful {
+
+/// Kaldi fbank, CMVN and an FSMN, from FireRedVAD's two files.
+std::unique_ptr<DetectorModel> load_fsmn_detector(const std::filesystem::path& weights,
+                                                  const std::filesystem::path& cmvn,
+                                                  Compute& compute);
+
+}  // namespace earful

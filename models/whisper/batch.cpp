@@ -1,0 +1,51 @@
+#include "models/whisper/batch.h"
+
+#include "models/whisper/phrases.h"
+
+namespace earful::whisper {
+
+std::size_t Batch::capacity() const {
+    // Clips share the weights but not their keys and values, which soon dominate both the reads and
+    // the memory.
+    constexpr std::size_t most_clips = 8;
+    constexpr std::size_t most_cache_bytes = std::size_t{1} << 30U;
+    const Config& config = network_.config();
+    const std::size_t bytes_per_clip =
+        (config.encoder.positions + config.decoder.positions) *
+        KeyValueCache::bytes_per_frame(config.decoder.layers, config.decoder.attention,
+                                       CacheUse::decoding, network_.compute());
+    return std::clamp<std::size_t>(most_cache_bytes / bytes_per_clip, 1, most_clips);
+}
+
+void Batch::add(ClipStream& clip, DecodeRequest request, const Cancellation& cancellation) {
+    auto& own = dynamic_cast<Clip&>(clip);
+    slots_.push_back({&own,
+                      GreedySearch(request, vocabulary_, network_.config(), network_.make_past(),
+                                   own.encoded(cancellation)),
+                      {}});
+}
+
+std::vector<DecodeBatch::Finished> Batch::step() {
+    if (slots_.empty()) return {};
+    inputs_.clear();
+    for (Slot& slot : slots_) inputs_.push_back(slot.search.next_input());
+    const MatrixView logits = network_.decode(inputs_);
+    for (std::size_t i = 0, row = 0; i < slots_.size(); row += inputs_[i++].scored) {
+        slots_[i].logits = logits.slice_rows(row, inputs_[i].scored);
+    }
+    Compute& compute = network_.compute();
+    compute.pool().for_each(slots_.size(), [&](std::size_t i) {
+        slots_[i].search.advance(slots_[i].logits, compute.kernels());
+    });
+
+    std::vector<Finished> finished;
+    for (const Slot& slot : slots_) {
+        if (!slot.search.finished()) continue;
+        finished.push_back({slot.clip, read_phrases(slot.search.generated(), slot.search.ended(),
+                                                    slot.clip->length(), vocabulary_)});
+    }
+    std::erase_if(slots_, [](const Slot& slot) { return slot.search.finished(); });
+    return finished;
+}
+
+}  // namespace earful::whisper

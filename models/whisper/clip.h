@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "models/recogniser.h"
+#include "models/whisper/network.h"
+#include "models/whisper/vocabulary.h"
+
+namespace earful::whisper {
+
+/// Audio, and the cross-attention keys and values made from it on first need.
+class Clip final : public ClipStream {
+public:
+    Clip(Network& network, const Vocabulary& vocabulary)
+        : network_(network), vocabulary_(vocabulary) {}
+
+    void append(std::span<const float> samples) override;
+    std::vector<LanguageScore> detect_language(const Cancellation& cancellation) override;
+    ClipTensors tensors(const Cancellation& cancellation) override;
+
+    Samples length() const { return static_cast<Samples>(audio_.size()); }
+    Memory encoded(const Cancellation& cancellation);
+
+private:
+    Network& network_;
+    const Vocabulary& vocabulary_;
+    std::vector<float> audio_;
+    std::optional<KeyValueCache> source_;
+};
+
+}  // namespace earful::whisper

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "models/layers/convolution.h"
+#include "models/layers/feed_forward.h"
+#include "models/layers/layer_norm.h"
+#include "models/whisper/config.h"
+#include "support/cancellation.h"
+
+namespace earful::whisper {
+
+/// Log-mel [3000, bins] -> two convolutions, the second of stride 2 -> add positions ->
+/// pre-norm transformer blocks -> norm -> states [1500, width]. Immutable.
+class Encoder {
+public:
+    struct Scratch {
+        MatrixScratch states;
+        MatrixScratch convolved;  ///< Then reused for the queries and the attention's output.
+        KeyValueCache keys_and_values;
+    };
+
+    Encoder(const Checkpoint& checkpoint, const Config& config, Compute& compute,
+            const Cancellation& cancellation);
+
+    Scratch make_scratch() const;
+    /// The result lives in `scratch`.
+    ConstMatrixView encode(ConstMatrixView features, Scratch& scratch,
+                           const Cancellation& cancellation) const;
+
+private:
+    struct Block {
+        LayerNorm attention_norm;
+        Linear query_key_value;
+        Linear attention_output;
+        LayerNorm feed_forward_norm;
+        FeedForward feed_forward;
+    };
+
+    void forward(const Block& block, MatrixView x, Scratch& scratch) const;
+
+    Compute& compute_;
+    StackConfig config_;
+    Convolution first_convolution_;
+    Convolution second_convolution_;
+    std::vector<float> positions_;
+    std::vector<Block> blocks_;
+    LayerNorm final_norm_;
+};
+
+}  // namespace earful::whisper

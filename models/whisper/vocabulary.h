@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "models/hub/model_files.h"
+#include "models/recogniser.h"
+#include "models/tokenizers/byte_level_vocabulary.h"
+#include "models/whisper/config.h"
+
+namespace earful::whisper {
+
+/// The ids that steer decoding. They run: text, `end`, other control tokens, timestamps.
+struct ControlTokens {
+    Token end = 0;
+    Token first_timestamp = 0;               ///< 0.00 s; each later id is 20 ms more.
+    std::size_t latest_first_timestamp = 0;  ///< In steps; stops a model from skipping the start.
+    std::vector<Token> suppressed;           ///< Sound effects, symbols and control tokens.
+
+    bool is_timestamp(Token token) const { return token >= first_timestamp; }
+};
+
+/// A checkpoint's tokens and what they mean. Immutable.
+class Vocabulary {
+public:
+    Vocabulary(ModelFiles& files, const Settings& model_settings, const Config& config);
+
+    const ControlTokens& control() const { return control_; }
+    bool multilingual() const { return !languages_.empty(); }
+    /// Empty for an English-only model.
+    const std::map<std::string, Token>& languages() const { return languages_; }
+    Token start() const { return start_; }
+
+    /// Throws UsageError for a language or task that the model lacks.
+    std::vector<Token> prompt(const std::string& language, Task task) const;
+    /// Of the text tokens; may be invalid UTF-8.
+    std::string bytes(std::span<const Token> tokens) const { return pieces_.bytes(tokens); }
+
+private:
+    ByteLevelVocabulary pieces_;
+    ControlTokens control_;
+    Token start_ = 0;
+    Token transcribe_ = 0;
+    Token translate_ = 0;
+    std::map<std::string, Token> languages_;
+};
+
+}  // namespace earful::whisper

@@ -1,0 +1,46 @@
+#include "pipeline/gate.h"
+
+namespace earful {
+namespace {
+
+constexpr std::size_t file_block_frames = 384;
+
+}  // namespace
+
+Gate Gate::for_segmenting(const DetectorModel& model) {
+    return {model.open(file_block_frames), model.trained_for_streaming()
+                                               ? make_streaming_segmenter(streaming_rules)
+                                               : make_offline_segmenter(offline_rules)};
+}
+
+Gate Gate::for_recognising(const DetectorModel& model, Samples longest) {
+    SegmentRules rules = offline_rules;
+    rules.shortest_speech = streaming_rules.shortest_speech;  // A lone "no" lasts under 200 ms.
+    rules.longest_speech = longest / detector_hop;
+    return {model.open(file_block_frames), make_offline_segmenter(rules)};
+}
+
+const Gate::Findings& Gate::push(std::span<const float> samples) {
+    position_ += std::ssize(samples);
+    findings_.probabilities.clear();
+    detector_->push(samples, findings_.probabilities);
+    segment();
+    return findings_;
+}
+
+const Gate::Findings& Gate::finish() {
+    findings_.probabilities.clear();
+    detector_->finish(findings_.probabilities);
+    segment();
+    segmenter_->finish(position_, findings_.segments);
+    return findings_;
+}
+
+void Gate::segment() {
+    findings_.segments.clear();
+    for (const float probability : findings_.probabilities) {
+        segmenter_->push(probability, findings_.segments);
+    }
+}
+
+}  // namespace earful

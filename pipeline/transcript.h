@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "models/recogniser.h"
+#include "support/clock.h"
+
+namespace earful {
+
+/// All times are on the source's clock.
+struct Transcript {
+    struct Segment {
+        Interval time;
+        std::string text;  ///< With the space before it, if there is one.
+        std::string language;
+        std::vector<Word> words;
+    };
+
+    /// Speech that has no text.
+    struct Gap {
+        Interval time;
+        std::string reason;
+    };
+
+    std::string source;
+    Samples duration = 0;
+    std::string model;
+    Precision precision = Precision::int8;
+    std::string gate;  ///< The one that really ran.
+    Task task = Task::transcribe;
+    bool timed_words = false;
+    std::string language;  ///< Empty if it was to be detected and there was no speech.
+    std::vector<Segment> segments;
+    std::vector<Gap> gaps;
+
+    std::string text() const;
+};
+
+}  // namespace earful

@@ -1,0 +1,85 @@
+#include "pipeline/window_packer.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace earful {
+namespace {
+
+/// Kept on each side of speech: gates clip soft onsets, and Whisper punctuates by pauses.
+constexpr Samples usual_padding = milliseconds(500);
+/// Pauses this long mostly end sentences, so longer ones are no better to cut at.
+constexpr Samples sentence_pause = milliseconds(700);
+
+}  // namespace
+
+WindowPacker::WindowPacker(Samples window_length)
+    : window_length_(window_length), padding_(std::min(usual_padding, window_length / 8)) {}
+
+std::vector<Window> WindowPacker::push(std::span<const float> samples,
+                                       std::span<const SpeechSegment> segments, Samples settled) {
+    std::vector<Window> windows;
+    history_.append(samples);
+    for (const SpeechSegment& segment : segments) {
+        pad_waiting(segment.time.start, windows);
+        waiting_ = segment;
+    }
+    if (waiting_ && settled >= waiting_->time.end + std::max(2 * padding_, sentence_pause)) {
+        pad_waiting(std::nullopt, windows);
+    }
+    history_.release_before((waiting_ ? waiting_->time.start : settled) - padding_);
+    return windows;
+}
+
+std::vector<Window> WindowPacker::finish() {
+    std::vector<Window> windows;
+    pad_waiting(std::nullopt, windows);
+    if (!queue_.empty()) windows.push_back(take(queue_.size()));
+    return windows;
+}
+
+void WindowPacker::pad_waiting(std::optional<Samples> next_start, std::vector<Window>& windows) {
+    if (!waiting_) return;
+    const Interval speech = std::exchange(waiting_, std::nullopt)->voiced();
+    const Samples pause =
+        next_start ? *next_start - speech.end : std::max(2 * padding_, sentence_pause);
+    const Interval source{std::max(used_until_, speech.start - padding_),
+                          std::min(speech.end + std::min(pause / 2, padding_), history_.end())};
+    // The next piece takes up where this one ends, unless the pause is too long for both paddings.
+    used_until_ = source.end;
+    const auto audio = history_.view(source);
+    queue_.push_back({{source, speech}, {audio.begin(), audio.end()}, pause});
+    queued_length_ += source.length();
+    while (queued_length_ > window_length_) windows.push_back(take(best_cut()));
+}
+
+// A fuller window saves time, and a longer pause saves errors. A sentence's pause is worth giving
+// up a third of a window for.
+std::size_t WindowPacker::best_cut() const {
+    std::size_t best = 1;
+    Samples best_score = 0;
+    Samples length = 0;
+    for (std::size_t i = 0; i < queue_.size(); ++i) {
+        length += queue_[i].piece.source.length();
+        if (length > window_length_) break;
+        const Samples pause = std::min(queue_[i].pause_after, sentence_pause);
+        const Samples score = length + window_length_ / 3 * pause / sentence_pause;
+        if (score >= best_score) {
+            best = i + 1;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+Window WindowPacker::take(std::size_t count) {
+    Window window;
+    for (; count > 0; --count) {
+        window.append(queue_.front().piece, queue_.front().audio);
+        queue_.pop_front();
+    }
+    queued_length_ -= window.length();
+    return window;
+}
+
+}  // namespace earful

@@ -1,0 +1,7 @@
+earful_library(
+  error.cpp
+  file.cpp
+  text.cpp
+  thread_pool.cpp
+)
+target_link_libraries(earful_support PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::utf8proc)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+namespace earful {
+
+/// Every stage after the resampler runs at this rate, in Hz.
+inline constexpr int sample_rate = 16000;
+
+/// A position or length on the source's timeline, in 1/16000 s whatever the source's own rate.
+using Samples = std::int64_t;
+
+constexpr Samples milliseconds(std::int64_t count) {
+    return count * (sample_rate / 1000);
+}
+
+/// Rounded to the millisecond, for output only.
+inline double to_seconds(Samples position) {
+    return std::round(static_cast<double>(position) * 1000.0 / sample_rate) / 1000.0;
+}
+
+/// The half-open stretch [start, end).
+struct Interval {
+    Samples start = 0;
+    Samples end = 0;
+
+    Samples length() const { return end - start; }
+    bool operator==(const Interval&) const = default;
+};
+
+}  // namespace earful

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace earful {
+
+/// A failure that a user can act on. The message is one line: the cause, then the remedy.
+class Error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// The request itself is wrong, such as a language that the model lacks.
+class UsageError : public Error {
+public:
+    using Error::Error;
+};
+
+template <class Kind = Error, class... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> message, Args&&... args) {
+    throw Kind(fmt::format(message, std::forward<Args>(args)...));
+}
+
+/// What the system calls an `errno` value.
+std::string describe_errno(int code);
+
+}  // namespace earful

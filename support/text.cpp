@@ -1,0 +1,109 @@
+#include "support/text.h"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace earful {
+namespace {
+
+constexpr std::string_view replacement_character = "\xEF\xBF\xBD";
+
+struct Character {
+    utf8proc_int32_t point = 0;
+    std::size_t bytes = 0;  ///< Zero if the text starts with no valid character.
+};
+
+Character first_character(std::string_view text) {
+    Character character;
+    const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                         std::ssize(text), &character.point);
+    if (length > 0) character.bytes = static_cast<std::size_t>(length);
+    return character;
+}
+
+template <class Keep>
+std::string rewrite(std::string_view bytes, Keep keep) {
+    std::string text;
+    text.reserve(bytes.size());
+    while (!bytes.empty()) {
+        if (const auto [point, length] = first_character(bytes); length > 0) {
+            text += keep(point) ? bytes.substr(0, length) : " ";
+            bytes.remove_prefix(length);
+            continue;
+        }
+        text += replacement_character;
+        do {  // A character that was cut short takes its continuation bytes with it.
+            bytes.remove_prefix(1);
+        } while (!bytes.empty() && (static_cast<unsigned char>(bytes.front()) & 0xC0U) == 0x80U);
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string valid_utf8(std::string_view bytes) {
+    return rewrite(bytes, [](utf8proc_int32_t) { return true; });
+}
+
+std::string single_line(std::string_view bytes) {
+    return rewrite(bytes, [](utf8proc_int32_t point) {
+        const auto category = utf8proc_category(point);
+        return category != UTF8PROC_CATEGORY_CC && category != UTF8PROC_CATEGORY_ZL &&
+               category != UTF8PROC_CATEGORY_ZP;
+    });
+}
+
+std::string_view clip_to_columns(std::string_view text, std::size_t columns) {
+    std::size_t end = 0;
+    for (;;) {
+        const auto [point, length] = first_character(text.substr(end));
+        const auto width = static_cast<std::size_t>(length > 0 ? utf8proc_charwidth(point) : 0);
+        if (length == 0 || width > columns) return text.substr(0, end);
+        columns -= width;
+        end += length;
+    }
+}
+
+std::string_view trim(std::string_view text) {
+    constexpr std::string_view spaces = " \t\r\n";
+    const auto first = text.find_first_not_of(spaces);
+    if (first == std::string_view::npos) return {};
+    return text.substr(first, text.find_last_not_of(spaces) - first + 1);
+}
+
+std::string ascii_lowercase(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower) {
+        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+    }
+    return lower;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+    std::vector<std::string> parts;
+    while (!text.empty()) {
+        const auto length = std::min(text.find(separator), text.size());
+        if (length > 0) parts.emplace_back(text.substr(0, length));
+        text.remove_prefix(std::min(length + 1, text.size()));
+    }
+    return parts;
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+    std::string text;
+    for (const auto& part : parts) {
+        if (&part != parts.data()) text += separator;
+        text += part;
+    }
+    return text;
+}
+
+std::optional<std::string> environment(const char* name) {
+    const char* value = std::getenv(name);
+    if (value == nullptr || *value == '\0') return std::nullopt;
+    return value;
+}
+
+}  // namespace earful

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace earful {
+
+/// `bytes` with each invalid sequence replaced by U+FFFD.
+std::string valid_utf8(std::string_view bytes);
+
+/// Valid UTF-8 with control characters as spaces: safe on one line of a terminal or a subtitle.
+std::string single_line(std::string_view bytes);
+
+/// The longest start of valid UTF-8 `text` that fits in so many columns of a terminal.
+std::string_view clip_to_columns(std::string_view text, std::size_t columns);
+
+/// Without ASCII white space at either end.
+std::string_view trim(std::string_view text);
+
+std::string ascii_lowercase(std::string_view text);
+
+/// The non-empty parts between separators.
+std::vector<std::string> split(std::string_view text, char separator);
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// The variable's value, unless it is unset or empty.
+std::optional<std::string> environment(const char* name);
+
+}  // namespace earful

@@ -1,0 +1,123 @@
+#include "support/thread_pool.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <chrono>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <utility>
+
+namespace earful {
+namespace {
+
+/// Longer than the serial work between two loops of a decoder step.
+constexpr auto spin_time = std::chrono::microseconds(200);
+
+/// Returns whether `ready` came true in time. Yields, so that a shared core is not starved.
+template <class Ready>
+bool spin_until(Ready ready) {
+    const auto deadline = std::chrono::steady_clock::now() + spin_time;
+    do {
+        for (int i = 0; i < 2000; ++i) {
+            if (ready()) return true;
+        }
+        std::this_thread::yield();
+    } while (std::chrono::steady_clock::now() < deadline);
+    return false;
+}
+
+/// The tightest `cpu.max` of this process's cgroup and its parents, in whole cores.
+std::size_t limit_by_quota(std::size_t cores) {
+    std::ifstream membership("/proc/self/cgroup");
+    std::string line;
+    while (std::getline(membership, line) && !line.starts_with("0::/")) {
+    }
+    std::filesystem::path group = line.starts_with("0::/") ? line.substr(4) : "";
+    for (;; group = group.parent_path()) {
+        std::size_t quota = 0;
+        std::size_t period = 0;
+        if (std::ifstream("/sys/fs/cgroup" / group / "cpu.max") >> quota >> period && period > 0) {
+            cores = std::min(cores, (quota + period - 1) / period);
+        }
+        if (!group.has_relative_path()) return cores;
+    }
+}
+
+}  // namespace
+
+std::size_t usable_cores() {
+    std::size_t cores = std::thread::hardware_concurrency();
+    cpu_set_t allowed;
+    if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        cores = static_cast<std::size_t>(CPU_COUNT(&allowed));
+    }
+    return std::max<std::size_t>(1, limit_by_quota(cores));
+}
+
+ThreadPool::ThreadPool(std::size_t threads) {
+    try {
+        while (size() < threads) workers_.emplace_back([this] { work(); });
+    } catch (const std::system_error&) {
+        // The system has no more threads to give; results do not depend on their number.
+    }
+}
+
+ThreadPool::~ThreadPool() {
+    stopping_ = true;
+    ++loop_number_;
+    loop_number_.notify_all();
+    for (auto& worker : workers_) worker.join();
+}
+
+void ThreadPool::run(std::size_t count, const void* task, Invoker invoke) {
+    if (count < 2 || workers_.empty() || busy_.exchange(true, std::memory_order_acquire)) {
+        for (std::size_t index = 0; index < count; ++index) invoke(task, index);
+        return;
+    }
+    task_ = task;
+    invoke_ = invoke;
+    count_ = count;
+    unfinished_.store(count, std::memory_order_relaxed);
+    unclaimed_.store(static_cast<std::ptrdiff_t>(count), std::memory_order_release);
+    ++loop_number_;
+    loop_number_.notify_all();
+
+    take_tasks();
+    const auto finished = [this] { return unfinished_.load(std::memory_order_acquire) == 0; };
+    while (!spin_until(finished)) {
+    }
+
+    const auto failure = std::exchange(failure_, nullptr);
+    failed_.store(false, std::memory_order_relaxed);
+    busy_.store(false, std::memory_order_release);
+    if (failure) std::rethrow_exception(failure);
+}
+
+void ThreadPool::take_tasks() {
+    // A positive ticket proves that its loop is still running, so `task_` may be read.
+    for (;;) {
+        const auto ticket = unclaimed_.fetch_sub(1, std::memory_order_acquire);
+        if (ticket <= 0) return;
+        try {
+            if (!failed_.load(std::memory_order_relaxed)) {
+                invoke_(task_, count_ - static_cast<std::size_t>(ticket));
+            }
+        } catch (...) {
+            if (!failed_.exchange(true)) failure_ = std::current_exception();
+        }
+        unfinished_.fetch_sub(1, std::memory_order_release);
+    }
+}
+
+void ThreadPool::work() {
+    std::uint32_t seen = 0;
+    while (!stopping_) {
+        if (!spin_until([&] { return loop_number_.load() != seen; })) loop_number_.wait(seen);
+        seen = loop_number_.load();
+        take_tasks();
+    }
+}
+
+}  // namespace earful
