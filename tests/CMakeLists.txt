@@ -1,2 +1,29 @@
+find_package(Catch2 REQUIRED)
+
+add_executable(earful-tests
+  audio/audio_test.cpp
+  features/features_test.cpp
+  helpers/data.cpp
+  helpers/main.cpp
+  models/checkpoint_test.cpp
+  models/kernels_test.cpp
+  models/layers_test.cpp
+  models/vad_test.cpp
+  models/whisper_test.cpp
+  pipeline/formats_test.cpp
+  pipeline/segmenter_test.cpp
+  pipeline/window_decoder_test.cpp
+  pipeline/windows_test.cpp
+  support/support_test.cpp
+)
+target_include_directories(earful-tests PRIVATE .)
+target_compile_definitions(earful-tests PRIVATE
+  EARFUL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  EARFUL_CATCH2_MAJOR=${Catch2_VERSION_MAJOR}
+)
+target_compile_options(earful-tests PRIVATE -O0)  # Catch2 takes three times as long to optimise.
+target_link_libraries(earful-tests PRIVATE earful_pipeline Catch2::Catch2 nlohmann_json::nlohmann_json)
+add_test(NAME unit COMMAND earful-tests)
+
 add_executable(earful-probe bench/probe.cpp)
 target_link_libraries(earful-probe PRIVATE earful_pipeline)

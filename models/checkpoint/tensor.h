@@ -29,7 +29,7 @@ struct Tensor {
     Shape shape;
     ElementType type = ElementType::other;
     std::shared_ptr<const File> file;
-    std::shared_ptr<const std::string> memory;  ///< Used when there is no `file`.
+    std::shared_ptr<const std::string> memory;  ///< If set, holds the values instead.
     std::uint64_t offset = 0;                   ///< In bytes.
 
     /// Converts the elements from `first` on. Safe from many threads at once.

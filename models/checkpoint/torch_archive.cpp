@@ -176,9 +176,11 @@ TensorIndex read_tensors(const File& file) {
 }  // namespace
 
 TensorIndex read_torch_archive(const std::filesystem::path& path) {
-    const File file(path, O_RDONLY);
+    const auto file = std::make_shared<const File>(path, O_RDONLY);
     try {
-        return read_tensors(file);
+        TensorIndex tensors = read_tensors(*file);
+        for (auto& [name, tensor] : tensors) tensor.file = file;
+        return tensors;
     } catch (const Error& cause) {
         fail_damaged(path, cause.what());
     }

@@ -47,7 +47,7 @@ struct Product {
     std::size_t output_stride;
 };
 
-/// Queries of one head against contiguous float keys and values.
+/// Queries of one head against contiguous float keys and values. `output` may be `queries`.
 struct TiledAttention {
     const float* queries;
     std::size_t query_stride;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -154,7 +155,8 @@ void multiply_f32(const Product& product, const float* input, const float* weigh
 void attend_tiled(const TiledAttention& attention) {
     const std::size_t size = attention.head_size;
     for (std::size_t q = 0; q < attention.query_count; ++q) {
-        const float* query = attention.queries + q * attention.query_stride;
+        std::array<float, largest_head> query{};  // A copy, since the output may overwrite it.
+        std::copy_n(attention.queries + q * attention.query_stride, size, query.begin());
         const auto score = [&](std::size_t frame) {
             float dot = 0;
             for (std::size_t i = 0; i < size; ++i)

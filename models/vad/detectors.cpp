@@ -45,8 +45,9 @@ NamedDetector load_detector(const std::string& name, Compute& compute, Observer&
     } else if (entry == nullptr && std::filesystem::is_directory(name, ignored)) {
         files = require_detector_files(*locate_model(name, observer, cancellation), "");
     } else {
-        fail<UsageError>("the gate \"{}\" is not {}, {}, a folder or a gate in `earful models`",
-                         name, builtin_detector, no_detector);
+        fail<UsageError>(
+            "there is no gate or folder \"{}\"; give --vad {}, {} or one from `earful models`",
+            name, builtin_detector, no_detector);
     }
     return {name, load_fsmn_detector(files.weights, files.cmvn, compute)};
 }

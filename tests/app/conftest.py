@@ -1,0 +1,50 @@
+import os
+import subprocess
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import pytest
+from loopback_hub import LoopbackHub
+from program import BINARY, SHARED, Program
+
+
+def unavailable(reason: str) -> None:
+    """A skip on a developer's machine is a failure in CI."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture
+def earful(tmp_path: Path) -> Program:
+    return Program(tmp_path)
+
+
+@pytest.fixture
+def hub(earful: Program) -> Iterator[LoopbackHub]:
+    server = LoopbackHub()
+    earful.environment |= {"HF_ENDPOINT": server.url, "HF_HUB_OFFLINE": "0"}
+    yield server
+    server.close()
+
+
+@pytest.fixture(scope="session")
+def shared() -> Path:
+    if not (SHARED / "data").is_dir():
+        unavailable(f"{SHARED} is absent")
+    return SHARED
+
+
+@pytest.fixture
+def published(earful: Program) -> Callable[[str], str]:
+    """Makes a published model available from the user's own cache, downloading it if need be."""
+
+    def pull(model: str) -> str:
+        pulled = subprocess.run([BINARY, "models", "pull", model], capture_output=True, check=False)
+        if pulled.returncode != 0:
+            unavailable(pulled.stderr.decode())
+        earful.environment.pop("HF_HOME", None)
+        for name in ("HF_HOME", "HF_HUB_CACHE", "EARFUL_MODEL_PATH"):
+            if name in os.environ:
+                earful.environment[name] = os.environ[name]
+        return model
+
+    return pull

@@ -1,0 +1,210 @@
+import json
+import shutil
+import signal
+import socket
+import ssl
+import subprocess
+import time
+import zipfile
+from io import BytesIO
+
+import pytest
+from loopback_hub import COMMIT, LoopbackHub
+from program import CLIP, MODELS, TINY, finish, read_safetensors
+
+WEIGHTS = (TINY / "model.safetensors").read_bytes()
+PULL = ("models", "pull", "acme/tiny")
+
+
+@pytest.fixture
+def cache(earful, hub):
+    hub.publish("acme/tiny", TINY)
+    return earful.folder / "hf/hub/models--acme--tiny"
+
+
+def cached_weights(cache):
+    path = cache / "snapshots" / COMMIT / "model.safetensors"
+    return path.read_bytes() if path.exists() else None
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+@pytest.mark.parametrize("variant", ["whisper-80", "whisper-128", "whisper-en"])
+def test_first_run_downloads_the_defaults_and_the_second_needs_no_network(earful, hub, variant):
+    hub.publish("openai/whisper-base", MODELS / variant)
+    hub.publish("FireRedTeam/FireRedVAD/VAD", MODELS / "fsmn")
+    first = earful("transcribe", CLIP, "-f", "json")
+    assert (first.json()["model"], first.json()["vad"]) == ("whisper-base", "firered")
+
+    hub.requests.clear()
+    assert earful("transcribe", CLIP, "-f", "json").out == first.out
+    assert hub.requests == []
+    rows = [line.split() for line in earful("models").out.splitlines()]
+    assert [row[0] for row in rows if row[-1] == "yes"] == ["whisper-base", "firered"]
+
+
+def test_first_run_with_real_gate_weights_in_a_torch_archive(earful, hub, shared):
+    real = shared / "models/FireRedTeam/FireRedVAD/VAD"
+    _, weights = read_safetensors(real / "model.safetensors")
+    names = json.loads((MODELS / "archives/skeleton.json").read_text())
+    archive = BytesIO()
+    with (
+        zipfile.ZipFile(MODELS / "archives/skeleton.pth.tar") as skeleton,
+        zipfile.ZipFile(archive, "w") as filled,
+    ):
+        for member in skeleton.namelist():
+            key = member.partition("/data/")[2]
+            filled.writestr(
+                member, weights[names[int(key)]].tobytes() if key else skeleton.read(member)
+            )
+    hub.files["FireRedTeam/FireRedVAD/VAD/model.pth.tar"] = archive.getvalue()
+    hub.files["FireRedTeam/FireRedVAD/VAD/cmvn.ark"] = (real / "cmvn.ark").read_bytes()
+
+    found = earful("vad", shared / "data/vad/ami/dev01.flac", "-f", "json").json()
+    golden = (shared / "data/vad/golden/dev01.segments_vad.txt").read_text().splitlines()
+    assert found["vad"] == "firered"
+    assert [f"{s['start']:.3f}\t{s['end']:.3f}\t{s['label']}" for s in found["segments"]] == golden
+
+
+def test_a_gate_that_cannot_be_had_warns_once_and_is_recorded(earful, hub):
+    result = earful("transcribe", CLIP, CLIP, "-m", TINY, "-f", "json")
+    assert [json.loads(line)["vad"] for line in result.out.splitlines()] == ["builtin"] * 2
+    assert (result.status, result.err.count("warning"), len(hub.requests)) == (0, 1, 1)
+
+
+def test_the_cache_has_the_documented_layout(earful, cache):
+    assert earful(*PULL).status == 0
+    assert (cache / "refs/main").read_text() == COMMIT
+    link = cache / "snapshots" / COMMIT / "model.safetensors"
+    assert str(link.readlink()).startswith("../../blobs/")
+    assert link.read_bytes() == WEIGHTS
+
+    assert earful("models", "remove", "acme/tiny").status == 0
+    assert not cache.exists()
+    earful("models", "remove", "acme/tiny").assert_one_error(1, "not in the cache")
+
+
+def test_the_model_path_comes_before_the_hub(earful, hub):
+    shutil.copytree(TINY, earful.folder / "own/acme/tiny")
+    earful.environment["EARFUL_MODEL_PATH"] = f"/nowhere::{earful.folder}/own"
+    assert earful("transcribe", CLIP, "-m", "acme/tiny", "--vad", "none").status == 0
+    assert hub.requests == []
+
+
+def test_the_token_goes_to_the_hub_and_nowhere_else(earful, hub, cache):
+    earful.environment["HF_TOKEN"] = "hf_secret\n"
+    assert earful(*PULL).status == 0
+    seen = {(request.at_storage, request.authorization) for request in hub.requests}
+    assert seen == {(False, "Bearer hf_secret"), (True, None)}
+
+
+def test_dropped_connections_resume(earful, hub, cache):
+    hub.bytes_per_response = 60_000
+    assert earful(*PULL).status == 0
+    assert cached_weights(cache) == WEIGHTS
+    assert [r.range for r in hub.downloads()[:3]] == [None, "bytes=60000-", "bytes=120000-"]
+
+
+@pytest.mark.parametrize("later", ["resumes", "ignores ranges", "finds the part damaged"])
+def test_a_failed_download_leaves_no_model_and_the_next_completes_it(earful, hub, cache, later):
+    hub.stop_at = 100_000
+    earful(*PULL).assert_one_error(1, "cannot download acme/tiny/model.safetensors")
+    assert cached_weights(cache) is None
+
+    hub.stop_at, hub.ignore_ranges = None, later == "ignores ranges"
+    if later == "finds the part damaged":
+        next(cache.glob("blobs/*.incomplete")).write_bytes(bytes(100_000))
+    hub.requests.clear()
+    assert earful(*PULL).status == 0
+    assert hub.downloads()[0].range == "bytes=100000-"
+    assert cached_weights(cache) == WEIGHTS
+    assert not list(cache.glob("blobs/*.incomplete"))
+
+
+def test_a_wrong_hash_is_refused_and_nothing_of_it_kept(earful, hub, cache):
+    hub.corrupt = True
+    earful(*PULL).assert_one_error(1, "wrong hash")
+    assert cached_weights(cache) is None
+    assert not list(cache.glob("blobs/*.incomplete"))
+
+
+def test_two_at_once_download_once(earful, hub, cache):
+    hub.storage_open.clear()
+    both = [earful.start(*PULL) for _ in range(2)]
+    wait_until(
+        lambda: sum(r.method == "HEAD" and "safetensors" in r.path for r in hub.requests) == 2
+    )
+    hub.storage_open.set()
+    assert [finish(process).status for process in both] == [0, 0]
+    assert len(hub.downloads()) == 1
+    assert cached_weights(cache) == WEIGHTS
+
+
+def test_ctrl_c_ends_a_stalled_download(earful, hub, cache):
+    hub.storage_open.clear()
+    process = earful.start(*PULL)
+    wait_until(hub.downloads)
+    process.send_signal(signal.SIGINT)
+    assert finish(process).status == 130
+    assert cached_weights(cache) is None
+
+
+def test_offline_mode_asks_nothing(earful, hub, cache):
+    earful.environment["HF_HUB_OFFLINE"] = "1"
+    earful(*PULL).assert_one_error(1, "HF_HUB_OFFLINE")
+    assert hub.requests == []
+
+
+def test_an_unknown_repository_and_a_closed_port_are_named(earful, hub):
+    earful("models", "pull", "acme/absent").assert_one_error(1, "acme/absent", "HF_TOKEN")
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        earful.environment["HF_ENDPOINT"] = f"http://127.0.0.1:{reserved.getsockname()[1]}"
+        earful("transcribe", CLIP).assert_one_error(1, "openai/whisper-base", "network")
+
+
+def test_bad_requests_never_download_weights(earful, hub, cache):
+    earful("transcribe", "absent.wav", "-m", "acme/tiny").assert_one_error(1, "absent.wav")
+    earful("transcribe", CLIP, "-m", "acme/tiny", "-l", "xx").assert_one_error(
+        2, '"xx"', "de en ja"
+    )
+    assert hub.downloads() == []
+
+
+def test_a_shard_outside_the_model_is_refused(earful, hub):
+    hub.publish("acme/tiny", MODELS / "whisper-128")
+    hub.files["acme/tiny/model.safetensors.index.json"] = b'{"weight_map": {"a": "../../x.bin"}}'
+    earful(*PULL).assert_one_error(1, "outside its folder")
+
+
+def test_the_proxy_variable_is_honoured(earful, hub):
+    hub.publish("acme/tiny", TINY)
+    del hub.files["acme/tiny/model.safetensors"]
+    earful.environment["http_proxy"] = hub.url
+    earful(*PULL).assert_one_error(1, "has no model.safetensors")
+    assert hub.requests[0].path == f"{hub.url}/acme/tiny/resolve/main/config.json"
+
+
+@pytest.mark.parametrize("variable", ["REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"])
+def test_a_private_certificate_is_trusted_only_when_named(earful, variable):
+    certificate, key = earful.folder / "certificate.pem", earful.folder / "key.pem"
+    command = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=hub -addext"
+    arguments = ["subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]
+    subprocess.run([*command.split(), *arguments], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    hub = LoopbackHub(tls)
+    try:
+        hub.publish("acme/tiny", TINY)
+        earful.environment = {k: v for k, v in earful.environment.items() if "_CA_" not in k}
+        earful.environment |= {"HF_ENDPOINT": hub.url, "HF_HUB_OFFLINE": "0"}
+        earful(*PULL).assert_one_error(1, "certificate")
+        earful.environment[variable] = str(certificate)
+        assert earful(*PULL).status == 0
+    finally:
+        hub.close()

@@ -1,0 +1,67 @@
+"""Greedy Whisper in `transformers`, float32: the yardstick. Results are kept on disk."""
+
+import hashlib
+import json
+from functools import cached_property
+from typing import Any
+
+import torch
+import transformers
+from corpus import SAMPLE_RATE, WORK, Audio
+
+BATCH = 8
+
+
+class Reference:
+    def __init__(self, name: str) -> None:
+        self.repository = f"openai/{name}"
+        self.cache = WORK / "results" / f"transformers-{transformers.__version__}" / name
+        self.cache.mkdir(parents=True, exist_ok=True)
+        transformers.logging.set_verbosity_error()
+
+    @cached_property
+    def processor(self) -> Any:
+        return transformers.WhisperProcessor.from_pretrained(self.repository)
+
+    @cached_property
+    def model(self) -> Any:
+        return transformers.WhisperForConditionalGeneration.from_pretrained(
+            self.repository, dtype=torch.float32
+        )
+
+    def features(self, windows: list[Audio]) -> Any:
+        return self.processor(
+            windows, sampling_rate=SAMPLE_RATE, return_tensors="pt"
+        ).input_features
+
+    def tokens(self, windows: list[Audio], timestamps: bool = True) -> list[list[int]]:
+        """One English pass over each window, without the prompt and the end token."""
+        mode = "timed" if timestamps else "plain"
+        paths = [self.cache / f"{hashlib.sha1(w.tobytes()).hexdigest()}-{mode}" for w in windows]
+        missing = [i for i, path in enumerate(paths) if not path.exists()]
+        missing.sort(key=lambda i: len(windows[i]))  # Similar lengths finish together.
+        for first in range(0, len(missing), BATCH):
+            batch = missing[first : first + BATCH]
+            decoded = self._generate([windows[i] for i in batch], timestamps)
+            for i, tokens in zip(batch, decoded, strict=True):
+                paths[i].write_text(json.dumps(tokens))
+        return [json.loads(path.read_text()) for path in paths]
+
+    def text(self, tokens: list[int]) -> str:
+        end = self.processor.tokenizer.eos_token_id
+        return str(self.processor.tokenizer.decode([token for token in tokens if token < end]))
+
+    def _generate(self, windows: list[Audio], timestamps: bool) -> list[list[int]]:
+        with torch.inference_mode():
+            sequences = self.model.generate(
+                self.features(windows),
+                language="en",
+                task="transcribe",
+                return_timestamps=timestamps,
+                force_unique_generate_call=True,
+                do_sample=False,
+                num_beams=1,
+            )
+        prompt = 3 if timestamps else 4
+        end = self.processor.tokenizer.eos_token_id
+        return [[t for t in row[prompt:] if t != end] for row in sequences.tolist()]

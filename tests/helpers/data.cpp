@@ -1,0 +1,99 @@
+#include "helpers/data.h"
+
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <limits>
+#include <numbers>
+#include <random>
+
+#include "audio/audio_reader.h"
+#include "helpers/catch.h"
+#include "support/file.h"
+#include "support/text.h"
+
+namespace earful::test {
+namespace fs = std::filesystem;
+
+fs::path fixture(const std::string& name) {
+    return fs::path(EARFUL_SOURCE_DIR) / "tests" / "fixtures" / name;
+}
+
+std::optional<fs::path> shared(const std::string& name) {
+    const fs::path root = environment("EARFUL_SHARED").value_or(EARFUL_SOURCE_DIR "/../shared");
+    if (fs::exists(root / name)) return root / name;
+    if (environment("CI")) FAIL("CI needs " << root / name);
+    WARN("skipped: " << root / name << " is absent");
+    return std::nullopt;
+}
+
+std::vector<float> read_audio(const fs::path& path) {
+    Observer silent;
+    AudioReader reader(path, silent, Cancellation::never());
+    std::vector<float> samples;
+    for (auto block = reader.read(); !block.empty(); block = reader.read()) {
+        samples.insert(samples.end(), block.begin(), block.end());
+    }
+    return samples;
+}
+
+std::vector<float> read_npy(const fs::path& path) {
+    const std::string bytes = read_file(path, 1U << 24U);
+    REQUIRE(bytes.find("'<f4'") != std::string::npos);
+    const std::size_t start = bytes.find('\n', 10) + 1;
+    std::vector<float> values((bytes.size() - start) / sizeof(float));
+    std::memcpy(values.data(), &bytes[start], bytes.size() - start);
+    return values;
+}
+
+std::vector<float> noise(std::size_t count, unsigned seed, float deviation) {
+    std::mt19937 random(seed);
+    std::normal_distribution<float> normal(0, deviation);
+    std::vector<float> values(count);
+    for (float& value : values) value = normal(random);
+    return values;
+}
+
+std::vector<float> tone(double hertz, int rate, std::size_t count, float amplitude) {
+    std::vector<float> samples(count);
+    for (std::size_t n = 0; n < count; ++n) {
+        const double turns = hertz * static_cast<double>(n) / rate;
+        samples[n] = amplitude * static_cast<float>(std::sin(2 * std::numbers::pi * turns));
+    }
+    return samples;
+}
+
+float largest_difference(std::span<const float> a, std::span<const float> b) {
+    constexpr float infinity = std::numeric_limits<float>::infinity();
+    if (a.size() != b.size()) return infinity;
+    float largest = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        if (std::isnan(a[i] - b[i])) return infinity;
+        largest = std::max(largest, std::abs(a[i] - b[i]));
+    }
+    return largest;
+}
+
+float relative_error(std::span<const float> actual, std::span<const float> expected) {
+    return largest_difference(actual, expected) /
+           largest_difference(expected, std::vector<float>(expected.size()));
+}
+
+TemporaryFolder::TemporaryFolder() {
+    std::string pattern = fs::temp_directory_path() / "earful-test-XXXXXX";
+    REQUIRE(::mkdtemp(pattern.data()) != nullptr);
+    path_ = pattern;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+fs::path TemporaryFolder::write(const std::string& name, std::string_view bytes) const {
+    std::ofstream(path_ / name, std::ios::binary) << bytes;
+    return path_ / name;
+}
+
+}  // namespace earful::test

@@ -1,0 +1,111 @@
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "helpers/catch.h"
+#include "helpers/data.h"
+#include "models/kernels/cpu.h"
+
+namespace earful::test {
+namespace {
+
+/// Around both vector widths and the quantisation group.
+std::vector<std::size_t> awkward_sizes() {
+    return {1, 7, 8, 15, 16, 17, 127, 128, 129, 1500};
+}
+
+}  // namespace
+
+TEST_CASE("elementwise kernels match their scalar twins", "[kernels]") {
+    const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
+    const std::size_t size = GENERATE(from_range(awkward_sizes()));
+    CAPTURE(kernels.name, size);
+    const auto input = noise(size, 1, 4);
+    const auto difference = [&](auto apply) {
+        auto ours = input;
+        auto twin = input;
+        apply(kernels, ours.data());
+        apply(scalar_kernels, twin.data());
+        return largest_difference(ours, twin);
+    };
+    const auto gain = noise(size, 2);
+    const auto bias = noise(size, 3);
+    const auto frames = noise(5 * size, 4);
+    const auto taps = noise(5 * size, 5);
+
+    CHECK(difference([&](const Kernels& k, float* x) { k.activate(Activation::gelu, x, size); }) <
+          2e-6);
+    CHECK(difference([&](const Kernels& k, float* x) { k.activate(Activation::relu, x, size); }) ==
+          0);
+    CHECK(difference([&](const Kernels& k, float* x) { k.softmax(x, size); }) < 2e-6);
+    CHECK(difference([&](const Kernels& k, float* x) { x[0] = k.maximum(x, size); }) == 0);
+    CHECK(difference([&](const Kernels& k, float* x) { x[0] = std::log(k.sum_exp(x, size, 20)); }) <
+          1e-5);
+    CHECK(difference([&](const Kernels& k, float* x) {
+              k.layer_norm(x, gain.data(), bias.data(), 1e-5F, x, size);
+          }) < 1e-5);
+    CHECK(difference([&](const Kernels& k, float* x) {
+              k.add_filtered(frames.data(), taps.data(), 5, size, x);
+          }) < 1e-5);
+}
+
+TEST_CASE("GELU has its known values, far out too", "[kernels]") {
+    const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
+    std::vector<float> values{-1e4F, -1, 0, 1, 2, 1e4F};
+    kernels.activate(Activation::gelu, values.data(), values.size());
+    const std::vector<float> expected{0, -0.15865525F, 0, 0.84134475F, 1.95449974F, 1e4F};
+    CHECK(largest_difference(values, expected) < 1e-6);
+}
+
+TEST_CASE("softmax survives huge and impossible scores", "[kernels]") {
+    const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
+    std::vector<float> scores{1e30F, -std::numeric_limits<float>::infinity(), 1e30F, 0};
+    kernels.softmax(scores.data(), scores.size());
+    CHECK(largest_difference(scores, std::vector<float>{0.5F, 0, 0.5F, 0}) < 1e-7);
+}
+
+TEST_CASE("halves convert alike in every table", "[kernels]") {
+    const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
+    CAPTURE(kernels.name);
+    std::vector<Half> finite(0x7C00);
+    std::iota(finite.begin(), finite.end(), 0);
+    std::vector<float> wide(finite.size());
+    kernels.from_half(finite.data(), wide.data(), wide.size());
+    CHECK(wide[1] == 0x1p-24F);
+    CHECK(wide[0x3C00] == 1.0F);
+    CHECK(wide.back() == 65504.0F);
+
+    // Halfway between neighbours, and negated: ties go to the even one.
+    std::vector<float> ties;
+    std::vector<Half> even;
+    for (std::size_t i = 0; i + 1 < wide.size(); ++i) {
+        ties.push_back(-(wide[i] + wide[i + 1]) / 2);
+        even.push_back(static_cast<Half>(0x8000U | (i + i % 2)));
+    }
+    std::vector<Half> narrow(wide.size());
+    kernels.to_half(wide.data(), narrow.data(), wide.size());
+    CHECK((narrow == finite));
+    narrow.resize(ties.size());
+    kernels.to_half(ties.data(), narrow.data(), ties.size());
+    CHECK((narrow == even));
+}
+
+TEST_CASE("quantisation matches its scalar twin and never gives -128", "[kernels]") {
+    const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
+    const std::size_t size = GENERATE(from_range(awkward_sizes()));
+    CAPTURE(kernels.name, size);
+    auto input = noise(size, 1);
+    input[0] = -50;
+    const auto quantise = [&](const Kernels& table) {
+        const std::size_t groups = (size + quantisation_group - 1) / quantisation_group;
+        std::tuple row{std::vector<std::int8_t>((size + 15) / 16 * 16, 1),
+                       std::vector<float>(groups), std::vector<std::int32_t>(groups)};
+        auto& [values, scales, sums] = row;
+        table.quantise(input.data(), size, {values.data(), scales.data(), sums.data()});
+        return row;
+    };
+    CHECK((quantise(kernels) == quantise(scalar_kernels)));
+    CHECK(std::get<0>(quantise(kernels))[0] == -127);
+}
+
+}  // namespace earful::test

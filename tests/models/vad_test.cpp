@@ -1,0 +1,130 @@
+#include <fstream>
+
+#include "features/cmvn.h"
+#include "features/kaldi_fbank.h"
+#include "helpers/catch.h"
+#include "helpers/data.h"
+#include "models/kernels/cpu.h"
+#include "models/vad/detectors.h"
+#include "models/vad/fsmn.h"
+#include "pipeline/gate.h"
+
+namespace earful::test {
+namespace {
+
+NamedDetector load(const std::string& name, Compute& compute) {
+    Observer silent;
+    return load_detector(name, compute, silent, Cancellation::never());
+}
+
+Gate::Findings run(Gate gate, std::span<const float> audio, std::size_t chunk) {
+    Gate::Findings all;
+    const auto keep = [&](const Gate::Findings& found) {
+        all.probabilities.insert(all.probabilities.end(), found.probabilities.begin(),
+                                 found.probabilities.end());
+        all.segments.insert(all.segments.end(), found.segments.begin(), found.segments.end());
+    };
+    in_chunks(audio, chunk, [&](std::span<const float> part) { keep(gate.push(part)); });
+    keep(gate.finish());
+    return all;
+}
+
+std::vector<double> boundaries(const std::vector<SpeechSegment>& segments) {
+    std::vector<double> seconds;
+    for (const auto& [time, tail] : segments) {
+        seconds.insert(seconds.end(), {to_seconds(time.start), to_seconds(time.end)});
+    }
+    return seconds;
+}
+
+std::vector<double> boundaries(const std::filesystem::path& labels) {
+    std::ifstream file(labels);
+    std::vector<double> seconds;
+    std::string label;
+    for (double start = 0, end = 0; file >> start >> end >> label;) {
+        seconds.insert(seconds.end(), {start, end});
+    }
+    return seconds;
+}
+
+}  // namespace
+
+TEST_CASE("an FSMN from torch.save matches torch at any block and chunk size", "[vad]") {
+    Compute compute(GENERATE(Precision::f32, Precision::int8), 2,
+                    *GENERATE(from_range(supported_kernels())));
+    const auto block = GENERATE(as<std::size_t>{}, 1, 5, 1000);
+    CAPTURE(compute.precision(), compute.kernels().name, block);
+    const auto detector = load(fixture("models/fsmn"), compute);
+    const auto audio = read_audio(fixture("clip.wav"));
+    const auto probabilities = [&](std::size_t chunk) {
+        return run({detector.model->open(block), make_offline_segmenter(offline_rules)}, audio,
+                   chunk)
+            .probabilities;
+    };
+    const auto whole = probabilities(audio.size());
+    const Checkpoint expected({fixture("models/fsmn/expected.safetensors")});
+    CHECK(largest_difference(whole, expected.read("probabilities", {168})) < 2e-4);
+    CHECK(largest_difference(probabilities(77), whole) == 0);
+}
+
+TEST_CASE("audio shorter than a frame, or than the lookahead, is judged whole", "[vad]") {
+    Compute compute(Precision::int8, 1);
+    const auto detector = load(fixture("models/fsmn"), compute);
+    CHECK(run(Gate::for_segmenting(*detector.model), noise(399, 1), 50).probabilities.empty());
+    CHECK(run(Gate::for_segmenting(*detector.model), noise(720, 1), 50).probabilities.size() == 3);
+}
+
+TEST_CASE("FireRedVAD gives the golden probabilities and segments", "[vad][shared]") {
+    const auto data = shared("data/vad");
+    const auto models = shared("models/FireRedTeam/FireRedVAD");
+    if (!data || !models) return;
+    const bool causal = GENERATE(false, true);
+    const std::string golden = causal ? "stream" : "vad";
+    Compute compute(GENERATE(Precision::f32, Precision::int8), 2);
+    const auto chunk = GENERATE(as<std::size_t>{}, 1, 1601, 1'000'000);
+    CAPTURE(causal, compute.precision(), chunk);
+
+    const auto detector = load(*models / (causal ? "Stream-VAD" : "VAD"), compute);
+    const auto found =
+        run(Gate::for_segmenting(*detector.model), read_audio(*data / "ami/dev01.flac"), chunk);
+    CHECK(largest_difference(found.probabilities,
+                             read_npy(*data / ("golden/dev01.probs_" + golden + ".npy"))) < 2e-4);
+    CHECK(boundaries(found.segments) ==
+          boundaries(*data / ("golden/dev01.segments_" + golden + ".txt")));
+}
+
+TEST_CASE("the event model gives the golden probabilities", "[vad][shared]") {
+    const auto data = shared("data/vad");
+    const auto model = shared("models/FireRedTeam/FireRedVAD/AED");
+    if (!data || !model) return;
+    std::vector<float> features;
+    KaldiFbank().push(read_audio(*data / "ami/dev01.flac"), features);
+    Cmvn(*model / "cmvn.ark", KaldiFbank::bins).apply(features);
+
+    Compute compute(Precision::int8, 2);
+    const Fsmn network(Checkpoint({*model / "model.safetensors"}), KaldiFbank::bins, compute);
+    auto state = network.start();
+    CHECK(largest_difference(network.advance(state, {features, KaldiFbank::bins}, true).flat(),
+                             read_npy(*data / "golden/dev01.probs_aed.npy")) < 2e-4);
+}
+
+TEST_CASE("the built-in gate adapts to the noise floor", "[vad]") {
+    const float gain = GENERATE(1.0F, 0.03F);
+    CAPTURE(gain);
+    constexpr std::size_t second = sample_rate;
+    auto audio = noise(14 * second, 1, 0.01F * gain);
+    const auto burst = tone(300, sample_rate, second, 0.2F * gain);
+    std::transform(burst.begin(), burst.end(), &audio[10 * second], &audio[10 * second],
+                   std::plus());
+
+    Compute compute(Precision::f32, 1);
+    const auto detector = load(builtin_detector, compute);
+    auto segments = run(Gate::for_segmenting(*detector.model), audio, 1000).segments;
+    std::erase_if(segments,
+                  [](const auto& s) { return s.time.end < milliseconds(4000); });  // Adapting.
+    REQUIRE(segments.size() == 1);
+    CHECK(std::abs(segments[0].voiced().start - milliseconds(10000)) < milliseconds(100));
+    CHECK(std::abs(segments[0].voiced().end - milliseconds(11000)) < milliseconds(100));
+}
+
+}  // namespace earful::test

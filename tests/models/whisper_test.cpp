@@ -1,0 +1,221 @@
+#include <nlohmann/json.hpp>
+
+#include <map>
+
+#include "helpers/catch.h"
+#include "helpers/data.h"
+#include "models/families.h"
+#include "models/kernels/cpu.h"
+#include "models/whisper/network.h"
+#include "models/whisper/phrases.h"
+
+namespace earful::test {
+namespace {
+
+using Tokens = std::vector<Token>;
+
+const Cancellation& never() {
+    return Cancellation::never();
+}
+
+std::vector<std::string> variants() {
+    return {"whisper-80", "whisper-128", "whisper-en"};
+}
+
+/// A tiny random checkpoint, and what `transformers` made of the fixtures' clip with it.
+struct TinyWhisper {
+    explicit TinyWhisper(const std::string& name)
+        : folder(fixture("models/" + name)),
+          expected(nlohmann::json::parse(read_file(folder / "expected.json", 1U << 20U))),
+          tensors({folder / "expected.safetensors"}),
+          files(locate_model(folder, silent, never())),
+          settings(folder / "config.json"),
+          config(settings),
+          vocabulary(*files, settings, config) {}
+
+    std::unique_ptr<Recogniser> load(Compute& compute) {
+        return find_recogniser(folder, silent, never())->load(compute, never());
+    }
+
+    std::unique_ptr<ClipStream> clip(Recogniser& recogniser, std::size_t dropped = 0) const {
+        auto stream = recogniser.open_clip();
+        in_chunks(std::span(audio).subspan(dropped), 1000,
+                  [&](auto part) { stream->append(part); });
+        return stream;
+    }
+
+    Observer silent;
+    std::filesystem::path folder;
+    nlohmann::json expected;
+    Checkpoint tensors;
+    std::unique_ptr<ModelFiles> files;
+    Settings settings;
+    whisper::Config config;
+    whisper::Vocabulary vocabulary;
+    std::vector<float> audio = read_audio(fixture("clip.wav"));
+};
+
+DecodeRequest english(Tokens prefix = {}, Tokens draft = {}) {
+    return {"en", Task::transcribe, std::move(prefix), std::move(draft)};
+}
+
+/// Random weights magnify rounding far more than trained ones do.
+double tolerance(Precision precision) {
+    return precision == Precision::f32 ? 1e-4 : 0.1;
+}
+
+}  // namespace
+
+TEST_CASE("features, encoder states and cross K/V match transformers", "[whisper]") {
+    TinyWhisper tiny(GENERATE(from_range(variants())));
+    Compute compute(GENERATE(Precision::f32, Precision::int8), 2,
+                    *GENERATE(from_range(supported_kernels())));
+    CAPTURE(tiny.folder, compute.precision(), compute.kernels().name);
+    const auto recogniser = tiny.load(compute);
+    const auto [tensors, scale] = tiny.clip(*recogniser)->tensors(never());
+    REQUIRE(tensors.size() == 4);
+    for (const NamedTensor& tensor : tensors) {
+        CAPTURE(tensor.name);
+        CHECK(relative_error(tensor.values, tiny.tensors.read(tensor.name, tensor.shape)) <
+              tolerance(tensor.name == "features" ? Precision::f32 : compute.precision()));
+    }
+    CHECK(scale.value_or(0) == 0.25F);
+}
+
+TEST_CASE("logits match transformers, in one pass or a token at a time", "[whisper]") {
+    TinyWhisper tiny(GENERATE(from_range(variants())));
+    Compute compute(GENERATE(Precision::f32, Precision::int8), 2, preferred_kernels());
+    const auto step = GENERATE(as<std::size_t>{}, 1, 7);
+    CAPTURE(tiny.folder, compute.precision(), step);
+    whisper::Network network(Checkpoint(require_weights(*tiny.files)), tiny.config, compute,
+                             never());
+    const KeyValueCache source =
+        network.project(network.encode(network.features(tiny.audio), never()));
+    KeyValueCache past = network.make_past();
+
+    const Tokens forced = tiny.expected.at("forced");
+    std::vector<float> logits;
+    for (std::size_t at = 0; at < forced.size(); at += step) {
+        const whisper::DecoderInput input{std::span(forced).subspan(at, step),
+                                          at,
+                                          step,
+                                          &past,
+                                          {&source, tiny.config.encoder.positions}};
+        const auto rows = network.decode({&input, 1}).flat();
+        logits.insert(logits.end(), rows.begin(), rows.end());
+    }
+    const auto expected = tiny.tensors.read("logits", {forced.size(), tiny.config.vocabulary_size});
+    CHECK(relative_error(logits, expected) < tolerance(compute.precision()));
+}
+
+TEST_CASE("greedy tokens and the detected language match transformers", "[whisper]") {
+    TinyWhisper tiny(GENERATE(from_range(variants())));
+    Compute compute(Precision::f32, 2, *GENERATE(from_range(supported_kernels())));
+    CAPTURE(tiny.folder, compute.kernels().name);
+    const auto recogniser = tiny.load(compute);
+    const auto clip = tiny.clip(*recogniser);
+    CHECK(clip->detect_language(never()).front().language ==
+          tiny.expected.at("language").get<std::string>());
+    REQUIRE_FALSE(tiny.expected.at("runs").empty());
+    for (const auto& run : tiny.expected.at("runs")) {
+        const Task task = run.at("task") == "translate" ? Task::translate : Task::transcribe;
+        CHECK(recogniser->decode(*clip, {run.at("language"), task, {}, {}}, never()).tokens ==
+              run.at("tokens").get<Tokens>());
+    }
+}
+
+TEST_CASE("tokens turn back into the text that the reference tokenised", "[whisper]") {
+    const TinyWhisper tiny(GENERATE(from_range(variants())));
+    REQUIRE_FALSE(tiny.expected.at("texts").empty());
+    for (const auto& sample : tiny.expected.at("texts")) {
+        Tokens tokens = sample.at("tokens");
+        tokens.push_back(tiny.vocabulary.control().end);
+        CHECK(tiny.vocabulary.bytes(tokens) == sample.at("text").get<std::string>());
+    }
+}
+
+TEST_CASE("a prefix is kept, and a draft changes nothing but the number of passes", "[whisper]") {
+    TinyWhisper tiny("whisper-80");
+    Compute compute(Precision::int8, 2, preferred_kernels());
+    const auto recogniser = tiny.load(compute);
+    const auto clip = tiny.clip(*recogniser);
+    const Tokens plain = recogniser->decode(*clip, english(), never()).tokens;
+    REQUIRE(plain.size() > 4);
+
+    for (std::size_t wrong = 0; wrong < plain.size(); ++wrong) {
+        Tokens draft = plain;
+        draft[wrong] ^= 1U;
+        CHECK(recogniser->decode(*clip, english({}, draft), never()).tokens == plain);
+    }
+    CHECK(recogniser->decode(*clip, english({}, Tokens(100, 5)), never()).tokens == plain);
+
+    const auto batch = recogniser->open_batch();
+    batch->add(*clip, english({}, plain), never());
+    CHECK(batch->step().size() == 1);
+
+    const Tokens prefix{plain[0], plain[1] ^ 1U};
+    Tokens forced = recogniser->decode(*clip, english(prefix), never()).tokens;
+    forced.resize(2);
+    CHECK(forced == prefix);
+}
+
+TEST_CASE("in int8, a clip's tokens do not depend on its batch", "[whisper]") {
+    TinyWhisper tiny("whisper-128");
+    Compute compute(Precision::int8, GENERATE(1U, 3U), preferred_kernels());
+    const auto recogniser = tiny.load(compute);
+    const auto batch = recogniser->open_batch();
+    std::vector<std::unique_ptr<ClipStream>> clips;
+    std::map<const ClipStream*, Tokens> together;
+    while (clips.size() < 10 || batch->size() > 0) {
+        if (clips.size() < 10 && batch->size() < batch->capacity()) {  // Joins in mid-flight.
+            clips.push_back(tiny.clip(*recogniser, 2000 * clips.size()));
+            batch->add(*clips.back(), english(), never());
+        }
+        for (auto& [clip, recognition] : batch->step()) together[clip] = recognition.tokens;
+    }
+    for (const auto& clip : clips) {
+        CHECK(recogniser->decode(*clip, english(), never()).tokens == together.at(clip.get()));
+    }
+}
+
+TEST_CASE("a clip can grow after decoding, up to the window, and can be cancelled", "[whisper]") {
+    TinyWhisper tiny("whisper-80");
+    Compute compute(Precision::f32, 1);
+    const auto recogniser = tiny.load(compute);
+    const auto clip = recogniser->open_clip();
+    clip->append(std::span(tiny.audio).first(4000));
+    recogniser->decode(*clip, english(), never());
+    clip->append(std::span(tiny.audio).subspan(4000));
+
+    Cancellation cancellation;
+    cancellation.request();
+    CHECK_THROWS_AS(recogniser->decode(*clip, english(), cancellation), Cancelled);
+    CHECK(recogniser->decode(*clip, english(), never()).tokens ==
+          tiny.expected.at("runs").at(0).at("tokens").get<Tokens>());
+    CHECK_THROWS_AS(clip->append(tiny.audio), std::length_error);
+}
+
+TEST_CASE("timestamps divide tokens into phrases", "[whisper]") {
+    const TinyWhisper tiny("whisper-80");
+    const Tokens words = tiny.expected.at("texts").at(0).at("tokens");
+    const auto at = [&](Token ms) { return tiny.vocabulary.control().first_timestamp + ms / 20; };
+    const auto read = [&](const Tokens& tokens, bool ended) {
+        return whisper::read_phrases(tokens, ended, milliseconds(1500), tiny.vocabulary);
+    };
+
+    const auto whole = read({at(100), words[0], at(400), at(600), words[2], at(1900)}, true);
+    REQUIRE(whole.phrases.size() == 2);
+    CHECK(whole.phrases[0].text == tiny.vocabulary.bytes({words.data(), 1}));
+    CHECK(whole.phrases[0].time == Interval{milliseconds(100), milliseconds(400)});
+    CHECK(whole.phrases[1].time == Interval{milliseconds(600), milliseconds(1500)});
+    CHECK_FALSE(whole.stopped_at);
+
+    const Tokens unclosed{at(0), words[0], at(400), at(600), words[2]};
+    CHECK(read(unclosed, true).phrases.size() == 2);
+    CHECK(read(unclosed, false).phrases.size() == 1);
+    CHECK(read(unclosed, false).stopped_at.value_or(0) == milliseconds(400));
+    CHECK(read({at(0), words[0], at(400), at(600)}, true).stopped_at.value_or(0) ==
+          milliseconds(400));
+}
+
+}  // namespace earful::test
