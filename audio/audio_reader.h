@@ -11,7 +11,8 @@
 
 namespace earful {
 
-/// A file or pipe as a stream of 16 kHz mono. Memory does not grow with its length.
+/// A file or pipe as a stream of 16 kHz mono, with silence wherever its own clock skips.
+/// Memory does not grow with its length.
 class AudioReader {
 public:
     /// `path` is "-" for standard input. Throws Error unless it yields at least one sample.
@@ -27,18 +28,22 @@ public:
     std::optional<Samples> stated_duration() const { return decoder_.stated_duration(); }
 
 private:
+    void advance();
     void convert(const AudioBlock& block);
-    void end();
+    /// Ends a stretch of unbroken audio at one rate.
+    void end_run();
 
     std::string source_;
     AudioDecoder decoder_;
     Observer& observer_;
-    std::optional<AudioBlock> first_block_;  ///< Decoded early, to prove that there is audio.
+    const Cancellation& cancellation_;
+    std::optional<AudioBlock> waiting_;  ///< Decoded, and not yet converted.
     std::optional<Resampler> resampler_;
     std::vector<float> mono_;
     std::vector<float> output_;
     Samples position_ = 0;
     bool ended_ = false;
+    bool warned_of_damage_ = false;
 };
 
 }  // namespace earful

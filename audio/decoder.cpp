@@ -5,7 +5,9 @@ extern "C" {
 #include <libavformat/avformat.h>
 }
 
+#include <algorithm>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "audio/byte_input.h"
@@ -76,6 +78,8 @@ struct AudioDecoder::State {
     void open_codec();
     /// Gives the codec its next packet, or tells it that there are no more.
     void feed_codec();
+    /// Moves the clock past `frame`, and returns the hole that lay before it.
+    Samples advance_clock();
 
     ByteInput input;
     Owned<AVFormatContext, avformat_close_input> container;
@@ -85,6 +89,7 @@ struct AudioDecoder::State {
     int track = -1;
     bool draining = false;
     bool damaged = false;
+    double clock = 0;  ///< Where the audio so far ends, in the container's seconds.
     std::vector<float> samples;
 };
 
@@ -101,6 +106,8 @@ void AudioDecoder::State::open_container() {
     if (!recognised) {
         fail("{} is not audio or video that FFmpeg can read; check that it plays", input.name());
     }
+    if (context->start_time != AV_NOPTS_VALUE)
+        clock = static_cast<double>(context->start_time) / AV_TIME_BASE;
 }
 
 void AudioDecoder::State::open_codec() {
@@ -134,6 +141,20 @@ void AudioDecoder::State::feed_codec() {
     if (avcodec_send_packet(codec.get(), draining ? nullptr : packet.get()) < 0) damaged = true;
 }
 
+Samples AudioDecoder::State::advance_clock() {
+    constexpr double jitter = 0.1;
+    // Broadcast and chained streams restart their clocks, so a long jump there is not a silence.
+    const double longest_hole = (container->iformat->flags & AVFMT_TS_DISCONT) != 0 ? 60 : 6 * 3600;
+    double hole = 0;
+    if (frame->best_effort_timestamp != AV_NOPTS_VALUE) {
+        const double stated =
+            static_cast<double>(frame->best_effort_timestamp) * av_q2d(codec->pkt_timebase);
+        if (std::abs(stated - clock) > jitter) hole = stated - std::exchange(clock, stated);
+    }
+    clock += static_cast<double>(frame->nb_samples) / std::max(1, frame->sample_rate);
+    return hole > 0 && hole <= longest_hole ? std::llround(hole * sample_rate) : 0;
+}
+
 AudioDecoder::AudioDecoder(const std::string& path, const Cancellation& cancellation)
     : state_(std::make_unique<State>(path, cancellation)) {
     av_log_set_level(AV_LOG_QUIET);
@@ -150,7 +171,8 @@ std::optional<AudioBlock> AudioDecoder::next() {
             const AVFrame& frame = *state_->frame;
             if (frame.nb_samples == 0 || channels_of(frame) == 0) continue;
             to_interleaved_floats(frame, state_->samples);
-            return AudioBlock{state_->samples, channels_of(frame), frame.sample_rate};
+            return AudioBlock{state_->samples, channels_of(frame), frame.sample_rate,
+                              state_->advance_clock()};
         }
         if (status != AVERROR(EAGAIN) && status != AVERROR_EOF) state_->damaged = true;
         if (state_->draining) return std::nullopt;
@@ -166,6 +188,10 @@ std::optional<Samples> AudioDecoder::stated_duration() const {
     const auto duration = state_->container->duration;
     if (duration <= 0 || !state_->input.seekable()) return std::nullopt;
     return av_rescale(duration, sample_rate, AV_TIME_BASE);
+}
+
+bool AudioDecoder::seekable() const {
+    return state_->input.seekable();
 }
 
 bool AudioDecoder::skipped_damage() const {

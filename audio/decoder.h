@@ -16,6 +16,9 @@ struct AudioBlock {
     std::span<const float> interleaved;  ///< Full scale is 1.
     std::size_t channels = 0;
     int rate = 0;
+    /// How much the container's clock skips before this block: audio that starts after the video,
+    /// a recorder that stopped sending, or packets that were lost.
+    Samples silence_before = 0;
 };
 
 /// Decodes the main audio track of anything that FFmpeg reads, a block at a time.
@@ -32,6 +35,7 @@ public:
     std::string name() const;
     /// From the container's header, which may be wrong: good for progress only.
     std::optional<Samples> stated_duration() const;
+    bool seekable() const;
     /// Whether some of the input so far could not be decoded and was left out.
     bool skipped_damage() const;
 

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "models/checkpoint/checkpoint.h"
 #include "models/checkpoint/safetensors.h"
 #include "models/compute.h"
 #include "models/tokenizers/token.h"
@@ -124,8 +125,8 @@ public:
     virtual ~RecogniserSource() = default;
 
     virtual const Capabilities& capabilities() const = 0;
-    /// Puts the weights on this machine.
-    virtual void fetch() = 0;
+    /// Puts the weights on this machine, and checks that their files are whole.
+    virtual Checkpoint fetch() = 0;
     /// Fetches if need be.
     virtual std::unique_ptr<Recogniser> load(Compute& compute,
                                              const Cancellation& cancellation) = 0;

@@ -18,7 +18,8 @@ bool is_on_this_machine(const CatalogueEntry& entry) {
 void pull_model(const std::string& model, Observer& observer, const Cancellation& cancellation) {
     const CatalogueEntry* entry = find_in_catalogue(model);
     if (entry != nullptr && entry->role == Role::gate) {
-        require_detector_files(*locate_model(model, observer, cancellation), entry->folder);
+        const auto files = locate_model(model, observer, cancellation);
+        const Checkpoint checked({require_detector_files(*files, entry->folder).weights});
     } else {
         find_recogniser(model, observer, cancellation)->fetch();
     }

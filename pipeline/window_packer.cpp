@@ -10,6 +10,8 @@ namespace {
 constexpr Samples usual_padding = milliseconds(500);
 /// Pauses this long mostly end sentences, so longer ones are no better to cut at.
 constexpr Samples sentence_pause = milliseconds(700);
+/// A recogniser cannot hear how long a shortened pause was, and may run one phrase across it.
+constexpr Samples longest_pause_in_window = milliseconds(5000);
 
 }  // namespace
 
@@ -45,6 +47,10 @@ void WindowPacker::pad_waiting(std::optional<Samples> next_start, std::vector<Wi
         next_start ? *next_start - speech.end : std::max(2 * padding_, sentence_pause);
     const Interval source{std::max(used_until_, speech.start - padding_),
                           std::min(speech.end + std::min(pause / 2, padding_), history_.end())};
+    if (!queue_.empty() &&
+        speech.start - queue_.back().piece.speech.end > longest_pause_in_window) {
+        windows.push_back(take(queue_.size()));
+    }
     // The next piece takes up where this one ends, unless the pause is too long for both paddings.
     used_until_ = source.end;
     const auto audio = history_.view(source);

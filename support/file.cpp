@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <optional>
 
 #include "support/error.h"
 
@@ -48,10 +49,18 @@ fs::path folder_of(const fs::path& path) {
     return path.has_parent_path() ? path.parent_path() : ".";
 }
 
-/// A device or a pipe, such as /dev/stdout: renaming a file over it would destroy it.
-bool is_stream(const fs::path& path) {
+/// The file to replace in order to write `path`, which may be a link. Nothing for a device, a pipe
+/// or an open descriptor such as /dev/stdout: those must be written in place.
+std::optional<fs::path> replaceable_file(fs::path path) {
+    constexpr int most_links = 40;
     std::error_code ignored;
-    return fs::is_other(fs::status(path, ignored));
+    if (fs::is_other(fs::status(path, ignored))) return std::nullopt;
+    for (int hop = 0; hop < most_links && fs::is_symlink(path, ignored); ++hop) {
+        if (fs::canonical(folder_of(path), ignored).string().starts_with("/proc/"))
+            return std::nullopt;
+        path = folder_of(path) / fs::read_symlink(path, ignored);
+    }
+    return path;
 }
 
 }  // namespace
@@ -125,34 +134,33 @@ std::string read_file(const fs::path& path, std::uint64_t limit) {
 }
 
 void write_file_atomically(const fs::path& path, std::string_view bytes) {
-    if (is_stream(path)) {
-        File(path, O_WRONLY).write(bytes);
-        return;
-    }
+    const auto target = replaceable_file(path);
+    if (!target) return File(path, O_WRONLY | O_APPEND).write(bytes);
+
     check_writable(path);
     static std::atomic<unsigned> serial{0};
-    const auto draft = folder_of(path) / fmt::format(".earful-{}-{}.part", ::getpid(), serial++);
+    const auto draft = folder_of(*target) / fmt::format(".earful-{}-{}.part", ::getpid(), serial++);
     try {
         const File file(draft, O_WRONLY | O_CREAT | O_TRUNC);
+        if (struct stat old{}; ::stat(target->c_str(), &old) == 0) {
+            ::fchmod(file.descriptor(), old.st_mode & 0777U);  // A private file stays private.
+        }
         file.write(bytes);
         file.sync();
+        if (::rename(draft.c_str(), target->c_str()) != 0) fail_to("write", path);
     } catch (const Error&) {
         const int code = errno;
         ::unlink(draft.c_str());
-        fail_to("write", path, code);
-    }
-    if (::rename(draft.c_str(), path.c_str()) != 0) {
-        const int code = errno;
-        ::unlink(draft.c_str());
-        fail_to("write", path, code);
+        fail_to("write", path, code);  // The user knows nothing of the draft's name.
     }
 }
 
 void check_writable(const fs::path& path) {
-    if (is_stream(path)) return;
+    const auto target = replaceable_file(path);
+    if (!target) return;
     std::error_code ignored;
-    if (fs::is_directory(path, ignored)) fail_to("write", path, EISDIR);
-    if (::access((folder_of(path) / ".").c_str(), W_OK) != 0) fail_to("write", path);
+    if (fs::is_directory(*target, ignored)) fail_to("write", path, EISDIR);
+    if (::access((folder_of(*target) / ".").c_str(), W_OK) != 0) fail_to("write", path);
 }
 
 void create_folder(const fs::path& path) {

@@ -1,6 +1,7 @@
 find_package(Catch2 REQUIRED)
 
 add_executable(earful-tests
+  app/console_test.cpp
   audio/audio_test.cpp
   features/features_test.cpp
   helpers/data.cpp
@@ -22,7 +23,7 @@ target_compile_definitions(earful-tests PRIVATE
   EARFUL_CATCH2_MAJOR=${Catch2_VERSION_MAJOR}
 )
 target_compile_options(earful-tests PRIVATE -O0)  # Catch2 takes three times as long to optimise.
-target_link_libraries(earful-tests PRIVATE earful_pipeline Catch2::Catch2 nlohmann_json::nlohmann_json)
+target_link_libraries(earful-tests PRIVATE earful_app Catch2::Catch2 nlohmann_json::nlohmann_json)
 add_test(NAME unit COMMAND earful-tests)
 
 add_executable(earful-probe bench/probe.cpp)

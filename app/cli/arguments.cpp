@@ -133,6 +133,11 @@ Command parse_arguments(int count, const char* const* arguments) {
         return PrintCommand{std::string(version.what()) + '\n'};
     } catch (const CLI::ParseError& error) {
         const auto commands = app.get_subcommands();
+        if (commands.empty() && count > 1) {
+            fail<UsageError>(
+                "\"{}\" is not a command; try `earful transcribe FILE`, or see `earful --help`",
+                arguments[1]);
+        }
         fail<UsageError>("{}; see `earful {}--help`", error.what(),
                          commands.empty() ? "" : commands.front()->get_name() + " ");
     }

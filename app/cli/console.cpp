@@ -15,7 +15,6 @@ namespace {
 
 constexpr auto redraw_interval = std::chrono::milliseconds(100);
 constexpr std::uint64_t smallest_announced_download = 1'000'000;
-constexpr std::size_t bar_cells = 20;
 
 double seconds_since(std::chrono::steady_clock::time_point start) {
     return std::max(
@@ -106,17 +105,7 @@ bool Console::bar_due() {
 void Console::draw_bar(std::string_view name, std::optional<double> share,
                        const std::string& figures) {
     const std::size_t columns = terminal_columns(STDERR_FILENO) - 1;  // The last one would wrap.
-    std::string line;
-    if (share) {
-        const auto filled = static_cast<std::size_t>(*share * bar_cells);
-        if (columns > 3 * bar_cells) {
-            line = fmt::format("  [{:<{}}]", std::string(filled, '#'), bar_cells);
-        }
-        line += fmt::format(" {:3}%", static_cast<int>(*share * 100));
-    }
-    line += "  " + figures;
-    line.insert(0, clip_to_columns(single_line(name), columns - std::min(columns, line.size())));
-    write_error_stream(fmt::format("\r{}\x1b[K", clip_to_columns(line, columns)));
+    write_error_stream(fmt::format("\r{}\x1b[K", bar_line(name, share, figures, columns)));
     bar_visible_ = true;
 }
 

@@ -16,6 +16,13 @@ Outputs::Outputs(const std::vector<std::string>& inputs, std::vector<std::string
         fail<UsageError>("standard input can be read only once; give - once");
     }
     if (folder_.empty()) return;
+    std::error_code ignored;
+    for (const auto& extension : extensions_) {
+        if (folder_.extension() == "." + extension && !fs::is_directory(folder_, ignored)) {
+            fail<UsageError>("-o takes a folder; to write the file {0}, use `> {0}`",
+                             folder_.string());
+        }
+    }
     std::map<fs::path, std::string> writers;
     for (const auto& input : inputs) {
         for (const auto& extension : extensions_) {

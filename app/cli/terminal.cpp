@@ -29,4 +29,18 @@ std::string clock_text(double seconds) {
     return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
+std::string bar_line(std::string_view name, std::optional<double> share, const std::string& figures,
+                     std::size_t columns) {
+    constexpr std::size_t cells = 20;
+    std::string line;
+    if (share) {
+        const auto filled = static_cast<std::size_t>(*share * cells);
+        if (columns > 3 * cells) line = fmt::format("  [{:<{}}]", std::string(filled, '#'), cells);
+        line += fmt::format(" {:3}%", static_cast<int>(*share * 100));
+    }
+    line += "  " + figures;
+    line.insert(0, clip_to_columns(single_line(name), columns - std::min(columns, line.size())));
+    return std::string(clip_to_columns(line, columns));
+}
+
 }  // namespace earful::cli

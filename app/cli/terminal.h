@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
+#include <string_view>
 
 namespace earful::cli {
 
@@ -13,5 +15,9 @@ std::size_t terminal_columns(int descriptor);
 
 /// "4:07", or "1:04:07".
 std::string clock_text(double seconds);
+
+/// A progress line that fits in `columns`. Without a share done, it has only name and figures.
+std::string bar_line(std::string_view name, std::optional<double> share, const std::string& figures,
+                     std::size_t columns);
 
 }  // namespace earful::cli

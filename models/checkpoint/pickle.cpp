@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <unordered_map>
 
 #include "support/error.h"
@@ -175,10 +176,7 @@ private:
     /// Little-endian and unsigned, of at most eight bytes.
     std::uint64_t number(std::size_t width) {
         std::uint64_t value = 0;
-        const auto digits = take(width);
-        for (auto digit = digits.rbegin(); digit != digits.rend(); ++digit) {
-            value = value << 8U | static_cast<unsigned char>(*digit);
-        }
+        std::memcpy(&value, take(width).data(), width);
         return value;
     }
 

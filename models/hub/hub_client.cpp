@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "models/hub/content_hash.h"
+#include "support/error.h"
 #include "support/text.h"
 
 namespace earful {
@@ -62,8 +63,8 @@ std::string hash_in(std::string_view etag) {
     return ascii_lowercase(etag);
 }
 
-bool worth_retrying(const HttpResponse& response) {
-    return response.status < 400 || response.status == 429 || response.status >= 500;
+bool is_busy(const HttpResponse& response) {
+    return response.status == 429 || response.status >= 500;
 }
 
 }  // namespace
@@ -80,8 +81,7 @@ HubClient::HubClient(std::string repository, HubCache& cache, Observer& observer
 
 std::optional<fs::path> HubClient::download(const std::string& name) {
     if (offline()) {
-        fail<HubUnreachable>(
-            "{} is not in the cache and HF_HUB_OFFLINE is set; unset it to download", repository_);
+        fail("{} is not in the cache and HF_HUB_OFFLINE is set; unset it to download", repository_);
     }
     const auto remote = describe(name);
     if (!remote) return std::nullopt;
@@ -106,13 +106,21 @@ HttpResponse HubClient::send(HttpRequest request) {
     return http_.send(request);
 }
 
+HttpResponse HubClient::head(const std::string& url) {
+    for (int tries = 1;; ++tries) {
+        HttpResponse response = send({url, {}, patience_from("HF_HUB_ETAG_TIMEOUT", 10), nullptr});
+        if (tries == tries_without_progress || !is_busy(response)) return response;
+        wait(first_retry_ms << tries);
+    }
+}
+
 std::optional<HubClient::RemoteFile> HubClient::describe(const std::string& name) {
     // A large file's facts come with the Hub's redirect to its storage, a small one's at the end.
     HttpResponse facts;
     HttpResponse last;
     std::string url = url_of(name);
     for (int hop = 0; hop < most_redirects && !url.empty(); ++hop) {
-        last = send({url, {}, patience_from("HF_HUB_ETAG_TIMEOUT", 10), nullptr});
+        last = head(url);
         for (const char* header : {"x-repo-commit", "x-linked-etag", "x-linked-size"}) {
             if (facts.header(header).empty()) facts.headers[header] = last.header(header);
         }
@@ -194,7 +202,7 @@ void HubClient::complete(const RemoteFile& remote, const File& partial) {
         if (response.succeeded()) response.failure = "the file ended early";
         failures = partial.size() > furthest ? 0 : failures + 1;
         furthest = std::max(furthest, partial.size());
-        if (failures == tries_without_progress || !worth_retrying(response)) {
+        if (failures == tries_without_progress || (response.status >= 400 && !is_busy(response))) {
             fail_response(remote.name, response);
         }
     }
@@ -238,11 +246,8 @@ void HubClient::wait(int milliseconds) const {
 void HubClient::fail_response(const std::string& name, const HttpResponse& response) const {
     const std::string what = fmt::format("cannot download {}/{}", repository_, name);
     if (!response.failure.empty()) {
-        const auto message =
-            fmt::format("{}: {}; check the network, any proxy and HF_ENDPOINT, then try again",
-                        what, response.failure);
-        if (response.status == 0) throw HubUnreachable(message);
-        throw Error(message);
+        fail("{}: {}; check the network, any proxy and HF_ENDPOINT, then try again", what,
+             response.failure);
     }
     if (response.header("x-error-code") == "RevisionNotFound") {
         fail("{}: the cached revision is gone from the Hub; run `earful models remove {}`", what,

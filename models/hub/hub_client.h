@@ -7,17 +7,10 @@
 
 #include "models/hub/http.h"
 #include "models/hub/hub_cache.h"
-#include "support/error.h"
 #include "support/file.h"
 #include "support/observer.h"
 
 namespace earful {
-
-/// The Hub gave no answer at all, or offline mode forbids asking.
-class HubUnreachable : public Error {
-public:
-    using Error::Error;
-};
 
 /// Downloads one repository's files into the cache. Other processes may do the same at once.
 /// A file appears under its name only when its size and hash are right; what arrived of a broken
@@ -40,6 +33,8 @@ private:
     std::string url_of(const std::string& name) const;
     /// Adds the token if, and only if, the request goes to the Hub itself.
     HttpResponse send(HttpRequest request);
+    /// Tries again when the server says that it is busy.
+    HttpResponse head(const std::string& url);
     /// Also pins the cache to the commit that answered.
     std::optional<RemoteFile> describe(const std::string& name);
     File lock(const RemoteFile& remote) const;

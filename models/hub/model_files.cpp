@@ -108,16 +108,17 @@ fs::path ModelFiles::require(const std::vector<std::string>& alternatives) {
 
 std::optional<fs::path> ModelFiles::optional(const std::string& name) {
     if (auto path = local(name)) return path;
-    try {
-        return download(name);
-    } catch (const HubUnreachable&) {
-        return std::nullopt;
-    }
+    return has_local_weights(*this) ? std::nullopt : download(name);
 }
 
 std::string repository_of(const std::string& model) {
     if (const CatalogueEntry* entry = find_in_catalogue(model)) return entry->repository;
     if (is_hub_id(model)) return model;
+    for (const CatalogueEntry& entry : catalogue()) {
+        if (entry.name.ends_with("-" + model)) {
+            fail<UsageError>("there is no model \"{}\"; did you mean {}?", model, entry.name);
+        }
+    }
     fail<UsageError>(
         "the model \"{}\" is not a known name, a folder or a Hub id; see `earful models`", model);
 }

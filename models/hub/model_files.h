@@ -24,7 +24,8 @@ public:
     /// The first of the alternatives that is on this machine, or else the first that can be
     /// downloaded. Throws Error if there is none.
     std::filesystem::path require(const std::vector<std::string>& alternatives);
-    /// A file that not all models have. Out of the Hub's reach, an uncached one counts as absent.
+    /// A file that not all models have. Weights are fetched last, so once they are here, a missing
+    /// file is absent and the network is not asked.
     std::optional<std::filesystem::path> optional(const std::string& name);
 
 protected:

@@ -38,8 +38,11 @@ NamedDetector load_detector(const std::string& name, Compute& compute, Observer&
             files =
                 require_detector_files(*locate_model(name, observer, cancellation), entry->folder);
         } catch (const Error& error) {
-            observer.warning(fmt::format("using the less accurate --vad {} in place of {}: {}",
-                                         builtin_detector, name, error.what()));
+            const std::string_view message = error.what();
+            observer.warning(fmt::format(
+                "{}; going on with the less accurate --vad {} (pass that to skip the download, or "
+                "put {} under EARFUL_MODEL_PATH)",
+                message.substr(0, message.rfind("; ")), builtin_detector, entry->repository));
             return {builtin_detector, make_energy_detector()};
         }
     } else if (entry == nullptr && std::filesystem::is_directory(name, ignored)) {

@@ -50,10 +50,9 @@ public:
           description_(std::make_shared<Description>(*files_, settings)) {}
 
     const Capabilities& capabilities() const override { return description_->capabilities; }
-    void fetch() override { require_weights(*files_); }
+    Checkpoint fetch() override { return Checkpoint(require_weights(*files_)); }
     std::unique_ptr<Recogniser> load(Compute& compute, const Cancellation& cancellation) override {
-        const Checkpoint checkpoint(require_weights(*files_));
-        return std::make_unique<Whisper>(description_, checkpoint, compute, cancellation);
+        return std::make_unique<Whisper>(description_, fetch(), compute, cancellation);
     }
 
 private:

@@ -27,7 +27,8 @@ class LoopbackHub:
     def __init__(self, tls: ssl.SSLContext | None = None) -> None:
         self.files: dict[str, bytes] = {}  # By "org/name/path".
         self.requests: list[Request] = []
-        # Faults, which apply to large files.
+        self.busy_answers = 0
+        # Faults that apply to large files.
         self.bytes_per_response: int | None = None
         self.stop_at: int | None = None
         self.corrupt = False
@@ -79,7 +80,10 @@ class LoopbackHub:
             )
         )
         path = urlsplit(handler.path).path  # A proxy is sent the whole URL.
-        if storage:
+        if self.busy_answers > 0:
+            self.busy_answers -= 1
+            reply(handler, 503, {})
+        elif storage:
             self._send_large(handler, self.files[path[1:]])
         elif path.startswith("/api/resolve-cache/"):
             content = self.files[path.removeprefix("/api/resolve-cache/")]

@@ -55,7 +55,7 @@ class Program:
         self.environment |= {"HF_HOME": str(folder / "hf"), "HF_HUB_OFFLINE": "1"}
 
     def start(self, *arguments: Argument, **options: Any) -> "subprocess.Popen[bytes]":
-        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         return subprocess.Popen(
             [*self.command, *arguments], env=self.environment, cwd=self.folder, **pipes | options
         )

@@ -60,9 +60,10 @@ def test_a_chapter_with_long_silences_keeps_its_words_and_its_clock(earful, publ
     reference = words(" ".join(text for _, _, text in rows))
     assert word_errors(reference, words(transcript["text"])) < 0.1 * len(reference)
     for segment in transcript["segments"]:
-        spoken = rows[int(segment["start"] // slot) : int(segment["end"] // slot) + 1]
+        index = int(segment["start"] // slot)
+        assert segment["end"] < (index + 1) * slot
         heard = words(segment["text"])
-        assert 2 * sum(w in words(" ".join(row[2] for row in spoken)) for w in heard) >= len(heard)
+        assert 2 * sum(w in words(rows[index][2]) for w in heard) >= len(heard)
 
 
 @pytest.mark.published
@@ -117,6 +118,35 @@ def test_any_encoding_gives_the_same_segments(earful, name, options):
     assert boundaries(name) == expected
     if path.suffix != ".m4a":  # Its index comes last.
         assert boundaries("-", data=path.read_bytes()) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "delays"),
+    [
+        ("hole.webm", ["-af", "asetpts='PTS+if(gt(T,4.3),10/TB,0)'"], [0, 10]),
+        (
+            "late.mkv",
+            "-f lavfi -i color=s=32x32:d=13 -c:v mjpeg -af asetpts=PTS+3/TB".split(),
+            [3, 3],
+        ),
+    ],
+)
+def test_times_follow_the_containers_clock(earful, name, options, delays):
+    ffmpeg("-i", SAMPLE, *options, "-c:a", "libopus", earful.folder / name)
+    plain, moved = (
+        earful("vad", path, "--vad", "builtin", "-f", "json").json()["segments"]
+        for path in (SAMPLE, name)
+    )
+    shifts = [moved[0]["start"] - plain[0]["start"], moved[-1]["end"] - plain[-1]["end"]]
+    assert shifts == pytest.approx(delays, abs=0.08)
+
+
+def test_writing_to_a_redirected_descriptor_goes_through_it(earful):
+    (earful.folder / "link").symlink_to("/proc/self/fd/1")
+    with (earful.folder / "redirected").open("wb") as file:
+        earful("vad", CLIP, "--vad", "none", "--probabilities", "link", "-o", "o", stdout=file)
+        assert os.fstat(file.fileno()).st_size == 168 * len("0.123456\n")
+    assert (earful.folder / "link").is_symlink()
 
 
 def test_probabilities_have_a_line_for_each_frame(earful):

@@ -133,6 +133,18 @@ def test_a_wrong_hash_is_refused_and_nothing_of_it_kept(earful, hub, cache):
     assert not list(cache.glob("blobs/*.incomplete"))
 
 
+def test_a_busy_hub_is_asked_again(earful, hub, cache):
+    hub.busy_answers = 2
+    assert earful(*PULL).status == 0
+    assert cached_weights(cache) == WEIGHTS
+
+
+def test_pull_does_not_call_truncated_weights_ready(earful, cache):
+    assert earful(*PULL).status == 0
+    (cache / "snapshots" / COMMIT / "model.safetensors").write_bytes(WEIGHTS[:50_000])
+    earful(*PULL).assert_one_error(1, "truncated", "earful models remove")
+
+
 def test_two_at_once_download_once(earful, hub, cache):
     hub.storage_open.clear()
     both = [earful.start(*PULL) for _ in range(2)]

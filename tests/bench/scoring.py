@@ -18,7 +18,8 @@ RESAMPLES = 10_000
 @cache
 def normaliser() -> Callable[[str], str]:
     spellings = Path(hf_hub_download("openai/whisper-base", "normalizer.json")).read_text()
-    return EnglishTextNormalizer(json.loads(spellings))
+    normalise: Callable[[str], str] = EnglishTextNormalizer(json.loads(spellings))
+    return normalise
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,12 @@ TEST_CASE("an atomic write replaces the file and leaves nothing beside it", "[su
     CHECK(read_file(path, 10) == "new");
     CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
 
+    std::filesystem::permissions(path, std::filesystem::perms::owner_all);
+    std::filesystem::create_symlink("out.txt", folder.path() / "link");
+    write_file_atomically(folder.path() / "link", "through");
+    CHECK(read_file(path, 10) == "through");
+    CHECK(std::filesystem::status(path).permissions() == std::filesystem::perms::owner_all);
+
     CHECK_THROWS_WITH(read_file(path, 2), mentions("larger than the limit"));
     CHECK_THROWS_WITH(write_file_atomically(folder.path() / "no" / "x", ""), mentions("no/x"));
 }
