@@ -57,9 +57,10 @@ def engines(model: str) -> list[Engine]:
     peer: list[str | Path] = [sys.executable, Path(__file__).with_name("peer.py")]
     faster = f"faster-whisper {version('faster-whisper')} int8"
     cpp = f"whisper.cpp (pywhispercpp {version('pywhispercpp')})"
+    held_back = Engine("Earful int8, AVX2 only", ours, environment={"EARFUL_KERNELS": "avx2"})
     return [
         Engine("Earful int8", ours),
-        Engine("Earful int8, AVX2 only", ours, environment={"EARFUL_KERNELS": "avx2"}),
+        *([held_back] if "avx512_vnni" in Path("/proc/cpuinfo").read_text() else []),
         Engine(f"{faster}, sequential", [*peer, "sequential", weights / "ct2"], [THREADS]),
         Engine(f"{faster}, batched", [*peer, "batched", weights / "ct2"], [THREADS]),
         Engine(f"{cpp} q8_0", [*peer, "whisper.cpp", weights / "q8_0.bin"], [THREADS]),
