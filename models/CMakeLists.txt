@@ -32,6 +32,7 @@ earful_library(
   vad/energy_detector.cpp
   vad/fsmn.cpp
   vad/fsmn_detector.cpp
+  whisper/alignment.cpp
   whisper/batch.cpp
   whisper/clip.cpp
   whisper/config.cpp
@@ -44,6 +45,7 @@ earful_library(
   whisper/token_rules.cpp
   whisper/vocabulary.cpp
   whisper/whisper.cpp
+  whisper/words.cpp
 )
 target_link_libraries(earful_models
   PUBLIC earful_features

@@ -2,6 +2,12 @@
 
 namespace earful {
 
+std::string text_of(std::span<const Word> words) {
+    std::string text;
+    for (const Word& word : words) text += word.text;
+    return text;
+}
+
 Recognition Recogniser::decode(ClipStream& clip, DecodeRequest request,
                                const Cancellation& cancellation) {
     const auto batch = open_batch();

@@ -26,6 +26,7 @@ struct Capabilities {
     bool translates = false;
     bool times_words = false;
     bool takes_hints = false;
+    std::size_t longest_prefix = 0;  ///< In tokens.
 };
 
 enum class Task : std::uint8_t { transcribe, translate };
@@ -37,19 +38,29 @@ struct DecodeRequest {
     std::vector<Token> prefix;
     /// A guess at what follows the prefix, checked in one pass. It saves time and changes nothing.
     std::vector<Token> draft;
+    /// The tokens of the words said just before the clip.
+    std::vector<Token> context;
+    /// The result is one phrase that covers the whole clip. Its words' tokens then make a prefix.
+    bool one_phrase = false;
+    bool time_words = false;
+    /// Decoding stops once this many tokens follow the prefix.
+    std::optional<std::size_t> most_tokens;
 };
 
 struct Word {
     std::string text;  ///< With the space before it, if there is one.
     Interval time;
-    float probability = 0;
+    float probability = 0;  ///< The mean over its tokens; those of a prefix count as 1.
+    std::vector<Token> tokens;
 };
+
+std::string text_of(std::span<const Word> words);
 
 /// A sentence or so.
 struct Phrase {
     std::string text;  ///< Valid UTF-8, with the space before it, if there is one.
     Interval time;
-    std::vector<Word> words;  ///< Empty unless the recogniser times words.
+    std::vector<Word> words;  ///< Empty unless asked for. None spans the end of the prefix.
 };
 
 struct Recognition {
@@ -57,6 +68,8 @@ struct Recognition {
     std::vector<Phrase> phrases;
     /// Set when the model stopped short of the clip's end: what follows needs a clip of its own.
     std::optional<Samples> stopped_at;
+    /// Decoding hit a limit before the model chose to end, which mostly means a loop.
+    bool cut_off = false;
 };
 
 struct LanguageScore {
@@ -112,6 +125,8 @@ public:
 
     virtual const Capabilities& capabilities() const = 0;
     virtual std::unique_ptr<ClipStream> open_clip() = 0;
+    /// A clip whose cost follows its length, if need be by approximating the model.
+    virtual std::unique_ptr<ClipStream> open_quick_clip() { return open_clip(); }
     virtual std::unique_ptr<DecodeBatch> open_batch() = 0;
 
     /// Decodes one clip by itself.

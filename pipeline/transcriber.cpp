@@ -31,7 +31,6 @@ Transcript Transcriber::transcribe(AudioReader& audio, const ProgressSink& progr
     transcript.model = model_;
     transcript.precision = precision_;
     transcript.gate = detector_.name;
-    transcript.timed_words = recogniser_->capabilities().times_words;
     transcript.language = decoder.language();
     transcript.segments = decoder.take_segments();
     return transcript;

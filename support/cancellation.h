@@ -14,8 +14,15 @@ public:
 /// Asks long work to stop. `request` may be called from any thread or a signal handler.
 class Cancellation {
 public:
+    Cancellation() = default;
+    /// Also counts as requested when `parent`, which must outlive its use, is.
+    explicit Cancellation(const Cancellation* parent) : parent_(parent) {}
+
     void request() noexcept { requested_.store(true, std::memory_order_relaxed); }
-    bool requested() const noexcept { return requested_.load(std::memory_order_relaxed); }
+    bool requested() const noexcept {
+        return requested_.load(std::memory_order_relaxed) ||
+               (parent_ != nullptr && parent_->requested());
+    }
     void throw_if_requested() const {
         if (requested()) throw Cancelled();
     }
@@ -28,6 +35,7 @@ public:
 
 private:
     std::atomic<bool> requested_{false};
+    const Cancellation* parent_ = nullptr;
 };
 
 }  // namespace earful

@@ -1,9 +1,18 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace earful {
+
+/// Smaller files come too quickly to be worth a word.
+inline constexpr std::uint64_t smallest_announced_download = 1'000'000;
+
+inline std::string describe_download(std::string_view file, std::uint64_t bytes) {
+    return "downloading " + std::string(file) + " (" +
+           std::to_string((bytes + 500'000) / 1'000'000) + " MB)";
+}
 
 /// Hears about slow or surprising things on the user's behalf. Called on the caller's thread.
 class Observer {

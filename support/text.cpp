@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 
 namespace earful {
@@ -64,6 +65,41 @@ std::string_view clip_to_columns(std::string_view text, std::size_t columns) {
         columns -= width;
         end += length;
     }
+}
+
+std::size_t columns_of(std::string_view text) {
+    std::size_t columns = 0;
+    for (Character c; (c = first_character(text)).bytes > 0; text.remove_prefix(c.bytes)) {
+        columns += static_cast<std::size_t>(utf8proc_charwidth(c.point));
+    }
+    return columns;
+}
+
+std::string spoken_form(std::string_view text) {
+    std::string kept;
+    for (Character c; (c = first_character(text)).bytes > 0; text.remove_prefix(c.bytes)) {
+        const auto category = utf8proc_category(c.point);
+        if (category < UTF8PROC_CATEGORY_LU || category > UTF8PROC_CATEGORY_NO) continue;
+        std::array<utf8proc_uint8_t, 4> bytes{};
+        const auto length = utf8proc_encode_char(utf8proc_tolower(c.point), bytes.data());
+        kept.append(bytes.begin(), bytes.begin() + length);
+    }
+    return kept;
+}
+
+bool starts_unspaced(std::string_view text) {
+    constexpr std::array<std::array<utf8proc_int32_t, 2>, 6> blocks{{
+        {0x0E00, 0x109F},    // Thai, Lao, Tibetan, Myanmar
+        {0x1780, 0x17FF},    // Khmer
+        {0x3040, 0x30FF},    // Kana
+        {0x3400, 0x9FFF},    // Han
+        {0xF900, 0xFAFF},    // Han, compatibility
+        {0x20000, 0x3FFFF},  // Han, rare
+    }};
+    const auto point = first_character(text).point;
+    return utf8proc_category(point) == UTF8PROC_CATEGORY_LO &&
+           std::any_of(blocks.begin(), blocks.end(),
+                       [&](const auto& block) { return block[0] <= point && point <= block[1]; });
 }
 
 std::string_view trim(std::string_view text) {

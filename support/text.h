@@ -16,6 +16,15 @@ std::string single_line(std::string_view bytes);
 /// The longest start of valid UTF-8 `text` that fits in so many columns of a terminal.
 std::string_view clip_to_columns(std::string_view text, std::size_t columns);
 
+/// How many columns of a terminal valid UTF-8 `text` takes.
+std::size_t columns_of(std::string_view text);
+
+/// Only the letters, marks and digits, case-folded: what is left of a word when it is only heard.
+std::string spoken_form(std::string_view text);
+
+/// Whether `text` starts with a letter of a script that is written without spaces between words.
+bool starts_unspaced(std::string_view text);
+
 /// Without ASCII white space at either end.
 std::string_view trim(std::string_view text);
 

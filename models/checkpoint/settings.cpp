@@ -34,6 +34,10 @@ bool is_index(const json& value) {
     return value.is_number_unsigned();
 }
 
+bool is_indices(const json& value) {
+    return value.is_array() && std::all_of(value.begin(), value.end(), is_index);
+}
+
 bool is_text(const json& value) {
     return value.is_string();
 }
@@ -66,9 +70,16 @@ std::optional<std::string> Settings::text(const std::string& key) const {
 }
 
 std::optional<std::vector<std::size_t>> Settings::indices(const std::string& key) const {
-    return lookup<std::vector<std::size_t>>(
-        *this, *root_, key, "a list of whole numbers", [](const json& value) {
-            return value.is_array() && std::all_of(value.begin(), value.end(), is_index);
+    return lookup<std::vector<std::size_t>>(*this, *root_, key, "a list of whole numbers",
+                                            is_indices);
+}
+
+std::optional<std::vector<std::array<std::size_t, 2>>> Settings::index_pairs(
+    const std::string& key) const {
+    const auto is_pair = [](const json& value) { return is_indices(value) && value.size() == 2; };
+    return lookup<std::vector<std::array<std::size_t, 2>>>(
+        *this, *root_, key, "a list of pairs of whole numbers", [&](const json& value) {
+            return value.is_array() && std::all_of(value.begin(), value.end(), is_pair);
         });
 }
 

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <memory>
@@ -25,6 +26,8 @@ public:
     std::optional<bool> flag(const std::string& key) const;
     std::optional<std::string> text(const std::string& key) const;
     std::optional<std::vector<std::size_t>> indices(const std::string& key) const;
+    std::optional<std::vector<std::array<std::size_t, 2>>> index_pairs(
+        const std::string& key) const;
     /// The distinct values of an object of strings, sorted.
     std::vector<std::string> distinct_values(const std::string& key) const;
 

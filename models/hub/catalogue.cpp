@@ -17,7 +17,8 @@ std::vector<CatalogueEntry> parse_catalogue() {
         entries.push_back({model.at("name"), role == "gate" ? Role::gate : Role::recogniser,
                            model.at("repository"), model.value("folder", ""), model.at("megabytes"),
                            model.at("languages"), model.at("licence"),
-                           root.at("defaults").at(role) == model.at("name")});
+                           root.at("defaults").at(role) == model.at("name"),
+                           root.at("defaults").at("live_gate") == model.at("name")});
     }
     return entries;
 }
@@ -40,6 +41,12 @@ const std::string& default_model(Role role) {
     return std::find_if(
                catalogue().begin(), catalogue().end(),
                [&](const CatalogueEntry& entry) { return entry.role == role && entry.is_default; })
+        ->name;
+}
+
+const std::string& default_live_gate() {
+    return std::find_if(catalogue().begin(), catalogue().end(),
+                        [](const CatalogueEntry& entry) { return entry.is_live_default; })
         ->name;
 }
 

@@ -18,6 +18,7 @@ struct CatalogueEntry {
     std::string languages;
     std::string licence;
     bool is_default = false;
+    bool is_live_default = false;
 };
 
 const std::vector<CatalogueEntry>& catalogue();
@@ -26,5 +27,8 @@ const std::vector<CatalogueEntry>& catalogue();
 const CatalogueEntry* find_in_catalogue(const std::string& name);
 
 const std::string& default_model(Role role);
+
+/// A gate that does not wait for audio still to come.
+const std::string& default_live_gate();
 
 }  // namespace earful

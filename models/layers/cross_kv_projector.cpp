@@ -10,6 +10,20 @@ CrossKvProjector::CrossKvProjector(const std::vector<LinearSource>& layers, Atte
 
 KeyValueCache CrossKvProjector::project(ConstMatrixView states) const {
     KeyValueCache cache(layers_.size(), shape_, states.rows(), CacheUse::decoding, *compute_);
+    fill(cache, states);
+    return cache;
+}
+
+KeyValueCache CrossKvProjector::project(ConstMatrixView states, const KeyValueCache& rest) const {
+    KeyValueCache cache(layers_.size(), shape_, rest.capacity(), CacheUse::decoding, *compute_);
+    compute_->pool().for_each(layers_.size(), [&](std::size_t layer) {
+        cache.copy_from(rest, layer, layer, states.rows());
+    });
+    fill(cache, states);
+    return cache;
+}
+
+void CrossKvProjector::fill(KeyValueCache& cache, ConstMatrixView states) const {
     compute_->for_row_blocks(states.rows(), [&](std::size_t first, std::size_t count) {
         thread_local MatrixScratch scratch;
         const MatrixView projected = scratch.shaped(count, 2 * shape_.width());
@@ -18,7 +32,6 @@ KeyValueCache CrossKvProjector::project(ConstMatrixView states) const {
             cache.store(layer, first, projected);
         }
     });
-    return cache;
 }
 
 }  // namespace earful

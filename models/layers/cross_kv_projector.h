@@ -16,8 +16,12 @@ public:
                      Compute& compute);
 
     KeyValueCache project(ConstMatrixView states) const;
+    /// As long as `rest`, from which the frames after `states` are copied.
+    KeyValueCache project(ConstMatrixView states, const KeyValueCache& rest) const;
 
 private:
+    void fill(KeyValueCache& cache, ConstMatrixView states) const;
+
     Compute* compute_;
     AttentionShape shape_;
     std::vector<Linear> layers_;

@@ -76,6 +76,23 @@ void KeyValueCache::store(std::size_t layer, std::size_t first_frame,
     }
 }
 
+void KeyValueCache::copy_from(const KeyValueCache& other, std::size_t other_layer,
+                              std::size_t layer, std::size_t first_frame) {
+    assert(other.capacity_ == capacity_ && other.as_halves_ == as_halves_);
+    assert(first_frame % panel_width == 0 && first_frame <= capacity_);
+    const std::size_t run = capacity_ * shape_.head_size;  // One head's keys, or its values.
+    const std::size_t skipped = first_frame * shape_.head_size;
+    for (std::size_t i = 0; i < 2 * shape_.heads; ++i) {
+        const std::size_t from = other.keys_offset(other_layer, 0) + i * run + skipped;
+        const std::size_t to = keys_offset(layer, 0) + i * run + skipped;
+        if (as_halves_) {
+            std::copy_n(other.halves_.data() + from, run - skipped, halves_.data() + to);
+        } else {
+            std::copy_n(other.floats_.data() + from, run - skipped, floats_.data() + to);
+        }
+    }
+}
+
 std::pair<std::vector<float>, std::vector<float>> KeyValueCache::to_floats(
     std::size_t frames) const {
     std::vector<float> keys(layers_ * shape_.width() * frames);
@@ -129,6 +146,27 @@ void KeyValueCache::attend(std::size_t layer, std::size_t head, std::size_t fram
     } else {
         attend_in_tiles(keys, values, queries, output);
     }
+}
+
+void KeyValueCache::weigh(std::size_t layer, std::size_t head, std::span<const float> query,
+                          std::span<float> weights) const {
+    const std::size_t size = shape_.head_size;
+    const std::size_t frames = weights.size();
+    const float* own = &query[head * size];
+    if (as_halves_) {
+        thread_local Buffer<float> blocks;
+        std::array<float, largest_head> unused{};
+        compute_->kernels().attend_half({own, halves_.data() + keys_offset(layer, head),
+                                         halves_.data() + values_offset(layer, head), frames, size,
+                                         shape_.scale(), blocks.at_least(capacity_),
+                                         unused.data()});
+        std::copy_n(blocks.data(), frames, weights.begin());
+        return;
+    }
+    blas::multiply_transposed({own, 1, size, size},
+                              {floats_.data() + keys_offset(layer, head), frames, size, size},
+                              {weights, frames}, shape_.scale(), false);
+    compute_->kernels().softmax(weights.data(), frames);
 }
 
 void KeyValueCache::attend_on_blas(ConstMatrixView keys, ConstMatrixView values,

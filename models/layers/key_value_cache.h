@@ -39,9 +39,14 @@ public:
 
     std::size_t layers() const { return layers_; }
     AttentionShape shape() const { return shape_; }
+    std::size_t capacity() const { return capacity_; }
 
     /// `keys_and_values` is [frames, 2 * width]: all heads' keys, then all heads' values.
     void store(std::size_t layer, std::size_t first_frame, ConstMatrixView keys_and_values);
+    /// Copies one layer's frames from `first_frame`, a multiple of `panel_width`, to the end.
+    /// `other` must differ from this cache only in its number of layers.
+    void copy_from(const KeyValueCache& other, std::size_t other_layer, std::size_t layer,
+                   std::size_t first_frame);
     /// The keys and the values, each as [layers, heads, frames, head_size].
     std::pair<std::vector<float>, std::vector<float>> to_floats(std::size_t frames) const;
 
@@ -49,6 +54,10 @@ public:
     /// `queries` and `output` are [any, width], of which only that head's columns are touched.
     void attend(std::size_t layer, std::size_t head, std::size_t frames, ConstMatrixView queries,
                 MatrixView output) const;
+    /// What share of one query's attention each of the first `weights.size()` frames would get,
+    /// were they the only ones. `query` is [width]. For CacheUse::decoding.
+    void weigh(std::size_t layer, std::size_t head, std::span<const float> query,
+               std::span<float> weights) const;
 
 private:
     std::size_t keys_offset(std::size_t layer, std::size_t head) const;

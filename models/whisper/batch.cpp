@@ -1,5 +1,6 @@
 #include "models/whisper/batch.h"
 
+#include "models/whisper/alignment.h"
 #include "models/whisper/phrases.h"
 
 namespace earful::whisper {
@@ -40,12 +41,21 @@ std::vector<DecodeBatch::Finished> Batch::step() {
 
     std::vector<Finished> finished;
     for (const Slot& slot : slots_) {
-        if (!slot.search.finished()) continue;
-        finished.push_back({slot.clip, read_phrases(slot.search.generated(), slot.search.ended(),
-                                                    slot.clip->length(), vocabulary_)});
+        if (slot.search.finished()) finished.push_back({slot.clip, read_result(slot)});
     }
     std::erase_if(slots_, [](const Slot& slot) { return slot.search.finished(); });
     return finished;
+}
+
+Recognition Batch::read_result(const Slot& slot) const {
+    const GreedySearch& search = slot.search;
+    const Samples length = slot.clip->length();
+    std::optional<TimedTokens> timed;
+    if (search.times_words()) {
+        timed = {align_tokens(search, length, vocabulary_, network_.compute()),
+                 search.probabilities(), search.forced()};
+    }
+    return read_phrases(search.generated(), search.ended(), length, vocabulary_, timed);
 }
 
 }  // namespace earful::whisper

@@ -24,6 +24,8 @@ private:
         MatrixView logits;  ///< Its rows of the latest pass.
     };
 
+    Recognition read_result(const Slot& slot) const;
+
     Network& network_;
     const Vocabulary& vocabulary_;
     std::vector<Slot> slots_;

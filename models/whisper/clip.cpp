@@ -26,7 +26,9 @@ void Clip::append(std::span<const float> samples) {
 
 Memory Clip::encoded(const Cancellation& cancellation) {
     if (!source_) {
-        source_ = network_.project(network_.encode(network_.features(audio_), cancellation));
+        source_ = encoding_ == Encoding::quick
+                      ? network_.encode_quickly(audio_, cancellation)
+                      : network_.project(network_.encode(network_.features(audio_), cancellation));
     }
     return {&*source_, network_.config().encoder.positions};
 }

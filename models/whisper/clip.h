@@ -12,8 +12,10 @@ namespace earful::whisper {
 /// Audio, and the cross-attention keys and values made from it on first need.
 class Clip final : public ClipStream {
 public:
-    Clip(Network& network, const Vocabulary& vocabulary)
-        : network_(network), vocabulary_(vocabulary) {}
+    enum class Encoding : bool { exact, quick };
+
+    Clip(Network& network, const Vocabulary& vocabulary, Encoding encoding)
+        : network_(network), vocabulary_(vocabulary), encoding_(encoding) {}
 
     void append(std::span<const float> samples) override;
     std::vector<LanguageScore> detect_language(const Cancellation& cancellation) override;
@@ -25,6 +27,7 @@ public:
 private:
     Network& network_;
     const Vocabulary& vocabulary_;
+    Encoding encoding_;
     std::vector<float> audio_;
     std::optional<KeyValueCache> source_;
 };

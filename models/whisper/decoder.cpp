@@ -11,6 +11,19 @@ Linear load_token_matrix(const Checkpoint& checkpoint, const std::string& name,
             compute};
 }
 
+void keep_queries(std::span<const DecoderInput> inputs, std::size_t layer,
+                  ConstMatrixView queries) {
+    const std::size_t width = queries.columns();
+    for (std::size_t first = 0; const DecoderInput& input : inputs) {
+        const std::size_t count = input.tokens.size();
+        if (input.queries.rows() > 0) {
+            copy(queries.slice_rows(first, count), input.queries.slice_rows(input.position, count)
+                                                       .slice_columns(layer * width, width));
+        }
+        first += count;
+    }
+}
+
 }  // namespace
 
 Decoder::Decoder(const Checkpoint& checkpoint, const Config& config, Compute& compute,
@@ -45,7 +58,7 @@ KeyValueCache Decoder::make_past() const {
 
 MatrixView Decoder::decode(std::span<const DecoderInput> inputs, Scratch& scratch) const {
     const MatrixView x = embed(inputs, scratch);
-    for (std::size_t layer = 0; layer < blocks_.size(); ++layer) forward(layer, x, scratch);
+    for (std::size_t layer = 0; layer < blocks_.size(); ++layer) forward(layer, inputs, x, scratch);
     return score(inputs, x, scratch);
 }
 
@@ -69,7 +82,8 @@ MatrixView Decoder::embed(std::span<const DecoderInput> inputs, Scratch& scratch
     return x;
 }
 
-void Decoder::forward(std::size_t layer, MatrixView x, Scratch& scratch) const {
+void Decoder::forward(std::size_t layer, std::span<const DecoderInput> inputs, MatrixView x,
+                      Scratch& scratch) const {
     const Block& block = blocks_[layer];
     const MatrixView normed = scratch.normed.shaped(x.rows(), x.columns());
     const MatrixView attended = scratch.attended.shaped(x.rows(), x.columns());
@@ -83,6 +97,7 @@ void Decoder::forward(std::size_t layer, MatrixView x, Scratch& scratch) const {
 
     block.cross_norm.apply(x, normed);
     block.cross_query.apply(normed, queries);
+    keep_queries(inputs, layer, queries);
     attend_to_sources(scratch.sequences, layer, queries, attended, compute_);
     block.cross_output.add_to(x, attended);
 

@@ -21,6 +21,8 @@ struct DecoderInput {
     std::size_t scored = 1;         ///< How many of the last tokens need logits.
     KeyValueCache* past = nullptr;
     Memory source;
+    /// If not empty, receives the cross-attention queries: [positions, layers * width].
+    MatrixView queries{};
 };
 
 /// Tokens and learned positions -> pre-norm blocks of causal attention, cross-attention and a
@@ -56,7 +58,8 @@ private:
     };
 
     MatrixView embed(std::span<const DecoderInput> inputs, Scratch& scratch) const;
-    void forward(std::size_t layer, MatrixView x, Scratch& scratch) const;
+    void forward(std::size_t layer, std::span<const DecoderInput> inputs, MatrixView x,
+                 Scratch& scratch) const;
     MatrixView score(std::span<const DecoderInput> inputs, ConstMatrixView x,
                      Scratch& scratch) const;
 

@@ -33,8 +33,46 @@ Encoder::Scratch Encoder::make_scratch() const {
     return {{}, {}, {1, config_.attention, config_.positions, CacheUse::encoding, compute_}};
 }
 
+KeyValueCache Encoder::make_memory() const {
+    return {blocks_.size(), config_.attention, config_.positions, CacheUse::encoding, compute_};
+}
+
 ConstMatrixView Encoder::encode(ConstMatrixView features, Scratch& scratch,
                                 const Cancellation& cancellation) const {
+    const MatrixView x = embed(features, scratch);
+    for (const Block& block : blocks_) {
+        cancellation.throw_if_requested();
+        forward(block, x, scratch);
+    }
+    final_norm_.apply(x, x);
+    return x;
+}
+
+ConstMatrixView Encoder::encode_and_keep(ConstMatrixView features, KeyValueCache& kept,
+                                         Scratch& scratch, const Cancellation& cancellation) const {
+    const MatrixView x = embed(features, scratch);
+    for (std::size_t layer = 0; layer < blocks_.size(); ++layer) {
+        cancellation.throw_if_requested();
+        forward(blocks_[layer], x, scratch);
+        kept.copy_from(scratch.keys_and_values, 0, layer, 0);
+    }
+    final_norm_.apply(x, x);
+    return x;
+}
+
+ConstMatrixView Encoder::encode_start(ConstMatrixView features, const KeyValueCache& kept,
+                                      Scratch& scratch, const Cancellation& cancellation) const {
+    const MatrixView x = embed(features, scratch);
+    for (std::size_t layer = 0; layer < blocks_.size(); ++layer) {
+        cancellation.throw_if_requested();
+        scratch.keys_and_values.copy_from(kept, layer, 0, x.rows());
+        forward(blocks_[layer], x, scratch);
+    }
+    final_norm_.apply(x, x);
+    return x;
+}
+
+MatrixView Encoder::embed(ConstMatrixView features, Scratch& scratch) const {
     const std::size_t width = config_.attention.width();
     const MatrixView convolved = scratch.convolved.shaped(features.rows(), width);
     const MatrixView x =
@@ -43,11 +81,6 @@ ConstMatrixView Encoder::encode(ConstMatrixView features, Scratch& scratch,
     first_convolution_.apply(features, convolved, Activation::gelu);
     second_convolution_.apply(convolved, x, Activation::gelu);
     add_to(x, ConstMatrixView(positions_, width).slice_rows(0, x.rows()));
-    for (const Block& block : blocks_) {
-        cancellation.throw_if_requested();
-        forward(block, x, scratch);
-    }
-    final_norm_.apply(x, x);
     return x;
 }
 
@@ -68,7 +101,7 @@ void Encoder::forward(const Block& block, MatrixView x, Scratch& scratch) const 
         scratch.keys_and_values.store(0, first, projected.slice_columns(width, 2 * width));
     });
 
-    attend_to_all(scratch.keys_and_values, x.rows(), attended, attended, compute_);
+    attend_to_all(scratch.keys_and_values, config_.positions, attended, attended, compute_);
 
     compute_.for_row_blocks(x.rows(), [&](std::size_t first, std::size_t count) {
         const MatrixView rows = x.slice_rows(first, count);

@@ -27,6 +27,14 @@ public:
     /// The result lives in `scratch`.
     ConstMatrixView encode(ConstMatrixView features, Scratch& scratch,
                            const Cancellation& cancellation) const;
+    /// Also keeps every block's keys and values in `kept`, which comes from `make_memory`.
+    ConstMatrixView encode_and_keep(ConstMatrixView features, KeyValueCache& kept, Scratch& scratch,
+                                    const Cancellation& cancellation) const;
+    /// Encodes the start of a window, in whole blocks of `panel_width` states. Attention finds the
+    /// rest of the window in `kept`.
+    ConstMatrixView encode_start(ConstMatrixView features, const KeyValueCache& kept,
+                                 Scratch& scratch, const Cancellation& cancellation) const;
+    KeyValueCache make_memory() const;
 
 private:
     struct Block {
@@ -37,6 +45,7 @@ private:
         FeedForward feed_forward;
     };
 
+    MatrixView embed(ConstMatrixView features, Scratch& scratch) const;
     void forward(const Block& block, MatrixView x, Scratch& scratch) const;
 
     Compute& compute_;

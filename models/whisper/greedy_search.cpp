@@ -10,31 +10,51 @@ namespace earful::whisper {
 GreedySearch::GreedySearch(const DecodeRequest& request, const Vocabulary& vocabulary,
                            const Config& config, KeyValueCache past, Memory source)
     : control_(&vocabulary.control()),
+      grammar_(request.one_phrase ? Grammar::plain : Grammar::timed),
       past_(std::move(past)),
       source_(source),
-      tokens_(vocabulary.prompt(request.language, request.task)),
+      tokens_(vocabulary.prompt(request)),
       prompt_size_(tokens_.size()),
+      forced_(request.prefix.size()),
       limit_(config.decoder.positions),
-      accepted_(prompt_size_ + request.prefix.size()) {
+      accepted_(prompt_size_ + forced_) {
     tokens_.insert(tokens_.end(), request.prefix.begin(), request.prefix.end());
     tokens_.insert(tokens_.end(), request.draft.begin(), request.draft.end());
     if (accepted_ >= limit_) throw std::length_error("the prefix leaves no room to decode");
     if (*std::max_element(tokens_.begin(), tokens_.end()) >= config.vocabulary_size) {
         throw std::out_of_range("a prefix or draft token is outside the vocabulary");
     }
+    if (request.most_tokens) {
+        limit_ = accepted_ + std::clamp<std::size_t>(*request.most_tokens, 1, limit_ - accepted_);
+    }
     tokens_.resize(std::min(tokens_.size(), limit_ - 1));
+    if (request.time_words) {
+        probabilities_.assign(forced_, 1.0F);
+        queries_ = query_storage_.shaped(limit_, config.decoder.layers * config.width);
+    }
 }
 
 DecoderInput GreedySearch::next_input() {
-    return {std::span(tokens_).subspan(cached_), cached_, tokens_.size() - accepted_ + 1, &past_,
-            source_};
+    return {std::span(tokens_).subspan(cached_),
+            cached_,
+            tokens_.size() - accepted_ + 1,
+            &past_,
+            source_,
+            queries_};
 }
 
 void GreedySearch::advance(MatrixView logits, const Kernels& kernels) {
     for (std::size_t row = 0;; ++row) {
-        const Token choice = choose_token(logits.row(row), generated(), *control_, kernels);
+        const Token choice =
+            choose_token(logits.row(row), generated(), grammar_, *control_, kernels);
         ended_ = choice == control_->end;
         if (ended_) return;
+        if (times_words()) {
+            probabilities_.push_back(
+                control_->is_timestamp(choice)
+                    ? 1.0F
+                    : text_probability(logits.row(row), choice, *control_, kernels));
+        }
         if (accepted_ < tokens_.size() && tokens_[accepted_] == choice) {
             ++accepted_;
             continue;

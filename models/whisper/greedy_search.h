@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/whisper/decoder.h"
+#include "models/whisper/token_rules.h"
 #include "models/whisper/vocabulary.h"
 
 namespace earful::whisper {
@@ -27,17 +28,36 @@ public:
     std::span<const Token> generated() const {
         return std::span(tokens_).first(accepted_).subspan(prompt_size_);
     }
+    /// How many of the generated tokens were the prefix.
+    std::size_t forced() const { return forced_; }
+    bool times_words() const { return queries_.rows() > 0; }
+
+    // These two are kept only when timing words.
+
+    /// Of each generated token; 1 for those that are forced or are not text.
+    std::span<const float> probabilities() const { return probabilities_; }
+    /// [generated + 1, layers * width]: the cross-attention queries that chose each token, and
+    /// then the end. A search that was cut off lacks the last row.
+    ConstMatrixView queries() const {
+        return queries_.slice_rows(prompt_size_ - 1, generated().size() + (ended_ ? 1 : 0));
+    }
+    Memory source() const { return source_; }
 
 private:
     const ControlTokens* control_;
+    Grammar grammar_;
     KeyValueCache past_;
     Memory source_;
     std::vector<Token> tokens_;  ///< Prompt, accepted tokens, then any unverified draft.
     std::size_t prompt_size_;
+    std::size_t forced_;
     std::size_t limit_;
     std::size_t accepted_ = 0;
     std::size_t cached_ = 0;  ///< How many of `tokens_` are in `past_`.
     bool ended_ = false;
+    std::vector<float> probabilities_;
+    MatrixScratch query_storage_;
+    MatrixView queries_;
 };
 
 }  // namespace earful::whisper

@@ -1,6 +1,14 @@
 #include "models/whisper/network.h"
 
 namespace earful::whisper {
+namespace {
+
+/// The feature value of padding, in a clip at an ordinary level.
+constexpr float padding_level = -0.6F;
+/// How much of the padding is encoded with a clip: a second.
+constexpr std::size_t margin_positions = 50;
+
+}  // namespace
 
 Network::Network(const Checkpoint& checkpoint, const Config& config, Compute& compute,
                  const Cancellation& cancellation)
@@ -13,13 +21,45 @@ Network::Network(const Checkpoint& checkpoint, const Config& config, Compute& co
       encoder_scratch_(encoder_.make_scratch()) {}
 
 ConstMatrixView Network::features(std::span<const float> clip) {
+    return log_mel(clip, 2 * config_.encoder.positions);
+}
+
+MatrixView Network::log_mel(std::span<const float> clip, std::size_t frames) {
     const auto window = static_cast<std::size_t>(config_.window());
-    const MatrixView frames = features_.shaped(window / WhisperLogMel::hop, config_.mel_bins);
-    compute_.for_row_blocks(frames.rows(), [&](std::size_t first, std::size_t count) {
-        log_mel_.analyse(clip, window, first, frames.slice_rows(first, count).flat());
+    const MatrixView rows = features_.shaped(frames, config_.mel_bins);
+    compute_.for_row_blocks(frames, [&](std::size_t first, std::size_t count) {
+        log_mel_.analyse(clip, window, first, rows.slice_rows(first, count).flat());
     });
-    WhisperLogMel::normalise(frames.flat());
-    return frames;
+    WhisperLogMel::normalise(rows.flat());
+    return rows;
+}
+
+const Network::Silence& Network::silence(const Cancellation& cancellation) {
+    if (!silence_) {
+        const MatrixView frames = features_.shaped(2 * config_.encoder.positions, config_.mel_bins);
+        std::ranges::fill(frames.flat(), padding_level);
+        KeyValueCache kept = encoder_.make_memory();
+        KeyValueCache projected =
+            project(encoder_.encode_and_keep(frames, kept, encoder_scratch_, cancellation));
+        silence_ = {std::move(kept), std::move(projected)};
+    }
+    return *silence_;
+}
+
+KeyValueCache Network::encode_quickly(std::span<const float> clip,
+                                      const Cancellation& cancellation) {
+    const std::size_t positions =
+        round_up(clip.size() / samples_per_position + margin_positions, panel_width);
+    if (positions >= config_.encoder.positions)
+        return project(encode(features(clip), cancellation));
+
+    const auto& [in_encoder, projected] = silence(cancellation);
+    const MatrixView frames = log_mel(clip, 2 * positions);
+    // Padding lies 80 dB under the clip's peak. This gain makes it the padding that was encoded.
+    const float gain = padding_level - frames.flat().back();
+    for (float& value : frames.flat()) value += gain;
+    return projector_.project(
+        encoder_.encode_start(frames, in_encoder, encoder_scratch_, cancellation), projected);
 }
 
 }  // namespace earful::whisper

@@ -24,12 +24,24 @@ public:
         return encoder_.encode(features, encoder_scratch_, cancellation);
     }
     KeyValueCache project(ConstMatrixView states) const { return projector_.project(states); }
+    /// Features, encoder and projector in one, for a fraction of the work when the clip is short.
+    /// Only the clip and a margin are encoded; the rest of the window is silence encoded earlier.
+    KeyValueCache encode_quickly(std::span<const float> clip, const Cancellation& cancellation);
     KeyValueCache make_past() const { return decoder_.make_past(); }
     MatrixView decode(std::span<const DecoderInput> inputs) {
         return decoder_.decode(inputs, decoder_scratch_);
     }
 
 private:
+    /// What a window of silence leaves in each attention layer.
+    struct Silence {
+        KeyValueCache in_encoder;
+        KeyValueCache projected;
+    };
+
+    MatrixView log_mel(std::span<const float> clip, std::size_t frames);
+    const Silence& silence(const Cancellation& cancellation);
+
     Config config_;
     Compute& compute_;
     WhisperLogMel log_mel_;
@@ -39,6 +51,7 @@ private:
     MatrixScratch features_;
     Encoder::Scratch encoder_scratch_;
     Decoder::Scratch decoder_scratch_;
+    std::optional<Silence> silence_;  ///< Made on first need.
 };
 
 }  // namespace earful::whisper

@@ -7,14 +7,18 @@
 namespace earful::whisper {
 
 Recognition read_phrases(std::span<const Token> tokens, bool ended, Samples length,
-                         const Vocabulary& vocabulary) {
+                         const Vocabulary& vocabulary, const std::optional<TimedTokens>& timed) {
     const ControlTokens& control = vocabulary.control();
-    Recognition result{{tokens.begin(), tokens.end()}, {}, std::nullopt};
+    Recognition result{{tokens.begin(), tokens.end()}, {}, std::nullopt, !ended};
     Samples now = 0;
     std::size_t text_start = 0;
     const auto close_phrase = [&](std::size_t text_end, Samples end) {
         auto text = valid_utf8(vocabulary.bytes(tokens.subspan(text_start, text_end - text_start)));
-        if (!trim(text).empty()) result.phrases.push_back({std::move(text), {now, end}, {}});
+        if (trim(text).empty()) return;
+        result.phrases.push_back({std::move(text), {now, end}, {}});
+        if (timed)
+            result.phrases.back().words =
+                read_words(tokens, text_start, text_end, *timed, vocabulary);
     };
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         if (!control.is_timestamp(tokens[i])) continue;

@@ -4,12 +4,14 @@
 
 #include "models/recogniser.h"
 #include "models/whisper/vocabulary.h"
+#include "models/whisper/words.h"
 
 namespace earful::whisper {
 
 /// Reads `<start> text <end>` runs as phrases within a clip of `length` samples.
-/// `ended` is false when decoding ran out of positions.
+/// `ended` is false when decoding was cut off. With `timed`, the phrases get words.
 Recognition read_phrases(std::span<const Token> tokens, bool ended, Samples length,
-                         const Vocabulary& vocabulary);
+                         const Vocabulary& vocabulary,
+                         const std::optional<TimedTokens>& timed = std::nullopt);
 
 }  // namespace earful::whisper

@@ -17,9 +17,10 @@ struct Candidates {
     std::span<float> times;
 };
 
-Candidates allowed_after(std::span<const Token> generated, std::span<float> logits,
+Candidates allowed_after(std::span<const Token> generated, std::span<float> logits, Grammar grammar,
                          const ControlTokens& control) {
     const auto words = logits.first(control.end + 1);
+    if (grammar == Grammar::plain) return {words, {}};
     const auto times = logits.subspan(control.first_timestamp);
     if (generated.empty()) {
         return {{}, times.first(std::min(times.size() - 1, control.latest_first_timestamp) + 1)};
@@ -37,10 +38,10 @@ Candidates allowed_after(std::span<const Token> generated, std::span<float> logi
 
 }  // namespace
 
-Token choose_token(std::span<float> logits, std::span<const Token> generated,
+Token choose_token(std::span<float> logits, std::span<const Token> generated, Grammar grammar,
                    const ControlTokens& control, const Kernels& kernels) {
     for (const Token token : control.suppressed) logits[token] = impossible;
-    const auto [words, times] = allowed_after(generated, logits, control);
+    const auto [words, times] = allowed_after(generated, logits, grammar, control);
     const float best_word = kernels.maximum(words.data(), words.size());
     const float best_time = kernels.maximum(times.data(), times.size());
 
@@ -56,6 +57,13 @@ Token choose_token(std::span<float> logits, std::span<const Token> generated,
         fail("the model's output is not numbers, so its weights are damaged; download it again");
     }
     return static_cast<Token>(&*winner - logits.data());
+}
+
+float text_probability(std::span<const float> logits, Token token, const ControlTokens& control,
+                       const Kernels& kernels) {
+    const std::size_t count = control.end + 1;
+    const float best = kernels.maximum(logits.data(), count);
+    return std::exp(logits[token] - best) / kernels.sum_exp(logits.data(), count, best);
 }
 
 }  // namespace earful::whisper

@@ -8,10 +8,28 @@ namespace {
 /// English-only models have one token fewer, though their tokenizers list the languages too.
 constexpr std::size_t smallest_multilingual_vocabulary = 51865;
 
+/// A checkpoint that names none that it has gets every head of its upper layers.
+std::vector<AlignmentHead> read_alignment_heads(const Settings& generation,
+                                                const StackConfig& decoder) {
+    std::vector<AlignmentHead> heads;
+    if (const auto listed = generation.index_pairs("alignment_heads")) {
+        for (const auto& [layer, head] : *listed) {
+            if (layer < decoder.layers && head < decoder.attention.heads)
+                heads.push_back({layer, head});
+        }
+    }
+    if (!heads.empty()) return heads;
+    for (std::size_t layer = decoder.layers / 2; layer < decoder.layers; ++layer) {
+        for (std::size_t head = 0; head < decoder.attention.heads; ++head)
+            heads.push_back({layer, head});
+    }
+    return heads;
+}
+
 }  // namespace
 
 Vocabulary::Vocabulary(ModelFiles& files, const Settings& model_settings, const Config& config)
-    : pieces_(files) {
+    : pieces_(files), longest_context_(config.decoder.positions / 4) {
     const auto fail_mismatched = [&](std::string_view cause) {
         fail("the tokenizer of {} does not match its model: {}; take all its files from one source",
              files.origin(), cause);
@@ -23,6 +41,7 @@ Vocabulary::Vocabulary(ModelFiles& files, const Settings& model_settings, const 
         return found->second;
     };
     start_ = token("<|startoftranscript|>");
+    previous_ = token("<|startofprev|>");
     translate_ = token("<|translate|>");
     transcribe_ = token("<|transcribe|>");
     control_.end = token("<|endoftext|>");
@@ -44,6 +63,8 @@ Vocabulary::Vocabulary(ModelFiles& files, const Settings& model_settings, const 
         control_.suppressed.push_back(id);
     }
 
+    alignment_heads_ = read_alignment_heads(generation, config.decoder);
+
     if (generation.flag("is_multilingual")
             .value_or(config.vocabulary_size >= smallest_multilingual_vocabulary)) {
         for (const auto& [name, id] : pieces_.added()) {
@@ -53,14 +74,25 @@ Vocabulary::Vocabulary(ModelFiles& files, const Settings& model_settings, const 
     }
 }
 
-std::vector<Token> Vocabulary::prompt(const std::string& language, Task task) const {
-    if (!multilingual() && language == "en" && task == Task::transcribe) return {start_};
-    const auto found = languages_.find(language);
-    if (found == languages_.end()) {
-        fail<UsageError>("this model cannot {} \"{}\"; see `earful models`",
-                         task == Task::translate ? "translate" : "transcribe", language);
+std::vector<Token> Vocabulary::prompt(const DecodeRequest& request) const {
+    std::vector<Token> tokens;
+    if (!request.context.empty()) {
+        const auto kept =
+            std::span(request.context).last(std::min(request.context.size(), longest_context_));
+        tokens.push_back(previous_);
+        tokens.insert(tokens.end(), kept.begin(), kept.end());
     }
-    return {start_, found->second, task == Task::translate ? translate_ : transcribe_};
+    tokens.push_back(start_);
+    const bool translating = request.task == Task::translate;
+    if (const auto found = languages_.find(request.language); found != languages_.end()) {
+        tokens.push_back(found->second);
+        tokens.push_back(translating ? translate_ : transcribe_);
+    } else if (multilingual() || request.language != "en" || translating) {
+        fail<UsageError>("this model cannot {} \"{}\"; see `earful models`",
+                         translating ? "translate" : "transcribe", request.language);
+    }
+    if (request.one_phrase) tokens.push_back(control_.first_timestamp - 1);  // <|notimestamps|>
+    return tokens;
 }
 
 }  // namespace earful::whisper

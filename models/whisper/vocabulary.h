@@ -22,6 +22,12 @@ struct ControlTokens {
     bool is_timestamp(Token token) const { return token >= first_timestamp; }
 };
 
+/// A head of the decoder's cross-attention that follows the speech in time.
+struct AlignmentHead {
+    std::size_t layer = 0;
+    std::size_t head = 0;
+};
+
 /// A checkpoint's tokens and what they mean. Immutable.
 class Vocabulary {
 public:
@@ -32,9 +38,10 @@ public:
     /// Empty for an English-only model.
     const std::map<std::string, Token>& languages() const { return languages_; }
     Token start() const { return start_; }
+    const std::vector<AlignmentHead>& alignment_heads() const { return alignment_heads_; }
 
     /// Throws UsageError for a language or task that the model lacks.
-    std::vector<Token> prompt(const std::string& language, Task task) const;
+    std::vector<Token> prompt(const DecodeRequest& request) const;
     /// Of the text tokens; may be invalid UTF-8.
     std::string bytes(std::span<const Token> tokens) const { return pieces_.bytes(tokens); }
 
@@ -42,9 +49,12 @@ private:
     ByteLevelVocabulary pieces_;
     ControlTokens control_;
     Token start_ = 0;
+    Token previous_ = 0;
     Token transcribe_ = 0;
     Token translate_ = 0;
     std::map<std::string, Token> languages_;
+    std::vector<AlignmentHead> alignment_heads_;
+    std::size_t longest_context_;
 };
 
 }  // namespace earful::whisper

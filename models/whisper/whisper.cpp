@@ -13,6 +13,8 @@ struct Description {
         capabilities.longest_clip = config.window();
         capabilities.detects_language = vocabulary.multilingual();
         capabilities.translates = vocabulary.multilingual();
+        capabilities.times_words = true;
+        capabilities.longest_prefix = config.decoder.positions / 3;
         for (const auto& [code, token] : vocabulary.languages())
             capabilities.languages.push_back(code);
         if (!vocabulary.multilingual()) capabilities.languages = {"en"};
@@ -32,7 +34,10 @@ public:
 
     const Capabilities& capabilities() const override { return description_->capabilities; }
     std::unique_ptr<ClipStream> open_clip() override {
-        return std::make_unique<Clip>(network_, description_->vocabulary);
+        return std::make_unique<Clip>(network_, description_->vocabulary, Clip::Encoding::exact);
+    }
+    std::unique_ptr<ClipStream> open_quick_clip() override {
+        return std::make_unique<Clip>(network_, description_->vocabulary, Clip::Encoding::quick);
     }
     std::unique_ptr<DecodeBatch> open_batch() override {
         return std::make_unique<Batch>(network_, description_->vocabulary);

@@ -56,7 +56,11 @@ struct TinyWhisper {
 };
 
 DecodeRequest english(Tokens prefix = {}, Tokens draft = {}) {
-    return {"en", Task::transcribe, std::move(prefix), std::move(draft)};
+    DecodeRequest request;
+    request.language = "en";
+    request.prefix = std::move(prefix);
+    request.draft = std::move(draft);
+    return request;
 }
 
 /// Random weights magnify rounding far more than trained ones do.
@@ -118,9 +122,10 @@ TEST_CASE("greedy tokens and the detected language match transformers", "[whispe
           tiny.expected.at("language").get<std::string>());
     REQUIRE_FALSE(tiny.expected.at("runs").empty());
     for (const auto& run : tiny.expected.at("runs")) {
-        const Task task = run.at("task") == "translate" ? Task::translate : Task::transcribe;
-        CHECK(recogniser->decode(*clip, {run.at("language"), task, {}, {}}, never()).tokens ==
-              run.at("tokens").get<Tokens>());
+        DecodeRequest request;
+        request.language = run.at("language");
+        request.task = run.at("task") == "translate" ? Task::translate : Task::transcribe;
+        CHECK(recogniser->decode(*clip, request, never()).tokens == run.at("tokens").get<Tokens>());
     }
 }
 
