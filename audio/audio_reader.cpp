@@ -8,12 +8,13 @@
 namespace earful {
 
 AudioReader::AudioReader(const std::string& path, Observer& observer,
-                         const Cancellation& cancellation)
+                         const Cancellation& cancellation, const DecoderOptions& options)
     : source_(path),
-      decoder_(path, cancellation),
+      decoder_(path, cancellation, options),
       observer_(observer),
       cancellation_(cancellation),
-      waiting_(decoder_.next()) {
+      waiting_(decoder_.next()),
+      source_rate_(waiting_ ? waiting_->rate : 0) {
     if (waiting_) return;
     if (!decoder_.seekable() && decoder_.skipped_damage()) {
         fail("{} gave no audio; MP4 and M4A often cannot be piped, so name the file",

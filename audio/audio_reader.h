@@ -16,13 +16,16 @@ namespace earful {
 class AudioReader {
 public:
     /// `path` is "-" for standard input. Throws Error unless it yields at least one sample.
-    AudioReader(const std::string& path, Observer& observer, const Cancellation& cancellation);
+    AudioReader(const std::string& path, Observer& observer, const Cancellation& cancellation,
+                const DecoderOptions& options = {});
 
     /// The next samples, valid until the next call. Empty only at the end.
     std::span<const float> read();
 
     /// The path as it was given.
     const std::string& source() const { return source_; }
+    /// In Hz, at its start.
+    int source_rate() const { return source_rate_; }
     /// How much `read` has returned so far.
     Samples position() const { return position_; }
     std::optional<Samples> stated_duration() const { return decoder_.stated_duration(); }
@@ -38,6 +41,7 @@ private:
     Observer& observer_;
     const Cancellation& cancellation_;
     std::optional<AudioBlock> waiting_;  ///< Decoded, and not yet converted.
+    int source_rate_;
     std::optional<Resampler> resampler_;
     std::vector<float> mono_;
     std::vector<float> output_;

@@ -74,7 +74,7 @@ void to_interleaved_floats(const AVFrame& frame, std::vector<float>& output) {
 struct AudioDecoder::State {
     State(const std::string& path, const Cancellation& cancellation) : input(path, cancellation) {}
 
-    void open_container();
+    void open_container(const DecoderOptions& options);
     void open_codec();
     /// Gives the codec its next packet, or tells it that there are no more.
     void feed_codec();
@@ -93,18 +93,33 @@ struct AudioDecoder::State {
     std::vector<float> samples;
 };
 
-void AudioDecoder::State::open_container() {
+void AudioDecoder::State::open_container(const DecoderOptions& options) {
     AVFormatContext* context = allocated(avformat_alloc_context());
     context->pb = input.context();
     // Playlists and the like name other files and addresses. Allowing no protocol refuses them all.
     context->protocol_whitelist = allocated(av_strdup("none"));
-    const int status = avformat_open_input(&context, input.name().c_str(), nullptr, nullptr);
+    if (options.prompt && !input.seekable()) {
+        context->max_analyze_duration = AV_TIME_BASE / 10;
+        context->max_probe_packets = 1;
+    }
+    AVDictionary* settings = nullptr;
+    if (options.raw) {
+        av_dict_set_int(&settings, "sample_rate", options.raw->rate, 0);
+        // The first is FFmpeg's name from 5.1 on, and the second before.
+        av_dict_set(&settings, "ch_layout", fmt::format("{}C", options.raw->channels).c_str(), 0);
+        if (LIBAVFORMAT_VERSION_MAJOR < 59)
+            av_dict_set_int(&settings, "channels", options.raw->channels, 0);
+    }
+    auto* kind = options.raw ? av_find_input_format(options.raw->encoding.c_str()) : nullptr;
+    const int status = avformat_open_input(&context, input.name().c_str(), kind, &settings);
+    av_dict_free(&settings);
     container.reset(context);
     const bool recognised = status >= 0 && avformat_find_stream_info(context, nullptr) >= 0;
     input.rethrow_failure();
     if (!input.gave_bytes()) fail("{} is empty; give a recording that holds audio", input.name());
     if (!recognised) {
-        fail("{} is not audio or video that FFmpeg can read; check that it plays", input.name());
+        fail("{} is not audio or video that FFmpeg can read; {}", input.name(),
+             options.prompt ? "for samples with no header, give --raw" : "check that it plays");
     }
     if (context->start_time != AV_NOPTS_VALUE)
         clock = static_cast<double>(context->start_time) / AV_TIME_BASE;
@@ -155,10 +170,11 @@ Samples AudioDecoder::State::advance_clock() {
     return hole > 0 && hole <= longest_hole ? std::llround(hole * sample_rate) : 0;
 }
 
-AudioDecoder::AudioDecoder(const std::string& path, const Cancellation& cancellation)
+AudioDecoder::AudioDecoder(const std::string& path, const Cancellation& cancellation,
+                           const DecoderOptions& options)
     : state_(std::make_unique<State>(path, cancellation)) {
     av_log_set_level(AV_LOG_QUIET);
-    state_->open_container();
+    state_->open_container(options);
     state_->open_codec();
 }
 

@@ -21,11 +21,25 @@ struct AudioBlock {
     Samples silence_before = 0;
 };
 
+/// Samples with no header.
+struct RawFormat {
+    std::string encoding = "s16le";  ///< As FFmpeg names it.
+    int rate = sample_rate;
+    int channels = 1;
+};
+
+struct DecoderOptions {
+    /// Start from as little input as will do, because the rest has not been spoken yet.
+    bool prompt = false;
+    std::optional<RawFormat> raw;
+};
+
 /// Decodes the main audio track of anything that FFmpeg reads, a block at a time.
 class AudioDecoder {
 public:
     /// `path` is "-" for standard input. Throws Error when there is no audio to decode.
-    AudioDecoder(const std::string& path, const Cancellation& cancellation);
+    AudioDecoder(const std::string& path, const Cancellation& cancellation,
+                 const DecoderOptions& options = {});
     ~AudioDecoder();
 
     /// The next block, valid until the next call, or nothing at the end.

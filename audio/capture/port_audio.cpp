@@ -1,0 +1,158 @@
+#include "audio/capture/port_audio.h"
+
+#include <alsa/asoundlib.h>
+#include <pa_linux_alsa.h>
+#include <portaudio.h>
+
+#include <mutex>
+
+#include "support/error.h"
+
+namespace earful {
+namespace {
+
+// Periods of 20 ms, in a buffer that rides out a busy machine.
+constexpr int periods = 10;
+constexpr double buffer_seconds = 0.18;
+
+constexpr const char* server_pcm = "earful_source";
+
+/// Neither PortAudio's nor ALSA's set-up is safe from two threads.
+std::recursive_mutex& library_mutex() {
+    static std::recursive_mutex mutex;
+    return mutex;
+}
+
+void check(PaError status, std::string_view action) {
+    if (status >= 0) return;
+    fail("cannot {}: {}; check that no other program holds it, and see `earful devices`", action,
+         Pa_GetErrorText(status));
+}
+
+/// Keeps PortAudio started.
+class Library {
+public:
+    Library() {
+        const std::lock_guard lock(library_mutex());
+        PaAlsa_SetNumPeriods(periods);
+        check(Pa_Initialize(), "start the sound system");
+    }
+    Library(const Library&) = delete;
+    Library& operator=(const Library&) = delete;
+    ~Library() {
+        const std::lock_guard lock(library_mutex());
+        Pa_Terminate();
+    }
+};
+
+Device describe(PaDeviceIndex index) {
+    const PaDeviceInfo& info = *Pa_GetDeviceInfo(index);
+    Device device;
+    device.description = info.name;
+    // A card's number, as in "USB Audio (hw:1,0)", changes when it is plugged in again.
+    const auto address = device.description.rfind(" (hw:");
+    device.name = device.description.substr(0, address);
+    device.rate = static_cast<int>(info.defaultSampleRate);
+    // A plug-in offers any number of channels, and makes them up from the ones that there are.
+    const bool is_hardware = address != std::string::npos;
+    device.channels = static_cast<std::size_t>(is_hardware ? info.maxInputChannels
+                                                           : std::min(info.maxInputChannels, 2));
+    device.is_default = index == Pa_GetDefaultInputDevice();
+    return device;
+}
+
+/// Adds `server_pcm`, which records from `source`, to this process's ALSA configuration.
+void define_server_pcm(const std::string& source) {
+    snd_config_t* pcms = nullptr;
+    snd_config_t* pcm = nullptr;
+    const auto add = [&](const char* key, const char* value) {
+        snd_config_t* entry = nullptr;
+        return snd_config_imake_string(&entry, key, value) == 0 && snd_config_add(pcm, entry) == 0;
+    };
+    bool defined = snd_config_update() >= 0 && snd_config_search(snd_config, "pcm", &pcms) == 0;
+    if (defined && snd_config_search(pcms, server_pcm, &pcm) == 0) snd_config_delete(pcm);
+    defined = defined && snd_config_make_compound(&pcm, server_pcm, 0) == 0 &&
+              snd_config_add(pcms, pcm) == 0 && add("type", "pulse") &&
+              add("device", source.c_str());
+    if (!defined) fail("cannot read ALSA's configuration; check ~/.asoundrc");
+}
+
+class Stream final : public CaptureStream {
+public:
+    explicit Stream(const Device& device) : CaptureStream(device), device_(device) {}
+    Stream(const Stream&) = delete;
+    Stream& operator=(const Stream&) = delete;
+    ~Stream() override {
+        const std::lock_guard lock(library_mutex());
+        if (stream_ != nullptr) Pa_CloseStream(stream_);
+    }
+
+    void start(PaDeviceIndex index, void* host_details) {
+        const PaStreamParameters input{index, static_cast<int>(device_.channels), paFloat32,
+                                       buffer_seconds, host_details};
+        const std::string action = "record from " + device_.description;
+        check(Pa_OpenStream(&stream_, &input, nullptr, device_.rate, paFramesPerBufferUnspecified,
+                            paNoFlag, on_audio, this),
+              action);
+        check(Pa_SetStreamFinishedCallback(
+                  stream_, [](void* self) { static_cast<Stream*>(self)->finished_ = true; }),
+              action);
+        check(Pa_StartStream(stream_), action);
+    }
+
+    bool running() const override { return !finished_; }
+
+private:
+    static int on_audio(const void* input, void* /*output*/, unsigned long frames,
+                        const PaStreamCallbackTimeInfo* /*time*/, PaStreamCallbackFlags flags,
+                        void* erased) noexcept {
+        auto& self = *static_cast<Stream*>(erased);
+        if ((flags & paInputOverflow) != 0) self.queue().count_overrun();
+        if (input != nullptr) {
+            self.queue().push({static_cast<const float*>(input), frames * self.device_.channels});
+        }
+        return paContinue;
+    }
+
+    Library library_;
+    Device device_;
+    PaStream* stream_ = nullptr;
+    std::atomic<bool> finished_{false};
+};
+
+}  // namespace
+
+std::vector<Device> port_audio_devices() {
+    const std::lock_guard lock(library_mutex());
+    const Library library;
+    std::vector<Device> devices;
+    for (PaDeviceIndex index = 0; index < Pa_GetDeviceCount(); ++index) {
+        if (Device device = describe(index); device.channels > 0)
+            devices.push_back(std::move(device));
+    }
+    return devices;
+}
+
+std::unique_ptr<CaptureStream> open_port_audio(const Device& device) {
+    const std::lock_guard lock(library_mutex());
+    auto stream = std::make_unique<Stream>(device);
+    for (PaDeviceIndex index = 0; index < Pa_GetDeviceCount(); ++index) {
+        if (describe(index).description != device.description) continue;
+        stream->start(index, nullptr);
+        return stream;
+    }
+    fail("{} is gone; see `earful devices`", device.description);
+}
+
+std::unique_ptr<CaptureStream> open_port_audio_on_server(const Device& source) {
+    const std::lock_guard lock(library_mutex());
+    auto stream = std::make_unique<Stream>(source);
+    define_server_pcm(source.name);
+    PaAlsaStreamInfo details;
+    PaAlsa_InitializeStreamInfo(&details);
+    details.deviceString = server_pcm;
+    stream->start(paUseHostApiSpecificDeviceSpecification, &details);
+    return stream;
+}
+
+}  // namespace earful

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "audio/capture/device.h"
+
+// PortAudio looks for devices only when it starts, so each call starts it afresh. While a stream is
+// open, devices plugged in since then stay unseen. Any thread may call these.
+namespace earful {
+
+std::vector<Device> port_audio_devices();
+
+/// Opens one of `port_audio_devices`. Throws Error.
+std::unique_ptr<CaptureStream> open_port_audio(const Device& device);
+
+/// Opens a sound server's source through ALSA's PulseAudio plug-in. Throws Error.
+std::unique_ptr<CaptureStream> open_port_audio_on_server(const Device& source);
+
+}  // namespace earful
