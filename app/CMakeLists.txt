@@ -1,8 +1,12 @@
 earful_library(
   cli/arguments.cpp
   cli/console.cpp
+  cli/devices.cpp
   cli/encode.cpp
   cli/inputs.cpp
+  cli/live.cpp
+  cli/live_output.cpp
+  cli/live_screen.cpp
   cli/models.cpp
   cli/terminal.cpp
   cli/transcribe.cpp

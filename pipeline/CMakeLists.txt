@@ -1,10 +1,20 @@
 earful_library(
   clip_encoding.cpp
   formats/json.cpp
+  formats/live_text.cpp
   formats/subtitles.cpp
   formats/transcript_formats.cpp
   gate.cpp
   language.cpp
+  live/engine.cpp
+  live/leak_detector.cpp
+  live/listener.cpp
+  live/narrator.cpp
+  live/pass.cpp
+  live/recorder.cpp
+  live/session.cpp
+  live/transcript_builder.cpp
+  live/utterance.cpp
   segmentation.cpp
   segmenter.cpp
   transcriber.cpp

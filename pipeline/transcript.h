@@ -15,6 +15,7 @@ struct Transcript {
         std::string text;  ///< With the space before it, if there is one.
         std::string language;
         std::vector<Word> words;
+        std::string speaker{};  ///< Empty if there was one source.
     };
 
     /// Speech that has no text.

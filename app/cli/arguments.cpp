@@ -10,6 +10,7 @@ namespace earful::cli {
 namespace {
 
 constexpr int most_threads = 256;
+constexpr int most_channels = 64;
 
 /// An empty value is mostly an unset shell variable, and must not pass for the default.
 std::string refuse_empty(const std::string& value) {
@@ -34,6 +35,29 @@ void add_inputs(CLI::App& app, std::vector<std::string>& inputs, std::string& ou
 void add_model(CLI::App& app, std::string& model) {
     add_text(app, "-m,--model", model, "MODEL",
              "A name from `earful models`, a Hub id or a folder");
+}
+
+void add_language(CLI::App& app, std::string& language) {
+    add_text(app, "-l,--language", language, "LANG", "A code such as en or de [auto]");
+}
+
+void add_raw_format(CLI::App& app, std::optional<RawFormat>& raw) {
+    const auto format = [&raw]() -> RawFormat& { return raw ? *raw : raw.emplace(); };
+    app.add_flag_callback("--raw", format, "Standard input is samples with no header");
+    app.add_option_function<std::string>(
+           "--encoding", [=](const std::string& name) { format().encoding = name; },
+           "Of raw input: s16le, s16be, s24le, s32le, f32le, u8, mulaw or alaw [s16le]")
+        ->type_name("NAME")
+        ->check(CLI::IsMember({"s16le", "s16be", "s24le", "s32le", "f32le", "u8", "mulaw", "alaw"})
+                    .description(""));
+    app.add_option_function<int>(
+           "--rate", [=](int rate) { format().rate = rate; }, "Of raw input [16000]")
+        ->type_name("HZ")
+        ->check(CLI::Range(Resampler::lowest_rate, Resampler::highest_rate).description(""));
+    app.add_option_function<int>(
+           "--channels", [=](int count) { format().channels = count; }, "Of raw input [1]")
+        ->type_name("N")
+        ->check(CLI::Range(1, most_channels).description(""));
 }
 
 void add_gate(CLI::App& app, std::string& gate) {
@@ -69,11 +93,38 @@ void describe(CLI::App& app, TranscribeCommand& command) {
         ->delimiter(',')
         ->allow_extra_args(false);
     add_model(app, command.transcriber.model);
-    add_text(app, "-l,--language", command.transcriber.language, "LANG",
-             "A code such as en or de [auto]");
+    add_language(app, command.transcriber.language);
     add_gate(app, command.transcriber.gate);
     add_compute(app, command.compute);
 }
+
+void describe(CLI::App& app, LiveCommand& command) {
+    add_text(app, "input", command.input, "", "- to read standard input instead of a device");
+    app.add_option("--device", command.devices,
+                   "A number or part of a name from `earful devices` [the default microphone]")
+        ->type_name("NAME")
+        ->check(refuse_empty)
+        ->allow_extra_args(false);
+    app.add_flag("--system", command.system, "Listen to what the computer plays");
+    app.add_flag("--mic", command.microphone, "With --system, listen to the microphone too");
+    add_text(app, "-f,--format", command.format, "FORMAT", "txt, or jsonl for events")
+        ->check(CLI::IsMember({"txt", "jsonl"}).description(""));
+    add_text(app, "--save", command.save_prefix, "PREFIX",
+             "Save audio and text as they arrive, to PREFIX.wav, .txt, .jsonl and .json");
+    CLI::Option* once =
+        app.add_flag("--once", command.once, "Dictate: end at the first long pause");
+    app.add_option("--pause", command.pause_seconds, "How long that pause is [1.5]")
+        ->type_name("SECONDS")
+        ->check(CLI::Range(0.6, 60.0).description(""))
+        ->needs(once);
+    add_model(app, command.model);
+    add_language(app, command.language);
+    add_gate(app, command.gate);
+    add_raw_format(app, command.raw);
+    add_compute(app, command.compute);
+}
+
+void describe(CLI::App& /*app*/, DevicesCommand& /*command*/) {}
 
 void describe(CLI::App& app, VadCommand& command) {
     add_inputs(app, command.inputs, command.output_folder);
@@ -121,6 +172,8 @@ Command parse_arguments(int count, const char* const* arguments) {
     app.require_subcommand(0, 1);
     Command chosen;
     add_command<TranscribeCommand>(app, "transcribe", "Turn recordings into text", chosen);
+    add_command<LiveCommand>(app, "live", "Turn speech into text as it is spoken", chosen);
+    add_command<DevicesCommand>(app, "devices", "List microphones and system audio", chosen);
     add_command<VadCommand>(app, "vad", "Find where the speech is", chosen);
     add_command<EncodeCommand>(app, "encode",
                                "Write a clip's features, encoder states and cross K/V", chosen);

@@ -33,6 +33,24 @@ struct TranscribeCommand {
     ComputeOptions compute;
 };
 
+struct LiveCommand {
+    std::string input;  ///< "-" or empty.
+    std::vector<std::string> devices;
+    bool microphone = false;
+    bool system = false;
+    std::optional<RawFormat> raw;
+    std::string format = "txt";
+    std::string save_prefix;
+    bool once = false;
+    double pause_seconds = 1.5;
+    std::string model = default_model(Role::recogniser);
+    std::string gate = default_live_gate();
+    std::string language;
+    ComputeOptions compute;
+};
+
+struct DevicesCommand {};
+
 struct VadCommand {
     std::vector<std::string> inputs;
     std::string format = "json";
@@ -61,13 +79,15 @@ struct PrintCommand {
     std::string text;
 };
 
-using Command =
-    std::variant<PrintCommand, TranscribeCommand, VadCommand, EncodeCommand, ModelsCommand>;
+using Command = std::variant<PrintCommand, TranscribeCommand, LiveCommand, DevicesCommand,
+                             VadCommand, EncodeCommand, ModelsCommand>;
 
 /// Throws UsageError.
 Command parse_arguments(int count, const char* const* arguments);
 
 ExitStatus run(const TranscribeCommand& command, const Context& context);
+ExitStatus run(const LiveCommand& command, const Context& context);
+ExitStatus run(const DevicesCommand& command, const Context& context);
 ExitStatus run(const VadCommand& command, const Context& context);
 ExitStatus run(const EncodeCommand& command, const Context& context);
 ExitStatus run(const ModelsCommand& command, const Context& context);

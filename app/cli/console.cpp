@@ -14,15 +14,10 @@ namespace earful::cli {
 namespace {
 
 constexpr auto redraw_interval = std::chrono::milliseconds(100);
-constexpr std::uint64_t smallest_announced_download = 1'000'000;
 
 double seconds_since(std::chrono::steady_clock::time_point start) {
     return std::max(
         1e-3, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-}
-
-void write_error_stream(const std::string& text) {
-    static_cast<void>(std::fputs(text.c_str(), stderr));  // There is nowhere left to report to.
 }
 
 }  // namespace
@@ -54,8 +49,8 @@ void Console::print_line(std::string_view colour, std::string_view label,
                          std::string_view message) {
     clear_bar();
     const bool coloured = use_colour_ && !colour.empty();
-    write_error_stream(fmt::format("earful: {}{}{}{}\n", coloured ? colour : "", label,
-                                   coloured ? "\x1b[0m" : "", single_line(message)));
+    write_or_drop(STDERR_FILENO, fmt::format("earful: {}{}{}{}\n", coloured ? colour : "", label,
+                                             coloured ? "\x1b[0m" : "", single_line(message)));
 }
 
 void Console::download_progress(std::string_view file, std::uint64_t received,
@@ -65,7 +60,7 @@ void Console::download_progress(std::string_view file, std::uint64_t received,
         download_ = file;
         download_began_ = Clock::now();
         download_resumed_at_ = received;
-        notice(fmt::format("downloading {} ({:.0f} MB)", file, static_cast<double>(total) / 1e6));
+        notice(describe_download(file, total));
     }
     if (received == total) return clear_bar();
     if (received == download_resumed_at_ || !bar_due()) return;
@@ -105,12 +100,13 @@ bool Console::bar_due() {
 void Console::draw_bar(std::string_view name, std::optional<double> share,
                        const std::string& figures) {
     const std::size_t columns = terminal_columns(STDERR_FILENO) - 1;  // The last one would wrap.
-    write_error_stream(fmt::format("\r{}\x1b[K", bar_line(name, share, figures, columns)));
+    write_or_drop(STDERR_FILENO,
+                  fmt::format("\r{}\x1b[K", bar_line(name, share, figures, columns)));
     bar_visible_ = true;
 }
 
 void Console::clear_bar() {
-    if (std::exchange(bar_visible_, false)) static_cast<void>(std::fputs("\r\x1b[K", stderr));
+    if (std::exchange(bar_visible_, false)) write_or_drop(STDERR_FILENO, "\r\x1b[K");
 }
 
 }  // namespace earful::cli

@@ -12,6 +12,28 @@ bool is_terminal(int descriptor);
 bool colour_allowed();
 /// At least 2.
 std::size_t terminal_columns(int descriptor);
+std::size_t terminal_rows(int descriptor);
+/// Whether the stream leads to a file or to nowhere, as opposed to another program or a terminal.
+bool is_stored(int descriptor);
+
+/// For a terminal or standard error, where there is nowhere left to report a failure.
+void write_or_drop(int descriptor, std::string_view bytes) noexcept;
+
+/// Discards what ALSA, JACK and PortAudio print, unless EARFUL_AUDIO_DEBUG is set. They write to
+/// C's `stderr`; the descriptor, which we and crash reports use, stays as it is.
+void silence_libraries();
+
+/// Keeps typing from showing on a terminal, where it would move the cursor. One at a time.
+class MutedKeyboard {
+public:
+    explicit MutedKeyboard(int descriptor);
+    MutedKeyboard(const MutedKeyboard&) = delete;
+    MutedKeyboard& operator=(const MutedKeyboard&) = delete;
+    ~MutedKeyboard() { restore(); }
+
+    /// Safe in a signal handler.
+    static void restore() noexcept;
+};
 
 /// "4:07", or "1:04:07".
 std::string clock_text(double seconds);

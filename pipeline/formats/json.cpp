@@ -13,6 +13,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr int transcript_version = 1;
 constexpr int segments_version = 1;
+constexpr int events_version = 1;
 
 /// A path need not be valid UTF-8, so bad bytes are replaced.
 std::string line_of(const Json& value) {
@@ -23,25 +24,85 @@ Json text_or_null(const std::string& text) {
     return text.empty() ? Json() : Json(text);
 }
 
-Json segment_json(const Transcript::Segment& segment, std::size_t id) {
-    Json words = Json::array();
-    for (const Word& word : segment.words) {
-        words.push_back({{"word", word.text},
-                         {"start", to_seconds(word.time.start)},
-                         {"end", to_seconds(word.time.end)},
-                         {"probability", std::round(word.probability * 1000.0) / 1000}});
+Json words_json(const std::vector<Word>& words) {
+    Json list = Json::array();
+    for (const Word& word : words) {
+        list.push_back({{"word", word.text},
+                        {"start", to_seconds(word.time.start)},
+                        {"end", to_seconds(word.time.end)},
+                        {"probability", std::round(word.probability * 1000.0) / 1000}});
     }
+    return list;
+}
+
+Json segment_json(const Transcript::Segment& segment, std::size_t id) {
     return {{"id", id},
             {"start", to_seconds(segment.time.start)},
             {"end", to_seconds(segment.time.end)},
             {"text", trim(segment.text)},
             {"language", text_or_null(segment.language)},
-            {"speaker", nullptr},
-            {"words", std::move(words)}};
+            {"speaker", text_or_null(segment.speaker)},
+            {"words", words_json(segment.words)}};
 }
 
 Json timed(Interval time, const char* key, const std::string& value) {
     return {{"start", to_seconds(time.start)}, {"end", to_seconds(time.end)}, {key, value}};
+}
+
+Json event_json(const ListeningEvent& event) {
+    Json sources = Json::array();
+    for (const SourceInfo& source : event.sources) {
+        sources.push_back(
+            {{"speaker", event.sources.size() > 1 ? Json(name_of(source.kind)) : Json()},
+             {"device", source.device},
+             {"sample_rate", source.rate}});
+    }
+    return {{"type", "listening"},
+            {"version", events_version},
+            {"device", event.sources.front().device},
+            {"sample_rate", event.sources.front().rate},
+            {"sources", std::move(sources)},
+            {"model", event.model},
+            {"precision", name_of(event.precision)},
+            {"vad", event.gate}};
+}
+
+Json event_json(const DraftEvent& event) {
+    return {{"type", "draft"},
+            {"text", trim(event.text)},
+            {"speaker", text_or_null(event.speaker)},
+            {"utterance", event.utterance}};
+}
+
+Json event_json(const CommitEvent& event) {
+    return {{"type", "commit"},
+            {"text", event.text()},
+            {"start", to_seconds(event.time().start)},
+            {"end", to_seconds(event.time().end)},
+            {"speaker", text_or_null(event.speaker)},
+            {"utterance", event.utterance},
+            {"language", event.language},
+            {"words", words_json(event.words)}};
+}
+
+Json event_json(const EndEvent& event) {
+    return {{"type", "end"},
+            {"start", to_seconds(event.time.start)},
+            {"end", to_seconds(event.time.end)},
+            {"speaker", text_or_null(event.speaker)},
+            {"utterance", event.utterance}};
+}
+
+Json event_json(const GapEvent& event) {
+    return {{"type", "gap"},
+            {"start", to_seconds(event.time.start)},
+            {"end", to_seconds(event.time.end)},
+            {"reason", event.reason},
+            {"speaker", text_or_null(event.speaker)}};
+}
+
+Json event_json(const Notice& /*notice*/) {
+    return {};
 }
 
 }  // namespace
@@ -76,6 +137,11 @@ std::string to_json(const Segmentation& segmentation) {
                     {"duration", to_seconds(segmentation.duration)},
                     {"vad", segmentation.gate},
                     {"segments", std::move(segments)}});
+}
+
+std::string to_json(const LiveEvent& event) {
+    const Json value = std::visit([](const auto& one) { return event_json(one); }, event);
+    return value.is_null() ? "" : line_of(value);
 }
 
 }  // namespace earful

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "pipeline/live/events.h"
+
 namespace earful {
 
 struct Segmentation;
@@ -10,5 +12,8 @@ struct Transcript;
 // Each is one line, so several in a row are JSON Lines.
 std::string to_json(const Transcript& transcript);
 std::string to_json(const Segmentation& segmentation);
+
+/// Empty for a Notice, which is for people.
+std::string to_json(const LiveEvent& event);
 
 }  // namespace earful

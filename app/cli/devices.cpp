@@ -1,0 +1,26 @@
+#include "audio/capture/devices.h"
+
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace earful::cli {
+
+ExitStatus run(const DevicesCommand& /*command*/, const Context& context) {
+    silence_libraries();
+    const auto devices = list_devices();
+    if (devices.empty()) context.console.notice("there is no input device");
+    for (std::size_t number = 0; const Device& device : devices) {
+        const bool name_adds = device.description.find(device.name) != 0;
+        context.console.result(
+            single_line(fmt::format(
+                "{}{:>2}  {:<10}  {:>6} Hz  {} ch  {}{}{}", device.is_default ? '*' : ' ', ++number,
+                name_of(device.kind), device.rate, device.channels, device.description,
+                name_adds ? " [" + device.name + "]" : "", device.muted ? ", muted" : "")) +
+            '\n');
+    }
+    return done;
+}
+
+}  // namespace earful::cli

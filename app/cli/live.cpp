@@ -1,0 +1,136 @@
+#include <unistd.h>
+
+#include <csignal>
+#include <ctime>
+
+#include "app/cli/commands.h"
+#include "app/cli/live_output.h"
+#include "audio/capture/device_producer.h"
+#include "audio/capture/pipe_producer.h"
+#include "support/error.h"
+
+namespace earful::cli {
+namespace {
+
+constexpr auto redraw_interval = std::chrono::milliseconds(80);
+
+/// The first signal finishes what was said, the second gives that up, and the third ends at once.
+struct Signals {
+    Cancellation stop;
+    Cancellation abandon;
+    std::atomic<long> latest_milliseconds{0};
+};
+
+Signals& signals() {
+    static constinit Signals instance;
+    return instance;
+}
+
+extern "C" void on_stop_signal(int /*signal*/) {
+    constexpr long same_keypress = 250;  // A wrapper such as `timeout` passes one signal on twice.
+    timespec time{};
+    ::clock_gettime(CLOCK_MONOTONIC, &time);
+    const long now = time.tv_sec * 1000 + time.tv_nsec / 1'000'000;
+    if (now - signals().latest_milliseconds.exchange(now) < same_keypress) return;
+    if (signals().abandon.requested()) {
+        MutedKeyboard::restore();
+        ::_exit(interrupted);
+    }
+    (signals().stop.requested() ? signals().abandon : signals().stop).request();
+}
+
+void handle_stop_signals() {
+    struct sigaction action {};
+    action.sa_handler = on_stop_signal;
+    action.sa_flags = SA_RESTART;
+    ::sigaction(SIGINT, &action, nullptr);
+    ::sigaction(SIGTERM, &action, nullptr);
+    struct sigaction hang_up {};
+    ::sigaction(SIGHUP, nullptr, &hang_up);
+    if (hang_up.sa_handler != SIG_IGN) ::sigaction(SIGHUP, &action, nullptr);  // Else under nohup.
+}
+
+std::vector<DeviceChoice> choose_devices(const LiveCommand& command) {
+    std::vector<DeviceChoice> choices;
+    const auto has = [&](DeviceKind kind) {
+        return std::any_of(choices.begin(), choices.end(),
+                           [&](const auto& choice) { return choice.kind() == kind; });
+    };
+    const auto devices = command.devices.empty() ? std::vector<Device>() : list_devices();
+    for (const std::string& typed : command.devices) {
+        DeviceChoice choice = DeviceChoice::from_text(typed, devices);
+        if (has(choice.kind())) {
+            fail<UsageError>(
+                "two devices of the kind \"{}\" were named; give at most one of each kind",
+                name_of(choice.kind()));
+        }
+        choices.push_back(std::move(choice));
+    }
+    if (command.system && !has(DeviceKind::system)) choices.emplace_back(DeviceKind::system);
+    if ((command.microphone || choices.empty()) && !has(DeviceKind::microphone))
+        choices.emplace_back(DeviceKind::microphone);
+    // The microphone takes longer to open, so it goes first and both start together.
+    if (choices.back().kind() == DeviceKind::microphone) std::swap(choices.front(), choices.back());
+    return choices;
+}
+
+std::vector<std::unique_ptr<Producer>> open_sources(const LiveCommand& command) {
+    const bool piped = command.input == "-" || command.devices == std::vector<std::string>{"-"};
+    if (!command.input.empty() && !piped) {
+        fail<UsageError>("live takes no file; use `earful transcribe {}`, or - for standard input",
+                         command.input);
+    }
+    if (!piped) {
+        if (command.raw) fail<UsageError>("--raw and its options describe standard input; add -");
+        return open_devices(choose_devices(command));
+    }
+    if (command.system || command.microphone || command.devices.size() + command.input.size() > 1) {
+        fail<UsageError>("standard input cannot be combined with a device; give one or the other");
+    }
+    std::vector<std::unique_ptr<Producer>> producers;
+    producers.push_back(open_standard_input(command.raw, signals().stop));
+    return producers;
+}
+
+LiveOptions session_options(const LiveCommand& command) {
+    if (command.save_prefix.ends_with('/')) {
+        fail<UsageError>("--save takes the start of a file name; try --save {}talk",
+                         command.save_prefix);
+    }
+    LiveOptions options{command.model, command.gate, command.language, command.save_prefix, {}, {}};
+    if (command.once) options.final_pause = std::llround(command.pause_seconds * sample_rate);
+    return options;
+}
+
+}  // namespace
+
+ExitStatus run(const LiveCommand& command, const Context& context) try {
+    handle_stop_signals();
+    silence_libraries();
+    LiveOptions options = session_options(command);
+    Compute compute(command.compute.precision, command.compute.threads);
+    LiveSession session(std::move(options), open_sources(command), compute);
+    LiveOutput output(command, context.console);
+    bool has_text = false;
+    try {
+        while (const auto events = session.next(redraw_interval)) {
+            for (const LiveEvent& event : *events) {
+                has_text = has_text || std::holds_alternative<CommitEvent>(event);
+                output.add(event);
+            }
+            output.show(session.status());
+            if (signals().stop.requested()) session.stop();
+            if (signals().abandon.requested()) session.abandon();
+        }
+    } catch (const Error&) {
+        output.finish();  // Dictated words outlive a failure to save them.
+        throw;
+    }
+    output.finish();
+    if (!has_text) context.console.notice("no speech was heard");
+    return done;
+} catch (const Cancelled&) {
+    return done;
+}
+
+}  // namespace earful::cli

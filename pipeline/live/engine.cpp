@@ -1,0 +1,267 @@
+#include "pipeline/live/engine.h"
+
+#include <algorithm>
+
+namespace earful {
+namespace {
+
+constexpr std::size_t remembered_tokens = 512;
+/// With more lag than this, a draft would only show words that are long past.
+constexpr Samples lag_without_drafts = milliseconds(3000);
+/// Dictation gives up when nobody has spoken for this long.
+constexpr Samples dictation_patience = milliseconds(15'000);
+
+}  // namespace
+
+LiveEngine::LiveEngine(const LiveEngineOptions& options, const DetectorModel& detector,
+                       const Capabilities& capabilities)
+    : policy_(options.policy.fitted_to(capabilities.longest_clip)),
+      language_(options.language),
+      final_pause_(options.final_pause),
+      longest_prefix_(capabilities.longest_prefix) {
+    const bool several = options.sources.size() > 1;
+    if (several) leaks_.emplace();
+    for (const DeviceKind kind : options.sources) {
+        const LeakDetector* leaks = leaks_ && kind == DeviceKind::microphone ? &*leaks_ : nullptr;
+        channels_.push_back({kind,
+                             Listener(detector, leaks, policy_, serials_),
+                             Narrator(std::string(several ? name_of(kind) : ""), events_, numbers_),
+                             {},
+                             {}});
+    }
+}
+
+void LiveEngine::hear(std::size_t source, std::span<const float> samples) {
+    channels_[source].narrator.end_hole();
+    listen(source, samples);
+}
+
+void LiveEngine::miss(std::size_t source, const Hole& hole) {
+    const Samples start = position(source);
+    channels_[source].narrator.extend_hole({start, start + hole.length}, hole.reason);
+    as_silence(hole, [&](std::span<const float> silence) { listen(source, silence); });
+}
+
+void LiveEngine::listen(std::size_t source, std::span<const float> samples) {
+    if (input_ended_ || dictation_over_) return;
+    if (leaks_ && channels_[source].kind == DeviceKind::microphone) {
+        leaks_->hear_microphone(samples);
+    } else if (leaks_) {
+        leaks_->hear_system(samples);
+    }
+    channels_[source].listener.hear(samples);
+    for (Channel& channel : channels_) channel.listener.judge();
+    if (backlog() > policy_.largest_backlog)
+        shed_backlog(policy_.largest_backlog / 2, gap_reason::overload);
+    publish();
+}
+
+void LiveEngine::finish() {
+    if (std::exchange(input_ended_, true)) return;
+    for (Channel& channel : channels_) {
+        channel.listener.finish();
+        channel.narrator.end_hole();
+    }
+    publish();
+}
+
+void LiveEngine::abandon() {
+    if (dictation_over_) return;
+    finish();
+    shed_backlog(0, gap_reason::stopped);
+}
+
+bool LiveEngine::may_decode(const Utterance& utterance) const {
+    return utterance.wants_pass() && (!ends_at_ || utterance.speech().start < *ends_at_);
+}
+
+std::optional<Pass> LiveEngine::plan() {
+    if (backlog() > policy_.hopeless_backlog && planned_backlog_ && backlog() > *planned_backlog_) {
+        shed_backlog(policy_.hopeless_backlog / 2, gap_reason::overload);
+    }
+    std::vector<std::pair<Channel*, Utterance*>> waiting;
+    for (Channel& channel : channels_) {
+        auto& utterances = channel.listener.utterances();
+        for (Utterance& utterance : utterances) {
+            if (may_decode(utterance) &&
+                (utterance.closed() || &utterance == &utterances.front())) {
+                waiting.emplace_back(&channel, &utterance);
+            }
+        }
+    }
+    if (waiting.empty()) return std::nullopt;
+
+    // Utterances that have ended go together, oldest first. A draft goes alone, and only when its
+    // audio is the oldest or nothing else waits.
+    std::sort(waiting.begin(), waiting.end(), [](const auto& a, const auto& b) {
+        return a.second->undecoded().start < b.second->undecoded().start;
+    });
+    const bool any_closed = std::any_of(waiting.begin(), waiting.end(),
+                                        [](const auto& entry) { return entry.second->closed(); });
+    const Utterance& oldest = *waiting.front().second;
+    const bool starved = oldest.undecoded().length() > policy_.roomy_clip;
+    Pass pass;
+    if (!oldest.closed() && (!any_closed || starved)) {
+        add_job(pass, *waiting.front().first, *waiting.front().second);
+    } else {
+        Samples length = 0;
+        for (const auto& [channel, utterance] : waiting) {
+            if (!utterance->closed() || length >= policy_.longest_clip) continue;
+            add_job(pass, *channel, *utterance);
+            length += pass.jobs.back().time.length();
+        }
+    }
+    planned_backlog_ = backlog();
+    return pass;
+}
+
+void LiveEngine::add_job(Pass& pass, Channel& channel, Utterance& utterance) const {
+    const bool is_next = &utterance == &channel.listener.utterances().front();
+    ClipJob job =
+        utterance.plan(is_next ? channel.earlier : std::span<const Token>(), longest_prefix_);
+    job.detects_language = language_.empty();
+    if (job.detects_language) {
+        job.evidence = channel.languages;
+    } else {
+        job.request.language = language_;
+    }
+    pass.jobs.push_back(std::move(job));
+}
+
+void LiveEngine::apply(Pass pass) {
+    for (ClipJob& job : pass.jobs) {
+        for (Channel& channel : channels_) {
+            auto& utterances = channel.listener.utterances();
+            const auto owner =
+                std::find_if(utterances.begin(), utterances.end(),
+                             [&](const Utterance& one) { return one.serial() == job.serial; });
+            if (owner == utterances.end()) continue;
+            channel.languages.add(job.language_scores,
+                                  std::max<Samples>(0, job.time.end - owner->undecoded().start));
+            owner->absorb(std::move(job));
+            break;
+        }
+    }
+    publish();
+}
+
+void LiveEngine::publish() {
+    // The system's words come first, since the microphone's are checked against them.
+    for (const DeviceKind kind : {DeviceKind::system, DeviceKind::microphone}) {
+        for (Channel& channel : channels_) {
+            if (channel.kind == kind) publish(channel);
+        }
+    }
+    if (final_pause_) watch_for_final_pause();
+}
+
+void LiveEngine::publish(Channel& channel) {
+    for (auto& utterances = channel.listener.utterances(); !utterances.empty();
+         utterances.pop_front()) {
+        Utterance& utterance = utterances.front();
+        auto settled = utterance.settle();
+        if (!settled) return;
+        for (const Word& word : settled->words) {
+            channel.earlier.insert(channel.earlier.end(), word.tokens.begin(), word.tokens.end());
+        }
+        if (channel.earlier.size() > 2 * remembered_tokens) {
+            channel.earlier.erase(channel.earlier.begin(),
+                                  channel.earlier.end() - remembered_tokens);
+        }
+        channel.narrator.commit(without_leaks(channel, std::move(settled->words)),
+                                utterance.language());
+        if (settled->unrecognised)
+            channel.narrator.gap(*settled->unrecognised, gap_reason::unrecognised);
+        if (!utterance.finished()) {
+            return channel.narrator.draft(lag() > lag_without_drafts
+                                              ? std::vector<Word>()
+                                              : without_leaks(channel, utterance.draft()));
+        }
+        channel.narrator.end(utterance.speech());
+    }
+}
+
+std::vector<Word> LiveEngine::without_leaks(const Channel& channel, std::vector<Word> words) const {
+    if (!leaks_ || channel.kind != DeviceKind::microphone) return words;
+    const Narrator& system = channels_[&channel == &channels_[0] ? 1 : 0].narrator;
+    std::vector<Word> own;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        const bool repeated = (i > 0 && system.has_said(words[i - 1], words[i])) ||
+                              (i + 1 < words.size() && system.has_said(words[i], words[i + 1]));
+        if (!repeated && !leaks_->holds_only_leak(words[i].time)) own.push_back(words[i]);
+    }
+    return own;
+}
+
+void LiveEngine::watch_for_final_pause() {
+    Samples last_speech = 0;
+    Samples now = channels_.front().listener.judged_until();
+    bool speaking = false;
+    bool has_text = false;
+    for (const Channel& channel : channels_) {
+        last_speech = std::max(last_speech, channel.listener.last_speech());
+        now = std::min(now, channel.listener.judged_until());
+        speaking = speaking || channel.listener.in_speech();
+        has_text = has_text || channel.narrator.has_committed();
+    }
+    if (!ends_at_ && !speaking && now - last_speech >= *final_pause_) ends_at_ = now;
+    if (!ends_at_) return;
+    for (const Channel& channel : channels_) {
+        const auto& utterances = channel.listener.utterances();
+        if (!utterances.empty() && utterances.front().speech().start < *ends_at_) return;
+    }
+    dictation_over_ = dictation_over_ || has_text || now - last_speech >= dictation_patience;
+    if (!dictation_over_) ends_at_.reset();
+}
+
+void LiveEngine::shed_backlog(Samples kept, const std::string& reason) {
+    for (Samples excess = backlog() - kept; excess > 0; excess = backlog() - kept) {
+        Channel* oldest = nullptr;
+        const auto start_of = [](const Channel& channel) {
+            return channel.listener.utterances().front().undecoded().start;
+        };
+        for (Channel& channel : channels_) {
+            if (channel.listener.backlog() > 0 &&
+                (oldest == nullptr || start_of(channel) < start_of(*oldest))) {
+                oldest = &channel;
+            }
+        }
+        if (oldest == nullptr) return;
+        Utterance& utterance = oldest->listener.utterances().front();
+        const Interval undecoded = utterance.undecoded();
+        const Samples until = utterance.closed() && undecoded.length() < excess + policy_.roomy_clip
+                                  ? undecoded.end
+                                  : std::min(undecoded.end, undecoded.start + excess);
+        oldest->narrator.gap(utterance.skip_to(until), reason);
+        publish(*oldest);
+    }
+}
+
+bool LiveEngine::done() const {
+    return dictation_over_ ||
+           (input_ended_ &&
+            std::all_of(channels_.begin(), channels_.end(), [](const Channel& channel) {
+                return channel.listener.utterances().empty();
+            }));
+}
+
+Samples LiveEngine::backlog() const {
+    Samples total = 0;
+    for (const Channel& channel : channels_) total += channel.listener.backlog();
+    return total;
+}
+
+Samples LiveEngine::lag() const {
+    Samples greatest = 0;
+    for (const Channel& channel : channels_) {
+        const auto& utterances = channel.listener.utterances();
+        const auto behind =
+            std::find_if(utterances.begin(), utterances.end(),
+                         [](const Utterance& one) { return one.undecoded().length() > 0; });
+        if (behind == utterances.end()) continue;
+        greatest = std::max(greatest, channel.listener.judged_until() - behind->undecoded().start);
+    }
+    return greatest;
+}
+
+}  // namespace earful

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "pipeline/live/events.h"
+#include "pipeline/live/listener.h"
+#include "pipeline/live/narrator.h"
+
+namespace earful {
+
+struct LiveEngineOptions {
+    std::vector<DeviceKind> sources{DeviceKind::microphone};  ///< At most one of each kind.
+    std::string language;                                     ///< Empty to detect it.
+    /// If set, the engine is done at the first pause this long that follows any text.
+    std::optional<Samples> final_pause;
+    LivePolicy policy;
+};
+
+/// Decides what to decode and when to commit. It has no thread, and no clock but the audio's, so it
+/// behaves the same in a simulation. One thread at a time; see LiveSession.
+class LiveEngine {
+public:
+    /// `detector` must outlive this object.
+    LiveEngine(const LiveEngineOptions& options, const DetectorModel& detector,
+               const Capabilities& capabilities);
+    LiveEngine(const LiveEngine&) = delete;
+    LiveEngine& operator=(const LiveEngine&) = delete;
+
+    void hear(std::size_t source, std::span<const float> samples);
+    void miss(std::size_t source, const Hole& hole);
+    /// Ends the input. Passes go on until `done`.
+    void finish();
+    /// Ends the input, and reports as gaps the speech that is still waiting.
+    void abandon();
+
+    /// The most urgent work, if any. Each pass must be applied before the next is planned.
+    std::optional<Pass> plan();
+    void apply(Pass pass);
+
+    std::vector<LiveEvent> take_events() { return std::exchange(events_, {}); }
+    bool done() const;
+    bool in_speech(std::size_t source) const { return channels_[source].listener.in_speech(); }
+    Samples position(std::size_t source) const { return channels_[source].listener.position(); }
+    /// How much speech no pass has seen.
+    Samples backlog() const;
+    /// How long ago the oldest of that was heard.
+    Samples lag() const;
+
+private:
+    struct Channel {
+        DeviceKind kind;
+        Listener listener;
+        Narrator narrator;
+        std::vector<Token> earlier;  ///< The latest committed tokens.
+        LanguageEvidence languages;
+    };
+
+    void listen(std::size_t source, std::span<const float> samples);
+    void publish();
+    void publish(Channel& channel);
+    std::vector<Word> without_leaks(const Channel& channel, std::vector<Word> words) const;
+    void watch_for_final_pause();
+    void shed_backlog(Samples kept, const std::string& reason);
+    void add_job(Pass& pass, Channel& channel, Utterance& utterance) const;
+    bool may_decode(const Utterance& utterance) const;
+
+    LivePolicy policy_;
+    std::string language_;
+    std::optional<Samples> final_pause_;
+    std::size_t longest_prefix_;
+    std::vector<LiveEvent> events_;
+    std::size_t serials_ = 0;
+    std::size_t numbers_ = 0;
+    std::optional<LeakDetector> leaks_;
+    std::deque<Channel> channels_;
+    bool input_ended_ = false;
+
+    std::optional<Samples> planned_backlog_;  ///< When the last pass was planned.
+    std::optional<Samples>
+        ends_at_;  ///< A final pause, if what precedes it turns out to have text.
+    bool dictation_over_ = false;
+};
+
+}  // namespace earful

@@ -1,0 +1,84 @@
+#include "pipeline/live/listener.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace earful {
+namespace {
+
+/// The weights are read once a block, which is most of what silence costs.
+constexpr std::size_t block_frames = 4;
+
+}  // namespace
+
+Listener::Listener(const DetectorModel& model, const LeakDetector* leaks, const LivePolicy& policy,
+                   std::size_t& serials)
+    : detector_(model.open(block_frames)),
+      leaks_(leaks),
+      policy_(&policy),
+      serials_(&serials),
+      rules_(streaming_rules) {
+    if (!model.trained_for_streaming()) rules_.threshold = offline_rules.threshold;
+}
+
+void Listener::hear(std::span<const float> samples) {
+    history_.append(samples);
+    detector_->push(samples, unjudged_);
+}
+
+void Listener::judge() {
+    auto next = unjudged_.begin();
+    for (; next != unjudged_.end() && (leaks_ == nullptr || frame_ < leaks_->frames()); ++next) {
+        judge_frame(*next);
+    }
+    unjudged_.erase(unjudged_.begin(), next);
+    const Samples lead = (rules_.shortest_speech + rules_.smoothing) * detector_hop;
+    history_.release_before(std::max(history_.start(), judged_until() - lead - policy_->pre_roll));
+}
+
+void Listener::finish() {
+    detector_->finish(unjudged_);
+    for (const float probability : std::exchange(unjudged_, {})) judge_frame(probability);
+    if (!in_speech()) return;
+    Utterance& open = utterances_.back();
+    open.hear(history_.view({judged_until(), position()}), open.pause() == 0);
+    open.close();
+}
+
+Samples Listener::backlog() const {
+    Samples total = 0;
+    for (const Utterance& utterance : utterances_) total += utterance.undecoded().length();
+    return total;
+}
+
+void Listener::judge_frame(float probability) {
+    const Interval time{judged_until(), std::min(judged_until() + detector_hop, position())};
+    const auto audio = history_.view(time);
+    const bool muted = std::all_of(audio.begin(), audio.end(), [](float x) { return x == 0; });
+    latest_.push_back(muted || (leaks_ != nullptr && leaks_->is_leak(frame_)) ? 0 : probability);
+    if (std::ssize(latest_) > rules_.smoothing) latest_.pop_front();
+    const bool active = std::accumulate(latest_.begin(), latest_.end(), 0.0F) >=
+                        rules_.threshold * static_cast<float>(latest_.size());
+    active_run_ = active ? active_run_ + 1 : 0;
+    ++frame_;
+
+    if (in_speech()) {
+        Utterance& open = utterances_.back();
+        open.hear(audio, active);
+        last_speech_ = open.speech().end;
+        if (open.pause() < policy_->closing_pause) return;
+        used_until_ = open.clip_end();
+        open.close();
+    } else if (active_run_ >= rules_.shortest_speech) {
+        const Samples start =
+            std::max(used_until_, time.end - (active_run_ + rules_.smoothing) * detector_hop);
+        const Samples audio_start =
+            std::max({used_until_, history_.start(), start - policy_->pre_roll});
+        utterances_.emplace_back((*serials_)++, Interval{start, time.end}, audio_start,
+                                 history_.view({audio_start, time.end}), *policy_);
+        last_speech_ = time.end;
+    }
+}
+
+}  // namespace earful

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "models/vad/speech_detector.h"
+#include "pipeline/audio_history.h"
+#include "pipeline/live/leak_detector.h"
+#include "pipeline/live/utterance.h"
+#include "pipeline/segmenter.h"
+
+namespace earful {
+
+/// Gates one source's audio into utterances. It runs behind the audio by as much as its detector
+/// looks ahead.
+class Listener {
+public:
+    /// `leaks`, if not null, vetoes frames. It, `policy` and `serials`, which numbers the
+    /// utterances, must outlive this object.
+    Listener(const DetectorModel& model, const LeakDetector* leaks, const LivePolicy& policy,
+             std::size_t& serials);
+
+    void hear(std::span<const float> samples);
+    /// Judges the frames for which the detector and `leaks` are ready.
+    void judge();
+    void finish();
+
+    /// Oldest first; only the last may be open. The owner removes them.
+    std::deque<Utterance>& utterances() { return utterances_; }
+    const std::deque<Utterance>& utterances() const { return utterances_; }
+    bool in_speech() const { return !utterances_.empty() && !utterances_.back().closed(); }
+    /// How much speech no pass has seen.
+    Samples backlog() const;
+    Samples position() const { return history_.end(); }
+    Samples judged_until() const { return frame_ * detector_hop; }
+    /// Where the latest utterance's speech ended, or zero.
+    Samples last_speech() const { return last_speech_; }
+
+private:
+    void judge_frame(float probability);
+
+    std::unique_ptr<SpeechDetector> detector_;
+    const LeakDetector* leaks_;
+    const LivePolicy* policy_;
+    std::size_t* serials_;
+    SegmentRules rules_;
+    AudioHistory history_;
+    std::vector<float> unjudged_;
+    std::deque<float> latest_;  ///< The probabilities that are smoothed over.
+    std::int64_t frame_ = 0;
+    std::int64_t active_run_ = 0;
+    Samples last_speech_ = 0;
+    Samples used_until_ = 0;  ///< By a closed utterance.
+    std::deque<Utterance> utterances_;
+};
+
+}  // namespace earful

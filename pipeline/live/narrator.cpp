@@ -1,0 +1,76 @@
+#include "pipeline/live/narrator.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+constexpr std::size_t remembered_words = 256;
+constexpr Samples same_moment = milliseconds(700);
+
+bool same_word(const Word& a, const Word& b) {
+    return std::abs(a.time.end - b.time.end) < same_moment &&
+           spoken_form(a.text) == spoken_form(b.text);
+}
+
+}  // namespace
+
+std::size_t Narrator::number() {
+    if (!number_) number_ = (*numbers_)++;
+    return *number_;
+}
+
+void Narrator::commit(std::vector<Word> words, const std::string& language) {
+    if (words.empty()) return;
+    latest_.insert(latest_.end(), words.begin(), words.end());
+    while (latest_.size() > remembered_words) latest_.pop_front();
+    has_committed_ = true;
+    draft_is_stale_ = true;
+    events_->emplace_back(CommitEvent{speaker_, number(), language, std::move(words)});
+}
+
+void Narrator::draft(std::vector<Word> words) {
+    std::string text = text_of(words);
+    draft_ = std::move(words);
+    // A reader may have cleared the draft at the last commit, or may not.
+    const bool repeat = std::exchange(draft_is_stale_, false) && !text.empty();
+    if (text == shown_draft_ && !repeat) return;
+    shown_draft_ = text;
+    events_->emplace_back(DraftEvent{speaker_, number(), std::move(text)});
+}
+
+void Narrator::end(Interval speech) {
+    draft({});
+    if (number_) events_->emplace_back(EndEvent{speaker_, *number_, speech});
+    number_.reset();
+}
+
+void Narrator::gap(Interval time, const std::string& reason) {
+    if (time.length() > 0) events_->emplace_back(GapEvent{speaker_, time, reason});
+}
+
+void Narrator::extend_hole(Interval time, const std::string& reason) {
+    if (hole_ && hole_->reason != reason) end_hole();
+    if (!hole_) hole_ = {speaker_, time, reason};
+    hole_->time.end = time.end;
+}
+
+void Narrator::end_hole() {
+    if (hole_ && !hole_->reason.empty()) gap(hole_->time, hole_->reason);
+    hole_.reset();
+}
+
+bool Narrator::has_said(const Word& first, const Word& second) const {
+    const auto at = [&](std::size_t i) -> const Word& {
+        return i < latest_.size() ? latest_[i] : draft_[i - latest_.size()];
+    };
+    for (std::size_t i = 1; i < latest_.size() + draft_.size(); ++i) {
+        if (same_word(at(i - 1), first) && same_word(at(i), second)) return true;
+    }
+    return false;
+}
+
+}  // namespace earful

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "models/recogniser.h"
+
+namespace earful {
+
+/// Which language a speaker has lately used. One short clip says little, so it is weighed against
+/// what came before.
+class LanguageEvidence {
+public:
+    void add(const std::vector<LanguageScore>& scores, Samples length);
+    /// The likeliest, were this clip added.
+    std::string choose(const std::vector<LanguageScore>& scores, Samples length) const;
+
+private:
+    std::map<std::string, double> samples_;  ///< Each language's share of what is remembered.
+};
+
+/// One clip of a pass, and what came of it.
+struct ClipJob {
+    std::size_t serial = 0;  ///< Of its utterance.
+    Interval time;
+    std::vector<float> audio;
+    bool quick = true;
+    DecodeRequest request;  ///< With no language, `evidence` chooses one.
+    bool detects_language = false;
+    LanguageEvidence evidence;
+
+    std::vector<LanguageScore> language_scores;
+    std::vector<Word> words;  ///< Those after the prefix, on the source's clock.
+    bool cut_off = false;
+};
+
+/// One call on the recogniser. It shares nothing with the engine, so it may run while
+/// the engine goes on listening.
+struct Pass {
+    std::vector<ClipJob> jobs;
+
+    /// Fills in the jobs' results.
+    void run(Recogniser& recogniser, const Cancellation& cancellation);
+};
+
+}  // namespace earful

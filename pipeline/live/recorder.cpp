@@ -1,0 +1,86 @@
+#include "pipeline/live/recorder.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+
+#include "pipeline/formats/json.h"
+#include "support/error.h"
+
+namespace earful {
+namespace fs = std::filesystem;
+namespace {
+
+File create(const std::string& path) {
+    return {path, O_WRONLY | O_CREAT | O_EXCL};
+}
+
+bool is_taken(const std::string& path) {
+    std::error_code ignored;
+    return fs::exists(fs::symlink_status(path, ignored));
+}
+
+}  // namespace
+
+Recorder::Recorder(const std::string& prefix, std::span<const DeviceKind> sources,
+                   Samples longest_file)
+    : longest_file_(longest_file), tracks_(sources.size()) {
+    if (const auto folder = fs::path(prefix).parent_path(); !folder.empty()) create_folder(folder);
+    for (int number = 1; !claim(number == 1 ? prefix : fmt::format("{}-{}", prefix, number));)
+        ++number;
+    text_.emplace(create(prefix_ + ".txt"));
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        if (sources.size() > 1) tracks_[i].stem = fmt::format(".{}", name_of(sources[i]));
+        tracks_[i].writer.emplace(create(audio_path(tracks_[i])));
+    }
+}
+
+bool Recorder::claim(const std::string& prefix) {
+    for (const char* ending :
+         {".jsonl", ".json", ".txt", ".wav", ".microphone.wav", ".system.wav"}) {
+        if (is_taken(prefix + ending)) return false;
+    }
+    try {
+        events_.emplace(create(prefix + ".jsonl"));
+    } catch (const Error&) {
+        if (is_taken(prefix + ".jsonl")) return false;  // Another program was quicker.
+        throw;
+    }
+    prefix_ = prefix;
+    return true;
+}
+
+std::string Recorder::audio_path(const Track& track) const {
+    return prefix_ + track.stem + (track.part == 1 ? "" : fmt::format(".{}", track.part)) + ".wav";
+}
+
+void Recorder::write(std::size_t source, std::span<const float> samples) {
+    Track& track = tracks_[source];
+    if (!track.writer || track.writer->length() + std::ssize(samples) > longest_file_) {
+        ++track.part;
+        track.writer.emplace(create(audio_path(track)));
+    }
+    track.writer->write(samples);
+    track.length += std::ssize(samples);
+}
+
+void Recorder::write(const LiveEvent& event) {
+    if (std::holds_alternative<DraftEvent>(event)) return;
+    builder_.add(event);
+    events_->write(to_json(event));
+    text_->write(lines_.append(event));
+}
+
+void Recorder::finish() {
+    text_->write(lines_.end_line());
+    Transcript transcript = builder_.transcript();
+    transcript.source = prefix_ + tracks_.front().stem + ".wav";
+    for (const Track& track : tracks_)
+        transcript.duration = std::max(transcript.duration, track.length);
+    const std::string path = prefix_ + ".json";
+    if (is_taken(path))
+        fail("{} has appeared meanwhile and is left alone; the words are in {}l", path, path);
+    write_file_atomically(path, to_json(transcript));
+}
+
+}  // namespace earful

@@ -1,0 +1,300 @@
+#include "pipeline/live/session.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+#include "models/families.h"
+#include "models/vad/detectors.h"
+#include "pipeline/language.h"
+#include "pipeline/live/engine.h"
+#include "pipeline/live/recorder.h"
+#include "support/error.h"
+
+namespace earful {
+namespace {
+
+constexpr auto tick = std::chrono::milliseconds(20);
+/// The most audio that is gated with the lock held.
+constexpr Samples largest_helping = milliseconds(500);
+/// A recording is read no further ahead than this.
+constexpr Samples recording_backlog = milliseconds(24'000);
+constexpr float level_decay_per_second = 0.02F;
+
+/// The first pass costs more than the rest, so it is made before anyone waits for it.
+void warm_up(Recogniser& recogniser, const Cancellation& cancellation) {
+    const auto clip = recogniser.open_quick_clip();
+    clip->append(std::vector<float>(milliseconds(100)));
+    DecodeRequest request;
+    request.language = recogniser.capabilities().languages.front();
+    request.most_tokens = 1;
+    recogniser.decode(*clip, request, cancellation);
+}
+
+}  // namespace
+
+class LiveSession::State final : private Observer {
+public:
+    State(LiveOptions options, std::vector<std::unique_ptr<Producer>> producers, Compute& compute)
+        : options_(std::move(options)), compute_(compute), gate_compute_(compute.precision(), 1) {
+        for (auto& producer : producers) {
+            status_.sources.push_back({sources_.emplace_back(std::move(producer)).info().kind});
+        }
+        listener_ = std::jthread([this] { guarded(&State::listen); });
+        recogniser_ = std::jthread([this] { guarded(&State::recognise); });
+    }
+    ~State() override { abandon(); }
+
+    std::optional<std::vector<LiveEvent>> next(std::chrono::milliseconds patience) {
+        std::unique_lock lock(mutex_);
+        has_news_.wait_for(lock, patience, [&] { return !events_.empty() || running_ == 0; });
+        if (!events_.empty() || running_ > 0) return std::exchange(events_, {});
+        if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+        return std::nullopt;
+    }
+
+    LiveStatus status() const {
+        const std::lock_guard lock(mutex_);
+        return status_;
+    }
+
+    void stop() {
+        const std::lock_guard lock(mutex_);
+        status_.stopping = true;
+    }
+
+    void abandon() {
+        const std::lock_guard lock(mutex_);
+        quit();
+    }
+
+private:
+    void guarded(void (State::*work)()) {
+        std::exception_ptr failure;
+        try {
+            (this->*work)();
+        } catch (const Cancelled&) {
+            failure = nullptr;
+        } catch (...) {
+            failure = std::current_exception();
+        }
+        const std::lock_guard lock(mutex_);
+        if (!failure_) failure_ = failure;
+        quit();
+        if (--running_ == 0) conclude();
+        has_news_.notify_all();
+    }
+
+    // The recogniser's thread.
+
+    void recognise() {
+        const auto source = find_recogniser(options_.model, *this, quit_);
+        start_engine(source->capabilities());
+        const auto recogniser = source->load(compute_, quit_);
+        warm_up(*recogniser, quit_);
+
+        std::unique_lock lock(mutex_);
+        status_.loading = false;
+        while (!quit_.requested()) {
+            auto pass = engine_->plan();
+            collect();
+            if (!pass) {
+                has_work_.wait(lock);
+                continue;
+            }
+            lock.unlock();
+            pass->run(*recogniser, quit_);
+            lock.lock();
+            engine_->apply(*std::move(pass));
+            collect();
+        }
+    }
+
+    void start_engine(const Capabilities& capabilities) {
+        LiveEngineOptions options{{},
+                                  choose_language(options_.language, capabilities, options_.model),
+                                  options_.final_pause,
+                                  options_.policy};
+        detector_ = load_detector(options_.gate, gate_compute_, *this, quit_);
+        ListeningEvent listening{{}, options_.model, compute_.precision(), detector_.name};
+        for (const LiveSource& source : sources_) {
+            options.sources.push_back(source.info().kind);
+            listening.sources.push_back(source.info());
+        }
+
+        const std::lock_guard lock(mutex_);
+        if (!options_.save_prefix.empty()) recorder_.emplace(options_.save_prefix, options.sources);
+        engine_.emplace(options, *detector_.model, capabilities);
+        emit(std::move(listening));
+        if (recorder_) emit(Notice{fmt::format("saving to {}.*", recorder_->prefix()), false});
+    }
+
+    void warning(std::string_view message) override {
+        const std::lock_guard lock(mutex_);
+        emit(Notice{std::string(message)});
+    }
+
+    void download_progress(std::string_view file, std::uint64_t received,
+                           std::uint64_t total) override {
+        if (total < smallest_announced_download) return;
+        const std::lock_guard lock(mutex_);
+        if (!status_.downloaded && received < total)
+            emit(Notice{describe_download(file, total), false});
+        status_.downloaded.reset();
+        if (received < total)
+            status_.downloaded = static_cast<double>(received) / static_cast<double>(total);
+    }
+
+    // The listener's thread.
+
+    void listen() {
+        for (bool quitting = false; !quitting;) {
+            quitting = quit_.requested();  // One more round then takes the last of the audio.
+            if (status().stopping) {
+                for (LiveSource& source : sources_) source.stop();
+            }
+            std::unique_lock lock(mutex_);
+            const bool more_waits = engine_ && listen_once();
+            if ((engine_ && engine_->done()) || (status_.stopping && status_.downloaded)) quit();
+            lock.unlock();
+            if (!more_waits && !quit_.requested()) std::this_thread::sleep_for(tick);
+        }
+    }
+
+    /// Returns whether there is more to take at once.
+    bool listen_once() {
+        bool more_waits = false;
+        bool all_ended = true;
+        Samples waiting = 0;
+        for (std::size_t i = 0; i < sources_.size(); ++i) {
+            Mailbox& mailbox = sources_[i].mailbox();
+            if (!sources_[i].can_wait() || engine_->backlog() < recording_backlog) {
+                for (auto& item : mailbox.take(largest_helping)) {
+                    std::visit([&](auto& content) { this->receive(i, std::move(content)); }, item);
+                }
+                more_waits = more_waits || mailbox.waiting() > 0;
+            }
+            if (!failure_) failure_ = mailbox.failure();
+            all_ended = all_ended && mailbox.ended();
+            waiting = std::max(waiting, mailbox.waiting());
+            status_.sources[i].in_speech = engine_->in_speech(i);
+            status_.position = std::max(status_.position, engine_->position(i));
+        }
+        if (all_ended) engine_->finish();
+        status_.lag = engine_->lag() + waiting;
+        collect();
+        if (engine_->backlog() > 0) has_work_.notify_one();
+        return more_waits;
+    }
+
+    void receive(std::size_t source, const std::vector<float>& samples) {
+        LiveStatus::Source& shown = status_.sources[source];
+        shown.lost = false;
+        shown.level *=
+            std::pow(level_decay_per_second, static_cast<float>(samples.size()) / sample_rate);
+        if (shown.level < 1e-6F) shown.level = 0;
+        for (const float sample : samples) shown.level = std::max(shown.level, std::abs(sample));
+        save([&](Recorder& recorder) { recorder.write(source, samples); });
+        engine_->hear(source, samples);
+    }
+
+    void receive(std::size_t source, const Hole& hole) {
+        status_.sources[source].lost = hole.reason == gap_reason::device_lost;
+        status_.sources[source].level = 0;
+        save([&](Recorder& recorder) {
+            as_silence(hole,
+                       [&](std::span<const float> silence) { recorder.write(source, silence); });
+        });
+        engine_->miss(source, hole);
+    }
+
+    void receive(std::size_t /*source*/, Notice notice) { emit(std::move(notice)); }
+
+    // With the lock held.
+
+    void collect() {
+        for (LiveEvent& event : engine_->take_events()) emit(std::move(event));
+    }
+
+    void emit(LiveEvent event) {
+        save([&](Recorder& recorder) { recorder.write(event); });
+        // A reader that has fallen behind needs only the latest of a run of drafts.
+        const auto* draft = std::get_if<DraftEvent>(&event);
+        const auto* last = events_.empty() ? nullptr : std::get_if<DraftEvent>(&events_.back());
+        if (draft != nullptr && last != nullptr && last->speaker == draft->speaker)
+            events_.pop_back();
+        events_.push_back(std::move(event));
+        has_news_.notify_all();
+    }
+
+    /// A full disk ends the saving, and nothing else.
+    template <class Write>
+    void save(Write write) {
+        try {
+            if (recorder_) write(*recorder_);
+        } catch (const Error& error) {
+            recorder_.reset();
+            events_.emplace_back(Notice{fmt::format("nothing more is saved: {}", error.what())});
+            if (!failure_) failure_ = std::current_exception();
+        }
+    }
+
+    void quit() {
+        status_.stopping = true;
+        quit_.request();
+        has_work_.notify_all();
+    }
+
+    void conclude() {
+        if (!engine_) return;
+        engine_->abandon();
+        collect();
+        save([](Recorder& recorder) { recorder.finish(); });
+    }
+
+    const LiveOptions options_;
+    Compute& compute_;
+    Compute gate_compute_;  ///< Has no threads, so the gate never takes the recogniser's.
+    std::deque<LiveSource> sources_;
+    NamedDetector detector_;
+    Cancellation quit_;
+
+    mutable std::mutex mutex_;  ///< Guards what follows, up to the threads.
+    std::condition_variable has_work_;
+    std::condition_variable has_news_;
+    std::optional<LiveEngine> engine_;
+    std::optional<Recorder> recorder_;
+    std::vector<LiveEvent> events_;
+    LiveStatus status_;
+    std::exception_ptr failure_;
+    int running_ = 2;
+
+    std::jthread listener_;
+    std::jthread recogniser_;
+};
+
+LiveSession::LiveSession(LiveOptions options, std::vector<std::unique_ptr<Producer>> producers,
+                         Compute& compute)
+    : state_(std::make_unique<State>(std::move(options), std::move(producers), compute)) {}
+
+LiveSession::~LiveSession() = default;
+
+std::optional<std::vector<LiveEvent>> LiveSession::next(std::chrono::milliseconds patience) {
+    return state_->next(patience);
+}
+
+LiveStatus LiveSession::status() const {
+    return state_->status();
+}
+
+void LiveSession::stop() {
+    state_->stop();
+}
+
+void LiveSession::abandon() {
+    state_->abandon();
+}
+
+}  // namespace earful

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pipeline/live/events.h"
+#include "pipeline/live/policy.h"
+
+namespace earful {
+
+struct LiveOptions {
+    std::string model;
+    std::string gate;
+    std::string language;     ///< As the user typed it; empty to detect it.
+    std::string save_prefix;  ///< Empty to save nothing.
+    /// If set, the session ends at the first pause this long that follows any text.
+    std::optional<Samples> final_pause;
+    LivePolicy policy;
+};
+
+/// What a display shows beside the text.
+struct LiveStatus {
+    struct Source {
+        DeviceKind kind = DeviceKind::microphone;
+        float level = 0;  ///< The recent peak; full scale is 1.
+        bool in_speech = false;
+        bool lost = false;
+    };
+
+    std::vector<Source> sources;
+    Samples position = 0;
+    Samples lag = 0;
+    std::optional<double> downloaded;  ///< The share of a model's file, while one is coming.
+    bool loading = true;
+    bool stopping = false;
+};
+
+/// Live transcription from sources to events. It captures from the moment it is made, while models
+/// load, and no call waits for a model. Any thread may call it.
+///
+/// One thread gates and saves the audio, and another runs the recogniser.
+class LiveSession {
+public:
+    /// At most one producer of each kind. `compute` must outlive this object.
+    LiveSession(LiveOptions options, std::vector<std::unique_ptr<Producer>> producers,
+                Compute& compute);
+    /// Abandons the work.
+    ~LiveSession();
+
+    /// The events since the last call, waiting up to `patience` for one; nothing once it is over.
+    /// A failure is thrown here, after the events that came before it.
+    std::optional<std::vector<LiveEvent>> next(std::chrono::milliseconds patience);
+    LiveStatus status() const;
+
+    /// Stops capturing, and finishes what was said. It does not wait for a download.
+    void stop();
+    /// Stops at once. Speech that was waiting becomes gaps.
+    void abandon();
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace earful

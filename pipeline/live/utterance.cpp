@@ -1,0 +1,217 @@
+#include "pipeline/live/utterance.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+/// More tokens than this are a loop. Scripts that take three tokens a letter come close.
+constexpr std::size_t spare_tokens = 16;
+constexpr std::size_t tokens_a_second = 25;
+constexpr std::size_t context_tokens = 32;
+/// Less speech than this after the last word is a laugh, a breath or the error in that word's time.
+constexpr Samples least_leftover = milliseconds(2000);
+
+std::vector<Token> tokens_of(std::span<const Word> words) {
+    std::vector<Token> tokens;
+    for (const Word& word : words)
+        tokens.insert(tokens.end(), word.tokens.begin(), word.tokens.end());
+    return tokens;
+}
+
+}  // namespace
+
+Utterance::Utterance(std::size_t serial, Interval speech, Samples audio_start,
+                     std::span<const float> audio, const LivePolicy& policy)
+    : serial_(serial),
+      policy_(&policy),
+      speech_(speech),
+      audio_start_(audio_start),
+      audio_(audio.begin(), audio.end()),
+      decoded_until_(speech.start),
+      committed_until_(speech.start),
+      wants_context_(policy.uses_context) {}
+
+void Utterance::hear(std::span<const float> audio, bool is_speech) {
+    audio_.insert(audio_.end(), audio.begin(), audio.end());
+    if (is_speech) speech_.end = heard_until();
+}
+
+void Utterance::close() {
+    closed_ = true;
+    audio_.resize(static_cast<std::size_t>(std::max<Samples>(0, clip_end() - audio_start_)));
+}
+
+Interval Utterance::skip_to(Samples position) {
+    const Interval skipped{std::min(committed_until_, position), position};
+    restart_at(position);
+    finished_ = closed_ && position >= clip_end();
+    return skipped;
+}
+
+bool Utterance::wants_pass() const {
+    const Samples fresh = undecoded().length();
+    if (finished_ || newest_ || fresh == 0) return false;
+    return closed_ || pause() >= policy_->tail || fresh >= policy_->draft_interval;
+}
+
+ClipJob Utterance::plan(std::span<const Token> earlier, std::size_t longest_prefix) {
+    while (tokens_of(prefix_).size() > longest_prefix) cut_before(1);
+    ClipJob job;
+    job.serial = serial_;
+    job.time = {audio_start_, std::min(clip_end(), audio_start_ + policy_->longest_clip)};
+    job.audio.assign(audio_.begin(), audio_.begin() + job.time.length());
+    const bool may_be_final = closed_ || pause() >= policy_->tail;
+    job.quick = may_be_final ? policy_->quick_finals : policy_->quick_drafts;
+
+    DecodeRequest& request = job.request;
+    request.one_phrase = true;
+    request.time_words = true;
+    if (has_committed_) request.language = language_;
+    request.prefix = tokens_of(prefix_);
+    request.draft = tokens_of(draft_);
+    if (wants_context_) {
+        earlier = earlier.first(earlier.size() - std::min(earlier.size(), request.prefix.size()));
+        earlier = earlier.last(std::min(earlier.size(), context_tokens));
+        request.context.assign(earlier.begin(), earlier.end());
+    }
+    const Samples uncommitted = std::max<Samples>(0, job.time.end - committed_until_);
+    request.most_tokens =
+        spare_tokens + tokens_a_second * static_cast<std::size_t>(uncommitted) / sample_rate;
+    return job;
+}
+
+void Utterance::absorb(ClipJob job) {
+    if (job.time.start != audio_start_) return;  // It was skipped meanwhile.
+    decoded_until_ = job.time.end;
+    language_ = job.request.language;
+    was_prompted_ = !job.request.prefix.empty() || !job.request.context.empty();
+    if (job.cut_off) drop_loop(job.words);
+    Samples earliest = committed_until_;
+    for (Word& word : job.words) {
+        word.time.start = std::clamp(word.time.start, earliest, std::max(earliest, speech_.end));
+        word.time.end = std::clamp(word.time.end, word.time.start, std::max(earliest, speech_.end));
+        earliest = word.time.end;
+    }
+    newest_ = std::move(job.words);
+}
+
+std::optional<Utterance::Settled> Utterance::settle() {
+    Settled settled;
+    const bool is_whole = closed_ && undecoded().length() == 0;
+    if (!newest_ && !is_whole) return std::nullopt;
+    if (newest_) {
+        const std::size_t count = count_settled(*newest_);
+        draft_ = *std::exchange(newest_, std::nullopt);
+        commit(count, settled);
+        if (!is_whole) {
+            recover_from_stall(settled);
+            shorten_clip();
+        }
+    }
+    if (is_whole && !finished_) conclude(settled);
+    return settled;
+}
+
+std::size_t Utterance::count_settled(const std::vector<Word>& words) const {
+    std::size_t count = 0;
+    for (; count < words.size(); ++count) {
+        const Samples heard_after = decoded_until_ - words[count].time.end;
+        // Until a word has a follower, its punctuation is a guess.
+        const bool agreed = count + 1 < words.size() && count < draft_.size() &&
+                            draft_[count].tokens == words[count].tokens;
+        if (heard_after < (agreed ? policy_->margin : policy_->overdue)) break;
+    }
+    return count;
+}
+
+void Utterance::commit(std::size_t count, Settled& settled) {
+    if (count == 0) return;
+    const auto last = draft_.begin() + static_cast<std::ptrdiff_t>(count);
+    settled.words.insert(settled.words.end(), draft_.begin(), last);
+    prefix_.insert(prefix_.end(), draft_.begin(), last);
+    draft_.erase(draft_.begin(), last);
+    committed_until_ = prefix_.back().time.end;
+    has_committed_ = true;
+}
+
+// A prompt can make a model stop early, so what it left gets one more pass without.
+void Utterance::conclude(Settled& settled) {
+    commit(draft_.size(), settled);
+    const bool left_speech = speech_.end - committed_until_ >= least_leftover;
+    if (was_prompted_ && (left_speech || !has_committed_)) {
+        return restart_at(has_committed_ ? committed_until_ : audio_start_);
+    }
+    if (left_speech) settled.unrecognised = {committed_until_, speech_.end};
+    finished_ = true;
+}
+
+void Utterance::recover_from_stall(Settled& settled) {
+    if (decoded_until_ - committed_until_ <=
+        std::max(2 * policy_->overdue, policy_->roomy_clip * 3 / 4))
+        return;
+    if (was_prompted_) return restart_at(committed_until_);
+    // Any word before this point would have been overdue.
+    settled.unrecognised = skip_to(decoded_until_ - policy_->overdue);
+}
+
+void Utterance::shorten_clip() {
+    if (decoded_until_ - audio_start_ <= policy_->roomy_clip || prefix_.empty()) return;
+    // Of the words that leave a clip of about half the size, the one after the longest silence.
+    std::size_t best = prefix_.size();
+    Samples best_silence = -1;
+    for (std::size_t i = 1; i < prefix_.size(); ++i) {
+        const Samples left = decoded_until_ - prefix_[i].time.start;
+        if (left > policy_->roomy_clip * 3 / 4) continue;
+        if (left < policy_->roomy_clip / 2 && best < prefix_.size()) break;
+        const Samples silence = prefix_[i].time.start - prefix_[i - 1].time.end;
+        if (silence >= best_silence) {
+            best = i;
+            best_silence = silence;
+        }
+    }
+    cut_before(best);
+}
+
+void Utterance::cut_before(std::size_t word) {
+    const Samples end = prefix_[word - 1].time.end;
+    drop_audio_before(word < prefix_.size() ? (end + prefix_[word].time.start) / 2 : end);
+    prefix_.erase(prefix_.begin(), prefix_.begin() + static_cast<std::ptrdiff_t>(word));
+}
+
+void Utterance::restart_at(Samples position) {
+    drop_audio_before(position);
+    prefix_.clear();
+    draft_.clear();
+    newest_.reset();
+    wants_context_ = false;
+    was_prompted_ = false;
+    decoded_until_ = audio_start_;
+    committed_until_ = std::max(committed_until_, audio_start_);
+}
+
+void Utterance::drop_audio_before(Samples position) {
+    position = std::clamp(position, audio_start_, heard_until());
+    audio_.erase(audio_.begin(), audio_.begin() + (position - audio_start_));
+    audio_start_ = position;
+}
+
+void drop_loop(std::vector<Word>& words) {
+    if (!words.empty()) words.pop_back();
+    std::vector<std::string> forms;
+    forms.reserve(words.size());
+    for (const Word& word : words) forms.push_back(spoken_form(word.text));
+
+    std::size_t most_repeated = 0;
+    for (std::size_t period = 1; 2 * period <= forms.size(); ++period) {
+        std::size_t at = forms.size();
+        while (at > period && forms[at - 1] == forms[at - 1 - period]) --at;
+        if (forms.size() - at >= period) most_repeated = std::max(most_repeated, forms.size() - at);
+    }
+    words.resize(words.size() - most_repeated);
+}
+
+}  // namespace earful
