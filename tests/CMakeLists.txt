@@ -3,15 +3,20 @@ find_package(Catch2 REQUIRED)
 add_executable(earful-tests
   app/console_test.cpp
   audio/audio_test.cpp
+  audio/capture_test.cpp
   features/features_test.cpp
   helpers/data.cpp
   helpers/main.cpp
+  helpers/scripted_speech.cpp
   models/checkpoint_test.cpp
   models/kernels_test.cpp
   models/layers_test.cpp
   models/vad_test.cpp
   models/whisper_test.cpp
   pipeline/formats_test.cpp
+  pipeline/leak_detector_test.cpp
+  pipeline/live_engine_test.cpp
+  pipeline/recorder_test.cpp
   pipeline/segmenter_test.cpp
   pipeline/window_decoder_test.cpp
   pipeline/windows_test.cpp
@@ -23,8 +28,13 @@ target_compile_definitions(earful-tests PRIVATE
   EARFUL_CATCH2_MAJOR=${Catch2_VERSION_MAJOR}
 )
 target_compile_options(earful-tests PRIVATE -O0)  # Catch2 takes three times as long to optimise.
+set_source_files_properties(helpers/scripted_speech.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_link_libraries(earful-tests PRIVATE earful_app Catch2::Catch2 nlohmann_json::nlohmann_json)
 add_test(NAME unit COMMAND earful-tests)
 
 add_executable(earful-probe bench/probe.cpp)
 target_link_libraries(earful-probe PRIVATE earful_pipeline)
+
+add_executable(earful-simulate bench/simulate.cpp)
+target_include_directories(earful-simulate PRIVATE .)
+target_link_libraries(earful-simulate PRIVATE earful_pipeline)

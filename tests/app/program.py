@@ -2,9 +2,12 @@
 
 import json
 import os
+import re
 import struct
 import subprocess
+import time
 from array import array
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +16,10 @@ ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("EARFUL_BINARY", ROOT / "build" / "earful"))
 SHARED = Path(os.environ.get("EARFUL_SHARED", ROOT.parent / "shared"))
 SAMPLE = ROOT / "assets" / "sample.flac"
+SAMPLE_WORDS = (
+    "this is a short recording to test speech recognition "
+    "everything runs on your own computer and your voice never leaves it"
+).split()
 MODELS = ROOT / "tests" / "fixtures" / "models"
 CLIP = MODELS.parent / "clip.wav"
 TINY = MODELS / "whisper-80"
@@ -70,6 +77,26 @@ def finish(process: "subprocess.Popen[bytes]", data: bytes = b"") -> Result:
     finally:
         process.kill()
     return Result(process.returncode, (out or b"").decode(), (err or b"").decode())
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + TIMEOUT / 5
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[a-z']+", text.lower())
+
+
+def word_errors(reference: list[str], hypothesis: list[str]) -> int:
+    row = list(range(len(hypothesis) + 1))
+    for i, wanted in enumerate(reference, 1):
+        previous, row = row, [i]
+        for j, word in enumerate(hypothesis):
+            row.append(min(previous[j] + (word != wanted), previous[j + 1] + 1, row[j] + 1))
+    return row[-1]
 
 
 def ffmpeg(*arguments: Argument) -> bytes:

@@ -8,25 +8,19 @@ import time
 
 import pytest
 import srt
-from program import BINARY, CLIP, MODELS, SAMPLE, TINY, ffmpeg, finish, read_safetensors
-
-SAMPLE_WORDS = (
-    "this is a short recording to test speech recognition "
-    "everything runs on your own computer and your voice never leaves it"
-).split()
-
-
-def words(text):
-    return re.findall(r"[a-z']+", text.lower())
-
-
-def word_errors(reference, hypothesis):
-    row = list(range(len(hypothesis) + 1))
-    for i, wanted in enumerate(reference, 1):
-        previous, row = row, [i]
-        for j, word in enumerate(hypothesis):
-            row.append(min(previous[j] + (word != wanted), previous[j + 1] + 1, row[j] + 1))
-    return row[-1]
+from program import (
+    BINARY,
+    CLIP,
+    MODELS,
+    SAMPLE,
+    SAMPLE_WORDS,
+    TINY,
+    ffmpeg,
+    finish,
+    read_safetensors,
+    word_errors,
+    words,
+)
 
 
 @pytest.mark.published

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include <map>
+#include <numeric>
 
 #include "helpers/catch.h"
 #include "helpers/data.h"
@@ -221,6 +222,53 @@ TEST_CASE("timestamps divide tokens into phrases", "[whisper]") {
     CHECK(read(unclosed, false).stopped_at.value_or(0) == milliseconds(400));
     CHECK(read({at(0), words[0], at(400), at(600)}, true).stopped_at.value_or(0) ==
           milliseconds(400));
+}
+
+TEST_CASE("the start of a window, encoded against the rest as kept, is as in the whole",
+          "[whisper]") {
+    TinyWhisper tiny("whisper-80");
+    Compute compute(GENERATE(Precision::f32, Precision::int8), 2, preferred_kernels());
+    const whisper::Encoder encoder(Checkpoint(require_weights(*tiny.files)), tiny.config, compute,
+                                   never());
+    auto scratch = encoder.make_scratch();
+    auto values = noise(2 * tiny.config.encoder.positions * tiny.config.mel_bins, 1);
+    const MatrixView features(values, tiny.config.mel_bins);
+    // The convolutions pad with zeros, so this leaves the short window no different.
+    std::ranges::fill(features.row(6 * panel_width), 0.0F);
+
+    KeyValueCache kept = encoder.make_memory();
+    const auto whole = encoder.encode_and_keep(features, kept, scratch, never())
+                           .slice_rows(0, 3 * panel_width)
+                           .flat();
+    const std::vector expected(whole.begin(), whole.end());
+    std::ranges::fill(features.slice_rows(6 * panel_width, 6 * panel_width).flat(), 3.0F);
+    encoder.encode(features, scratch, never());  // Leaves other keys in the scratch.
+    const auto start =
+        encoder.encode_start(features.slice_rows(0, 6 * panel_width), kept, scratch, never());
+    CHECK(relative_error(start.flat(), expected) < 1e-4);
+}
+
+TEST_CASE("words hold every token once, whole characters, and times in order", "[whisper]") {
+    const TinyWhisper tiny("whisper-80");
+    const auto read = [&](std::size_t text) {
+        const Tokens tokens = tiny.expected.at("texts").at(text).at("tokens");
+        const std::vector probabilities(tokens.size(), 0.5F);
+        std::vector<Samples> times(tokens.size() + 1);
+        std::iota(times.begin(), times.end(), 0);
+        std::vector<std::string> texts;
+        Tokens joined;
+        for (const Word& word : whisper::read_words(tokens, 0, tokens.size(),
+                                                    {times, probabilities, 0}, tiny.vocabulary)) {
+            CHECK(word.time.start >= std::ssize(joined));
+            joined.insert(joined.end(), word.tokens.begin(), word.tokens.end());
+            CHECK(word.time.end <= std::ssize(joined));
+            texts.push_back(word.text);
+        }
+        CHECK(joined == tokens);
+        return texts;
+    };
+    CHECK(read(1) == std::vector<std::string>{" Grüße", " aus", " Köln,", " señor"});
+    CHECK(read(2) == std::vector<std::string>{"今", "日は晴れ", "です。"});
 }
 
 }  // namespace earful::test

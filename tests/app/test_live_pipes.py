@@ -1,0 +1,139 @@
+"""`live` on standard input, and what it writes to pipes and terminals."""
+
+import json
+import os
+import signal
+import statistics
+
+import pytest
+from program import SAMPLE, SAMPLE_WORDS, TINY, ffmpeg, finish, word_errors, words
+from terminal_screen import TerminalScreen
+
+RANDOM_MODEL = ("-m", TINY, "--vad", "builtin", "-l", "en")
+
+
+@pytest.fixture
+def base(earful, published, shared):
+    model = published("whisper-base")
+    earful.environment["EARFUL_MODEL_PATH"] = str(shared / "models")
+    return ("-m", model)
+
+
+@pytest.fixture
+def screen(earful):
+    terminal = TerminalScreen(earful, columns=50)
+    yield terminal
+    terminal.close()
+
+
+@pytest.mark.published
+@pytest.mark.parametrize(
+    ("encode", "options"),
+    [
+        ("-f s16le -ar 16000", "--raw"),
+        ("-f f32le -ar 44100 -ac 2", "--encoding f32le --rate 44100 --channels 2"),
+        ("-f ogg -c:a libopus", ""),
+    ],
+)
+def test_piped_audio_becomes_plain_lines(earful, base, encode, options):
+    audio = ffmpeg("-i", SAMPLE, *encode.split(), "-")
+    result = earful("live", "-", *base, *options.split(), data=audio)
+    assert (result.status, result.err) == (0, "")
+    assert words(result.out) == SAMPLE_WORDS
+    assert result.out.count("\n") == 2
+
+
+@pytest.mark.published
+def test_unbroken_reading_keeps_its_words_and_their_forced_alignments(earful, base, shared):
+    folder = shared / "data/speech/chapters"
+    rows = [line.split("\t") for line in (folder / "refs.tsv").read_text().splitlines()[1:13]]
+    audio, offsets = b"", {}
+    for name, _, _ in rows:
+        offsets[name] = len(audio) / 32000 - 0.3
+        audio += ffmpeg("-i", folder / name, "-f", "s16le", "-")[9600:-4800]  # Without pauses.
+    result = earful("live", "-", "--raw", "-f", "jsonl", *base, data=audio)
+    heard = [word for line in result.out.splitlines() for word in json.loads(line).get("words", [])]
+    reference = words(" ".join(text for _, _, text in rows))
+    assert word_errors(reference, words("".join(w["word"] for w in heard))) < 0.12 * len(reference)
+
+    aligned = [line.split("\t") for line in (folder / "word_times.tsv").read_text().splitlines()]
+    errors = [
+        min(
+            (
+                abs(w["end"] - offsets[name] - float(end))
+                for w in heard
+                if words(w["word"]) == words(text)
+            ),
+            default=9,
+        )
+        for name, _, end, text in aligned
+        if name in offsets
+    ]
+    assert len(errors) > 10
+    assert statistics.median(errors) < 0.15
+
+
+@pytest.mark.published
+def test_dictation_prints_only_the_text_before_the_first_long_pause(earful, base):
+    speech = ffmpeg("-i", SAMPLE, "-f", "s16le", "-ar", "16000", "-")
+    result = earful("live", "-", "--raw", "--once", *base, data=speech + bytes(64000) + speech)
+    assert words(result.out) == SAMPLE_WORDS
+    assert result.out == result.out.strip()
+
+
+@pytest.mark.parametrize("container", ["wav", "flac", "mp3", "ogg"])
+def test_text_comes_while_the_pipe_is_open_and_ctrl_c_finishes_the_utterance(earful, container):
+    process = earful.start("live", "-", "-f", "jsonl", *RANDOM_MODEL)
+    process.stdin.write(ffmpeg("-i", SAMPLE, "-t", "3", "-f", container, "-"))
+    process.stdin.flush()
+    events = [json.loads(process.stdout.readline()) for _ in range(2)]
+    process.send_signal(signal.SIGINT)
+    events += map(json.loads, process.stdout)
+    assert finish(process).status == 0
+    assert events[-1]["type"] in ("end", "gap")
+    assert any(event["type"] == "end" for event in events)
+
+
+def test_a_recording_is_never_overwritten(earful):
+    for _ in range(2):
+        result = earful("live", "-", "--save", "talk", *RANDOM_MODEL, data=SAMPLE.read_bytes())
+        assert result.status == 0
+    assert "talk-2" in result.err
+    assert (earful.folder / "talk-2.txt").read_text() == result.out
+    assert len(list(earful.folder.glob("talk.*"))) == len(list(earful.folder.glob("talk-2.*"))) == 4
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        ("- --system", 2, "cannot be combined"),
+        ("a.wav", 2, "takes no file"),
+        ("--raw", 2, "standard input"),
+        ("- --save folder/", 2, "start of a file name"),
+        ("-", 1, "--raw"),
+    ],
+)
+def test_mistakes_get_one_line(earful, arguments, status, cause):
+    result = earful("live", *arguments.split(), *RANDOM_MODEL, data=b"no audio " * 100)
+    result.assert_one_error(status, cause)
+
+
+@pytest.mark.published
+@pytest.mark.parametrize("clip", ["zh-fleurs-1883", "de-fleurs-000"])
+def test_the_screen_holds_the_transcript_once_through_resizing(earful, base, shared, screen, clip):
+    audio = ffmpeg("-i", shared / f"data/speech/multilingual/{clip}.flac", "-f", "s16le", "-")
+    os.mkfifo(earful.folder / "audio")
+    screen.start("{} <audio", "live", "-", "--raw", "--save", "talk", "-l", clip[:2], *base)
+    with (earful.folder / "audio").open("wb", buffering=0) as pipe:
+        for step, columns in enumerate([24, 70, 31, 50]):
+            quarter = len(audio) // 8 * 2
+            pipe.write(audio[step * quarter : (step + 1) * quarter])
+            if step == 1:
+                screen.wait_for("\x1b[2m", "-e")
+                screen.wait_for("] speech  lag")
+            screen.resize(columns)
+    screen.wait_for("status 0")
+    shown = "".join(screen.text("-J").split())
+    saved = "".join((earful.folder / "talk.txt").read_text().split())
+    assert len(saved) > 10
+    assert shown == f"earful:savingtotalk.*{saved}status0"

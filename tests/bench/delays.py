@@ -1,0 +1,87 @@
+"""Delays from speech to text, out of timed live events and word times that neither side made."""
+
+import difflib
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from corpus import WORK, Clip
+from speed import convert_for_peers
+
+# When it arrived, in seconds from the start of the recording, and the event.
+TimedEvent = tuple[float, dict[str, Any]]
+
+
+def plain_words(text: str) -> list[str]:
+    return re.findall(r"[a-z0-9]+", text.lower().replace("'", ""))
+
+
+def word_ends(clip: Clip) -> list[tuple[str, float]]:
+    """Each word and the time at which it ends, from faster-whisper run offline."""
+    path = WORK / "audio" / f"{clip.path.stem}.words.json"
+    if not path.exists():
+        from faster_whisper import BatchedInferencePipeline, WhisperModel
+
+        model = WhisperModel(str(convert_for_peers("whisper-base") / "ct2"), compute_type="int8")
+        segments, _ = BatchedInferencePipeline(model).transcribe(
+            clip.audio(), language="en", beam_size=1, word_timestamps=True
+        )
+        timed = [word for segment in segments for word in segment.words]
+        path.write_text(json.dumps([(p, w.end) for w in timed for p in plain_words(w.word)]))
+    return [(word, end) for word, end in json.loads(path.read_text())]
+
+
+@dataclass
+class Delays:
+    """In seconds. A word counts if the offline run has it too."""
+
+    draft: list[float] = field(default_factory=list)
+    commit: list[float] = field(default_factory=list)
+    final: list[float] = field(default_factory=list)
+
+    def extend(self, other: "Delays") -> None:
+        self.draft += other.draft
+        self.commit += other.commit
+        self.final += other.final
+
+    def cells(self) -> str:
+        return " | ".join(spread_of(own) for own in (self.draft, self.commit, self.final))
+
+
+def spread_of(seconds: list[float]) -> str:
+    return "{:.2f} / {:.2f}".format(*np.percentile(seconds, [50, 95])) if seconds else "-"
+
+
+def committed_text(events: list[TimedEvent]) -> str:
+    return "".join(event["text"] for _, event in events if event["type"] == "commit")
+
+
+def delays_of(events: list[TimedEvent], clip: Clip) -> Delays:
+    words: list[str] = []
+    committed_at: list[float] = []
+    ended_at: dict[int, float] = {}
+    # When each word was first shown at each place: a wrong guess does not count as a draft of it.
+    shown_at: dict[tuple[int, str], float] = {}
+    for at, event in events:
+        fresh = plain_words(event.get("text", ""))
+        for place, word in enumerate(fresh, len(words)):
+            shown_at.setdefault((place, word), at)
+        if event["type"] == "commit":
+            words += fresh
+            committed_at += [at] * len(fresh)
+        elif event["type"] == "end":
+            ended_at.setdefault(len(words) - 1, at)
+
+    spoken = word_ends(clip)
+    matcher = difflib.SequenceMatcher(None, words, [word for word, _ in spoken], autojunk=False)
+    delays = Delays()
+    for first, first_spoken, count in matcher.get_matching_blocks():
+        for place in range(first, first + count):
+            end = spoken[first_spoken + place - first][1]
+            delays.draft.append(shown_at[place, words[place]] - end)
+            delays.commit.append(committed_at[place] - end)
+            if place in ended_at:
+                delays.final.append(ended_at[place] - end)
+    return delays

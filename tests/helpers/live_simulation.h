@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "pipeline/live/engine.h"
+
+namespace earful::test {
+
+struct TimedEvent {
+    Samples at = 0;
+    LiveEvent event;
+};
+
+/// Plays recordings of one length to an engine, on a simulated clock. `run` does a pass, and says
+/// how long it is to take. `watch` is called at each tick.
+inline std::vector<TimedEvent> simulate(LiveEngine& engine,
+                                        const std::vector<std::span<const float>>& sources,
+                                        const std::function<Samples(Pass&)>& run,
+                                        const std::function<void(Samples)>& watch = {}) {
+    constexpr Samples tick = milliseconds(20);
+    const Samples length = std::ssize(sources.front());
+    std::vector<TimedEvent> events;
+    std::optional<Pass> pass;
+    Samples ready_at = 0;
+    for (Samples now = tick; !engine.done(); now += tick) {
+        const auto first = static_cast<std::size_t>(std::min(now - tick, length));
+        const auto last = static_cast<std::size_t>(std::min(now, length));
+        for (std::size_t i = 0; i < sources.size() && first < last; ++i) {
+            engine.hear(i, sources[i].subspan(first, last - first));
+        }
+        if (now >= length) engine.finish();
+        if (pass && now >= ready_at) engine.apply(*std::exchange(pass, std::nullopt));
+        if (!pass) {
+            pass = engine.plan();
+            if (pass) ready_at = now + run(*pass);
+        }
+        for (LiveEvent& event : engine.take_events()) events.push_back({now, std::move(event)});
+        if (watch) watch(now);
+    }
+    return events;
+}
+
+}  // namespace earful::test

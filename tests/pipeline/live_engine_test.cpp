@@ -1,0 +1,216 @@
+#include <random>
+
+#include "helpers/catch.h"
+#include "helpers/live_simulation.h"
+#include "helpers/scripted_speech.h"
+
+namespace earful::test {
+namespace {
+
+constexpr Samples second = sample_rate;
+
+/// An engine on a simulated machine.
+struct Rig {
+    void play(const Script& script) {
+        LiveEngine engine(options, detector, recogniser.capabilities());
+        const auto run = [&](Pass& pass) {
+            pass.run(recogniser, Cancellation::never());
+            ++passes;
+            largest_batch = std::max(largest_batch, pass.jobs.size());
+            Samples audio = 0;
+            for (const ClipJob& job : pass.jobs) {
+                audio += job.time.length();
+                longest_clip = std::max(longest_clip, job.time.length());
+            }
+            return pass_cost + audio * cost_percent / 100;
+        };
+        events = simulate(engine, {script.audio()}, run, [&](Samples) {
+            largest_lag = std::max(largest_lag, engine.lag());
+            largest_backlog = std::max(largest_backlog, engine.backlog());
+        });
+    }
+
+    template <class Event>
+    std::vector<std::pair<Samples, Event>> all() const {
+        std::vector<std::pair<Samples, Event>> found;
+        for (const auto& [at, event] : events) {
+            if (const auto* one = std::get_if<Event>(&event)) found.emplace_back(at, *one);
+        }
+        return found;
+    }
+
+    std::string text() const {
+        std::string joined;
+        for (const auto& [at, commit] : all<CommitEvent>()) joined += commit.text();
+        return joined;
+    }
+
+    /// Checks that words come once and in order, and gives those that are neither text nor gap.
+    std::vector<Token> silently_lost(const Script& script) const {
+        std::vector<Token> said;
+        for (const auto& [at, commit] : all<CommitEvent>()) {
+            for (const Word& word : commit.words) said.push_back(word.tokens.front());
+        }
+        CHECK(std::adjacent_find(said.begin(), said.end(), std::greater_equal{}) == said.end());
+        const auto gaps = all<GapEvent>();
+        std::vector<Token> lost;
+        for (Token word = 1; word <= script.words(); ++word) {
+            const Interval time = script.time_of(word);
+            const bool in_gap = std::any_of(gaps.begin(), gaps.end(), [&](const auto& gap) {
+                return gap.second.time.start < time.end && time.start < gap.second.time.end;
+            });
+            if (!in_gap && !std::binary_search(said.begin(), said.end(), word))
+                lost.push_back(word);
+        }
+        return lost;
+    }
+
+    LiveEngineOptions options;
+    ScriptedDetector detector;
+    ScriptedRecogniser recogniser;
+    Samples pass_cost = milliseconds(60);
+    Samples cost_percent = 1;  ///< Of a clip's length.
+
+    std::vector<TimedEvent> events;
+    std::size_t passes = 0;
+    std::size_t largest_batch = 0;
+    Samples longest_clip = 0;
+    Samples largest_lag = 0;
+    Samples largest_backlog = 0;
+};
+
+Script conversation(unsigned seed, int utterances) {
+    std::mt19937 random(seed);
+    Script script;
+    for (int i = 0; i < utterances; ++i) {
+        script.say(1 + static_cast<int>(random() % 30)).pause(static_cast<int>(random() % 1500));
+    }
+    return script;
+}
+
+}  // namespace
+
+TEST_CASE("every word is committed once, whatever the pauses and the machine", "[live]") {
+    const auto seed = GENERATE(range(0U, 6U));
+    CAPTURE(seed);
+    const Script script = conversation(seed, 10);
+    Rig rig;
+    rig.pass_cost = milliseconds(20 + 350 * seed);
+    rig.play(script);
+    CHECK(rig.text() == script.text());
+    CHECK(rig.all<GapEvent>().empty());
+    CHECK(rig.all<CommitEvent>().front().second.language == "de");
+}
+
+TEST_CASE("speech that never pauses is committed steadily, from short clips", "[live]") {
+    const Script script = Script().say(300);
+    Rig rig;
+    rig.play(script);
+    CHECK(rig.text() == script.text());
+    for (const auto& [at, commit] : rig.all<CommitEvent>()) {
+        CHECK(at - script.time_of(commit.words.front().tokens.front()).end < 2 * second);
+    }
+    CHECK(rig.longest_clip < rig.options.policy.roomy_clip + second);
+    CHECK(rig.all<EndEvent>().size() == 1);
+}
+
+TEST_CASE("drafts come first, and the final pass is over before the pause is", "[live]") {
+    const Script script = Script().pause(1000).say(4).pause(3000);
+    Rig rig;
+    rig.pass_cost = milliseconds(150);
+    rig.play(script);
+    const auto drafts = rig.all<DraftEvent>();
+    REQUIRE(drafts.size() > 1);
+    CHECK(drafts.front().first < rig.all<CommitEvent>().front().first);
+    CHECK(drafts.back().second.text.empty());
+    CHECK(rig.all<EndEvent>().at(0).first <=
+          script.time_of(4).end + rig.options.policy.closing_pause + milliseconds(100));
+}
+
+TEST_CASE("silence costs no pass", "[live]") {
+    Rig rig;
+    rig.play(Script().pause(20'000));
+    CHECK(rig.passes == 0);
+    CHECK(rig.events.empty());
+}
+
+TEST_CASE("a slow machine gives up drafts and batches utterances, and loses nothing", "[live]") {
+    Script script;
+    for (int i = 0; i < 30; ++i) script.say(4).pause(800);
+    Rig rig;
+    rig.pass_cost = 5 * second;
+    rig.play(script);
+    CHECK(rig.text() == script.text());
+    CHECK(rig.largest_batch > 1);
+    CHECK(rig.all<DraftEvent>().size() <= 2);
+    CHECK(rig.largest_lag < 2 * rig.pass_cost + 3 * second);  // And one utterance.
+}
+
+TEST_CASE("a machine slower than speech skips audio, and says which", "[live]") {
+    const Script script = GENERATE(true, false) ? conversation(1, 50) : Script().say(900);
+    Rig rig;
+    rig.cost_percent = 200;
+    rig.play(script);
+    REQUIRE_FALSE(rig.all<GapEvent>().empty());
+    CHECK(rig.all<GapEvent>().front().second.reason == "overload");
+    CHECK(rig.silently_lost(script).empty());
+    CHECK(rig.largest_backlog < 2 * rig.options.policy.hopeless_backlog);
+    CHECK(rig.text().size() > script.text().size() / 4);
+}
+
+TEST_CASE("a loop is written once, and the words after it are kept", "[live]") {
+    const Script script = Script().say(GENERATE(18, 60)).pause(1000);
+    Rig rig;
+    rig.recogniser.loops_at = 10;
+    rig.play(script);
+    CHECK(rig.text() == script.text());
+}
+
+TEST_CASE("speech that yields no words is a gap, and blocks nothing", "[live]") {
+    const Script script = Script().say(GENERATE(50, 90)).pause(1000).say(3);
+    Rig rig;
+    for (Token word = 6; word <= 50; ++word) rig.recogniser.unheard.insert(word);
+    rig.play(script);
+    REQUIRE_FALSE(rig.all<GapEvent>().empty());
+    CHECK(rig.all<GapEvent>().front().second.reason == "unrecognised");
+    CHECK(rig.text().ends_with(script.text().substr(script.text().find(" w51"))));
+    CHECK(rig.longest_clip < 2 * rig.options.policy.roomy_clip);
+}
+
+TEST_CASE("dictation ends at the first long pause after text", "[live]") {
+    const Script script = Script().pause(4000).say(2).pause(1000).say(1).pause(1700).say(5);
+    Rig rig;
+    rig.options.final_pause = milliseconds(1500);
+    rig.pass_cost = GENERATE(milliseconds(50), 3 * second);
+    rig.play(script);
+    CHECK(rig.text() == " w1 w2 w3");
+}
+
+TEST_CASE("a hole is one gap, and the clock runs on through it", "[live]") {
+    const ScriptedDetector detector;
+    const ScriptedRecogniser recogniser;
+    LiveEngine engine({}, detector, recogniser.capabilities());
+    engine.hear(0, Script().pause(1000).audio());
+    engine.miss(0, {second, gap_reason::device_lost});
+    engine.miss(0, {2 * second, gap_reason::device_lost});
+    engine.hear(0, Script().say(3).audio());
+    engine.abandon();
+
+    const auto events = engine.take_events();
+    REQUIRE(events.size() == 2);
+    CHECK(std::get<GapEvent>(events[0]).time == Interval{second, 4 * second});
+    CHECK(std::get<GapEvent>(events[0]).reason == "device lost");
+    CHECK(std::get<GapEvent>(events[1]).time.end == engine.position(0));
+    CHECK(std::get<GapEvent>(events[1]).reason == "stopped");
+    CHECK(engine.done());
+}
+
+TEST_CASE("one stray word does not change the language, and two sentences do", "[live]") {
+    LanguageEvidence evidence;
+    evidence.add({{"de", 1}}, 600 * second);
+    CHECK(evidence.choose({{"en", 1}}, second) == "de");
+    evidence.add({{"en", 1}}, 4 * second);
+    CHECK(evidence.choose({{"en", 1}}, 4 * second) == "en");
+}
+
+}  // namespace earful::test
