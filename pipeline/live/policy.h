@@ -25,7 +25,7 @@ struct LivePolicy {
 
     // A word is committed once two passes agree on it and `margin` of audio follows it, or once
     // `overdue` follows it.
-    Samples margin = milliseconds(1000);
+    Samples margin = milliseconds(1200);
     Samples overdue = milliseconds(3000);
 
     // Backlogs, as speech that has not been decoded.

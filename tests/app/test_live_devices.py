@@ -70,9 +70,9 @@ def test_the_full_chain_runs_at_128_bins(earful, live):
     events = live(SAMPLE, "-m", model, "--vad", "firered", "--precision", "f32").finish()
     assert_well_formed(events)
     assert (events[0]["vad"], events[0]["sample_rate"]) == ("firered", 44100)
-    first, second = (event for event in events if event["type"] == "end")
-    assert second["start"] - first["start"] == pytest.approx(4.0, abs=0.3)
-    assert text_of(events)
+    # Random weights mostly loop, and speech that gets no words is a gap.
+    spans = [event for event in events if event["type"] in ("end", "gap")]
+    assert spans[-1]["end"] - min(span["start"] for span in spans) == pytest.approx(7.3, abs=0.9)
 
 
 @pytest.mark.published
@@ -164,7 +164,7 @@ def test_devices_are_listed_and_chosen(earful, live, shared, hiss):
 
 
 def test_with_no_device_one_line_says_so(earful):
-    (earful.folder / "alsa.conf").touch()
+    (earful.folder / "alsa.conf").write_text("pcm.!default { type pulse }")
     earful.environment |= {
         "PULSE_SERVER": f"unix:{earful.folder}/none",
         "ALSA_CONFIG_PATH": str(earful.folder / "alsa.conf"),

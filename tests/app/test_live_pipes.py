@@ -8,6 +8,7 @@ import statistics
 import pytest
 from program import SAMPLE, SAMPLE_WORDS, TINY, ffmpeg, finish, word_errors, words
 from terminal_screen import TerminalScreen
+from virtual_microphone import text_of
 
 RANDOM_MODEL = ("-m", TINY, "--vad", "builtin", "-l", "en")
 
@@ -81,17 +82,18 @@ def test_dictation_prints_only_the_text_before_the_first_long_pause(earful, base
     assert result.out == result.out.strip()
 
 
+@pytest.mark.published
 @pytest.mark.parametrize("container", ["wav", "flac", "mp3", "ogg"])
-def test_text_comes_while_the_pipe_is_open_and_ctrl_c_finishes_the_utterance(earful, container):
-    process = earful.start("live", "-", "-f", "jsonl", *RANDOM_MODEL)
+def test_text_comes_while_the_pipe_is_open_and_ctrl_c_finishes_it(earful, base, container):
+    process = earful.start("live", "-", "-f", "jsonl", *base)
     process.stdin.write(ffmpeg("-i", SAMPLE, "-t", "3", "-f", container, "-"))
     process.stdin.flush()
     events = [json.loads(process.stdout.readline()) for _ in range(2)]
     process.send_signal(signal.SIGINT)
     events += map(json.loads, process.stdout)
     assert finish(process).status == 0
-    assert events[-1]["type"] in ("end", "gap")
-    assert any(event["type"] == "end" for event in events)
+    assert events[-1]["type"] == "end"
+    assert words(text_of(events))[:5] == SAMPLE_WORDS[:5]
 
 
 def test_a_recording_is_never_overwritten(earful):

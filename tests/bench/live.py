@@ -5,7 +5,8 @@ import statistics
 import sys
 from pathlib import Path
 
-from corpus import EARFUL, chapters, interview, output_of
+import soundfile
+from corpus import EARFUL, SAMPLE_RATE, chapters, interview, output_of
 from delays import Delays, committed_text, delays_of
 from microphone import listen
 from scoring import score
@@ -16,29 +17,32 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="whisper-base")
     parser.add_argument("--step", default="0.5", help="the least new audio for a pass of the peer")
+    parser.add_argument("--peer-seconds", type=int, default=180, help="of each recording")
     arguments = parser.parse_args()
     options = ["-m", arguments.model, "-l", "en", "--threads", THREADS]
     peer = Path(__file__).with_name("agreement_peer.py")
     weights = convert_for_peers(arguments.model) / "ct2"
-    commands: dict[str, list[str | Path]] = {
-        "Earful": [EARFUL, "live", "-f", "jsonl", *options],
-        "LocalAgreement": [sys.executable, peer, weights, arguments.step],
-    }
 
-    print("| Recording | Program | Draft | Commit | Final | WER % |")
-    print("|---|---|---|---|---|---|")
-    pooled = {name: Delays() for name in commands}
+    print("| Recording | Program | Draft | Commit | Final | WER % | `transcribe`'s WER % |")
+    print("|---|---|---|---|---|---|---|")
+    ours, theirs = Delays(), Delays()
     for clip in (chapters(), interview()):
-        offline = score([clip.text], [output_of(EARFUL, "transcribe", *options, clip.path)])
-        print(f"| {clip.path.stem} | `transcribe` | | | | {offline.percent:.2f} |")
-        for name, command in commands.items():
-            events = listen(clip.path, command)
-            delays = delays_of(events, clip)
-            pooled[name].extend(delays)
-            errors = score([clip.text], [committed_text(events)]).percent
-            print(f"| {clip.path.stem} | {name} | {delays.cells()} | {errors:.2f} |", flush=True)
-    ours, theirs = (statistics.median(delays.commit) for delays in pooled.values())
-    print(f"\nEarful's median commit delay is {ours / theirs:.2f} of LocalAgreement's.")
+        events = listen(clip.path, [EARFUL, "live", "-f", "jsonl", *options])
+        texts = [committed_text(events), output_of(EARFUL, "transcribe", *options, clip.path)]
+        errors = " | ".join(f"{score([clip.text], [text]).percent:.2f}" for text in texts)
+        print(f"| {clip.path.stem} | Earful | {delays_of(events, clip).cells()} | {errors} |")
+
+        opening = clip.path.with_suffix(".opening.wav")
+        soundfile.write(opening, clip.audio()[: arguments.peer_seconds * SAMPLE_RATE], SAMPLE_RATE)
+        delays = delays_of(listen(opening, [sys.executable, peer, weights, arguments.step]), clip)
+        print(
+            f"| its first {arguments.peer_seconds} s | LocalAgreement | {delays.cells()} | | |",
+            flush=True,
+        )
+        theirs.extend(delays)
+        ours.extend(delays_of([e for e in events if e[0] < arguments.peer_seconds], clip))
+    ratio = statistics.median(ours.commit) / statistics.median(theirs.commit)
+    print(f"\nOn the same audio, Earful's median commit delay is {ratio:.2f} of LocalAgreement's.")
 
 
 if __name__ == "__main__":

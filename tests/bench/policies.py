@@ -11,9 +11,10 @@ from scoring import score
 VARIANTS = {
     "As shipped": "",
     "Agreement alone (LocalAgreement)": "margin=0",
-    "Distance from the audio's end alone (as AlignAtt)": "overdue=500",
+    "Distance from the audio's end alone (as AlignAtt)": "overdue=1200",
     "Final passes on the full window": "quick_finals=0",
     "All passes on the full window": "quick_finals=0 quick_drafts=0",
+    "Without the earlier words as context": "uses_context=0",
     "The last draft is not verified": "verifies_drafts=0",
     "The final pass waits for the closing pause": "tail=600",
 }
@@ -21,7 +22,7 @@ VARIANTS = {
 
 def recordings() -> list[Clip]:
     talk = [clip for clip in clips("long") if clip.path.stem.startswith(("earnings", "phone"))]
-    return [joined("reading", clips("other")[::4]), joined("talk", talk)]
+    return [joined("reading", clips("clean")[40:70]), joined("calls", talk)]
 
 
 def compare(name: str, model: str, settings: list[str], test_set: list[Clip]) -> None:
