@@ -12,6 +12,8 @@ earful_library(
   decoder.cpp
   downmix.cpp
   resampler.cpp
+  track_clock.cpp
+  wav_header.cpp
   wav_writer.cpp
 )
 target_link_libraries(earful_audio

@@ -1,52 +1,63 @@
 #include "audio/audio_reader.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "audio/downmix.h"
 #include "support/error.h"
 
 namespace earful {
+namespace {
+
+/// Damage that comes closer than this is one stretch.
+constexpr Samples damage_spacing = milliseconds(1000);
+constexpr Samples least_damage = milliseconds(10);
+
+}  // namespace
 
 AudioReader::AudioReader(const std::string& path, Observer& observer,
-                         const Cancellation& cancellation, const DecoderOptions& options)
+                         const Cancellation& cancellation, const DecoderOptions& options,
+                         Channels channels)
     : source_(path),
       decoder_(path, cancellation, options),
       observer_(observer),
       cancellation_(cancellation),
       waiting_(decoder_.next()),
-      source_rate_(waiting_ ? waiting_->rate : 0) {
+      source_rate_(waiting_ ? waiting_->rate : 0),
+      lanes_(waiting_ && channels == Channels::split ? waiting_->channels : 1) {
+    if (lanes() > most_lanes) {
+        fail("{} has {} channels, and at most {} can be split; mix them instead", decoder_.name(),
+             lanes(), most_lanes);
+    }
     if (waiting_) return;
-    if (!decoder_.seekable() && decoder_.skipped_damage()) {
-        fail("{} gave no audio; MP4 and M4A often cannot be piped, so name the file",
-             decoder_.name());
+    if (!decoder_.seekable() && decoder_.ends_in_damage()) {
+        fail(
+            "{} gave no audio; MP4 and M4A often cannot be piped, so give `earful transcribe` the "
+            "file's name",
+            decoder_.name());
     }
     fail("{} holds no audio that can be decoded; check that it plays", decoder_.name());
 }
 
 std::span<const float> AudioReader::read() {
     cancellation_.throw_if_requested();
-    output_.clear();
-    while (output_.empty() && !ended_) advance();
-    position_ += std::ssize(output_);
-    return output_;
+    for (Lane& lane : lanes_) lane.output.clear();
+    while (lane(0).empty() && !ended_) advance();
+    position_ = produced();
+    return lane(0);
 }
 
 void AudioReader::advance() {
     if (!waiting_) waiting_ = decoder_.next();
-    if (decoder_.skipped_damage() && !warned_of_damage_) {
-        warned_of_damage_ = true;
-        observer_.warning(
-            fmt::format("{} has data near {:.1f} s that cannot be decoded; if audio was lost "
-                        "there, later times may be early",
-                        decoder_.name(), to_seconds(position_)));
-    }
     if (!waiting_) {
         end_run();
         ended_ = true;
-    } else if (waiting_->silence_before > 0) {
+        if (const auto missing = decoder_.missing_after(produced())) note_damage(*missing);
+    } else if (waiting_->silence_before > 0 || waiting_->follows_damage) {
         end_run();
+        if (std::exchange(waiting_->follows_damage, false)) note_damage(waiting_->silence_before);
         const Samples count = std::min<Samples>(waiting_->silence_before, sample_rate);
-        output_.resize(output_.size() + static_cast<std::size_t>(count));
+        for (Lane& lane : lanes_)
+            lane.output.resize(lane.output.size() + static_cast<std::size_t>(count));
         waiting_->silence_before -= count;
     } else {
         convert(*waiting_);
@@ -54,22 +65,49 @@ void AudioReader::advance() {
     }
 }
 
-void AudioReader::convert(const AudioBlock& block) {
-    if (!resampler_ || resampler_->source_rate() != block.rate) {
-        end_run();
-        try {
-            resampler_.emplace(block.rate);
-        } catch (const Error& error) {
-            fail("{}: {}", decoder_.name(), error.what());
-        }
+void AudioReader::note_damage(Samples length) {
+    const Interval time{produced(), produced() + std::max(length, least_damage)};
+    if (damage_.empty()) {
+        observer_.warning(fmt::format("{} is damaged at {:.1f} s; the rest is read if it can be",
+                                      decoder_.name(), to_seconds(time.start)));
+    } else if (time.start - damage_.back().end < damage_spacing) {
+        damage_.back().end = std::max(damage_.back().end, time.end);
+        return;
     }
-    downmix(block.interleaved, block.channels, mono_);
-    resampler_->push(mono_, output_);
+    damage_.push_back(time);
+}
+
+void AudioReader::convert(const AudioBlock& block) {
+    const Lane& first = lanes_.front();
+    if (first.resampler && first.mixer &&
+        (first.resampler->source_rate() != block.rate ||
+         first.mixer->channels() != block.channels)) {
+        end_run();
+    }
+    for (std::size_t index = 0; Lane & lane : lanes_) {
+        if (!lane.resampler || !lane.mixer) {
+            try {
+                lane.resampler.emplace(block.rate);
+            } catch (const Error& error) {
+                fail("{}: {}", decoder_.name(), error.what());
+            }
+            lane.mixer.emplace(block.channels, block.rate,
+                               lanes() > 1 ? std::optional(index) : std::nullopt);
+        }
+        lane.mixer->push(block.interleaved, mono_);
+        lane.resampler->push(mono_, lane.output);
+        ++index;
+    }
 }
 
 void AudioReader::end_run() {
-    if (resampler_) resampler_->finish(output_);
-    resampler_.reset();
+    for (Lane& lane : lanes_) {
+        if (!lane.resampler || !lane.mixer) continue;
+        lane.mixer->finish(mono_);
+        lane.resampler->push(mono_, lane.output);
+        lane.resampler->finish(lane.output);
+        lane.resampler.reset();
+    }
 }
 
 }  // namespace earful

@@ -6,21 +6,30 @@
 #include <vector>
 
 #include "audio/decoder.h"
+#include "audio/downmix.h"
 #include "audio/resampler.h"
 #include "support/observer.h"
 
 namespace earful {
 
-/// A file or pipe as a stream of 16 kHz mono, with silence wherever its own clock skips.
+enum class Channels : bool { mixed, split };
+
+/// A file or pipe as a stream at 16 kHz, with silence wherever its own clock skips.
 /// Memory does not grow with its length.
 class AudioReader {
 public:
+    static constexpr std::size_t most_lanes = 16;
+
     /// `path` is "-" for standard input. Throws Error unless it yields at least one sample.
     AudioReader(const std::string& path, Observer& observer, const Cancellation& cancellation,
-                const DecoderOptions& options = {});
+                const DecoderOptions& options = {}, Channels channels = Channels::mixed);
 
-    /// The next samples, valid until the next call. Empty only at the end.
+    /// The first lane's next samples, valid until the next call. Empty only at the end.
     std::span<const float> read();
+    /// One if the channels are mixed, or else as many as the source starts with.
+    std::size_t lanes() const { return lanes_.size(); }
+    /// What the latest `read` gave for a lane. All are of one length.
+    std::span<const float> lane(std::size_t index) const { return lanes_[index].output; }
 
     /// The path as it was given.
     const std::string& source() const { return source_; }
@@ -29,12 +38,22 @@ public:
     /// How much `read` has returned so far.
     Samples position() const { return position_; }
     std::optional<Samples> stated_duration() const { return decoder_.stated_duration(); }
+    /// What could not be decoded so far. In a file that is cut short, the last lies past the end.
+    const std::vector<Interval>& damage() const { return damage_; }
 
 private:
+    struct Lane {
+        std::optional<Downmixer> mixer;
+        std::optional<Resampler> resampler;
+        std::vector<float> output;
+    };
+
     void advance();
     void convert(const AudioBlock& block);
-    /// Ends a stretch of unbroken audio at one rate.
+    /// Ends a stretch of unbroken audio of one format.
     void end_run();
+    Samples produced() const { return position_ + std::ssize(lanes_.front().output); }
+    void note_damage(Samples length);
 
     std::string source_;
     AudioDecoder decoder_;
@@ -42,12 +61,11 @@ private:
     const Cancellation& cancellation_;
     std::optional<AudioBlock> waiting_;  ///< Decoded, and not yet converted.
     int source_rate_;
-    std::optional<Resampler> resampler_;
+    std::vector<Lane> lanes_;
     std::vector<float> mono_;
-    std::vector<float> output_;
     Samples position_ = 0;
     bool ended_ = false;
-    bool warned_of_damage_ = false;
+    std::vector<Interval> damage_;
 };
 
 }  // namespace earful

@@ -10,6 +10,8 @@ extern "C" {
 #include <libavutil/mem.h>
 }
 
+#include <algorithm>
+
 #include "support/error.h"
 
 namespace earful {
@@ -59,7 +61,7 @@ ByteInput::ByteInput(const std::string& path, const Cancellation& cancellation)
 }
 
 ByteInput::~ByteInput() {
-    av_freep(&context_->buffer);
+    av_freep(static_cast<void*>(&context_->buffer));
     avio_context_free(&context_);
 }
 
@@ -67,7 +69,18 @@ void ByteInput::rethrow_failure() const {
     if (failure_) std::rethrow_exception(failure_);
 }
 
+void ByteInput::confine(std::uint64_t start, std::uint64_t size) {
+    start_ = static_cast<std::int64_t>(start);
+    end_ = static_cast<std::int64_t>(std::max(start, std::min(start + size, file_.size())));
+    ::lseek(file_.descriptor(), start_, SEEK_SET);
+    gave_bytes_ = true;
+}
+
 int ByteInput::read(std::uint8_t* bytes, int capacity) {
+    if (end_) {
+        const std::int64_t left = *end_ - ::lseek(file_.descriptor(), 0, SEEK_CUR);
+        capacity = static_cast<int>(std::clamp<std::int64_t>(left, 0, capacity));
+    }
     for (;;) {
         cancellation_.throw_if_requested();
         pollfd request{file_.descriptor(), POLLIN, 0};
@@ -90,10 +103,11 @@ std::int64_t ByteInput::seek(std::int64_t offset, int whence) const {
         const auto position = ::lseek(descriptor, 0, SEEK_CUR);
         const auto size = ::lseek(descriptor, 0, SEEK_END);
         ::lseek(descriptor, position, SEEK_SET);
-        return size;
+        return end_.value_or(size) - start_;
     }
-    const auto position = ::lseek(descriptor, offset, whence & ~AVSEEK_FORCE);
-    return position < 0 ? AVERROR(errno) : position;
+    whence &= ~AVSEEK_FORCE;
+    const auto position = ::lseek(descriptor, offset + (whence == SEEK_SET ? start_ : 0), whence);
+    return position < 0 ? AVERROR(errno) : position - start_;
 }
 
 }  // namespace earful

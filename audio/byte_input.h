@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <optional>
 #include <string>
 
 #include "support/cancellation.h"
@@ -23,6 +24,9 @@ public:
 
     AVIOContext* context() const { return context_; }
     std::string name() const { return file_.path().string(); }
+    const File& file() const { return file_; }
+    /// Makes a seekable input seem to be only these of its bytes. Call before anything is read.
+    void confine(std::uint64_t start, std::uint64_t size);
     bool seekable() const { return seekable_; }
     bool gave_bytes() const { return gave_bytes_; }
 
@@ -37,6 +41,8 @@ private:
     const Cancellation& cancellation_;
     bool seekable_;
     bool gave_bytes_ = false;
+    std::int64_t start_ = 0;
+    std::optional<std::int64_t> end_;
     std::exception_ptr failure_;
     AVIOContext* context_ = nullptr;
 };

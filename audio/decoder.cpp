@@ -7,11 +7,15 @@ extern "C" {
 
 #include <algorithm>
 #include <cstdint>
+#include <mutex>
 #include <utility>
 #include <vector>
 
 #include "audio/byte_input.h"
+#include "audio/track_clock.h"
+#include "audio/wav_header.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace earful {
 namespace {
@@ -69,17 +73,63 @@ void to_interleaved_floats(const AVFrame& frame, std::vector<float>& output) {
     }
 }
 
+/// Demuxers skip damage, and say so only in their log.
+thread_local bool logged_error = false;
+
+void watch_log() {
+    static std::once_flag once;
+    std::call_once(once, [] {
+        av_log_set_callback([](void*, int level, const char*, va_list) {
+            logged_error = logged_error || level <= AV_LOG_ERROR;
+        });
+    });
+}
+
+TrackClock::Kind clock_kind(const AVInputFormat& format) {
+    const std::string_view name = format.name;
+    if (name == "mp3" || name == "aac") return TrackClock::Kind::unstamped;
+    if (name == "flac" || name == "ogg") return TrackClock::Kind::unbroken;
+    return (format.flags & AVFMT_TS_DISCONT) != 0 ? TrackClock::Kind::restarting
+                                                  : TrackClock::Kind::stamped;
+}
+
+/// Joined MP3 files have tags among their frames.
+bool holds_tag(const AVPacket& packet) {
+    const std::string_view bytes(reinterpret_cast<const char*>(packet.data),
+                                 static_cast<std::size_t>(packet.size));
+    return bytes.starts_with("ID3") || bytes.starts_with("TAG") || bytes.starts_with("APETAGEX");
+}
+
+int choose_track(AVFormatContext& container, const std::string& typed, const std::string& name) {
+    const int main = av_find_best_stream(&container, AVMEDIA_TYPE_AUDIO, -1, -1, nullptr, 0);
+    if (main < 0) fail("{} has no audio track; give a recording with sound", name);
+    if (typed.empty()) return main;
+    std::vector<std::string> choices;
+    for (const AVStream* stream : std::span(container.streams, container.nb_streams)) {
+        if (stream->codecpar->codec_type != AVMEDIA_TYPE_AUDIO) continue;
+        const AVDictionaryEntry* language = av_dict_get(stream->metadata, "language", nullptr, 0);
+        choices.push_back(std::to_string(choices.size() + 1));
+        if (typed == choices.back()) return stream->index;
+        if (language == nullptr) continue;
+        if (ascii_lowercase(typed) == ascii_lowercase(language->value)) return stream->index;
+        choices.back() += fmt::format(" ({})", language->value);
+    }
+    fail("{} has no audio track \"{}\"; give --track {}", name, typed, join(choices, " or "));
+}
+
 }  // namespace
 
 struct AudioDecoder::State {
     State(const std::string& path, const Cancellation& cancellation) : input(path, cancellation) {}
 
-    void open_container(const DecoderOptions& options);
-    void open_codec();
+    void open_container(DecoderOptions options);
+    void open_codec(const std::string& wanted);
     /// Gives the codec its next packet, or tells it that there are no more.
     void feed_codec();
+    /// How much junk lay before the latest packet, where the demuxer drops it without a word.
+    std::int64_t count_skipped_bytes();
     /// Moves the clock past `frame`, and returns the hole that lay before it.
-    Samples advance_clock();
+    TrackClock::Hole advance_clock();
 
     ByteInput input;
     Owned<AVFormatContext, avformat_close_input> container;
@@ -88,12 +138,23 @@ struct AudioDecoder::State {
     Owned<AVFrame, av_frame_free> frame{allocated(av_frame_alloc())};
     int track = -1;
     bool draining = false;
+    bool stopped_by_error = false;
+    std::optional<WavHeader> wav;
+    TrackClock clock;
+    // Since the latest frame.
     bool damaged = false;
-    double clock = 0;  ///< Where the audio so far ends, in the container's seconds.
+    std::int64_t bytes = 0;
+    std::int64_t packet_bytes = 0;            ///< Of all packets so far.
+    std::optional<std::int64_t> other_bytes;  ///< Read, and in none of them.
     std::vector<float> samples;
 };
 
-void AudioDecoder::State::open_container(const DecoderOptions& options) {
+void AudioDecoder::State::open_container(DecoderOptions options) {
+    if (input.seekable() && !options.raw) wav = read_wav_header(input.file());
+    if (wav && wav->big_endian) {
+        options.raw = wav->big_endian;
+        input.confine(wav->data_start, wav->data_bytes);
+    }
     AVFormatContext* context = allocated(avformat_alloc_context());
     context->pb = input.context();
     // Playlists and the like name other files and addresses. Allowing no protocol refuses them all.
@@ -110,7 +171,7 @@ void AudioDecoder::State::open_container(const DecoderOptions& options) {
         if (LIBAVFORMAT_VERSION_MAJOR < 59)
             av_dict_set_int(&settings, "channels", options.raw->channels, 0);
     }
-    auto* kind = options.raw ? av_find_input_format(options.raw->encoding.c_str()) : nullptr;
+    const auto* kind = options.raw ? av_find_input_format(options.raw->encoding.c_str()) : nullptr;
     const int status = avformat_open_input(&context, input.name().c_str(), kind, &settings);
     av_dict_free(&settings);
     container.reset(context);
@@ -121,15 +182,14 @@ void AudioDecoder::State::open_container(const DecoderOptions& options) {
         fail("{} is not audio or video that FFmpeg can read; {}", input.name(),
              options.prompt ? "for samples with no header, give --raw" : "check that it plays");
     }
-    if (context->start_time != AV_NOPTS_VALUE)
-        clock = static_cast<double>(context->start_time) / AV_TIME_BASE;
+    const auto start = context->start_time == AV_NOPTS_VALUE ? 0 : context->start_time;
+    clock = {clock_kind(*context->iformat), static_cast<double>(start) / AV_TIME_BASE};
 }
 
-void AudioDecoder::State::open_codec() {
-    track = av_find_best_stream(container.get(), AVMEDIA_TYPE_AUDIO, -1, -1, nullptr, 0);
-    if (track < 0) fail("{} has no audio track; give a recording with sound", input.name());
+void AudioDecoder::State::open_codec(const std::string& wanted) {
+    track = choose_track(*container, wanted, input.name());
     for (unsigned i = 0; i < container->nb_streams; ++i) {
-        if (static_cast<int>(i) != track) container->streams[i]->discard = AVDISCARD_ALL;
+        if (std::cmp_not_equal(i, track)) container->streams[i]->discard = AVDISCARD_ALL;
     }
     const AVStream& stream = *container->streams[track];
     const AVCodec* kind = avcodec_find_decoder(stream.codecpar->codec_id);
@@ -144,6 +204,7 @@ void AudioDecoder::State::open_codec() {
 
 void AudioDecoder::State::feed_codec() {
     int status = 0;
+    logged_error = false;
     do {
         av_packet_unref(packet.get());
         status = av_read_frame(container.get(), packet.get());
@@ -151,31 +212,43 @@ void AudioDecoder::State::feed_codec() {
     } while (status >= 0 && packet->stream_index != track);
 
     draining = status < 0;
-    if (draining && status != AVERROR_EOF) damaged = true;
+    stopped_by_error = draining && status != AVERROR_EOF;
+    damaged = damaged || stopped_by_error || logged_error;
     if (!draining && packet->size == 0) return;  // The codec would take it for the end.
-    if (avcodec_send_packet(codec.get(), draining ? nullptr : packet.get()) < 0) damaged = true;
+    const bool refused = avcodec_send_packet(codec.get(), draining ? nullptr : packet.get()) < 0;
+    if (draining) return;
+    const std::int64_t skipped = count_skipped_bytes();
+    if (holds_tag(*packet)) return;
+    bytes += packet->size + skipped;
+    damaged = damaged || refused || skipped > 0;
 }
 
-Samples AudioDecoder::State::advance_clock() {
-    constexpr double jitter = 0.1;
-    // Broadcast and chained streams restart their clocks, so a long jump there is not a silence.
-    const double longest_hole = (container->iformat->flags & AVFMT_TS_DISCONT) != 0 ? 60 : 6 * 3600;
-    double hole = 0;
+std::int64_t AudioDecoder::State::count_skipped_bytes() {
+    constexpr std::int64_t read_ahead = 2048;
+    if (std::string_view(container->iformat->name) != "aac") return 0;
+    packet_bytes += packet->size;
+    const std::int64_t others = avio_tell(container->pb) - packet_bytes;
+    const std::int64_t skipped = others - std::exchange(other_bytes, others).value_or(others);
+    return skipped > read_ahead ? skipped : 0;
+}
+
+TrackClock::Hole AudioDecoder::State::advance_clock() {
+    TrackClock::Frame latest{
+        std::nullopt, static_cast<double>(frame->nb_samples) / std::max(1, frame->sample_rate),
+        std::exchange(bytes, 0), std::exchange(damaged, false)};
     if (frame->best_effort_timestamp != AV_NOPTS_VALUE) {
-        const double stated =
+        latest.time =
             static_cast<double>(frame->best_effort_timestamp) * av_q2d(codec->pkt_timebase);
-        if (std::abs(stated - clock) > jitter) hole = stated - std::exchange(clock, stated);
     }
-    clock += static_cast<double>(frame->nb_samples) / std::max(1, frame->sample_rate);
-    return hole > 0 && hole <= longest_hole ? std::llround(hole * sample_rate) : 0;
+    return clock.advance(latest);
 }
 
 AudioDecoder::AudioDecoder(const std::string& path, const Cancellation& cancellation,
                            const DecoderOptions& options)
     : state_(std::make_unique<State>(path, cancellation)) {
-    av_log_set_level(AV_LOG_QUIET);
+    watch_log();
     state_->open_container(options);
-    state_->open_codec();
+    state_->open_codec(options.track);
 }
 
 AudioDecoder::~AudioDecoder() = default;
@@ -187,8 +260,9 @@ std::optional<AudioBlock> AudioDecoder::next() {
             const AVFrame& frame = *state_->frame;
             if (frame.nb_samples == 0 || channels_of(frame) == 0) continue;
             to_interleaved_floats(frame, state_->samples);
-            return AudioBlock{state_->samples, channels_of(frame), frame.sample_rate,
-                              state_->advance_clock()};
+            const auto [length, is_damage] = state_->advance_clock();
+            return AudioBlock{state_->samples, channels_of(frame), frame.sample_rate, length,
+                              is_damage};
         }
         if (status != AVERROR(EAGAIN) && status != AVERROR_EOF) state_->damaged = true;
         if (state_->draining) return std::nullopt;
@@ -210,8 +284,25 @@ bool AudioDecoder::seekable() const {
     return state_->input.seekable();
 }
 
-bool AudioDecoder::skipped_damage() const {
+bool AudioDecoder::ends_in_damage() const {
     return state_->damaged;
+}
+
+std::optional<Samples> AudioDecoder::missing_after(Samples decoded) const {
+    const AVFormatContext& container = *state_->container;
+    const AVStream& stream = *container.streams[state_->track];
+    // Only a length that the file itself states is evidence. A video may outlast its sound.
+    std::optional<Samples> promised = state_->wav ? state_->wav->duration : std::nullopt;
+    const bool is_stated =
+        !state_->wav && container.duration_estimation_method != AVFMT_DURATION_FROM_BITRATE;
+    if (is_stated && seekable() && stream.duration > 0) {
+        promised = av_rescale_q(stream.duration, stream.time_base, {1, sample_rate});
+    } else if (is_stated && (state_->damaged || container.nb_streams == 1)) {
+        promised = stated_duration();
+    }
+    constexpr Samples padding = milliseconds(500);
+    if (promised.value_or(0) > decoded + padding) return promised.value_or(0) - decoded;
+    return state_->stopped_by_error ? std::optional<Samples>(0) : std::nullopt;
 }
 
 }  // namespace earful

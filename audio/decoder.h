@@ -3,23 +3,13 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 
+#include "audio/audio_block.h"
 #include "support/cancellation.h"
 #include "support/clock.h"
 
 namespace earful {
-
-/// A run of audio at the source's own rate. Both rate and channels may change between blocks.
-struct AudioBlock {
-    std::span<const float> interleaved;  ///< Full scale is 1.
-    std::size_t channels = 0;
-    int rate = 0;
-    /// How much the container's clock skips before this block: audio that starts after the video,
-    /// a recorder that stopped sending, or packets that were lost.
-    Samples silence_before = 0;
-};
 
 /// Samples with no header.
 struct RawFormat {
@@ -31,10 +21,12 @@ struct RawFormat {
 struct DecoderOptions {
     /// Start from as little input as will do, because the rest has not been spoken yet.
     bool prompt = false;
-    std::optional<RawFormat> raw;
+    std::optional<RawFormat> raw{};
+    /// A number from 1 among the audio tracks, or a language tag. Empty for the main one.
+    std::string track{};
 };
 
-/// Decodes the main audio track of anything that FFmpeg reads, a block at a time.
+/// Decodes one audio track of anything that FFmpeg reads, a block at a time.
 class AudioDecoder {
 public:
     /// `path` is "-" for standard input. Throws Error when there is no audio to decode.
@@ -50,8 +42,10 @@ public:
     /// From the container's header, which may be wrong: good for progress only.
     std::optional<Samples> stated_duration() const;
     bool seekable() const;
-    /// Whether some of the input so far could not be decoded and was left out.
-    bool skipped_damage() const;
+    /// Whether the latest data that was read could not be decoded.
+    bool ends_in_damage() const;
+    /// Once the audio has ended after `decoded`: if it was cut short, about how much is missing.
+    std::optional<Samples> missing_after(Samples decoded) const;
 
 private:
     struct State;

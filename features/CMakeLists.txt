@@ -1,6 +1,7 @@
 earful_library(
   cmvn.cpp
   kaldi_fbank.cpp
+  leveller.cpp
   mel_filterbank.cpp
   power_spectrum.cpp
   whisper_log_mel.cpp

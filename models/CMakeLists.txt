@@ -28,12 +28,14 @@ earful_library(
   recogniser.cpp
   store.cpp
   tokenizers/byte_level_vocabulary.cpp
+  tokenizers/byte_pair_encoder.cpp
   vad/detectors.cpp
   vad/energy_detector.cpp
   vad/fsmn.cpp
   vad/fsmn_detector.cpp
   whisper/alignment.cpp
   whisper/batch.cpp
+  whisper/beam_search.cpp
   whisper/clip.cpp
   whisper/config.cpp
   whisper/decoder.cpp
@@ -50,7 +52,7 @@ earful_library(
 target_link_libraries(earful_models
   PUBLIC earful_features
   PRIVATE CURL::libcurl LibArchive::LibArchive nlohmann_json::nlohmann_json OpenSSL::Crypto
-          PkgConfig::openblas
+          PkgConfig::openblas PkgConfig::pcre2
 )
 set_source_files_properties(hub/http.cpp PROPERTIES
   COMPILE_DEFINITIONS EARFUL_VERSION="${PROJECT_VERSION}"

@@ -45,6 +45,13 @@ struct DecodeRequest {
     bool time_words = false;
     /// Decoding stops once this many tokens follow the prefix.
     std::optional<std::size_t> most_tokens;
+    /// Names and terms to expect, from `RecogniserSource::encode_hints`.
+    std::vector<Token> hints;
+    /// More than one is a beam search, which ignores the draft and the temperature.
+    std::size_t beams = 1;
+    /// Above zero, tokens are drawn at random, from `seed` alone.
+    float temperature = 0;
+    std::uint64_t seed = 0;
 };
 
 struct Word {
@@ -70,6 +77,8 @@ struct Recognition {
     std::optional<Samples> stopped_at;
     /// Decoding hit a limit before the model chose to end, which mostly means a loop.
     bool cut_off = false;
+    /// The geometric mean of the probabilities of the text's tokens.
+    float confidence = 1;
 };
 
 struct LanguageScore {
@@ -94,6 +103,8 @@ public:
     virtual void append(std::span<const float> samples) = 0;
     /// Every language, likeliest first.
     virtual std::vector<LanguageScore> detect_language(const Cancellation& cancellation) = 0;
+    /// How likely the model thinks it that nobody speaks; zero if it cannot say.
+    virtual float silence_probability(const Cancellation& /*cancellation*/) { return 0; }
     virtual ClipTensors tensors(const Cancellation& cancellation) = 0;
 };
 
@@ -140,6 +151,10 @@ public:
     virtual ~RecogniserSource() = default;
 
     virtual const Capabilities& capabilities() const = 0;
+    /// Throws UsageError if they are more than the model can take.
+    virtual std::vector<Token> encode_hints(std::string_view text) const = 0;
+    /// Changes whenever the model's files do. Fetches if need be.
+    virtual std::string identity() = 0;
     /// Puts the weights on this machine, and checks that their files are whole.
     virtual Checkpoint fetch() = 0;
     /// Fetches if need be.

@@ -1,7 +1,9 @@
 earful_library(
   error.cpp
   file.cpp
+  fingerprint.cpp
   text.cpp
+  text_file.cpp
   thread_pool.cpp
 )
 target_link_libraries(earful_support PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::utf8proc)

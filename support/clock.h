@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
@@ -28,5 +29,11 @@ struct Interval {
     Samples length() const { return end - start; }
     bool operator==(const Interval&) const = default;
 };
+
+/// Empty, and within `bounds`, if they do not meet.
+inline Interval overlap_of(Interval time, Interval bounds) {
+    return {std::clamp(time.start, bounds.start, bounds.end),
+            std::clamp(time.end, bounds.start, bounds.end)};
+}
 
 }  // namespace earful

@@ -20,6 +20,12 @@ public:
     using Error::Error;
 };
 
+/// Nothing more can be written, so there is no use in going on to other files.
+class DiskFull : public Error {
+public:
+    using Error::Error;
+};
+
 template <class Kind = Error, class... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> message, Args&&... args) {
     throw Kind(fmt::format(message, std::forward<Args>(args)...));

@@ -36,7 +36,10 @@ std::string_view remedy_for(int code) {
 }
 
 [[noreturn]] void fail_to(std::string_view action, const fs::path& path, int code = errno) {
-    fail("cannot {} {}: {}; {}", action, path.string(), describe_errno(code), remedy_for(code));
+    const std::string message = fmt::format("cannot {} {}: {}; {}", action, path.string(),
+                                            describe_errno(code), remedy_for(code));
+    if (code == ENOSPC || code == EDQUOT || code == EFBIG) throw DiskFull(message);
+    throw Error(message);
 }
 
 struct stat status_of(const File& file) {
@@ -114,8 +117,8 @@ void File::write(std::string_view bytes) const {
     }
 }
 
-void File::truncate() const {
-    if (::ftruncate(descriptor_, 0) != 0) fail_to("write", path_);
+void File::truncate(std::uint64_t size) const {
+    if (::ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail_to("write", path_);
 }
 
 void File::sync() const {
@@ -133,13 +136,15 @@ std::string read_file(const fs::path& path, std::uint64_t limit) {
     return bytes;
 }
 
-void write_file_atomically(const fs::path& path, std::string_view bytes) {
+void write_file_atomically(const fs::path& path, std::string_view bytes, std::string_view tag) {
     const auto target = replaceable_file(path);
     if (!target) return File(path, O_WRONLY | O_APPEND).write(bytes);
 
     check_writable(path);
     static std::atomic<unsigned> serial{0};
-    const auto draft = folder_of(*target) / fmt::format(".earful-{}-{}.part", ::getpid(), serial++);
+    const std::string own =
+        tag.empty() ? fmt::format("{}-{}", ::getpid(), serial++) : std::string(tag);
+    const auto draft = folder_of(*target) / fmt::format(".earful-{}.part", own);
     try {
         const File file(draft, O_WRONLY | O_CREAT | O_TRUNC);
         if (struct stat old{}; ::stat(target->c_str(), &old) == 0) {
@@ -160,7 +165,16 @@ void check_writable(const fs::path& path) {
     if (!target) return;
     std::error_code ignored;
     if (fs::is_directory(*target, ignored)) fail_to("write", path, EISDIR);
+    if (ignored.value() == ENAMETOOLONG) fail_to("write", path, ENAMETOOLONG);
     if (::access((folder_of(*target) / ".").c_str(), W_OK) != 0) fail_to("write", path);
+}
+
+void check_folder_writable(const fs::path& path) {
+    std::error_code ignored;
+    fs::path existing = path;
+    while (!fs::exists(existing, ignored) && existing != folder_of(existing))
+        existing = folder_of(existing);
+    if (::access((existing / ".").c_str(), W_OK) != 0) fail_to("write in the folder", path);
 }
 
 void create_folder(const fs::path& path) {

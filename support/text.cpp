@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <memory>
 
 namespace earful {
 namespace {
@@ -67,6 +68,16 @@ std::string_view clip_to_columns(std::string_view text, std::size_t columns) {
     }
 }
 
+std::string normalised(std::string_view text) {
+    const std::string plain = rewrite(single_line(text), [](utf8proc_int32_t point) {
+        return utf8proc_category(point) != UTF8PROC_CATEGORY_ZS;
+    });
+    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> composed(
+        utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(plain.c_str())), std::free);
+    if (!composed) throw std::bad_alloc();
+    return join(split(reinterpret_cast<const char*>(composed.get()), ' '), " ");
+}
+
 std::size_t columns_of(std::string_view text) {
     std::size_t columns = 0;
     for (Character c; (c = first_character(text)).bytes > 0; text.remove_prefix(c.bytes)) {
@@ -100,6 +111,71 @@ bool starts_unspaced(std::string_view text) {
     return utf8proc_category(point) == UTF8PROC_CATEGORY_LO &&
            std::any_of(blocks.begin(), blocks.end(),
                        [&](const auto& block) { return block[0] <= point && point <= block[1]; });
+}
+
+namespace {
+
+bool ends_with_mark(std::string_view text, std::initializer_list<std::string_view> marks) {
+    const auto drop_any = [&](std::initializer_list<std::string_view> endings) {
+        const auto* found = std::find_if(endings.begin(), endings.end(),
+                                         [&](auto ending) { return text.ends_with(ending); });
+        if (found != endings.end()) text.remove_suffix(found->size());
+        return found != endings.end();
+    };
+    while (drop_any({" ", "\"", "'", ")", "”", "’", "»", "」", "』", "）"})) {
+    }
+    return drop_any(marks);
+}
+
+/// Small kana lengthen the syllable before them, so no line may start with one.
+bool is_small_kana(std::string_view character) {
+    constexpr std::string_view kana = "ぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮ";
+    return character.size() == 3 && kana.find(character) != std::string_view::npos;
+}
+
+}  // namespace
+
+bool ends_sentence(std::string_view text) {
+    const std::string_view last = text.substr(text.rfind(' ') + 1);
+    constexpr std::array<std::string_view, 8> titles{"Mr.", "Mrs.",  "Ms.", "Dr.",
+                                                     "St.", "Prof.", "Sr.", "vs."};
+    const bool is_initial =
+        last.size() == 2 && last[0] >= 'A' && last[0] <= 'Z' && last[0] != 'I' && last[1] == '.';
+    return !is_initial && std::find(titles.begin(), titles.end(), last) == titles.end() &&
+           ends_with_mark(text, {".", "?", "!", "…", "。", "？", "！", "।", "؟"});
+}
+
+bool is_hiragana(std::string_view character) {
+    const auto point = first_character(character).point;
+    return point >= 0x3041 && point <= 0x309F;
+}
+
+bool ends_clause(std::string_view text) {
+    return ends_with_mark(text, {",", ";", ":", "—", "–", "，", "、", "；", "：", "،"});
+}
+
+std::vector<std::string_view> split_into_words(std::string_view text) {
+    std::vector<std::string_view> words;
+    std::size_t start = 0;
+    bool has_letters = false;
+    for (std::size_t at = 0; at < text.size();) {
+        const Character c = first_character(text.substr(at));
+        const std::string_view own = text.substr(at, c.bytes);
+        const auto category = utf8proc_category(c.point);
+        const bool opens = c.point >= 0x3000 && category == UTF8PROC_CATEGORY_PS;
+        // French sets some marks off with a space, which is no place to break.
+        const bool is_space = own == " " && text.substr(at + 1, 1).find_first_of("?!:;") != 0;
+        if (has_letters && (is_space || opens || (starts_unspaced(own) && !is_small_kana(own)))) {
+            words.push_back(text.substr(start, at - start));
+            start = at;
+            has_letters = false;
+        }
+        has_letters =
+            has_letters || (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO);
+        at += c.bytes;
+    }
+    if (start < text.size()) words.push_back(text.substr(start));
+    return words;
 }
 
 std::string_view trim(std::string_view text) {

@@ -16,6 +16,9 @@ std::string single_line(std::string_view bytes);
 /// The longest start of valid UTF-8 `text` that fits in so many columns of a terminal.
 std::string_view clip_to_columns(std::string_view text, std::size_t columns);
 
+/// Valid UTF-8 `text` on one line, with accents composed and spaces of every kind made plain.
+std::string normalised(std::string_view text);
+
 /// How many columns of a terminal valid UTF-8 `text` takes.
 std::size_t columns_of(std::string_view text);
 
@@ -24,6 +27,18 @@ std::string spoken_form(std::string_view text);
 
 /// Whether `text` starts with a letter of a script that is written without spaces between words.
 bool starts_unspaced(std::string_view text);
+
+bool is_hiragana(std::string_view character);
+
+/// Whether `text` ends with a full stop, a question mark or the like, before any closing quotes.
+/// Titles such as "Dr." and initials do not count.
+bool ends_sentence(std::string_view text);
+/// Whether it ends with a comma, a colon, a dash or the like.
+bool ends_clause(std::string_view text);
+
+/// Valid UTF-8 `text` in pieces that a line may break between: before a space, and in scripts
+/// without spaces, before a letter. Punctuation stays with its word.
+std::vector<std::string_view> split_into_words(std::string_view text);
 
 /// Without ASCII white space at either end.
 std::string_view trim(std::string_view text);

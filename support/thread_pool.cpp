@@ -60,7 +60,7 @@ ThreadPool::ThreadPool(std::size_t threads) {
     try {
         while (size() < threads) workers_.emplace_back([this] { work(); });
     } catch (const std::system_error&) {
-        // The system has no more threads to give; results do not depend on their number.
+        return;  // The system has no more threads to give; results do not depend on their number.
     }
 }
 

@@ -88,6 +88,7 @@ private:
 
     void open(const Device& device) {
         resampler_.emplace(device.rate);
+        mixer_.emplace(device.channels, device.rate);
         if (!uses_server_) {
             stream_ = open_port_audio(device);
         } else if (device.kind == DeviceKind::system) {
@@ -124,9 +125,10 @@ private:
         if (!server_lives || !wanted || wanted->serial != device_.serial || !stream_->running() ||
             idle_ticks_ > ticks_until_stalled) {
             const bool replaced = server_lives && wanted && wanted->name != device_.name;
-            if (!replaced) {
-                mailbox.post(Notice{
-                    fmt::format("{} was lost; waiting for it to return", device_.description)});
+            const auto is_ours = [&](const Device& one) { return one.name == device_.name; };
+            if (!replaced || std::ranges::none_of(server_->sources(), is_ours)) {
+                mailbox.post(Notice{fmt::format("{} was lost{}", device_.description,
+                                                replaced ? "" : "; waiting for it to return")});
             }
             clock.pass(timeline_->now(), gap_reason::device_lost);
             stream_.reset();
@@ -139,7 +141,7 @@ private:
         interleaved_.resize(seen_);
         queue.pop(interleaved_);
         seen_ = queue.size();
-        downmix(interleaved_, device_.channels, mono_);
+        mixer_->push(interleaved_, mono_);
         resampled_.clear();
         resampler_->push(mono_, resampled_);
         watch_for_muting(wanted->muted, mailbox);
@@ -172,6 +174,7 @@ private:
     bool uses_server_;  ///< Fixed: without its server, ALSA's default could be anything.
     Device device_;
     std::unique_ptr<CaptureStream> stream_;  ///< Null while the device is lost.
+    std::optional<Downmixer> mixer_;
     std::optional<Resampler> resampler_;
     std::size_t seen_ = 0;  ///< What was in the queue at the last tick.
     int idle_ticks_ = 0;

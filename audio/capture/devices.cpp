@@ -78,15 +78,18 @@ std::optional<Device> DeviceChoice::pick(std::span<const Device> devices) {
             follows_default() ? best == nullptr || device.is_default : device.name == name_;
         if (wanted) best = &device;
     }
+    if (best != nullptr && first_picked_.empty()) first_picked_ = best->name;
     return best == nullptr ? std::nullopt : std::optional(*best);
 }
 
-// When a filter's microphone is unplugged, the server moves the filter to whatever source is left.
+// A filter that reads a monitor is a microphone only if it was the user's from the start. When a
+// filter's microphone is unplugged, the server moves the filter to whatever source is left.
 bool DeviceChoice::has_fallen_over(const Device& device, std::span<const Device> devices) const {
     const Device* master = find_named(devices, device.master);
+    if (master == nullptr || master->kind != DeviceKind::system) return false;
     const Device* before = find_named(first_seen_, device.name);
-    return master != nullptr && master->kind == DeviceKind::system && before != nullptr &&
-           before->master != device.master;
+    return (!first_picked_.empty() && first_picked_ != device.name) ||
+           (before != nullptr && before->master != device.master);
 }
 
 }  // namespace earful

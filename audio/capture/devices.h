@@ -32,6 +32,7 @@ private:
 
     DeviceKind kind_;
     std::string name_;
+    std::string first_picked_;
     std::vector<Device> first_seen_;  ///< Each device as it was when last plugged in.
 };
 

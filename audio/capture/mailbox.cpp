@@ -3,7 +3,7 @@
 namespace earful {
 
 void Mailbox::post(std::span<const float> samples) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (closed_ || samples.empty()) return;
     if (waiting_ >= capacity) return add({std::ssize(samples), gap_reason::overload});
     items_.emplace_back(std::vector<float>(samples.begin(), samples.end()));
@@ -11,7 +11,7 @@ void Mailbox::post(std::span<const float> samples) {
 }
 
 void Mailbox::post(Hole hole) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (!closed_ && hole.length > 0) add(std::move(hole));
 }
 
@@ -25,18 +25,18 @@ void Mailbox::add(Hole hole) {
 }
 
 void Mailbox::post(Notice notice) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (!closed_) items_.emplace_back(std::move(notice));
 }
 
 void Mailbox::close(std::exception_ptr failure) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (!closed_) failure_ = std::move(failure);
     closed_ = true;
 }
 
 std::vector<Mailbox::Item> Mailbox::take(Samples enough) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     std::vector<Item> taken;
     for (const Samples left = waiting_ - enough; !items_.empty() && waiting_ > left;
          items_.pop_front()) {
@@ -49,17 +49,17 @@ std::vector<Mailbox::Item> Mailbox::take(Samples enough) {
 }
 
 Samples Mailbox::waiting() const {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return waiting_;
 }
 
 bool Mailbox::ended() const {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return closed_ && items_.empty();
 }
 
 std::exception_ptr Mailbox::failure() const {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return failure_;
 }
 

@@ -11,17 +11,9 @@
 #include <vector>
 
 #include "support/clock.h"
+#include "support/gap_reason.h"
 
 namespace earful {
-
-/// Why there is a gap. These appear in output.
-namespace gap_reason {
-inline constexpr const char* device_lost = "device lost";
-inline constexpr const char* overrun = "overrun";
-inline constexpr const char* overload = "overload";
-inline constexpr const char* stopped = "stopped";
-inline constexpr const char* unrecognised = "unrecognised";
-}  // namespace gap_reason
 
 /// A stretch of a source's timeline for which there is no audio.
 struct Hole {

@@ -33,14 +33,14 @@ void check(PaError status, std::string_view action) {
 class Library {
 public:
     Library() {
-        const std::lock_guard lock(library_mutex());
+        const std::scoped_lock lock(library_mutex());
         PaAlsa_SetNumPeriods(periods);
         check(Pa_Initialize(), "start the sound system");
     }
     Library(const Library&) = delete;
     Library& operator=(const Library&) = delete;
     ~Library() {
-        const std::lock_guard lock(library_mutex());
+        const std::scoped_lock lock(library_mutex());
         Pa_Terminate();
     }
 };
@@ -83,7 +83,7 @@ public:
     Stream(const Stream&) = delete;
     Stream& operator=(const Stream&) = delete;
     ~Stream() override {
-        const std::lock_guard lock(library_mutex());
+        const std::scoped_lock lock(library_mutex());
         if (stream_ != nullptr) Pa_CloseStream(stream_);
     }
 
@@ -123,7 +123,7 @@ private:
 }  // namespace
 
 std::vector<Device> port_audio_devices() {
-    const std::lock_guard lock(library_mutex());
+    const std::scoped_lock lock(library_mutex());
     const Library library;
     std::vector<Device> devices;
     for (PaDeviceIndex index = 0; index < Pa_GetDeviceCount(); ++index) {
@@ -134,7 +134,7 @@ std::vector<Device> port_audio_devices() {
 }
 
 std::unique_ptr<CaptureStream> open_port_audio(const Device& device) {
-    const std::lock_guard lock(library_mutex());
+    const std::scoped_lock lock(library_mutex());
     auto stream = std::make_unique<Stream>(device);
     for (PaDeviceIndex index = 0; index < Pa_GetDeviceCount(); ++index) {
         if (describe(index).description != device.description) continue;
@@ -145,7 +145,7 @@ std::unique_ptr<CaptureStream> open_port_audio(const Device& device) {
 }
 
 std::unique_ptr<CaptureStream> open_port_audio_on_server(const Device& source) {
-    const std::lock_guard lock(library_mutex());
+    const std::scoped_lock lock(library_mutex());
     auto stream = std::make_unique<Stream>(source);
     define_server_pcm(source.name);
     PaAlsaStreamInfo details;

@@ -149,7 +149,7 @@ const PickleValue& state_dictionary(const PickleValue& root) {
         if (root.items[i + 1]->kind != Kind::dictionary) continue;
         if (key == "model_state_dict" || key == "state_dict") return *root.items[i + 1];
     }
-    return root;
+    return root;  // NOLINT(bugprone-return-const-ref-from-parameter): the caller owns the tree.
 }
 
 TensorIndex read_tensors(const File& file) {

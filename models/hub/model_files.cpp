@@ -8,6 +8,7 @@
 #include "models/hub/hub_cache.h"
 #include "models/hub/hub_client.h"
 #include "support/error.h"
+#include "support/fingerprint.h"
 #include "support/text.h"
 
 namespace earful {
@@ -97,18 +98,32 @@ std::vector<std::string> shard_names(const fs::path& entry) {
 
 fs::path ModelFiles::require(const std::vector<std::string>& alternatives) {
     for (const auto& name : alternatives) {
-        if (auto path = local(name)) return *path;
+        if (auto path = local(name)) return *used_.insert(*path).first;
     }
     for (const auto& name : alternatives) {
-        if (auto path = download(name)) return *path;
+        if (auto path = download(name)) return *used_.insert(*path).first;
     }
     fail("{} has no {}; check the model's name, and that it is complete", origin(),
          join(alternatives, " or "));
 }
 
 std::optional<fs::path> ModelFiles::optional(const std::string& name) {
-    if (auto path = local(name)) return path;
-    return has_local_weights(*this) ? std::nullopt : download(name);
+    auto path = local(name);
+    if (!path && !has_local_weights(*this)) path = download(name);
+    if (path) used_.insert(*path);
+    return path;
+}
+
+std::string ModelFiles::identity() const {
+    std::string all;
+    for (const fs::path& path : used_) {
+        // The Hub's cache names a file by its hash, which is the same on every machine.
+        std::error_code ignored;
+        const fs::path target = fs::read_symlink(path, ignored);
+        const bool is_blob = target.parent_path().filename() == "blobs";
+        all += is_blob ? target.filename().string() : fingerprint_of_file(path);
+    }
+    return fingerprint_of(all);
 }
 
 std::string repository_of(const std::string& model) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,9 +29,15 @@ public:
     /// file is absent and the network is not asked.
     std::optional<std::filesystem::path> optional(const std::string& name);
 
+    /// Stands for the contents of all the files that have been asked for.
+    std::string identity() const;
+
 protected:
     /// Nothing if the model has no such file.
     virtual std::optional<std::filesystem::path> download(const std::string& name) = 0;
+
+private:
+    std::set<std::filesystem::path> used_;
 };
 
 /// `model` is a short name from the catalogue, a folder or a Hub id. The last is looked for under

@@ -28,8 +28,8 @@ public:
     BasicMatrixView(std::span<T> values, std::size_t columns)
         : BasicMatrixView(values.data(), values.size() / columns, columns, columns) {}
     /// Adds const.
-    template <class Mutable, class = std::enable_if_t<std::is_same_v<const Mutable, T>>>
-    BasicMatrixView(const BasicMatrixView<Mutable>& other)
+    template <class Mutable>
+    requires std::is_same_v<const Mutable, T> BasicMatrixView(const BasicMatrixView<Mutable>& other)
         : BasicMatrixView(other.data(), other.rows(), other.columns(), other.stride()) {}
 
     T* data() const { return data_; }

@@ -83,13 +83,24 @@ void KeyValueCache::copy_from(const KeyValueCache& other, std::size_t other_laye
     const std::size_t run = capacity_ * shape_.head_size;  // One head's keys, or its values.
     const std::size_t skipped = first_frame * shape_.head_size;
     for (std::size_t i = 0; i < 2 * shape_.heads; ++i) {
-        const std::size_t from = other.keys_offset(other_layer, 0) + i * run + skipped;
-        const std::size_t to = keys_offset(layer, 0) + i * run + skipped;
-        if (as_halves_) {
-            std::copy_n(other.halves_.data() + from, run - skipped, halves_.data() + to);
-        } else {
-            std::copy_n(other.floats_.data() + from, run - skipped, floats_.data() + to);
-        }
+        copy_values(other, other.keys_offset(other_layer, 0) + i * run + skipped,
+                    keys_offset(layer, 0) + i * run + skipped, run - skipped);
+    }
+}
+
+void KeyValueCache::copy_start_from(const KeyValueCache& other, std::size_t frames) {
+    const std::size_t run = capacity_ * shape_.head_size;
+    for (std::size_t at = 0; at < keys_offset(layers_, 0); at += run) {
+        copy_values(other, at, at, round_up(frames, panel_width) * shape_.head_size);
+    }
+}
+
+void KeyValueCache::copy_values(const KeyValueCache& other, std::size_t from, std::size_t to,
+                                std::size_t count) {
+    if (as_halves_) {
+        std::copy_n(other.halves_.data() + from, count, halves_.data() + to);
+    } else {
+        std::copy_n(other.floats_.data() + from, count, floats_.data() + to);
     }
 }
 

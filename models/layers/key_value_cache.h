@@ -47,6 +47,8 @@ public:
     /// `other` must differ from this cache only in its number of layers.
     void copy_from(const KeyValueCache& other, std::size_t other_layer, std::size_t layer,
                    std::size_t first_frame);
+    /// Copies at least the first `frames` frames of every layer, from a cache just like this one.
+    void copy_start_from(const KeyValueCache& other, std::size_t frames);
     /// The keys and the values, each as [layers, heads, frames, head_size].
     std::pair<std::vector<float>, std::vector<float>> to_floats(std::size_t frames) const;
 
@@ -65,6 +67,8 @@ private:
     /// Within one head's half keys, where a frame's first element lies.
     std::size_t blocked_offset(std::size_t frame) const;
 
+    void copy_values(const KeyValueCache& other, std::size_t from, std::size_t to,
+                     std::size_t count);
     void read(std::size_t layer, std::size_t head, std::size_t frame, std::span<float> key,
               std::span<float> value) const;
     void attend_on_blas(ConstMatrixView keys, ConstMatrixView values, ConstMatrixView queries,

@@ -17,6 +17,8 @@ public:
     /// From tokenizer.json, or else vocab.json and added_tokens.json.
     explicit ByteLevelVocabulary(ModelFiles& files);
 
+    /// One more than the last id of text.
+    std::size_t size() const { return pieces_.size(); }
     /// Control tokens such as "<|endoftext|>".
     const std::map<std::string, Token>& added() const { return added_; }
 

@@ -30,13 +30,14 @@ NamedDetector load_detector(const std::string& name, Compute& compute, Observer&
     if (name == no_detector) return {name, make_open_detector()};
     if (name == builtin_detector) return {name, make_energy_detector()};
 
+    std::unique_ptr<ModelFiles> located;
     DetectorFiles files;
     const CatalogueEntry* entry = find_in_catalogue(name);
     std::error_code ignored;
     if (entry != nullptr && entry->role == Role::gate) {
         try {
-            files =
-                require_detector_files(*locate_model(name, observer, cancellation), entry->folder);
+            located = locate_model(name, observer, cancellation);
+            files = require_detector_files(*located, entry->folder);
         } catch (const Error& error) {
             const std::string_view message = error.what();
             observer.warning(fmt::format(
@@ -46,13 +47,14 @@ NamedDetector load_detector(const std::string& name, Compute& compute, Observer&
             return {builtin_detector, make_energy_detector()};
         }
     } else if (entry == nullptr && std::filesystem::is_directory(name, ignored)) {
-        files = require_detector_files(*locate_model(name, observer, cancellation), "");
+        located = locate_model(name, observer, cancellation);
+        files = require_detector_files(*located, "");
     } else {
         fail<UsageError>(
             "there is no gate or folder \"{}\"; give --vad {}, {} or one from `earful models`",
             name, builtin_detector, no_detector);
     }
-    return {name, load_fsmn_detector(files.weights, files.cmvn, compute)};
+    return {name, load_fsmn_detector(files.weights, files.cmvn, compute), located->identity()};
 }
 
 }  // namespace earful

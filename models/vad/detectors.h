@@ -16,6 +16,7 @@ inline constexpr const char* no_detector = "none";
 struct NamedDetector {
     std::string name;  ///< Of the one that was loaded, which may not be the one asked for.
     std::unique_ptr<DetectorModel> model;
+    std::string identity{};  ///< Changes whenever its files do.
 };
 
 /// `name` is a gate of the catalogue, "builtin", "none" or a folder. When a catalogue gate's files

@@ -4,6 +4,7 @@
 
 #include "features/cmvn.h"
 #include "features/kaldi_fbank.h"
+#include "features/leveller.h"
 #include "models/vad/fsmn.h"
 
 namespace earful {
@@ -54,6 +55,27 @@ private:
     std::vector<float> features_;
 };
 
+class LevelledStream final : public SpeechDetector {
+public:
+    LevelledStream(const Parts& parts, std::size_t block_frames) : stream_(parts, block_frames) {}
+
+    void push(std::span<const float> samples, std::vector<float>& probabilities) override {
+        leveller_.push(samples, levelled_);
+        stream_.push(levelled_, probabilities);
+    }
+
+    void finish(std::vector<float>& probabilities) override {
+        leveller_.finish(levelled_);
+        stream_.push(levelled_, probabilities);
+        stream_.finish(probabilities);
+    }
+
+private:
+    Leveller leveller_;
+    std::vector<float> levelled_;
+    Stream stream_;
+};
+
 class Model final : public DetectorModel {
 public:
     Model(const std::filesystem::path& weights, const std::filesystem::path& cmvn, Compute& compute)
@@ -62,6 +84,9 @@ public:
     bool trained_for_streaming() const override { return parts_.network.lookahead() == 0; }
     std::unique_ptr<SpeechDetector> open(std::size_t block_frames) const override {
         return std::make_unique<Stream>(parts_, block_frames);
+    }
+    std::unique_ptr<SpeechDetector> open_levelled(std::size_t block_frames) const override {
+        return std::make_unique<LevelledStream>(parts_, block_frames);
     }
 
 private:

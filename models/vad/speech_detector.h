@@ -34,6 +34,10 @@ public:
     virtual bool trained_for_streaming() const { return false; }
     /// The stream may hold back up to `block_frames` frames, to work on them together.
     virtual std::unique_ptr<SpeechDetector> open(std::size_t block_frames) const = 0;
+    /// The same, but it also finds speech that is far softer than the model was trained on.
+    virtual std::unique_ptr<SpeechDetector> open_levelled(std::size_t block_frames) const {
+        return open(block_frames);
+    }
 };
 
 }  // namespace earful

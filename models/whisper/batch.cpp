@@ -23,21 +23,38 @@ void Batch::add(ClipStream& clip, DecodeRequest request, const Cancellation& can
     slots_.push_back({&own,
                       GreedySearch(request, vocabulary_, network_.config(), network_.make_past(),
                                    own.encoded(cancellation)),
+                      std::nullopt,
                       {}});
+    if (request.beams > 1)
+        slots_.back().beams.emplace(slots_.back().search, request.beams, network_,
+                                    vocabulary_.control());
+}
+
+void Batch::advance(Slot& slot) const {
+    const Kernels& kernels = network_.compute().kernels();
+    if (!slot.beams) return slot.search.advance(slot.logits, kernels);
+    if (const auto best = slot.beams->advance(slot.logits, kernels)) {
+        slot.search.dictate(*best);
+        slot.beams.reset();
+    }
 }
 
 std::vector<DecodeBatch::Finished> Batch::step() {
     if (slots_.empty()) return {};
     inputs_.clear();
-    for (Slot& slot : slots_) inputs_.push_back(slot.search.next_input());
-    const MatrixView logits = network_.decode(inputs_);
-    for (std::size_t i = 0, row = 0; i < slots_.size(); row += inputs_[i++].scored) {
-        slots_[i].logits = logits.slice_rows(row, inputs_[i].scored);
+    std::vector<std::size_t> rows;
+    for (Slot& slot : slots_) {
+        if (slot.beams) {
+            rows.push_back(slot.beams->add_inputs(inputs_));
+        } else {
+            rows.push_back(inputs_.emplace_back(slot.search.next_input()).scored);
+        }
     }
-    Compute& compute = network_.compute();
-    compute.pool().for_each(slots_.size(), [&](std::size_t i) {
-        slots_[i].search.advance(slots_[i].logits, compute.kernels());
-    });
+    const MatrixView logits = network_.decode(inputs_);
+    for (std::size_t i = 0, row = 0; i < slots_.size(); row += rows[i++]) {
+        slots_[i].logits = logits.slice_rows(row, rows[i]);
+    }
+    network_.compute().pool().for_each(slots_.size(), [&](std::size_t i) { advance(slots_[i]); });
 
     std::vector<Finished> finished;
     for (const Slot& slot : slots_) {
@@ -55,7 +72,10 @@ Recognition Batch::read_result(const Slot& slot) const {
         timed = {align_tokens(search, length, vocabulary_, network_.compute()),
                  search.probabilities(), search.forced()};
     }
-    return read_phrases(search.generated(), search.ended(), length, vocabulary_, timed);
+    Recognition result =
+        read_phrases(search.generated(), search.ended(), length, vocabulary_, timed);
+    result.confidence = search.confidence();
+    return result;
 }
 
 }  // namespace earful::whisper

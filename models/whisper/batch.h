@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "models/whisper/beam_search.h"
 #include "models/whisper/clip.h"
 #include "models/whisper/greedy_search.h"
 
@@ -21,9 +22,11 @@ private:
     struct Slot {
         const Clip* clip;
         GreedySearch search;
-        MatrixView logits;  ///< Its rows of the latest pass.
+        std::optional<BeamSearch> beams;  ///< If set, it runs first, and dictates to `search`.
+        MatrixView logits;                ///< Its rows of the latest pass.
     };
 
+    void advance(Slot& slot) const;
     Recognition read_result(const Slot& slot) const;
 
     Network& network_;

@@ -33,14 +33,23 @@ Memory Clip::encoded(const Cancellation& cancellation) {
     return {&*source_, network_.config().encoder.positions};
 }
 
-std::vector<LanguageScore> Clip::detect_language(const Cancellation& cancellation) {
-    if (!vocabulary_.multilingual()) return {{"en", 1.0F}};
-
+std::span<float> Clip::opening_logits(const Cancellation& cancellation) {
     const Token start = vocabulary_.start();
     KeyValueCache past = network_.make_past();
     const DecoderInput input{{&start, 1}, 0, 1, &past, encoded(cancellation)};
-    const auto logits = network_.decode({&input, 1}).row(0);
+    return network_.decode({&input, 1}).row(0);
+}
 
+float Clip::silence_probability(const Cancellation& cancellation) {
+    const auto logits = opening_logits(cancellation);
+    network_.compute().kernels().softmax(logits.data(), logits.size());
+    return logits[vocabulary_.no_speech()];
+}
+
+std::vector<LanguageScore> Clip::detect_language(const Cancellation& cancellation) {
+    if (!vocabulary_.multilingual()) return {{"en", 1.0F}};
+
+    const auto logits = opening_logits(cancellation);
     std::vector<float> probabilities;
     for (const auto& [code, token] : vocabulary_.languages())
         probabilities.push_back(logits[token]);

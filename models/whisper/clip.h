@@ -19,12 +19,16 @@ public:
 
     void append(std::span<const float> samples) override;
     std::vector<LanguageScore> detect_language(const Cancellation& cancellation) override;
+    float silence_probability(const Cancellation& cancellation) override;
     ClipTensors tensors(const Cancellation& cancellation) override;
 
     Samples length() const { return static_cast<Samples>(audio_.size()); }
     Memory encoded(const Cancellation& cancellation);
 
 private:
+    /// For the token that follows the start token. Valid until the decoder runs again.
+    std::span<float> opening_logits(const Cancellation& cancellation);
+
     Network& network_;
     const Vocabulary& vocabulary_;
     Encoding encoding_;

@@ -89,10 +89,10 @@ MatrixView Encoder::embed(ConstMatrixView features, Scratch& scratch) const {
 void Encoder::forward(const Block& block, MatrixView x, Scratch& scratch) const {
     const std::size_t width = x.columns();
     const MatrixView attended = scratch.convolved.shaped(x.rows(), width);
-    thread_local MatrixScratch normed_rows;
-    thread_local MatrixScratch projected_rows;
 
     compute_.for_row_blocks(x.rows(), [&](std::size_t first, std::size_t count) {
+        thread_local MatrixScratch normed_rows;
+        thread_local MatrixScratch projected_rows;
         const MatrixView normed = normed_rows.shaped(count, width);
         const MatrixView projected = projected_rows.shaped(count, 3 * width);
         block.attention_norm.apply(x.slice_rows(first, count), normed);
@@ -104,6 +104,7 @@ void Encoder::forward(const Block& block, MatrixView x, Scratch& scratch) const 
     attend_to_all(scratch.keys_and_values, config_.positions, attended, attended, compute_);
 
     compute_.for_row_blocks(x.rows(), [&](std::size_t first, std::size_t count) {
+        thread_local MatrixScratch normed_rows;
         const MatrixView rows = x.slice_rows(first, count);
         const MatrixView normed = normed_rows.shaped(count, width);
         block.attention_output.add_to(rows, attended.slice_rows(first, count));

@@ -1,6 +1,7 @@
 #include "models/whisper/greedy_search.h"
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 
 #include "models/whisper/token_rules.h"
@@ -17,7 +18,10 @@ GreedySearch::GreedySearch(const DecodeRequest& request, const Vocabulary& vocab
       prompt_size_(tokens_.size()),
       forced_(request.prefix.size()),
       limit_(config.decoder.positions),
-      accepted_(prompt_size_ + forced_) {
+      accepted_(prompt_size_ + forced_),
+      temperature_(request.temperature),
+      random_(request.seed),
+      probabilities_(forced_, 1.0F) {
     tokens_.insert(tokens_.end(), request.prefix.begin(), request.prefix.end());
     tokens_.insert(tokens_.end(), request.draft.begin(), request.draft.end());
     if (accepted_ >= limit_) throw std::length_error("the prefix leaves no room to decode");
@@ -29,9 +33,32 @@ GreedySearch::GreedySearch(const DecodeRequest& request, const Vocabulary& vocab
     }
     tokens_.resize(std::min(tokens_.size(), limit_ - 1));
     if (request.time_words) {
-        probabilities_.assign(forced_, 1.0F);
         queries_ = query_storage_.shaped(limit_, config.decoder.layers * config.width);
     }
+}
+
+void GreedySearch::dictate(std::span<const Token> tokens) {
+    dictated_.assign(tokens.begin(), tokens.end());
+    tokens_.resize(accepted_);
+    tokens_.insert(tokens_.end(), tokens.begin(), tokens.end() - 1);
+}
+
+Token GreedySearch::choose(const Candidates& candidates) {
+    if (!dictated_.empty()) return dictated_[generated().size() - forced_];
+    if (temperature_ <= 0) return candidates.likeliest();
+    // Distributions differ between standard libraries; the generator's own bits do not.
+    return candidates.sample(temperature_, static_cast<double>(random_() >> 11U) * 0x1p-53);
+}
+
+float GreedySearch::confidence() const {
+    double total = 0;
+    double count = 0;
+    for (std::size_t i = forced_; i < probabilities_.size(); ++i) {
+        if (control_->is_timestamp(generated()[i])) continue;
+        total += std::log(probabilities_[i]);
+        ++count;
+    }
+    return count == 0 ? 1.0F : static_cast<float>(std::exp(total / count));
 }
 
 DecoderInput GreedySearch::next_input() {
@@ -45,16 +72,13 @@ DecoderInput GreedySearch::next_input() {
 
 void GreedySearch::advance(MatrixView logits, const Kernels& kernels) {
     for (std::size_t row = 0;; ++row) {
-        const Token choice =
-            choose_token(logits.row(row), generated(), grammar_, *control_, kernels);
+        const Token choice = choose({logits.row(row), generated(), grammar_, *control_, kernels});
         ended_ = choice == control_->end;
         if (ended_) return;
-        if (times_words()) {
-            probabilities_.push_back(
-                control_->is_timestamp(choice)
-                    ? 1.0F
-                    : text_probability(logits.row(row), choice, *control_, kernels));
-        }
+        probabilities_.push_back(
+            control_->is_timestamp(choice)
+                ? 1.0F
+                : text_probability(logits.row(row), choice, *control_, kernels));
         if (accepted_ < tokens_.size() && tokens_[accepted_] == choice) {
             ++accepted_;
             continue;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <random>
 #include <span>
 #include <vector>
 
@@ -9,11 +10,16 @@
 
 namespace earful::whisper {
 
-/// One clip's tokens as they grow, a decoder pass at a time.
+/// One clip's tokens as they grow, a decoder pass at a time: the likeliest, or else drawn at
+/// random.
 class GreedySearch {
 public:
     GreedySearch(const DecodeRequest& request, const Vocabulary& vocabulary, const Config& config,
                  KeyValueCache past, Memory source);
+
+    /// Takes `tokens` for what follows the prefix, so that one pass scores and times them. They end
+    /// with the end token, unless they were cut off. Call before the first `next_input`.
+    void dictate(std::span<const Token> tokens);
 
     /// Valid until `advance`.
     DecoderInput next_input();
@@ -32,18 +38,26 @@ public:
     std::size_t forced() const { return forced_; }
     bool times_words() const { return queries_.rows() > 0; }
 
-    // These two are kept only when timing words.
+    /// The last position that the search may fill, plus one.
+    std::size_t limit() const { return limit_; }
+    /// With the prompt.
+    std::span<const Token> accepted() const { return std::span(tokens_).first(accepted_); }
+    Grammar grammar() const { return grammar_; }
 
+    /// As `Recognition::confidence`.
+    float confidence() const;
     /// Of each generated token; 1 for those that are forced or are not text.
     std::span<const float> probabilities() const { return probabilities_; }
     /// [generated + 1, layers * width]: the cross-attention queries that chose each token, and
-    /// then the end. A search that was cut off lacks the last row.
+    /// then the end. A search that was cut off lacks the last row. Kept only when timing words.
     ConstMatrixView queries() const {
         return queries_.slice_rows(prompt_size_ - 1, generated().size() + (ended_ ? 1 : 0));
     }
     Memory source() const { return source_; }
 
 private:
+    Token choose(const Candidates& candidates);
+
     const ControlTokens* control_;
     Grammar grammar_;
     KeyValueCache past_;
@@ -55,6 +69,9 @@ private:
     std::size_t accepted_ = 0;
     std::size_t cached_ = 0;  ///< How many of `tokens_` are in `past_`.
     bool ended_ = false;
+    std::vector<Token> dictated_;
+    float temperature_;
+    std::mt19937_64 random_;
     std::vector<float> probabilities_;
     MatrixScratch query_storage_;
     MatrixView queries_;

@@ -34,6 +34,7 @@ std::vector<std::string> block_names(const Checkpoint& checkpoint, const std::st
             fmt::format("it has more than the {} {} layers of config.json", config.layers, stack));
     }
     std::vector<std::string> names;
+    names.reserve(config.layers);
     for (std::size_t i = 0; i < config.layers; ++i) names.push_back(name(i));
     return names;
 }

@@ -1,5 +1,6 @@
 #include "models/whisper/vocabulary.h"
 
+#include "models/tokenizers/byte_pair_encoder.h"
 #include "support/error.h"
 
 namespace earful::whisper {
@@ -29,7 +30,9 @@ std::vector<AlignmentHead> read_alignment_heads(const Settings& generation,
 }  // namespace
 
 Vocabulary::Vocabulary(ModelFiles& files, const Settings& model_settings, const Config& config)
-    : pieces_(files), longest_context_(config.decoder.positions / 4) {
+    : pieces_(files),
+      longest_context_(config.decoder.positions / 4),
+      longest_hints_(config.decoder.positions / 2 - 1) {
     const auto fail_mismatched = [&](std::string_view cause) {
         fail("the tokenizer of {} does not match its model: {}; take all its files from one source",
              files.origin(), cause);
@@ -74,12 +77,24 @@ Vocabulary::Vocabulary(ModelFiles& files, const Settings& model_settings, const 
     }
 }
 
+std::vector<Token> Vocabulary::encode_hints(std::string_view text) const {
+    auto tokens = encode_byte_pairs(" " + std::string(text), pieces_);
+    if (tokens.size() > longest_hints_) {
+        fail<UsageError>(
+            "the hints are {} tokens long, and this model takes {}; keep only the terms that it "
+            "gets wrong",
+            tokens.size(), longest_hints_);
+    }
+    return tokens;
+}
+
 std::vector<Token> Vocabulary::prompt(const DecodeRequest& request) const {
     std::vector<Token> tokens;
-    if (!request.context.empty()) {
+    if (!request.hints.empty() || !request.context.empty()) {
         const auto kept =
             std::span(request.context).last(std::min(request.context.size(), longest_context_));
         tokens.push_back(previous_);
+        tokens.insert(tokens.end(), request.hints.begin(), request.hints.end());
         tokens.insert(tokens.end(), kept.begin(), kept.end());
     }
     tokens.push_back(start_);

@@ -38,10 +38,14 @@ public:
     /// Empty for an English-only model.
     const std::map<std::string, Token>& languages() const { return languages_; }
     Token start() const { return start_; }
+    /// What follows `start` when nobody speaks.
+    Token no_speech() const { return previous_ + 1; }
     const std::vector<AlignmentHead>& alignment_heads() const { return alignment_heads_; }
 
     /// Throws UsageError for a language or task that the model lacks.
     std::vector<Token> prompt(const DecodeRequest& request) const;
+    /// Throws UsageError if they would take more than half of the decoder's positions.
+    std::vector<Token> encode_hints(std::string_view text) const;
     /// Of the text tokens; may be invalid UTF-8.
     std::string bytes(std::span<const Token> tokens) const { return pieces_.bytes(tokens); }
 
@@ -55,6 +59,7 @@ private:
     std::map<std::string, Token> languages_;
     std::vector<AlignmentHead> alignment_heads_;
     std::size_t longest_context_;
+    std::size_t longest_hints_;
 };
 
 }  // namespace earful::whisper

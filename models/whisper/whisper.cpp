@@ -14,6 +14,7 @@ struct Description {
         capabilities.detects_language = vocabulary.multilingual();
         capabilities.translates = vocabulary.multilingual();
         capabilities.times_words = true;
+        capabilities.takes_hints = true;
         capabilities.longest_prefix = config.decoder.positions / 3;
         for (const auto& [code, token] : vocabulary.languages())
             capabilities.languages.push_back(code);
@@ -55,6 +56,13 @@ public:
           description_(std::make_shared<Description>(*files_, settings)) {}
 
     const Capabilities& capabilities() const override { return description_->capabilities; }
+    std::vector<Token> encode_hints(std::string_view text) const override {
+        return description_->vocabulary.encode_hints(text);
+    }
+    std::string identity() override {
+        require_weights(*files_);
+        return files_->identity();
+    }
     Checkpoint fetch() override { return Checkpoint(require_weights(*files_)); }
     std::unique_ptr<Recogniser> load(Compute& compute, const Cancellation& cancellation) override {
         return std::make_unique<Whisper>(description_, fetch(), compute, cancellation);

@@ -8,7 +8,7 @@
 namespace earful::simd {
 
 template <class V>
-constexpr Kernels kernel_table(const char* name) {
+constexpr Kernels kernel_table(const char* name) noexcept {
     return {
         .name = name,
         .weight_offset = V::weight_offset,

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstring>
+#include <numbers>
 
 // The kernels in this folder are written once, over a traits class `V` that wraps one instruction
 // set (see avx2.cpp). Each `V` is private to its file, so no instantiation is shared between files.
@@ -12,7 +13,7 @@
 namespace earful::simd {
 
 inline constexpr float infinity = __builtin_inff();
-inline constexpr float log2_e = 1.44269504F;
+inline constexpr float log2_e = std::numbers::log2e_v<float>;
 
 EARFUL_INLINE std::size_t smaller(std::size_t a, std::size_t b) {
     return a < b ? a : b;
@@ -64,7 +65,7 @@ EARFUL_INLINE typename V::Floats exp2(typename V::Floats x) {
     series = V::fma(series, fraction, V::splat(9.61812911e-3F));
     series = V::fma(series, fraction, V::splat(5.55041087e-2F));
     series = V::fma(series, fraction, V::splat(2.40226507e-1F));
-    series = V::fma(series, fraction, V::splat(6.93147181e-1F));
+    series = V::fma(series, fraction, V::splat(std::numbers::ln2_v<float>));
     return V::times_power_of_two(V::fma(series, fraction, V::splat(1.0F)), whole);
 }
 

@@ -1,0 +1,14 @@
+#pragma once
+
+/// Why there is a gap. These appear in output.
+namespace earful::gap_reason {
+
+inline constexpr const char* damaged = "damaged";
+inline constexpr const char* device_lost = "device lost";
+inline constexpr const char* noise = "noise";
+inline constexpr const char* overrun = "overrun";
+inline constexpr const char* overload = "overload";
+inline constexpr const char* stopped = "stopped";
+inline constexpr const char* unrecognised = "unrecognised";
+
+}  // namespace earful::gap_reason

@@ -1,0 +1,61 @@
+#include "support/text_file.h"
+
+#include <fcntl.h>
+#include <iconv.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "support/error.h"
+#include "support/file.h"
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+std::string from_utf16(std::string bytes, const File& file) {
+    std::string text(2 * bytes.size(), '\0');
+    char* from = bytes.data();
+    char* to = text.data();
+    std::size_t unread = bytes.size();
+    std::size_t room = text.size();
+    iconv_t converter = ::iconv_open("UTF-8", "UTF-16");
+    ::iconv(converter, &from, &unread, &to, &room);
+    ::iconv_close(converter);
+    if (unread > 0) fail("{} is damaged UTF-16; save it as UTF-8", file.path().string());
+    text.resize(text.size() - room);
+    return text;
+}
+
+}  // namespace
+
+std::string read_text_file(const std::string& path, std::uint64_t limit) {
+    const File file = path == "-" ? File::standard_input() : File(path, O_RDONLY);
+    std::string bytes;
+    std::array<char, 65536> block{};
+    for (ssize_t got = 0; (got = ::read(file.descriptor(), block.data(), block.size())) != 0;) {
+        if (got < 0)
+            fail("cannot read {}: {}; check the path", file.path().string(), describe_errno(errno));
+        bytes.append(block.data(), static_cast<std::size_t>(got));
+        if (bytes.size() > limit || file.size() > limit) {
+            fail("{} is larger than the limit of {} bytes; check that it is the right file",
+                 file.path().string(), limit);
+        }
+    }
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+        return from_utf16(std::move(bytes), file);
+    if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+    return bytes;
+}
+
+std::vector<std::string> lines_of(std::string_view text) {
+    std::vector<std::string> lines;
+    while (!text.empty()) {
+        const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+        if (!trim(line).empty()) lines.emplace_back(line);
+        text.remove_prefix(std::min(text.size(), line.size() + 1));
+    }
+    return lines;
+}
+
+}  // namespace earful
