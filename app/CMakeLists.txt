@@ -1,15 +1,17 @@
 earful_library(
   cli/arguments.cpp
+  cli/batch.cpp
   cli/console.cpp
   cli/devices.cpp
   cli/encode.cpp
-  cli/inputs.cpp
+  cli/export.cpp
   cli/live.cpp
   cli/live_output.cpp
   cli/live_screen.cpp
   cli/models.cpp
   cli/terminal.cpp
   cli/transcribe.cpp
+  cli/transcript_output.cpp
   cli/vad.cpp
 )
 target_link_libraries(earful_app PUBLIC earful_pipeline PRIVATE CLI11::CLI11)

@@ -1,10 +1,27 @@
 earful_library(
+  batch/decode_queue.cpp
+  batch/hints.cpp
+  batch/language_tally.cpp
+  batch/recording_decoder.cpp
+  batch/transcriber.cpp
+  batch/window.cpp
+  batch/window_feeder.cpp
+  batch/window_packer.cpp
+  batch/window_result.cpp
+  batch/window_review.cpp
+  batch/window_stream.cpp
+  batch/window_text.cpp
   clip_encoding.cpp
+  formats/cues.cpp
   formats/json.cpp
   formats/live_text.cpp
+  formats/plain_text.cpp
   formats/subtitles.cpp
   formats/transcript_formats.cpp
+  formats/transcript_reader.cpp
   gate.cpp
+  jobs/input_list.cpp
+  jobs/job.cpp
   language.cpp
   live/engine.cpp
   live/leak_detector.cpp
@@ -15,14 +32,12 @@ earful_library(
   live/session.cpp
   live/transcript_builder.cpp
   live/utterance.cpp
+  noise.cpp
+  repetition.cpp
   segmentation.cpp
   segmenter.cpp
-  transcriber.cpp
+  spread_words.cpp
   transcript.cpp
-  window.cpp
-  window_decoder.cpp
-  window_packer.cpp
-  window_stream.cpp
 )
 target_link_libraries(earful_pipeline
   PUBLIC earful_audio earful_models

@@ -17,7 +17,7 @@ Gate Gate::for_recognising(const DetectorModel& model, Samples longest) {
     SegmentRules rules = offline_rules;
     rules.shortest_speech = streaming_rules.shortest_speech;  // A lone "no" lasts under 200 ms.
     rules.longest_speech = longest / detector_hop;
-    return {model.open(file_block_frames), make_offline_segmenter(rules)};
+    return {model.open_levelled(file_block_frames), make_offline_segmenter(rules)};
 }
 
 const Gate::Findings& Gate::push(std::span<const float> samples) {

@@ -1,6 +1,7 @@
 #include "pipeline/language.h"
 
 #include <algorithm>
+#include <set>
 
 #include "support/error.h"
 #include "support/text.h"
@@ -23,6 +24,20 @@ std::string choose_language(const std::string& typed, const Capabilities& capabi
                          join(known, " "));
     }
     return code;
+}
+
+std::vector<std::string> choose_languages(const std::string& typed,
+                                          const Capabilities& capabilities,
+                                          const std::string& model) {
+    auto parts = split(typed, ',');
+    if (parts.empty()) parts.emplace_back();
+    std::set<std::string> codes;
+    for (const std::string& part : parts) codes.insert(choose_language(part, capabilities, model));
+    if (codes.contains("")) return {};
+    if (codes.size() > 1 && !capabilities.detects_language) {
+        fail<UsageError>("{} cannot tell languages apart; give -l only one", model);
+    }
+    return {codes.begin(), codes.end()};
 }
 
 }  // namespace earful

@@ -11,4 +11,9 @@ namespace earful {
 std::string choose_language(const std::string& typed, const Capabilities& capabilities,
                             const std::string& model);
 
+/// The same for a list between commas. Empty if any language is allowed.
+std::vector<std::string> choose_languages(const std::string& typed,
+                                          const Capabilities& capabilities,
+                                          const std::string& model);
+
 }  // namespace earful

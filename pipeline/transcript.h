@@ -5,6 +5,7 @@
 
 #include "models/recogniser.h"
 #include "support/clock.h"
+#include "support/gap_reason.h"
 
 namespace earful {
 
@@ -22,6 +23,7 @@ struct Transcript {
     struct Gap {
         Interval time;
         std::string reason;
+        std::string speaker{};
     };
 
     std::string source;
@@ -36,6 +38,9 @@ struct Transcript {
     std::vector<Gap> gaps;
 
     std::string text() const;
+    /// Sorts segments and gaps by time, joins gaps that touch, and rounds times as output does.
+    /// Without a language, it takes the one that is spoken longest.
+    void put_in_order();
 };
 
 }  // namespace earful

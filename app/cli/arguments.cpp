@@ -1,7 +1,10 @@
 // The only file that includes CLI11, which is slow to compile.
 #include <CLI/CLI.hpp>
 
+#include <charconv>
+
 #include "app/cli/commands.h"
+#include "models/vad/detectors.h"
 #include "pipeline/formats/transcript_formats.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -11,10 +14,22 @@ namespace {
 
 constexpr int most_threads = 256;
 constexpr int most_channels = 64;
+constexpr int most_beams = 16;
+constexpr int largest_batch = 64;
 
 /// An empty value is mostly an unset shell variable, and must not pass for the default.
 std::string refuse_empty(const std::string& value) {
     return value.empty() ? "the value is empty" : "";
+}
+
+/// CLI11's own check of a range lets "nan" through.
+std::function<std::string(const std::string&)> in_range(double least, double most) {
+    return [=](const std::string& text) {
+        const double value = std::strtod(text.c_str(), nullptr);
+        return value >= least && value <= most
+                   ? ""
+                   : fmt::format("{} is not from {} to {}", text, least, most);
+    };
 }
 
 CLI::Option* add_text(CLI::App& app, const std::string& flags, std::string& value,
@@ -24,12 +39,73 @@ CLI::Option* add_text(CLI::App& app, const std::string& flags, std::string& valu
         ->check(refuse_empty);
 }
 
-void add_inputs(CLI::App& app, std::vector<std::string>& inputs, std::string& output_folder) {
-    app.add_option("input", inputs, "Audio or video files; - is standard input")
-        ->type_name("")
-        ->required();
-    add_text(app, "-o,--output", output_folder, "DIR",
+void add_output_folder(CLI::App& app, std::string& folder) {
+    add_text(app, "-o,--output", folder, "DIR",
              "Write DIR/<input's stem>.<format> instead of standard output");
+}
+
+Shard parse_shard(const std::string& text) {
+    Shard shard;
+    const char* end = text.data() + text.size();
+    const auto index = std::from_chars(text.data(), end, shard.index);
+    const bool has_slash = index.ec == std::errc() && index.ptr != end && *index.ptr == '/';
+    const auto count = std::from_chars(has_slash ? index.ptr + 1 : end, end, shard.count);
+    if (count.ec != std::errc() || count.ptr != end || shard.count == 0 ||
+        shard.index > shard.count) {
+        fail<UsageError>("--shard {} is not I/N with I from 1 to N; give one such as 2/8", text);
+    }
+    return shard;
+}
+
+void add_batch(CLI::App& app, BatchOptions& options) {
+    app.add_option("input", options.inputs, "Audio or video files, or folders; - is standard input")
+        ->type_name("");
+    add_output_folder(app, options.output_folder);
+    add_text(app, "--files-from", options.files_from, "FILE",
+             "Also take the inputs listed in FILE");
+    app.add_option_function<std::string>(
+           "--shard", [&options](const std::string& text) { options.shard = parse_shard(text); },
+           "Do only the Ith of N shares of the inputs")
+        ->type_name("I/N");
+    app.add_flag("--redo", options.redo, "Ignore what earlier runs did in DIR");
+    add_text(app, "--track", options.track, "TRACK",
+             "An audio track's number from 1, or its language tag");
+}
+
+void add_count(CLI::App& app, const std::string& flag, std::size_t& value, int least, int most,
+               const std::string& help) {
+    app.add_option(flag, value, value == 0 ? help : fmt::format("{} [{}]", help, value))
+        ->type_name("N")
+        ->check(CLI::Range(least, most).description(""));
+}
+
+/// An option whose value is one of two words, of which the first is the default.
+void add_choice(CLI::App& app, const std::string& flag, const std::string& usual,
+                const std::string& other, const std::string& help,
+                const std::function<void(bool is_other)>& set) {
+    app.add_option_function<std::string>(
+           flag, [=](const std::string& word) { set(word == other); }, help + " [" + usual + "]")
+        ->type_name(usual + "|" + other)
+        ->check(CLI::IsMember({usual, other}).description(""));
+}
+
+void add_formats(CLI::App& app, FormatOptions& options) {
+    std::vector<std::string> names;
+    for (const auto& format : transcript_formats()) names.emplace_back(format.name);
+    app.add_option("-f,--format", options.names, "Any of " + join(names, ",") + " [txt]")
+        ->type_name("FORMAT")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    add_count(app, "--cue-columns", options.cues.columns, 16, 200, "The widest line of a subtitle");
+    add_count(app, "--cue-lines", options.cues.lines, 1, 4, "The most lines of a subtitle");
+    app.add_option_function<double>(
+           "--cue-seconds",
+           [&options](double seconds) {
+               options.cues.duration = milliseconds(std::llround(seconds * 1000));
+           },
+           "The longest that a subtitle stays up [7]")
+        ->type_name("SECONDS")
+        ->check(in_range(1, 60));
 }
 
 void add_model(CLI::App& app, std::string& model) {
@@ -71,31 +147,42 @@ void add_gate(CLI::App& app, std::string& gate) {
 }
 
 void add_compute(CLI::App& app, ComputeOptions& options) {
-    app.add_option("--threads", options.threads, "Threads to use [all cores]")
-        ->type_name("N")
-        ->check(CLI::Range(1, most_threads).description(""));
-    app.add_option_function<std::string>(
-           "--precision",
-           [&options](const std::string& name) {
-               options.precision = name == "f32" ? Precision::f32 : Precision::int8;
-           },
-           "int8 is faster; f32 runs on OpenBLAS [int8]")
-        ->type_name("int8|f32")
-        ->check(CLI::IsMember({"int8", "f32"}).description(""));
+    add_count(app, "--threads", options.threads, 1, most_threads, "Threads to use [all cores]");
+    add_choice(
+        app, "--precision", "int8", "f32", "int8 is faster; f32 runs on OpenBLAS",
+        [&options](bool f32) { options.precision = f32 ? Precision::f32 : Precision::int8; });
 }
 
 void describe(CLI::App& app, TranscribeCommand& command) {
-    add_inputs(app, command.inputs, command.output_folder);
-    std::vector<std::string> names;
-    for (const auto& format : transcript_formats()) names.emplace_back(format.name);
-    app.add_option("-f,--format", command.formats, "Any of " + join(names, ",") + " [txt]")
-        ->type_name("FORMAT")
-        ->delimiter(',')
+    TranscriberOptions& options = command.transcriber;
+    add_batch(app, command.batch);
+    add_formats(app, command.formats);
+    add_model(app, options.model);
+    add_text(app, "-l,--language", options.language, "LANG",
+             "A code such as de, or a set such as de,fr [auto]");
+    app.add_flag("--translate", options.translate, "Write English, whatever is spoken");
+    app.add_option("--hints", options.hints, "Names and terms between commas, or a file of them")
+        ->type_name("TERMS|FILE")
         ->allow_extra_args(false);
-    add_model(app, command.transcriber.model);
-    add_language(app, command.transcriber.language);
-    add_gate(app, command.transcriber.gate);
+    add_count(app, "--beam", options.beams, 1, most_beams, "The width of a beam search");
+    add_choice(app, "--timing", "word", "segment", "What gets times",
+               [&options](bool segment) { options.time_words = !segment; });
+    add_choice(
+        app, "--channels", "mix", "split", "Split gives each channel its own speaker",
+        [&command](bool split) { command.channels = split ? Channels::split : Channels::mixed; });
+    add_gate(app, options.gate);
+    add_count(app, "--batch-size", options.batch_size, 1, largest_batch,
+              "Windows to decode together; fewer take less memory [up to 8]");
     add_compute(app, command.compute);
+}
+
+void describe(CLI::App& app, ExportCommand& command) {
+    app.add_option("transcript", command.inputs,
+                   "JSON from transcribe, or events from live; - is standard input")
+        ->type_name("")
+        ->required();
+    add_output_folder(app, command.output_folder);
+    add_formats(app, command.formats);
 }
 
 void describe(CLI::App& app, LiveCommand& command) {
@@ -115,7 +202,7 @@ void describe(CLI::App& app, LiveCommand& command) {
         app.add_flag("--once", command.once, "Dictate: end at the first long pause");
     app.add_option("--pause", command.pause_seconds, "How long that pause is [1.5]")
         ->type_name("SECONDS")
-        ->check(CLI::Range(0.6, 60.0).description(""))
+        ->check(in_range(0.6, 60))
         ->needs(once);
     add_model(app, command.model);
     add_language(app, command.language);
@@ -127,7 +214,7 @@ void describe(CLI::App& app, LiveCommand& command) {
 void describe(CLI::App& /*app*/, DevicesCommand& /*command*/) {}
 
 void describe(CLI::App& app, VadCommand& command) {
-    add_inputs(app, command.inputs, command.output_folder);
+    add_batch(app, command.batch);
     add_text(app, "-f,--format", command.format, "FORMAT", "The output's format")
         ->check(CLI::IsMember({"json"}).description(""));
     add_text(app, "--probabilities", command.probabilities_path, "FILE",
@@ -172,6 +259,7 @@ Command parse_arguments(int count, const char* const* arguments) {
     app.require_subcommand(0, 1);
     Command chosen;
     add_command<TranscribeCommand>(app, "transcribe", "Turn recordings into text", chosen);
+    add_command<ExportCommand>(app, "export", "Write a saved transcript in another format", chosen);
     add_command<LiveCommand>(app, "live", "Turn speech into text as it is spoken", chosen);
     add_command<DevicesCommand>(app, "devices", "List microphones and system audio", chosen);
     add_command<VadCommand>(app, "vad", "Find where the speech is", chosen);

@@ -7,13 +7,15 @@
 
 #include "app/cli/console.h"
 #include "models/compute.h"
-#include "pipeline/transcriber.h"
+#include "pipeline/batch/transcriber.h"
+#include "pipeline/formats/cues.h"
+#include "pipeline/jobs/input_list.h"
 #include "support/cancellation.h"
 
 // Each command's options, and the function that runs it and returns the exit status.
 namespace earful::cli {
 
-enum ExitStatus : int { done = 0, failed = 1, wrong_usage = 2, interrupted = 130 };
+enum ExitStatus : std::uint8_t { done = 0, failed = 1, wrong_usage = 2, interrupted = 130 };
 
 struct Context {
     Console& console;
@@ -25,12 +27,33 @@ struct ComputeOptions {
     std::size_t threads = 0;  ///< Zero for all cores.
 };
 
-struct TranscribeCommand {
+/// Which recordings to work on, and where their results go.
+struct BatchOptions {
     std::vector<std::string> inputs;
-    std::vector<std::string> formats{"txt"};
+    std::string files_from;
+    Shard shard;
+    std::string track;
     std::string output_folder;
-    TranscriberOptions transcriber;
+    bool redo = false;
+};
+
+struct FormatOptions {
+    std::vector<std::string> names{"txt"};
+    CueLimits cues;
+};
+
+struct TranscribeCommand {
+    BatchOptions batch;
+    FormatOptions formats;
+    Channels channels = Channels::mixed;
+    TranscriberOptions transcriber;  ///< A hint may still be the name of a file.
     ComputeOptions compute;
+};
+
+struct ExportCommand {
+    std::vector<std::string> inputs;
+    std::string output_folder;
+    FormatOptions formats;
 };
 
 struct LiveCommand {
@@ -52,9 +75,8 @@ struct LiveCommand {
 struct DevicesCommand {};
 
 struct VadCommand {
-    std::vector<std::string> inputs;
+    BatchOptions batch;
     std::string format = "json";
-    std::string output_folder;
     std::string probabilities_path;
     std::string gate = default_model(Role::gate);
     ComputeOptions compute;
@@ -79,13 +101,14 @@ struct PrintCommand {
     std::string text;
 };
 
-using Command = std::variant<PrintCommand, TranscribeCommand, LiveCommand, DevicesCommand,
-                             VadCommand, EncodeCommand, ModelsCommand>;
+using Command = std::variant<PrintCommand, TranscribeCommand, ExportCommand, LiveCommand,
+                             DevicesCommand, VadCommand, EncodeCommand, ModelsCommand>;
 
 /// Throws UsageError.
 Command parse_arguments(int count, const char* const* arguments);
 
 ExitStatus run(const TranscribeCommand& command, const Context& context);
+ExitStatus run(const ExportCommand& command, const Context& context);
 ExitStatus run(const LiveCommand& command, const Context& context);
 ExitStatus run(const DevicesCommand& command, const Context& context);
 ExitStatus run(const VadCommand& command, const Context& context);

@@ -12,7 +12,7 @@ ExitStatus run(const DevicesCommand& /*command*/, const Context& context) {
     const auto devices = list_devices();
     if (devices.empty()) context.console.notice("there is no input device");
     for (std::size_t number = 0; const Device& device : devices) {
-        const bool name_adds = device.description.find(device.name) != 0;
+        const bool name_adds = !device.description.starts_with(device.name);
         context.console.result(
             single_line(fmt::format(
                 "{}{:>2}  {:<10}  {:>6} Hz  {} ch  {}{}{}", device.is_default ? '*' : ' ', ++number,

@@ -1,5 +1,5 @@
+#include "app/cli/batch.h"
 #include "app/cli/commands.h"
-#include "app/cli/inputs.h"
 #include "pipeline/clip_encoding.h"
 #include "support/file.h"
 

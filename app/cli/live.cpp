@@ -93,11 +93,15 @@ std::vector<std::unique_ptr<Producer>> open_sources(const LiveCommand& command) 
 }
 
 LiveOptions session_options(const LiveCommand& command) {
-    if (command.save_prefix.ends_with('/')) {
-        fail<UsageError>("--save takes the start of a file name; try --save {}talk",
-                         command.save_prefix);
+    const std::filesystem::path prefix = command.save_prefix;
+    if (!prefix.empty() &&
+        (!prefix.has_filename() || prefix.filename() == "." || prefix.filename() == "..")) {
+        fail<UsageError>("--save takes the start of a file name; try --save {}",
+                         (prefix / "talk").string());
     }
     LiveOptions options{command.model, command.gate, command.language, command.save_prefix, {}, {}};
+    options.stop = &signals().stop;
+    options.abandon = &signals().abandon;
     if (command.once) options.final_pause = std::llround(command.pause_seconds * sample_rate);
     return options;
 }
@@ -119,8 +123,10 @@ ExitStatus run(const LiveCommand& command, const Context& context) try {
                 output.add(event);
             }
             output.show(session.status());
-            if (signals().stop.requested()) session.stop();
-            if (signals().abandon.requested()) session.abandon();
+            if (has_lost_its_reader(STDOUT_FILENO)) {
+                session.abandon();
+                return done;
+            }
         }
     } catch (const Error&) {
         output.finish();  // Dictated words outlive a failure to save them.

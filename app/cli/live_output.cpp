@@ -33,7 +33,9 @@ void LiveOutput::add(const LiveEvent& event) {
     if (const auto* commit = std::get_if<CommitEvent>(&event);
         commit != nullptr && form_ == Form::dictation) {
         dictation_ += commit->text();
-    } else if (const auto* gap = std::get_if<GapEvent>(&event)) {
+    } else if (const auto* gap = std::get_if<GapEvent>(&event);
+               gap != nullptr && gap->reason != gap_reason::noise &&
+               gap->time.length() >= milliseconds(100)) {
         tell({fmt::format("{}no text for {:.1f} s from {} ({})", speaker_label(gap->speaker),
                           to_seconds(gap->time.length()), clock_text(to_seconds(gap->time.start)),
                           gap->reason)});
@@ -50,12 +52,13 @@ void LiveOutput::tell(const Notice& notice) {
 }
 
 void LiveOutput::show(const LiveStatus& status) {
+    if (keyboard_) keyboard_->renew();
     if (screen_) write_or_drop(terminal_, screen_->draw(status, screen_size()));
 }
 
 void LiveOutput::finish() {
     close_screen();
-    if (form_ == Form::text) console_.result(text_.end_line());
+    if (form_ == Form::text) console_.result(text_.finish());
     // With no newline, which a typing tool would press as Enter.
     if (form_ == Form::dictation) console_.result(trim(single_line(dictation_)));
 }

@@ -27,8 +27,8 @@ std::string_view take_row(std::string_view& text, std::size_t columns) {
 std::string meter(float level, std::size_t cells) {
     constexpr float range = 60;  // dB
     const float share = 1 + 20 * std::log10(std::max(level, 1e-6F)) / range;
-    const auto filled =
-        static_cast<std::size_t>(std::clamp(share, 0.0F, 1.0F) * static_cast<float>(cells) + 0.5F);
+    const auto filled = static_cast<std::size_t>(
+        std::lround(std::clamp(share, 0.0F, 1.0F) * static_cast<float>(cells)));
     return fmt::format("[{:<{}}]", std::string(filled, '#'), cells);
 }
 
@@ -45,7 +45,7 @@ std::string_view first_row(std::string_view text, std::size_t columns) {
 
 std::string status_line(const LiveStatus& status, std::size_t columns) {
     const bool several = status.sources.size() > 1;
-    const bool roomy = columns >= (several ? 76 : 50);
+    const bool roomy = columns >= (several ? 76U : 50U);
     std::string line;
     for (const auto& source : status.sources) {
         if (several) line += fmt::format("{} ", name_of(source.kind).substr(0, 3));
@@ -66,6 +66,7 @@ std::string status_line(const LiveStatus& status, std::size_t columns) {
 
 void LiveScreen::add(const LiveEvent& event) {
     unwritten_ += text_.append(event);
+    if (const auto* commit = std::get_if<CommitEvent>(&event)) drafts_.try_emplace(commit->speaker);
     if (const auto* draft = std::get_if<DraftEvent>(&event))
         drafts_[draft->speaker] = single_line(draft->text);
 }
@@ -91,7 +92,7 @@ std::string LiveScreen::erase(ScreenSize size) {
 }
 
 std::string LiveScreen::close(ScreenSize size) {
-    unwritten_ += text_.end_line();
+    unwritten_ += text_.finish();
     return erase(size);
 }
 
@@ -118,8 +119,10 @@ std::vector<std::string> LiveScreen::unfinished_rows(std::size_t columns) const 
     if (open)
         add_draft(rows, unwritten_, drafts_.contains(*open) ? drafts_.at(*open) : "", columns);
     for (const auto& [speaker, draft] : drafts_) {
-        if (speaker != open && !draft.empty())
-            add_draft(rows, "", speaker_label(speaker) + std::string(trim(draft)), columns);
+        const std::string held = text_.held_text(speaker);
+        if (speaker == open || (held.empty() && draft.empty())) continue;
+        add_draft(rows, speaker_label(speaker) + held,
+                  held.empty() ? std::string(trim(draft)) : draft, columns);
     }
     if (rows.empty()) rows.emplace_back();  // The status stays put when speech starts.
     return rows;

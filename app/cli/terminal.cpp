@@ -1,6 +1,7 @@
 #include "app/cli/terminal.h"
 
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <termios.h>
@@ -55,6 +56,12 @@ bool is_stored(int descriptor) {
            (S_ISREG(status.st_mode) || (S_ISCHR(status.st_mode) && ::isatty(descriptor) == 0));
 }
 
+bool has_lost_its_reader(int descriptor) {
+    pollfd request{descriptor, 0, 0};
+    return ::isatty(descriptor) == 0 && ::poll(&request, 1, 0) > 0 &&
+           (request.revents & (POLLERR | POLLHUP)) == POLLERR;
+}
+
 void write_or_drop(int descriptor, std::string_view bytes) noexcept {
     while (!bytes.empty()) {
         const auto written = ::write(descriptor, bytes.data(), bytes.size());
@@ -70,8 +77,12 @@ void silence_libraries() {
 #endif
 }
 
-MutedKeyboard::MutedKeyboard(int descriptor) {
-    set_echo(descriptor, false);
+MutedKeyboard::MutedKeyboard(int descriptor) : descriptor_(descriptor) {
+    renew();
+}
+
+void MutedKeyboard::renew() const {
+    set_echo(descriptor_, false);
 }
 
 void MutedKeyboard::restore() noexcept {

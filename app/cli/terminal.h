@@ -32,7 +32,12 @@ public:
     ~MutedKeyboard() { restore(); }
 
     /// Safe in a signal handler.
+    /// A shell turns the echo back on when it suspends a program.
+    void renew() const;
     static void restore() noexcept;
+
+private:
+    int descriptor_;
 };
 
 /// "4:07", or "1:04:07".
@@ -41,5 +46,8 @@ std::string clock_text(double seconds);
 /// A progress line that fits in `columns`. Without a share done, it has only name and figures.
 std::string bar_line(std::string_view name, std::optional<double> share, const std::string& figures,
                      std::size_t columns);
+
+/// Whether it is a pipe that nobody reads any more.
+bool has_lost_its_reader(int descriptor);
 
 }  // namespace earful::cli

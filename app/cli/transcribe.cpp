@@ -1,53 +1,152 @@
 #include <algorithm>
 #include <optional>
 
-#include "app/cli/commands.h"
-#include "app/cli/inputs.h"
+#include "app/cli/batch.h"
+#include "app/cli/terminal.h"
+#include "app/cli/transcript_output.h"
+#include "pipeline/formats/speaker_label.h"
 #include "pipeline/formats/transcript_formats.h"
-#include "support/error.h"
+#include "support/text_file.h"
 
 namespace earful::cli {
 namespace {
 
-std::vector<std::string> checked_formats(const TranscribeCommand& command) {
-    std::vector<std::string> names;
-    for (const auto& typed : command.formats) {
-        const TranscriptFormat& format = find_transcript_format(typed);
-        if (command.output_folder.empty() && command.inputs.size() > 1 && !format.can_be_joined) {
-            fail<UsageError>("{} needs a file for each input; add -o DIR", format.name);
-        }
-        if (std::find(names.begin(), names.end(), format.name) == names.end()) {
-            names.emplace_back(format.name);
-        }
+constexpr std::uint64_t largest_hints_file = 1U << 16U;
+constexpr std::size_t most_gaps_named = 3;
+
+void report_gaps(const Transcript& transcript, const char* reason, std::string_view fault,
+                 Console& console) {
+    std::vector<std::string> places;
+    std::size_t count = 0;
+    Samples total = 0;
+    for (const auto& gap : transcript.gaps) {
+        if (gap.reason != reason) continue;
+        total += gap.time.length();
+        if (++count <= most_gaps_named) places.push_back(clock_text(to_seconds(gap.time.start)));
     }
-    if (command.output_folder.empty() && names.size() > 1) {
-        fail<UsageError>("several formats need a file each; add -o DIR");
-    }
-    return names;
+    if (count == 0) return;
+    console.warning(fmt::format(
+        "{} has {:.1f} s {}, at {}{}", transcript.source, to_seconds(total), fault,
+        join(places, ", "),
+        count > places.size() ? fmt::format(" and {} more places", count - places.size()) : ""));
 }
+
+/// A value that names a file stands for that file's contents.
+std::vector<std::string> read_hints(const std::vector<std::string>& typed) {
+    std::vector<std::string> lists;
+    for (const std::string& value : typed) {
+        std::error_code ignored;
+        const auto status = std::filesystem::status(value, ignored);
+        const bool is_file = exists(status) && !is_directory(status);
+        const bool looks_like_one = value.ends_with(".txt") || value.ends_with(".csv") ||
+                                    value.starts_with('/') || value.starts_with("./");
+        lists.push_back(is_file || looks_like_one ? read_text_file(value, largest_hints_file)
+                                                  : value);
+    }
+    return lists;
+}
+
+class Sink final : public RecordingSink {
+public:
+    Sink(const AudioReader& audio, Delivery delivery, const FormatOptions& formats,
+         Console& console)
+        : source_(audio.source()),
+          duration_(audio.stated_duration()),
+          delivery_(std::move(delivery)),
+          formats_(formats),
+          console_(console) {}
+
+    void progress(Samples done) override {
+        if (!bar_) bar_ = console_.audio_progress(source_, duration_);
+        bar_(done);
+    }
+    void keep(const WindowResult& result) override { delivery_.keep(to_line(result)); }
+    void fail(const Error& error) override { delivery_.fail(error); }
+
+    void finish(Transcript transcript) override {
+        report_gaps(transcript, gap_reason::damaged, "of damaged audio", console_);
+        report_gaps(transcript, gap_reason::unrecognised, "of speech that could not be recognised",
+                    console_);
+        const auto is_speech = [](const auto& gap) {
+            return gap.reason == gap_reason::unrecognised;
+        };
+        if (transcript.segments.empty() && std::ranges::none_of(transcript.gaps, is_speech))
+            console_.notice(fmt::format("no speech was found in {}", source_));
+        std::vector<std::string> contents;
+        contents.reserve(formats_.names.size());
+        for (const auto& name : formats_.names)
+            contents.push_back(find_transcript_format(name).write(transcript, formats_.cues));
+        delivery_.deliver(contents, transcript.duration);
+    }
+
+private:
+    std::string source_;
+    std::optional<Samples> duration_;
+    Delivery delivery_;
+    const FormatOptions& formats_;
+    Console& console_;
+    ProgressSink bar_;
+};
+
+class Transcribing final : public Worker {
+public:
+    Transcribing(TranscribeCommand command, const Context& context)
+        : command_(std::move(command)),
+          console_(context.console),
+          stop_(&context.cancellation),
+          compute_(command_.compute.precision, command_.compute.threads) {
+        command_.transcriber.hints = read_hints(command_.transcriber.hints);
+    }
+
+    std::unique_ptr<AudioReader> open(const std::string& path) override {
+        return std::make_unique<AudioReader>(
+            path, silent_, stop_, DecoderOptions{.track = command_.batch.track}, command_.channels);
+    }
+
+    std::string prepare() override {
+        transcriber_ =
+            std::make_unique<Transcriber>(command_.transcriber, compute_, console_, stop_);
+        const CueLimits& cues = command_.formats.cues;
+        return fmt::format("{} {} {} {} {} {}", transcriber_->identity(), command_.batch.track,
+                           command_.channels == Channels::split, cues.columns, cues.lines,
+                           cues.duration);
+    }
+
+    void start(std::unique_ptr<AudioReader> audio, Delivery delivery) override {
+        std::vector<WindowResult> stored;
+        for (const std::string& line : delivery.take_kept()) {
+            if (auto result = window_result_in(line)) stored.push_back(std::move(*result));
+        }
+        if (!stored.empty())
+            console_.notice(fmt::format("resuming {} near {}", audio->source(),
+                                        clock_text(to_seconds(stored.back().time.end))));
+        auto sink = std::make_unique<Sink>(*audio, std::move(delivery), command_.formats, console_);
+        transcriber_->add(std::move(audio), std::move(sink), std::move(stored));
+    }
+
+    void finish() override {
+        if (transcriber_) transcriber_->finish();
+    }
+
+private:
+    TranscribeCommand command_;
+    Console& console_;
+    Observer silent_;  ///< Readers work on another thread, and their damage comes back as gaps.
+    Cancellation stop_;
+    Compute compute_;
+    std::unique_ptr<Transcriber> transcriber_;
+};
 
 }  // namespace
 
 ExitStatus run(const TranscribeCommand& command, const Context& context) {
-    Console& console = context.console;
-    const auto formats = checked_formats(command);
-    const Outputs outputs(command.inputs, formats, command.output_folder, console);
-    Compute compute(command.compute.precision, command.compute.threads);
-    std::optional<Transcriber> transcriber;
-
-    const auto load = [&] {
-        transcriber.emplace(command.transcriber, compute, console, context.cancellation);
-    };
-    return for_each_input(command.inputs, outputs, context, load, [&](AudioReader& audio) {
-        const Transcript transcript = transcriber->transcribe(
-            audio, console.audio_progress(audio.source(), audio.stated_duration()));
-        if (transcript.segments.empty()) {
-            console.notice(fmt::format("no speech was found in {}", audio.source()));
-        }
-        for (const auto& name : formats) {
-            outputs.write(audio.source(), name, find_transcript_format(name).write(transcript));
-        }
-    });
+    TranscribeCommand checked = command;
+    checked.formats.names = checked_formats(command.formats, !command.batch.output_folder.empty());
+    Batch batch(command.batch, checked.formats.names, context);
+    if (!batch.writes_files() && batch.inputs().size() > 1)
+        refuse_to_join(checked.formats.names.front());
+    Transcribing worker(std::move(checked), context);
+    return batch.run(worker);
 }
 
 }  // namespace earful::cli

@@ -11,13 +11,13 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int transcript_version = 1;
-constexpr int segments_version = 1;
-constexpr int events_version = 1;
-
 /// A path need not be valid UTF-8, so bad bytes are replaced.
+std::string dumped(const Json& value) {
+    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 std::string line_of(const Json& value) {
-    return value.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+    return dumped(value) + '\n';
 }
 
 Json text_or_null(const std::string& text) {
@@ -108,24 +108,30 @@ Json event_json(const Notice& /*notice*/) {
 }  // namespace
 
 std::string to_json(const Transcript& transcript) {
-    Json segments = Json::array();
-    for (const auto& segment : transcript.segments) {
-        segments.push_back(segment_json(segment, segments.size()));
+    std::string line =
+        dumped({{"version", transcript_version},
+                {"source", transcript.source},
+                {"duration", to_seconds(transcript.duration)},
+                {"model", transcript.model},
+                {"precision", name_of(transcript.precision)},
+                {"vad", transcript.gate},
+                {"task", transcript.task == Task::translate ? "translate" : "transcribe"},
+                {"timing", transcript.timed_words ? "word" : "segment"},
+                {"language", text_or_null(transcript.language)},
+                {"text", transcript.text()}});
+    // A segment at a time: a tree of all the words would take ten times their text.
+    line.back() = ',';
+    line += "\"segments\":[";
+    for (std::size_t id = 0; id < transcript.segments.size(); ++id) {
+        line += (id > 0 ? "," : "") + dumped(segment_json(transcript.segments[id], id));
     }
     Json gaps = Json::array();
-    for (const auto& gap : transcript.gaps) gaps.push_back(timed(gap.time, "reason", gap.reason));
-    return line_of({{"version", transcript_version},
-                    {"source", transcript.source},
-                    {"duration", to_seconds(transcript.duration)},
-                    {"model", transcript.model},
-                    {"precision", name_of(transcript.precision)},
-                    {"vad", transcript.gate},
-                    {"task", transcript.task == Task::translate ? "translate" : "transcribe"},
-                    {"timing", transcript.timed_words ? "word" : "segment"},
-                    {"language", text_or_null(transcript.language)},
-                    {"text", transcript.text()},
-                    {"segments", std::move(segments)},
-                    {"gaps", std::move(gaps)}});
+    for (const auto& gap : transcript.gaps) {
+        gaps.push_back(timed(gap.time, "reason", gap.reason));
+        if (!gap.speaker.empty()) gaps.back()["speaker"] = gap.speaker;
+    }
+    line += "],\"gaps\":" + dumped(gaps) + "}\n";
+    return line;
 }
 
 std::string to_json(const Segmentation& segmentation) {

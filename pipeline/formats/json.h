@@ -6,6 +6,10 @@
 
 namespace earful {
 
+inline constexpr int transcript_version = 1;
+inline constexpr int segments_version = 1;
+inline constexpr int events_version = 1;
+
 struct Segmentation;
 struct Transcript;
 

@@ -7,10 +7,10 @@
 namespace earful {
 namespace {
 
-std::string srt_time(Samples position) {
+std::string cue_time(Samples position, char separator) {
     const auto ms = std::llround(to_seconds(position) * 1000);
-    return fmt::format("{:02}:{:02}:{:02},{:03}", ms / 3'600'000, ms / 60'000 % 60, ms / 1000 % 60,
-                       ms % 1000);
+    return fmt::format("{:02}:{:02}:{:02}{}{:03}", ms / 3'600'000, ms / 60'000 % 60, ms / 1000 % 60,
+                       separator, ms % 1000);
 }
 
 /// SubRip has no escapes. An invisible word joiner keeps players from seeing a tag, an override
@@ -26,18 +26,39 @@ std::string inert(std::string_view text) {
     return safe;
 }
 
+std::string escaped(std::string_view text) {
+    std::string safe;
+    for (const char c : text) {
+        if (c == '&')
+            safe += "&amp;";
+        else if (c == '<')
+            safe += "&lt;";
+        else if (c == '>')
+            safe += "&gt;";
+        else
+            safe += c;
+    }
+    return safe;
+}
+
 }  // namespace
 
-std::string to_srt(const Transcript& transcript) {
-    std::string cues;
-    std::size_t number = 0;
-    for (const auto& segment : transcript.segments) {
-        const std::string text = inert(trim(single_line(segment.text)));
-        if (text.empty()) continue;
-        cues += fmt::format("{}\n{} --> {}\n{}\n\n", ++number, srt_time(segment.time.start),
-                            srt_time(segment.time.end), text);
+std::string to_srt(const Transcript& transcript, const CueLimits& limits) {
+    std::string text;
+    for (std::size_t number = 0; const Cue& cue : make_cues(transcript, limits)) {
+        text += fmt::format("{}\n{} --> {}\n{}\n\n", ++number, cue_time(cue.time.start, ','),
+                            cue_time(cue.time.end, ','), inert(join(cue.lines, "\n")));
     }
-    return cues;
+    return text;
+}
+
+std::string to_vtt(const Transcript& transcript, const CueLimits& limits) {
+    std::string text = "WEBVTT\n\n";
+    for (const Cue& cue : make_cues(transcript, limits)) {
+        text += fmt::format("{} --> {}\n{}\n\n", cue_time(cue.time.start, '.'),
+                            cue_time(cue.time.end, '.'), escaped(join(cue.lines, "\n")));
+    }
+    return text;
 }
 
 }  // namespace earful

@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "pipeline/transcript.h"
+#include "pipeline/formats/cues.h"
 
 namespace earful {
 
-/// SubRip, with a cue for each segment.
-std::string to_srt(const Transcript& transcript);
+std::string to_srt(const Transcript& transcript, const CueLimits& limits);
+std::string to_vtt(const Transcript& transcript, const CueLimits& limits);
 
 }  // namespace earful

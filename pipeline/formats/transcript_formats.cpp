@@ -3,6 +3,7 @@
 #include <array>
 
 #include "pipeline/formats/json.h"
+#include "pipeline/formats/plain_text.h"
 #include "pipeline/formats/subtitles.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -10,19 +11,17 @@
 namespace earful {
 namespace {
 
-std::string to_text(const Transcript& transcript) {
-    std::string text;
-    for (const auto& segment : transcript.segments) {
-        text += trim(single_line(segment.text));
-        text += '\n';
-    }
-    return text;
+template <std::string (*write)(const Transcript&)>
+std::string without_cues(const Transcript& transcript, const CueLimits& /*limits*/) {
+    return write(transcript);
 }
 
-constexpr std::array<TranscriptFormat, 3> formats{{
-    {"txt", to_text, true},
-    {"json", to_json, true},
+constexpr std::array<TranscriptFormat, 5> formats{{
+    {"txt", without_cues<to_paragraphs>, true},
+    {"json", without_cues<to_json>, true},
     {"srt", to_srt, false},
+    {"vtt", to_vtt, false},
+    {"tsv", without_cues<to_tsv>, false},
 }};
 
 }  // namespace

@@ -4,14 +4,14 @@
 #include <string>
 #include <string_view>
 
-#include "pipeline/transcript.h"
+#include "pipeline/formats/cues.h"
 
 namespace earful {
 
 /// A way to write a transcript. Every one gives valid UTF-8.
 struct TranscriptFormat {
     std::string_view name;  ///< Also the file's extension.
-    std::string (*write)(const Transcript& transcript);
+    std::string (*write)(const Transcript& transcript, const CueLimits& limits);
     bool can_be_joined;  ///< Whether several in a row are still readable.
 };
 

@@ -136,8 +136,8 @@ void LiveEngine::apply(Pass pass) {
                 std::find_if(utterances.begin(), utterances.end(),
                              [&](const Utterance& one) { return one.serial() == job.serial; });
             if (owner == utterances.end()) continue;
-            channel.languages.add(job.language_scores,
-                                  std::max<Samples>(0, job.time.end - owner->undecoded().start));
+            const Samples fresh = job.is_noise ? 0 : job.time.end - owner->undecoded().start;
+            channel.languages.add(job.language_scores, std::max<Samples>(0, fresh));
             owner->absorb(std::move(job));
             break;
         }
@@ -170,8 +170,11 @@ void LiveEngine::publish(Channel& channel) {
         }
         channel.narrator.commit(without_leaks(channel, std::move(settled->words)),
                                 utterance.language());
-        if (settled->unrecognised)
-            channel.narrator.gap(*settled->unrecognised, gap_reason::unrecognised);
+        if (settled->unrecognised) {
+            channel.narrator.gap(*settled->unrecognised, utterance.is_noise()
+                                                             ? gap_reason::noise
+                                                             : gap_reason::unrecognised);
+        }
         if (!utterance.finished()) {
             return channel.narrator.draft(lag() > lag_without_drafts
                                               ? std::vector<Word>()

@@ -2,19 +2,25 @@
 
 #include <algorithm>
 
+#include "pipeline/noise.h"
+
 namespace earful {
 namespace {
 
 /// Enough that a stray "okay" changes nothing, and little enough that two sentences do.
 constexpr double language_memory = 8.0 * sample_rate;
 
-void take_result(ClipJob& job, Recognition recognition) {
+void take_result(ClipJob& job, ClipStream& clip, Recognition recognition,
+                 const Cancellation& cancellation) {
+    job.is_noise =
+        job.request.prefix.empty() && is_noise(recognition, clip.silence_probability(cancellation));
+    if (job.is_noise) return;
     job.cut_off = recognition.cut_off;
     std::size_t tokens = 0;
     for (Phrase& phrase : recognition.phrases) {
         for (Word& word : phrase.words) {
             tokens += word.tokens.size();
-            if (tokens <= job.request.prefix.size()) continue;
+            if (tokens <= job.request.prefix.size() || is_cry(word)) continue;
             word.time = {job.time.start + word.time.start, job.time.start + word.time.end};
             job.words.push_back(std::move(word));
         }
@@ -60,7 +66,8 @@ void Pass::run(Recogniser& recogniser, const Cancellation& cancellation) {
         }
         cancellation.throw_if_requested();
         for (auto& [clip, recognition] : batch->step()) {
-            take_result(*running.at(clip).second, std::move(recognition));
+            const auto& [stream, job] = running.at(clip);
+            take_result(*job, *stream, std::move(recognition), cancellation);
             running.erase(clip);
         }
     }

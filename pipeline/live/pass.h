@@ -33,6 +33,7 @@ struct ClipJob {
     std::vector<LanguageScore> language_scores;
     std::vector<Word> words;  ///< Those after the prefix, on the source's clock.
     bool cut_off = false;
+    bool is_noise = false;
 };
 
 /// One call on the recogniser. It shares nothing with the engine, so it may run while

@@ -72,7 +72,7 @@ void Recorder::write(const LiveEvent& event) {
 }
 
 void Recorder::finish() {
-    text_->write(lines_.end_line());
+    text_->write(lines_.finish());
     Transcript transcript = builder_.transcript();
     transcript.source = prefix_ + tracks_.front().stem + ".wav";
     for (const Track& track : tracks_)

@@ -56,17 +56,17 @@ public:
     }
 
     LiveStatus status() const {
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         return status_;
     }
 
     void stop() {
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         status_.stopping = true;
     }
 
     void abandon() {
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         quit();
     }
 
@@ -80,7 +80,7 @@ private:
         } catch (...) {
             failure = std::current_exception();
         }
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         if (!failure_) failure_ = failure;
         quit();
         if (--running_ == 0) conclude();
@@ -124,7 +124,7 @@ private:
             listening.sources.push_back(source.info());
         }
 
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         if (!options_.save_prefix.empty()) recorder_.emplace(options_.save_prefix, options.sources);
         engine_.emplace(options, *detector_.model, capabilities);
         emit(std::move(listening));
@@ -132,14 +132,14 @@ private:
     }
 
     void warning(std::string_view message) override {
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         emit(Notice{std::string(message)});
     }
 
     void download_progress(std::string_view file, std::uint64_t received,
                            std::uint64_t total) override {
         if (total < smallest_announced_download) return;
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         if (!status_.downloaded && received < total)
             emit(Notice{describe_download(file, total), false});
         status_.downloaded.reset();
@@ -151,6 +151,8 @@ private:
 
     void listen() {
         for (bool quitting = false; !quitting;) {
+            if (options_.stop->requested()) stop();
+            if (options_.abandon->requested()) abandon();
             quitting = quit_.requested();  // One more round then takes the last of the audio.
             if (status().stopping) {
                 for (LiveSource& source : sources_) source.stop();

@@ -19,6 +19,9 @@ struct LiveOptions {
     /// If set, the session ends at the first pause this long that follows any text.
     std::optional<Samples> final_pause;
     LivePolicy policy;
+    /// Requesting these does what `stop` and `abandon` do, even from a signal handler.
+    const Cancellation* stop = &Cancellation::never();
+    const Cancellation* abandon = &Cancellation::never();
 };
 
 /// What a display shows beside the text.

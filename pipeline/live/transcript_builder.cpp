@@ -1,17 +1,8 @@
 #include "pipeline/live/transcript_builder.h"
 
-#include <algorithm>
-#include <array>
+#include "support/text.h"
 
 namespace earful {
-namespace {
-
-bool ends_sentence(std::string_view text) {
-    constexpr std::array<std::string_view, 6> marks{".", "?", "!", "。", "？", "！"};
-    return std::any_of(marks.begin(), marks.end(), [&](auto mark) { return text.ends_with(mark); });
-}
-
-}  // namespace
 
 void TranscriptBuilder::add(const LiveEvent& event) {
     if (const auto* listening = std::get_if<ListeningEvent>(&event)) {
@@ -24,7 +15,7 @@ void TranscriptBuilder::add(const LiveEvent& event) {
     } else if (const auto* end = std::get_if<EndEvent>(&event)) {
         open_segments_.erase(end->speaker);
     } else if (const auto* gap = std::get_if<GapEvent>(&event)) {
-        transcript_.gaps.push_back({gap->time, gap->reason});
+        transcript_.gaps.push_back({gap->time, gap->reason, gap->speaker});
     }
 }
 
@@ -43,16 +34,7 @@ void TranscriptBuilder::add_words(const CommitEvent& commit) {
 
 Transcript TranscriptBuilder::transcript() const {
     Transcript whole = transcript_;
-    const auto earlier = [](const auto& a, const auto& b) { return a.time.start < b.time.start; };
-    std::stable_sort(whole.segments.begin(), whole.segments.end(), earlier);
-    std::stable_sort(whole.gaps.begin(), whole.gaps.end(), earlier);
-
-    std::map<std::string, Samples> spoken;
-    for (const auto& segment : whole.segments) spoken[segment.language] += segment.time.length();
-    const auto most =
-        std::max_element(spoken.begin(), spoken.end(),
-                         [](const auto& a, const auto& b) { return a.second < b.second; });
-    if (most != spoken.end()) whole.language = most->first;
+    whole.put_in_order();
     return whole;
 }
 

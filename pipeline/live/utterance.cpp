@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "support/text.h"
+#include "pipeline/repetition.h"
 
 namespace earful {
 namespace {
@@ -88,6 +88,7 @@ void Utterance::absorb(ClipJob job) {
     if (job.time.start != audio_start_) return;  // It was skipped meanwhile.
     decoded_until_ = job.time.end;
     language_ = job.request.language;
+    is_noise_ = job.is_noise;
     was_prompted_ = !job.request.prefix.empty() || !job.request.context.empty();
     if (job.cut_off) drop_loop(job.words);
     Samples earliest = committed_until_;
@@ -197,21 +198,6 @@ void Utterance::drop_audio_before(Samples position) {
     position = std::clamp(position, audio_start_, heard_until());
     audio_.erase(audio_.begin(), audio_.begin() + (position - audio_start_));
     audio_start_ = position;
-}
-
-void drop_loop(std::vector<Word>& words) {
-    if (!words.empty()) words.pop_back();
-    std::vector<std::string> forms;
-    forms.reserve(words.size());
-    for (const Word& word : words) forms.push_back(spoken_form(word.text));
-
-    std::size_t most_repeated = 0;
-    for (std::size_t period = 1; 2 * period <= forms.size(); ++period) {
-        std::size_t at = forms.size();
-        while (at > period && forms[at - 1] == forms[at - 1 - period]) --at;
-        if (forms.size() - at >= period) most_repeated = std::max(most_repeated, forms.size() - at);
-    }
-    words.resize(words.size() - most_repeated);
 }
 
 }  // namespace earful

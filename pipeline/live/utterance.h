@@ -45,6 +45,8 @@ public:
     bool wants_pass() const;
     bool finished() const { return finished_; }
     const std::vector<Word>& draft() const { return draft_; }
+    /// Whether the latest pass found that nobody spoke.
+    bool is_noise() const { return is_noise_; }
     const std::string& language() const { return language_; }
 
     /// `earlier` is the speaker's latest committed tokens, those of this utterance included.
@@ -83,12 +85,9 @@ private:
     Samples committed_until_;
     std::string language_;
     bool has_committed_ = false;
+    bool is_noise_ = false;
     bool wants_context_;
     bool was_prompted_ = false;  ///< Whether the latest pass had a prefix or a context.
 };
-
-/// Removes from words that were cut off the last, and all but one turn of the loop that they end
-/// in.
-void drop_loop(std::vector<Word>& words);
 
 }  // namespace earful

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "pipeline/audio_history.h"
+#include "pipeline/batch/window.h"
 #include "pipeline/segmenter.h"
-#include "pipeline/window.h"
 
 namespace earful {
 

@@ -1,4 +1,4 @@
-#include "pipeline/window_packer.h"
+#include "pipeline/batch/window_packer.h"
 
 #include <algorithm>
 #include <utility>

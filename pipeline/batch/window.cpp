@@ -1,7 +1,8 @@
-#include "pipeline/window.h"
+#include "pipeline/batch/window.h"
 
 #include <algorithm>
 #include <cassert>
+#include <cmath>
 
 namespace earful {
 namespace {
@@ -9,9 +10,16 @@ namespace {
 /// A recogniser's times can be this far off.
 constexpr Samples timing_slack = milliseconds(400);
 
-Interval clamped(Interval time, Interval bounds) {
-    return {std::clamp(time.start, bounds.start, bounds.end),
-            std::clamp(time.end, bounds.start, bounds.end)};
+/// A piece is raised to this share of the loudest one's amplitude, and to at least `soft_level`.
+constexpr float softest_share = 0.3F;
+constexpr float soft_level = 0.01F;
+constexpr float largest_gain = 300;
+
+float root_mean_square(std::span<const float> samples) {
+    double total = 0;
+    for (const double sample : samples) total += sample * sample;
+    return static_cast<float>(
+        std::sqrt(total / static_cast<double>(std::max<std::size_t>(1, samples.size()))));
 }
 
 /// Whether `edge` is only a sliver of speech from across a silence that was left out. Counting it
@@ -28,11 +36,45 @@ void Window::append(Piece piece, std::span<const float> audio) {
     assert(piece.source.length() == std::ssize(audio));
     pieces_.push_back(piece);
     audio_.insert(audio_.end(), audio.begin(), audio.end());
+    starts_.push_back(length());
 }
 
-Samples Window::speech_length() const {
+void Window::raise_soft_pieces() {
+    const auto samples_in = [&](Interval time) {
+        return std::span(audio_.begin() + time.start, audio_.begin() + time.end);
+    };
+    std::vector<float> levels;
+    levels.reserve(pieces_.size());
+    for (std::size_t i = 0; i < pieces_.size(); ++i)
+        levels.push_back(root_mean_square(samples_in(speech_of(i))));
+    const float least =
+        std::max(soft_level, softest_share * *std::max_element(levels.begin(), levels.end()));
+    for (std::size_t i = 0; i < pieces_.size(); ++i) {
+        if (levels[i] >= least) continue;
+        const float gain = least / std::max(levels[i], least / largest_gain);
+        for (float& sample : samples_in(time_of({i, i + 1}))) sample *= gain;
+    }
+}
+
+std::span<const float> Window::audio(PieceRun run) const {
+    return {audio_.begin() + time_of(run).start, audio_.begin() + time_of(run).end};
+}
+
+Window Window::part(PieceRun run) const {
+    Window own;
+    for (std::size_t i = run.first; i < run.last; ++i) own.append(pieces_[i], audio({i, i + 1}));
+    return own;
+}
+
+Interval Window::speech_of(std::size_t piece) const {
+    const Samples shift = starts_[piece] - pieces_[piece].source.start;
+    return {pieces_[piece].speech.start + shift, pieces_[piece].speech.end + shift};
+}
+
+Samples Window::speech_within(Interval in_clip) const {
     Samples total = 0;
-    for (const Piece& piece : pieces_) total += piece.speech.length();
+    for (std::size_t i = 0; i < pieces_.size(); ++i)
+        total += overlap_of(in_clip, speech_of(i)).length();
     return total;
 }
 
@@ -41,8 +83,9 @@ std::vector<Window::Piece> Window::pieces_within(Interval in_clip) const {
     Samples offset = 0;
     for (const Piece& piece : pieces_) {
         const Samples shift = piece.source.start - offset;
-        const Interval source = clamped({in_clip.start + shift, in_clip.end + shift}, piece.source);
-        if (source.length() > 0) found.push_back({source, clamped(piece.speech, source)});
+        const Interval source =
+            overlap_of({in_clip.start + shift, in_clip.end + shift}, piece.source);
+        if (source.length() > 0) found.push_back({source, overlap_of(piece.speech, source)});
         offset += piece.source.length();
     }
     return found;
@@ -71,13 +114,6 @@ Interval Window::to_source(Interval in_clip) const {
         kept = kept.first(kept.size() - 1);
     }
     return {kept.front().speech.start, kept.back().speech.end};
-}
-
-Window Window::rest_from(Samples in_clip) const {
-    Window rest;
-    rest.pieces_ = pieces_within({in_clip, length()});
-    rest.audio_.assign(audio_.begin() + std::min(in_clip, length()), audio_.end());
-    return rest;
 }
 
 }  // namespace earful

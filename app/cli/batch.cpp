@@ -1,0 +1,184 @@
+#include "app/cli/batch.h"
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "app/cli/terminal.h"
+#include "support/fingerprint.h"
+#include "support/text.h"
+
+namespace earful::cli {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr auto lock_poll = std::chrono::milliseconds(200);
+
+InputList chosen_inputs(const BatchOptions& options) {
+    std::vector<std::string> typed = options.inputs;
+    const auto from_standard_input =
+        std::count(typed.begin(), typed.end(), "-") + (options.files_from == "-" ? 1 : 0);
+    if (from_standard_input > 1)
+        fail<UsageError>("standard input can be read only once; give - once");
+    if (options.files_from.empty() && typed.empty())
+        fail<UsageError>("there is no input; name a file or a folder, or - for standard input");
+    if (!options.files_from.empty()) {
+        for (const std::string& path : read_path_list(options.files_from))
+            typed.push_back(path == "-" ? "./-" : path);
+    }
+    InputList list = list_inputs(typed);
+    if (list.inputs.empty() && list.problems.empty()) {
+        fail("there is no audio or video in {}; name files to read them whatever their extensions",
+             typed.empty() ? options.files_from : join(typed, ", "));
+    }
+    std::size_t position = 0;
+    std::erase_if(list.inputs, [&](const Input&) { return !options.shard.holds(position++); });
+    return list;
+}
+
+}  // namespace
+
+std::vector<std::string> Delivery::take_kept() {
+    return job_ ? job_->take_kept() : std::vector<std::string>();
+}
+
+void Delivery::keep(std::string_view line) const {
+    if (job_) job_->keep(line);
+}
+
+void Delivery::deliver(const std::vector<std::string>& contents, Samples duration) {
+    const auto& extensions = batch_.settings_.extensions;
+    const auto write = [&] {
+        for (std::size_t i = 0; i < contents.size(); ++i) job_->write(extensions[i], contents[i]);
+        job_->finish();
+    };
+    if (job_ && !batch_.attempt(write)) return;
+    if (!job_) {
+        Console& console = batch_.context_.console;
+        if (batch_.inputs().size() > 1 && extensions.front() == "txt") {
+            console.result(
+                fmt::format("{}==> {} <==\n", batch_.done_ > 0 ? "\n" : "", single_line(source_)));
+        }
+        console.result(contents.front());
+    }
+    ++batch_.done_;
+    batch_.audio_ += duration;
+}
+
+void Delivery::fail(const Error& error) {
+    batch_.report(error);
+}
+
+Batch::Batch(const BatchOptions& options, std::vector<std::string> extensions,
+             const Context& context)
+    : context_(context),
+      list_(chosen_inputs(options)),
+      settings_{options.output_folder, std::move(extensions), "", options.redo} {
+    if (!writes_files()) return;
+    refuse_file_as_folder(settings_.folder, settings_.extensions);
+    for (const Input& input : inputs()) {
+        for (const auto& extension : settings_.extensions) {
+            refuse_to_overwrite(
+                input.path,
+                settings_.folder / fmt::format("{}.{}", input.name.string(), extension));
+        }
+    }
+    check_folder_writable(settings_.folder);
+}
+
+ExitStatus Batch::run(Worker& worker) {
+    for (const std::string& problem : list_.problems) report(Error(problem));
+    for (const Input& input : inputs()) {
+        start(input, worker);
+        context_.cancellation.throw_if_requested();
+    }
+    worker.finish();
+    summarise();
+    return failed_ > 0 ? failed : done;
+}
+
+void Batch::start(const Input& input, Worker& worker) {
+    std::unique_ptr<AudioReader> audio;
+    const auto open = [&] { audio = worker.open(input.path); };
+    std::error_code ignored;
+    if ((!is_prepared_ || !fs::is_regular_file(input.path, ignored)) && !attempt(open)) return;
+    if (!std::exchange(is_prepared_, true)) {
+        settings_.identity = fingerprint_of(worker.prepare() + join(settings_.extensions, ","));
+    }
+
+    std::unique_ptr<Job> job;
+    for (bool has_waited = false; writes_files(); has_waited = true) {
+        if (!attempt([&] { job = Job::claim(input, settings_); })) return;
+        if (job) break;
+        worker.finish();  // Holding no job, this process cannot be what the other waits for.
+        if (!has_waited)
+            context_.console.notice(
+                fmt::format("waiting for another process, which has {}", input.name.string()));
+        std::this_thread::sleep_for(lock_poll);
+        context_.cancellation.throw_if_requested();
+    }
+    if (job && job->is_finished()) {
+        ++skipped_;
+        return;
+    }
+    if ((!audio && !attempt(open)) || (job && !attempt([&] { job->start(); }))) return;
+    if (job && job->name() != input.name) {
+        context_.console.notice(
+            fmt::format("{} goes to {}, because another input's results have its name", input.path,
+                        job->output("*").string()));
+    }
+    worker.start(std::move(audio), {*this, input.path, std::move(job)});
+}
+
+template <class Step>
+bool Batch::attempt(Step step) {
+    try {
+        step();
+        return true;
+    } catch (const DiskFull&) {
+        throw;
+    } catch (const Error& error) {
+        report(error);
+        return false;
+    }
+}
+
+void Batch::report(const Error& error) {
+    context_.console.error(error.what());
+    ++failed_;
+}
+
+void Batch::summarise() const {
+    if (inputs().size() == 1 && !list_.has_folders) {
+        if (skipped_ > 0)
+            context_.console.notice(fmt::format("{} is already done; give --redo to do it again",
+                                                inputs().front().path));
+        return;
+    }
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began_;
+    std::string line =
+        fmt::format("{} done ({} of audio in {}), {} already done, {} failed", done_,
+                    clock_text(to_seconds(audio_)), clock_text(taken.count()), skipped_, failed_);
+    if (list_.other_files > 0)
+        line += fmt::format(", {} ignored as not audio or video", list_.other_files);
+    context_.console.notice(line);
+}
+
+void refuse_to_overwrite(const std::string& input, const fs::path& output) {
+    std::error_code ignored;
+    if (fs::equivalent(input, output, ignored)) {
+        fail<UsageError>("the output {} is the input itself; choose another", output.string());
+    }
+}
+
+void refuse_file_as_folder(const fs::path& folder, const std::vector<std::string>& extensions) {
+    for (const auto& extension : extensions) {
+        std::error_code ignored;
+        if (folder.extension() == "." + extension && !fs::is_directory(folder, ignored)) {
+            fail<UsageError>("-o takes a folder; to write the file {0}, use `> {0}`",
+                             folder.string());
+        }
+    }
+}
+
+}  // namespace earful::cli

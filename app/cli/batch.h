@@ -1,0 +1,89 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "app/cli/commands.h"
+#include "pipeline/jobs/job.h"
+
+namespace earful::cli {
+
+class Batch;
+
+/// Takes one input's results, to standard output or to its job.
+class Delivery {
+public:
+    Delivery(Batch& batch, std::string source, std::unique_ptr<Job> job)
+        : batch_(batch), source_(std::move(source)), job_(std::move(job)) {}
+
+    /// What an earlier run kept.
+    std::vector<std::string> take_kept();
+    void keep(std::string_view line) const;
+    /// `contents` has an entry for each of the batch's extensions.
+    void deliver(const std::vector<std::string>& contents, Samples duration);
+    void fail(const Error& error);
+
+private:
+    Batch& batch_;
+    std::string source_;
+    std::unique_ptr<Job> job_;
+};
+
+/// What a command does with each input. An Error from any of these ends the whole run.
+class Worker {
+public:
+    virtual ~Worker() = default;
+
+    /// An Error from this one is only that input's.
+    virtual std::unique_ptr<AudioReader> open(const std::string& path) = 0;
+    /// Loads models, and says what results depend on. It is called only once an input has opened,
+    /// so a mistyped name never starts a download.
+    virtual std::string prepare() = 0;
+    virtual void start(std::unique_ptr<AudioReader> audio, Delivery delivery) = 0;
+    /// Returns once all that was started is delivered.
+    virtual void finish() {}
+};
+
+/// Runs a command over files and folders: skips what is finished, goes on past what fails, and ends
+/// with a summary.
+class Batch {
+public:
+    /// Throws UsageError if the results cannot go where the options say.
+    Batch(const BatchOptions& options, std::vector<std::string> extensions, const Context& context);
+
+    const std::vector<Input>& inputs() const { return list_.inputs; }
+    bool writes_files() const { return !settings_.folder.empty(); }
+    ExitStatus run(Worker& worker);
+
+private:
+    friend class Delivery;
+
+    void start(const Input& input, Worker& worker);
+    /// Reports an Error of `step` as an input's failure, and returns false. A full disk is
+    /// rethrown.
+    template <class Step>
+    bool attempt(Step step);
+    void report(const Error& error);
+    void summarise() const;
+
+    const Context& context_;
+    InputList list_;
+    JobSettings settings_;
+    bool is_prepared_ = false;
+    std::size_t done_ = 0;
+    std::size_t skipped_ = 0;
+    std::size_t failed_ = 0;
+    Samples audio_ = 0;
+    std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+};
+
+/// Throws UsageError if `output` is the same file as `input`.
+void refuse_to_overwrite(const std::string& input, const std::filesystem::path& output);
+
+/// Throws UsageError if `folder` looks like the name of a file in one of these formats.
+void refuse_file_as_folder(const std::filesystem::path& folder,
+                           const std::vector<std::string>& extensions);
+
+}  // namespace earful::cli

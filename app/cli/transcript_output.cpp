@@ -1,0 +1,25 @@
+#include "app/cli/transcript_output.h"
+
+#include <algorithm>
+
+#include "pipeline/formats/transcript_formats.h"
+
+namespace earful::cli {
+
+std::vector<std::string> checked_formats(const FormatOptions& options, bool to_files) {
+    std::vector<std::string> names;
+    for (const auto& typed : options.names) {
+        const std::string name(find_transcript_format(typed).name);
+        if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
+    }
+    if (!to_files && names.size() > 1)
+        fail<UsageError>("several formats need a file each; add -o DIR");
+    return names;
+}
+
+void refuse_to_join(const std::string& format) {
+    if (!find_transcript_format(format).can_be_joined)
+        fail<UsageError>("{} needs a file for each input; add -o DIR", format);
+}
+
+}  // namespace earful::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/cli/commands.h"
+
+namespace earful::cli {
+
+/// The formats' own names, once each. Throws UsageError for one that is unknown, or for several
+/// unless results go `to_files`.
+std::vector<std::string> checked_formats(const FormatOptions& options, bool to_files);
+
+/// Throws UsageError if several transcripts in a row cannot be told apart in that format.
+void refuse_to_join(const std::string& format);
+
+}  // namespace earful::cli

@@ -1,0 +1,77 @@
+#include "pipeline/batch/hints.h"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+#include <utility>
+
+#include "support/error.h"
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+std::vector<std::string> terms_of(std::string list) {
+    for (const std::string_view separator : {"，", "、", ";", "\t", "\r", "\n"}) {
+        for (auto at = list.find(separator); at != std::string::npos;
+             at = list.find(separator, at)) {
+            list.replace(at, separator.size(), std::string(separator.size(), ','));
+        }
+    }
+    std::vector<std::string> terms;
+    for (const std::string& field : split(list, ',')) {
+        std::string_view term = trim(field);
+        if (term.size() > 1 && term.starts_with('"') && term.ends_with('"'))
+            term = term.substr(1, term.size() - 2);
+        if (!spoken_form(term).empty()) terms.push_back(normalised(term));
+    }
+    return terms;
+}
+
+}  // namespace
+
+Hints::Hints(const std::vector<std::string>& lists, const RecogniserSource& model) {
+    std::vector<std::string> terms;
+    std::set<std::string> seen;
+    for (const std::string& list : lists) {
+        if (valid_utf8(list) != list || list.find('\0') != std::string::npos) {
+            fail<UsageError>("the hints are not UTF-8 text; save them as UTF-8");
+        }
+        for (std::string& term : terms_of(list)) {
+            if (!seen.insert(term).second) continue;
+            spoken_.push_back(spoken_form(term));
+            terms.push_back(std::move(term));
+        }
+    }
+    if (!terms.empty()) tokens_ = model.encode_hints(join(terms, ", ") + ".");
+}
+
+bool Hints::may_be_echoed_in(std::span<const Word> words) const {
+    if (spoken_.empty() || words.empty()) return false;
+    const std::string said = spoken_form(text_of(words));
+    for (std::size_t i = 2; i < spoken_.size(); ++i) {
+        if (said.find(spoken_[i - 2] + spoken_[i - 1] + spoken_[i]) != std::string::npos)
+            return true;
+    }
+    const std::string all = join(spoken_, " ");
+    return std::all_of(words.begin(), words.end(), [&](const Word& word) {
+        return all.find(spoken_form(word.text)) != std::string::npos;
+    });
+}
+
+bool sound_alike(std::span<const Word> a, std::span<const Word> b) {
+    const std::string from = spoken_form(text_of(a));
+    const std::string to = spoken_form(text_of(b));
+    std::vector<std::size_t> edits(to.size() + 1);
+    std::iota(edits.begin(), edits.end(), 0);
+    for (const char letter : from) {
+        std::size_t diagonal = edits[0]++;
+        for (std::size_t j = 1; j <= to.size(); ++j) {
+            const std::size_t changed = diagonal + (letter == to[j - 1] ? 0 : 1);
+            diagonal = std::exchange(edits[j], std::min({changed, edits[j] + 1, edits[j - 1] + 1}));
+        }
+    }
+    return 10 * edits.back() <= 6 * std::max(from.size(), to.size());
+}
+
+}  // namespace earful

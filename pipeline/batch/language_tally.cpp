@@ -1,0 +1,83 @@
+#include "pipeline/batch/language_tally.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace earful {
+namespace {
+
+constexpr int settling_votes = 4;
+constexpr Samples settling_weight = milliseconds(45'000);
+
+// An accent or a name can sway a short clip, and a close language any clip.
+constexpr Samples least_sure_speech = milliseconds(3000);
+constexpr float sure = 0.9F;
+constexpr float ruled_out = 0.01F;
+
+/// In nats, of which a clip of `least_sure_speech` or more gives all its own.
+constexpr double switch_cost = 1.5;
+
+float probability_of(const std::vector<LanguageScore>& scores, const std::string& language) {
+    const auto found = std::find_if(scores.begin(), scores.end(),
+                                    [&](const auto& score) { return score.language == language; });
+    return found == scores.end() ? 0 : found->probability;
+}
+
+}  // namespace
+
+LanguageVote LanguageTally::vote_of(const std::vector<LanguageScore>& scores, Samples speech) {
+    return {scores.front().language,
+            std::llround(scores.front().probability * static_cast<double>(speech))};
+}
+
+bool LanguageTally::overrules(const std::vector<LanguageScore>& scores, Samples speech,
+                              const std::string& usual) {
+    return speech >= least_sure_speech && scores.front().probability >= sure &&
+           probability_of(scores, usual) < ruled_out;
+}
+
+void LanguageTally::add(const LanguageVote& vote) {
+    weights_[vote.language] += vote.weight;
+    ++votes_;
+}
+
+bool LanguageTally::settled() const {
+    return votes_ >= settling_votes ||
+           std::any_of(weights_.begin(), weights_.end(),
+                       [](const auto& entry) { return entry.second >= settling_weight; });
+}
+
+std::string LanguageTally::choose(const std::vector<LanguageScore>& scores, Samples speech) const {
+    const std::string& usual =
+        std::max_element(weights_.begin(), weights_.end(), [](const auto& a, const auto& b) {
+            return a.second < b.second;
+        })->first;
+    return overrules(scores, speech, usual) ? scores.front().language : usual;
+}
+
+std::vector<std::string> follow_switches(std::span<const LanguageClip> clips,
+                                         const std::vector<std::string>& allowed) {
+    struct Path {
+        double score = 0;
+        std::vector<std::string> languages;
+    };
+    std::vector<Path> paths(allowed.size());  // The best that ends in each language.
+    const auto best = [&] {
+        return *std::max_element(paths.begin(), paths.end(),
+                                 [](const Path& a, const Path& b) { return a.score < b.score; });
+    };
+    for (const auto& [scores, speech] : clips) {
+        Path switched = best();
+        switched.score -= switch_cost;
+        const double trust =
+            static_cast<double>(std::min(speech, least_sure_speech)) / least_sure_speech;
+        for (std::size_t i = 0; i < allowed.size(); ++i) {
+            if (switched.score > paths[i].score) paths[i] = switched;
+            paths[i].score += trust * std::log(probability_of(scores, allowed[i]) + 1e-9);
+            paths[i].languages.push_back(allowed[i]);
+        }
+    }
+    return best().languages;
+}
+
+}  // namespace earful

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "models/recogniser.h"
+
+namespace earful {
+
+/// What one window says of its recording's language.
+struct LanguageVote {
+    std::string language;
+    Samples weight = 0;  ///< Its speech, times the probability.
+};
+
+/// Weighs each window's language against the rest of its recording.
+class LanguageTally {
+public:
+    static LanguageVote vote_of(const std::vector<LanguageScore>& scores, Samples speech);
+    /// Whether a clip speaks for itself, against a recording that is in `usual`.
+    static bool overrules(const std::vector<LanguageScore>& scores, Samples speech,
+                          const std::string& usual);
+
+    void add(const LanguageVote& vote);
+    /// Until then, windows should wait for later ones.
+    bool settled() const;
+    /// Call after at least one `add`.
+    std::string choose(const std::vector<LanguageScore>& scores, Samples speech) const;
+
+private:
+    std::map<std::string, Samples> weights_;
+    int votes_ = 0;
+};
+
+struct LanguageClip {
+    std::vector<LanguageScore> scores;
+    Samples speech = 0;
+};
+
+/// One of `allowed` for each clip in turn. A switch needs more evidence than a word or two gives.
+std::vector<std::string> follow_switches(std::span<const LanguageClip> clips,
+                                         const std::vector<std::string>& allowed);
+
+}  // namespace earful

@@ -1,0 +1,202 @@
+#include "pipeline/batch/transcriber.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "models/families.h"
+#include "models/vad/detectors.h"
+#include "pipeline/batch/recording_decoder.h"
+#include "pipeline/batch/window_feeder.h"
+#include "pipeline/language.h"
+#include "support/fingerprint.h"
+
+namespace earful {
+namespace {
+
+/// Recordings that are open and not yet read through, so that reading never waits for opening.
+constexpr std::size_t most_unread = 2;
+/// Recordings without speech pile up behind one that waits for a full batch.
+constexpr std::size_t most_recordings = 64;
+
+std::string lane_name(std::size_t lane, std::size_t lanes) {
+    if (lanes == 2) return lane == 0 ? "left" : "right";
+    return lanes == 1 ? "" : fmt::format("channel {}", lane + 1);
+}
+
+DecodeSettings checked_settings(const TranscriberOptions& options, const RecogniserSource& source) {
+    const Capabilities& can = source.capabilities();
+    if (options.translate && !can.translates) {
+        fail<UsageError>("{} cannot translate; give -m {}", options.model,
+                         default_model(Role::recogniser));
+    }
+    if (!options.hints.empty() && !can.takes_hints) {
+        fail<UsageError>("{} takes no hints; give -m {}", options.model,
+                         default_model(Role::recogniser));
+    }
+    // A translation's words do not follow the speech in time.
+    return {options.translate ? Task::translate : Task::transcribe, options.beams,
+            Hints(options.hints, source),
+            options.time_words && can.times_words && !options.translate,
+            options.gate != no_detector};
+}
+
+}  // namespace
+
+class Transcriber::State {
+public:
+    State(const TranscriberOptions& options, Compute& compute, Observer& observer,
+          Cancellation& stop)
+        : options_(options),
+          compute_(compute),
+          stop_(stop),
+          source_(find_recogniser(options.model, observer, stop)),
+          languages_(choose_languages(options.language, source_->capabilities(), options.model)),
+          settings_(checked_settings(options, *source_)),
+          gate_compute_(compute.precision(), 1),
+          detector_(load_detector(options.gate, gate_compute_, observer, stop)),
+          identity_(fingerprint_of(fmt::format(
+              "{} {} {} {} {} {} {} {} {} {}", options.model, source_->identity(),
+              name_of(compute.precision()), detector_.name, detector_.identity, languages_,
+              options.translate, settings_.beams, settings_.hints.tokens(), settings_.time_words))),
+          feeder_(*detector_.model, source_->capabilities().longest_clip, stop) {}
+
+    const std::string& identity() const { return identity_; }
+
+    void add(std::unique_ptr<AudioReader> audio, std::unique_ptr<RecordingSink> sink,
+             std::vector<WindowResult> stored) {
+        std::string source = audio->source();
+        const std::size_t lanes = audio->lanes();
+        feeder_.add(std::move(audio));
+        if (!recogniser_) {  // Not before it is needed, and while the gate works.
+            recogniser_ = source_->load(compute_, stop_);
+            queue_ = std::make_unique<DecodeQueue>(*recogniser_, options_.batch_size, stop_);
+        }
+        auto decoder = std::make_unique<RecordingDecoder>(
+            Decoding{*recogniser_, *queue_, settings_, languages_, stop_}, std::move(stored),
+            [&kept = *sink](const WindowResult& result) { kept.keep(result); });
+        recordings_.push_back({std::move(source), lanes, std::move(sink), std::move(decoder)});
+        while (recordings_.size() - read_ >= most_unread || recordings_.size() >= most_recordings)
+            work();
+    }
+
+    void finish() {
+        while (!recordings_.empty()) work();
+    }
+
+private:
+    struct Recording {
+        std::string source;
+        std::size_t lanes = 1;
+        std::unique_ptr<RecordingSink> sink;
+        std::unique_ptr<RecordingDecoder> decoder;
+        Samples reached = 0;
+        WindowFeeder::End end{};
+    };
+
+    void work() {
+        stop_.throw_if_requested();
+        const bool wants_more =
+            read_ < recordings_.size() && recordings_.size() < most_recordings && !queue_->full();
+        if (auto item = wants_more || queue_->empty() ? feeder_.take() : std::nullopt) {
+            std::visit(
+                [&](auto& content) { this->receive(recordings_[read_], std::move(content)); },
+                *item);
+        } else {
+            queue_->advance();
+        }
+        for (; read_ > 0 && recordings_.front().decoder->idle(); --read_) {
+            conclude(recordings_.front());
+            recordings_.pop_front();
+        }
+        if (recordings_.empty()) return;
+        const Recording& first = recordings_.front();
+        first.sink->progress(first.reached -
+                             first.decoder->backlog() / static_cast<Samples>(first.lanes));
+    }
+
+    static void receive(Recording& recording, LaneWindow window) {
+        recording.reached = std::max(recording.reached, window.window.pieces().back().source.end);
+        recording.decoder->add(std::move(window));
+    }
+
+    static void receive(Recording& recording, WindowFeeder::Progress progress) {
+        recording.reached = progress.position;
+    }
+
+    void receive(Recording& recording, WindowFeeder::End end) {
+        recording.end = std::move(end);
+        recording.decoder->finish();
+        ++read_;
+    }
+
+    void conclude(Recording& recording) const {
+        try {
+            if (recording.end.failure) std::rethrow_exception(recording.end.failure);
+        } catch (const Error& error) {
+            return recording.sink->fail(error);
+        }
+        Transcript transcript;
+        transcript.source = recording.source;
+        transcript.duration = recording.end.duration;
+        transcript.model = options_.model;
+        transcript.precision = compute_.precision();
+        transcript.gate = detector_.name;
+        transcript.task = settings_.task;
+        transcript.timed_words = settings_.time_words;
+        if (languages_.size() == 1) transcript.language = languages_.front();
+        for (const Interval time : recording.end.damage)
+            transcript.gaps.push_back({time, gap_reason::damaged});
+
+        auto results = recording.decoder->take_results();
+        std::ranges::sort(results, {}, [](const auto& result) {
+            return std::pair(result.time.start, result.lane);
+        });
+        for (WindowResult& result : results) {
+            const std::string speaker = lane_name(result.lane, recording.lanes);
+            for (auto& segment : result.segments)
+                transcript.segments.emplace_back(std::move(segment)).speaker = speaker;
+            for (auto& gap : result.gaps)
+                transcript.gaps.emplace_back(std::move(gap)).speaker = speaker;
+        }
+        transcript.put_in_order();
+        recording.sink->finish(std::move(transcript));
+    }
+
+    TranscriberOptions options_;
+    Compute& compute_;
+    Cancellation& stop_;
+    std::unique_ptr<RecogniserSource> source_;
+    std::vector<std::string> languages_;
+    DecodeSettings settings_;
+    Compute gate_compute_;  ///< Has no threads, so the gate never takes the recogniser's.
+    NamedDetector detector_;
+    std::string identity_;
+    std::unique_ptr<Recogniser> recogniser_;
+    std::unique_ptr<DecodeQueue> queue_;
+    std::deque<Recording> recordings_;
+    std::size_t read_ = 0;  ///< How many of those have been read to their end.
+    WindowFeeder feeder_;
+};
+
+Transcriber::Transcriber(const TranscriberOptions& options, Compute& compute, Observer& observer,
+                         Cancellation& stop)
+    : state_(std::make_unique<State>(options, compute, observer, stop)) {}
+
+Transcriber::~Transcriber() = default;
+
+std::string Transcriber::identity() const {
+    return state_->identity();
+}
+
+void Transcriber::add(std::unique_ptr<AudioReader> audio, std::unique_ptr<RecordingSink> sink,
+                      std::vector<WindowResult> stored) {
+    state_->add(std::move(audio), std::move(sink), std::move(stored));
+}
+
+void Transcriber::finish() {
+    state_->finish();
+}
+
+}  // namespace earful

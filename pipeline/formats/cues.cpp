@@ -1,0 +1,193 @@
+#include "pipeline/formats/cues.h"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <utility>
+
+#include "pipeline/formats/speaker_label.h"
+#include "pipeline/spread_words.h"
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+constexpr Samples long_pause = milliseconds(1500);
+constexpr Samples audible_pause = milliseconds(300);
+/// A cue stays up this long if nothing follows sooner.
+constexpr Samples reading_time = milliseconds(1000);
+constexpr Samples least_duration = milliseconds(10);
+constexpr double impossible = std::numeric_limits<double>::infinity();
+
+/// A word, or whatever else a line may not break within.
+struct Unit {
+    std::string text;
+    Interval time;
+    const std::string* speaker = nullptr;
+    std::size_t columns = 0;  ///< With the space before it.
+    double break_cost = 0;    ///< Of ending a line or a cue after it.
+};
+using Units = std::span<const Unit>;
+
+double cost_of_breaking(const Unit& unit, const Unit& next, bool ends_segment) {
+    if (ends_sentence(unit.text)) return 0;
+    if (ends_clause(unit.text)) return 1;
+    if (next.time.start - unit.time.end >= audible_pause) return 2;
+    if (ends_segment) return 2.5;
+    if (starts_unspaced(next.text)) {
+        // Japanese phrases end in hiragana, and the next mostly starts in another script.
+        return is_hiragana(trim(unit.text)) && !is_hiragana(next.text) ? 3 : 6;
+    }
+    return unit.columns <= 4 ? 5 : 4;  // Articles and prepositions belong with what follows.
+}
+
+/// In the order of their times, so that overlapping speakers take turns.
+std::vector<Unit> units_of(const Transcript& transcript, std::size_t columns) {
+    std::vector<Unit> units;
+    std::vector<std::pair<Samples, std::size_t>> order;
+    std::vector<bool> ends_segment;
+    for (const auto& segment : transcript.segments) {
+        const std::size_t room =
+            columns - std::min(columns - 2, columns_of(speaker_label(segment.speaker)));
+        for (const Word& word : spread_words(segment.text, segment.time, segment.words)) {
+            const std::string text = single_line(word.text);
+            const std::string plain = (text.starts_with(' ') ? " " : "") + std::string(trim(text));
+            for (std::string_view rest = plain; !trim(rest).empty();) {
+                const auto part = clip_to_columns(rest, room + (rest.starts_with(' ') ? 1 : 0));
+                units.push_back({std::string(part), word.time, &segment.speaker, columns_of(part)});
+                rest.remove_prefix(part.size());
+            }
+        }
+        ends_segment.resize(units.size());
+        if (!units.empty()) ends_segment.back() = true;
+    }
+    for (std::size_t i = 0; i + 1 < units.size(); ++i)
+        units[i].break_cost = cost_of_breaking(units[i], units[i + 1], ends_segment[i]);
+
+    // Word by word would shred two people talking at once, so a turn lasts at least a moment.
+    std::map<std::string, Samples> turn_starts;
+    for (std::size_t i = 0; i < units.size(); ++i) {
+        Samples& start =
+            turn_starts.try_emplace(*units[i].speaker, units[i].time.start).first->second;
+        const bool may_yield = i > 0 && (ends_segment[i - 1] || units[i - 1].break_cost <= 2);
+        if (may_yield || units[i].time.start - start >= 2 * reading_time)
+            start = std::max(start, units[i].time.start);
+        order.emplace_back(start, i);
+    }
+    std::sort(order.begin(), order.end());
+    std::vector<Unit> ordered;
+    ordered.reserve(units.size());
+    for (const auto& [start, index] : order) ordered.push_back(std::move(units[index]));
+    return ordered;
+}
+
+std::size_t width_of(Units line) {
+    std::size_t columns = 0;
+    for (const Unit& unit : line) columns += unit.columns;
+    return columns - (line.front().text.starts_with(' ') ? 1 : 0);
+}
+
+struct Layout {
+    double cost = impossible;
+    std::vector<std::size_t> sizes;  ///< Of each line, in units.
+};
+
+/// On as few lines as will hold them. The last two are balanced.
+Layout lay_out(Units units, const CueLimits& limits) {
+    std::size_t taken = columns_of(speaker_label(*units.front().speaker));
+    Layout layout;
+    while (units.size() > 1 && taken + width_of(units) > limits.columns) {
+        if (layout.sizes.size() + 2 > limits.lines) return {};
+        std::size_t fullest = 1;
+        std::size_t best = 0;
+        for (std::size_t size = 1; size < units.size(); ++size) {
+            const std::size_t upper = taken + width_of(units.first(size));
+            if (upper > limits.columns && size > 1) break;
+            fullest = size;
+            const std::size_t lower = width_of(units.subspan(size));
+            const double imbalance =
+                static_cast<double>(std::max(upper, lower) - std::min(upper, lower)) /
+                static_cast<double>(limits.columns);
+            const double cost = 0.3 * units[size - 1].break_cost + 1.5 * imbalance;
+            if (lower > limits.columns || cost >= layout.cost) continue;
+            layout.cost = cost;
+            best = size;
+        }
+        layout.sizes.push_back(best > 0 ? best : fullest);
+        units = units.subspan(layout.sizes.back());
+        taken = 0;
+    }
+    if (layout.sizes.empty()) layout.cost = 0;
+    layout.cost = std::min(layout.cost, 3.0);
+    layout.sizes.push_back(units.size());
+    return layout;
+}
+
+double cost_of_cue(Units units, const CueLimits& limits) {
+    const Samples duration = units.back().time.end - units.front().time.start;
+    if (units.size() > 1 && duration > limits.duration) return impossible;
+    const auto sentences = std::count_if(units.begin(), units.end() - 1,
+                                         [](const Unit& unit) { return unit.break_cost == 0; });
+    const bool is_scrap = duration < reading_time || width_of(units) < limits.columns / 4;
+    return 1.5 + 0.8 * static_cast<double>(sentences) + (is_scrap ? 1.5 : 0) +
+           units.back().break_cost + lay_out(units, limits).cost;
+}
+
+bool must_break(const Unit& unit, const Unit& next) {
+    return *unit.speaker != *next.speaker || next.time.start - unit.time.end >= long_pause;
+}
+
+Cue make_cue(Units units, const CueLimits& limits) {
+    Cue cue{{units.front().time.start, units.back().time.end}, {}};
+    std::string label = speaker_label(*units.front().speaker);
+    for (const std::size_t size : lay_out(units, limits).sizes) {
+        std::string line;
+        for (const Unit& unit : units.first(size)) line += unit.text;
+        cue.lines.push_back(std::exchange(label, "") + std::string(trim(line)));
+        units = units.subspan(size);
+    }
+    return cue;
+}
+
+void fit_times(std::vector<Cue>& cues, Samples end, const CueLimits& limits) {
+    Samples reached = 0;
+    for (std::size_t i = 0; i < cues.size(); ++i) {
+        Interval& time = cues[i].time;
+        const Samples next = i + 1 < cues.size() ? cues[i + 1].time.start : std::max(end, time.end);
+        // A cue that another speaker cuts into keeps a moment to be read in.
+        const Samples least = std::clamp(time.length(), least_duration, reading_time / 2);
+        time.start = std::max(time.start, reached);
+        time.end = std::max(std::min(std::max(time.end, time.start + reading_time), next),
+                            time.start + least);
+        time.end = reached = std::min(time.end, time.start + limits.duration);
+    }
+}
+
+}  // namespace
+
+std::vector<Cue> make_cues(const Transcript& transcript, const CueLimits& limits) {
+    const std::vector<Unit> units = units_of(transcript, limits.columns);
+    // The least cost of the units from each one on, and the size of the cue that starts there.
+    std::vector<double> costs(units.size() + 1);
+    std::vector<std::size_t> sizes(units.size(), 1);
+    for (std::size_t first = units.size(); first-- > 0;) {
+        costs[first] = impossible;
+        for (std::size_t size = 1;
+             first + size <= units.size() && size <= limits.columns * limits.lines; ++size) {
+            if (size > 1 && must_break(units[first + size - 2], units[first + size - 1])) break;
+            const double own = cost_of_cue(Units(units).subspan(first, size), limits);
+            if (own == impossible) break;
+            if (own + costs[first + size] >= costs[first]) continue;
+            costs[first] = own + costs[first + size];
+            sizes[first] = size;
+        }
+    }
+    std::vector<Cue> cues;
+    for (std::size_t first = 0; first < units.size(); first += sizes[first]) {
+        cues.push_back(make_cue(Units(units).subspan(first, sizes[first]), limits));
+    }
+    fit_times(cues, transcript.duration / milliseconds(1) * milliseconds(1), limits);
+    return cues;
+}
+
+}  // namespace earful

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pipeline/transcript.h"
+
+namespace earful {
+
+struct CueLimits {
+    std::size_t columns = 42;  ///< A Chinese or Japanese character takes two.
+    std::size_t lines = 2;
+    Samples duration = milliseconds(7000);
+};
+
+struct Cue {
+    Interval time;
+    std::vector<std::string>
+        lines;  ///< The first starts with the speaker's label, if there is one.
+};
+
+/// Divides a transcript into cues that keep the limits, in order and never overlapping. They break
+/// at sentences and clauses where they can, and always at a long pause or a change of speaker.
+std::vector<Cue> make_cues(const Transcript& transcript, const CueLimits& limits);
+
+}  // namespace earful

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pipeline/jobs/input_list.h"
+#include "support/file.h"
+
+namespace earful {
+
+/// Where results go, and what they depend on besides their input.
+struct JobSettings {
+    std::filesystem::path folder;
+    std::vector<std::string> extensions;
+    std::string identity;
+    bool redo = false;  ///< Ignore earlier work.
+};
+
+/// One input's results in a folder, and its record in that folder's `.earful`: whose results they
+/// are, the work done so far, and whether they are finished. The record is locked while this lives.
+/// Every call throws Error if it cannot write.
+class Job {
+public:
+    /// Null while another process holds the record. Takes another name than the input's own if that
+    /// one's results are another input's. `settings` must outlive the job.
+    static std::unique_ptr<Job> claim(const Input& input, const JobSettings& settings);
+
+    const std::filesystem::path& name() const { return name_; }
+    std::filesystem::path output(std::string_view extension) const;
+    /// Whether the results are there, from the same input and settings.
+    bool is_finished() const { return is_finished_; }
+    /// The lines that an earlier run kept.
+    std::vector<std::string> take_kept() { return std::move(kept_); }
+
+    /// Checks that the results can be written. Call before `keep` and `write`.
+    void start();
+    /// Saves a line, without its end, for a later run.
+    void keep(std::string_view line) const;
+    void write(std::string_view extension, std::string_view content) const;
+    /// Records that all results are written, and drops the kept lines.
+    void finish() const;
+
+private:
+    Job(const JobSettings& settings, std::filesystem::path name, File record);
+
+    /// Returns false if the name is another input's.
+    bool read_record(const std::string& source, const std::string& input);
+    std::size_t count_outputs() const;
+
+    const JobSettings* settings_;
+    std::filesystem::path name_;
+    File record_;
+    std::string header_;
+    std::uint64_t valid_bytes_ = 0;  ///< How much of the record still holds.
+    std::vector<std::string> kept_;
+    bool is_finished_ = false;
+};
+
+}  // namespace earful

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "models/recogniser.h"
+
+namespace earful {
+
+/// Removes from words that were cut off the last, and all but one turn of the loop that they end
+/// in.
+void drop_loop(std::vector<Word>& words);
+
+/// For each word, whether it lies in a run that repeats too much to be taken on trust.
+std::vector<bool> find_repetition(std::span<const Word> words);
+
+}  // namespace earful

@@ -1,0 +1,53 @@
+#include "pipeline/spread_words.h"
+
+#include <algorithm>
+
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+/// The time of a place in the words' text, counted in bytes that are not spaces.
+class Ruler {
+public:
+    explicit Ruler(std::span<const Word> words) : words_(words) {}
+
+    /// Places must not go back.
+    Samples time_at(Samples place, bool is_end) {
+        while (words_.size() > 1 &&
+               place - before_ >= letters_in(words_.front().text) + (is_end ? 1 : 0)) {
+            before_ += letters_in(words_.front().text);
+            words_ = words_.subspan(1);
+        }
+        const Word& word = words_.front();
+        return word.time.start +
+               word.time.length() * (place - before_) / std::max<Samples>(1, letters_in(word.text));
+    }
+
+    static Samples letters_in(std::string_view text) {
+        return std::ssize(text) - std::count(text.begin(), text.end(), ' ');
+    }
+
+private:
+    std::span<const Word> words_;
+    Samples before_ = 0;
+};
+
+}  // namespace
+
+std::vector<Word> spread_words(std::string_view text, Interval time, std::span<const Word> timed) {
+    const Word whole{std::string(text), time, 1, {}};
+    const bool are_its_own = !timed.empty() && trim(text_of(timed)) == trim(text);
+    Ruler ruler(are_its_own ? timed : std::span(&whole, 1));
+    std::vector<Word> words;
+    Samples place = 0;
+    for (const std::string_view piece : split_into_words(text)) {
+        const Samples start = ruler.time_at(place, false);
+        place += Ruler::letters_in(piece);
+        words.push_back(
+            {std::string(piece), {start, std::max(start, ruler.time_at(place, true))}, 1, {}});
+    }
+    return words;
+}
+
+}  // namespace earful
