@@ -13,12 +13,15 @@ add_executable(earful-tests
   models/layers_test.cpp
   models/vad_test.cpp
   models/whisper_test.cpp
+  pipeline/cues_test.cpp
   pipeline/formats_test.cpp
+  pipeline/jobs_test.cpp
+  pipeline/language_test.cpp
   pipeline/leak_detector_test.cpp
   pipeline/live_engine_test.cpp
   pipeline/recorder_test.cpp
   pipeline/segmenter_test.cpp
-  pipeline/window_decoder_test.cpp
+  pipeline/window_review_test.cpp
   pipeline/windows_test.cpp
   support/support_test.cpp
 )

@@ -48,3 +48,11 @@ def published(earful: Program) -> Callable[[str], str]:
         return model
 
     return pull
+
+
+@pytest.fixture
+def base(earful: Program, published: Callable[[str], str], shared: Path) -> tuple[str, str]:
+    """The options for whisper-base, behind the published gates."""
+    model = published("whisper-base")
+    earful.environment["EARFUL_MODEL_PATH"] = str(shared / "models")
+    return ("-m", model)

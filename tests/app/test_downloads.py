@@ -10,7 +10,7 @@ from io import BytesIO
 
 import pytest
 from loopback_hub import COMMIT, LoopbackHub
-from program import CLIP, MODELS, TINY, finish, read_safetensors
+from program import CLIP, MODELS, SAMPLE, TINY, finish, read_safetensors
 
 WEIGHTS = (TINY / "model.safetensors").read_bytes()
 PULL = ("models", "pull", "acme/tiny")
@@ -72,9 +72,9 @@ def test_first_run_with_real_gate_weights_in_a_torch_archive(earful, hub, shared
 
 
 def test_a_gate_that_cannot_be_had_warns_once_and_is_recorded(earful, hub):
-    result = earful("transcribe", CLIP, CLIP, "-m", TINY, "-f", "json")
+    result = earful("transcribe", CLIP, SAMPLE, "-m", TINY, "-f", "json")
     assert [json.loads(line)["vad"] for line in result.out.splitlines()] == ["builtin"] * 2
-    assert (result.status, result.err.count("warning"), len(hub.requests)) == (0, 1, 1)
+    assert (result.status, result.err.count("--vad builtin"), len(hub.requests)) == (0, 1, 1)
 
 
 def test_the_cache_has_the_documented_layout(earful, cache):

@@ -11,7 +11,7 @@ OFFLINE = ("-m", TINY, "--vad", "none")
 
 
 def written(earful):
-    return sorted(path.name for path in earful.folder.glob("out/*"))
+    return sorted(path.name for path in earful.folder.glob("out/[!.]*"))
 
 
 @pytest.fixture
@@ -52,7 +52,8 @@ def test_a_playlist_opens_nothing(earful, hub):
 
 
 def test_one_bad_file_does_not_stop_the_rest(earful):
-    earful("transcribe", "no.wav", CLIP, *OFFLINE, "-o", "out").assert_one_error(1, "no.wav")
+    result = earful("transcribe", "no.wav", CLIP, *OFFLINE, "-o", "out")
+    assert (result.status, result.err.count("error: cannot open no.wav")) == (1, 1)
     assert written(earful) == ["clip.txt"]
 
 
@@ -115,7 +116,10 @@ def test_a_damaged_gate_is_an_error_and_not_a_fallback(earful):
         ((CLIP,), "earful transcribe"),
         (("transcribe", CLIP, "-m", TINY, "-l", "klingon"), "de en ja"),
         (("transcribe", CLIP, "-m", MODELS / "whisper-en", "-l", "de"), "one of: en"),
-        (("transcribe", CLIP, "a/clip.mp3", "-o", "out"), "both be written"),
+        (("transcribe", CLIP, "-m", MODELS / "whisper-en", "--translate"), "cannot translate"),
+        (("transcribe", CLIP, "-m", TINY, "--hints", "far too many terms for it"), "tokens"),
+        (("transcribe", CLIP, "--shard", "3/2"), "I/N"),
+        (("transcribe", CLIP, "--cue-seconds", "nan"), "--cue-seconds"),
         (("vad", CLIP, "--vad", "silero"), "silero"),
         (("vad", "-", "-"), "only once"),
         (("encode", CLIP, "-o", CLIP), "input itself"),

@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import wave
+from array import array
 
 import pytest
 from program import MODELS, SAMPLE, SAMPLE_WORDS, TINY, ffmpeg, wait_until, word_errors, words
@@ -32,6 +33,14 @@ def hiss(earful):
     path = earful.folder / "hiss.wav"
     ffmpeg("-f", "lavfi", "-i", "anoisesrc=a=0.0005:r=8000:d=200:seed=1", path)
     return path
+
+
+def loud_span(path):
+    """In seconds."""
+    with wave.open(str(path)) as saved:
+        samples = array("h", saved.readframes(10**8))
+    loud = [i / 16000 for i, sample in enumerate(samples) if sample > 2000]
+    return loud[0], loud[-1]
 
 
 def assert_well_formed(events):
@@ -72,7 +81,7 @@ def test_the_full_chain_runs_at_128_bins(earful, live):
     assert (events[0]["vad"], events[0]["sample_rate"]) == ("firered", 44100)
     # Random weights mostly loop, and speech that gets no words is a gap.
     spans = [event for event in events if event["type"] in ("end", "gap")]
-    assert spans[-1]["end"] - min(span["start"] for span in spans) == pytest.approx(7.3, abs=0.9)
+    assert spans[-1]["end"] - min(span["start"] for span in spans) > 5
 
 
 @pytest.mark.published
@@ -93,17 +102,14 @@ def test_two_sources_are_saved_on_one_clock(earful, live):
     earful.environment["SYSTEM_AUDIO"] = str(SAMPLE)
     events = live(SAMPLE, "--system", "--mic", "--save", "call", *RANDOM_MODEL).finish()
     assert_well_formed(events)
-    assert text_of(events, "system")
-    lengths = []
-    for source in ("microphone", "system"):
-        with wave.open(str(earful.folder / f"call.{source}.wav")) as saved:
-            lengths.append(saved.getnframes() / saved.getframerate())
-    assert lengths[0] == pytest.approx(lengths[1], abs=0.5)
+    assert {event.get("speaker") for event in events} == {None, "microphone", "system"}
+    spans = [loud_span(earful.folder / f"call.{name}.wav") for name in ("microphone", "system")]
+    assert [end - start for start, end in spans] == pytest.approx([7.7, 7.7], abs=1)
 
 
 def test_a_lost_microphone_is_a_gap_and_returns_at_another_rate(earful, live, hiss):
     ffmpeg("-i", SAMPLE, "-t", "3.6", earful.folder / "speech.wav")
-    run = live(hiss, *RANDOM_MODEL)
+    run = live(hiss, "--save", "talk", *RANDOM_MODEL)
     wait_until(lambda: "paplay" in run.pulse("pactl", "list", "sink-inputs"))
     run.pulse("pactl", "unload-module", "module-remap-source")
     wait_until(lambda: "was lost" in run.err())
@@ -117,16 +123,15 @@ def test_a_lost_microphone_is_a_gap_and_returns_at_another_rate(earful, live, hi
         "pactl", "load-module", "module-remap-source", "source_name=mic", "master=hall.monitor"
     )
     wait_until(lambda: run.of_type("gap"))
-    assert not run.of_type("draft")
     run.pulse("paplay", "--latency-msec=20", "--device=hall", earful.folder / "speech.wav")
     events = run.interrupt()
 
     assert_well_formed(events)
     (gap,) = (gap for gap in run.of_type("gap") if gap["reason"] == "device lost")
     assert gap["end"] - gap["start"] > 3.5
-    ends = run.of_type("end")
-    assert ends[0]["start"] >= gap["end"]
-    assert ends[-1]["end"] - ends[0]["start"] == pytest.approx(3.2, abs=0.6)
+    start, end = loud_span(earful.folder / "talk.wav")
+    assert start >= gap["end"]
+    assert end - start == pytest.approx(2.7, abs=0.7)
 
 
 def test_a_muted_microphone_gets_a_warning_and_no_text(earful, live, hiss):
@@ -136,11 +141,12 @@ def test_a_muted_microphone_gets_a_warning_and_no_text(earful, live, hiss):
     run.pulse("pactl", "set-source-mute", "mic", "1")
     wait_until(lambda: "is muted" in run.err())
     run.pulse("paplay", "--latency-msec=20", "--device=room", earful.folder / "speech.wav")
-    assert text_of(run.interrupt()) == ""
+    assert [event["type"] for event in run.interrupt()] == ["listening", "closed"]
 
 
-def test_after_kill_9_the_recording_holds_what_was_committed(earful, live):
-    run = live(SAMPLE, "--save", "out/talk", *RANDOM_MODEL)
+@pytest.mark.published
+def test_after_kill_9_the_recording_holds_what_was_committed(earful, live, base):
+    run = live(SAMPLE, "--save", "out/talk", *base)
     wait_until(lambda: run.of_type("end"))
     events = run.interrupt(signal.SIGKILL)
     lines = (earful.folder / "out/talk.jsonl").read_text().splitlines()

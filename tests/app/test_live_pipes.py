@@ -1,23 +1,17 @@
 """`live` on standard input, and what it writes to pipes and terminals."""
 
+import fcntl
 import json
 import os
 import signal
 import statistics
 
 import pytest
-from program import SAMPLE, SAMPLE_WORDS, TINY, ffmpeg, finish, word_errors, words
+from program import SAMPLE, SAMPLE_WORDS, TINY, ffmpeg, finish, wait_until, word_errors, words
 from terminal_screen import TerminalScreen
 from virtual_microphone import text_of
 
 RANDOM_MODEL = ("-m", TINY, "--vad", "builtin", "-l", "en")
-
-
-@pytest.fixture
-def base(earful, published, shared):
-    model = published("whisper-base")
-    earful.environment["EARFUL_MODEL_PATH"] = str(shared / "models")
-    return ("-m", model)
 
 
 @pytest.fixture
@@ -139,3 +133,30 @@ def test_the_screen_holds_the_transcript_once_through_resizing(earful, base, sha
     saved = "".join((earful.folder / "talk.txt").read_text().split())
     assert len(saved) > 10
     assert shown == f"earful:savingtotalk.*{saved}status0"
+
+
+@pytest.mark.published
+def test_a_bark_is_no_dictation_and_very_soft_speech_is(earful, base, shared):
+    bark = shared / "data/nonspeech/dog-bark-1-30344-A.flac"
+    raw = ("-f", "s16le", "-ar", "16000", "-")
+    audio = (
+        ffmpeg("-i", bark, *raw) + bytes(64000) + ffmpeg("-i", SAMPLE, "-af", "volume=-40dB", *raw)
+    )
+    result = earful("live", "-", "--raw", "--once", *base, data=audio)
+    assert word_errors(SAMPLE_WORDS, words(result.out)) <= 1
+
+
+@pytest.mark.unsanitized  # ThreadSanitizer holds a signal back until the write returns.
+def test_ctrl_c_stops_the_capture_while_the_reader_stalls(earful):
+    ours, theirs = os.pipe()
+    os.write(theirs, bytes(fcntl.fcntl(theirs, fcntl.F_GETPIPE_SZ)))
+    process = earful.start(
+        "live", "-", "--raw", "-f", "jsonl", "--save", "talk", *RANDOM_MODEL, stdout=theirs
+    )
+    process.stdin.write(bytes(64000))
+    process.stdin.flush()
+    wait_until((earful.folder / "talk.wav").exists)
+    process.send_signal(signal.SIGINT)
+    wait_until((earful.folder / "talk.json").exists)
+    os.read(ours, 1 << 20)
+    assert finish(process).status == 0

@@ -65,10 +65,9 @@ class LiveRun:
         """Ends the program, and then the playback."""
         os.kill(self.process, how)
         wait_until(lambda: not os.path.exists(f"/proc/{self.process}"))
-        for line in self.pulse("pactl", "list", "short", "modules").splitlines():
-            if "module-native-protocol" in line:
-                command = ["pactl", "-s", self.server, "unload-module", line.split()[0]]
-                subprocess.run(command, capture_output=True, check=False)
+        # The server may have gone already.
+        command = ["pactl", "-s", self.server, "unload-module", "module-native-protocol-unix"]
+        subprocess.run(command, capture_output=True, check=False)
         status = self.wrapper.wait(TIMEOUT)
         assert status == (128 + how if how == signal.SIGKILL else 0), self.err()
         wait_until(lambda: bool(self.of_type("closed")))

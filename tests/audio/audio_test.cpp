@@ -51,12 +51,32 @@ TEST_CASE("an absurd sample rate is refused", "[audio]") {
     CHECK_THROWS_WITH(Resampler(1), mentions("1 Hz"));
 }
 
-TEST_CASE("downmixing averages channels and silences what is not a number", "[audio]") {
-    const std::vector<float> stereo{
-        0.5F, -0.25F, std::nanf(""), 1.0F, std::numeric_limits<float>::infinity(), 0.0F};
-    std::vector<float> mono;
-    downmix(stereo, 2, mono);
-    CHECK(mono == std::vector<float>{0.125F, 0.5F, 0.0F});
+TEST_CASE("downmixing keeps two voices whole, however it is cut, and silences what is not a number",
+          "[audio]") {
+    const auto left = tone(300, 8000, 8003);
+    const auto right = tone(500, 8000, 8003);
+    std::vector<float> stereo;
+    std::vector<float> both;
+    for (std::size_t i = 0; i < left.size(); ++i) {
+        stereo.insert(stereo.end(), {left[i], right[i]});
+        both.push_back(left[i] + right[i]);
+    }
+    stereo[0] = std::nanf("");
+    stereo[1] = std::numeric_limits<float>::infinity();
+    const auto mixed = [&](std::size_t frames) {
+        Downmixer mixer(2, 8000);
+        std::vector<float> all;
+        std::vector<float> mono;
+        in_chunks(stereo, 2 * frames, [&](auto part) {
+            mixer.push(part, mono);
+            all.insert(all.end(), mono.begin(), mono.end());
+        });
+        mixer.finish(mono);
+        all.insert(all.end(), mono.begin(), mono.end());
+        return all;
+    };
+    CHECK(largest_difference(mixed(7), both) < 1e-3);
+    CHECK(mixed(7) == mixed(1000));
 }
 
 }  // namespace earful::test

@@ -127,6 +127,10 @@ TEST_CASE("a lost microphone never falls over to a monitor", "[capture]") {
     devices[0].is_default = true;
     devices[1].master = "speakers";
     CHECK_FALSE(choice.pick(devices).has_value());
+
+    devices[1].name = "loopback";
+    CHECK_FALSE(choice.pick(devices).has_value());
+    CHECK(DeviceChoice(DeviceKind::microphone).pick(devices).has_value());
 }
 
 }  // namespace earful::test

@@ -35,7 +35,7 @@ def reference_texts(model: str, test_set: list[Clip]) -> list[str]:
             windows.append(np.concatenate([audio[start:end] for start, end in pieces]))
     reference = Reference(model)
     texts = [""] * len(test_set)
-    for owner, tokens in zip(owners, reference.tokens(windows), strict=True):
+    for owner, tokens in zip(owners, reference.tokens(windows, timestamps=False), strict=True):
         texts[owner] += reference.text(tokens)
     return texts
 

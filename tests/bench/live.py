@@ -17,7 +17,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="whisper-base")
     parser.add_argument("--step", default="0.5", help="the least new audio for a pass of the peer")
-    parser.add_argument("--peer-seconds", type=int, default=180, help="of each recording")
+    parser.add_argument("--peer-seconds", type=int, default=60, help="of each recording")
     arguments = parser.parse_args()
     options = ["-m", arguments.model, "-l", "en", "--threads", THREADS]
     peer = Path(__file__).with_name("agreement_peer.py")

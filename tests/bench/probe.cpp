@@ -13,7 +13,7 @@
 
 #include "models/families.h"
 #include "models/vad/detectors.h"
-#include "pipeline/window_stream.h"
+#include "pipeline/batch/window_stream.h"
 #include "support/error.h"
 
 namespace earful {
@@ -29,9 +29,9 @@ void print_windows(const std::string& model, std::span<char*> files) {
     for (const char* file : files) {
         AudioReader audio(file, silent, never);
         std::vector<std::vector<std::array<Samples, 2>>> windows;
-        const auto note = [&](const Window& window) {
+        const auto note = [&](const LaneWindow& one) {
             auto& pieces = windows.emplace_back();
-            for (const auto& [source, speech] : window.pieces()) {
+            for (const auto& [source, speech] : one.window.pieces()) {
                 pieces.push_back({source.start, source.end});
             }
         };

@@ -34,15 +34,17 @@ class Reference:
             windows, sampling_rate=SAMPLE_RATE, return_tensors="pt"
         ).input_features
 
-    def tokens(self, windows: list[Audio], timestamps: bool = True) -> list[list[int]]:
-        """One English pass over each window, without the prompt and the end token."""
-        mode = "timed" if timestamps else "plain"
+    def tokens(
+        self, windows: list[Audio], timestamps: bool = True, language: str = "en"
+    ) -> list[list[int]]:
+        """One pass over each window, without the prompt and the end token."""
+        mode = f"{language}-timed" if timestamps else f"{language}-plain"
         paths = [self.cache / f"{hashlib.sha1(w.tobytes()).hexdigest()}-{mode}" for w in windows]
         missing = [i for i, path in enumerate(paths) if not path.exists()]
         missing.sort(key=lambda i: len(windows[i]))  # Similar lengths finish together.
         for first in range(0, len(missing), BATCH):
             batch = missing[first : first + BATCH]
-            decoded = self._generate([windows[i] for i in batch], timestamps)
+            decoded = self._generate([windows[i] for i in batch], timestamps, language)
             for i, tokens in zip(batch, decoded, strict=True):
                 paths[i].write_text(json.dumps(tokens))
         return [json.loads(path.read_text()) for path in paths]
@@ -51,11 +53,11 @@ class Reference:
         end = self.processor.tokenizer.eos_token_id
         return str(self.processor.tokenizer.decode([token for token in tokens if token < end]))
 
-    def _generate(self, windows: list[Audio], timestamps: bool) -> list[list[int]]:
+    def _generate(self, windows: list[Audio], timestamps: bool, language: str) -> list[list[int]]:
         with torch.inference_mode():
             sequences = self.model.generate(
                 self.features(windows),
-                language="en",
+                language=language,
                 task="transcribe",
                 return_timestamps=timestamps,
                 force_unique_generate_call=True,

@@ -10,7 +10,10 @@ import jiwer
 import numpy as np
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
-from transformers.models.whisper.english_normalizer import EnglishTextNormalizer
+from transformers.models.whisper.english_normalizer import (
+    BasicTextNormalizer,
+    EnglishTextNormalizer,
+)
 
 RESAMPLES = 10_000
 
@@ -35,7 +38,22 @@ class Score:
 
 
 def score(references: list[str], hypotheses: list[str]) -> Score:
-    normalise = normaliser()
+    return count_errors(references, hypotheses, normaliser())
+
+
+def score_any_language(references: list[str], hypotheses: list[str], by_character: bool) -> Score:
+    """With Whisper's normaliser for languages other than English."""
+    plain = BasicTextNormalizer()
+
+    def normalise(text: str) -> str:
+        return " ".join("".join(plain(text).split())) if by_character else str(plain(text))
+
+    return count_errors(references, hypotheses, normalise)
+
+
+def count_errors(
+    references: list[str], hypotheses: list[str], normalise: Callable[[str], str]
+) -> Score:
     results = [
         jiwer.process_words(normalise(reference), normalise(hypothesis))
         for reference, hypothesis in zip(references, hypotheses, strict=True)

@@ -1,5 +1,6 @@
 #include "features/cmvn.h"
 #include "features/kaldi_fbank.h"
+#include "features/leveller.h"
 #include "features/whisper_log_mel.h"
 #include "helpers/catch.h"
 #include "helpers/data.h"
@@ -72,6 +73,25 @@ TEST_CASE("a log-mel frame is the same whichever part it is analysed in", "[feat
     const MatrixView rows(parts, log_mel.bins());
     for (std::size_t t = 0; t < rows.rows(); ++t) log_mel.analyse(clip, padded, t, rows.row(t));
     CHECK(largest_difference(parts, whole) == 0);
+}
+
+TEST_CASE("the leveller raises soft sound, and leaves loud sound and a room's noise",
+          "[features]") {
+    const auto gain_of = [](float amplitude, float hiss, std::size_t chunk) {
+        auto audio = noise(24'003, 1, hiss);
+        const auto voice = tone(400, 16000, 8000, amplitude);
+        std::transform(voice.begin(), voice.end(), audio.end() - 8000, audio.end() - 8000,
+                       std::plus{});
+        Leveller leveller;
+        std::vector<float> block;
+        in_chunks(audio, chunk, [&](auto part) { leveller.push(part, block); });
+        leveller.finish(block);
+        return block.at(0) / audio.at(24'000);
+    };
+    CHECK(gain_of(0.2F, 1e-5F, 100) == 1);
+    CHECK(gain_of(0.002F, 1e-3F, 100) < 1.1F);
+    CHECK(gain_of(0.002F, 1e-5F, 100) > 20);
+    CHECK(gain_of(0.002F, 1e-5F, 100) == gain_of(0.002F, 1e-5F, 4097));
 }
 
 }  // namespace earful::test

@@ -47,7 +47,7 @@ struct Clip final : ClipStream {
             if (*run < word_level || next - run < Script::word_length / 2) continue;
             auto word = static_cast<Token>(std::lround((*run - word_level) / word_step));
             if (next == audio.end() && next - run < Script::word_length) word += garbled;
-            const Samples error = milliseconds((word * 37 + length / 160) % 161 - 80);
+            const Samples error = milliseconds((Samples{word} * 37 + length / 160) % 161 - 80);
             const Interval time{std::clamp<Samples>(run - audio.begin() + error, 0, length),
                                 std::clamp<Samples>(next - audio.begin() + error, 0, length)};
             found.push_back({spelling(word), time, 1, {word}});

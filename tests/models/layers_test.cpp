@@ -67,6 +67,7 @@ TEST_CASE("a linear layer computes its product in every form and shape", "[layer
     const auto bias = noise(outputs, 2);
     const auto input = noise(rows * inputs, 3);
     std::vector<float> expected;
+    expected.reserve(rows * outputs);
     for (std::size_t i = 0; i < rows * outputs; ++i) {
         expected.push_back(
             bias[i % outputs] +

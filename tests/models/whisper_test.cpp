@@ -7,8 +7,10 @@
 #include "helpers/data.h"
 #include "models/families.h"
 #include "models/kernels/cpu.h"
+#include "models/tokenizers/byte_pair_encoder.h"
 #include "models/whisper/network.h"
 #include "models/whisper/phrases.h"
+#include "models/whisper/token_rules.h"
 
 namespace earful::test {
 namespace {
@@ -130,11 +132,13 @@ TEST_CASE("greedy tokens and the detected language match transformers", "[whispe
     }
 }
 
-TEST_CASE("tokens turn back into the text that the reference tokenised", "[whisper]") {
+TEST_CASE("text and tokens turn into each other as in the reference", "[whisper]") {
     const TinyWhisper tiny(GENERATE(from_range(variants())));
     REQUIRE_FALSE(tiny.expected.at("texts").empty());
     for (const auto& sample : tiny.expected.at("texts")) {
         Tokens tokens = sample.at("tokens");
+        CHECK(encode_byte_pairs(sample.at("text").get<std::string>(),
+                                ByteLevelVocabulary(*tiny.files)) == tokens);
         tokens.push_back(tiny.vocabulary.control().end);
         CHECK(tiny.vocabulary.bytes(tokens) == sample.at("text").get<std::string>());
     }
@@ -163,6 +167,65 @@ TEST_CASE("a prefix is kept, and a draft changes nothing but the number of passe
     Tokens forced = recogniser->decode(*clip, english(prefix), never()).tokens;
     forced.resize(2);
     CHECK(forced == prefix);
+}
+
+TEST_CASE("a beam search equals a slow one that keeps no keys and values", "[whisper]") {
+    TinyWhisper tiny("whisper-80");
+    Compute compute(Precision::int8, 2, preferred_kernels());
+    whisper::Network network(Checkpoint(require_weights(*tiny.files)), tiny.config, compute,
+                             never());
+    const KeyValueCache source =
+        network.project(network.encode(network.features(tiny.audio), never()));
+    DecodeRequest request = english();
+    request.one_phrase = true;
+    request.beams = 4;
+    request.most_tokens = 20;
+
+    const Tokens prompt = tiny.vocabulary.prompt(request);
+    std::multimap<float, Tokens, std::greater<>> beams{{0, prompt}};
+    decltype(beams) ended;
+    for (int step = 0; step < 20 && ended.size() < request.beams; ++step) {
+        for (const auto& [score, tokens] : std::exchange(beams, {})) {
+            KeyValueCache past = network.make_past();
+            const whisper::DecoderInput input{
+                tokens, 0, 1, &past, {&source, tiny.config.encoder.positions}};
+            const whisper::Candidates next(network.decode({&input, 1}).row(0), {},
+                                           whisper::Grammar::plain, tiny.vocabulary.control(),
+                                           compute.kernels());
+            for (const auto& [logarithm, token] : next.best(request.beams + 1))
+                beams.emplace(score + logarithm, tokens)->second.push_back(token);
+        }
+        for (auto [score, tokens] : std::exchange(beams, {})) {
+            if (beams.size() == request.beams) break;
+            if (tokens.back() != tiny.vocabulary.control().end) {
+                beams.emplace(score, tokens);
+            } else if (ended.size() < request.beams) {
+                tokens.pop_back();
+                ended.emplace(score / static_cast<float>(std::max(step, 1)), tokens);
+            }
+        }
+    }
+    const auto recogniser = tiny.load(compute);
+    Tokens found = recogniser->decode(*tiny.clip(*recogniser), request, never()).tokens;
+    found.insert(found.begin(), prompt.begin(), prompt.end());
+    REQUIRE_FALSE(ended.empty());
+    CHECK(found == ended.begin()->second);
+}
+
+TEST_CASE("sampling follows its seed", "[whisper]") {
+    TinyWhisper tiny("whisper-80");
+    Compute compute(Precision::int8, 2, preferred_kernels());
+    const auto recogniser = tiny.load(compute);
+    const auto clip = tiny.clip(*recogniser);
+    const auto sampled = [&](float temperature, std::uint64_t seed) {
+        DecodeRequest request = english();
+        request.temperature = temperature;
+        request.seed = seed;
+        return recogniser->decode(*clip, request, never()).tokens;
+    };
+    CHECK(sampled(1, 1) == sampled(1, 1));
+    CHECK(sampled(1, 1) != sampled(1, 2));
+    CHECK(sampled(1e-4F, 1) == sampled(0, 2));
 }
 
 TEST_CASE("in int8, a clip's tokens do not depend on its batch", "[whisper]") {

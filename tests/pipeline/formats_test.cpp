@@ -33,14 +33,12 @@ TEST_CASE("version 1 of each JSON format is written as it was stored", "[formats
           stored_sample("segments-v1.json"));
 }
 
-TEST_CASE("text has a line for each segment", "[formats]") {
-    CHECK(find_transcript_format("txt").write(talk()) == "Hello.\na --> <b>  \"今日\"\n");
-}
-
-TEST_CASE("in subtitles, text cannot pass for a tag, a time or a new cue", "[formats]") {
-    CHECK(find_transcript_format("srt").write(talk()) ==
-          "1\n00:00:01,200 --> 00:00:01,700\nHello.\n\n"
-          "2\n10:01:01,001 --> 10:01:02,999\na --\u2060> <\u2060b>  \"今日\"\n\n");
+TEST_CASE("sentences join into paragraphs, which end at a long pause", "[formats]") {
+    Transcript transcript = talk();
+    transcript.segments.insert(transcript.segments.begin(),
+                               {{0, milliseconds(900)}, " Well.", "en", {}});
+    CHECK(find_transcript_format("txt").write(transcript, {}) ==
+          "Well. Hello.\n\na --> <b>  \"今日\"\n");
 }
 
 }  // namespace earful::test

@@ -66,8 +66,8 @@ TEST_CASE("a loudspeaker's sound is told from the voice of someone who talks ove
     };
     if (gain > 0) CHECK(leaked_share(*judged({}), leak) > 0.9);
 
-    voice.resize(4 * sample_rate);
-    voice.insert(voice.begin(), 4 * sample_rate, 0);
+    voice.resize(400 * hop);
+    voice.insert(voice.begin(), 400 * hop, 0);
     voice.resize(played.size());
     CHECK(leaked_share(*judged(voice), voice) < 0.25);
 }

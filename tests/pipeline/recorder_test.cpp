@@ -41,7 +41,7 @@ TEST_CASE("a recording has a line for each turn and a segment for each sentence"
                       std::vector{DeviceKind::microphone, DeviceKind::system});
     for (const LiveEvent& event : call()) recorder.write(event);
     CHECK(read_file(folder.path() / "call.txt", small_file) ==
-          "system: Hello\nmicrophone: \"はい\"\nsystem: there. So\n");
+          "system: Hello there. So\nmicrophone: \"はい\"");
 
     recorder.finish();
     const auto saved = nlohmann::json::parse(read_file(folder.path() / "call.json", small_file));

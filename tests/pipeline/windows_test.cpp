@@ -3,7 +3,7 @@
 #include "helpers/catch.h"
 #include "helpers/speech_pattern.h"
 #include "models/vad/speech_detector.h"
-#include "pipeline/window_packer.h"
+#include "pipeline/batch/window_packer.h"
 
 namespace earful::test {
 namespace {
@@ -115,11 +115,11 @@ TEST_CASE("a phrase's times go back to the source's clock, without silence", "[w
     CHECK(window.to_source(between(8000, 8000)) == between(63980, 64000));
 }
 
-TEST_CASE("the rest of a window keeps its place on the source's clock", "[windows]") {
-    const Window rest = two_pieces_a_minute_apart().rest_from(milliseconds(5000));
-    CHECK(rest.audio().front() == milliseconds(61000));
-    CHECK(rest.speech_length() == milliseconds(2500));
-    CHECK(rest.to_source(between(0, 1000)) == between(61000, 62000));
+TEST_CASE("a part of a window keeps its place on the source's clock", "[windows]") {
+    const Window part = two_pieces_a_minute_apart().part({1, 2});
+    CHECK(part.audio().front() == milliseconds(60000));
+    CHECK(part.speech_length() == milliseconds(3000));
+    CHECK(part.to_source(between(1000, 2000)) == between(61000, 62000));
 }
 
 }  // namespace earful::test

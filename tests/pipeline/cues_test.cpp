@@ -1,0 +1,104 @@
+#include "pipeline/formats/cues.h"
+
+#include <array>
+#include <map>
+#include <random>
+
+#include "helpers/catch.h"
+#include "pipeline/formats/speaker_label.h"
+
+namespace earful::test {
+namespace {
+
+Transcript said(const std::string& text, int seconds) {
+    Transcript transcript;
+    transcript.segments = {{{0, milliseconds(1000) * seconds}, text, "", {}}};
+    return transcript;
+}
+
+std::vector<std::string> lines_in(const Transcript& transcript) {
+    std::vector<std::string> cues;
+    for (const Cue& cue : make_cues(transcript, {})) cues.push_back(join(cue.lines, "|"));
+    return cues;
+}
+
+Transcript random_talk(unsigned seed, const std::vector<std::string>& speakers) {
+    const std::array<std::string, 10> texts{
+        " a",   " the", " window", " clause,", " end.",
+        "今日", "は",   "晴れ。",  " 3.5",     " " + std::string(90, 'x')};
+    std::mt19937 random(seed);
+    Transcript transcript;
+    for (const std::string& speaker : speakers) {
+        for (Samples now = 0; now < milliseconds(90'000);) {
+            auto& segment = transcript.segments.emplace_back(
+                Transcript::Segment{{now, now}, "", "", {}, speaker});
+            for (auto count = 1 + random() % 25; count > 0; --count) {
+                const Interval time{now, now + milliseconds(static_cast<Samples>(
+                                                   random() % (random() % 80 == 0 ? 9000 : 500)))};
+                segment.words.push_back(
+                    {texts.at(random() % (random() % 20 == 0 ? 10 : 9)), time, 1, {}});
+                segment.text += segment.words.back().text;
+                segment.time.end = time.end;
+                now =
+                    time.end +
+                    (random() % 15 == 0 ? milliseconds(static_cast<Samples>(random() % 4000)) : 0);
+            }
+        }
+    }
+    transcript.put_in_order();
+    return transcript;
+}
+
+}  // namespace
+
+TEST_CASE("cues keep their limits, their order and every character", "[cues]") {
+    const auto seed = GENERATE(range(0U, 12U));
+    CAPTURE(seed);
+    const auto speakers =
+        seed % 2 == 0 ? std::vector<std::string>{""} : std::vector<std::string>{"left", "right"};
+    const CueLimits limits =
+        seed < 6 ? CueLimits{} : CueLimits{16 + seed, 1 + seed % 3, milliseconds(2000)};
+    const Transcript transcript = random_talk(seed, speakers);
+    std::map<std::string, std::string> expected;
+    for (const auto& segment : transcript.segments)
+        expected[segment.speaker] += join(split(segment.text, ' '), "");
+
+    std::map<std::string, std::string> shown;
+    Samples reached = 0;
+    for (const Cue& cue : make_cues(transcript, limits)) {
+        REQUIRE((reached <= cue.time.start && cue.time.start < cue.time.end));
+        REQUIRE(cue.time.length() <= limits.duration);
+        REQUIRE(cue.lines.size() <= limits.lines);
+        for (const std::string& line : cue.lines) REQUIRE(columns_of(line) <= limits.columns);
+        reached = cue.time.end;
+        const std::string& speaker =
+            cue.lines[0].starts_with("right") ? speakers.back() : speakers.front();
+        shown[speaker] +=
+            join(split(join(cue.lines, "").substr(speaker_label(speaker).size()), ' '), "");
+    }
+    CHECK(shown == expected);
+}
+
+TEST_CASE("cues and lines break at sentences and clauses", "[cues]") {
+    CHECK(
+        lines_in(said(" When Dr. Lee came home that night, the house was dark and quiet. Nobody "
+                      "had thought to leave a light on.",
+                      8)) ==
+        std::vector<std::string>{"When Dr. Lee came home that night,|the house was dark and quiet.",
+                                 "Nobody had thought to leave a light on."});
+    CHECK(lines_in(said(
+              "私があまり明け透けに申し上げたので、「それはちょっと困る」と言われました。", 6)) ==
+          std::vector<std::string>{
+              "私があまり明け透けに申し上げたので、|「それはちょっと困る」と言われました。"});
+}
+
+TEST_CASE("no cue spans a long pause", "[cues]") {
+    Transcript transcript = said(" So then", 5);
+    transcript.segments[0].words = {{" So", {0, milliseconds(300)}, 1, {}},
+                                    {" then", {milliseconds(4000), milliseconds(5000)}, 1, {}}};
+    const auto cues = make_cues(transcript, {});
+    REQUIRE(cues.size() == 2);
+    CHECK(cues[0].time == Interval{0, milliseconds(1000)});
+}
+
+}  // namespace earful::test
