@@ -41,7 +41,8 @@ def playback_clock(
 
     A player that starts late or stalls shifts all that follows, and that is no program's delay.
     """
-    moments, seconds, shift = [], [], 0
+    moments: list[float] = []
+    seconds, shift = [], 0
     for start in range(STRETCH, len(played) - STRETCH, STRETCH):
         first = max(0, start + shift - STRETCH)
         near, size = heard[first : first + 3 * STRETCH], 4 * STRETCH

@@ -13,8 +13,6 @@ VARIANTS = {
     "Agreement alone (LocalAgreement)": "margin=0",
     "Distance from the audio's end alone (as AlignAtt)": "overdue=1200",
     "Final passes on the full window": "quick_finals=0",
-    "All passes on the full window": "quick_finals=0 quick_drafts=0",
-    "Without the earlier words as context": "uses_context=0",
     "The last draft is not verified": "verifies_drafts=0",
     "The final pass waits for the closing pause": "tail=600",
 }
