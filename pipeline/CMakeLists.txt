@@ -1,5 +1,4 @@
 earful_library(
-  batch/decode_queue.cpp
   batch/hints.cpp
   batch/language_tally.cpp
   batch/recording_decoder.cpp
@@ -12,6 +11,7 @@ earful_library(
   batch/window_stream.cpp
   batch/window_text.cpp
   clip_encoding.cpp
+  decode_queue.cpp
   formats/cues.cpp
   formats/json.cpp
   formats/live_text.cpp

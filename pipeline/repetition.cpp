@@ -19,6 +19,12 @@ std::vector<std::string> spoken_forms(std::span<const Word> words) {
 
 }  // namespace
 
+std::size_t most_tokens_in(Samples audio) {
+    constexpr std::size_t spare = 16;
+    constexpr std::size_t a_second = 25;  // Scripts that take three tokens a letter come close.
+    return spare + a_second * static_cast<std::size_t>(std::max<Samples>(0, audio)) / sample_rate;
+}
+
 void drop_loop(std::vector<Word>& words) {
     if (!words.empty()) words.pop_back();
     const auto forms = spoken_forms(words);

@@ -8,6 +8,9 @@
 
 namespace earful {
 
+/// More tokens than this, for so much audio, are a loop.
+std::size_t most_tokens_in(Samples audio);
+
 /// Removes from words that were cut off the last, and all but one turn of the loop that they end
 /// in.
 void drop_loop(std::vector<Word>& words);

@@ -21,7 +21,9 @@ void Clip::append(std::span<const float> samples) {
         throw std::length_error("the clip is longer than the model's window");
     }
     audio_.insert(audio_.end(), samples.begin(), samples.end());
-    if (!samples.empty()) source_.reset();  // Every encoder state depends on the whole window.
+    if (samples.empty()) return;
+    source_.reset();  // Every encoder state depends on the whole window.
+    opening_.reset();
 }
 
 Memory Clip::encoded(const Cancellation& cancellation) {
@@ -33,27 +35,32 @@ Memory Clip::encoded(const Cancellation& cancellation) {
     return {&*source_, network_.config().encoder.positions};
 }
 
-std::span<float> Clip::opening_logits(const Cancellation& cancellation) {
+const Clip::Opening& Clip::opening(const Cancellation& cancellation) {
+    if (opening_) return *opening_;
     const Token start = vocabulary_.start();
     KeyValueCache past = network_.make_past();
     const DecoderInput input{{&start, 1}, 0, 1, &past, encoded(cancellation)};
-    return network_.decode({&input, 1}).row(0);
+    const std::span<float> logits = network_.decode({&input, 1}).row(0);
+    const auto softmax = network_.compute().kernels().softmax;
+
+    std::vector<float> languages;
+    if (vocabulary_.multilingual()) {
+        for (const auto& [code, token] : vocabulary_.languages())
+            languages.push_back(logits[token]);
+        softmax(languages.data(), languages.size());
+    }
+    softmax(logits.data(), logits.size());
+    return opening_.emplace(Opening{logits[vocabulary_.no_speech()], std::move(languages)});
 }
 
 float Clip::silence_probability(const Cancellation& cancellation) {
-    const auto logits = opening_logits(cancellation);
-    network_.compute().kernels().softmax(logits.data(), logits.size());
-    return logits[vocabulary_.no_speech()];
+    return opening(cancellation).silence;
 }
 
 std::vector<LanguageScore> Clip::detect_language(const Cancellation& cancellation) {
     if (!vocabulary_.multilingual()) return {{"en", 1.0F}};
 
-    const auto logits = opening_logits(cancellation);
-    std::vector<float> probabilities;
-    for (const auto& [code, token] : vocabulary_.languages())
-        probabilities.push_back(logits[token]);
-    network_.compute().kernels().softmax(probabilities.data(), probabilities.size());
+    const std::vector<float>& probabilities = opening(cancellation).languages;
     std::vector<LanguageScore> scores;
     for (const auto& [code, token] : vocabulary_.languages()) {
         scores.push_back({code, probabilities[scores.size()]});

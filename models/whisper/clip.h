@@ -26,14 +26,20 @@ public:
     Memory encoded(const Cancellation& cancellation);
 
 private:
-    /// For the token that follows the start token. Valid until the decoder runs again.
-    std::span<float> opening_logits(const Cancellation& cancellation);
+    /// What the token after the start token says, as probabilities.
+    struct Opening {
+        float silence;
+        std::vector<float> languages;  ///< In the vocabulary's order.
+    };
+
+    const Opening& opening(const Cancellation& cancellation);
 
     Network& network_;
     const Vocabulary& vocabulary_;
     Encoding encoding_;
     std::vector<float> audio_;
     std::optional<KeyValueCache> source_;
+    std::optional<Opening> opening_;
 };
 
 }  // namespace earful::whisper

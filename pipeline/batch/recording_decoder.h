@@ -4,10 +4,10 @@
 #include <list>
 #include <map>
 
-#include "pipeline/batch/decode_queue.h"
 #include "pipeline/batch/window_result.h"
 #include "pipeline/batch/window_review.h"
 #include "pipeline/batch/window_stream.h"
+#include "pipeline/decode_queue.h"
 
 namespace earful {
 

@@ -30,8 +30,6 @@ constexpr float least_confidence = 0.37F;  // As in openai-whisper.
 /// Fast talkers reach about 20.
 constexpr Samples most_letters_a_second = 32;
 constexpr Samples spare_letters = 16;
-constexpr std::size_t most_tokens_a_second = 25;
-constexpr std::size_t spare_tokens = 16;
 
 std::vector<Word> words_of(const std::vector<Phrase>& phrases) {
     std::vector<Word> words;
@@ -88,9 +86,7 @@ Attempt WindowReview::attempt(PieceRun run, bool with_hints) const {
     request.beams = settings_->beams;
     request.time_words = settings_->time_words;
     if (with_hints) request.hints = settings_->hints.tokens();
-    request.most_tokens =
-        spare_tokens + most_tokens_a_second *
-                           static_cast<std::size_t>(window_.time_of(run).length()) / sample_rate;
+    request.most_tokens = most_tokens_in(window_.time_of(run).length());
     // A model that writes no times makes fewer errors, and timed words do their job.
     request.one_phrase = round_ > 0 || settings_->time_words;
     if (pieces_[run.first].was_alone) {

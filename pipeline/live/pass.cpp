@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pipeline/decode_queue.h"
 #include "pipeline/noise.h"
 
 namespace earful {
@@ -9,6 +10,17 @@ namespace {
 
 /// Enough that a stray "okay" changes nothing, and little enough that two sentences do.
 constexpr double language_memory = 8.0 * sample_rate;
+
+/// Also settles the job's language.
+std::unique_ptr<ClipStream> open_clip(ClipJob& job, Recogniser& recogniser,
+                                      const Cancellation& cancellation) {
+    auto clip = job.quick ? recogniser.open_quick_clip() : recogniser.open_clip();
+    clip->append(job.audio);
+    if (job.detects_language) job.language_scores = clip->detect_language(cancellation);
+    if (job.request.language.empty())
+        job.request.language = job.evidence.choose(job.language_scores, job.time.length());
+    return clip;
+}
 
 void take_result(ClipJob& job, ClipStream& clip, Recognition recognition,
                  const Cancellation& cancellation) {
@@ -49,28 +61,17 @@ std::string LanguageEvidence::choose(const std::vector<LanguageScore>& scores,
 }
 
 void Pass::run(Recogniser& recogniser, const Cancellation& cancellation) {
-    std::map<const ClipStream*, std::pair<std::unique_ptr<ClipStream>, ClipJob*>> running;
-    const auto batch = recogniser.open_batch();
-    for (auto next = jobs.begin(); next != jobs.end() || !running.empty();) {
-        for (; next != jobs.end() && batch->size() < batch->capacity(); ++next) {
-            auto clip = next->quick ? recogniser.open_quick_clip() : recogniser.open_clip();
-            clip->append(next->audio);
-            if (next->detects_language) next->language_scores = clip->detect_language(cancellation);
-            if (next->request.language.empty()) {
-                next->request.language =
-                    next->evidence.choose(next->language_scores, next->time.length());
-            }
-            batch->add(*clip, next->request, cancellation);
-            const ClipStream* key = clip.get();
-            running[key] = {std::move(clip), &*next};
-        }
-        cancellation.throw_if_requested();
-        for (auto& [clip, recognition] : batch->step()) {
-            const auto& [stream, job] = running.at(clip);
-            take_result(*job, *stream, std::move(recognition), cancellation);
-            running.erase(clip);
-        }
+    DecodeQueue queue(recogniser, 0, cancellation);
+    for (ClipJob& job : jobs) {
+        queue.add({[&] {
+                       auto clip = open_clip(job, recogniser, cancellation);
+                       return std::pair(std::move(clip), job.request);
+                   },
+                   [&](ClipStream& clip, Recognition recognition) {
+                       take_result(job, clip, std::move(recognition), cancellation);
+                   }});
     }
+    while (!queue.empty()) queue.advance();
 }
 
 }  // namespace earful

@@ -8,9 +8,6 @@
 namespace earful {
 namespace {
 
-/// More tokens than this are a loop. Scripts that take three tokens a letter come close.
-constexpr std::size_t spare_tokens = 16;
-constexpr std::size_t tokens_a_second = 25;
 constexpr std::size_t context_tokens = 32;
 /// Less speech than this after the last word is a laugh, a breath or the error in that word's time.
 constexpr Samples least_leftover = milliseconds(2000);
@@ -78,9 +75,7 @@ ClipJob Utterance::plan(std::span<const Token> earlier, std::size_t longest_pref
         earlier = earlier.last(std::min(earlier.size(), context_tokens));
         request.context.assign(earlier.begin(), earlier.end());
     }
-    const Samples uncommitted = std::max<Samples>(0, job.time.end - committed_until_);
-    request.most_tokens =
-        spare_tokens + tokens_a_second * static_cast<std::size_t>(uncommitted) / sample_rate;
+    request.most_tokens = most_tokens_in(job.time.end - committed_until_);
     return job;
 }
 

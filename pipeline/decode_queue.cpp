@@ -1,4 +1,4 @@
-#include "pipeline/batch/decode_queue.h"
+#include "pipeline/decode_queue.h"
 
 namespace earful {
 
