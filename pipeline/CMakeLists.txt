@@ -1,4 +1,5 @@
 earful_library(
+  batch/cross_talk.cpp
   batch/hints.cpp
   batch/language_tally.cpp
   batch/recording_decoder.cpp

@@ -9,7 +9,7 @@ namespace earful {
 /// `ClipStream::silence_probability`.
 bool is_noise(const Recognition& recognition, float silence);
 
-/// Whether a word draws a letter out as no language does, as in "Ahhhh".
+/// Whether a word draws a sound out as no language does, as in "Ahhhh" and "Hahahaha".
 bool is_cry(const Word& word);
 
 }  // namespace earful

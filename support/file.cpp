@@ -136,28 +136,54 @@ std::string read_file(const fs::path& path, std::uint64_t limit) {
     return bytes;
 }
 
-void write_file_atomically(const fs::path& path, std::string_view bytes, std::string_view tag) {
-    const auto target = replaceable_file(path);
-    if (!target) return File(path, O_WRONLY | O_APPEND).write(bytes);
+void fail_to_write(const fs::path& path) {
+    fail_to("write", path);
+}
 
-    check_writable(path);
+// The user knows nothing of the draft's name, so each failure is told again under the real one.
+DraftFile::DraftFile(fs::path path, std::string_view tag)
+    : path_(std::move(path)), target_(replaceable_file(path_)) {
+    if (!target_) {
+        file_ = std::make_unique<File>(path_, O_WRONLY | O_APPEND);
+        return;
+    }
+    check_writable(path_);
     static std::atomic<unsigned> serial{0};
     const std::string own =
         tag.empty() ? fmt::format("{}-{}", ::getpid(), serial++) : std::string(tag);
-    const auto draft = folder_of(*target) / fmt::format(".earful-{}.part", own);
     try {
-        const File file(draft, O_WRONLY | O_CREAT | O_TRUNC);
-        if (struct stat old{}; ::stat(target->c_str(), &old) == 0) {
-            ::fchmod(file.descriptor(), old.st_mode & 0777U);  // A private file stays private.
-        }
-        file.write(bytes);
-        file.sync();
-        if (::rename(draft.c_str(), target->c_str()) != 0) fail_to("write", path);
+        file_ = std::make_unique<File>(folder_of(*target_) / fmt::format(".earful-{}.part", own),
+                                       O_RDWR | O_CREAT | O_TRUNC);
     } catch (const Error&) {
-        const int code = errno;
-        ::unlink(draft.c_str());
-        fail_to("write", path, code);  // The user knows nothing of the draft's name.
+        fail_to_write(path_);
     }
+    if (struct stat old{}; ::stat(target_->c_str(), &old) == 0) {
+        ::fchmod(file_->descriptor(), old.st_mode & 0777U);  // A private file stays private.
+    }
+}
+
+DraftFile::~DraftFile() {
+    if (target_) ::unlink(file_->path().c_str());
+}
+
+void DraftFile::write(std::string_view bytes) const try {
+    file_->write(bytes);
+} catch (const Error&) {
+    fail_to_write(path_);
+}
+
+void DraftFile::commit() {
+    if (!target_) return;
+    if (::fdatasync(file_->descriptor()) != 0 ||
+        ::rename(file_->path().c_str(), target_->c_str()) != 0)
+        fail_to_write(path_);
+    target_.reset();
+}
+
+void write_file_atomically(const fs::path& path, std::string_view bytes) {
+    DraftFile draft(path);
+    draft.write(bytes);
+    draft.commit();
 }
 
 void check_writable(const fs::path& path) {

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -41,11 +43,32 @@ private:
 /// The whole file. One larger than `limit` bytes is refused unread.
 std::string read_file(const std::filesystem::path& path, std::uint64_t limit);
 
-/// Afterwards `path` holds either all of `bytes` or what it held before. The bytes first go to a
-/// hidden file beside it. A sole writer may name that by a `tag`, so as to reuse one that a crash
-/// left.
-void write_file_atomically(const std::filesystem::path& path, std::string_view bytes,
-                           std::string_view tag = "");
+/// A hidden file beside `path`, which takes its place only when it is whole, and is otherwise
+/// deleted. A device or a pipe is written directly. Every failure throws Error, naming `path`.
+class DraftFile {
+public:
+    /// A sole writer may name the draft by a `tag`, so as to reuse one that a crash left.
+    explicit DraftFile(std::filesystem::path path, std::string_view tag = "");
+    DraftFile(const DraftFile&) = delete;
+    DraftFile& operator=(const DraftFile&) = delete;
+    ~DraftFile();
+
+    const std::filesystem::path& path() const { return path_; }
+    const File& file() const { return *file_; }
+    void write(std::string_view bytes) const;
+    void commit();
+
+private:
+    std::filesystem::path path_;
+    std::optional<std::filesystem::path> target_;  ///< What the draft is still to replace.
+    std::unique_ptr<File> file_;
+};
+
+/// Throws Error, or DiskFull, for the latest system call's failure to write `path`.
+[[noreturn]] void fail_to_write(const std::filesystem::path& path);
+
+/// Afterwards `path` holds either all of `bytes` or what it held before.
+void write_file_atomically(const std::filesystem::path& path, std::string_view bytes);
 
 /// Throws now what `write_file_atomically` would be sure to throw later.
 void check_writable(const std::filesystem::path& path);

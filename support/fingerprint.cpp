@@ -10,9 +10,32 @@
 
 namespace earful {
 
-std::string fingerprint_of(std::string_view bytes) {
-    std::uint64_t hash = 0xCBF29CE484222325;  // FNV-1a
+namespace {
+
+constexpr std::uint64_t first_hash = 0xCBF29CE484222325;
+
+/// FNV-1a
+std::uint64_t extend(std::uint64_t hash, std::string_view bytes) {
     for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+    return hash;
+}
+
+}  // namespace
+
+std::string fingerprint_of(std::string_view bytes) {
+    return fmt::format("{:016x}", extend(first_hash, bytes));
+}
+
+std::string fingerprint_of_contents(const std::filesystem::path& path) {
+    constexpr std::uint64_t block_bytes = 1U << 16U;
+    const File file(path, O_RDONLY);
+    std::uint64_t hash = first_hash;
+    std::string block;
+    for (std::uint64_t at = 0, size = file.size(); at < size; at += block.size()) {
+        block.resize(std::min(block_bytes, size - at));
+        file.read_at(at, std::as_writable_bytes(std::span(block)));
+        hash = extend(hash, block);
+    }
     return fmt::format("{:016x}", hash);
 }
 

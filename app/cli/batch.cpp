@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/cli/terminal.h"
+#include "pipeline/formats/transcript_formats.h"
 #include "support/fingerprint.h"
 #include "support/text.h"
 
@@ -46,10 +47,22 @@ void Delivery::keep(std::string_view line) const {
     if (job_) job_->keep(line);
 }
 
+void Delivery::publish(DraftFile& draft) const {
+    if (const auto kept = job_->publish(draft)) {
+        batch_.context_.console.warning(
+            fmt::format("{} held something else, or was edited; that is now {}",
+                        draft.path().string(), kept->string()));
+    }
+}
+
 void Delivery::deliver(const std::vector<std::string>& contents, Samples duration) {
     const auto& extensions = batch_.settings_.extensions;
     const auto write = [&] {
-        for (std::size_t i = 0; i < contents.size(); ++i) job_->write(extensions[i], contents[i]);
+        for (std::size_t i = 0; i < contents.size(); ++i) {
+            const auto draft = job_->draft(extensions[i]);
+            draft->write(contents[i]);
+            publish(*draft);
+        }
         job_->finish();
     };
     if (job_ && !batch_.attempt(write)) return;
@@ -69,11 +82,12 @@ void Delivery::fail(const Error& error) {
     batch_.report(error);
 }
 
-Batch::Batch(const BatchOptions& options, std::vector<std::string> extensions,
+Batch::Batch(std::string command, const BatchOptions& options, std::vector<std::string> extensions,
              const Context& context)
     : context_(context),
       list_(chosen_inputs(options)),
-      settings_{options.output_folder, std::move(extensions), "", options.redo} {
+      settings_{options.output_folder, std::move(extensions), "", options.redo,
+                std::move(command)} {
     if (!writes_files()) return;
     refuse_file_as_folder(settings_.folder, settings_.extensions);
     for (const Input& input : inputs()) {
@@ -103,7 +117,9 @@ void Batch::start(const Input& input, Worker& worker) {
     std::error_code ignored;
     if ((!is_prepared_ || !fs::is_regular_file(input.path, ignored)) && !attempt(open)) return;
     if (!std::exchange(is_prepared_, true)) {
-        settings_.identity = fingerprint_of(worker.prepare() + join(settings_.extensions, ","));
+        auto extensions = settings_.extensions;
+        std::ranges::sort(extensions);
+        settings_.identity = fingerprint_of(worker.prepare() + join(extensions, ","));
     }
 
     std::unique_ptr<Job> job;
@@ -171,7 +187,8 @@ void refuse_to_overwrite(const std::string& input, const fs::path& output) {
     }
 }
 
-void refuse_file_as_folder(const fs::path& folder, const std::vector<std::string>& extensions) {
+void refuse_file_as_folder(const fs::path& folder, std::vector<std::string> extensions) {
+    for (const auto& format : transcript_formats()) extensions.emplace_back(format.name);
     for (const auto& extension : extensions) {
         std::error_code ignored;
         if (folder.extension() == "." + extension && !fs::is_directory(folder, ignored)) {

@@ -21,6 +21,8 @@ public:
     /// What an earlier run kept.
     std::vector<std::string> take_kept();
     void keep(std::string_view line) const;
+    /// Puts one of the job's drafts in its place.
+    void publish(DraftFile& draft) const;
     /// `contents` has an entry for each of the batch's extensions.
     void deliver(const std::vector<std::string>& contents, Samples duration);
     void fail(const Error& error);
@@ -51,7 +53,8 @@ public:
 class Batch {
 public:
     /// Throws UsageError if the results cannot go where the options say.
-    Batch(const BatchOptions& options, std::vector<std::string> extensions, const Context& context);
+    Batch(std::string command, const BatchOptions& options, std::vector<std::string> extensions,
+          const Context& context);
 
     const std::vector<Input>& inputs() const { return list_.inputs; }
     bool writes_files() const { return !settings_.folder.empty(); }
@@ -82,8 +85,9 @@ private:
 /// Throws UsageError if `output` is the same file as `input`.
 void refuse_to_overwrite(const std::string& input, const std::filesystem::path& output);
 
-/// Throws UsageError if `folder` looks like the name of a file in one of these formats.
+/// Throws UsageError if `folder` looks like the name of a file in one of these formats, or of a
+/// transcript.
 void refuse_file_as_folder(const std::filesystem::path& folder,
-                           const std::vector<std::string>& extensions);
+                           std::vector<std::string> extensions);
 
 }  // namespace earful::cli

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "app/cli/batch.h"
@@ -12,6 +13,7 @@ namespace earful::cli {
 namespace {
 
 constexpr std::uint64_t largest_hints_file = 1U << 16U;
+constexpr std::array<std::string_view, 5> list_extensions{".txt", ".csv", ".tsv", ".lst", ".list"};
 constexpr std::size_t most_gaps_named = 3;
 
 void report_gaps(const Transcript& transcript, const char* reason, std::string_view fault,
@@ -38,8 +40,11 @@ std::vector<std::string> read_hints(const std::vector<std::string>& typed) {
         std::error_code ignored;
         const auto status = std::filesystem::status(value, ignored);
         const bool is_file = exists(status) && !is_directory(status);
-        const bool looks_like_one = value.ends_with(".txt") || value.ends_with(".csv") ||
-                                    value.starts_with('/') || value.starts_with("./");
+        const std::string extension =
+            ascii_lowercase(std::filesystem::path(value).extension().string());
+        const bool looks_like_one = std::ranges::count(list_extensions, extension) > 0 ||
+                                    value.starts_with('/') || value.starts_with("./") ||
+                                    value.starts_with("../") || value.starts_with("~/");
         lists.push_back(is_file || looks_like_one ? read_text_file(value, largest_hints_file)
                                                   : value);
     }
@@ -67,6 +72,8 @@ public:
         report_gaps(transcript, gap_reason::damaged, "of damaged audio", console_);
         report_gaps(transcript, gap_reason::unrecognised, "of speech that could not be recognised",
                     console_);
+        report_gaps(transcript, gap_reason::noise,
+                    "that the gate took for speech and the model for noise", console_);
         const auto is_speech = [](const auto& gap) {
             return gap.reason == gap_reason::unrecognised;
         };
@@ -142,7 +149,7 @@ private:
 ExitStatus run(const TranscribeCommand& command, const Context& context) {
     TranscribeCommand checked = command;
     checked.formats.names = checked_formats(command.formats, !command.batch.output_folder.empty());
-    Batch batch(command.batch, checked.formats.names, context);
+    Batch batch("transcribe", command.batch, checked.formats.names, context);
     if (!batch.writes_files() && batch.inputs().size() > 1)
         refuse_to_join(checked.formats.names.front());
     Transcribing worker(std::move(checked), context);

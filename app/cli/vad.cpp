@@ -61,7 +61,7 @@ private:
 ExitStatus run(const VadCommand& command, const Context& context) {
     BatchOptions options = command.batch;
     options.redo = options.redo || !command.probabilities_path.empty();
-    Batch batch(options, {command.format}, context);
+    Batch batch("vad", options, {command.format}, context);
     if (!command.probabilities_path.empty()) {
         if (batch.inputs().size() != 1)
             fail<UsageError>("--probabilities takes one input; run each alone");

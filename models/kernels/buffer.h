@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdlib>
 #include <memory>
 
 namespace earful {
 
-/// Cache-line aligned memory for `std::free`; large blocks ask for huge pages.
+/// Cache-line aligned memory. Large blocks ask for huge pages, and go back to the system when
+/// freed.
 void* allocate_aligned(std::size_t bytes);
+void free_aligned(void* memory, std::size_t bytes) noexcept;
 
 /// An aligned array that is not initialised, so pages never written cost nothing.
 template <class T>
@@ -15,7 +16,8 @@ class Buffer {
 public:
     Buffer() = default;
     explicit Buffer(std::size_t size)
-        : data_(static_cast<T*>(allocate_aligned(size * sizeof(T)))), size_(size) {}
+        : data_(static_cast<T*>(allocate_aligned(size * sizeof(T))), Free{size * sizeof(T)}),
+          size_(size) {}
 
     T* data() { return data_.get(); }
     const T* data() const { return data_.get(); }
@@ -28,10 +30,11 @@ public:
 
 private:
     struct Free {
-        void operator()(T* data) const { std::free(data); }
+        std::size_t bytes;
+        void operator()(T* data) const { free_aligned(data, bytes); }
     };
 
-    std::unique_ptr<T, Free> data_;
+    std::unique_ptr<T, Free> data_{nullptr, Free{0}};
     std::size_t size_ = 0;
 };
 

@@ -9,8 +9,7 @@ namespace {
 constexpr int settling_votes = 4;
 constexpr Samples settling_weight = milliseconds(45'000);
 
-// An accent or a name can sway a short clip, and a close language any clip.
-constexpr Samples least_sure_speech = milliseconds(3000);
+// A close language can sway any clip.
 constexpr float sure = 0.9F;
 constexpr float ruled_out = 0.01F;
 
@@ -70,7 +69,8 @@ std::vector<std::string> follow_switches(std::span<const LanguageClip> clips,
         Path switched = best();
         switched.score -= switch_cost;
         const double trust =
-            static_cast<double>(std::min(speech, least_sure_speech)) / least_sure_speech;
+            static_cast<double>(std::min(speech, LanguageTally::least_sure_speech)) /
+            LanguageTally::least_sure_speech;
         for (std::size_t i = 0; i < allowed.size(); ++i) {
             if (switched.score > paths[i].score) paths[i] = switched;
             paths[i].score += trust * std::log(probability_of(scores, allowed[i]) + 1e-9);

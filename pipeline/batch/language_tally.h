@@ -18,6 +18,9 @@ struct LanguageVote {
 /// Weighs each window's language against the rest of its recording.
 class LanguageTally {
 public:
+    /// An accent or a name can sway a shorter clip.
+    static constexpr Samples least_sure_speech = milliseconds(3000);
+
     static LanguageVote vote_of(const std::vector<LanguageScore>& scores, Samples speech);
     /// Whether a clip speaks for itself, against a recording that is in `usual`.
     static bool overrules(const std::vector<LanguageScore>& scores, Samples speech,

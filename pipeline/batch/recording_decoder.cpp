@@ -1,6 +1,7 @@
 #include "pipeline/batch/recording_decoder.h"
 
 #include <algorithm>
+#include <set>
 
 namespace earful {
 
@@ -27,7 +28,8 @@ void RecordingDecoder::add(LaneWindow window) {
         } else if (decoding_.languages.size() == 1) {
             start(open, std::move(window.window), decoding_.languages.front());
         } else {
-            divide_by_language(open, window.window);
+            divide_by_language(open, window.window, listen_to_pieces(window.window),
+                               decoding_.languages);
         }
     }
     if (tally_.settled()) release_held();
@@ -54,15 +56,50 @@ void RecordingDecoder::release_held() {
     held_.clear();
 }
 
-void RecordingDecoder::divide_by_language(Open& open, const Window& window) {
+LanguageClip RecordingDecoder::listen_to(const Window& window, PieceRun run) const {
+    const auto clip = decoding_.recogniser.open_quick_clip();
+    clip->append(window.audio(run));
+    return {clip->detect_language(decoding_.cancellation),
+            window.speech_within(window.time_of(run))};
+}
+
+std::vector<LanguageClip> RecordingDecoder::listen_to_pieces(const Window& window) const {
     std::vector<LanguageClip> clips;
-    for (std::size_t piece = 0; piece < window.pieces().size(); ++piece) {
-        const auto clip = decoding_.recogniser.open_quick_clip();
-        clip->append(window.audio({piece, piece + 1}));
-        clips.push_back(
-            {clip->detect_language(decoding_.cancellation), window.speech_of(piece).length()});
+    for (std::size_t piece = 0; piece < window.pieces().size(); ++piece)
+        clips.push_back(listen_to(window, {piece, piece + 1}));
+    return clips;
+}
+
+// Whisper skips speech in another language than it was told, or translates it, and not surely.
+bool RecordingDecoder::redo_if_mixed(Open& open) {
+    if (!decoding_.languages.empty() || open.is_divided) return false;
+    const WindowReview& review = *open.parts.front().review;
+    std::set<std::string> heard{review.language()};
+    const auto note = [&](const LanguageClip& clip) {
+        if (LanguageTally::overrules(clip.scores, clip.speech, review.language()))
+            heard.insert(clip.scores.front().language);
+    };
+    for (const auto& segment : review.segments()) heard.insert(segment.language);
+    for (const PieceRun run : review.weak_runs()) {
+        const Window& window = review.window();
+        if (window.speech_within(window.time_of(run)) >= LanguageTally::least_sure_speech)
+            note(listen_to(window, run));
     }
-    const auto languages = follow_switches(clips, decoding_.languages);
+    if (heard.size() == 1) return false;
+
+    const Window window = review.window();
+    const auto clips = listen_to_pieces(window);
+    for (const LanguageClip& clip : clips) note(clip);
+    open.parts.clear();
+    divide_by_language(open, window, clips, {heard.begin(), heard.end()});
+    return true;
+}
+
+void RecordingDecoder::divide_by_language(Open& open, const Window& window,
+                                          std::span<const LanguageClip> clips,
+                                          const std::vector<std::string>& allowed) {
+    open.is_divided = true;
+    const auto languages = follow_switches(clips, allowed);
     for (PieceRun run{}; run.last < languages.size(); run.first = run.last) {
         while (run.last < languages.size() && languages[run.last] == languages[run.first])
             ++run.last;
@@ -119,6 +156,7 @@ void RecordingDecoder::close_if_done(Open& open) {
     if (std::any_of(open.parts.begin(), open.parts.end(),
                     [](const Part& part) { return part.unfinished > 0; }))
         return;
+    if (redo_if_mixed(open)) return;
     WindowResult& result = open.result;
     for (const Part& part : open.parts) {
         std::ranges::move(part.review->segments(), std::back_inserter(result.segments));

@@ -50,6 +50,7 @@ private:
     struct Open {
         WindowResult result;
         std::list<Part> parts;
+        bool is_divided = false;
     };
     /// A window that waits for its language.
     struct Held {
@@ -61,7 +62,12 @@ private:
 
     void hold(Open& open, Window window);
     void release_held();
-    void divide_by_language(Open& open, const Window& window);
+    LanguageClip listen_to(const Window& window, PieceRun run) const;
+    std::vector<LanguageClip> listen_to_pieces(const Window& window) const;
+    /// Starts a finished window again, in parts, if it turns out to hold several languages.
+    bool redo_if_mixed(Open& open);
+    void divide_by_language(Open& open, const Window& window, std::span<const LanguageClip> clips,
+                            const std::vector<std::string>& allowed);
     void start(Open& open, Window window, const std::string& language,
                std::unique_ptr<ClipStream> encoded = nullptr);
     void next_round(Open& open, Part& part);

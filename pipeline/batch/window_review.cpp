@@ -24,7 +24,9 @@ constexpr Samples least_missing = milliseconds(1500);
 constexpr Samples least_wordless_gap = milliseconds(1000);
 /// A hole that reaches no further than this into a piece belongs to the next.
 constexpr Samples sliver = milliseconds(120);
+constexpr Samples least_gap = milliseconds(500);
 
+constexpr float fair_confidence = 0.65F;
 constexpr float least_confidence = 0.37F;  // As in openai-whisper.
 
 /// Fast talkers reach about 20.
@@ -155,6 +157,7 @@ void WindowReview::judge(Attempt attempt) {
     }
     for (Piece& piece : pieces_of(run)) {
         piece.is_silent = is_silent;
+        piece.was_rewritten = piece.was_rewritten || takes_fresh;
         piece.is_proven =
             (is_sound || !was_unproven) && !is_echo && (was_unproven || piece.is_proven);
         piece.was_alone = run.size() == 1 || !settings_->time_words;
@@ -209,10 +212,37 @@ void WindowReview::doubt_words() {
             raise(run, Doubt::unsure);
         }
         if (pieces_[run.first].is_proven) continue;
-        if (std::count(own, own + std::ssize(words), true) > 0 || is_crowded(run, words))
+        if (std::count(own, own + std::ssize(words), true) > 0 || is_crowded(run, words) ||
+            is_doubled(run, words))
             raise(run, Doubt::unproven);
         if (settings_->hints.may_be_echoed_in(words)) raise(run, Doubt::echo);
     }
+}
+
+bool WindowReview::is_doubled(PieceRun run, std::span<const Word> words) const {
+    if (words.empty() || words.size() > WindowText::most_strays) return false;
+    const auto later = text_.words_in({run.last, pieces_.size()});
+    const auto earlier = text_.words_in({0, run.first});
+    const auto is_rewritten = [](const Piece& piece) { return piece.was_rewritten; };
+    const std::span pieces(pieces_);
+    return (later.size() > words.size() &&
+            std::ranges::any_of(pieces.subspan(run.last), is_rewritten) &&
+            sound_alike(words, std::span(later).first(words.size()))) ||
+           (earlier.size() > words.size() &&
+            std::ranges::any_of(pieces.first(run.first), is_rewritten) &&
+            sound_alike(words, std::span(earlier).last(words.size())));
+}
+
+std::vector<PieceRun> WindowReview::weak_runs() const {
+    std::vector<PieceRun> runs;
+    for (std::size_t i = 0; i < pieces_.size(); ++i) {
+        if (pieces_[i].doubt == Doubt::none &&
+            confidence(text_.words_in({i, i + 1})) >= fair_confidence)
+            continue;
+        if (runs.empty() || runs.back().last != i) runs.push_back({i, i});
+        ++runs.back().last;
+    }
+    return runs;
 }
 
 void WindowReview::raise(PieceRun run, Doubt doubt) {
@@ -241,7 +271,7 @@ std::vector<Transcript::Gap> WindowReview::gaps() const {
         }
         for (const auto& hole : holes) {
             const Interval own = overlap_of(hole.time, speech);
-            if (checks_coverage_ && hole.speech >= least_missing && own.length() > sliver) {
+            if (checks_coverage_ && hole.speech >= least_missing && own.length() >= least_gap) {
                 found.push_back({window_.to_source(own), gap_reason::unrecognised});
             }
         }

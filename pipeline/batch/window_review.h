@@ -38,10 +38,14 @@ public:
     WindowReview& operator=(const WindowReview&) = delete;
 
     const Window& window() const { return window_; }
+    const std::string& language() const { return language_; }
     /// The next round, which is at first the whole window. Empty when the review is over.
     std::vector<Attempt> plan();
     /// Takes all of that round, in its order.
     void apply(std::vector<Attempt> attempts);
+
+    /// The runs of pieces whose words are in doubt, or no better than fairly likely.
+    std::vector<PieceRun> weak_runs() const;
 
     // On the source's clock.
     std::vector<Transcript::Segment> segments() const { return text_.segments(); }
@@ -63,6 +67,7 @@ private:
         bool is_silent = false;  ///< In the model's opinion.
         bool is_proven = false;  ///< Its words came from a clip of its own, or match those.
         bool was_alone = false;
+        bool was_rewritten = false;  ///< Its words came from a retry.
     };
 
     Attempt attempt(PieceRun run, bool with_hints) const;
@@ -71,6 +76,8 @@ private:
     bool is_crowded(PieceRun run, std::span<const Word> words) const;
     void find_doubts();
     void doubt_words();
+    /// Whether its few words are also the nearest of a neighbour that was decoded again.
+    bool is_doubled(PieceRun run, std::span<const Word> words) const;
     void raise(PieceRun run, Doubt doubt);
     Doubt gravest(PieceRun run) const;
     std::span<Piece> pieces_of(PieceRun run) {

@@ -1,5 +1,6 @@
 #include "pipeline/batch/window_stream.h"
 
+#include "pipeline/batch/cross_talk.h"
 #include "pipeline/batch/window_packer.h"
 #include "pipeline/gate.h"
 
@@ -20,14 +21,22 @@ void for_each_window(AudioReader& audio, const DetectorModel& detector, Samples 
             sink({lane, std::move(window)});
         }
     };
+    CrossTalk cross_talk(audio.lanes());
+    std::vector<SpeechSegment> own;
     for (bool ended = false; !ended; on_read()) {
         ended = audio.read().empty();
+        for (std::size_t lane = 0; lane < gates.size(); ++lane)
+            cross_talk.push(lane, audio.lane(lane));
+        Samples settled = audio.position();
         for (std::size_t lane = 0; lane < gates.size(); ++lane) {
             const auto samples = audio.lane(lane);
-            const auto& findings = ended ? gates[lane].finish() : gates[lane].push(samples);
-            deliver(lane, packers[lane].push(samples, findings.segments, gates[lane].settled()));
+            own = (ended ? gates[lane].finish() : gates[lane].push(samples)).segments;
+            std::erase_if(own, [&](const auto& one) { return cross_talk.is_leak(lane, one.time); });
+            deliver(lane, packers[lane].push(samples, own, gates[lane].settled()));
             if (ended) deliver(lane, packers[lane].finish());
+            settled = std::min(settled, gates[lane].settled());
         }
+        cross_talk.release_before(settled);
     }
 }
 

@@ -8,9 +8,6 @@
 namespace earful {
 namespace {
 
-/// Alignment puts at most this many words on the wrong side of a pause.
-constexpr std::size_t most_strays = 3;
-
 /// The longest that anyone takes over a word. Alignment leaves no time unclaimed, so a word that is
 /// longer has swallowed speech that the recogniser skipped.
 Samples longest_saying(const Word& word) {

@@ -19,6 +19,9 @@ public:
         Samples speech = 0;
     };
 
+    /// Alignment puts at most this many words on the wrong side of a pause.
+    static constexpr std::size_t most_strays = 3;
+
     /// `window` must outlive this object. Unless words are `timed`, a phrase is never divided.
     WindowText(const Window& window, bool timed);
 

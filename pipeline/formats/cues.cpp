@@ -16,6 +16,10 @@ constexpr Samples long_pause = milliseconds(1500);
 constexpr Samples audible_pause = milliseconds(300);
 /// A cue stays up this long if nothing follows sooner.
 constexpr Samples reading_time = milliseconds(1000);
+/// Quick reading: 25 columns a second.
+constexpr Samples time_a_column = milliseconds(40);
+/// Cues that crowd each other fall no further behind the speech than about this.
+constexpr Samples longest_lag = milliseconds(2000);
 constexpr Samples least_duration = milliseconds(10);
 constexpr double impossible = std::numeric_limits<double>::infinity();
 
@@ -24,8 +28,10 @@ struct Unit {
     std::string text;
     Interval time;
     const std::string* speaker = nullptr;
-    std::size_t columns = 0;  ///< With the space before it.
-    double break_cost = 0;    ///< Of ending a line or a cue after it.
+    std::size_t columns = 0;     ///< With the space before it.
+    double break_cost = 0;       ///< Of ending a line or a cue after it.
+    bool is_overlapped = false;  ///< By another speaker.
+    bool ends_turn = false;      ///< Another speaker is heard before the next.
 };
 using Units = std::span<const Unit>;
 
@@ -41,12 +47,18 @@ double cost_of_breaking(const Unit& unit, const Unit& next, bool ends_segment) {
     return unit.columns <= 4 ? 5 : 4;  // Articles and prepositions belong with what follows.
 }
 
-/// In the order of their times, so that overlapping speakers take turns.
+/// One speaker's after another's.
 std::vector<Unit> units_of(const Transcript& transcript, std::size_t columns) {
+    std::map<std::string, std::vector<const Transcript::Segment*>> by_speaker;
+    for (const auto& segment : transcript.segments) by_speaker[segment.speaker].push_back(&segment);
+    std::vector<const Transcript::Segment*> segments;
+    for (const auto& [speaker, own] : by_speaker)
+        segments.insert(segments.end(), own.begin(), own.end());
+
     std::vector<Unit> units;
-    std::vector<std::pair<Samples, std::size_t>> order;
     std::vector<bool> ends_segment;
-    for (const auto& segment : transcript.segments) {
+    for (const auto* one : segments) {
+        const Transcript::Segment& segment = *one;
         const std::size_t room =
             columns - std::min(columns - 2, columns_of(speaker_label(segment.speaker)));
         for (const Word& word : spread_words(segment.text, segment.time, segment.words)) {
@@ -64,21 +76,23 @@ std::vector<Unit> units_of(const Transcript& transcript, std::size_t columns) {
     for (std::size_t i = 0; i + 1 < units.size(); ++i)
         units[i].break_cost = cost_of_breaking(units[i], units[i + 1], ends_segment[i]);
 
-    // Word by word would shred two people talking at once, so a turn lasts at least a moment.
-    std::map<std::string, Samples> turn_starts;
-    for (std::size_t i = 0; i < units.size(); ++i) {
-        Samples& start =
-            turn_starts.try_emplace(*units[i].speaker, units[i].time.start).first->second;
-        const bool may_yield = i > 0 && (ends_segment[i - 1] || units[i - 1].break_cost <= 2);
-        if (may_yield || units[i].time.start - start >= 2 * reading_time)
-            start = std::max(start, units[i].time.start);
-        order.emplace_back(start, i);
+    return units;
+}
+
+void mark_turns(std::vector<Unit>& units) {
+    std::vector<Unit*> by_time;
+    by_time.reserve(units.size());
+    for (Unit& unit : units) by_time.push_back(&unit);
+    std::ranges::stable_sort(by_time, {}, [](const Unit* unit) { return unit->time.start; });
+    Unit* latest = nullptr;  // To end, so far.
+    for (Unit* unit : by_time) {
+        if (latest != nullptr && *latest->speaker != *unit->speaker) {
+            const bool overlaps = unit->time.start < latest->time.end;
+            latest->ends_turn = latest->ends_turn || !overlaps;
+            if (overlaps) latest->is_overlapped = unit->is_overlapped = true;
+        }
+        if (latest == nullptr || unit->time.end >= latest->time.end) latest = unit;
     }
-    std::sort(order.begin(), order.end());
-    std::vector<Unit> ordered;
-    ordered.reserve(units.size());
-    for (const auto& [start, index] : order) ordered.push_back(std::move(units[index]));
-    return ordered;
 }
 
 std::size_t width_of(Units line) {
@@ -123,7 +137,9 @@ Layout lay_out(Units units, const CueLimits& limits) {
     return layout;
 }
 
-double cost_of_cue(Units units, const CueLimits& limits) {
+double cost_of_cue(Units units, CueLimits limits) {
+    // Leaves room in the cue for the other speaker.
+    if (std::ranges::any_of(units, &Unit::is_overlapped)) limits.lines = (limits.lines + 1) / 2;
     const Samples duration = units.back().time.end - units.front().time.start;
     if (units.size() > 1 && duration > limits.duration) return impossible;
     const auto sentences = std::count_if(units.begin(), units.end() - 1,
@@ -134,7 +150,9 @@ double cost_of_cue(Units units, const CueLimits& limits) {
 }
 
 bool must_break(const Unit& unit, const Unit& next) {
-    return *unit.speaker != *next.speaker || next.time.start - unit.time.end >= long_pause;
+    return *unit.speaker != *next.speaker ||
+           (unit.ends_turn && !unit.is_overlapped && !next.is_overlapped) ||
+           next.time.start - unit.time.end >= long_pause;
 }
 
 Cue make_cue(Units units, const CueLimits& limits) {
@@ -149,13 +167,45 @@ Cue make_cue(Units units, const CueLimits& limits) {
     return cue;
 }
 
+/// A cue, and whose it is.
+using Turn = std::pair<Cue, const std::string*>;
+
+/// Puts turns in order. Those of people who talk at once share a cue where it has the room.
+std::vector<Cue> interleave(std::vector<Turn> turns, const CueLimits& limits) {
+    for (std::size_t i = 1; i < turns.size(); ++i) {
+        Samples& start = turns[i].first.time.start;
+        if (*turns[i].second == *turns[i - 1].second)
+            start = std::max(start, turns[i - 1].first.time.start);
+    }
+    std::ranges::stable_sort(turns, {}, [](const Turn& turn) { return turn.first.time.start; });
+    std::vector<Cue> cues;
+    const std::string* last_speaker = nullptr;
+    for (auto& [cue, speaker] : turns) {
+        const std::string* other = std::exchange(last_speaker, speaker);
+        if (other == nullptr || *other == *speaker ||
+            cue.time.start + audible_pause > cues.back().time.end ||
+            cues.back().lines.size() + cue.lines.size() > limits.lines ||
+            cue.time.end - cues.back().time.start > limits.duration) {
+            cues.push_back(std::move(cue));
+            continue;
+        }
+        cues.back().time.end = std::max(cues.back().time.end, cue.time.end);
+        std::ranges::move(cue.lines, std::back_inserter(cues.back().lines));
+    }
+    return cues;
+}
+
 void fit_times(std::vector<Cue>& cues, Samples end, const CueLimits& limits) {
     Samples reached = 0;
     for (std::size_t i = 0; i < cues.size(); ++i) {
         Interval& time = cues[i].time;
         const Samples next = i + 1 < cues.size() ? cues[i + 1].time.start : std::max(end, time.end);
-        // A cue that another speaker cuts into keeps a moment to be read in.
-        const Samples least = std::clamp(time.length(), least_duration, reading_time / 2);
+        // A cue that another speaker cuts into keeps the time to be read in.
+        const Samples to_read =
+            time_a_column * static_cast<Samples>(columns_of(join(cues[i].lines, "")));
+        const Samples allowed =
+            std::max(reading_time / 2, std::min(to_read, next + longest_lag - reached));
+        const Samples least = std::clamp(time.length(), least_duration, allowed);
         time.start = std::max(time.start, reached);
         time.end = std::max(std::min(std::max(time.end, time.start + reading_time), next),
                             time.start + least);
@@ -166,7 +216,8 @@ void fit_times(std::vector<Cue>& cues, Samples end, const CueLimits& limits) {
 }  // namespace
 
 std::vector<Cue> make_cues(const Transcript& transcript, const CueLimits& limits) {
-    const std::vector<Unit> units = units_of(transcript, limits.columns);
+    std::vector<Unit> units = units_of(transcript, limits.columns);
+    mark_turns(units);
     // The least cost of the units from each one on, and the size of the cue that starts there.
     std::vector<double> costs(units.size() + 1);
     std::vector<std::size_t> sizes(units.size(), 1);
@@ -182,10 +233,11 @@ std::vector<Cue> make_cues(const Transcript& transcript, const CueLimits& limits
             sizes[first] = size;
         }
     }
-    std::vector<Cue> cues;
-    for (std::size_t first = 0; first < units.size(); first += sizes[first]) {
-        cues.push_back(make_cue(Units(units).subspan(first, sizes[first]), limits));
-    }
+    std::vector<Turn> turns;
+    for (std::size_t first = 0; first < units.size(); first += sizes[first])
+        turns.emplace_back(make_cue(Units(units).subspan(first, sizes[first]), limits),
+                           units[first].speaker);
+    std::vector<Cue> cues = interleave(std::move(turns), limits);
     fit_times(cues, transcript.duration / milliseconds(1) * milliseconds(1), limits);
     return cues;
 }

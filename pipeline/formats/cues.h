@@ -15,12 +15,13 @@ struct CueLimits {
 
 struct Cue {
     Interval time;
-    std::vector<std::string>
-        lines;  ///< The first starts with the speaker's label, if there is one.
+    /// Each speaker's first starts with their label, if there is one.
+    std::vector<std::string> lines;
 };
 
 /// Divides a transcript into cues that keep the limits, in order and never overlapping. They break
 /// at sentences and clauses where they can, and always at a long pause or a change of speaker.
+/// People who talk at once get a line each.
 std::vector<Cue> make_cues(const Transcript& transcript, const CueLimits& limits);
 
 }  // namespace earful

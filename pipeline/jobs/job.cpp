@@ -57,6 +57,7 @@ bool Job::read_record(const std::string& source, const std::string& input) {
                                      {"input", input},
                                      {"settings", settings_->identity}};
     header_ = own.dump() + '\n';
+    if (!input.empty()) owner_ = source;
     std::string text(std::min(record_.size(), largest_record), '\0');
     record_.read_at(0, std::as_writable_bytes(std::span(text)));
     const std::size_t header_size = text.find('\n') + 1;
@@ -118,8 +119,36 @@ void Job::keep(std::string_view line) const {
     record_.write(fmt::format("{}\n", line));
 }
 
-void Job::write(std::string_view extension, std::string_view content) const {
-    write_file_atomically(output(extension), content, record_.path().stem().string());
+std::unique_ptr<DraftFile> Job::draft(std::string_view extension) const {
+    return std::make_unique<DraftFile>(
+        output(extension), fmt::format("{}-{}", record_.path().stem().string(), extension));
+}
+
+fs::path Job::receipt(const fs::path& output, const std::string& contents) const {
+    const std::string key = fmt::format("{} {} {} {} {}", owner_, settings_->command,
+                                        name_.string(), output.filename().string(), contents);
+    return record_.path().parent_path() / (fingerprint_of(key) + ".wrote");
+}
+
+std::optional<fs::path> Job::publish(DraftFile& draft) const {
+    const fs::path& path = draft.path();
+    if (!draft.file().is_regular()) return std::nullopt;
+    std::error_code error;
+    const std::string fresh = fingerprint_of_contents(draft.file().path());
+    const std::string old =
+        fs::is_regular_file(path, error) ? fingerprint_of_contents(path) : fresh;
+    if (!owner_.empty()) const File made(receipt(path, fresh), O_WRONLY | O_CREAT);
+
+    std::optional<fs::path> kept;
+    if (old != fresh && !fs::exists(receipt(path, old), error)) {
+        kept = path.string() + ".bak";
+        for (int number = 2; fs::exists(*kept, error); ++number)
+            kept = fmt::format("{}.bak{}", path.string(), number);
+        if (::rename(fs::canonical(path, error).c_str(), kept->c_str()) != 0) fail_to_write(*kept);
+    }
+    draft.commit();
+    if (old != fresh) fs::remove(receipt(path, old), error);
+    return kept;
 }
 
 void Job::finish() const {

@@ -16,7 +16,8 @@ struct JobSettings {
     std::filesystem::path folder;
     std::vector<std::string> extensions;
     std::string identity;
-    bool redo = false;  ///< Ignore earlier work.
+    bool redo = false;      ///< Ignore earlier work.
+    std::string command{};  ///< One never replaces the results of another.
 };
 
 /// One input's results in a folder, and its record in that folder's `.earful`: whose results they
@@ -35,11 +36,14 @@ public:
     /// The lines that an earlier run kept.
     std::vector<std::string> take_kept() { return std::move(kept_); }
 
-    /// Checks that the results can be written. Call before `keep` and `write`.
+    /// Checks that the results can be written. Call before `keep` and `draft`.
     void start();
     /// Saves a line, without its end, for a later run.
     void keep(std::string_view line) const;
-    void write(std::string_view extension, std::string_view content) const;
+    std::unique_ptr<DraftFile> draft(std::string_view extension) const;
+    /// Puts a draft in its place. A file there that is not this input's unedited result is renamed
+    /// first, and its new path returned.
+    std::optional<std::filesystem::path> publish(DraftFile& draft) const;
     /// Records that all results are written, and drops the kept lines.
     void finish() const;
 
@@ -49,11 +53,15 @@ private:
     /// Returns false if the name is another input's.
     bool read_record(const std::string& source, const std::string& input);
     std::size_t count_outputs() const;
+    /// An empty file whose existence says that this job wrote `output` with these contents.
+    std::filesystem::path receipt(const std::filesystem::path& output,
+                                  const std::string& contents) const;
 
     const JobSettings* settings_;
     std::filesystem::path name_;
     File record_;
     std::string header_;
+    std::string owner_;  ///< Stands for the input. Empty for a pipe, which is new each time.
     std::uint64_t valid_bytes_ = 0;  ///< How much of the record still holds.
     std::vector<std::string> kept_;
     bool is_finished_ = false;

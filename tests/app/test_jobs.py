@@ -125,3 +125,27 @@ def test_inputs_come_from_a_list(earful, folder, listing):
 def test_outputs_are_checked_before_any_work(earful, folder):
     (earful.folder / "out").touch()
     earful("transcribe", "in", "-m", "no/model", "-o", "out/x").assert_one_error(1, "out/x")
+
+
+def test_a_file_that_was_edited_or_is_not_ours_is_never_lost(earful, folder):
+    out = earful.folder / "out"
+    out.mkdir()
+    (out / "a.txt").write_text("my own notes")
+    assert "out/a.txt.bak" in transcribe(earful, "in/a.wav", "-o", "out").err
+    (out / "a.txt").write_text("corrected")
+    transcribe(earful, "in/a.wav", "-o", "out", "-l", "de")
+    transcript = (out / "a.json").read_bytes()
+    earful("vad", "in/a.wav", "--vad", "builtin", "-f", "json", "-o", "out")
+    kept = {name: data for name, data in results(out).items() if ".bak" in name}
+    assert kept == {
+        "a.txt.bak": b"my own notes",
+        "a.txt.bak2": b"corrected",
+        "a.json.bak": transcript,
+    }
+
+
+def test_a_piped_recording_keeps_the_results_of_the_one_before(earful):
+    for path in (CLIP, SAMPLE):
+        transcribe(earful, "-", "-o", "out", data=path.read_bytes())
+    found = results(earful.folder / "out")
+    assert found["stdin.json"] != found["stdin.json.bak"]

@@ -58,13 +58,14 @@ def test_the_opening_does_not_decide_the_language(transcribe, shared):
     assert [transcript["segments"][i]["language"] for i in (0, -1)] == ["en", "de"]
 
 
-def test_a_set_of_languages_follows_switches(transcribe, shared):
+@pytest.mark.parametrize("languages", ["de,fr", "auto"])
+def test_switches_of_language_are_followed(transcribe, shared, languages):
     folder = shared / "data/speech/multilingual"
     names = ["de-fleurs-000", "fr-fleurs-002", "de-fleurs-002", "fr-fleurs-004"]
     clips = [pcm(folder / f"{name}.flac") for name in names]
     ends = [sum(map(len, clips[: i + 1])) / 32000 for i in range(len(clips))]
     heard = set()
-    for segment in transcribe(b"".join(clips), "-l", "de,fr")["segments"]:
+    for segment in transcribe(b"".join(clips), "-l", languages)["segments"]:
         clip = sum(end < (segment["start"] + segment["end"]) / 2 for end in ends)
         assert segment["language"] == names[clip][:2]
         heard.add(clip)
@@ -109,3 +110,14 @@ def test_each_side_of_a_call_is_labelled_in_every_format(earful, base, shared):
     for extension in ("txt", "srt", "vtt"):
         assert "right: Stuff it" in (earful.folder / f"call.{extension}").read_text()
     assert '"speaker":"right"' in (earful.folder / "call.json").read_text()
+
+
+def test_a_faint_copy_of_the_other_side_is_left_out_but_soft_speech_is_not(earful, base, shared):
+    def sides(*inputs):
+        graph = "[1]aresample=22050,volume=-35dB,adelay=8,apad=whole_dur=9[r];[0][r]join"
+        ffmpeg("-y", "-i", SAMPLE, *inputs, "-filter_complex", graph, earful.folder / "a.wav")
+        found = earful("transcribe", "a.wav", *base, "--channels", "split", "-f", "json").json()
+        return {segment["speaker"] for segment in found["segments"]}
+
+    assert sides("-i", SAMPLE) == {"left"}
+    assert sides("-i", shared / "data/speech/chapters/1089-134686-0001.flac") == {"left", "right"}

@@ -14,8 +14,8 @@ SAMPLE_RATE = 16000
 ROOT = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ.get("EARFUL_SHARED", ROOT.parent / "shared")) / "data"
 WORK = ROOT / ".references"
-EARFUL = ROOT / "build" / "earful"
-PROBE = ROOT / "build" / "earful-probe"
+EARFUL = Path(os.environ.get("EARFUL_BINARY", ROOT / "build" / "earful"))
+PROBE = EARFUL.with_name("earful-probe")
 
 Audio = NDArray[np.float32]
 

@@ -50,7 +50,7 @@ def kill_repeatedly(model: str, folder: Path) -> None:
         out = folder / f"broken-{batches}"
         while True:
             try:
-                limit = moments.uniform(0, taken / 4)
+                limit = moments.uniform(0, taken / 2)
                 subprocess.run(
                     [*command, out], check=True, timeout=limit, stderr=subprocess.DEVNULL
                 )

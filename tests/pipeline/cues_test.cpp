@@ -71,10 +71,15 @@ TEST_CASE("cues keep their limits, their order and every character", "[cues]") {
         REQUIRE(cue.lines.size() <= limits.lines);
         for (const std::string& line : cue.lines) REQUIRE(columns_of(line) <= limits.columns);
         reached = cue.time.end;
-        const std::string& speaker =
-            cue.lines[0].starts_with("right") ? speakers.back() : speakers.front();
-        shown[speaker] +=
-            join(split(join(cue.lines, "").substr(speaker_label(speaker).size()), ' '), "");
+        std::string speaker;
+        for (std::string line : cue.lines) {
+            for (const std::string& name : speakers) {
+                if (!line.starts_with(speaker_label(name))) continue;
+                speaker = name;
+                line.erase(0, speaker_label(name).size());
+            }
+            shown[speaker] += join(split(line, ' '), "");
+        }
     }
     CHECK(shown == expected);
 }
@@ -99,6 +104,21 @@ TEST_CASE("no cue spans a long pause", "[cues]") {
     const auto cues = make_cues(transcript, {});
     REQUIRE(cues.size() == 2);
     CHECK(cues[0].time == Interval{0, milliseconds(1000)});
+}
+
+TEST_CASE("people who talk at once get a line each, and time to be read", "[cues]") {
+    Transcript transcript = said(" For a full hour he had paced up and down, waiting.", 4);
+    transcript.segments.push_back(
+        said(" Someone else told a story, not a very good one.", 4).segments[0]);
+    transcript.segments[0].speaker = "left";
+    transcript.segments[1].speaker = "right";
+    const auto cues = make_cues(transcript, {});
+    REQUIRE(cues.size() == 2);
+    for (const Cue& cue : cues) {
+        CHECK(cue.lines.size() == 2);
+        CHECK(cue.lines.at(0).substr(0, 4) != cue.lines.at(1).substr(0, 4));
+        CHECK(cue.time.length() >= milliseconds(1500));
+    }
 }
 
 }  // namespace earful::test

@@ -180,4 +180,13 @@ TEST_CASE("hints that are read back go, and a hint that is said stays", "[review
           " Kubernetes.");
 }
 
+TEST_CASE("a word that was timed onto the noise before it is not written twice", "[review]") {
+    const Outcome outcome = review(2, heard({" Then", ""}), [](Attempt& attempt) {
+        attempt.recognition = heard({attempt.run.first == 0 ? "" : story()[1]});
+        if (attempt.run == PieceRun{0, 1}) attempt.silence = 0.9F;
+        if (attempt.run.size() == 2) attempt.recognition = heard({" Then", ""});
+    });
+    CHECK(outcome.text == story()[1]);
+}
+
 }  // namespace earful::test
