@@ -5,14 +5,17 @@ earful_library(
   cli/devices.cpp
   cli/encode.cpp
   cli/export.cpp
+  cli/lengths.cpp
   cli/live.cpp
   cli/live_output.cpp
   cli/live_screen.cpp
   cli/models.cpp
+  cli/signals.cpp
   cli/terminal.cpp
   cli/transcribe.cpp
   cli/transcript_output.cpp
   cli/vad.cpp
+  cli/vad_outputs.cpp
 )
 target_link_libraries(earful_app PUBLIC earful_pipeline PRIVATE CLI11::CLI11)
 set_source_files_properties(cli/arguments.cpp PROPERTIES

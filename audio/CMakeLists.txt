@@ -12,6 +12,9 @@ earful_library(
   decoder.cpp
   downmix.cpp
   resampler.cpp
+  sound_writer.cpp
+  source_spool.cpp
+  tabulated_filter.cpp
   track_clock.cpp
   wav_header.cpp
   wav_writer.cpp

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <span>
 
+#include "audio/sound_format.h"
 #include "support/clock.h"
 
 namespace earful {
@@ -17,6 +18,9 @@ struct AudioBlock {
     Samples silence_before = 0;
     /// Whether data just before this block could not be decoded.
     bool follows_damage = false;
+    SampleType type = SampleType::s16;
+    /// The same samples with nothing rounded away, if they were asked for.
+    std::span<const double> exact{};
 };
 
 }  // namespace earful

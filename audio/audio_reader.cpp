@@ -22,7 +22,8 @@ AudioReader::AudioReader(const std::string& path, Observer& observer,
       observer_(observer),
       cancellation_(cancellation),
       waiting_(decoder_.next()),
-      source_rate_(waiting_ ? waiting_->rate : 0),
+      format_(waiting_ ? SoundFormat{waiting_->rate, waiting_->channels, waiting_->type}
+                       : SoundFormat{}),
       lanes_(waiting_ && channels == Channels::split ? waiting_->channels : 1) {
     if (lanes() > most_lanes) {
         fail("{} has {} channels, and at most {} can be split; mix them instead", decoder_.name(),
@@ -30,10 +31,8 @@ AudioReader::AudioReader(const std::string& path, Observer& observer,
     }
     if (waiting_) return;
     if (!decoder_.seekable() && decoder_.ends_in_damage()) {
-        fail(
-            "{} gave no audio; MP4 and M4A often cannot be piped, so give `earful transcribe` the "
-            "file's name",
-            decoder_.name());
+        fail("{} gave no audio; MP4 and M4A often cannot be piped, so give the file's name",
+             decoder_.name());
     }
     fail("{} holds no audio that can be decoded; check that it plays", decoder_.name());
 }
@@ -59,7 +58,9 @@ void AudioReader::advance() {
         for (Lane& lane : lanes_)
             lane.output.resize(lane.output.size() + static_cast<std::size_t>(count));
         waiting_->silence_before -= count;
+        if (spool_ != nullptr && count > 0) spool_->pad_to(produced());
     } else {
+        if (spool_ != nullptr) copy(*waiting_);
         convert(*waiting_);
         waiting_.reset();
     }
@@ -98,6 +99,16 @@ void AudioReader::convert(const AudioBlock& block) {
         lane.resampler->push(mono_, lane.output);
         ++index;
     }
+}
+
+void AudioReader::copy(const AudioBlock& block) {
+    if (block.rate != format_.rate || block.channels != format_.channels) {
+        fail(
+            "{} changes its rate or channels at {:.1f} s, so it cannot be cut exactly; convert it "
+            "to one format first",
+            decoder_.name(), to_seconds(produced()));
+    }
+    spool_->append(block.exact);
 }
 
 void AudioReader::end_run() {

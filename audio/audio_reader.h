@@ -8,6 +8,7 @@
 #include "audio/decoder.h"
 #include "audio/downmix.h"
 #include "audio/resampler.h"
+#include "audio/source_spool.h"
 #include "support/observer.h"
 
 namespace earful {
@@ -24,6 +25,11 @@ public:
     AudioReader(const std::string& path, Observer& observer, const Cancellation& cancellation,
                 const DecoderOptions& options = {}, Channels channels = Channels::mixed);
 
+    /// Has `read` also pass on the source's own samples, and throw Error if their format changes.
+    /// Call
+    /// it first, on a reader with `DecoderOptions::exact`.
+    void copy_to(SourceSpool& spool) { spool_ = &spool; }
+
     /// The first lane's next samples, valid until the next call. Empty only at the end.
     std::span<const float> read();
     /// One if the channels are mixed, or else as many as the source starts with.
@@ -33,8 +39,10 @@ public:
 
     /// The path as it was given.
     const std::string& source() const { return source_; }
-    /// In Hz, at its start.
-    int source_rate() const { return source_rate_; }
+    /// At its start.
+    const SoundFormat& source_format() const { return format_; }
+    /// Whether it comes through a pipe, and so perhaps as it is spoken.
+    bool is_stream() const { return !decoder_.seekable(); }
     /// How much `read` has returned so far.
     Samples position() const { return position_; }
     std::optional<Samples> stated_duration() const { return decoder_.stated_duration(); }
@@ -50,6 +58,7 @@ private:
 
     void advance();
     void convert(const AudioBlock& block);
+    void copy(const AudioBlock& block);
     /// Ends a stretch of unbroken audio of one format.
     void end_run();
     Samples produced() const { return position_ + std::ssize(lanes_.front().output); }
@@ -60,7 +69,8 @@ private:
     Observer& observer_;
     const Cancellation& cancellation_;
     std::optional<AudioBlock> waiting_;  ///< Decoded, and not yet converted.
-    int source_rate_;
+    SoundFormat format_;
+    SourceSpool* spool_ = nullptr;
     std::vector<Lane> lanes_;
     std::vector<float> mono_;
     Samples position_ = 0;

@@ -41,20 +41,21 @@ std::size_t channels_of(const AVFrame& frame) {
 #endif
 }
 
-template <class Sample>
-void interleave(const AVFrame& frame, float zero, float full_scale, std::vector<float>& output) {
+template <class Sample, class Real>
+void interleave(const AVFrame& frame, float zero, float full_scale, std::vector<Real>& output) {
     const bool planar = av_sample_fmt_is_planar(static_cast<AVSampleFormat>(frame.format)) != 0;
     const std::size_t planes = planar ? channels_of(frame) : 1;
     output.resize(static_cast<std::size_t>(frame.nb_samples) * channels_of(frame));
     for (std::size_t plane = 0; plane < planes; ++plane) {
         const auto* samples = reinterpret_cast<const Sample*>(frame.extended_data[plane]);
         for (std::size_t i = 0, count = output.size() / planes; i < count; ++i) {
-            output[i * planes + plane] = (static_cast<float>(samples[i]) - zero) / full_scale;
+            output[i * planes + plane] = (static_cast<Real>(samples[i]) - zero) / full_scale;
         }
     }
 }
 
-void to_interleaved_floats(const AVFrame& frame, std::vector<float>& output) {
+template <class Real>
+void to_interleaved(const AVFrame& frame, std::vector<Real>& output) {
     switch (av_get_packed_sample_fmt(static_cast<AVSampleFormat>(frame.format))) {
         case AV_SAMPLE_FMT_U8:
             return interleave<std::uint8_t>(frame, 0x1p7F, 0x1p7F, output);
@@ -70,6 +71,25 @@ void to_interleaved_floats(const AVFrame& frame, std::vector<float>& output) {
             return interleave<double>(frame, 0, 1, output);
         default:
             fail("FFmpeg gave an unknown sample format; convert the file to WAV or FLAC");
+    }
+}
+
+SampleType stored_type(const AVCodecContext& codec, const AVFrame& frame) {
+    const AVCodecDescriptor* kind = avcodec_descriptor_get(codec.codec_id);
+    if (kind != nullptr && (kind->props & AV_CODEC_PROP_LOSSLESS) == 0) return SampleType::s16;
+    switch (av_get_packed_sample_fmt(static_cast<AVSampleFormat>(frame.format))) {
+        case AV_SAMPLE_FMT_U8:
+            return SampleType::u8;
+        case AV_SAMPLE_FMT_S16:
+            return SampleType::s16;
+        case AV_SAMPLE_FMT_S32:
+            return codec.bits_per_raw_sample > 0 && codec.bits_per_raw_sample <= 24
+                       ? SampleType::s24
+                       : SampleType::s32;
+        case AV_SAMPLE_FMT_FLT:
+            return SampleType::f32;
+        default:
+            return SampleType::f64;
     }
 }
 
@@ -147,6 +167,8 @@ struct AudioDecoder::State {
     std::int64_t packet_bytes = 0;            ///< Of all packets so far.
     std::optional<std::int64_t> other_bytes;  ///< Read, and in none of them.
     std::vector<float> samples;
+    bool wants_exact = false;
+    std::vector<double> exact;
 };
 
 void AudioDecoder::State::open_container(DecoderOptions options) {
@@ -180,7 +202,8 @@ void AudioDecoder::State::open_container(DecoderOptions options) {
     if (!input.gave_bytes()) fail("{} is empty; give a recording that holds audio", input.name());
     if (!recognised) {
         fail("{} is not audio or video that FFmpeg can read; {}", input.name(),
-             options.prompt ? "for samples with no header, give --raw" : "check that it plays");
+             options.prompt && !input.seekable() ? "for samples with no header, give --raw"
+                                                 : "check that it plays");
     }
     const auto start = context->start_time == AV_NOPTS_VALUE ? 0 : context->start_time;
     clock = {clock_kind(*context->iformat), static_cast<double>(start) / AV_TIME_BASE};
@@ -247,6 +270,7 @@ AudioDecoder::AudioDecoder(const std::string& path, const Cancellation& cancella
                            const DecoderOptions& options)
     : state_(std::make_unique<State>(path, cancellation)) {
     watch_log();
+    state_->wants_exact = options.exact;
     state_->open_container(options);
     state_->open_codec(options.track);
 }
@@ -259,10 +283,13 @@ std::optional<AudioBlock> AudioDecoder::next() {
         if (status >= 0) {
             const AVFrame& frame = *state_->frame;
             if (frame.nb_samples == 0 || channels_of(frame) == 0) continue;
-            to_interleaved_floats(frame, state_->samples);
+            to_interleaved(frame, state_->samples);
+            if (state_->wants_exact) to_interleaved(frame, state_->exact);
             const auto [length, is_damage] = state_->advance_clock();
-            return AudioBlock{state_->samples, channels_of(frame), frame.sample_rate, length,
-                              is_damage};
+            return AudioBlock{state_->samples,   channels_of(frame),
+                              frame.sample_rate, length,
+                              is_damage,         stored_type(*state_->codec, frame),
+                              state_->exact};
         }
         if (status != AVERROR(EAGAIN) && status != AVERROR_EOF) state_->damaged = true;
         if (state_->draining) return std::nullopt;

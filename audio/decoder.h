@@ -19,11 +19,12 @@ struct RawFormat {
 };
 
 struct DecoderOptions {
-    /// Start from as little input as will do, because the rest has not been spoken yet.
+    /// Start a pipe from as little input as will do, because the rest may not be spoken yet.
     bool prompt = false;
     std::optional<RawFormat> raw{};
     /// A number from 1 among the audio tracks, or a language tag. Empty for the main one.
     std::string track{};
+    bool exact = false;  ///< Fill in `AudioBlock::exact`.
 };
 
 /// Decodes one audio track of anything that FFmpeg reads, a block at a time.

@@ -19,3 +19,13 @@ function(earful_embed_text target path)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
+
+# Writes a file of little-endian 32-bit words as a list of numbers, <its name>.inc.
+function(earful_embed_words target path)
+  get_filename_component(name ${path} NAME)
+  file(READ ${path} digits HEX)
+  string(REGEX REPLACE "(..)(..)(..)(..)" "0x\\4\\3\\2\\1,\n" words "${digits}")
+  file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "@words@" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()

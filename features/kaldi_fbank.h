@@ -22,10 +22,10 @@ public:
 
     /// Appends `bins` values to `frames` for each frame that `samples` (full scale 1) completes.
     void push(std::span<const float> samples, std::vector<float>& frames);
-
-private:
+    /// One frame by itself, for callers that share frames among threads.
     void analyse(std::span<const float> frame, std::span<float> output);
 
+private:
     Framer framer_;
     PowerSpectrum spectrum_;
     MelFilterbank filters_;

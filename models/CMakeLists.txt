@@ -33,6 +33,7 @@ earful_library(
   vad/energy_detector.cpp
   vad/fsmn.cpp
   vad/fsmn_detector.cpp
+  vad/voice_check.cpp
   whisper/alignment.cpp
   whisper/batch.cpp
   whisper/beam_search.cpp
@@ -58,6 +59,7 @@ set_source_files_properties(hub/http.cpp PROPERTIES
   COMPILE_DEFINITIONS EARFUL_VERSION="${PROJECT_VERSION}"
 )
 earful_embed_text(earful_models ${PROJECT_SOURCE_DIR}/assets/catalogue.json)
+earful_embed_words(earful_models ${PROJECT_SOURCE_DIR}/assets/voice_check.bin)
 
 # Only these files may use more than the architecture's baseline; kernels/cpu.cpp guards them.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

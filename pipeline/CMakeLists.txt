@@ -13,10 +13,13 @@ earful_library(
   batch/window_text.cpp
   clip_encoding.cpp
   decode_queue.cpp
+  formats/cells.cpp
   formats/cues.cpp
   formats/json.cpp
   formats/live_text.cpp
   formats/plain_text.cpp
+  formats/segment_formats.cpp
+  formats/segment_plot.cpp
   formats/subtitles.cpp
   formats/transcript_formats.cpp
   formats/transcript_reader.cpp
@@ -35,8 +38,12 @@ earful_library(
   live/utterance.cpp
   noise.cpp
   repetition.cpp
-  segmentation.cpp
   segmenter.cpp
+  segments/cutting.cpp
+  segments/envelope.cpp
+  segments/limits.cpp
+  segments/options.cpp
+  segments/search.cpp
   spread_words.cpp
   transcript.cpp
 )

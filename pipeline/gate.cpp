@@ -1,23 +1,12 @@
 #include "pipeline/gate.h"
 
 namespace earful {
-namespace {
-
-constexpr std::size_t file_block_frames = 384;
-
-}  // namespace
-
-Gate Gate::for_segmenting(const DetectorModel& model) {
-    return {model.open(file_block_frames), model.trained_for_streaming()
-                                               ? make_streaming_segmenter(streaming_rules)
-                                               : make_offline_segmenter(offline_rules)};
-}
 
 Gate Gate::for_recognising(const DetectorModel& model, Samples longest) {
     SegmentRules rules = offline_rules;
     rules.shortest_speech = streaming_rules.shortest_speech;  // A lone "no" lasts under 200 ms.
     rules.longest_speech = longest / detector_hop;
-    return {model.open_levelled(file_block_frames), make_offline_segmenter(rules)};
+    return {model.open({.levelled = true}), make_offline_segmenter(rules)};
 }
 
 const Gate::Findings& Gate::push(std::span<const float> samples) {

@@ -22,8 +22,6 @@ public:
     Gate(std::unique_ptr<SpeechDetector> detector, std::unique_ptr<Segmenter> segmenter)
         : detector_(std::move(detector)), segmenter_(std::move(segmenter)) {}
 
-    /// Works in large blocks and follows the rules that the model's makers use with it.
-    static Gate for_segmenting(const DetectorModel& model);
     /// Works in large blocks, and cuts long speech at its weakest points, to `longest` at most.
     static Gate for_recognising(const DetectorModel& model, Samples longest);
 

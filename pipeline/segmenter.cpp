@@ -16,6 +16,10 @@ SpeechSegment from_frames(Frame start, Frame end, Frame tail) {
     return {{start * detector_hop, end * detector_hop}, std::min(tail, end - start) * detector_hop};
 }
 
+Frame through_seconds(Frame frame) {
+    return static_cast<Frame>(static_cast<double>(frame) / 100 / 0.01);
+}
+
 /// The latest probabilities, by absolute frame number.
 class History {
 public:
@@ -26,7 +30,7 @@ public:
         values_.push_back(probability);
         ++frames_;
         const Frame needed = rules_.longest_speech + rules_.shortest_speech + 2 * rules_.smoothing;
-        if (std::ssize(values_) > needed + 2) values_.pop_front();
+        if (std::ssize(values_) > needed + 4) values_.pop_front();
         const Frame count = std::min(frames_, rules_.smoothing);
         const double sum = std::accumulate(values_.end() - count, values_.end(), 0.0);
         return sum / static_cast<double>(count) >= rules_.threshold;
@@ -63,6 +67,7 @@ public:
 
     void finish(Samples duration, std::vector<SpeechSegment>& segments) override {
         if (!held_) return;
+        if (open_) cut_to_length(held_->end, segments);
         release(segments);
         if (open_) segments.back().time.end = duration;
     }
@@ -76,6 +81,7 @@ private:
         Frame start;
         Frame end;
         Frame tail;
+        Frame counted_from;  ///< Where its length is measured from.
     };
 
     /// Where a segment would start if the present run of active frames opened one.
@@ -84,7 +90,7 @@ private:
     }
 
     void open() {
-        if (!held_) held_ = {earliest_start(), 0, 0};
+        if (!held_) held_ = {earliest_start(), 0, 0, as_measured(earliest_start())};
         open_ = true;
         contrary_ = 0;
     }
@@ -92,11 +98,19 @@ private:
     void extend(std::vector<SpeechSegment>& segments) {
         held_->end = history_.frames();
         held_->tail = contrary_;
-        while (held_->end - held_->start > rules_.longest_speech) {
-            const Frame cut = history_.least_likely(held_->start + rules_.longest_speech / 2,
-                                                    held_->start + rules_.longest_speech);
+        cut_to_length(as_measured(held_->end), segments);
+    }
+
+    Frame as_measured(Frame frame) const {
+        return rules_.truncates_times ? through_seconds(frame) : frame;
+    }
+
+    void cut_to_length(Frame end, std::vector<SpeechSegment>& segments) {
+        while (end - held_->counted_from > rules_.longest_speech) {
+            const Frame cut = history_.least_likely(held_->counted_from + rules_.longest_speech / 2,
+                                                    held_->counted_from + rules_.longest_speech);
             segments.push_back(from_frames(held_->start, cut, 0));
-            held_->start = cut + 1;
+            held_->start = held_->counted_from = cut + 1;
         }
     }
 

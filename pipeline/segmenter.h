@@ -25,6 +25,9 @@ struct SegmentRules {
     std::int64_t shortest_speech = 0;
     std::int64_t shortest_silence = 20;
     std::int64_t longest_speech = 2000;
+    /// The makers measure a long segment in seconds and truncate back to frames, which may lose
+    /// one.
+    bool truncates_times = false;
 };
 
 /// FireRedVAD's defaults for its two kinds of model.
@@ -38,6 +41,11 @@ public:
 
     /// Takes the next frame's probability, and appends the segments that are now final.
     virtual void push(float probability, std::vector<SpeechSegment>& segments) = 0;
+    /// The same, with how surely the frame is a voice. Not all rules ask.
+    virtual void push_checked(float probability, float /*certainty*/,
+                              std::vector<SpeechSegment>& segments) {
+        push(probability, segments);
+    }
     virtual void finish(Samples duration, std::vector<SpeechSegment>& segments) = 0;
     /// No segment still to come starts before this.
     virtual Samples settled() const = 0;

@@ -1,9 +1,11 @@
 #include "support/text.h"
 
+#include <fmt/core.h>
 #include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <memory>
 
@@ -210,6 +212,16 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
         text += part;
     }
     return text;
+}
+
+std::string clock_text(double seconds, int decimals) {
+    const auto steps = std::llround(std::pow(10, decimals));
+    const auto count = std::llround(seconds * static_cast<double>(steps));
+    const auto whole = count / steps;
+    const std::string fraction =
+        decimals > 0 ? fmt::format(".{:0{}}", count % steps, decimals) : "";
+    if (whole < 3600) return fmt::format("{}:{:02}{}", whole / 60, whole % 60, fraction);
+    return fmt::format("{}:{:02}:{:02}{}", whole / 3600, whole / 60 % 60, whole % 60, fraction);
 }
 
 std::optional<std::string> environment(const char* name) {

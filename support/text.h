@@ -50,6 +50,9 @@ std::vector<std::string> split(std::string_view text, char separator);
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
+/// "4:07" or "1:04:07", and with two decimals "4:07.25".
+std::string clock_text(double seconds, int decimals = 0);
+
 /// The variable's value, unless it is unset or empty.
 std::optional<std::string> environment(const char* name);
 

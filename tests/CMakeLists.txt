@@ -20,6 +20,7 @@ add_executable(earful-tests
   pipeline/leak_detector_test.cpp
   pipeline/live_engine_test.cpp
   pipeline/recorder_test.cpp
+  pipeline/segment_limits_test.cpp
   pipeline/segmenter_test.cpp
   pipeline/window_review_test.cpp
   pipeline/windows_test.cpp

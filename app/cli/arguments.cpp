@@ -4,7 +4,9 @@
 #include <charconv>
 
 #include "app/cli/commands.h"
+#include "app/cli/lengths.h"
 #include "models/vad/detectors.h"
+#include "pipeline/formats/segment_formats.h"
 #include "pipeline/formats/transcript_formats.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -89,13 +91,19 @@ void add_choice(CLI::App& app, const std::string& flag, const std::string& usual
         ->check(CLI::IsMember({usual, other}).description(""));
 }
 
-void add_formats(CLI::App& app, FormatOptions& options) {
-    std::vector<std::string> names;
-    for (const auto& format : transcript_formats()) names.emplace_back(format.name);
-    app.add_option("-f,--format", options.names, "Any of " + join(names, ",") + " [txt]")
+void add_format_list(CLI::App& app, std::vector<std::string>& chosen,
+                     const std::vector<std::string>& names) {
+    app.add_option("-f,--format", chosen,
+                   fmt::format("Any of {} [{}]", join(names, ","), chosen.front()))
         ->type_name("FORMAT")
         ->delimiter(',')
         ->allow_extra_args(false);
+}
+
+void add_formats(CLI::App& app, FormatOptions& options) {
+    std::vector<std::string> names;
+    for (const auto& format : transcript_formats()) names.emplace_back(format.name);
+    add_format_list(app, options.names, names);
     add_count(app, "--cue-columns", options.cues.columns, 16, 200, "The widest line of a subtitle");
     add_count(app, "--cue-lines", options.cues.lines, 1, 4, "The most lines of a subtitle");
     app.add_option_function<double>(
@@ -119,7 +127,7 @@ void add_language(CLI::App& app, std::string& language) {
 
 void add_raw_format(CLI::App& app, std::optional<RawFormat>& raw) {
     const auto format = [&raw]() -> RawFormat& { return raw ? *raw : raw.emplace(); };
-    app.add_flag_callback("--raw", format, "Standard input is samples with no header");
+    app.add_flag_callback("--raw", format, "The input is samples with no header");
     app.add_option_function<std::string>(
            "--encoding", [=](const std::string& name) { format().encoding = name; },
            "Of raw input: s16le, s16be, s24le, s32le, f32le, u8, mulaw or alaw [s16le]")
@@ -213,13 +221,80 @@ void describe(CLI::App& app, LiveCommand& command) {
 
 void describe(CLI::App& /*app*/, DevicesCommand& /*command*/) {}
 
+template <class Value>
+CLI::Option* add_length(CLI::App& app, const std::string& flag, Value& value,
+                        const LengthRule& rule, const std::string& help) {
+    return app
+        .add_option_function<std::string>(
+            flag, [=, &value](const std::string& text) { value = parse_length(flag, text, rule); },
+            help)
+        ->type_name(rule.is_in_milliseconds ? "MS" : "SECONDS");
+}
+
+void add_probability(CLI::App& app, const std::string& flag, std::optional<float>& value,
+                     const std::string& help) {
+    app.add_option_function<float>(
+           flag, [&value](float typed) { value = typed; }, help)
+        ->type_name("P")
+        ->check(refuse_empty)
+        ->check(in_range(0, 1));
+}
+
+void add_segment_options(CLI::App& app, SegmentOptions& options) {
+    add_text(app, "--preset", options.preset, "NAME",
+             join(preset_names(), ", ") + "; the options below change it");
+    add_probability(app, "--threshold", options.threshold,
+                    "The probability from which a frame is speech");
+    add_probability(app, "--voice-check", options.least_certainty,
+                    "Drop sounds that are never this surely a voice; 0 keeps all");
+    add_length(app, "--min-speech", options.shortest_speech, {.most = 30},
+               "Drop shorter speech; 0.25 or 250ms");
+    add_length(app, "--min-silence", options.shortest_silence, {.most = 60},
+               "Shorter pauses stay inside a segment");
+    add_length(app, "--pad-before", options.pad_before, {.most = 10},
+               "Start segments this much earlier");
+    add_length(app, "--pad-after", options.pad_after, {.most = 10}, "End them this much later");
+    add_length(app, "--max-segment", options.longest, {.most = 3600, .may_be_none = true},
+               "The longest segment, padding included, or none");
+    add_length(app, "--lookahead", options.lookahead, {.most = 1.6, .is_in_milliseconds = true},
+               "Audio to wait for before judging: 0 to 1600 [1600; 300 on a device]");
+    app.add_flag("--events", options.events, "Label speech, singing and music");
+    app.add_flag("--level", options.levelled, "Raise very soft audio before judging it");
+    add_gate(app, options.gate);
+}
+
 void describe(CLI::App& app, VadCommand& command) {
     add_batch(app, command.batch);
-    add_text(app, "-f,--format", command.format, "FORMAT", "The output's format")
-        ->check(CLI::IsMember({"json"}).description(""));
+    CLI::Option* microphone = app.add_flag_callback(
+        "--mic", [&command] { command.device = "default"; }, "Listen to the microphone");
+    add_text(app, "--device", command.device, "NAME", "Listen to a device from `earful devices`")
+        ->excludes(microphone);
+    std::vector<std::string> names;
+    for (const auto& format : segment_formats()) names.emplace_back(format.name);
+    add_format_list(app, command.formats, names);
+    add_segment_options(app, command.segments);
+    app.add_flag("--clips", command.audio.clips, "Write each segment's audio, and a manifest");
+    CLI::Option* trim =
+        app.add_flag("--trim", command.audio.trim, "Write the audio without its silences");
+    add_length(app, "--keep-silence", command.audio.kept_silence, {.most = 60},
+               "With --trim, shorten pauses to this [0]")
+        ->needs(trim);
+    add_choice(app, "--audio-format", "wav", "flac", "Of that audio", [&command](bool flac) {
+        command.audio.container = flac ? Container::flac : Container::wav;
+        command.names_container = true;
+    });
     add_text(app, "--probabilities", command.probabilities_path, "FILE",
              "Also write the probability of speech, a line for each 10 ms");
-    add_gate(app, command.gate);
+    add_text(app, "--plot", command.plot_path, "FILE.svg",
+             "Draw waveform, probability and segments")
+        ->check([](const std::string& path) {
+            const std::string extension =
+                ascii_lowercase(std::filesystem::path(path).extension().string());
+            return extension.empty() || extension == ".svg"
+                       ? ""
+                       : "a plot is SVG, so its name must end in .svg";
+        });
+    add_raw_format(app, command.raw);
     add_compute(app, command.compute);
 }
 

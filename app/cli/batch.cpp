@@ -32,9 +32,15 @@ InputList chosen_inputs(const BatchOptions& options) {
         fail("there is no audio or video in {}; name files to read them whatever their extensions",
              typed.empty() ? options.files_from : join(typed, ", "));
     }
-    std::size_t position = 0;
-    std::erase_if(list.inputs, [&](const Input&) { return !options.shard.holds(position++); });
+    for (Input& input : list.inputs) {
+        if (input.path == "-" && !options.pipe_name.empty()) input.name = options.pipe_name;
+    }
     return list;
+}
+
+fs::path real_path(const fs::path& path) {
+    std::error_code ignored;
+    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
 }
 
 }  // namespace
@@ -66,12 +72,10 @@ void Delivery::deliver(const std::vector<std::string>& contents, Samples duratio
         job_->finish();
     };
     if (job_ && !batch_.attempt(write)) return;
-    if (!job_) {
+    if (!job_ && !contents.empty()) {
         Console& console = batch_.context_.console;
-        if (batch_.inputs().size() > 1 && extensions.front() == "txt") {
-            console.result(
-                fmt::format("{}==> {} <==\n", batch_.done_ > 0 ? "\n" : "", single_line(source_)));
-        }
+        if (batch_.inputs().size() > 1 && extensions.front() == "txt")
+            console.result(heading_for(input_.path, batch_.done_ == 0));
         console.result(contents.front());
     }
     ++batch_.done_;
@@ -88,16 +92,44 @@ Batch::Batch(std::string command, const BatchOptions& options, std::vector<std::
       list_(chosen_inputs(options)),
       settings_{options.output_folder, std::move(extensions), "", options.redo,
                 std::move(command)} {
-    if (!writes_files()) return;
-    refuse_file_as_folder(settings_.folder, settings_.extensions);
+    if (writes_files()) {
+        refuse_file_as_folder(settings_.folder, settings_.extensions);
+        keep_results_apart(options);
+        check_folder_writable(settings_.folder);
+    }
+    std::size_t position = 0;
+    std::erase_if(list_.inputs, [&](const Input&) { return !options.shard.holds(position++); });
+}
+
+// Results that an earlier run left in an input folder are passed over. Any other such input is
+// refused.
+void Batch::keep_results_apart(const BatchOptions& options) {
     for (const Input& input : inputs()) {
-        for (const auto& extension : settings_.extensions) {
-            refuse_to_overwrite(
-                input.path,
-                settings_.folder / fmt::format("{}.{}", input.name.string(), extension));
+        for (const std::string& extension : settings_.extensions) {
+            const std::string own = extension.substr(0, extension.find('/'));
+            results_.insert(
+                real_path(settings_.folder / fmt::format("{}.{}", input.name.string(), own))
+                    .string());
         }
     }
-    check_folder_writable(settings_.folder);
+    std::erase_if(list_.inputs, [&](const Input& input) {
+        if (input.path == "-" || !is_result(input.path)) return false;
+        if (list_.has_folders && options.files_from.empty() &&
+            std::ranges::count(options.inputs, input.path) == 0)
+            return true;
+        fail<UsageError>("the input {} would be overwritten by a result; choose another -o",
+                         input.path);
+    });
+}
+
+bool Batch::is_result(const fs::path& path) const {
+    const fs::path real = real_path(path);
+    return results_.contains(real.string()) || results_.contains(real.parent_path().string());
+}
+
+void Batch::create_folder_for(const fs::path& path) const {
+    if (writes_files() && real_path(path).parent_path() / "" == real_path(settings_.folder) / "")
+        create_folder(settings_.folder);
 }
 
 ExitStatus Batch::run(Worker& worker) {
@@ -107,6 +139,7 @@ ExitStatus Batch::run(Worker& worker) {
         context_.cancellation.throw_if_requested();
     }
     worker.finish();
+    worker.summarise();
     summarise();
     return failed_ > 0 ? failed : done;
 }
@@ -143,7 +176,7 @@ void Batch::start(const Input& input, Worker& worker) {
             fmt::format("{} goes to {}, because another input's results have its name", input.path,
                         job->output("*").string()));
     }
-    worker.start(std::move(audio), {*this, input.path, std::move(job)});
+    worker.start(std::move(audio), {*this, input, std::move(job)});
 }
 
 template <class Step>
@@ -178,6 +211,10 @@ void Batch::summarise() const {
     if (list_.other_files > 0)
         line += fmt::format(", {} ignored as not audio or video", list_.other_files);
     context_.console.notice(line);
+}
+
+std::string heading_for(const std::string& source, bool is_first) {
+    return fmt::format("{}==> {} <==\n", is_first ? "" : "\n", single_line(source));
 }
 
 void refuse_to_overwrite(const std::string& input, const fs::path& output) {

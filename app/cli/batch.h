@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,21 +16,25 @@ class Batch;
 /// Takes one input's results, to standard output or to its job.
 class Delivery {
 public:
-    Delivery(Batch& batch, std::string source, std::unique_ptr<Job> job)
-        : batch_(batch), source_(std::move(source)), job_(std::move(job)) {}
+    Delivery(Batch& batch, Input input, std::unique_ptr<Job> job)
+        : batch_(batch), input_(std::move(input)), job_(std::move(job)) {}
+
+    const std::filesystem::path& name() const { return job_ ? job_->name() : input_.name; }
+    /// Only if the batch writes files.
+    const Job& job() const { return *job_; }
 
     /// What an earlier run kept.
     std::vector<std::string> take_kept();
     void keep(std::string_view line) const;
     /// Puts one of the job's drafts in its place.
     void publish(DraftFile& draft) const;
-    /// `contents` has an entry for each of the batch's extensions.
+    /// `contents` is for the first of the batch's extensions. The worker has seen to any others.
     void deliver(const std::vector<std::string>& contents, Samples duration);
     void fail(const Error& error);
 
 private:
     Batch& batch_;
-    std::string source_;
+    Input input_;
     std::unique_ptr<Job> job_;
 };
 
@@ -38,7 +43,7 @@ class Worker {
 public:
     virtual ~Worker() = default;
 
-    /// An Error from this one is only that input's.
+    /// An Error from this one is only that input's. Null if `start` opens the source itself.
     virtual std::unique_ptr<AudioReader> open(const std::string& path) = 0;
     /// Loads models, and says what results depend on. It is called only once an input has opened,
     /// so a mistyped name never starts a download.
@@ -46,6 +51,8 @@ public:
     virtual void start(std::unique_ptr<AudioReader> audio, Delivery delivery) = 0;
     /// Returns once all that was started is delivered.
     virtual void finish() {}
+    /// Adds to the run's summary.
+    virtual void summarise() {}
 };
 
 /// Runs a command over files and folders: skips what is finished, goes on past what fails, and ends
@@ -58,11 +65,16 @@ public:
 
     const std::vector<Input>& inputs() const { return list_.inputs; }
     bool writes_files() const { return !settings_.folder.empty(); }
+    /// Whether the run writes that file, or owns its folder.
+    bool is_result(const std::filesystem::path& path) const;
+    /// Creates the output folder now, if `path` lies directly in it.
+    void create_folder_for(const std::filesystem::path& path) const;
     ExitStatus run(Worker& worker);
 
 private:
     friend class Delivery;
 
+    void keep_results_apart(const BatchOptions& options);
     void start(const Input& input, Worker& worker);
     /// Reports an Error of `step` as an input's failure, and returns false. A full disk is
     /// rethrown.
@@ -74,6 +86,7 @@ private:
     const Context& context_;
     InputList list_;
     JobSettings settings_;
+    std::set<std::string> results_;  ///< Real paths, of files and of the folders that inputs own.
     bool is_prepared_ = false;
     std::size_t done_ = 0;
     std::size_t skipped_ = 0;
@@ -81,6 +94,9 @@ private:
     Samples audio_ = 0;
     std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
 };
+
+/// What goes before a source's text when several share standard output.
+std::string heading_for(const std::string& source, bool is_first);
 
 /// Throws UsageError if `output` is the same file as `input`.
 void refuse_to_overwrite(const std::string& input, const std::filesystem::path& output);

@@ -6,10 +6,12 @@
 #include <vector>
 
 #include "app/cli/console.h"
+#include "audio/sound_writer.h"
 #include "models/compute.h"
 #include "pipeline/batch/transcriber.h"
 #include "pipeline/formats/cues.h"
 #include "pipeline/jobs/input_list.h"
+#include "pipeline/segments/options.h"
 #include "support/cancellation.h"
 
 // Each command's options, and the function that runs it and returns the exit status.
@@ -35,6 +37,7 @@ struct BatchOptions {
     std::string track;
     std::string output_folder;
     bool redo = false;
+    std::string pipe_name;  ///< For the results of "-", in place of "stdin".
 };
 
 struct FormatOptions {
@@ -74,11 +77,23 @@ struct LiveCommand {
 
 struct DevicesCommand {};
 
+struct AudioOutOptions {
+    bool clips = false;
+    bool trim = false;
+    Samples kept_silence = 0;
+    Container container = Container::wav;
+};
+
 struct VadCommand {
     BatchOptions batch;
-    std::string format = "json";
+    std::string device;  ///< Empty unless one is to be listened to.
+    std::optional<RawFormat> raw;
+    SegmentOptions segments;
+    std::vector<std::string> formats{"table"};
+    AudioOutOptions audio;
+    bool names_container = false;
     std::string probabilities_path;
-    std::string gate = default_model(Role::gate);
+    std::string plot_path;
     ComputeOptions compute;
 };
 

@@ -1,10 +1,10 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <ctime>
 
 #include "app/cli/commands.h"
 #include "app/cli/live_output.h"
+#include "app/cli/signals.h"
 #include "audio/capture/device_producer.h"
 #include "audio/capture/pipe_producer.h"
 #include "support/error.h"
@@ -18,7 +18,6 @@ constexpr auto redraw_interval = std::chrono::milliseconds(80);
 struct Signals {
     Cancellation stop;
     Cancellation abandon;
-    std::atomic<long> latest_milliseconds{0};
 };
 
 Signals& signals() {
@@ -27,11 +26,7 @@ Signals& signals() {
 }
 
 extern "C" void on_stop_signal(int /*signal*/) {
-    constexpr long same_keypress = 250;  // A wrapper such as `timeout` passes one signal on twice.
-    timespec time{};
-    ::clock_gettime(CLOCK_MONOTONIC, &time);
-    const long now = time.tv_sec * 1000 + time.tv_nsec / 1'000'000;
-    if (now - signals().latest_milliseconds.exchange(now) < same_keypress) return;
+    if (repeats_last_signal()) return;
     if (signals().abandon.requested()) {
         MutedKeyboard::restore();
         ::_exit(interrupted);
@@ -44,10 +39,7 @@ void handle_stop_signals() {
     action.sa_handler = on_stop_signal;
     action.sa_flags = SA_RESTART;
     ::sigaction(SIGINT, &action, nullptr);
-    ::sigaction(SIGTERM, &action, nullptr);
-    struct sigaction hang_up {};
-    ::sigaction(SIGHUP, nullptr, &hang_up);
-    if (hang_up.sa_handler != SIG_IGN) ::sigaction(SIGHUP, &action, nullptr);  // Else under nohup.
+    treat_termination_as_interruption();
 }
 
 std::vector<DeviceChoice> choose_devices(const LiveCommand& command) {

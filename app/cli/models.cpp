@@ -15,7 +15,7 @@ std::string table_row(std::string_view name, std::string_view role, std::string_
 std::string catalogue_table() {
     std::string table = table_row("NAME", "ROLE", "SIZE", "LANGUAGES", "LICENCE", "DOWNLOADED");
     for (const CatalogueEntry& entry : catalogue()) {
-        table += table_row(entry.is_default ? entry.name + " (default)" : entry.name,
+        table += table_row(entry.is_default() ? entry.name + " (default)" : entry.name,
                            entry.role == Role::gate ? "gate" : "recogniser",
                            fmt::format("{} MB", entry.megabytes), entry.languages, entry.licence,
                            is_on_this_machine(entry) ? "yes" : "no");

@@ -90,12 +90,6 @@ void MutedKeyboard::restore() noexcept {
         set_echo(descriptor, true);
 }
 
-std::string clock_text(double seconds) {
-    const auto whole = std::llround(seconds);
-    if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
-    return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
-}
-
 std::string bar_line(std::string_view name, std::optional<double> share, const std::string& figures,
                      std::size_t columns) {
     constexpr std::size_t cells = 20;

@@ -40,9 +40,6 @@ private:
     int descriptor_;
 };
 
-/// "4:07", or "1:04:07".
-std::string clock_text(double seconds);
-
 /// A progress line that fits in `columns`. Without a share done, it has only name and figures.
 std::string bar_line(std::string_view name, std::optional<double> share, const std::string& figures,
                      std::size_t columns);

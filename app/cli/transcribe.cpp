@@ -7,6 +7,7 @@
 #include "app/cli/transcript_output.h"
 #include "pipeline/formats/speaker_label.h"
 #include "pipeline/formats/transcript_formats.h"
+#include "support/text.h"
 #include "support/text_file.h"
 
 namespace earful::cli {

@@ -16,11 +16,16 @@ std::vector<CatalogueEntry> parse_catalogue() {
         const std::string role = model.at("role");
         entries.push_back({model.at("name"), role == "gate" ? Role::gate : Role::recogniser,
                            model.at("repository"), model.value("folder", ""), model.at("megabytes"),
-                           model.at("languages"), model.at("licence"),
-                           root.at("defaults").at(role) == model.at("name"),
-                           root.at("defaults").at("live_gate") == model.at("name")});
+                           model.at("languages"), model.at("licence")});
+        for (const auto& [use, name] : root.at("defaults").items()) {
+            if (name == model.at("name")) entries.back().default_for = use;
+        }
     }
     return entries;
+}
+
+const std::string& default_for(std::string_view use) {
+    return std::ranges::find(catalogue(), use, &CatalogueEntry::default_for)->name;
 }
 
 }  // namespace
@@ -38,16 +43,15 @@ const CatalogueEntry* find_in_catalogue(const std::string& name) {
 }
 
 const std::string& default_model(Role role) {
-    return std::find_if(
-               catalogue().begin(), catalogue().end(),
-               [&](const CatalogueEntry& entry) { return entry.role == role && entry.is_default; })
-        ->name;
+    return default_for(role == Role::gate ? "gate" : "recogniser");
 }
 
 const std::string& default_live_gate() {
-    return std::find_if(catalogue().begin(), catalogue().end(),
-                        [](const CatalogueEntry& entry) { return entry.is_live_default; })
-        ->name;
+    return default_for("live_gate");
+}
+
+const std::string& default_event_gate() {
+    return default_for("event_gate");
 }
 
 }  // namespace earful

@@ -17,8 +17,10 @@ struct CatalogueEntry {
     int megabytes = 0;   ///< To download.
     std::string languages;
     std::string licence;
-    bool is_default = false;
-    bool is_live_default = false;
+    /// What it is the default for: "recogniser", "gate", "live_gate", "event_gate" or nothing.
+    std::string default_for{};
+
+    bool is_default() const { return default_for == "recogniser" || default_for == "gate"; }
 };
 
 const std::vector<CatalogueEntry>& catalogue();
@@ -30,5 +32,8 @@ const std::string& default_model(Role role);
 
 /// A gate that does not wait for audio still to come.
 const std::string& default_live_gate();
+
+/// One that also finds singing and music.
+const std::string& default_event_gate();
 
 }  // namespace earful

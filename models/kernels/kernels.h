@@ -99,9 +99,10 @@ struct Kernels {
     float (*sum_exp)(const float* values, std::size_t count, float shift);
     void (*to_half)(const float* input, Half* output, std::size_t count);
     void (*from_half)(const Half* input, float* output, std::size_t count);
-    /// output[c] += sum over k of taps[k, c] * input[k, c], both being [length, channels].
+    /// output[t, c] += sum over k of taps[k, c] * input[t + k, c]. `taps` is [length, channels] and
+    /// `output` [frames, channels]. No frame's result depends on the others in the call.
     void (*add_filtered)(const float* input, const float* taps, std::size_t length,
-                         std::size_t channels, float* output);
+                         std::size_t channels, std::size_t frames, float* output);
 };
 
 /// Plain C++: runs anywhere, and is the twin that the other tables are tested against.

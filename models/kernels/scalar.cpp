@@ -85,10 +85,12 @@ void from_half(const Half* input, float* output, std::size_t count) {
 }
 
 void add_filtered(const float* input, const float* taps, std::size_t length, std::size_t channels,
-                  float* output) {
-    for (std::size_t k = 0; k < length; ++k) {
-        for (std::size_t c = 0; c < channels; ++c) {
-            output[c] += taps[k * channels + c] * input[k * channels + c];
+                  std::size_t frames, float* output) {
+    for (std::size_t t = 0; t < frames; ++t) {
+        for (std::size_t k = 0; k < length; ++k) {
+            for (std::size_t c = 0; c < channels; ++c) {
+                output[t * channels + c] += taps[k * channels + c] * input[(t + k) * channels + c];
+            }
         }
     }
 }

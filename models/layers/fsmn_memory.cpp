@@ -45,10 +45,8 @@ void FsmnMemory::advance(State& state, ConstMatrixView frames, bool last,
     const std::size_t ready = std::max(state.frames.size() / channels_, context) - context;
     signal.assign(state.skips.data(), state.skips.data() + ready * channels_);
     compute_->for_row_blocks(ready, [&](std::size_t first, std::size_t count) {
-        for (std::size_t t = first; t < first + count; ++t) {
-            compute_->kernels().add_filtered(&state.frames[t * channels_], taps_.data(),
-                                             context + 1, channels_, &signal[t * channels_]);
-        }
+        compute_->kernels().add_filtered(&state.frames[first * channels_], taps_.data(),
+                                         context + 1, channels_, count, &signal[first * channels_]);
     });
     drop_front(state.frames, signal.size());
     drop_front(state.skips, signal.size());

@@ -26,7 +26,7 @@ bool has_local_detector_files(const ModelFiles& files, const std::string& folder
 }
 
 NamedDetector load_detector(const std::string& name, Compute& compute, Observer& observer,
-                            const Cancellation& cancellation) {
+                            const Cancellation& cancellation, Fallback fallback) {
     if (name == no_detector) return {name, make_open_detector()};
     if (name == builtin_detector) return {name, make_energy_detector()};
 
@@ -39,6 +39,7 @@ NamedDetector load_detector(const std::string& name, Compute& compute, Observer&
             located = locate_model(name, observer, cancellation);
             files = require_detector_files(*located, entry->folder);
         } catch (const Error& error) {
+            if (fallback == Fallback::none) throw;
             const std::string_view message = error.what();
             observer.warning(fmt::format(
                 "{}; going on with the less accurate --vad {} (pass that to skip the download, or "

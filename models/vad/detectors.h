@@ -19,10 +19,13 @@ struct NamedDetector {
     std::string identity{};  ///< Changes whenever its files do.
 };
 
+enum class Fallback : bool { none, builtin };
+
 /// `name` is a gate of the catalogue, "builtin", "none" or a folder. When a catalogue gate's files
-/// cannot be had, this warns and gives the built-in one; damaged files throw Error.
+/// cannot be had, this may warn and give the built-in one; damaged files throw Error.
 NamedDetector load_detector(const std::string& name, Compute& compute, Observer& observer,
-                            const Cancellation& cancellation);
+                            const Cancellation& cancellation,
+                            Fallback fallback = Fallback::builtin);
 
 struct DetectorFiles {
     std::filesystem::path cmvn;

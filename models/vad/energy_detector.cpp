@@ -71,7 +71,7 @@ private:
 template <class Judge>
 class LevelModel final : public DetectorModel {
 public:
-    std::unique_ptr<SpeechDetector> open(std::size_t /*block_frames*/) const override {
+    std::unique_ptr<SpeechDetector> open(const DetectorOptions& /*options*/) const override {
         return std::make_unique<LevelStream<Judge>>();
     }
 };

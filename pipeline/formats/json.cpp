@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "pipeline/segmentation.h"
 #include "pipeline/transcript.h"
 #include "support/text.h"
 
@@ -134,15 +133,12 @@ std::string to_json(const Transcript& transcript) {
     return line;
 }
 
-std::string to_json(const Segmentation& segmentation) {
-    Json segments = Json::array();
-    for (const Interval time : segmentation.speech)
-        segments.push_back(timed(time, "label", "speech"));
-    return line_of({{"version", segments_version},
-                    {"source", segmentation.source},
-                    {"duration", to_seconds(segmentation.duration)},
-                    {"vad", segmentation.gate},
-                    {"segments", std::move(segments)}});
+std::string json_string(const std::string& text) {
+    return dumped(text);
+}
+
+std::string json_seconds(Samples position) {
+    return dumped(to_seconds(position));
 }
 
 std::string to_json(const LiveEvent& event) {

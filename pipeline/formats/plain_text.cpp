@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "pipeline/formats/cells.h"
 #include "pipeline/formats/speaker_label.h"
 
 namespace earful {
@@ -15,16 +16,6 @@ bool ends_paragraph(std::string_view paragraph, Samples pause) {
     if (!ends_sentence(paragraph))
         return pause >= milliseconds(columns < 600 ? 5000 : 500) || columns >= 1500;
     return pause >= milliseconds(columns < 250 ? 2000 : 800) || columns >= 600;
-}
-
-/// A spreadsheet runs a cell that starts like a formula, and unquotes one that starts with a quote.
-std::string cell(std::string_view text) {
-    std::string plain(trim(single_line(text)));
-    if (plain.find_first_of("=+-@") == 0) return "'" + plain;
-    if (!plain.starts_with('"')) return plain;
-    std::string quoted = "\"";
-    for (const char c : plain) quoted.append(c == '"' ? 2 : 1, c);
-    return quoted + '"';
 }
 
 }  // namespace
@@ -53,8 +44,8 @@ std::string to_tsv(const Transcript& transcript) {
     std::string table = has_speakers ? "start\tend\ttext\tspeaker\n" : "start\tend\ttext\n";
     for (const auto& segment : segments) {
         table += fmt::format("{}\t{}\t{}", segment.time.start / milliseconds(1),
-                             segment.time.end / milliseconds(1), cell(segment.text));
-        table += has_speakers ? '\t' + cell(segment.speaker) + '\n' : "\n";
+                             segment.time.end / milliseconds(1), tsv_cell(segment.text));
+        table += has_speakers ? '\t' + tsv_cell(segment.speaker) + '\n' : "\n";
     }
     return table;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "pipeline/formats/cells.h"
 #include "support/text.h"
 
 namespace earful {
@@ -26,21 +27,6 @@ std::string inert(std::string_view text) {
     return safe;
 }
 
-std::string escaped(std::string_view text) {
-    std::string safe;
-    for (const char c : text) {
-        if (c == '&')
-            safe += "&amp;";
-        else if (c == '<')
-            safe += "&lt;";
-        else if (c == '>')
-            safe += "&gt;";
-        else
-            safe += c;
-    }
-    return safe;
-}
-
 }  // namespace
 
 std::string to_srt(const Transcript& transcript, const CueLimits& limits) {
@@ -56,7 +42,7 @@ std::string to_vtt(const Transcript& transcript, const CueLimits& limits) {
     std::string text = "WEBVTT\n\n";
     for (const Cue& cue : make_cues(transcript, limits)) {
         text += fmt::format("{} --> {}\n{}\n\n", cue_time(cue.time.start, '.'),
-                            cue_time(cue.time.end, '.'), escaped(join(cue.lines, "\n")));
+                            cue_time(cue.time.end, '.'), escape_markup(join(cue.lines, "\n")));
     }
     return text;
 }

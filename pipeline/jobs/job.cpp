@@ -103,8 +103,10 @@ std::size_t Job::count_outputs() const {
 }
 
 void Job::start() {
-    create_folder(output("").parent_path());
-    for (const auto& extension : settings_->extensions) check_writable(output(extension));
+    for (const auto& extension : settings_->extensions) {
+        create_folder(output(extension).parent_path());
+        check_writable(output(extension));
+    }
     if (valid_bytes_ == 0) {
         // Over the old header, not after emptying the file, so that the name always has an owner.
         record_.truncate(std::min<std::uint64_t>(record_.size(), header_.size()));
@@ -120,8 +122,8 @@ void Job::keep(std::string_view line) const {
 }
 
 std::unique_ptr<DraftFile> Job::draft(std::string_view extension) const {
-    return std::make_unique<DraftFile>(
-        output(extension), fmt::format("{}-{}", record_.path().stem().string(), extension));
+    return std::make_unique<DraftFile>(output(extension),
+                                       fingerprint_of(name_.string() + std::string(extension)));
 }
 
 fs::path Job::receipt(const fs::path& output, const std::string& contents) const {
@@ -149,6 +151,15 @@ std::optional<fs::path> Job::publish(DraftFile& draft) const {
     draft.commit();
     if (old != fresh) fs::remove(receipt(path, old), error);
     return kept;
+}
+
+bool Job::withdraw(std::string_view extension) const {
+    const fs::path path = output(extension);
+    std::error_code ignored;
+    if (!fs::is_regular_file(path, ignored)) return false;
+    const fs::path own = receipt(path, fingerprint_of_contents(path));
+    if (fs::exists(own, ignored) && fs::remove(path, ignored)) fs::remove(own, ignored);
+    return true;
 }
 
 void Job::finish() const {

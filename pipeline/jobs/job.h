@@ -14,6 +14,7 @@ namespace earful {
 /// Where results go, and what they depend on besides their input.
 struct JobSettings {
     std::filesystem::path folder;
+    /// One with a slash lies in a folder that is the input's alone.
     std::vector<std::string> extensions;
     std::string identity;
     bool redo = false;      ///< Ignore earlier work.
@@ -44,6 +45,8 @@ public:
     /// Puts a draft in its place. A file there that is not this input's unedited result is renamed
     /// first, and its new path returned.
     std::optional<std::filesystem::path> publish(DraftFile& draft) const;
+    /// Deletes a result, if it is this input's and unedited. Returns whether there was such a file.
+    bool withdraw(std::string_view extension) const;
     /// Records that all results are written, and drops the kept lines.
     void finish() const;
 

@@ -14,7 +14,7 @@ constexpr std::size_t block_frames = 4;
 
 Listener::Listener(const DetectorModel& model, const LeakDetector* leaks, const LivePolicy& policy,
                    std::size_t& serials)
-    : detector_(model.open_levelled(block_frames)),
+    : detector_(model.open({.block_frames = block_frames, .levelled = true})),
       leaks_(leaks),
       policy_(&policy),
       serials_(&serials),

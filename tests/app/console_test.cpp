@@ -1,6 +1,7 @@
 #include "app/cli/live_screen.h"
 #include "app/cli/terminal.h"
 #include "helpers/catch.h"
+#include "support/text.h"
 
 namespace earful::test {
 
@@ -10,7 +11,7 @@ TEST_CASE("a bar shows its share and figures, and gives up the name first", "[co
           "talk.mp4  [#####               ]  25%  80x  0:07 left");
     CHECK(bar_line("今日の会議.mp4", 0.25, "80x  0:07 left", 26) == "今日  25%  80x  0:07 left");
     CHECK(bar_line("a\nb", std::nullopt, "0:30 done", 79) == "a b  0:30 done");
-    CHECK(cli::clock_text(3847) == "1:04:07");
+    CHECK(clock_text(3847) == "1:04:07");
 }
 
 TEST_CASE("rows break at spaces, or anywhere in text that has none", "[console]") {

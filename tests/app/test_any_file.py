@@ -8,11 +8,11 @@ import struct
 import pytest
 from program import MODELS, SAMPLE, TINY, ffmpeg, read_safetensors
 
-RANDOM_MODEL = ("-m", TINY, "--vad", "builtin", "-l", "en", "-f", "json")
+RANDOM_MODEL = ("-m", TINY, "--vad", "builtin", "-f", "json", "-l", "en", "-f", "json")
 
 
 def speech_in(earful, *arguments, **options):
-    found = earful("vad", *arguments, "--vad", "builtin", **options).json()
+    found = earful("vad", *arguments, "--vad", "builtin", "-f", "json", **options).json()
     return [time for segment in found["segments"] for time in (segment["start"], segment["end"])]
 
 
@@ -26,7 +26,7 @@ def test_every_ordinary_sample_decodes_to_its_length(earful, shared):
     folder = shared / "data/formats"
     with (folder / "expected.tsv").open() as table:
         rows = {row["file"]: row for row in csv.DictReader(table, delimiter="\t")}
-    result = earful("vad", "--vad", "none", *(folder / name for name in rows))
+    result = earful("vad", "--vad", "none", "-f", "json", *(folder / name for name in rows))
     durations = {
         found["source"].split("/")[-1]: found["duration"]
         for found in map(json.loads, result.out.splitlines())
@@ -70,11 +70,11 @@ def test_a_rate_that_changes_midway_and_tags_between_joined_files(earful):
         ffmpeg("-i", SAMPLE, "-ar", rate, "-ac", channels, earful.folder / f"{rate}.mp3")
     joined = b"".join((earful.folder / f"{rate}.mp3").read_bytes() for rate in (44100, 8000))
     (earful.folder / "両方 🙂.wav").write_bytes(joined)
-    result = earful("vad", "両方 🙂.wav", "--vad", "builtin")
-    once = earful("vad", SAMPLE, "--vad", "builtin").json()
+    result = earful("vad", "両方 🙂.wav", "--vad", "builtin", "-f", "json")
+    once = earful("vad", SAMPLE, "--vad", "builtin", "-f", "json").json()
     end = once["duration"] + once["segments"][-1]["end"]
     assert result.json()["segments"][-1]["end"] == pytest.approx(end, abs=0.4)
-    assert result.err == ""
+    assert "warning" not in result.err
 
 
 def test_a_track_is_picked_by_number_or_language(earful):

@@ -65,7 +65,9 @@ def test_first_run_with_real_gate_weights_in_a_torch_archive(earful, hub, shared
     hub.files["FireRedTeam/FireRedVAD/VAD/model.pth.tar"] = archive.getvalue()
     hub.files["FireRedTeam/FireRedVAD/VAD/cmvn.ark"] = (real / "cmvn.ark").read_bytes()
 
-    found = earful("vad", shared / "data/vad/ami/dev01.flac", "-f", "json").json()
+    found = earful(
+        "vad", shared / "data/vad/ami/dev01.flac", "-f", "json", "--preset", "firered"
+    ).json()
     golden = (shared / "data/vad/golden/dev01.segments_vad.txt").read_text().splitlines()
     assert found["vad"] == "firered"
     assert [f"{s['start']:.3f}\t{s['end']:.3f}\t{s['label']}" for s in found["segments"]] == golden

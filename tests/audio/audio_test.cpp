@@ -79,4 +79,19 @@ TEST_CASE("downmixing keeps two voices whole, however it is cut, and silences wh
     CHECK(mixed(7) == mixed(1000));
 }
 
+TEST_CASE("the tabulated filter gives libsamplerate's own output", "[audio]") {
+    const int rate = GENERATE(1000, 8000, 11025, 22050, 44100, 48000, 88200, 192000);
+    CAPTURE(rate);
+    const auto input = noise(static_cast<std::size_t>(rate / 2), 1);
+    const auto resampled = [&](Resampler::Method method) {
+        std::vector<float> output;
+        Resampler resampler(rate, method);
+        in_chunks(input, 333, [&](std::span<const float> part) { resampler.push(part, output); });
+        resampler.finish(output);
+        return output;
+    };
+    CHECK(largest_difference(resampled(Resampler::Method::tabulated),
+                             resampled(Resampler::Method::direct)) < 1e-5);
+}
+
 }  // namespace earful::test

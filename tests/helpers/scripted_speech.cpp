@@ -111,7 +111,7 @@ std::string Script::text() const {
     return all;
 }
 
-std::unique_ptr<SpeechDetector> ScriptedDetector::open(std::size_t /*block_frames*/) const {
+std::unique_ptr<SpeechDetector> ScriptedDetector::open(const DetectorOptions& /*options*/) const {
     return std::make_unique<Detector>();
 }
 

@@ -31,7 +31,7 @@ private:
 
 class ScriptedDetector final : public DetectorModel {
 public:
-    std::unique_ptr<SpeechDetector> open(std::size_t block_frames) const override;
+    std::unique_ptr<SpeechDetector> open(const DetectorOptions& options) const override;
 };
 
 /// Has a real model's faults: it garbles a word that the clip's end cuts, hears one that the start

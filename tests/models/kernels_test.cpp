@@ -45,8 +45,22 @@ TEST_CASE("elementwise kernels match their scalar twins", "[kernels]") {
               k.layer_norm(x, gain.data(), bias.data(), 1e-5F, x, size);
           }) < 1e-5);
     CHECK(difference([&](const Kernels& k, float* x) {
-              k.add_filtered(frames.data(), taps.data(), 5, size, x);
+              k.add_filtered(frames.data(), taps.data(), 5, size, 1, x);
           }) < 1e-5);
+}
+
+TEST_CASE("the filter gives the same for frames together as for each alone", "[kernels]") {
+    const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
+    const auto channels = GENERATE(as<std::size_t>{}, 17, 32);
+    constexpr std::size_t frames = 19;
+    const auto input = noise((frames + 4) * channels, 1);
+    const auto taps = noise(5 * channels, 2);
+    auto together = noise(frames * channels, 3);
+    auto alone = together;
+    kernels.add_filtered(input.data(), taps.data(), 5, channels, frames, together.data());
+    for (std::size_t at = 0; at < alone.size(); at += channels)
+        kernels.add_filtered(&input[at], taps.data(), 5, channels, 1, &alone[at]);
+    CHECK(largest_difference(together, alone) == 0);
 }
 
 TEST_CASE("GELU has its known values, far out too", "[kernels]") {

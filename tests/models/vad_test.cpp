@@ -17,6 +17,12 @@ NamedDetector load(const std::string& name, Compute& compute) {
     return load_detector(name, compute, silent, Cancellation::never());
 }
 
+Gate makers_gate(const DetectorModel& model, const DetectorOptions& options = {}) {
+    return {model.open(options), model.trained_for_streaming()
+                                     ? make_streaming_segmenter(streaming_rules)
+                                     : make_offline_segmenter(offline_rules)};
+}
+
 Gate::Findings run(Gate gate, std::span<const float> audio, std::size_t chunk) {
     Gate::Findings all;
     const auto keep = [&](const Gate::Findings& found) {
@@ -57,8 +63,9 @@ TEST_CASE("an FSMN from torch.save matches torch at any block and chunk size", "
     const auto detector = load(fixture("models/fsmn"), compute);
     const auto audio = read_audio(fixture("clip.wav"));
     const auto probabilities = [&](std::size_t chunk) {
-        return run({detector.model->open(block), make_offline_segmenter(offline_rules)}, audio,
-                   chunk)
+        return run({detector.model->open({.block_frames = block}),
+                    make_offline_segmenter(offline_rules)},
+                   audio, chunk)
             .probabilities;
     };
     const auto whole = probabilities(audio.size());
@@ -70,8 +77,47 @@ TEST_CASE("an FSMN from torch.save matches torch at any block and chunk size", "
 TEST_CASE("audio shorter than a frame, or than the lookahead, is judged whole", "[vad]") {
     Compute compute(Precision::int8, 1);
     const auto detector = load(fixture("models/fsmn"), compute);
-    CHECK(run(Gate::for_segmenting(*detector.model), noise(399, 1), 50).probabilities.empty());
-    CHECK(run(Gate::for_segmenting(*detector.model), noise(720, 1), 50).probabilities.size() == 3);
+    CHECK(run(makers_gate(*detector.model), noise(399, 1), 50).probabilities.empty());
+    CHECK(run(makers_gate(*detector.model), noise(720, 1), 50).probabilities.size() == 3);
+}
+
+TEST_CASE("with less lookahead, a frame is judged in time, as if the audio ended there", "[vad]") {
+    Compute compute(Precision::int8, 1);
+    const auto detector = load(fixture("models/fsmn"), compute);
+    const auto audio = read_audio(fixture("clip.wav"));
+    const auto lookahead = GENERATE(as<std::size_t>{}, 0, 3, 9);
+    const auto stream = detector.model->open({.lookahead = lookahead});
+    constexpr std::size_t frames = 100;
+    const auto heard = std::span(audio).first((frames - 1) * detector_hop + detector_frame);
+    std::vector<float> early;
+    stream->push(heard, early);
+    REQUIRE(early.size() >= frames - lookahead);
+    CHECK(early.back() ==
+          run(makers_gate(*detector.model), heard, 999).probabilities.at(early.size() - 1));
+
+    stream->push(std::span(audio).subspan(heard.size()), early);
+    stream->finish(early);
+    CHECK(early.size() == 168);
+}
+
+TEST_CASE("the voice check changes no probability, at any block size", "[vad][shared]") {
+    const auto model = shared("models/FireRedTeam/FireRedVAD/VAD");
+    if (!model) return;
+    Compute compute(Precision::int8, 2);
+    CHECK_FALSE(load(fixture("models/fsmn"), compute).model->has_voice_check());
+    const auto detector = load(*model, compute);
+    REQUIRE(detector.model->has_voice_check());
+    const auto audio = read_audio(fixture("clip.wav"));
+    const auto rows = [&](std::size_t block, bool checks_voices) {
+        return run(makers_gate(*detector.model,
+                               {.block_frames = block, .checks_voices = checks_voices}),
+                   audio, 999)
+            .probabilities;
+    };
+    const auto plain = rows(384, false);
+    const auto checked = rows(384, true);
+    CHECK(largest_difference(rows(7, true), checked) == 0);
+    for (std::size_t t = 0; t < plain.size(); ++t) REQUIRE(checked.at(2 * t) == plain[t]);
 }
 
 TEST_CASE("FireRedVAD gives the golden probabilities and segments", "[vad][shared]") {
@@ -86,7 +132,7 @@ TEST_CASE("FireRedVAD gives the golden probabilities and segments", "[vad][share
 
     const auto detector = load(*models / (causal ? "Stream-VAD" : "VAD"), compute);
     const auto found =
-        run(Gate::for_segmenting(*detector.model), read_audio(*data / "ami/dev01.flac"), chunk);
+        run(makers_gate(*detector.model), read_audio(*data / "ami/dev01.flac"), chunk);
     CHECK(largest_difference(found.probabilities,
                              read_npy(*data / ("golden/dev01.probs_" + golden + ".npy"))) < 2e-4);
     CHECK(boundaries(found.segments) ==
@@ -119,7 +165,7 @@ TEST_CASE("the built-in gate adapts to the noise floor", "[vad]") {
 
     Compute compute(Precision::f32, 1);
     const auto detector = load(builtin_detector, compute);
-    auto segments = run(Gate::for_segmenting(*detector.model), audio, 1000).segments;
+    auto segments = run(makers_gate(*detector.model), audio, 1000).segments;
     std::erase_if(segments,
                   [](const auto& s) { return s.time.end < milliseconds(4000); });  // Adapting.
     REQUIRE(segments.size() == 1);

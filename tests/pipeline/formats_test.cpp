@@ -1,8 +1,8 @@
 #include "helpers/catch.h"
 #include "helpers/data.h"
 #include "pipeline/formats/json.h"
+#include "pipeline/formats/segment_formats.h"
 #include "pipeline/formats/transcript_formats.h"
-#include "pipeline/segmentation.h"
 #include "support/file.h"
 
 namespace earful::test {
@@ -29,8 +29,13 @@ std::string stored_sample(const std::string& name) {
 
 TEST_CASE("version 1 of each JSON format is written as it was stored", "[formats]") {
     CHECK(to_json(talk()) == stored_sample("transcript-v1.json"));
-    CHECK(to_json(Segmentation{"a.wav", milliseconds(3000), "builtin", {{160, 16000}}}) ==
-          stored_sample("segments-v1.json"));
+    const Segmentation found{.source = "a.wav",
+                             .name = "a",
+                             .gate = "builtin",
+                             .duration = milliseconds(3000),
+                             .segments = {{{160, 16000}}}};
+    CHECK(find_segment_format("json").body(found) == stored_sample("segments-v1.json"));
+    CHECK(find_segment_format("jsonl").body(found) == stored_sample("segments-v1.jsonl"));
 }
 
 TEST_CASE("sentences join into paragraphs, which end at a long pause", "[formats]") {

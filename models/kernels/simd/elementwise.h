@@ -108,16 +108,37 @@ void from_half(const Half* input, float* output, std::size_t count) {
     if (whole < count) scalar_kernels.from_half(input + whole, output + whole, count - whole);
 }
 
+/// One vector of channels. Frames share each tap, and their sums hide each other's latency.
+template <class V, std::size_t frames>
+EARFUL_INLINE void filter_tile(const float* input, const float* taps, std::size_t length,
+                               std::size_t channels, std::size_t left, float* output) {
+    typename V::Floats sums[frames];
+    for (std::size_t t = 0; t < frames; ++t) sums[t] = load_some<V>(output + t * channels, left);
+    for (std::size_t at = 0; at < length * channels; at += channels) {
+        const auto tap = load_some<V>(taps + at, left);
+#pragma GCC unroll 8
+        for (std::size_t t = 0; t < frames; ++t)
+            sums[t] = V::fma(tap, load_some<V>(input + at + t * channels, left), sums[t]);
+    }
+    for (std::size_t t = 0; t < frames; ++t) store_some<V>(output + t * channels, left, sums[t]);
+}
+
 template <class V>
 void add_filtered(const float* input, const float* taps, std::size_t length, std::size_t channels,
-                  float* output) {
-    for (std::size_t c = 0; c < channels; c += V::lanes) {
-        const std::size_t left = channels - c;
-        auto sum = load_some<V>(output + c, left);
-        for (std::size_t at = c; at < length * channels; at += channels) {
-            sum = V::fma(load_some<V>(taps + at, left), load_some<V>(input + at, left), sum);
+                  std::size_t frames, float* output) {
+    constexpr std::size_t tile = 8;
+    for (std::size_t t = 0; t < frames;) {
+        const bool is_whole = t + tile <= frames && channels % V::lanes == 0;
+        for (std::size_t c = 0; c < channels; c += V::lanes) {
+            const std::size_t at = t * channels + c;
+            if (is_whole) {
+                filter_tile<V, tile>(input + at, taps + c, length, channels, V::lanes, output + at);
+            } else {
+                filter_tile<V, 1>(input + at, taps + c, length, channels, channels - c,
+                                  output + at);
+            }
         }
-        store_some<V>(output + c, left, sum);
+        t += is_whole ? tile : 1;
     }
 }
 

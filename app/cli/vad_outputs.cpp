@@ -1,0 +1,132 @@
+#include "app/cli/vad_outputs.h"
+
+#include "pipeline/formats/cells.h"
+#include "pipeline/formats/segment_plot.h"
+
+namespace earful::cli {
+namespace {
+
+constexpr const char* manifest_extension = "clips/manifest.csv";
+
+std::string trimmed_extension(Container container) {
+    return fmt::format("trimmed.{}", extension_of(container));
+}
+
+class PlotFile final : public FindingsSink {
+public:
+    PlotFile(std::string path, std::vector<float> thresholds)
+        : path_(std::move(path)), plot_(std::move(thresholds)) {}
+
+    void take(const Findings& findings) override { plot_.take(findings); }
+    void finish(const Segmentation& segmentation) override {
+        write_file_atomically(path_, plot_.to_svg(segmentation));
+    }
+
+private:
+    std::string path_;
+    SegmentPlot plot_;
+};
+
+}  // namespace
+
+std::vector<std::string> audio_extensions(const AudioOutOptions& options) {
+    std::vector<std::string> extensions;
+    if (options.clips) extensions.emplace_back(manifest_extension);
+    if (options.trim) extensions.push_back(trimmed_extension(options.container));
+    return extensions;
+}
+
+Printer::Printer(const SegmentFormat& format, const Segmentation& segmentation, std::string heading,
+                 bool is_stream, Console& console)
+    : format_(format),
+      segmentation_(segmentation),
+      heading_(std::move(heading)),
+      is_stream_(is_stream),
+      console_(console) {
+    if (is_stream_) console_.result(heading_ + format_.open(segmentation_));
+}
+
+void Printer::take(const Findings& findings) {
+    if (!is_stream_) return;
+    for (const LabelledSegment& segment : findings.segments)
+        console_.result(format_.row(segmentation_, segment, std::exchange(is_first_, false)));
+}
+
+void Printer::finish(const Segmentation& segmentation) {
+    console_.result(is_stream_ ? format_.close(segmentation, true)
+                               : heading_ + format_.body(segmentation));
+}
+
+void ProbabilityFile::take(const Findings& findings) {
+    std::string text;
+    for (std::size_t count = 0; const float probability : findings.probabilities)
+        text += fmt::format("{:.6f}{}", probability, ++count % labels_ == 0 ? '\n' : '\t');
+    draft_.write(text);
+}
+
+std::unique_ptr<FindingsSink> open_plot(const std::string& path, std::vector<float> thresholds) {
+    return std::make_unique<PlotFile>(path, std::move(thresholds));
+}
+
+AudioOutput::AudioOutput(const AudioOutOptions& options, const SoundFormat& format,
+                         std::optional<Samples> duration, Delivery& delivery)
+    : container_(options.container),
+      delivery_(delivery),
+      spool_(format, delivery.job().output("").parent_path()) {
+    if (options.clips) {
+        cutter_.emplace(
+            spool_, container_,
+            [this](std::size_t number) {
+                return delivery_.job().draft("clips/" + clip_name(number, container_));
+            },
+            [this](DraftFile& draft) { delivery_.publish(draft); });
+    }
+    if (options.trim) {
+        trimmer_.emplace(
+            spool_,
+            SoundWriter(delivery.job().draft(trimmed_extension(container_)), container_, format,
+                        (duration.value_or(0) / sample_rate + 1) * format.rate),
+            options.kept_silence);
+    }
+}
+
+std::string AudioOutput::clip_name(std::size_t number, Container container) const {
+    return fmt::format("{}-{:05}.{}", delivery_.name().filename().string(), number,
+                       extension_of(container));
+}
+
+void AudioOutput::take(const Findings& findings) {
+    if (cutter_) cutter_->take(findings);
+    if (trimmer_) trimmer_->take(findings);
+    const SourceFrame settled = spool_.frame_at(findings.settled);
+    spool_.release_before(trimmer_ ? std::min(settled, trimmer_->needs_from(findings.settled))
+                                   : settled);
+}
+
+std::string AudioOutput::manifest(const std::string& source) const {
+    std::string table = "file,start,end,first_sample,samples,sample_rate,channels,source\n";
+    for (std::size_t number = 0; const auto& [time, first, end] :
+                                 cutter_ ? cutter_->clips() : std::vector<ClipCutter::Clip>()) {
+        table += fmt::format("{},{:.3f},{:.3f},{},{},{},{},{}\n",
+                             csv_path(clip_name(++number, container_)), to_seconds(time.start),
+                             to_seconds(time.end), first, end - first, spool_.format().rate,
+                             spool_.format().channels, csv_path(source));
+    }
+    return table;
+}
+
+void AudioOutput::finish(const Segmentation& segmentation) {
+    if (trimmer_) delivery_.publish(*trimmer_->finish());
+    if (!cutter_) return;
+    // Clips that an earlier run left would pass for this one's.
+    for (const Container container : {Container::wav, Container::flac}) {
+        std::size_t number = container == container_ ? cutter_->clips().size() : 0;
+        while (delivery_.job().withdraw("clips/" + clip_name(++number, container))) {
+        }
+    }
+    const auto draft = delivery_.job().draft(manifest_extension);
+    draft->write(manifest(segmentation.source));
+    delivery_.publish(*draft);
+}
+
+}  // namespace earful::cli

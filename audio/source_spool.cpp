@@ -1,0 +1,85 @@
+#include "audio/source_spool.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "support/error.h"
+
+namespace earful {
+namespace {
+
+constexpr SourceFrame block_frames = 8192;
+/// Less is not worth moving what is left for.
+constexpr std::uint64_t least_released_bytes = 16U << 20U;
+
+File nameless_file(const std::filesystem::path& folder) {
+    const auto path = folder / fmt::format(".earful-{}.spool", ::getpid());
+    File file(path, O_RDWR | O_CREAT | O_EXCL);
+    ::unlink(path.c_str());
+    return file;
+}
+
+}  // namespace
+
+SourceSpool::SourceSpool(const SoundFormat& format, const std::filesystem::path& folder)
+    : format_(format), folder_(folder), file_(nameless_file(folder)) {}
+
+SourceFrame SourceSpool::nearest_frame(Samples position) const {
+    return (position * format_.rate + sample_rate / 2) / sample_rate;
+}
+
+SourceFrame SourceSpool::frame_at(Samples position) const {
+    // A source's duration is rounded to the coarser clock, and must still mean its very end.
+    const SourceFrame frame = nearest_frame(position);
+    return frame + format_.rate / sample_rate + 1 >= end_ ? end_ : frame;
+}
+
+std::uint64_t SourceSpool::offset_of(SourceFrame frame) const {
+    return static_cast<std::uint64_t>(frame - first_) * format_.channels * sizeof(double);
+}
+
+void SourceSpool::store(std::uint64_t offset, std::span<const double> samples) const {
+    for (auto bytes = std::as_bytes(samples); !bytes.empty();) {
+        const auto written =
+            ::pwrite(file_.descriptor(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+        if (written < 0 && errno == EINTR) continue;
+        if (written < 0) fail_to_write(folder_);
+        offset += static_cast<std::uint64_t>(written);
+        bytes = bytes.subspan(static_cast<std::size_t>(written));
+    }
+}
+
+void SourceSpool::append(std::span<const double> interleaved) {
+    store(offset_of(end_), interleaved);
+    end_ += static_cast<SourceFrame>(interleaved.size() / format_.channels);
+}
+
+void SourceSpool::pad_to(Samples position) {
+    end_ = std::max(end_, nearest_frame(position));
+    file_.truncate(offset_of(end_));
+}
+
+void SourceSpool::read(SourceFrame first, SourceFrame last,
+                       const std::function<void(SourceFrame, std::span<double>)>& sink) {
+    for (; first < last; first += block_frames) {
+        block_.resize(static_cast<std::size_t>(std::min(block_frames, last - first)) *
+                      format_.channels);
+        file_.read_at(offset_of(first), std::as_writable_bytes(std::span(block_)));
+        sink(first, block_);
+    }
+}
+
+void SourceSpool::release_before(SourceFrame frame) {
+    frame = std::clamp(frame, first_, end_);
+    const std::uint64_t released = offset_of(frame);
+    if (released < std::max(least_released_bytes, offset_of(end_) - released)) return;
+    read(frame, end_, [&](SourceFrame at, std::span<double> samples) {
+        store(offset_of(at) - released, samples);
+    });
+    first_ = frame;
+    file_.truncate(offset_of(end_));
+}
+
+}  // namespace earful
