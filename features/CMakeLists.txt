@@ -3,6 +3,7 @@ earful_library(
   kaldi_fbank.cpp
   leveller.cpp
   mel_filterbank.cpp
+  nemo_log_mel.cpp
   power_spectrum.cpp
   whisper_log_mel.cpp
 )

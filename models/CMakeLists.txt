@@ -1,11 +1,27 @@
 earful_library(
+  aligner.cpp
+  buffered_clip.cpp
+  canary/canary.cpp
+  canary/network.cpp
+  canary/vocabulary.cpp
   checkpoint/checkpoint.cpp
   checkpoint/pickle.cpp
   checkpoint/safetensors.cpp
   checkpoint/settings.cpp
   checkpoint/tensor.cpp
   checkpoint/torch_archive.cpp
+  choice.cpp
   compute.cpp
+  conformer/block.cpp
+  conformer/config.cpp
+  conformer/encoder.cpp
+  conformer/stem.cpp
+  decoding/beam_search.cpp
+  decoding/candidates.cpp
+  decoding/greedy_search.cpp
+  decoding/opening.cpp
+  decoding/search_batch.cpp
+  decoding/words.cpp
   families.cpp
   hub/catalogue.cpp
   hub/content_hash.cpp
@@ -19,36 +35,47 @@ earful_library(
   kernels/scalar.cpp
   layers/attention.cpp
   layers/convolution.cpp
+  layers/cross_decoder.cpp
   layers/cross_kv_projector.cpp
+  layers/encoder_block.cpp
   layers/fsmn_memory.cpp
+  layers/image_convolution.cpp
   layers/key_value_cache.cpp
   layers/linear.cpp
   layers/linear_source.cpp
+  layers/lstm.cpp
+  layers/relative_attention.cpp
+  layers/stack.cpp
+  layers/text_decoder.cpp
   layers/weight_matrix.cpp
+  parakeet/parakeet.cpp
+  parakeet/search.cpp
+  parakeet/transducer.cpp
+  qwen3_asr/clip.cpp
+  qwen3_asr/config.cpp
+  qwen3_asr/decoder.cpp
+  qwen3_asr/encoder.cpp
+  qwen3_asr/forced_aligner.cpp
+  qwen3_asr/network.cpp
+  qwen3_asr/qwen3_asr.cpp
+  qwen3_asr/vocabulary.cpp
   recogniser.cpp
   store.cpp
-  tokenizers/byte_level_vocabulary.cpp
   tokenizers/byte_pair_encoder.cpp
+  tokenizers/token_table.cpp
   vad/detectors.cpp
   vad/energy_detector.cpp
   vad/fsmn.cpp
   vad/fsmn_detector.cpp
   vad/voice_check.cpp
   whisper/alignment.cpp
-  whisper/batch.cpp
-  whisper/beam_search.cpp
   whisper/clip.cpp
   whisper/config.cpp
-  whisper/decoder.cpp
   whisper/encoder.cpp
-  whisper/greedy_search.cpp
-  whisper/layer_names.cpp
   whisper/network.cpp
   whisper/phrases.cpp
-  whisper/token_rules.cpp
   whisper/vocabulary.cpp
   whisper/whisper.cpp
-  whisper/words.cpp
 )
 target_link_libraries(earful_models
   PUBLIC earful_features

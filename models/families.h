@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "models/aligner.h"
 #include "models/recogniser.h"
 #include "support/observer.h"
 
@@ -12,5 +13,9 @@ namespace earful {
 /// `observer` and `cancellation` must outlive the result.
 std::unique_ptr<RecogniserSource> find_recogniser(const std::string& model, Observer& observer,
                                                   const Cancellation& cancellation);
+
+/// The same for a model that times words.
+std::unique_ptr<AlignerSource> find_aligner(const std::string& model, Observer& observer,
+                                            const Cancellation& cancellation);
 
 }  // namespace earful

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "models/capabilities.h"
 #include "models/checkpoint/checkpoint.h"
 #include "models/checkpoint/safetensors.h"
 #include "models/compute.h"
@@ -19,29 +20,21 @@
 
 namespace earful {
 
-struct Capabilities {
-    Samples longest_clip = 0;
-    std::vector<std::string> languages;  ///< Codes such as "en", sorted.
-    bool detects_language = false;
-    bool translates = false;
-    bool times_words = false;
-    bool takes_hints = false;
-    std::size_t longest_prefix = 0;  ///< In tokens.
-};
-
 enum class Task : std::uint8_t { transcribe, translate };
 
 struct DecodeRequest {
-    std::string language;  ///< One of the recogniser's.
+    std::string language;  ///< One of the recogniser's, if it takes one.
     Task task = Task::transcribe;
     /// The result starts with these tokens, whatever the model would have chosen.
     std::vector<Token> prefix;
+    Samples prefix_end = 0;  ///< About where its last word ends, for a model that decodes in time.
     /// A guess at what follows the prefix, checked in one pass. It saves time and changes nothing.
     std::vector<Token> draft;
     /// The tokens of the words said just before the clip.
     std::vector<Token> context;
     /// The result is one phrase that covers the whole clip. Its words' tokens then make a prefix.
     bool one_phrase = false;
+    /// Asks for `Phrase::words`, even of a model that cannot time them.
     bool time_words = false;
     /// Decoding stops once this many tokens follow the prefix.
     std::optional<std::size_t> most_tokens;
@@ -101,7 +94,7 @@ public:
 
     /// Throws std::length_error past `Capabilities::longest_clip`.
     virtual void append(std::span<const float> samples) = 0;
-    /// Every language, likeliest first.
+    /// Every language, likeliest first; none if it takes no language.
     virtual std::vector<LanguageScore> detect_language(const Cancellation& cancellation) = 0;
     /// How likely the model thinks it that nobody speaks; zero if it cannot say.
     virtual float silence_probability(const Cancellation& /*cancellation*/) { return 0; }
@@ -151,6 +144,8 @@ public:
     virtual ~RecogniserSource() = default;
 
     virtual const Capabilities& capabilities() const = 0;
+    /// About how many weights it has.
+    virtual std::size_t parameters() const = 0;
     /// Throws UsageError if they are more than the model can take.
     virtual std::vector<Token> encode_hints(std::string_view text) const = 0;
     /// Changes whenever the model's files do. Fetches if need be.

@@ -20,6 +20,9 @@ void pull_model(const std::string& model, Observer& observer, const Cancellation
     if (entry != nullptr && entry->role == Role::gate) {
         const auto files = locate_model(model, observer, cancellation);
         const Checkpoint checked({require_detector_files(*files, entry->folder).weights});
+    } else if (entry != nullptr && entry->role == Role::aligner) {
+        const Checkpoint checked(
+            require_weights(find_aligner(model, observer, cancellation)->files()));
     } else {
         find_recogniser(model, observer, cancellation)->fetch();
     }

@@ -46,6 +46,7 @@ earful_library(
   segments/search.cpp
   spread_words.cpp
   transcript.cpp
+  written_language.cpp
 )
 target_link_libraries(earful_pipeline
   PUBLIC earful_audio earful_models

@@ -1,13 +1,16 @@
 #include "pipeline/clip_encoding.h"
 
+#include "models/choice.h"
 #include "models/families.h"
 #include "support/error.h"
+#include "support/machine.h"
 
 namespace earful {
 
 std::string encode_clip(AudioReader& audio, const std::string& model, Compute& compute,
                         Observer& observer, const Cancellation& cancellation) {
     const auto source = find_recogniser(model, observer, cancellation);
+    check_memory(source->parameters(), compute.precision(), usable_memory(), model);
     const Samples longest = source->capabilities().longest_clip;
     std::vector<float> samples;
     for (auto block = audio.read(); !block.empty(); block = audio.read()) {

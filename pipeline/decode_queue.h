@@ -14,7 +14,7 @@ class DecodeQueue {
 public:
     struct Task {
         /// Called once there is room, so that a clip which waits holds no encoder states.
-        std::function<std::pair<std::unique_ptr<ClipStream>, DecodeRequest>()> open;
+        std::function<std::pair<std::shared_ptr<ClipStream>, DecodeRequest>()> open;
         /// May add tasks.
         std::function<void(ClipStream&, Recognition)> finish;
     };
@@ -30,7 +30,7 @@ public:
 
 private:
     struct Running {
-        std::unique_ptr<ClipStream> clip;
+        std::shared_ptr<ClipStream> clip;
         Task task;
     };
 

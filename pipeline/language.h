@@ -1,19 +1,17 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
-#include "models/recogniser.h"
+#include "models/capabilities.h"
 
 namespace earful {
 
-/// The model's code for what a user typed ("de", "DE", "pt-BR"), or empty for "auto" or nothing.
-/// Throws UsageError, naming `model`, if it cannot serve the request.
-std::string choose_language(const std::string& typed, const Capabilities& capabilities,
-                            const std::string& model);
+/// The codes in what a user typed ("de", "DE", "pt-BR", "de,fr"). Empty for "auto" or nothing.
+std::vector<std::string> parse_languages(const std::string& typed);
 
-/// The same for a list between commas. Empty if any language is allowed.
-std::vector<std::string> choose_languages(const std::string& typed,
-                                          const Capabilities& capabilities,
-                                          const std::string& model);
+/// What a model that can serve those is to choose among; empty for any. A model that must be left
+/// to itself gets one language, whose code is empty.
+std::vector<std::string> languages_for(const Capabilities& can, std::vector<std::string> codes);
 
 }  // namespace earful

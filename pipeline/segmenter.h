@@ -49,6 +49,8 @@ public:
     virtual void finish(Samples duration, std::vector<SpeechSegment>& segments) = 0;
     /// No segment still to come starts before this.
     virtual Samples settled() const = 0;
+    /// How many sounds were dropped for their certainty.
+    virtual std::size_t doubted() const { return 0; }
 };
 
 /// FireRedVAD's offline rules: segments that touch are merged, and long ones are cut at their least

@@ -2,6 +2,7 @@ earful_library(
   error.cpp
   file.cpp
   fingerprint.cpp
+  machine.cpp
   text.cpp
   text_file.cpp
   thread_pool.cpp

@@ -147,6 +147,22 @@ bool ends_sentence(std::string_view text) {
            ends_with_mark(text, {".", "?", "!", "…", "。", "？", "！", "।", "؟"});
 }
 
+std::vector<std::string_view> characters_of(std::string_view text) {
+    std::vector<std::string_view> characters;
+    for (Character c; (c = first_character(text)).bytes > 0; text.remove_prefix(c.bytes))
+        characters.push_back(text.substr(0, c.bytes));
+    return characters;
+}
+
+bool is_ideograph(std::string_view character) {
+    return starts_unspaced(character) && first_character(character).point >= 0x3400;
+}
+
+bool is_letter_or_digit(std::string_view character) {
+    return std::string_view("LN").find(*utf8proc_category_string(
+               first_character(character).point)) != std::string_view::npos;
+}
+
 bool is_hiragana(std::string_view character) {
     const auto point = first_character(character).point;
     return point >= 0x3041 && point <= 0x309F;

@@ -28,7 +28,13 @@ std::string spoken_form(std::string_view text);
 /// Whether `text` starts with a letter of a script that is written without spaces between words.
 bool starts_unspaced(std::string_view text);
 
+/// Valid UTF-8 `text`, a code point at a time.
+std::vector<std::string_view> characters_of(std::string_view text);
+
 bool is_hiragana(std::string_view character);
+bool is_ideograph(std::string_view character);
+/// Marks, such as accents that stand apart, are neither.
+bool is_letter_or_digit(std::string_view character);
 
 /// Whether `text` ends with a full stop, a question mark or the like, before any closing quotes.
 /// Titles such as "Dr." and initials do not count.

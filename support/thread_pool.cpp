@@ -1,12 +1,7 @@
 #include "support/thread_pool.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <chrono>
-#include <filesystem>
-#include <fstream>
-#include <string>
 #include <utility>
 
 namespace earful {
@@ -28,33 +23,7 @@ bool spin_until(Ready ready) {
     return false;
 }
 
-/// The tightest `cpu.max` of this process's cgroup and its parents, in whole cores.
-std::size_t limit_by_quota(std::size_t cores) {
-    std::ifstream membership("/proc/self/cgroup");
-    std::string line;
-    while (std::getline(membership, line) && !line.starts_with("0::/")) {
-    }
-    std::filesystem::path group = line.starts_with("0::/") ? line.substr(4) : "";
-    for (;; group = group.parent_path()) {
-        std::size_t quota = 0;
-        std::size_t period = 0;
-        if (std::ifstream("/sys/fs/cgroup" / group / "cpu.max") >> quota >> period && period > 0) {
-            cores = std::min(cores, (quota + period - 1) / period);
-        }
-        if (!group.has_relative_path()) return cores;
-    }
-}
-
 }  // namespace
-
-std::size_t usable_cores() {
-    std::size_t cores = std::thread::hardware_concurrency();
-    cpu_set_t allowed;
-    if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        cores = static_cast<std::size_t>(CPU_COUNT(&allowed));
-    }
-    return std::max<std::size_t>(1, limit_by_quota(cores));
-}
 
 ThreadPool::ThreadPool(std::size_t threads) {
     try {

@@ -9,9 +9,6 @@
 
 namespace earful {
 
-/// The cores that this process may use, given its affinity mask and its cgroup's quota.
-std::size_t usable_cores();
-
 /// Runs loops on a fixed set of threads, the caller's among them.
 ///
 /// A decoder step is dozens of loops of a few microseconds each, so workers spin briefly before

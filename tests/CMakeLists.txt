@@ -6,9 +6,12 @@ add_executable(earful-tests
   audio/capture_test.cpp
   features/features_test.cpp
   helpers/data.cpp
+  helpers/forced_logits.cpp
   helpers/main.cpp
   helpers/scripted_speech.cpp
   models/checkpoint_test.cpp
+  models/choice_test.cpp
+  models/families_test.cpp
   models/kernels_test.cpp
   models/layers_test.cpp
   models/vad_test.cpp
@@ -36,7 +39,8 @@ set_source_files_properties(helpers/scripted_speech.cpp PROPERTIES COMPILE_OPTIO
 target_link_libraries(earful-tests PRIVATE earful_app Catch2::Catch2 nlohmann_json::nlohmann_json)
 add_test(NAME unit COMMAND earful-tests)
 
-add_executable(earful-probe bench/probe.cpp)
+add_executable(earful-probe bench/probe.cpp helpers/forced_logits.cpp)
+target_include_directories(earful-probe PRIVATE .)
 target_link_libraries(earful-probe PRIVATE earful_pipeline)
 
 add_executable(earful-simulate bench/simulate.cpp)

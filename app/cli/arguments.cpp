@@ -117,8 +117,11 @@ void add_formats(CLI::App& app, FormatOptions& options) {
 }
 
 void add_model(CLI::App& app, std::string& model) {
+    const std::string usual =
+        model.empty() ? fmt::format(" [{}, if it can]", default_recognisers(Use::files).front())
+                      : "";
     add_text(app, "-m,--model", model, "MODEL",
-             "A name from `earful models`, a Hub id or a folder");
+             "A name from `earful models`, a Hub id or a folder" + usual);
 }
 
 void add_language(CLI::App& app, std::string& language) {
@@ -127,19 +130,23 @@ void add_language(CLI::App& app, std::string& language) {
 
 void add_raw_format(CLI::App& app, std::optional<RawFormat>& raw) {
     const auto format = [&raw]() -> RawFormat& { return raw ? *raw : raw.emplace(); };
-    app.add_flag_callback("--raw", format, "The input is samples with no header");
+    CLI::Option* flag =
+        app.add_flag_callback("--raw", format, "The input is samples with no header");
     app.add_option_function<std::string>(
            "--encoding", [=](const std::string& name) { format().encoding = name; },
            "Of raw input: s16le, s16be, s24le, s32le, f32le, u8, mulaw or alaw [s16le]")
+        ->needs(flag)
         ->type_name("NAME")
         ->check(CLI::IsMember({"s16le", "s16be", "s24le", "s32le", "f32le", "u8", "mulaw", "alaw"})
                     .description(""));
     app.add_option_function<int>(
            "--rate", [=](int rate) { format().rate = rate; }, "Of raw input [16000]")
+        ->needs(flag)
         ->type_name("HZ")
         ->check(CLI::Range(Resampler::lowest_rate, Resampler::highest_rate).description(""));
     app.add_option_function<int>(
            "--channels", [=](int count) { format().channels = count; }, "Of raw input [1]")
+        ->needs(flag)
         ->type_name("N")
         ->check(CLI::Range(1, most_channels).description(""));
 }
@@ -173,8 +180,11 @@ void describe(CLI::App& app, TranscribeCommand& command) {
         ->type_name("TERMS|FILE")
         ->allow_extra_args(false);
     add_count(app, "--beam", options.beams, 1, most_beams, "The width of a beam search");
-    add_choice(app, "--timing", "word", "segment", "What gets times",
-               [&options](bool segment) { options.time_words = !segment; });
+    add_choice(
+        app, "--timing", "word", "segment", "What gets times. If typed, word may fetch an aligner",
+        [&options](bool segment) { options.timing = segment ? Timing::segment : Timing::word; });
+    add_text(app, "--aligner", options.aligner, "MODEL",
+             fmt::format("Times the words of a model that cannot [{}]", default_aligner()));
     add_choice(
         app, "--channels", "mix", "split", "Split gives each channel its own speaker",
         [&command](bool split) { command.channels = split ? Channels::split : Channels::mixed; });
@@ -277,7 +287,7 @@ void describe(CLI::App& app, VadCommand& command) {
     CLI::Option* trim =
         app.add_flag("--trim", command.audio.trim, "Write the audio without its silences");
     add_length(app, "--keep-silence", command.audio.kept_silence, {.most = 60},
-               "With --trim, shorten pauses to this [0]")
+               "With --trim, keep this much of a pause beyond the padding [0]")
         ->needs(trim);
     add_choice(app, "--audio-format", "wav", "flac", "Of that audio", [&command](bool flac) {
         command.audio.container = flac ? Container::flac : Container::wav;

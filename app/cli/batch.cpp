@@ -38,12 +38,18 @@ InputList chosen_inputs(const BatchOptions& options) {
     return list;
 }
 
+/// Whether the file or its folder is one of those real paths.
+bool is_among(const std::set<std::string>& paths, const fs::path& path) {
+    const fs::path real = real_path(path);
+    return paths.contains(real.string()) || paths.contains(real.parent_path().string());
+}
+
+}  // namespace
+
 fs::path real_path(const fs::path& path) {
     std::error_code ignored;
     return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
 }
-
-}  // namespace
 
 std::vector<std::string> Delivery::take_kept() {
     return job_ ? job_->take_kept() : std::vector<std::string>();
@@ -54,11 +60,21 @@ void Delivery::keep(std::string_view line) const {
 }
 
 void Delivery::publish(DraftFile& draft) const {
-    if (const auto kept = job_->publish(draft)) {
-        batch_.context_.console.warning(
-            fmt::format("{} held something else, or was edited; that is now {}",
-                        draft.path().string(), kept->string()));
-    }
+    report_renaming(draft.path(), job_->publish(draft));
+}
+
+bool Delivery::withdraw(const std::string& extension) const {
+    const fs::path path = job_->output(extension);
+    std::error_code ignored;
+    if (!fs::is_regular_file(path, ignored)) return false;
+    report_renaming(path, job_->withdraw(path));
+    return true;
+}
+
+void Delivery::report_renaming(const fs::path& path, const std::optional<fs::path>& kept) const {
+    if (!kept) return;
+    batch_.context_.console.warning(fmt::format(
+        "{} held something else, or was edited; that is now {}", path.string(), kept->string()));
 }
 
 void Delivery::deliver(const std::vector<std::string>& contents, Samples duration) {
@@ -87,14 +103,14 @@ void Delivery::fail(const Error& error) {
 }
 
 Batch::Batch(std::string command, const BatchOptions& options, std::vector<std::string> extensions,
-             const Context& context)
+             const Context& context, const std::vector<std::string>& other_extensions)
     : context_(context),
       list_(chosen_inputs(options)),
       settings_{options.output_folder, std::move(extensions), "", options.redo,
                 std::move(command)} {
     if (writes_files()) {
         refuse_file_as_folder(settings_.folder, settings_.extensions);
-        keep_results_apart(options);
+        keep_results_apart(options, other_extensions);
         check_folder_writable(settings_.folder);
     }
     std::size_t position = 0;
@@ -103,28 +119,35 @@ Batch::Batch(std::string command, const BatchOptions& options, std::vector<std::
 
 // Results that an earlier run left in an input folder are passed over. Any other such input is
 // refused.
-void Batch::keep_results_apart(const BatchOptions& options) {
-    for (const Input& input : inputs()) {
-        for (const std::string& extension : settings_.extensions) {
-            const std::string own = extension.substr(0, extension.find('/'));
-            results_.insert(
-                real_path(settings_.folder / fmt::format("{}.{}", input.name.string(), own))
-                    .string());
+void Batch::keep_results_apart(const BatchOptions& options,
+                               const std::vector<std::string>& other_extensions) {
+    const auto paths_with = [&](const std::vector<std::string>& extensions) {
+        std::set<std::string> paths;
+        for (const Input& input : inputs()) {
+            for (const std::string& extension : extensions) {
+                const std::string own = extension.substr(0, extension.find('/'));
+                paths.insert(
+                    real_path(settings_.folder / fmt::format("{}.{}", input.name.string(), own))
+                        .string());
+            }
         }
-    }
+        return paths;
+    };
+    results_ = paths_with(settings_.extensions);
+    const auto others = paths_with(other_extensions);
     std::erase_if(list_.inputs, [&](const Input& input) {
-        if (input.path == "-" || !is_result(input.path)) return false;
-        if (list_.has_folders && options.files_from.empty() &&
-            std::ranges::count(options.inputs, input.path) == 0)
-            return true;
+        if (input.path == "-") return false;
+        const bool was_found = list_.has_folders && options.files_from.empty() &&
+                               std::ranges::count(options.inputs, input.path) == 0;
+        if (!is_result(input.path)) return was_found && is_among(others, input.path);
+        if (was_found) return true;
         fail<UsageError>("the input {} would be overwritten by a result; choose another -o",
                          input.path);
     });
 }
 
 bool Batch::is_result(const fs::path& path) const {
-    const fs::path real = real_path(path);
-    return results_.contains(real.string()) || results_.contains(real.parent_path().string());
+    return is_among(results_, path);
 }
 
 void Batch::create_folder_for(const fs::path& path) const {
@@ -166,7 +189,7 @@ void Batch::start(const Input& input, Worker& worker) {
         std::this_thread::sleep_for(lock_poll);
         context_.cancellation.throw_if_requested();
     }
-    if (job && job->is_finished()) {
+    if (job && job->is_finished() && worker.is_whole(*job)) {
         ++skipped_;
         return;
     }

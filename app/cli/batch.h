@@ -28,11 +28,16 @@ public:
     void keep(std::string_view line) const;
     /// Puts one of the job's drafts in its place.
     void publish(DraftFile& draft) const;
+    /// Clears away a result of an earlier run. Returns whether there was one.
+    bool withdraw(const std::string& extension) const;
     /// `contents` is for the first of the batch's extensions. The worker has seen to any others.
     void deliver(const std::vector<std::string>& contents, Samples duration);
     void fail(const Error& error);
 
 private:
+    void report_renaming(const std::filesystem::path& path,
+                         const std::optional<std::filesystem::path>& kept) const;
+
     Batch& batch_;
     Input input_;
     std::unique_ptr<Job> job_;
@@ -49,6 +54,8 @@ public:
     /// so a mistyped name never starts a download.
     virtual std::string prepare() = 0;
     virtual void start(std::unique_ptr<AudioReader> audio, Delivery delivery) = 0;
+    /// Whether a finished job still has the results that its extensions do not name.
+    virtual bool is_whole(const Job& /*job*/) const { return true; }
     /// Returns once all that was started is delivered.
     virtual void finish() {}
     /// Adds to the run's summary.
@@ -59,9 +66,10 @@ public:
 /// with a summary.
 class Batch {
 public:
-    /// Throws UsageError if the results cannot go where the options say.
+    /// Throws UsageError if the results cannot go where the options say. `other_extensions` are of
+    /// results that other options would write, which are no inputs either.
     Batch(std::string command, const BatchOptions& options, std::vector<std::string> extensions,
-          const Context& context);
+          const Context& context, const std::vector<std::string>& other_extensions = {});
 
     const std::vector<Input>& inputs() const { return list_.inputs; }
     bool writes_files() const { return !settings_.folder.empty(); }
@@ -74,7 +82,8 @@ public:
 private:
     friend class Delivery;
 
-    void keep_results_apart(const BatchOptions& options);
+    void keep_results_apart(const BatchOptions& options,
+                            const std::vector<std::string>& other_extensions);
     void start(const Input& input, Worker& worker);
     /// Reports an Error of `step` as an input's failure, and returns false. A full disk is
     /// rethrown.
@@ -94,6 +103,9 @@ private:
     Samples audio_ = 0;
     std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
 };
+
+/// Absolute and without links, as far as it exists.
+std::filesystem::path real_path(const std::filesystem::path& path);
 
 /// What goes before a source's text when several share standard output.
 std::string heading_for(const std::string& source, bool is_first);

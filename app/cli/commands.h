@@ -69,7 +69,7 @@ struct LiveCommand {
     std::string save_prefix;
     bool once = false;
     double pause_seconds = 1.5;
-    std::string model = default_model(Role::recogniser);
+    std::string model;
     std::string gate = default_live_gate();
     std::string language;
     ComputeOptions compute;
@@ -100,7 +100,7 @@ struct VadCommand {
 struct EncodeCommand {
     std::string input;
     std::string output;
-    std::string model = default_model(Role::recogniser);
+    std::string model = default_recognisers(Use::files).front();
     ComputeOptions compute;
 };
 

@@ -2,25 +2,57 @@
 
 #include "app/cli/commands.h"
 #include "models/store.h"
+#include "support/text.h"
 
 namespace earful::cli {
 namespace {
 
-std::string table_row(std::string_view name, std::string_view role, std::string_view size,
-                      std::string_view languages, std::string_view licence, std::string_view here) {
-    return fmt::format("{:<24}{:<12}{:>8}  {:<11}{:<12}{}\n", name, role, size, languages, licence,
-                       here);
+constexpr std::string_view row_format = "{:<32}{:>8}{:>9}  {:<10}{:<34}{:<12}{}\n";
+
+constexpr std::string_view legend = R"(
+words: word times (--aligner adds them)   detect: says which language it hears
+translate, hints, beam: the options of those names   Memory is about what a job takes in int8.
+
+* Matches the reference implementation; not yet run on the published weights. Its accuracy in
+  int8 and its tokenizer's files are unverified, and its sizes are estimates.
+)";
+
+std::string size_text(int megabytes) {
+    return megabytes < 1000 ? fmt::format("{} MB", megabytes)
+                            : fmt::format("{:.1f} GB", megabytes / 1000.0);
+}
+
+std::string languages_text(const std::vector<std::string>& codes) {
+    if (codes.empty()) return "any";
+    return codes.size() == 1 ? codes.front() : std::to_string(codes.size());
+}
+
+std::string abilities_text(const CatalogueEntry& entry) {
+    if (entry.role == Role::gate) return "finds speech, for --vad";
+    if (entry.role == Role::aligner) return "times words, for --aligner";
+    const Capabilities& can = entry.capabilities;
+    std::vector<std::string> names;
+    for (const auto& [has, name] :
+         {std::pair(can.times_words, "words"), std::pair(can.detects_language, "detect"),
+          std::pair(can.translates, "translate"), std::pair(can.takes_hints, "hints"),
+          std::pair(can.searches_beams, "beam")}) {
+        if (has) names.emplace_back(name);
+    }
+    return join(names, " ");
 }
 
 std::string catalogue_table() {
-    std::string table = table_row("NAME", "ROLE", "SIZE", "LANGUAGES", "LICENCE", "DOWNLOADED");
+    std::string table = fmt::format(row_format, "NAME", "DOWNLOAD", "MEMORY", "LANGUAGES",
+                                    "ABILITIES", "LICENCE", "HERE");
     for (const CatalogueEntry& entry : catalogue()) {
-        table += table_row(entry.is_default() ? entry.name + " (default)" : entry.name,
-                           entry.role == Role::gate ? "gate" : "recogniser",
-                           fmt::format("{} MB", entry.megabytes), entry.languages, entry.licence,
-                           is_on_this_machine(entry) ? "yes" : "no");
+        table += fmt::format(
+            row_format,
+            entry.name + (entry.is_default() ? " (default)" : "") + (entry.has_run ? "" : " *"),
+            size_text(entry.megabytes), size_text(entry.memory),
+            languages_text(entry.capabilities.languages), abilities_text(entry), entry.licence,
+            is_on_this_machine(entry) ? "yes" : "no");
     }
-    return table;
+    return table += legend;
 }
 
 }  // namespace

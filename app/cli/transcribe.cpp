@@ -104,6 +104,10 @@ public:
           stop_(&context.cancellation),
           compute_(command_.compute.precision, command_.compute.threads) {
         command_.transcriber.hints = read_hints(command_.transcriber.hints);
+        for (const std::string& name : command_.formats.names) {
+            if (name == "srt" || name == "vtt")
+                command_.transcriber.longest_cue = command_.formats.cues.duration;
+        }
     }
 
     std::unique_ptr<AudioReader> open(const std::string& path) override {

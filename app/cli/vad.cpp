@@ -1,6 +1,7 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
+#include <map>
 
 #include "app/cli/signals.h"
 #include "app/cli/terminal.h"
@@ -66,6 +67,10 @@ public:
         delivery.deliver(contents, found.duration.value_or(0));
         totals_.add(found);
         ++searched_;
+    }
+
+    bool is_whole(const Job& job) const override {
+        return !command_.audio.clips || has_all_clips(job, command_.audio.container);
     }
 
     void summarise() override {
@@ -190,8 +195,23 @@ std::optional<DeviceChoice> choose_device(VadCommand& command) {
     return choice;
 }
 
+void check_recording_ids(const Formats& formats, const Batch& batch) {
+    const auto has_ids = [](const auto* format) {
+        return format->name == "kaldi" || format->name == "rttm";
+    };
+    if (std::ranges::none_of(formats, has_ids)) return;
+    std::map<std::string, const Input*> owners;
+    for (const Input& input : batch.inputs()) {
+        const auto [owner, is_new] = owners.emplace(recording_id(input.name.string()), &input);
+        if (!is_new)
+            fail<UsageError>("{} and {} would both be the recording {}; rename one",
+                             owner->second->path, input.path, owner->first);
+    }
+}
+
 void check_single_file(const char* flag, const std::string& path, const Batch& batch) {
     if (path.empty()) return;
+    if (path == "-") fail<UsageError>("{} cannot share standard output; give it a file", flag);
     if (batch.inputs().size() != 1) fail<UsageError>("{} takes one input; run each alone", flag);
     refuse_to_overwrite(batch.inputs().front().path, path);
     if (batch.is_result(path))
@@ -208,7 +228,8 @@ ExitStatus run(const VadCommand& typed, const Context& context) {
     Formats formats = checked_formats(command);
     if (command.names_container && !wants_audio(command))
         fail<UsageError>("--audio-format is for audio files; add --clips or --trim");
-    if (!command.plot_path.empty() && command.plot_path == command.probabilities_path)
+    if (!command.plot_path.empty() &&
+        real_path(command.plot_path) == real_path(command.probabilities_path))
         fail<UsageError>("--plot and --probabilities name one file; give each its own");
     auto device = choose_device(command);
     command.batch.redo =
@@ -217,7 +238,8 @@ ExitStatus run(const VadCommand& typed, const Context& context) {
     std::vector<std::string> extensions;
     for (const SegmentFormat* format : formats) extensions.emplace_back(format->extension);
     std::ranges::move(audio_extensions(command.audio), std::back_inserter(extensions));
-    Batch batch("vad", command.batch, std::move(extensions), context);
+    Batch batch("vad", command.batch, std::move(extensions), context, all_audio_extensions());
+    check_recording_ids(formats, batch);
     if (!batch.writes_files() && batch.inputs().size() > 1 && !formats.front()->can_be_joined)
         fail<UsageError>("{} needs a file for each input; add -o DIR", formats.front()->name);
     check_single_file("--probabilities", command.probabilities_path, batch);

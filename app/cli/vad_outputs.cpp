@@ -1,5 +1,7 @@
 #include "app/cli/vad_outputs.h"
 
+#include <fstream>
+
 #include "pipeline/formats/cells.h"
 #include "pipeline/formats/segment_plot.h"
 
@@ -10,6 +12,15 @@ constexpr const char* manifest_extension = "clips/manifest.csv";
 
 std::string trimmed_extension(Container container) {
     return fmt::format("trimmed.{}", extension_of(container));
+}
+
+std::string clip_name(const Job& job, std::size_t number, Container container) {
+    return fmt::format("{}-{:05}.{}", job.name().filename().string(), number,
+                       extension_of(container));
+}
+
+std::string clip_extension(const Job& job, std::size_t number, Container container) {
+    return "clips/" + clip_name(job, number, container);
 }
 
 class PlotFile final : public FindingsSink {
@@ -34,6 +45,27 @@ std::vector<std::string> audio_extensions(const AudioOutOptions& options) {
     if (options.clips) extensions.emplace_back(manifest_extension);
     if (options.trim) extensions.push_back(trimmed_extension(options.container));
     return extensions;
+}
+
+std::vector<std::string> all_audio_extensions() {
+    return {manifest_extension, trimmed_extension(Container::wav),
+            trimmed_extension(Container::flac)};
+}
+
+bool has_all_clips(const Job& job, Container container) {
+    std::ifstream manifest(job.output(manifest_extension));
+    std::string row;
+    std::getline(manifest, row);  // The heading.
+    // A row ends at a line's end that is outside quotes.
+    std::ptrdiff_t quotes = 0;
+    std::error_code ignored;
+    for (std::size_t number = 0; std::getline(manifest, row);) {
+        quotes += std::ranges::count(row, '"');
+        if (quotes % 2 == 0 &&
+            !exists(job.output(clip_extension(job, ++number, container)), ignored))
+            return false;
+    }
+    return true;
 }
 
 Printer::Printer(const SegmentFormat& format, const Segmentation& segmentation, std::string heading,
@@ -77,7 +109,7 @@ AudioOutput::AudioOutput(const AudioOutOptions& options, const SoundFormat& form
         cutter_.emplace(
             spool_, container_,
             [this](std::size_t number) {
-                return delivery_.job().draft("clips/" + clip_name(number, container_));
+                return delivery_.job().draft(clip_extension(delivery_.job(), number, container_));
             },
             [this](DraftFile& draft) { delivery_.publish(draft); });
     }
@@ -88,11 +120,6 @@ AudioOutput::AudioOutput(const AudioOutOptions& options, const SoundFormat& form
                         (duration.value_or(0) / sample_rate + 1) * format.rate),
             options.kept_silence);
     }
-}
-
-std::string AudioOutput::clip_name(std::size_t number, Container container) const {
-    return fmt::format("{}-{:05}.{}", delivery_.name().filename().string(), number,
-                       extension_of(container));
 }
 
 void AudioOutput::take(const Findings& findings) {
@@ -108,9 +135,9 @@ std::string AudioOutput::manifest(const std::string& source) const {
     for (std::size_t number = 0; const auto& [time, first, end] :
                                  cutter_ ? cutter_->clips() : std::vector<ClipCutter::Clip>()) {
         table += fmt::format("{},{:.3f},{:.3f},{},{},{},{},{}\n",
-                             csv_path(clip_name(++number, container_)), to_seconds(time.start),
-                             to_seconds(time.end), first, end - first, spool_.format().rate,
-                             spool_.format().channels, csv_path(source));
+                             csv_path(clip_name(delivery_.job(), ++number, container_)),
+                             to_seconds(time.start), to_seconds(time.end), first, end - first,
+                             spool_.format().rate, spool_.format().channels, csv_path(source));
     }
     return table;
 }
@@ -121,7 +148,7 @@ void AudioOutput::finish(const Segmentation& segmentation) {
     // Clips that an earlier run left would pass for this one's.
     for (const Container container : {Container::wav, Container::flac}) {
         std::size_t number = container == container_ ? cutter_->clips().size() : 0;
-        while (delivery_.job().withdraw("clips/" + clip_name(++number, container))) {
+        while (delivery_.withdraw(clip_extension(delivery_.job(), ++number, container))) {
         }
     }
     const auto draft = delivery_.job().draft(manifest_extension);

@@ -15,6 +15,12 @@ namespace earful::cli {
 /// The results of `AudioOutput`, as a job names them.
 std::vector<std::string> audio_extensions(const AudioOutOptions& options);
 
+/// Whatever the options.
+std::vector<std::string> all_audio_extensions();
+
+/// Whether each clip in the job's manifest is there.
+bool has_all_clips(const Job& job, Container container);
+
 /// Prints a format to standard output: on a stream, each segment as it closes.
 class Printer final : public FindingsSink {
 public:
@@ -62,7 +68,6 @@ public:
     void finish(const Segmentation& segmentation) override;
 
 private:
-    std::string clip_name(std::size_t number, Container container) const;
     std::string manifest(const std::string& source) const;
 
     Container container_;

@@ -50,6 +50,23 @@ Settings::Settings(std::filesystem::path path)
     if (!root_->is_object()) fail_damaged(path_, "is not a valid JSON object in UTF-8");
 }
 
+bool Settings::has(const std::string& key) const {
+    return root_->contains(key) && !root_->at(key).is_null();
+}
+
+Settings Settings::section(const std::string& key) const {
+    if (!has(key) || !root_->at(key).is_object()) fail_value(*this, key, "an object");
+    Settings inner = *this;
+    inner.root_ = {root_, &root_->at(key)};
+    return inner;
+}
+
+std::optional<double> Settings::number(const std::string& key) const {
+    return lookup<double>(*this, *root_, key, "a number above 0", [](const json& value) {
+        return value.is_number() && value.get<double>() > 0;
+    });
+}
+
 std::size_t Settings::size(const std::string& key, std::size_t largest) const {
     const std::size_t value = index(key).value_or(0);
     if (value == 0 || value > largest) fail_value(*this, key, fmt::format("1 to {}", largest));

@@ -20,9 +20,15 @@ public:
 
     const std::filesystem::path& path() const { return path_; }
 
+    bool has(const std::string& key) const;
+    /// The object under `key`, which is required.
+    Settings section(const std::string& key) const;
+
     /// Required, and from 1 to `largest`.
     std::size_t size(const std::string& key, std::size_t largest) const;
     std::optional<std::size_t> index(const std::string& key) const;
+    /// Above zero.
+    std::optional<double> number(const std::string& key) const;
     std::optional<bool> flag(const std::string& key) const;
     std::optional<std::string> text(const std::string& key) const;
     std::optional<std::vector<std::size_t>> indices(const std::string& key) const;

@@ -3,55 +3,95 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <map>
+
+#include "support/text.h"
 
 namespace earful {
 namespace {
 
-std::vector<CatalogueEntry> parse_catalogue() {
-    const auto root = nlohmann::json::parse(
-#include "catalogue.json.inc"
-    );
+using nlohmann::json;
+
+struct Catalogue {
     std::vector<CatalogueEntry> entries;
-    for (const auto& model : root.at("models")) {
-        const std::string role = model.at("role");
-        entries.push_back({model.at("name"), role == "gate" ? Role::gate : Role::recogniser,
-                           model.at("repository"), model.value("folder", ""), model.at("megabytes"),
-                           model.at("languages"), model.at("licence")});
-        for (const auto& [use, name] : root.at("defaults").items()) {
-            if (name == model.at("name")) entries.back().default_for = use;
-        }
-    }
-    return entries;
+    std::map<std::string, std::vector<std::string>> defaults;
+};
+
+Role role_named(const std::string& name) {
+    if (name == "aligner") return Role::aligner;
+    return name == "gate" ? Role::gate : Role::recogniser;
 }
 
-const std::string& default_for(std::string_view use) {
-    return std::ranges::find(catalogue(), use, &CatalogueEntry::default_for)->name;
+Capabilities capabilities_of(const json& model, const json& language_sets) {
+    const auto abilities = split(model.value("abilities", ""), ' ');
+    const auto has = [&](const char* ability) {
+        return std::ranges::count(abilities, ability) > 0;
+    };
+    Capabilities can;
+    for (const std::string& set : split(model.value("languages", ""), ' '))
+        std::ranges::copy(split(language_sets.value(set, set), ' '),
+                          std::back_inserter(can.languages));
+    std::ranges::sort(can.languages);
+    can.takes_language = !has("any-language");
+    can.detects_language = has("detect");
+    can.translates = has("translate");
+    can.times_words = has("words");
+    can.takes_hints = has("hints");
+    can.searches_beams = has("beam");
+    return can;
+}
+
+const Catalogue& contents() {
+    static const Catalogue parsed = [] {
+        const auto root = json::parse(
+#include "catalogue.json.inc"
+        );
+        Catalogue all{{}, root.at("defaults")};
+        for (const auto& model : root.at("models")) {
+            all.entries.push_back({model.at("name"), role_named(model.value("role", "")),
+                                   model.at("repository"), model.value("folder", ""),
+                                   model.at("megabytes"), model.at("memory"), model.at("licence"),
+                                   model.at("has_run"),
+                                   capabilities_of(model, root.at("language_sets"))});
+        }
+        return all;
+    }();
+    return parsed;
 }
 
 }  // namespace
 
+bool CatalogueEntry::is_default() const {
+    return name == default_recognisers(Use::files).front() || name == default_gate();
+}
+
 const std::vector<CatalogueEntry>& catalogue() {
-    static const std::vector<CatalogueEntry> entries = parse_catalogue();
-    return entries;
+    return contents().entries;
 }
 
 const CatalogueEntry* find_in_catalogue(const std::string& name) {
-    const auto found =
-        std::find_if(catalogue().begin(), catalogue().end(),
-                     [&](const CatalogueEntry& entry) { return entry.name == name; });
+    const auto found = std::ranges::find(catalogue(), name, &CatalogueEntry::name);
     return found == catalogue().end() ? nullptr : &*found;
 }
 
-const std::string& default_model(Role role) {
-    return default_for(role == Role::gate ? "gate" : "recogniser");
+const std::vector<std::string>& default_recognisers(Use use) {
+    return contents().defaults.at(use == Use::live ? "live" : "files");
+}
+
+const std::string& default_aligner() {
+    return contents().defaults.at("aligner").front();
+}
+
+const std::string& default_gate() {
+    return contents().defaults.at("gate").front();
 }
 
 const std::string& default_live_gate() {
-    return default_for("live_gate");
+    return contents().defaults.at("live_gate").front();
 }
 
 const std::string& default_event_gate() {
-    return default_for("event_gate");
+    return contents().defaults.at("event_gate").front();
 }
 
 }  // namespace earful

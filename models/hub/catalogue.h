@@ -4,9 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "models/capabilities.h"
+
 namespace earful {
 
-enum class Role : std::uint8_t { recogniser, gate };
+enum class Role : std::uint8_t { recogniser, aligner, gate };
 
 /// A model with a short name, from assets/catalogue.json.
 struct CatalogueEntry {
@@ -15,12 +17,13 @@ struct CatalogueEntry {
     std::string repository;
     std::string folder;  ///< Within the repository; may be empty.
     int megabytes = 0;   ///< To download.
-    std::string languages;
+    int memory = 0;      ///< About how many megabytes a job takes in int8.
     std::string licence;
-    /// What it is the default for: "recogniser", "gate", "live_gate", "event_gate" or nothing.
-    std::string default_for{};
+    /// If not, only random models of its kind have been compared with the reference.
+    bool has_run = false;
+    Capabilities capabilities;  ///< Without the limits, which the model's own files give.
 
-    bool is_default() const { return default_for == "recogniser" || default_for == "gate"; }
+    bool is_default() const;
 };
 
 const std::vector<CatalogueEntry>& catalogue();
@@ -28,7 +31,14 @@ const std::vector<CatalogueEntry>& catalogue();
 /// Null if there is no such name.
 const CatalogueEntry* find_in_catalogue(const std::string& name);
 
-const std::string& default_model(Role role);
+enum class Use : bool { files, live };
+
+/// The best first. A later one is for requests that the earlier ones cannot serve.
+const std::vector<std::string>& default_recognisers(Use use);
+
+const std::string& default_aligner();
+
+const std::string& default_gate();
 
 /// A gate that does not wait for audio still to come.
 const std::string& default_live_gate();

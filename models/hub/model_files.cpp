@@ -130,7 +130,7 @@ std::string repository_of(const std::string& model) {
     if (const CatalogueEntry* entry = find_in_catalogue(model)) return entry->repository;
     if (is_hub_id(model)) return model;
     for (const CatalogueEntry& entry : catalogue()) {
-        if (entry.name.ends_with("-" + model)) {
+        if (entry.name.ends_with("-" + model) || entry.name.starts_with(model + "-")) {
             fail<UsageError>("there is no model \"{}\"; did you mean {}?", model, entry.name);
         }
     }

@@ -22,7 +22,7 @@ inline constexpr std::size_t largest_head = 128;
 /// The most queries in one `TiledAttention`.
 inline constexpr std::size_t query_tile = 64;
 
-enum class Activation : std::uint8_t { none, relu, gelu };
+enum class Activation : std::uint8_t { none, relu, gelu, silu, sigmoid };
 
 /// An IEEE binary16 value.
 using Half = std::uint16_t;
@@ -93,6 +93,8 @@ struct Kernels {
     void (*activate)(Activation activation, float* values, std::size_t count);
     void (*layer_norm)(const float* input, const float* gain, const float* bias, float epsilon,
                        float* output, std::size_t count);
+    void (*rms_norm)(const float* input, const float* gain, float epsilon, float* output,
+                     std::size_t count);
     void (*softmax)(float* values, std::size_t count);
     float (*maximum)(const float* values, std::size_t count);
     /// The sum of exp(value - shift).

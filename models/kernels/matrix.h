@@ -83,6 +83,13 @@ inline void copy(ConstMatrixView from, MatrixView to) {
     }
 }
 
+inline void transpose(ConstMatrixView from, MatrixView to) {
+    assert(from.rows() == to.columns() && from.columns() == to.rows());
+    for (std::size_t r = 0; r < from.rows(); ++r) {
+        for (std::size_t c = 0; c < from.columns(); ++c) to.row(c)[r] = from.row(r)[c];
+    }
+}
+
 inline void add_to(MatrixView sum, ConstMatrixView addend) {
     assert(sum.rows() == addend.rows() && sum.columns() == addend.columns());
     for (std::size_t r = 0; r < sum.rows(); ++r) {

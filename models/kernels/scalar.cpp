@@ -15,6 +15,8 @@ float activated(Activation activation, float x) {
     if (activation == Activation::gelu) {
         return 0.5F * x * (1.0F + std::erf(x / std::numbers::sqrt2_v<float>));
     }
+    if (activation == Activation::silu) return x / (1.0F + std::exp(-x));
+    if (activation == Activation::sigmoid) return 1.0F / (1.0F + std::exp(-x));
     return x;
 }
 
@@ -33,6 +35,15 @@ void layer_norm(const float* input, const float* gain, const float* bias, float 
     for (std::size_t i = 0; i < count; ++i) {
         output[i] = static_cast<float>((input[i] - mean) * scale) * gain[i] + bias[i];
     }
+}
+
+void rms_norm(const float* input, const float* gain, float epsilon, float* output,
+              std::size_t count) {
+    double squares = 0;
+    for (std::size_t i = 0; i < count; ++i) squares += input[i] * input[i];
+    const double scale = 1 / std::sqrt(squares / static_cast<double>(count) + epsilon);
+    for (std::size_t i = 0; i < count; ++i)
+        output[i] = static_cast<float>(input[i] * scale) * gain[i];
 }
 
 float maximum(const float* values, std::size_t count) {
@@ -211,6 +222,7 @@ constinit const Kernels scalar_kernels = {
     .attend_half = attend_half,
     .activate = activate,
     .layer_norm = layer_norm,
+    .rms_norm = rms_norm,
     .softmax = softmax,
     .maximum = maximum,
     .sum_exp = sum_exp,

@@ -12,6 +12,13 @@ void for_each_head(std::span<const SequenceRows> sequences, Compute& compute, co
     });
 }
 
+/// One head's part of some rows.
+template <class View>
+View of_head(View rows, std::size_t first, std::size_t count, std::size_t head,
+             AttentionShape shape) {
+    return rows.slice_rows(first, count).slice_columns(head * shape.head_size, shape.head_size);
+}
+
 }  // namespace
 
 void attend_to_all(const KeyValueCache& cache, std::size_t frames, ConstMatrixView queries,
@@ -22,25 +29,30 @@ void attend_to_all(const KeyValueCache& cache, std::size_t frames, ConstMatrixVi
     compute.pool().for_each(cache.shape().heads * blocks, [&](std::size_t index) {
         const std::size_t first = index % blocks * block;
         const std::size_t count = std::min(block, queries.rows() - first);
-        cache.attend(0, index / blocks, frames, queries.slice_rows(first, count),
-                     output.slice_rows(first, count));
+        const std::size_t head = index / blocks;
+        cache.attend(0, head, frames, of_head(queries, first, count, head, cache.shape()),
+                     of_head(output, first, count, head, cache.shape()));
     });
 }
 
 void attend_causally(std::span<const SequenceRows> sequences, std::size_t layer,
                      ConstMatrixView projected, MatrixView output, Compute& compute) {
     const std::size_t width = output.columns();
+    const AttentionShape shape = sequences.front().past->shape();
+    const std::size_t shared =
+        width / shape.heads;  // The columns of all the queries of one key head.
     compute.pool().for_each(sequences.size(), [&](std::size_t index) {
         const SequenceRows& sequence = sequences[index];
-        sequence.past->store(
-            layer, sequence.position,
-            projected.slice_rows(sequence.first, sequence.count).slice_columns(width, 2 * width));
+        sequence.past->store(layer, sequence.position,
+                             projected.slice_rows(sequence.first, sequence.count)
+                                 .slice_columns(width, 2 * shape.width()));
     });
     for_each_head(sequences, compute, [&](const SequenceRows& sequence, std::size_t head) {
         for (std::size_t i = 0; i < sequence.count; ++i) {
-            sequence.past->attend(layer, head, sequence.position + i + 1,
-                                  projected.slice_rows(sequence.first + i, 1),
-                                  output.slice_rows(sequence.first + i, 1));
+            sequence.past->attend(
+                layer, head, sequence.position + i + 1,
+                {projected.row(sequence.first + i).subspan(head * shared, shared), shape.head_size},
+                {output.row(sequence.first + i).subspan(head * shared, shared), shape.head_size});
         }
     });
 }
@@ -48,9 +60,10 @@ void attend_causally(std::span<const SequenceRows> sequences, std::size_t layer,
 void attend_to_sources(std::span<const SequenceRows> sequences, std::size_t layer,
                        ConstMatrixView queries, MatrixView output, Compute& compute) {
     for_each_head(sequences, compute, [&](const SequenceRows& sequence, std::size_t head) {
-        sequence.source.cache->attend(layer, head, sequence.source.frames,
-                                      queries.slice_rows(sequence.first, sequence.count),
-                                      output.slice_rows(sequence.first, sequence.count));
+        const auto [cache, frames] = sequence.source;
+        cache->attend(layer, head, frames,
+                      of_head(queries, sequence.first, sequence.count, head, cache->shape()),
+                      of_head(output, sequence.first, sequence.count, head, cache->shape()));
     });
 }
 

@@ -27,7 +27,8 @@ struct SequenceRows {
 };
 
 /// Stores each sequence's new keys and values, then lets each row see itself and what came before.
-/// `projected` is [rows, 3 * width]: queries, keys, values.
+/// `projected` holds queries, as wide as `output`, then keys and values. Several heads of queries
+/// may share one of those.
 void attend_causally(std::span<const SequenceRows> sequences, std::size_t layer,
                      ConstMatrixView projected, MatrixView output, Compute& compute);
 

@@ -6,7 +6,9 @@ Convolution::Convolution(const Checkpoint& checkpoint, const std::string& name,
                          ConvolutionShape shape, Compute& compute, Quantise quantise)
     : compute_(&compute),
       shape_(shape),
-      linear_(convolution_source(checkpoint, name, shape.outputs, shape.channels, shape.taps),
+      linear_(channels_last(
+                  linear_source(checkpoint, name, {shape.outputs, shape.channels, shape.taps}),
+                  shape.taps),
               compute, quantise) {}
 
 void Convolution::apply(ConstMatrixView input, MatrixView output, Activation activation) const {

@@ -7,8 +7,9 @@ namespace earful {
 /// Two linear layers with an activation between them. Immutable.
 class FeedForward {
 public:
-    FeedForward(Linear expand, Activation activation, Linear contract)
-        : expand_(std::move(expand)), contract_(std::move(contract)), activation_(activation) {}
+    FeedForward(const LinearSource& expand, Activation activation, const LinearSource& contract,
+                Compute& compute)
+        : expand_(expand, compute), contract_(contract, compute), activation_(activation) {}
 
     void add_to(MatrixView residual, ConstMatrixView input) const {
         thread_local MatrixScratch scratch;

@@ -24,6 +24,7 @@ KeyValueCache::KeyValueCache(std::size_t layers, AttentionShape shape, std::size
       layers_(layers),
       shape_(shape),
       capacity_(round_up(capacity, panel_width)),
+      use_(use),
       as_halves_(keeps_halves(use, compute)) {
     assert(shape.supported());
     const std::size_t size = keys_offset(layers, 0);
@@ -89,10 +90,21 @@ void KeyValueCache::copy_from(const KeyValueCache& other, std::size_t other_laye
 }
 
 void KeyValueCache::copy_start_from(const KeyValueCache& other, std::size_t frames) {
-    const std::size_t run = capacity_ * shape_.head_size;
-    for (std::size_t at = 0; at < keys_offset(layers_, 0); at += run) {
-        copy_values(other, at, at, round_up(frames, panel_width) * shape_.head_size);
+    reserve(frames, 0);
+    const std::size_t size = shape_.head_size;
+    for (std::size_t run = 0; run < 2 * layers_ * shape_.heads; ++run) {
+        copy_values(other, run * other.capacity_ * size, run * capacity_ * size,
+                    round_up(frames, panel_width) * size);
     }
+}
+
+void KeyValueCache::reserve(std::size_t frames, std::size_t filled) {
+    if (frames <= capacity_) return;
+    constexpr std::size_t spare_frames =
+        48;  // A copy then costs less than 5% of the steps between two.
+    KeyValueCache larger = with_capacity(frames + spare_frames);
+    larger.copy_start_from(*this, filled);
+    *this = std::move(larger);
 }
 
 void KeyValueCache::copy_values(const KeyValueCache& other, std::size_t from, std::size_t to,
@@ -138,8 +150,7 @@ void KeyValueCache::attend(std::size_t layer, std::size_t head, std::size_t fram
                            ConstMatrixView queries, MatrixView output) const {
     assert(frames > 0 && frames <= capacity_ && queries.rows() == output.rows());
     const std::size_t size = shape_.head_size;
-    queries = queries.slice_columns(head * size, size);
-    output = output.slice_columns(head * size, size);
+
     if (as_halves_) {
         thread_local Buffer<float> weights;
         for (std::size_t q = 0; q < queries.rows(); ++q) {

@@ -47,13 +47,20 @@ public:
     /// `other` must differ from this cache only in its number of layers.
     void copy_from(const KeyValueCache& other, std::size_t other_layer, std::size_t layer,
                    std::size_t first_frame);
-    /// Copies at least the first `frames` frames of every layer, from a cache just like this one.
+    /// Copies at least the first `frames` frames of every layer, from a cache that may differ in
+    /// its capacity.
     void copy_start_from(const KeyValueCache& other, std::size_t frames);
+    /// An empty cache like this one.
+    KeyValueCache with_capacity(std::size_t capacity) const {
+        return {layers_, shape_, capacity, use_, *compute_};
+    }
+    /// Makes room for `frames` frames, keeping the first `filled`.
+    void reserve(std::size_t frames, std::size_t filled);
     /// The keys and the values, each as [layers, heads, frames, head_size].
     std::pair<std::vector<float>, std::vector<float>> to_floats(std::size_t frames) const;
 
     /// One head's attention over the first `frames` frames, on the calling thread.
-    /// `queries` and `output` are [any, width], of which only that head's columns are touched.
+    /// `queries` and `output` are [any, head_size].
     void attend(std::size_t layer, std::size_t head, std::size_t frames, ConstMatrixView queries,
                 MatrixView output) const;
     /// What share of one query's attention each of the first `weights.size()` frames would get,
@@ -80,6 +87,7 @@ private:
     std::size_t layers_;
     AttentionShape shape_;
     std::size_t capacity_;  ///< In frames: whole blocks of `panel_width`.
+    CacheUse use_;
     bool as_halves_;
     Buffer<float> floats_;  ///< [layers, heads, keys or values, capacity, head_size], or else:
     Buffer<Half> halves_;

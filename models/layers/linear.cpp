@@ -25,6 +25,11 @@ void Linear::apply(ConstMatrixView input, MatrixView output, Activation activati
     multiply(input, output, {.activation = activation});
 }
 
+void Linear::apply_from(std::size_t first_output, ConstMatrixView input, MatrixView output) const {
+    assert(first_output % column_tile == 0 && first_output + output.columns() <= outputs_);
+    weights_->multiply(input, first_output, output, {});
+}
+
 void Linear::add_to(MatrixView residual, ConstMatrixView input) const {
     multiply(input, residual, {.accumulate = true});
 }
@@ -38,9 +43,9 @@ void Linear::multiply(ConstMatrixView input, MatrixView output, Epilogue epilogu
     assert(input.columns() == inputs_ && output.columns() == outputs_);
     assert(input.rows() == output.rows());
     if (input.rows() == 0) return;
-    if (input.rows() < rows_worth_splitting) return weights_->multiply(input, output, epilogue);
+    if (input.rows() < rows_worth_splitting) return weights_->multiply(input, 0, output, epilogue);
     compute_->for_row_blocks(input.rows(), [&](std::size_t first, std::size_t count) {
-        weights_->multiply(input.slice_rows(first, count), output.slice_rows(first, count),
+        weights_->multiply(input.slice_rows(first, count), 0, output.slice_rows(first, count),
                            epilogue);
     });
 }

@@ -22,6 +22,8 @@ public:
 
     void apply(ConstMatrixView input, MatrixView output,
                Activation activation = Activation::none) const;
+    /// Only as many outputs as `output` has room for, from a multiple of `column_tile`.
+    void apply_from(std::size_t first_output, ConstMatrixView input, MatrixView output) const;
     /// Adds the result to `residual`.
     void add_to(MatrixView residual, ConstMatrixView input) const;
     /// One row of W: an embedding, where the model ties that to its output layer.

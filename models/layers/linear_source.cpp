@@ -4,30 +4,68 @@
 
 namespace earful {
 
-LinearSource linear_source(const Checkpoint& checkpoint, const std::string& name,
-                           std::size_t outputs, std::size_t inputs, Bias bias) {
-    const auto read = [weight = checkpoint.tensor(name + ".weight", {outputs, inputs}), inputs](
-                          std::size_t first, MatrixView rows) {
+LinearSource matrix_source(const Checkpoint& checkpoint, const std::string& name,
+                           const Shape& shape) {
+    const Tensor& weight = checkpoint.tensor(name, shape);
+    const std::size_t inputs = element_count(shape).value_or(0) / shape.front();
+    const auto read = [weight, inputs](std::size_t first, MatrixView rows) {
         weight.read(first * inputs, rows.flat());
     };
-    return {outputs, inputs, read,
-            bias == Bias::present ? checkpoint.read(name + ".bias", {outputs})
-                                  : std::vector<float>(outputs)};
+    return {shape.front(), inputs, read, std::vector<float>(shape.front())};
 }
 
-LinearSource convolution_source(const Checkpoint& checkpoint, const std::string& name,
-                                std::size_t outputs, std::size_t channels, std::size_t taps) {
-    const auto read = [weight = checkpoint.tensor(name + ".weight", {outputs, channels, taps}),
-                       channels, taps](std::size_t first, MatrixView rows) {
-        std::vector<float> stored(channels * taps);
+LinearSource linear_source(const Checkpoint& checkpoint, const std::string& name,
+                           const Shape& shape, Bias bias) {
+    LinearSource source = matrix_source(checkpoint, name + ".weight", shape);
+    if (bias == Bias::present) source.bias = checkpoint.read(name + ".bias", {source.outputs});
+    return source;
+}
+
+LinearSource linear_source(const Checkpoint& checkpoint, const std::string& name,
+                           std::size_t outputs, std::size_t inputs, Bias bias) {
+    return linear_source(checkpoint, name, {outputs, inputs}, bias);
+}
+
+LinearSource query_key_value_source(const Checkpoint& checkpoint, const std::string& attention,
+                                    std::size_t width, Bias bias, Bias key_bias) {
+    return stacked({linear_source(checkpoint, attention + ".q_proj", width, width, bias),
+                    linear_source(checkpoint, attention + ".k_proj", width, width, key_bias),
+                    linear_source(checkpoint, attention + ".v_proj", width, width, bias)});
+}
+
+LinearSource rows_source(ConstMatrixView weights) {
+    const auto read = [weights](std::size_t first, MatrixView rows) {
+        copy(weights.slice_rows(first, rows.rows()), rows);
+    };
+    return {weights.rows(), weights.columns(), read, std::vector<float>(weights.rows())};
+}
+
+LinearSource columns_source(ConstMatrixView weights) {
+    const auto read = [weights](std::size_t first, MatrixView rows) {
+        transpose(weights.slice_columns(first, rows.rows()), rows);
+    };
+    return {weights.columns(), weights.rows(), read, std::vector<float>(weights.columns())};
+}
+
+LinearSource channels_last(LinearSource source, std::size_t places) {
+    source.read = [read = std::move(source.read), places](std::size_t first, MatrixView rows) {
+        read(first, rows);
+        std::vector<float> stored;
         for (std::size_t r = 0; r < rows.rows(); ++r) {
-            weight.read((first + r) * stored.size(), stored);
-            for (std::size_t i = 0; i < stored.size(); ++i) {
-                rows.row(r)[i % taps * channels + i / taps] = stored[i];
-            }
+            stored.assign(rows.row(r).begin(), rows.row(r).end());
+            transpose({stored, places}, {rows.row(r), stored.size() / places});
         }
     };
-    return {outputs, channels * taps, read, checkpoint.read(name + ".bias", {outputs})};
+    return source;
+}
+
+LinearSource scaled(LinearSource source, float factor) {
+    for (float& value : source.bias) value *= factor;
+    source.read = [read = std::move(source.read), factor](std::size_t first, MatrixView rows) {
+        read(first, rows);
+        for (float& value : rows.flat()) value *= factor;
+    };
+    return source;
 }
 
 LinearSource stacked(std::vector<LinearSource> parts) {

@@ -26,10 +26,24 @@ enum class Bias : bool { absent, present };
 LinearSource linear_source(const Checkpoint& checkpoint, const std::string& name,
                            std::size_t outputs, std::size_t inputs, Bias bias = Bias::present);
 
-/// A convolution's `<name>.weight`, [outputs, channels, taps], as a matrix over `taps` whole
-/// frames.
-LinearSource convolution_source(const Checkpoint& checkpoint, const std::string& name,
-                                std::size_t outputs, std::size_t channels, std::size_t taps);
+/// The same for a weight of any shape that starts with the outputs, as a convolution's does.
+LinearSource linear_source(const Checkpoint& checkpoint, const std::string& name,
+                           const Shape& shape, Bias bias = Bias::present);
+/// A weight by its whole name, with no bias.
+LinearSource matrix_source(const Checkpoint& checkpoint, const std::string& name,
+                           const Shape& shape);
+/// `<attention>.q_proj`, `.k_proj` and `.v_proj`, each [width, width], side by side.
+LinearSource query_key_value_source(const Checkpoint& checkpoint, const std::string& attention,
+                                    std::size_t width, Bias bias, Bias key_bias);
+
+// Weights in memory, which must outlive the source: an output for each row, or for each column.
+LinearSource rows_source(ConstMatrixView weights);
+LinearSource columns_source(ConstMatrixView weights);
+
+/// For inputs that are [places, channels], where the weights have [channels, places].
+LinearSource channels_last(LinearSource source, std::size_t places);
+/// Multiplies the outputs.
+LinearSource scaled(LinearSource source, float factor);
 
 /// One layer that gives the outputs of all the parts side by side.
 LinearSource stacked(std::vector<LinearSource> parts);

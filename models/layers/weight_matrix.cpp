@@ -34,14 +34,15 @@ public:
         weights_ = all;
     }
 
-    void multiply(ConstMatrixView input, MatrixView output, Epilogue epilogue) const override {
+    void multiply(ConstMatrixView input, std::size_t start, MatrixView output,
+                  Epilogue epilogue) const override {
         assert(!epilogue.accumulate || epilogue.activation == Activation::none);
-        const std::size_t work = input.rows() * weights_.flat().size();
-        share_columns(compute_, weights_.rows(), work, [&](std::size_t first, std::size_t count) {
+        const std::size_t work = input.rows() * input.columns() * output.columns();
+        share_columns(compute_, output.columns(), work, [&](std::size_t first, std::size_t count) {
             const MatrixView part = output.slice_columns(first, count);
-            blas::multiply_transposed(input, weights_.slice_rows(first, count), part, 1.0F,
+            blas::multiply_transposed(input, weights_.slice_rows(start + first, count), part, 1.0F,
                                       epilogue.accumulate);
-            add_to(part, ConstMatrixView(&bias_[first], part.rows(), count, 0));
+            add_to(part, ConstMatrixView(&bias_[start + first], part.rows(), count, 0));
             if (epilogue.activation == Activation::none) return;
             for (std::size_t r = 0; r < part.rows(); ++r) {
                 compute_.kernels().activate(epilogue.activation, part.row(r).data(), count);
@@ -87,14 +88,15 @@ protected:
         });
     }
 
-    /// Calls `kernel(product, first column)` on each thread's share.
+    /// Calls `kernel(product, first output)` on each thread's share.
     template <class Kernel>
-    void for_each_share(MatrixView output, Epilogue epilogue, const Kernel& kernel) const {
+    void for_each_share(std::size_t start, MatrixView output, Epilogue epilogue,
+                        const Kernel& kernel) const {
         const std::size_t work = output.rows() * output.columns() * depth_;
         share_columns(compute_, output.columns(), work, [&](std::size_t first, std::size_t count) {
-            kernel(Product{output.rows(), count, depth_, &bias_[first], epilogue.activation,
+            kernel(Product{output.rows(), count, depth_, &bias_[start + first], epilogue.activation,
                            epilogue.accumulate, output.data() + first, output.stride()},
-                   first);
+                   start + first);
         });
     }
 
@@ -119,13 +121,14 @@ public:
     PackedFloatWeights(const LinearSource& source, Compute& compute)
         : PackedWeights(source, compute), values_(padded_outputs() * depth()) {
         for_each_row(source, [&](std::size_t index, std::span<const float> row) {
-            for (std::size_t k = 0; k < depth(); ++k) {
-                values_.data()[in_panels(index, k, depth())] = k < row.size() ? row[k] : 0.0F;
-            }
+            float* column = values_.data() + in_panels(index, 0, depth());
+            for (std::size_t k = 0; k < row.size(); ++k) column[k * panel_width] = row[k];
+            for (std::size_t k = row.size(); k < depth(); ++k) column[k * panel_width] = 0;
         });
     }
 
-    void multiply(ConstMatrixView input, MatrixView output, Epilogue epilogue) const override {
+    void multiply(ConstMatrixView input, std::size_t start, MatrixView output,
+                  Epilogue epilogue) const override {
         if (input.columns() != depth() || input.stride() != depth()) {
             thread_local MatrixScratch scratch;
             const MatrixView padded = scratch.shaped(input.rows(), depth());
@@ -133,7 +136,7 @@ public:
             copy(input, padded.slice_columns(0, input.columns()));
             input = padded;
         }
-        for_each_share(output, epilogue, [&](const Product& product, std::size_t first) {
+        for_each_share(start, output, epilogue, [&](const Product& product, std::size_t first) {
             kernels().multiply_f32(product, input.data(), values_.data() + first * depth());
         });
     }
@@ -171,10 +174,11 @@ public:
         });
     }
 
-    void multiply(ConstMatrixView input, MatrixView output, Epilogue epilogue) const override {
+    void multiply(ConstMatrixView input, std::size_t start, MatrixView output,
+                  Epilogue epilogue) const override {
         const QuantisedRows quantised = quantise(input);
         const auto* weights = reinterpret_cast<const std::int8_t*>(quads_.data());
-        for_each_share(output, epilogue, [&](const Product& product, std::size_t first) {
+        for_each_share(start, output, epilogue, [&](const Product& product, std::size_t first) {
             kernels().multiply_int8(product, quantised, weights + first * depth(),
                                     scales_.data() + first * groups_);
         });

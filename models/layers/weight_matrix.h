@@ -20,8 +20,10 @@ class WeightMatrix {
 public:
     virtual ~WeightMatrix() = default;
 
-    /// `input` is [rows, inputs] and `output` [rows, outputs]. Idle threads share the columns.
-    virtual void multiply(ConstMatrixView input, MatrixView output, Epilogue epilogue) const = 0;
+    /// `input` is [rows, inputs]. `output` takes the outputs from `start`, a multiple of
+    /// `column_tile`. Idle threads share the columns.
+    virtual void multiply(ConstMatrixView input, std::size_t start, MatrixView output,
+                          Epilogue epilogue) const = 0;
     virtual void read_row(std::size_t index, std::span<float> row) const = 0;
 };
 

@@ -5,7 +5,6 @@
 
 #include <limits>
 #include <memory>
-#include <unordered_map>
 
 namespace earful {
 namespace {
@@ -13,9 +12,8 @@ namespace {
 using Ranks = std::unordered_map<std::string, Token>;
 
 /// The stretches that no token crosses.
-std::vector<std::string_view> split_before_merging(std::string_view text) {
-    constexpr std::string_view pattern =
-        R"('(?:s|t|re|ve|m|ll|d)| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)";
+std::vector<std::string_view> split_before_merging(std::string_view text,
+                                                   std::string_view pattern) {
     int error = 0;
     PCRE2_SIZE at = 0;
     const std::unique_ptr<pcre2_code, void (*)(pcre2_code*)> code(
@@ -57,12 +55,17 @@ void merge(std::string_view stretch, const Ranks& ranks, std::vector<Token>& tok
 
 }  // namespace
 
-std::vector<Token> encode_byte_pairs(std::string_view text, const ByteLevelVocabulary& vocabulary) {
-    Ranks ranks;
-    for (Token token = 0; token < vocabulary.size(); ++token)
-        ranks.emplace(vocabulary.bytes({&token, 1}), token);
+BytePairEncoder::BytePairEncoder(const TokenTable& table, std::string_view pattern)
+    : pattern_(pattern) {
+    ranks_.reserve(table.size());
+    for (Token token = 0; token < table.size(); ++token)
+        ranks_.emplace(table.bytes({&token, 1}), token);
+}
+
+std::vector<Token> BytePairEncoder::encode(std::string_view text) const {
     std::vector<Token> tokens;
-    for (const std::string_view stretch : split_before_merging(text)) merge(stretch, ranks, tokens);
+    for (const std::string_view stretch : split_before_merging(text, pattern_))
+        merge(stretch, ranks_, tokens);
     return tokens;
 }
 

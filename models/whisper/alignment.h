@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "models/whisper/greedy_search.h"
+#include "models/decoding/greedy_search.h"
+#include "models/whisper/vocabulary.h"
 
 namespace earful::whisper {
 

@@ -1,27 +1,11 @@
 #include "models/whisper/clip.h"
 
-#include <algorithm>
-#include <stdexcept>
+#include "models/whisper/alignment.h"
+#include "models/whisper/phrases.h"
 
 namespace earful::whisper {
-namespace {
 
-NamedTensor transposed(std::string name, ConstMatrixView matrix) {
-    NamedTensor tensor{std::move(name), {matrix.columns(), matrix.rows()}, {}};
-    for (std::size_t c = 0; c < matrix.columns(); ++c) {
-        for (std::size_t r = 0; r < matrix.rows(); ++r) tensor.values.push_back(matrix.row(r)[c]);
-    }
-    return tensor;
-}
-
-}  // namespace
-
-void Clip::append(std::span<const float> samples) {
-    if (length() + static_cast<Samples>(samples.size()) > network_.config().window()) {
-        throw std::length_error("the clip is longer than the model's window");
-    }
-    audio_.insert(audio_.end(), samples.begin(), samples.end());
-    if (samples.empty()) return;
+void Clip::on_growth() {
     source_.reset();  // Every encoder state depends on the whole window.
     opening_.reset();
 }
@@ -29,28 +13,19 @@ void Clip::append(std::span<const float> samples) {
 Memory Clip::encoded(const Cancellation& cancellation) {
     if (!source_) {
         source_ = encoding_ == Encoding::quick
-                      ? network_.encode_quickly(audio_, cancellation)
-                      : network_.project(network_.encode(network_.features(audio_), cancellation));
+                      ? network_.encode_quickly(audio(), cancellation)
+                      : network_.project(network_.encode(network_.features(audio()), cancellation));
     }
     return {&*source_, network_.config().encoder.positions};
 }
 
-const Clip::Opening& Clip::opening(const Cancellation& cancellation) {
+const Opening& Clip::opening(const Cancellation& cancellation) {
     if (opening_) return *opening_;
     const Token start = vocabulary_.start();
     KeyValueCache past = network_.make_past();
     const DecoderInput input{{&start, 1}, 0, 1, &past, encoded(cancellation)};
-    const std::span<float> logits = network_.decode({&input, 1}).row(0);
-    const auto softmax = network_.compute().kernels().softmax;
-
-    std::vector<float> languages;
-    if (vocabulary_.multilingual()) {
-        for (const auto& [code, token] : vocabulary_.languages())
-            languages.push_back(logits[token]);
-        softmax(languages.data(), languages.size());
-    }
-    softmax(logits.data(), logits.size());
-    return opening_.emplace(Opening{logits[vocabulary_.no_speech()], std::move(languages)});
+    return opening_.emplace(network_.decoder().decode({&input, 1}).row(0), vocabulary_.languages(),
+                            vocabulary_.no_speech(), network_.compute().kernels());
 }
 
 float Clip::silence_probability(const Cancellation& cancellation) {
@@ -59,32 +34,37 @@ float Clip::silence_probability(const Cancellation& cancellation) {
 
 std::vector<LanguageScore> Clip::detect_language(const Cancellation& cancellation) {
     if (!vocabulary_.multilingual()) return {{"en", 1.0F}};
+    return opening(cancellation).languages;
+}
 
-    const std::vector<float>& probabilities = opening(cancellation).languages;
-    std::vector<LanguageScore> scores;
-    for (const auto& [code, token] : vocabulary_.languages()) {
-        scores.push_back({code, probabilities[scores.size()]});
+SearchStart Clip::start_search(const DecodeRequest& request, const Cancellation& cancellation) {
+    return {.rules = &vocabulary_.rules(request.one_phrase),
+            .prompt = vocabulary_.prompt(request),
+            .past = std::make_shared<KeyValueCache>(network_.make_past()),
+            .positions = network_.config().decoder.positions,
+            .vocabulary_size = network_.config().vocabulary_size,
+            .source = encoded(cancellation),
+            .keeps_queries = request.time_words};
+}
+
+Recognition Clip::read(const GreedySearch& search, bool with_words) const {
+    std::optional<TimedTokens> timed;
+    if (with_words) {
+        timed = {align_tokens(search, length(), vocabulary_, network_.compute()),
+                 search.probabilities(), search.forced()};
     }
-    std::stable_sort(scores.begin(), scores.end(),
-                     [](const auto& a, const auto& b) { return a.probability > b.probability; });
-    return scores;
+    Recognition result =
+        read_phrases(search.generated(), search.ended(), length(), vocabulary_, timed);
+    result.confidence = search.confidence();
+    return result;
 }
 
 ClipTensors Clip::tensors(const Cancellation& cancellation) {
-    const ConstMatrixView features = network_.features(audio_);
+    const ConstMatrixView features = network_.features(audio());
     const ConstMatrixView states = network_.encode(features, cancellation);
-    const KeyValueCache source = network_.project(states);
-    const AttentionShape attention = source.shape();
-    const Shape shape{source.layers(), attention.heads, states.rows(), attention.head_size};
-
-    ClipTensors result{{}, attention.scale()};
-    result.tensors.push_back(transposed("features", features));
-    result.tensors.push_back({"encoder",
-                              {states.rows(), states.columns()},
-                              {states.flat().begin(), states.flat().end()}});
-    auto [keys, values] = source.to_floats(states.rows());
-    result.tensors.push_back({"cross_k", shape, std::move(keys)});
-    result.tensors.push_back({"cross_v", shape, std::move(values)});
+    ClipTensors result{{transposed_tensor("features", features), matrix_tensor("encoder", states)},
+                       {}};
+    add_cross_attention(result, network_.project(states), states.rows());
     return result;
 }
 

@@ -2,8 +2,7 @@
 
 #include <cstddef>
 
-#include "models/checkpoint/settings.h"
-#include "models/layers/key_value_cache.h"
+#include "models/layers/stack.h"
 #include "support/clock.h"
 
 namespace earful::whisper {
@@ -12,11 +11,10 @@ namespace earful::whisper {
 inline constexpr Samples samples_per_position = milliseconds(20);
 
 /// The encoder's or the decoder's sizes.
-struct StackConfig {
-    std::size_t layers = 0;
-    AttentionShape attention;
-    std::size_t hidden_width = 0;
-    std::size_t positions = 0;
+struct Stack : StackConfig {
+    Stack(const Settings& settings, const std::string& name, const std::string& positions_key);
+
+    std::size_t positions;
 };
 
 struct Config {
@@ -27,12 +25,16 @@ struct Config {
         return static_cast<Samples>(encoder.positions) * samples_per_position;
     }
 
+    std::size_t parameters() const {
+        return encoder.weights(4) + decoder.weights(8) + vocabulary_size * width;
+    }
+
     std::size_t mel_bins;
     std::size_t width;
     std::size_t vocabulary_size;
     bool tied_embedding;
-    StackConfig encoder;
-    StackConfig decoder;
+    Stack encoder;
+    Stack decoder;
 };
 
 }  // namespace earful::whisper

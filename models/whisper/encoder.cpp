@@ -1,8 +1,5 @@
 #include "models/whisper/encoder.h"
 
-#include "models/layers/attention.h"
-#include "models/whisper/layer_names.h"
-
 namespace earful::whisper {
 
 Encoder::Encoder(const Checkpoint& checkpoint, const Config& config, Compute& compute,
@@ -17,15 +14,9 @@ Encoder::Encoder(const Checkpoint& checkpoint, const Config& config, Compute& co
       positions_(checkpoint.read("model.encoder.embed_positions.weight",
                                  {config_.positions, config.width})),
       final_norm_(checkpoint, "model.encoder.layer_norm", config.width, compute) {
-    const std::size_t width = config.width;
-    for (const auto& name : block_names(checkpoint, "encoder", config_)) {
+    for (const auto& name : block_names(checkpoint, "model.encoder", config_)) {
         cancellation.throw_if_requested();
-        blocks_.push_back(
-            {LayerNorm(checkpoint, name + ".self_attn_layer_norm", width, compute),
-             Linear(self_attention_source(checkpoint, name, width), compute),
-             Linear(attention_source(checkpoint, name + ".self_attn", "out", width), compute),
-             LayerNorm(checkpoint, name + ".final_layer_norm", width, compute),
-             load_feed_forward(checkpoint, name, config_, compute)});
+        blocks_.emplace_back(checkpoint, name, config_, Bias::absent, compute);
     }
 }
 
@@ -40,7 +31,7 @@ KeyValueCache Encoder::make_memory() const {
 ConstMatrixView Encoder::encode(ConstMatrixView features, Scratch& scratch,
                                 const Cancellation& cancellation) const {
     const MatrixView x = embed(features, scratch);
-    for (const Block& block : blocks_) {
+    for (const EncoderBlock& block : blocks_) {
         cancellation.throw_if_requested();
         forward(block, x, scratch);
     }
@@ -84,33 +75,8 @@ MatrixView Encoder::embed(ConstMatrixView features, Scratch& scratch) const {
     return x;
 }
 
-// Only attention mixes frames. Before and after it, each core takes a block of rows through the
-// whole chain of layers while that block is in its cache.
-void Encoder::forward(const Block& block, MatrixView x, Scratch& scratch) const {
-    const std::size_t width = x.columns();
-    const MatrixView attended = scratch.convolved.shaped(x.rows(), width);
-
-    compute_.for_row_blocks(x.rows(), [&](std::size_t first, std::size_t count) {
-        thread_local MatrixScratch normed_rows;
-        thread_local MatrixScratch projected_rows;
-        const MatrixView normed = normed_rows.shaped(count, width);
-        const MatrixView projected = projected_rows.shaped(count, 3 * width);
-        block.attention_norm.apply(x.slice_rows(first, count), normed);
-        block.query_key_value.apply(normed, projected);
-        copy(projected.slice_columns(0, width), attended.slice_rows(first, count));
-        scratch.keys_and_values.store(0, first, projected.slice_columns(width, 2 * width));
-    });
-
-    attend_to_all(scratch.keys_and_values, config_.positions, attended, attended, compute_);
-
-    compute_.for_row_blocks(x.rows(), [&](std::size_t first, std::size_t count) {
-        thread_local MatrixScratch normed_rows;
-        const MatrixView rows = x.slice_rows(first, count);
-        const MatrixView normed = normed_rows.shaped(count, width);
-        block.attention_output.add_to(rows, attended.slice_rows(first, count));
-        block.feed_forward_norm.apply(rows, normed);
-        block.feed_forward.add_to(rows, normed);
-    });
+void Encoder::forward(const EncoderBlock& block, MatrixView x, Scratch& scratch) const {
+    block.forward(x, scratch.keys_and_values, config_.positions, scratch.convolved);
 }
 
 }  // namespace earful::whisper

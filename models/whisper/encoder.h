@@ -3,8 +3,7 @@
 #include <vector>
 
 #include "models/layers/convolution.h"
-#include "models/layers/feed_forward.h"
-#include "models/layers/layer_norm.h"
+#include "models/layers/encoder_block.h"
 #include "models/whisper/config.h"
 #include "support/cancellation.h"
 
@@ -37,23 +36,15 @@ public:
     KeyValueCache make_memory() const;
 
 private:
-    struct Block {
-        LayerNorm attention_norm;
-        Linear query_key_value;
-        Linear attention_output;
-        LayerNorm feed_forward_norm;
-        FeedForward feed_forward;
-    };
-
     MatrixView embed(ConstMatrixView features, Scratch& scratch) const;
-    void forward(const Block& block, MatrixView x, Scratch& scratch) const;
+    void forward(const EncoderBlock& block, MatrixView x, Scratch& scratch) const;
 
     Compute& compute_;
-    StackConfig config_;
+    Stack config_;
     Convolution first_convolution_;
     Convolution second_convolution_;
     std::vector<float> positions_;
-    std::vector<Block> blocks_;
+    std::vector<EncoderBlock> blocks_;
     LayerNorm final_norm_;
 };
 

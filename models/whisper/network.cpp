@@ -8,6 +8,28 @@ constexpr float padding_level = -0.6F;
 /// How much of the padding is encoded with a clip: a second.
 constexpr std::size_t margin_positions = 50;
 
+CrossDecoder::Design decoder_design(const Checkpoint& checkpoint, const Config& config) {
+    const auto tokens = [&](const std::string& name) {
+        return linear_source(checkpoint, name, config.vocabulary_size, config.width, Bias::absent);
+    };
+    return {
+        .config = config.decoder,
+        .embedding = tokens("model.decoder.embed_tokens"),
+        .untied_output = config.tied_embedding ? std::nullopt : std::optional(tokens("proj_out")),
+        .positions = checkpoint.read("model.decoder.embed_positions.weight",
+                                     {config.decoder.positions, config.width}),
+        .activation = Activation::gelu,
+        .key_bias = Bias::absent,
+        .stack = "model.decoder",
+        .embedding_norm = "",
+        .final_norm = "model.decoder.layer_norm",
+        .self_norm = ".self_attn_layer_norm",
+        .cross_norm = ".encoder_attn_layer_norm",
+        .feed_forward_norm = ".final_layer_norm",
+        .attention_output = ".out_proj",
+        .feed_forward = ""};
+}
+
 }  // namespace
 
 Network::Network(const Checkpoint& checkpoint, const Config& config, Compute& compute,
@@ -16,8 +38,7 @@ Network::Network(const Checkpoint& checkpoint, const Config& config, Compute& co
       compute_(compute),
       log_mel_(config.mel_bins),
       encoder_(checkpoint, config, compute, cancellation),
-      projector_(load_cross_kv_projector(checkpoint, config, compute)),
-      decoder_(checkpoint, config, compute, cancellation),
+      decoder_(checkpoint, decoder_design(checkpoint, config), compute, cancellation),
       encoder_scratch_(encoder_.make_scratch()) {}
 
 ConstMatrixView Network::features(std::span<const float> clip) {
@@ -58,7 +79,7 @@ KeyValueCache Network::encode_quickly(std::span<const float> clip,
     // Padding lies 80 dB under the clip's peak. This gain makes it the padding that was encoded.
     const float gain = padding_level - frames.flat().back();
     for (float& value : frames.flat()) value += gain;
-    return projector_.project(
+    return decoder_.projector().project(
         encoder_.encode_start(frames, in_encoder, encoder_scratch_, cancellation), projected);
 }
 

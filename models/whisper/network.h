@@ -3,7 +3,7 @@
 #include <span>
 
 #include "features/whisper_log_mel.h"
-#include "models/whisper/decoder.h"
+#include "models/layers/cross_decoder.h"
 #include "models/whisper/encoder.h"
 
 namespace earful::whisper {
@@ -23,14 +23,14 @@ public:
     ConstMatrixView encode(ConstMatrixView features, const Cancellation& cancellation) {
         return encoder_.encode(features, encoder_scratch_, cancellation);
     }
-    KeyValueCache project(ConstMatrixView states) const { return projector_.project(states); }
+    KeyValueCache project(ConstMatrixView states) const {
+        return decoder_.projector().project(states);
+    }
     /// Features, encoder and projector in one, for a fraction of the work when the clip is short.
     /// Only the clip and a margin are encoded; the rest of the window is silence encoded earlier.
     KeyValueCache encode_quickly(std::span<const float> clip, const Cancellation& cancellation);
-    KeyValueCache make_past() const { return decoder_.make_past(); }
-    MatrixView decode(std::span<const DecoderInput> inputs) {
-        return decoder_.decode(inputs, decoder_scratch_);
-    }
+    KeyValueCache make_past() const { return decoder_.make_past(config_.decoder.positions); }
+    TextDecoder& decoder() { return decoder_; }
 
 private:
     /// What a window of silence leaves in each attention layer.
@@ -46,11 +46,10 @@ private:
     Compute& compute_;
     WhisperLogMel log_mel_;
     Encoder encoder_;
-    CrossKvProjector projector_;
-    Decoder decoder_;
+    CrossDecoder decoder_;
     MatrixScratch features_;
     Encoder::Scratch encoder_scratch_;
-    Decoder::Scratch decoder_scratch_;
+
     std::optional<Silence> silence_;  ///< Made on first need.
 };
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "support/text.h"
-
 namespace earful::whisper {
 
 Recognition read_phrases(std::span<const Token> tokens, bool ended, Samples length,
@@ -13,12 +11,9 @@ Recognition read_phrases(std::span<const Token> tokens, bool ended, Samples leng
     Samples now = 0;
     std::size_t text_start = 0;
     const auto close_phrase = [&](std::size_t text_end, Samples end) {
-        auto text = valid_utf8(vocabulary.bytes(tokens.subspan(text_start, text_end - text_start)));
-        if (trim(text).empty()) return;
-        result.phrases.push_back({std::move(text), {now, end}, {}});
-        if (timed)
-            result.phrases.back().words =
-                read_words(tokens, text_start, text_end, *timed, vocabulary);
+        if (auto phrase = read_phrase(tokens, text_start, text_end, {now, end},
+                                      timed ? &*timed : nullptr, vocabulary.table()))
+            result.phrases.push_back(*std::move(phrase));
     };
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         if (!control.is_timestamp(tokens[i])) continue;

@@ -2,9 +2,9 @@
 
 #include <span>
 
+#include "models/decoding/words.h"
 #include "models/recogniser.h"
 #include "models/whisper/vocabulary.h"
-#include "models/whisper/words.h"
 
 namespace earful::whisper {
 

@@ -1,5 +1,6 @@
 #include "models/whisper/vocabulary.h"
 
+#include "models/family.h"
 #include "models/tokenizers/byte_pair_encoder.h"
 #include "support/error.h"
 
@@ -27,22 +28,32 @@ std::vector<AlignmentHead> read_alignment_heads(const Settings& generation,
     return heads;
 }
 
+/// The runs of words and of times that may come next. Times never fall.
+TokenRules::Runs allowed_after(const ControlTokens& control, std::span<const Token> generated,
+                               std::span<float> logits) {
+    const auto words = logits.first(control.end + 1);
+    const auto times = logits.subspan(control.first_timestamp);
+    if (generated.empty()) {
+        return {{}, times.first(std::min(times.size() - 1, control.latest_first_timestamp) + 1)};
+    }
+    const auto is_time = [&](Token token) { return control.is_timestamp(token); };
+    const auto latest = std::find_if(generated.rbegin(), generated.rend(), is_time);
+    if (latest == generated.rend()) return {words, times};
+
+    const std::size_t now = *latest - control.first_timestamp;
+    if (latest != generated.rbegin()) return {words, times.subspan(now + 1)};  // Within a phrase.
+    const bool phrase_opened = generated.size() == 1 || is_time(*std::next(latest));
+    if (phrase_opened) return {words, {}};
+    return {words.last(1), times.subspan(now)};
+}
+
 }  // namespace
 
 Vocabulary::Vocabulary(ModelFiles& files, const Settings& model_settings, const Config& config)
-    : pieces_(files),
+    : pieces_(files, TokenTable::Spelling::byte_level, config.vocabulary_size),
       longest_context_(config.decoder.positions / 4),
       longest_hints_(config.decoder.positions / 2 - 1) {
-    const auto fail_mismatched = [&](std::string_view cause) {
-        fail("the tokenizer of {} does not match its model: {}; take all its files from one source",
-             files.origin(), cause);
-    };
-    const auto token = [&](const std::string& name) {
-        const auto found = pieces_.added().find(name);
-        if (found == pieces_.added().end()) fail_mismatched("it lacks " + name);
-        if (found->second + 1 >= config.vocabulary_size) fail_mismatched(name + " is out of range");
-        return found->second;
-    };
+    const auto token = [&](const std::string& name) { return pieces_.control(name); };
     start_ = token("<|startoftranscript|>");
     previous_ = token("<|startofprev|>");
     translate_ = token("<|translate|>");
@@ -52,7 +63,7 @@ Vocabulary::Vocabulary(ModelFiles& files, const Settings& model_settings, const 
     // large-v3 has one language more than its elders; their tokenizers would shift every timestamp.
     if (control_.end >= start_ || start_ >= control_.first_timestamp ||
         control_.first_timestamp + config.encoder.positions + 1 != config.vocabulary_size) {
-        fail_mismatched(fmt::format("its ids do not end at {}", config.vocabulary_size));
+        pieces_.fail_mismatched(fmt::format("its ids do not end at {}", config.vocabulary_size));
     }
 
     // Older checkpoints keep these settings in config.json.
@@ -60,11 +71,12 @@ Vocabulary::Vocabulary(ModelFiles& files, const Settings& model_settings, const 
     const Settings generation = generation_path ? Settings(*generation_path) : model_settings;
     control_.latest_first_timestamp = generation.index("max_initial_timestamp_index").value_or(50);
     for (const std::size_t id : generation.indices("suppress_tokens").value_or(Shape{})) {
-        if (id < control_.end) control_.suppressed.push_back(static_cast<Token>(id));
+        if (id < control_.end) plain_.suppressed.push_back(static_cast<Token>(id));
     }
-    for (Token id = control_.end + 1; id < control_.first_timestamp; ++id) {
-        control_.suppressed.push_back(id);
-    }
+    plain_.text_tokens = control_.end + 1;
+    plain_.ends = {control_.end};
+    timed_ = plain_;
+    timed_.grammar = std::bind_front(allowed_after, control_);
 
     alignment_heads_ = read_alignment_heads(generation, config.decoder);
 
@@ -78,14 +90,9 @@ Vocabulary::Vocabulary(ModelFiles& files, const Settings& model_settings, const 
 }
 
 std::vector<Token> Vocabulary::encode_hints(std::string_view text) const {
-    auto tokens = encode_byte_pairs(" " + std::string(text), pieces_);
-    if (tokens.size() > longest_hints_) {
-        fail<UsageError>(
-            "the hints are {} tokens long, and this model takes {}; keep only the terms that it "
-            "gets wrong",
-            tokens.size(), longest_hints_);
-    }
-    return tokens;
+    return within_hint_limit(
+        BytePairEncoder(pieces_, BytePairEncoder::gpt2_pattern).encode(" " + std::string(text)),
+        longest_hints_);
 }
 
 std::vector<Token> Vocabulary::prompt(const DecodeRequest& request) const {

@@ -5,9 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "models/decoding/candidates.h"
 #include "models/hub/model_files.h"
 #include "models/recogniser.h"
-#include "models/tokenizers/byte_level_vocabulary.h"
+#include "models/tokenizers/token_table.h"
 #include "models/whisper/config.h"
 
 namespace earful::whisper {
@@ -17,7 +18,6 @@ struct ControlTokens {
     Token end = 0;
     Token first_timestamp = 0;               ///< 0.00 s; each later id is 20 ms more.
     std::size_t latest_first_timestamp = 0;  ///< In steps; stops a model from skipping the start.
-    std::vector<Token> suppressed;           ///< Sound effects, symbols and control tokens.
 
     bool is_timestamp(Token token) const { return token >= first_timestamp; }
 };
@@ -34,6 +34,9 @@ public:
     Vocabulary(ModelFiles& files, const Settings& model_settings, const Config& config);
 
     const ControlTokens& control() const { return control_; }
+    /// Text alone for one phrase, and otherwise runs of `<start time> text <end time>`.
+    const TokenRules& rules(bool one_phrase) const { return one_phrase ? plain_ : timed_; }
+    const TokenTable& table() const { return pieces_; }
     bool multilingual() const { return !languages_.empty(); }
     /// Empty for an English-only model.
     const std::map<std::string, Token>& languages() const { return languages_; }
@@ -46,12 +49,12 @@ public:
     std::vector<Token> prompt(const DecodeRequest& request) const;
     /// Throws UsageError if they would take more than half of the decoder's positions.
     std::vector<Token> encode_hints(std::string_view text) const;
-    /// Of the text tokens; may be invalid UTF-8.
-    std::string bytes(std::span<const Token> tokens) const { return pieces_.bytes(tokens); }
 
 private:
-    ByteLevelVocabulary pieces_;
+    TokenTable pieces_;
     ControlTokens control_;
+    TokenRules plain_;
+    TokenRules timed_;
     Token start_ = 0;
     Token previous_ = 0;
     Token transcribe_ = 0;

@@ -1,6 +1,6 @@
 #include "models/whisper/whisper.h"
 
-#include "models/whisper/batch.h"
+#include "models/family.h"
 #include "models/whisper/clip.h"
 
 namespace earful::whisper {
@@ -15,10 +15,15 @@ struct Description {
         capabilities.translates = vocabulary.multilingual();
         capabilities.times_words = true;
         capabilities.takes_hints = true;
+        capabilities.searches_beams = true;
         capabilities.longest_prefix = config.decoder.positions / 3;
         for (const auto& [code, token] : vocabulary.languages())
             capabilities.languages.push_back(code);
         if (!vocabulary.multilingual()) capabilities.languages = {"en"};
+    }
+
+    std::vector<Token> encode_hints(std::string_view text) const {
+        return vocabulary.encode_hints(text);
     }
 
     Config config;
@@ -41,7 +46,14 @@ public:
         return std::make_unique<Clip>(network_, description_->vocabulary, Clip::Encoding::quick);
     }
     std::unique_ptr<DecodeBatch> open_batch() override {
-        return std::make_unique<Batch>(network_, description_->vocabulary);
+        const Config& config = network_.config();
+        const std::size_t bytes_per_clip =
+            (config.encoder.positions + config.decoder.positions) *
+            KeyValueCache::bytes_per_frame(config.decoder.layers, config.decoder.attention,
+                                           CacheUse::decoding, network_.compute());
+        return std::make_unique<SearchBatch>(
+            network_.decoder(), network_.compute(),
+            SearchBatch::clips_within(std::size_t{1} << 30U, bytes_per_clip));
     }
 
 private:
@@ -49,35 +61,11 @@ private:
     Network network_;
 };
 
-class Source final : public RecogniserSource {
-public:
-    Source(std::unique_ptr<ModelFiles> files, const Settings& settings)
-        : files_(std::move(files)),
-          description_(std::make_shared<Description>(*files_, settings)) {}
-
-    const Capabilities& capabilities() const override { return description_->capabilities; }
-    std::vector<Token> encode_hints(std::string_view text) const override {
-        return description_->vocabulary.encode_hints(text);
-    }
-    std::string identity() override {
-        require_weights(*files_);
-        return files_->identity();
-    }
-    Checkpoint fetch() override { return Checkpoint(require_weights(*files_)); }
-    std::unique_ptr<Recogniser> load(Compute& compute, const Cancellation& cancellation) override {
-        return std::make_unique<Whisper>(description_, fetch(), compute, cancellation);
-    }
-
-private:
-    std::unique_ptr<ModelFiles> files_;
-    std::shared_ptr<const Description> description_;
-};
-
 }  // namespace
 
 std::unique_ptr<RecogniserSource> open(std::unique_ptr<ModelFiles> files,
                                        const Settings& settings) {
-    return std::make_unique<Source>(std::move(files), settings);
+    return std::make_unique<FamilySource<Description, Whisper>>(std::move(files), settings);
 }
 
 }  // namespace earful::whisper

@@ -5,12 +5,15 @@
 
 #include <algorithm>
 
+#include "models/choice.h"
 #include "models/families.h"
 #include "models/vad/detectors.h"
 #include "pipeline/batch/recording_decoder.h"
 #include "pipeline/batch/window_feeder.h"
 #include "pipeline/language.h"
+#include "pipeline/written_language.h"
 #include "support/fingerprint.h"
+#include "support/machine.h"
 
 namespace earful {
 namespace {
@@ -25,21 +28,59 @@ std::string lane_name(std::size_t lane, std::size_t lanes) {
     return lanes == 1 ? "" : fmt::format("channel {}", lane + 1);
 }
 
-DecodeSettings checked_settings(const TranscriberOptions& options, const RecogniserSource& source) {
-    const Capabilities& can = source.capabilities();
-    if (options.translate && !can.translates) {
-        fail<UsageError>("{} cannot translate; give -m {}", options.model,
-                         default_model(Role::recogniser));
+Needs needs_of(const TranscriberOptions& options) {
+    return {Use::files, parse_languages(options.language), options.translate,
+            !options.hints.empty(), options.beams > 1};
+}
+
+TranscriberOptions with_model(TranscriberOptions options) {
+    if (options.model.empty()) options.model = default_recogniser(needs_of(options));
+    if (options.timing == Timing::segment && !options.aligner.empty())
+        fail<UsageError>(
+            "--aligner times words, and --timing segment asks for none; give only one");
+    if (!options.aligner.empty()) options.timing = Timing::word;
+    return options;
+}
+
+std::unique_ptr<RecogniserSource> checked_source(const TranscriberOptions& options,
+                                                 Precision precision, Observer& observer,
+                                                 const Cancellation& stop) {
+    auto source = find_recogniser(options.model, observer, stop);
+    const Needs needs = needs_of(options);
+    check_needs(needs, source->capabilities(), options.model);
+    if (!options.aligner.empty() && (source->capabilities().times_words || options.translate)) {
+        fail<UsageError>("{}; leave out --aligner", options.translate
+                                                        ? "a translation's words have no times"
+                                                        : options.model + " times its own words");
     }
-    if (!options.hints.empty() && !can.takes_hints) {
-        fail<UsageError>("{} takes no hints; give -m {}", options.model,
-                         default_model(Role::recogniser));
+    if (options.timing == Timing::word && !source->capabilities().times_words &&
+        !options.translate) {
+        const std::string& aligner = options.aligner.empty() ? default_aligner() : options.aligner;
+        source = with_aligner(std::move(source), find_aligner(aligner, observer, stop));
+        check_needs(needs, source->capabilities(),
+                    fmt::format("{} with {}", options.model, aligner));
     }
+    check_memory(source->parameters(), precision, usable_memory(), options.model);
+    return source;
+}
+
+DecodeSettings settings_for(const TranscriberOptions& options, const RecogniserSource& source) {
+    const bool has_clock = source.capabilities().times_words;
     // A translation's words do not follow the speech in time.
-    return {options.translate ? Task::translate : Task::transcribe, options.beams,
+    return {options.translate ? Task::translate : Task::transcribe,
+            options.beams,
             Hints(options.hints, source),
-            options.time_words && can.times_words && !options.translate,
-            options.gate != no_detector};
+            options.timing != Timing::segment && has_clock && !options.translate,
+            options.gate != no_detector,
+            has_clock};
+}
+
+WindowLimits limits_for(const TranscriberOptions& options, const Capabilities& can) {
+    constexpr Samples shortest_useful_clip = milliseconds(4000);
+    if (can.times_words) return WindowLimits::full(can.longest_clip);
+    const Samples wanted =
+        std::max(options.longest_cue.value_or(can.longest_clip), shortest_useful_clip);
+    return WindowLimits::phrases(std::min(wanted, can.longest_clip));
 }
 
 }  // namespace
@@ -48,20 +89,23 @@ class Transcriber::State {
 public:
     State(const TranscriberOptions& options, Compute& compute, Observer& observer,
           Cancellation& stop)
-        : options_(options),
+        : options_(with_model(options)),
           compute_(compute),
           stop_(stop),
-          source_(find_recogniser(options.model, observer, stop)),
-          languages_(choose_languages(options.language, source_->capabilities(), options.model)),
-          settings_(checked_settings(options, *source_)),
+          source_(checked_source(options_, compute.precision(), observer, stop)),
+          languages_(languages_for(source_->capabilities(), parse_languages(options.language))),
+          settings_(settings_for(options_, *source_)),
+          limits_(limits_for(options_, source_->capabilities())),
           gate_compute_(compute.precision(), 1),
           detector_(load_detector(options.gate, gate_compute_, observer, stop)),
-          identity_(fingerprint_of(fmt::format(
-              "{} {} {} {} {} {} {} {} {} {}", options.model, source_->identity(),
-              name_of(compute.precision()), detector_.name, detector_.identity, languages_,
-              options.translate, settings_.beams, settings_.hints.tokens(), settings_.time_words))),
-          feeder_(*detector_.model, source_->capabilities().longest_clip, stop) {}
+          identity_(fingerprint_of(
+              fmt::format("{} {} {} {} {} {} {} {} {} {} {}", options_.model, source_->identity(),
+                          name_of(compute.precision()), detector_.name, detector_.identity,
+                          languages_, options.translate, settings_.beams, settings_.hints.tokens(),
+                          settings_.time_words, limits_.length))),
+          feeder_(*detector_.model, limits_, stop) {}
 
+    const std::string& model() const { return options_.model; }
     const std::string& identity() const { return identity_; }
 
     void add(std::unique_ptr<AudioReader> audio, std::unique_ptr<RecordingSink> sink,
@@ -160,6 +204,7 @@ private:
             for (auto& gap : result.gaps)
                 transcript.gaps.emplace_back(std::move(gap)).speaker = speaker;
         }
+        fill_in_languages(transcript);
         transcript.put_in_order();
         recording.sink->finish(std::move(transcript));
     }
@@ -170,6 +215,7 @@ private:
     std::unique_ptr<RecogniserSource> source_;
     std::vector<std::string> languages_;
     DecodeSettings settings_;
+    WindowLimits limits_;
     Compute gate_compute_;  ///< Has no threads, so the gate never takes the recogniser's.
     NamedDetector detector_;
     std::string identity_;
@@ -185,6 +231,10 @@ Transcriber::Transcriber(const TranscriberOptions& options, Compute& compute, Ob
     : state_(std::make_unique<State>(options, compute, observer, stop)) {}
 
 Transcriber::~Transcriber() = default;
+
+const std::string& Transcriber::model() const {
+    return state_->model();
+}
 
 std::string Transcriber::identity() const {
     return state_->identity();

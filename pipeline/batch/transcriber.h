@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,15 +12,24 @@
 
 namespace earful {
 
+enum class Timing : std::uint8_t {
+    automatic,  ///< Words, if the model itself times them.
+    word,       ///< With an aligner, if need be.
+    segment,
+};
+
 struct TranscriberOptions {
-    std::string model = default_model(Role::recogniser);
-    std::string gate = default_model(Role::gate);
+    std::string model;  ///< Empty for the best default that can serve the rest.
+    std::string gate = default_gate();
     std::string language;  ///< As typed: a code, several between commas, or nothing to detect it.
     bool translate = false;
     std::size_t beams = 1;
-    std::vector<std::string> hints;  ///< Lists of terms.
-    bool time_words = true;          ///< If the model can, and is not translating.
-    std::size_t batch_size = 0;      ///< Zero for the recogniser's own choice.
+    std::vector<std::string> hints;     ///< Lists of terms.
+    Timing timing = Timing::automatic;  ///< A translation's words never have times.
+    std::string aligner;                ///< If given, the timing is `word`.
+    /// If subtitles are wanted, the longest cue. Without word times, clips are cut to fit.
+    std::optional<Samples> longest_cue;
+    std::size_t batch_size = 0;  ///< Zero for the recogniser's own choice.
 };
 
 /// Hears what becomes of one recording, on the thread that calls the Transcriber.
@@ -45,6 +55,8 @@ public:
                 Cancellation& stop);
     ~Transcriber();
 
+    /// The one that was chosen, if none was named.
+    const std::string& model() const;
     /// Changes with anything here that could change a transcript.
     std::string identity() const;
 

@@ -10,8 +10,9 @@ constexpr Samples longest_quiet = milliseconds(120'000);
 
 }  // namespace
 
-WindowFeeder::WindowFeeder(const DetectorModel& detector, Samples window_length, Cancellation& stop)
-    : detector_(detector), window_length_(window_length), stop_(stop), thread_([this] { run(); }) {}
+WindowFeeder::WindowFeeder(const DetectorModel& detector, const WindowLimits& limits,
+                           Cancellation& stop)
+    : detector_(detector), limits_(limits), stop_(stop), thread_([this] { run(); }) {}
 
 WindowFeeder::~WindowFeeder() {
     stop_.request();
@@ -56,7 +57,7 @@ WindowFeeder::End WindowFeeder::read(AudioReader& audio) try {
         reported = audio.position();
         post(std::move(window));
     };
-    for_each_window(audio, detector_, window_length_, on_window, [&] {
+    for_each_window(audio, detector_, limits_, on_window, [&] {
         if (audio.position() - reported < longest_quiet) return;
         reported = audio.position();
         post(Progress{reported});

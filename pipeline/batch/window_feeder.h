@@ -29,7 +29,7 @@ public:
     using Item = std::variant<LaneWindow, Progress, End>;
 
     /// The readers must honour `stop`, which is requested when this object goes.
-    WindowFeeder(const DetectorModel& detector, Samples window_length, Cancellation& stop);
+    WindowFeeder(const DetectorModel& detector, const WindowLimits& limits, Cancellation& stop);
     WindowFeeder(const WindowFeeder&) = delete;
     WindowFeeder& operator=(const WindowFeeder&) = delete;
     ~WindowFeeder();
@@ -44,7 +44,7 @@ private:
     void post(Item item);
 
     const DetectorModel& detector_;
-    Samples window_length_;
+    WindowLimits limits_;
     Cancellation& stop_;
     std::mutex mutex_;
     std::condition_variable changed_;

@@ -10,13 +10,21 @@ namespace {
 constexpr Samples usual_padding = milliseconds(500);
 /// Pauses this long mostly end sentences, so longer ones are no better to cut at.
 constexpr Samples sentence_pause = milliseconds(700);
-/// A recogniser cannot hear how long a shortened pause was, and may run one phrase across it.
-constexpr Samples longest_pause_in_window = milliseconds(5000);
 
 }  // namespace
 
-WindowPacker::WindowPacker(Samples window_length)
-    : window_length_(window_length), padding_(std::min(usual_padding, window_length / 8)) {}
+// A recogniser cannot hear how long a shortened pause was, and may run one phrase across it.
+WindowLimits WindowLimits::full(Samples length) {
+    return {length, length / 3, milliseconds(5000), length / 3};
+}
+
+// No pause is shortened by much, so words that are spread over a phrase stay near their place.
+WindowLimits WindowLimits::phrases(Samples length) {
+    return {length, std::min(length * 3 / 4, milliseconds(15'000)), milliseconds(1200), length};
+}
+
+WindowPacker::WindowPacker(const WindowLimits& limits)
+    : limits_(limits), padding_(std::min(usual_padding, limits.length / 8)) {}
 
 std::vector<Window> WindowPacker::push(std::span<const float> samples,
                                        std::span<const SpeechSegment> segments, Samples settled) {
@@ -47,8 +55,7 @@ void WindowPacker::pad_waiting(std::optional<Samples> next_start, std::vector<Wi
         next_start ? *next_start - speech.end : std::max(2 * padding_, sentence_pause);
     const Interval source{std::max(used_until_, speech.start - padding_),
                           std::min(speech.end + std::min(pause / 2, padding_), history_.end())};
-    if (!queue_.empty() &&
-        speech.start - queue_.back().piece.speech.end > longest_pause_in_window) {
+    if (!queue_.empty() && speech.start - queue_.back().piece.speech.end > limits_.longest_pause) {
         windows.push_back(take(queue_.size()));
     }
     // The next piece takes up where this one ends, unless the pause is too long for both paddings.
@@ -56,20 +63,19 @@ void WindowPacker::pad_waiting(std::optional<Samples> next_start, std::vector<Wi
     const auto audio = history_.view(source);
     queue_.push_back({{source, speech}, {audio.begin(), audio.end()}, pause});
     queued_length_ += source.length();
-    while (queued_length_ > window_length_) windows.push_back(take(best_cut()));
+    while (queued_length_ > limits_.length) windows.push_back(take(best_cut()));
 }
 
-// A fuller window saves time, and a longer pause saves errors. A sentence's pause is worth giving
-// up a third of a window for.
+// A fuller window saves time, and a longer pause saves errors.
 std::size_t WindowPacker::best_cut() const {
     std::size_t best = 1;
     Samples best_score = 0;
     Samples length = 0;
     for (std::size_t i = 0; i < queue_.size(); ++i) {
         length += queue_[i].piece.source.length();
-        if (length > window_length_) break;
+        if (length > limits_.length) break;
         const Samples pause = std::min(queue_[i].pause_after, sentence_pause);
-        const Samples score = length + window_length_ / 3 * pause / sentence_pause;
+        const Samples score = length + limits_.pause_worth * pause / sentence_pause;
         if (score >= best_score) {
             best = i + 1;
             best_score = score;

@@ -11,15 +11,26 @@
 
 namespace earful {
 
+struct WindowLimits {
+    /// For a model that times words, and may take as long over any window.
+    static WindowLimits full(Samples length);
+    /// For one whose window is a phrase, so that it should end where the speaker does.
+    static WindowLimits phrases(Samples length);
+
+    Samples length = 0;
+    /// The longest segment that a packer accepts. Short ones leave more choice of where to cut.
+    Samples longest_segment = 0;
+    Samples longest_pause = 0;  ///< A longer one ends the window.
+    /// How much of a window is worth giving up in order to end it at a sentence's pause.
+    Samples pause_worth = 0;
+};
+
 /// Packs one stream's speech into windows that are nearly full and end at pauses. Short pauses stay
 /// as they are and long ones are shortened. Memory is bounded, and how the input is cut up never
 /// changes the output.
 class WindowPacker {
 public:
-    explicit WindowPacker(Samples window_length);
-
-    /// The longest segment that `push` accepts. Short ones leave more choice of where to cut.
-    Samples longest_segment() const { return window_length_ / 3; }
+    explicit WindowPacker(const WindowLimits& limits);
 
     /// Takes more audio, and the segments that the gate has closed. No later segment starts before
     /// `settled`. Returns the windows that are now full.
@@ -40,7 +51,7 @@ private:
     std::size_t best_cut() const;
     Window take(std::size_t count);
 
-    Samples window_length_;
+    WindowLimits limits_;
     Samples padding_;
     AudioHistory history_;
     std::optional<SpeechSegment> waiting_;

@@ -126,13 +126,28 @@ void WindowReview::apply(std::vector<Attempt> attempts) {
     for (Attempt& one : attempts) judge(std::move(one));
     ++round_;
     find_doubts();
+    if (round_ == 1 && !settings_->has_clock && pieces_.size() > 1 &&
+        gravest(window_.all()) >= Doubt::unsure)
+        start_again_in_parts();
+}
+
+void WindowReview::start_again_in_parts() {
+    const Doubt doubt = std::max(gravest(window_.all()), Doubt::missing);
+    text_.replace(window_.all(), {}, language_);
+    raise(window_.all(), doubt);
 }
 
 void WindowReview::judge(Attempt attempt) {
     checks_coverage_ =
         checks_coverage_ || attempt.recognition.cut_off || attempt.recognition.stopped_at;
-    tidy(attempt.recognition);
     const PieceRun run = attempt.run;
+    if (!settings_->has_clock) {  // Only the gate knows where the phrase starts and ends.
+        const Samples origin = window_.time_of(run).start;
+        for (Phrase& phrase : attempt.recognition.phrases)
+            phrase.time = {window_.speech_of(run.first).start - origin,
+                           window_.speech_of(run.last - 1).end - origin};
+    }
+    tidy(attempt.recognition);
     const auto fresh = words_of(attempt.recognition.phrases);
     const bool is_silent = is_noise(attempt.recognition, attempt.silence);
     if (round_ == 0) {

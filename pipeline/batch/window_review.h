@@ -17,6 +17,7 @@ struct DecodeSettings {
     /// False if the gate passes everything, so that audio without words is suspect only
     /// where the model stopped short.
     bool checks_coverage = true;
+    bool has_clock = true;  ///< False if a clip is always one phrase.
 };
 
 /// One clip to decode, and what came of it.
@@ -76,6 +77,8 @@ private:
     bool is_crowded(PieceRun run, std::span<const Word> words) const;
     void find_doubts();
     void doubt_words();
+    /// Gives up a first text that is one doubtful phrase, so that its pieces can be heard apart.
+    void start_again_in_parts();
     /// Whether its few words are also the nearest of a neighbour that was decoded again.
     bool is_doubled(PieceRun run, std::span<const Word> words) const;
     void raise(PieceRun run, Doubt doubt);

@@ -1,19 +1,18 @@
 #include "pipeline/batch/window_stream.h"
 
 #include "pipeline/batch/cross_talk.h"
-#include "pipeline/batch/window_packer.h"
 #include "pipeline/gate.h"
 
 namespace earful {
 
-void for_each_window(AudioReader& audio, const DetectorModel& detector, Samples window_length,
+void for_each_window(AudioReader& audio, const DetectorModel& detector, const WindowLimits& limits,
                      const std::function<void(LaneWindow)>& sink,
                      const std::function<void()>& on_read) {
     std::deque<WindowPacker> packers;
     std::deque<Gate> gates;
     while (gates.size() < audio.lanes()) {
-        gates.push_back(
-            Gate::for_recognising(detector, packers.emplace_back(window_length).longest_segment()));
+        packers.emplace_back(limits);
+        gates.push_back(Gate::for_recognising(detector, limits.longest_segment));
     }
     const auto deliver = [&](std::size_t lane, std::vector<Window> windows) {
         for (Window& window : windows) {

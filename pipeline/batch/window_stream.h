@@ -4,7 +4,7 @@
 
 #include "audio/audio_reader.h"
 #include "models/vad/speech_detector.h"
-#include "pipeline/batch/window.h"
+#include "pipeline/batch/window_packer.h"
 
 namespace earful {
 
@@ -15,7 +15,7 @@ struct LaneWindow {
 
 /// Reads `audio` to its end, each lane through a gate, and hands `sink` each window of speech in
 /// turn. `on_read` is called after every read, silence included.
-void for_each_window(AudioReader& audio, const DetectorModel& detector, Samples window_length,
+void for_each_window(AudioReader& audio, const DetectorModel& detector, const WindowLimits& limits,
                      const std::function<void(LaneWindow)>& sink,
                      const std::function<void()>& on_read);
 

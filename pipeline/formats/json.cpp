@@ -63,7 +63,8 @@ Json event_json(const ListeningEvent& event) {
             {"sources", std::move(sources)},
             {"model", event.model},
             {"precision", name_of(event.precision)},
-            {"vad", event.gate}};
+            {"vad", event.gate},
+            {"timing", event.timed_words ? "word" : "segment"}};
 }
 
 Json event_json(const DraftEvent& event) {
@@ -74,14 +75,15 @@ Json event_json(const DraftEvent& event) {
 }
 
 Json event_json(const CommitEvent& event) {
-    return {{"type", "commit"},
-            {"text", event.text()},
-            {"start", to_seconds(event.time().start)},
-            {"end", to_seconds(event.time().end)},
-            {"speaker", text_or_null(event.speaker)},
-            {"utterance", event.utterance},
-            {"language", event.language},
-            {"words", words_json(event.words)}};
+    Json commit{{"type", "commit"},
+                {"text", event.text()},
+                {"start", to_seconds(event.time().start)},
+                {"end", to_seconds(event.time().end)},
+                {"speaker", text_or_null(event.speaker)},
+                {"utterance", event.utterance},
+                {"language", text_or_null(event.language)}};
+    if (event.timed_words) commit["words"] = words_json(event.words);
+    return commit;
 }
 
 Json event_json(const EndEvent& event) {

@@ -14,15 +14,6 @@ std::string seconds(Samples position) {
     return fmt::format("{:.3f}", to_seconds(position));
 }
 
-/// One word, for the formats whose fields end at white space.
-std::string recording_id(const Segmentation& segmentation) {
-    std::string id = normalised(valid_utf8(segmentation.name));
-    // RTTM starts a comment with the last two.
-    std::ranges::replace_if(
-        id, [](char c) { return c == ' ' || c == '/' || c == ';' || c == '#'; }, '_');
-    return id;
-}
-
 std::string no_opening(const Segmentation& /*segmentation*/) {
     return "";
 }
@@ -100,7 +91,7 @@ std::string audacity_row(const Segmentation& /*segmentation*/, const LabelledSeg
 std::string rttm_row(const Segmentation& segmentation, const LabelledSegment& segment,
                      bool /*is_first*/) {
     return fmt::format("SPEAKER {} 1 {} {:.3f} <NA> <NA> {} <NA> <NA>\n",
-                       recording_id(segmentation), seconds(segment.time.start),
+                       recording_id(segmentation.name), seconds(segment.time.start),
                        to_seconds(segment.time.end) - to_seconds(segment.time.start),
                        name_of(segment.label));
 }
@@ -110,7 +101,7 @@ std::string kaldi_row(const Segmentation& segmentation, const LabelledSegment& s
                       bool /*is_first*/) {
     const std::string label =
         segmentation.labels.size() > 1 ? fmt::format("-{}", name_of(segment.label)) : "";
-    return fmt::format("{0}-{1:08}-{2:08}{3} {0} {4} {5}\n", recording_id(segmentation),
+    return fmt::format("{0}-{1:08}-{2:08}{3} {0} {4} {5}\n", recording_id(segmentation.name),
                        segment.time.start / milliseconds(10), segment.time.end / milliseconds(10),
                        label, seconds(segment.time.start), seconds(segment.time.end));
 }
@@ -187,8 +178,17 @@ const SegmentFormat& find_segment_format(std::string_view name) {
                      join(names, ","));
 }
 
+std::string recording_id(const std::string& name) {
+    std::string id = normalised(valid_utf8(name));
+    // RTTM starts a comment with the last two.
+    std::ranges::replace_if(
+        id, [](char c) { return c == ' ' || c == '/' || c == ';' || c == '#'; }, '_');
+    return id;
+}
+
 void SegmentTotals::add(const Segmentation& segmentation) {
     labels_ = std::max(labels_, segmentation.labels.size());
+    doubted_ += segmentation.doubted;
     duration_ += segmentation.duration.value_or(0);
     for (const auto& [time, label] : segmentation.segments) {
         Total& total = totals_.at(static_cast<std::size_t>(label));
@@ -208,6 +208,8 @@ std::string SegmentTotals::summary() const {
                                         static_cast<double>(std::max<Samples>(1, duration_)),
                                     count, count == 1 ? "" : "s"));
     }
+    if (doubted_ > 0)
+        parts.push_back(fmt::format("and {} more that --voice-check 0 would keep", doubted_));
     return fmt::format("{} of audio: {}", clock_text(to_seconds(duration_), 1), join(parts, ", "));
 }
 

@@ -47,8 +47,12 @@ private:
     std::array<Total, all_labels.size()> totals_{};
     std::size_t labels_ = 1;
     Samples duration_ = 0;
+    std::size_t doubted_ = 0;
 };
 
 std::string summary_of(const Segmentation& segmentation);
+
+/// A result's name as one word, for the formats whose fields end at white space.
+std::string recording_id(const std::string& name);
 
 }  // namespace earful

@@ -225,10 +225,10 @@ std::string SegmentPlot::to_svg(const Segmentation& segmentation) const {
         rows += fmt::format("<g transform=\"translate({} {})\">\n{}</g>\n", left, y, row.svg());
         y += row.height();
     }
-    const std::string key =
-        fmt::format("Bars are segments, areas are probabilities ({}), and dashes the threshold.{}",
-                    title_of(segmentation.gate),
-                    voice_.size() > 0 ? " Amber is the share that the voice check doubts." : "");
+    const std::string key = fmt::format(
+        "Bars are segments, areas are probabilities ({}), and dashes their threshold.{}",
+        title_of(segmentation.gate),
+        voice_.size() > 0 ? " Amber is the share that the voice check doubts." : "");
     return fmt::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {1}" width="{0}" height="{1}" )"
         R"(font-family="sans-serif" font-size="12" fill="#444">)"

@@ -140,8 +140,11 @@ void add_event(const Node& event, TranscriptBuilder& builder) {
     const std::string speaker = event.text("speaker");
     if (type == "listening") {
         event.check_version(events_version);
-        builder.add(
-            ListeningEvent{{}, event.text("model"), precision_in(event), event.text("vad")});
+        builder.add(ListeningEvent{{},
+                                   event.text("model"),
+                                   precision_in(event),
+                                   event.text("vad"),
+                                   event.text("timing") != "segment"});
     } else if (type == "commit") {
         auto words = words_in(event);
         if (words.empty()) words.push_back({event.required_text("text"), event.time(), 1, {}});

@@ -23,6 +23,15 @@ bool try_to_lock(const File& file) {
     return ::flock(file.descriptor(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
+fs::path set_aside(const fs::path& path) {
+    std::error_code error;
+    fs::path kept = path.string() + ".bak";
+    for (int number = 2; fs::exists(kept, error); ++number)
+        kept = fmt::format("{}.bak{}", path.string(), number);
+    if (::rename(fs::canonical(path, error).c_str(), kept.c_str()) != 0) fail_to_write(kept);
+    return kept;
+}
+
 void seek(const File& file, std::uint64_t offset) {
     ::lseek(file.descriptor(), static_cast<off_t>(offset), SEEK_SET);
 }
@@ -142,24 +151,18 @@ std::optional<fs::path> Job::publish(DraftFile& draft) const {
     if (!owner_.empty()) const File made(receipt(path, fresh), O_WRONLY | O_CREAT);
 
     std::optional<fs::path> kept;
-    if (old != fresh && !fs::exists(receipt(path, old), error)) {
-        kept = path.string() + ".bak";
-        for (int number = 2; fs::exists(*kept, error); ++number)
-            kept = fmt::format("{}.bak{}", path.string(), number);
-        if (::rename(fs::canonical(path, error).c_str(), kept->c_str()) != 0) fail_to_write(*kept);
-    }
+    if (old != fresh && !fs::exists(receipt(path, old), error)) kept = set_aside(path);
     draft.commit();
     if (old != fresh) fs::remove(receipt(path, old), error);
     return kept;
 }
 
-bool Job::withdraw(std::string_view extension) const {
-    const fs::path path = output(extension);
+std::optional<fs::path> Job::withdraw(const fs::path& path) const {
     std::error_code ignored;
-    if (!fs::is_regular_file(path, ignored)) return false;
     const fs::path own = receipt(path, fingerprint_of_contents(path));
-    if (fs::exists(own, ignored) && fs::remove(path, ignored)) fs::remove(own, ignored);
-    return true;
+    if (!fs::exists(own, ignored)) return set_aside(path);
+    if (fs::remove(path, ignored)) fs::remove(own, ignored);
+    return std::nullopt;
 }
 
 void Job::finish() const {

@@ -45,8 +45,9 @@ public:
     /// Puts a draft in its place. A file there that is not this input's unedited result is renamed
     /// first, and its new path returned.
     std::optional<std::filesystem::path> publish(DraftFile& draft) const;
-    /// Deletes a result, if it is this input's and unedited. Returns whether there was such a file.
-    bool withdraw(std::string_view extension) const;
+    /// Deletes a file that is this input's unedited result. Any other is renamed, and its new path
+    /// returned.
+    std::optional<std::filesystem::path> withdraw(const std::filesystem::path& path) const;
     /// Records that all results are written, and drops the kept lines.
     void finish() const;
 

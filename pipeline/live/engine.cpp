@@ -15,8 +15,9 @@ constexpr Samples dictation_patience = milliseconds(15'000);
 
 LiveEngine::LiveEngine(const LiveEngineOptions& options, const DetectorModel& detector,
                        const Capabilities& capabilities)
-    : policy_(options.policy.fitted_to(capabilities.longest_clip)),
+    : policy_(options.policy.fitted_to(capabilities)),
       language_(options.language),
+      detects_language_(language_.empty() && capabilities.takes_language),
       final_pause_(options.final_pause),
       longest_prefix_(capabilities.longest_prefix) {
     const bool several = options.sources.size() > 1;
@@ -25,7 +26,8 @@ LiveEngine::LiveEngine(const LiveEngineOptions& options, const DetectorModel& de
         const LeakDetector* leaks = leaks_ && kind == DeviceKind::microphone ? &*leaks_ : nullptr;
         channels_.push_back({kind,
                              Listener(detector, leaks, policy_, serials_),
-                             Narrator(std::string(several ? name_of(kind) : ""), events_, numbers_),
+                             Narrator(std::string(several ? name_of(kind) : ""),
+                                      policy_.has_word_times, events_, numbers_),
                              {},
                              {}});
     }
@@ -119,7 +121,7 @@ void LiveEngine::add_job(Pass& pass, Channel& channel, Utterance& utterance) con
     const bool is_next = &utterance == &channel.listener.utterances().front();
     ClipJob job =
         utterance.plan(is_next ? channel.earlier : std::span<const Token>(), longest_prefix_);
-    job.detects_language = language_.empty();
+    job.detects_language = detects_language_;
     if (job.detects_language) {
         job.evidence = channel.languages;
     } else {

@@ -71,6 +71,7 @@ private:
 
     LivePolicy policy_;
     std::string language_;
+    bool detects_language_;
     std::optional<Samples> final_pause_;
     std::size_t longest_prefix_;
     std::vector<LiveEvent> events_;

@@ -16,6 +16,7 @@ struct ListeningEvent {
     std::string model;
     Precision precision = Precision::int8;
     std::string gate;
+    bool timed_words = true;
 };
 
 /// Replaces that speaker's draft, which follows their committed text.
@@ -31,6 +32,7 @@ struct CommitEvent {
     std::size_t utterance = 0;
     std::string language;
     std::vector<Word> words;  ///< At least one.
+    bool timed_words = true;  ///< If not, their times are rough guesses.
 
     Interval time() const { return {words.front().time.start, words.back().time.end}; }
     std::string text() const { return text_of(words); }

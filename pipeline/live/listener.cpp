@@ -67,7 +67,7 @@ void Listener::judge_frame(float probability) {
         Utterance& open = utterances_.back();
         open.hear(audio, active);
         last_speech_ = open.speech().end;
-        if (open.pause() < policy_->closing_pause) return;
+        if (open.pause() < policy_->closing_pause_after(open.clip_length())) return;
         used_until_ = open.clip_end();
         open.close();
     } else if (active_run_ >= rules_.shortest_speech) {

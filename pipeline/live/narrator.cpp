@@ -29,7 +29,8 @@ void Narrator::commit(std::vector<Word> words, const std::string& language) {
     while (latest_.size() > remembered_words) latest_.pop_front();
     has_committed_ = true;
     draft_is_stale_ = true;
-    events_->emplace_back(CommitEvent{speaker_, number(), language, std::move(words)});
+    events_->emplace_back(
+        CommitEvent{speaker_, number(), language, std::move(words), timed_words_});
 }
 
 void Narrator::draft(std::vector<Word> words) {

@@ -13,8 +13,12 @@ namespace earful {
 class Narrator {
 public:
     /// `events` receives them and `numbers` counts utterances; both must outlive this object.
-    Narrator(std::string speaker, std::vector<LiveEvent>& events, std::size_t& numbers)
-        : speaker_(std::move(speaker)), events_(&events), numbers_(&numbers) {}
+    Narrator(std::string speaker, bool timed_words, std::vector<LiveEvent>& events,
+             std::size_t& numbers)
+        : speaker_(std::move(speaker)),
+          timed_words_(timed_words),
+          events_(&events),
+          numbers_(&numbers) {}
 
     void commit(std::vector<Word> words, const std::string& language);
     void draft(std::vector<Word> words);
@@ -32,6 +36,7 @@ private:
     std::size_t number();
 
     std::string speaker_;
+    bool timed_words_;
     std::vector<LiveEvent>* events_;
     std::size_t* numbers_;
     std::optional<std::size_t> number_;  ///< Of the utterance, once it has had an event.

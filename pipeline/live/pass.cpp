@@ -1,6 +1,7 @@
 #include "pipeline/live/pass.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "pipeline/decode_queue.h"
 #include "pipeline/noise.h"
@@ -12,14 +13,18 @@ namespace {
 constexpr double language_memory = 8.0 * sample_rate;
 
 /// Also settles the job's language.
-std::unique_ptr<ClipStream> open_clip(ClipJob& job, Recogniser& recogniser,
+std::shared_ptr<ClipStream> open_clip(ClipJob& job, Recogniser& recogniser,
                                       const Cancellation& cancellation) {
-    auto clip = job.quick ? recogniser.open_quick_clip() : recogniser.open_clip();
-    clip->append(job.audio);
-    if (job.detects_language) job.language_scores = clip->detect_language(cancellation);
+    KeptClip& kept = *job.kept;
+    if (!kept.stream || kept.quick != job.quick)
+        kept = {job.quick ? recogniser.open_quick_clip() : recogniser.open_clip(), 0, job.quick};
+    kept.stream->append(
+        std::span(job.audio).subspan(std::exchange(kept.samples, job.audio.size())));
+    if (!job.detects_language) return kept.stream;
+    job.language_scores = kept.stream->detect_language(cancellation);
     if (job.request.language.empty())
         job.request.language = job.evidence.choose(job.language_scores, job.time.length());
-    return clip;
+    return kept.stream;
 }
 
 void take_result(ClipJob& job, ClipStream& clip, Recognition recognition,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -20,13 +21,22 @@ private:
     std::map<std::string, double> samples_;  ///< Each language's share of what is remembered.
 };
 
+/// The recogniser's clip from an utterance's last pass, so that it need not redo what has not
+/// changed. Only passes touch it.
+struct KeptClip {
+    std::shared_ptr<ClipStream> stream;
+    std::size_t samples = 0;
+    bool quick = true;
+};
+
 /// One clip of a pass, and what came of it.
 struct ClipJob {
     std::size_t serial = 0;  ///< Of its utterance.
     Interval time;
     std::vector<float> audio;
     bool quick = true;
-    DecodeRequest request;  ///< With no language, `evidence` chooses one.
+    std::shared_ptr<KeptClip> kept;  ///< Holds a start of `audio`, or nothing.
+    DecodeRequest request;           ///< With no language, `evidence` chooses one.
     bool detects_language = false;
     LanguageEvidence evidence;
 
@@ -36,7 +46,7 @@ struct ClipJob {
     bool is_noise = false;
 };
 
-/// One call on the recogniser. It shares nothing with the engine, so it may run while
+/// One call on the recogniser. The engine touches nothing in it, so it may run while
 /// the engine goes on listening.
 struct Pass {
     std::vector<ClipJob> jobs;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "support/clock.h"
+#include "models/capabilities.h"
 
 namespace earful {
 
@@ -28,16 +28,28 @@ struct LivePolicy {
     Samples margin = milliseconds(1200);
     Samples overdue = milliseconds(3000);
 
+    /// Without them a word is committed once two passes agree on it and on the next, and a clip
+    /// cannot be cut among its words.
+    bool has_word_times = true;
+
     // Backlogs, as speech that has not been decoded.
     /// Beyond this, a backlog that is still growing is halved.
     Samples hopeless_backlog = milliseconds(60'000);
     /// Beyond this it is halved at once, as while a model downloads.
     Samples largest_backlog = milliseconds(600'000);
 
-    /// For a recogniser whose clips last at most `window`.
-    LivePolicy fitted_to(Samples window) const {
+    /// The pause that ends an utterance whose clip is so long. One that cannot be cut must end in
+    /// time.
+    Samples closing_pause_after(Samples clip) const {
+        if (has_word_times || clip < roomy_clip) return closing_pause;
+        if (clip < roomy_clip * 3 / 2) return tail;
+        return clip < longest_clip - tail ? milliseconds(20) : 0;
+    }
+
+    LivePolicy fitted_to(const Capabilities& can) const {
         LivePolicy fitted = *this;
-        fitted.longest_clip = std::min(longest_clip, window);
+        fitted.has_word_times = can.times_words;
+        fitted.longest_clip = std::min(longest_clip, can.longest_clip);
         fitted.roomy_clip = std::min(roomy_clip, fitted.longest_clip / 2);
         fitted.overdue = std::min(overdue, fitted.longest_clip / 4);
         return fitted;

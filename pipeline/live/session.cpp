@@ -6,12 +6,14 @@
 #include <mutex>
 #include <thread>
 
+#include "models/choice.h"
 #include "models/families.h"
 #include "models/vad/detectors.h"
 #include "pipeline/language.h"
 #include "pipeline/live/engine.h"
 #include "pipeline/live/recorder.h"
 #include "support/error.h"
+#include "support/machine.h"
 
 namespace earful {
 namespace {
@@ -90,10 +92,18 @@ private:
     // The recogniser's thread.
 
     void recognise() {
-        const auto source = find_recogniser(options_.model, *this, quit_);
-        start_engine(source->capabilities());
-        const auto recogniser = source->load(compute_, quit_);
-        warm_up(*recogniser, quit_);
+        const Needs needs{Use::live, parse_languages(options_.language)};
+        if (needs.languages.size() > 1)
+            fail<UsageError>("live takes one language; give -l one of them, or auto");
+        const std::string name =
+            options_.model.empty() ? default_recogniser(needs) : options_.model;
+        const auto source = find_recogniser(name, *this, quit_);
+        check_needs(needs, source->capabilities(), name);
+        check_memory(source->parameters(), compute_.precision(), usable_memory(), name);
+        start_engine(name, source->capabilities(),
+                     languages_for(source->capabilities(), needs.languages));
+        model_ = source->load(compute_, quit_);
+        warm_up(*model_, quit_);
 
         std::unique_lock lock(mutex_);
         status_.loading = false;
@@ -105,20 +115,20 @@ private:
                 continue;
             }
             lock.unlock();
-            pass->run(*recogniser, quit_);
+            pass->run(*model_, quit_);
             lock.lock();
             engine_->apply(*std::move(pass));
             collect();
         }
     }
 
-    void start_engine(const Capabilities& capabilities) {
-        LiveEngineOptions options{{},
-                                  choose_language(options_.language, capabilities, options_.model),
-                                  options_.final_pause,
-                                  options_.policy};
+    void start_engine(const std::string& name, const Capabilities& capabilities,
+                      const std::vector<std::string>& languages) {
+        LiveEngineOptions options{
+            {}, languages.empty() ? "" : languages.front(), options_.final_pause, options_.policy};
         detector_ = load_detector(options_.gate, gate_compute_, *this, quit_);
-        ListeningEvent listening{{}, options_.model, compute_.precision(), detector_.name};
+        ListeningEvent listening{
+            {}, name, compute_.precision(), detector_.name, capabilities.times_words};
         for (const LiveSource& source : sources_) {
             options.sources.push_back(source.info().kind);
             listening.sources.push_back(source.info());
@@ -261,6 +271,7 @@ private:
     Compute gate_compute_;  ///< Has no threads, so the gate never takes the recogniser's.
     std::deque<LiveSource> sources_;
     NamedDetector detector_;
+    std::unique_ptr<Recogniser> model_;  ///< Outlives the engine, whose utterances keep its clips.
     Cancellation quit_;
 
     mutable std::mutex mutex_;  ///< Guards what follows, up to the threads.

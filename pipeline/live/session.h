@@ -12,7 +12,7 @@
 namespace earful {
 
 struct LiveOptions {
-    std::string model;
+    std::string model;  ///< Empty for the best default that knows the language.
     std::string gate;
     std::string language;     ///< As the user typed it; empty to detect it.
     std::string save_prefix;  ///< Empty to save nothing.

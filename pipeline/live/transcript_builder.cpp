@@ -1,5 +1,6 @@
 #include "pipeline/live/transcript_builder.h"
 
+#include "pipeline/written_language.h"
 #include "support/text.h"
 
 namespace earful {
@@ -9,7 +10,7 @@ void TranscriptBuilder::add(const LiveEvent& event) {
         transcript_.model = listening->model;
         transcript_.precision = listening->precision;
         transcript_.gate = listening->gate;
-        transcript_.timed_words = true;
+        transcript_.timed_words = listening->timed_words;
     } else if (const auto* commit = std::get_if<CommitEvent>(&event)) {
         add_words(*commit);
     } else if (const auto* end = std::get_if<EndEvent>(&event)) {
@@ -27,6 +28,7 @@ void TranscriptBuilder::add_words(const CommitEvent& commit) {
         Transcript::Segment& segment = segments[open->second];
         segment.time.end = word.time.end;
         segment.text += word.text;
+        if (!transcript_.timed_words) continue;
         segment.words.push_back({word.text, word.time, word.probability, {}});
         if (ends_sentence(word.text)) open_segments_.erase(open);
     }
@@ -34,6 +36,7 @@ void TranscriptBuilder::add_words(const CommitEvent& commit) {
 
 Transcript TranscriptBuilder::transcript() const {
     Transcript whole = transcript_;
+    fill_in_languages(whole);
     whole.put_in_order();
     return whole;
 }

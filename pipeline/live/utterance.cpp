@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "pipeline/repetition.h"
+#include "support/text.h"
 
 namespace earful {
 namespace {
@@ -64,11 +65,14 @@ ClipJob Utterance::plan(std::span<const Token> earlier, std::size_t longest_pref
     const bool may_be_final = closed_ || pause() >= policy_->tail;
     job.quick = may_be_final ? policy_->quick_finals : policy_->quick_drafts;
 
+    job.kept = kept_;
+
     DecodeRequest& request = job.request;
     request.one_phrase = true;
     request.time_words = true;
     if (has_committed_) request.language = language_;
     request.prefix = tokens_of(prefix_);
+    if (!prefix_.empty()) request.prefix_end = prefix_.back().time.end - audio_start_;
     request.draft = tokens_of(draft_);
     if (wants_context_) {
         earlier = earlier.first(earlier.size() - std::min(earlier.size(), request.prefix.size()));
@@ -86,6 +90,7 @@ void Utterance::absorb(ClipJob job) {
     is_noise_ = job.is_noise;
     was_prompted_ = !job.request.prefix.empty() || !job.request.context.empty();
     if (job.cut_off) drop_loop(job.words);
+    if (!policy_->has_word_times) estimate_times(job.words);
     Samples earliest = committed_until_;
     for (Word& word : job.words) {
         word.time.start = std::clamp(word.time.start, earliest, std::max(earliest, speech_.end));
@@ -93,6 +98,22 @@ void Utterance::absorb(ClipJob job) {
         earliest = word.time.end;
     }
     newest_ = std::move(job.words);
+}
+
+// The words share the speech that is left by their length, unless they are too few to fill it.
+void Utterance::estimate_times(std::vector<Word>& words) const {
+    const auto slowest = [](const Word& word) {
+        return milliseconds(200 + 120 * static_cast<Samples>(columns_of(word.text)));
+    };
+    Samples total = 0;
+    for (const Word& word : words) total += slowest(word);
+    const Samples span =
+        std::clamp<Samples>(std::min(speech_.end, decoded_until_) - committed_until_, 0, total);
+    for (Samples before = 0; Word & word : words) {
+        word.time.start = committed_until_ + span * before / total;
+        before += slowest(word);
+        word.time.end = committed_until_ + span * before / total;
+    }
 }
 
 std::optional<Utterance::Settled> Utterance::settle() {
@@ -103,7 +124,7 @@ std::optional<Utterance::Settled> Utterance::settle() {
         const std::size_t count = count_settled(*newest_);
         draft_ = *std::exchange(newest_, std::nullopt);
         commit(count, settled);
-        if (!is_whole) {
+        if (!is_whole && policy_->has_word_times) {
             recover_from_stall(settled);
             shorten_clip();
         }
@@ -113,12 +134,18 @@ std::optional<Utterance::Settled> Utterance::settle() {
 }
 
 std::size_t Utterance::count_settled(const std::vector<Word>& words) const {
+    const auto agrees = [&](std::size_t i) {
+        return i < draft_.size() && i < words.size() && draft_[i].tokens == words[i].tokens;
+    };
     std::size_t count = 0;
+    if (!policy_->has_word_times) {
+        while (agrees(count) && agrees(count + 1) && count + 2 < words.size()) ++count;
+        return count;
+    }
     for (; count < words.size(); ++count) {
         const Samples heard_after = decoded_until_ - words[count].time.end;
         // Until a word has a follower, its punctuation is a guess.
-        const bool agreed = count + 1 < words.size() && count < draft_.size() &&
-                            draft_[count].tokens == words[count].tokens;
+        const bool agreed = count + 1 < words.size() && agrees(count);
         if (heard_after < (agreed ? policy_->margin : policy_->overdue)) break;
     }
     return count;
@@ -193,6 +220,7 @@ void Utterance::drop_audio_before(Samples position) {
     position = std::clamp(position, audio_start_, heard_until());
     audio_.erase(audio_.begin(), audio_.begin() + (position - audio_start_));
     audio_start_ = position;
+    kept_ = std::make_shared<KeptClip>();
 }
 
 }  // namespace earful

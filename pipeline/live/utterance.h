@@ -40,6 +40,7 @@ public:
     Samples pause() const { return heard_until() - speech_.end; }
     /// Where its clips end, for now.
     Samples clip_end() const { return std::min(heard_until(), speech_.end + policy_->tail); }
+    Samples clip_length() const { return std::ssize(audio_); }
     /// The audio that no pass has seen.
     Interval undecoded() const { return {std::min(decoded_until_, clip_end()), clip_end()}; }
     bool wants_pass() const;
@@ -59,6 +60,7 @@ public:
 
 private:
     Samples heard_until() const { return audio_start_ + std::ssize(audio_); }
+    void estimate_times(std::vector<Word>& words) const;
     std::size_t count_settled(const std::vector<Word>& words) const;
     void commit(std::size_t count, Settled& settled);
     void conclude(Settled& settled);
@@ -78,6 +80,7 @@ private:
 
     Samples audio_start_;
     std::vector<float> audio_;
+    std::shared_ptr<KeptClip> kept_ = std::make_shared<KeptClip>();
     std::vector<Word> prefix_;  ///< The committed words within `audio_`.
     std::vector<Word> draft_;
     std::optional<std::vector<Word>> newest_;  ///< Absorbed, and not yet settled.

@@ -22,6 +22,9 @@ constexpr std::size_t checked_frames = 100;
 /// What is not yet surely a voice is forgotten after this long.
 constexpr Frame longest_lead_in = 500;
 
+/// The check doubts many a lone "okay", so it spares a short run this soon after a sure voice.
+constexpr Frame reply_time = 1500;
+
 double seconds(Frame frames) {
     return to_seconds(frames * detector_hop);
 }
@@ -66,6 +69,8 @@ public:
         return (closed_ ? closed_->start : next_start()) * detector_hop;
     }
 
+    std::size_t doubted() const override { return doubted_; }
+
 private:
     /// Speech frames with no long enough silence between them.
     struct Run {
@@ -73,6 +78,7 @@ private:
         Frame end;
         std::deque<float> certainties{};  ///< Of its latest speech frames.
         std::optional<Frame> start{};     ///< Of its present segment, once it is sure to give one.
+        bool is_sure = false;             ///< Whether it passed the voice check.
     };
     /// A segment whose padding depends on what follows.
     struct Closed {
@@ -115,9 +121,10 @@ private:
     /// Starts the run's first segment, if it is long enough and a voice.
     void judge(Run& run, std::vector<SpeechSegment>& segments) {
         const float total = std::reduce(run.certainties.begin(), run.certainties.end());
-        if (run.end - run.first < limits_.shortest_speech ||
-            total < limits_.least_certainty * static_cast<float>(run.certainties.size()))
-            return;
+        run.is_sure = total >= limits_.least_certainty * static_cast<float>(run.certainties.size());
+        const bool may_be_reply =
+            run.certainties.size() < checked_frames && run.first < replies_until_;
+        if (run.end - run.first < limits_.shortest_speech || !(run.is_sure || may_be_reply)) return;
         if (closed_)
             release(
                 (closed_->speech_end + share_of(run.first - closed_->speech_end)) * detector_hop,
@@ -131,6 +138,9 @@ private:
             cut_to_length(*run_, *run_->start, longest_, segments);
             closed_ = {*run_->start, run_->end};
             free_from_ = run_->end;
+            if (run_->is_sure) replies_until_ = run_->end + reply_time;
+        } else if (run_ && run_->end - run_->first >= limits_.shortest_speech) {
+            ++doubted_;
         }
         run_.reset();
     }
@@ -196,6 +206,8 @@ private:
     std::deque<float> history_;  ///< The latest probabilities.
     Frame frames_ = 0;
     Frame free_from_ = 0;  ///< Earlier frames belong to earlier segments.
+    Frame replies_until_ = 0;
+    std::size_t doubted_ = 0;
     std::optional<Run> run_;
     std::optional<Closed> closed_;
 };

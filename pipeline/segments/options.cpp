@@ -38,7 +38,10 @@ SegmentLimits limits_of(const SegmentOptions& options, Label label) {
                          join(preset_names(), ", "));
     }
     SegmentLimits limits = preset->limits;
-    if (label != Label::speech) limits.threshold = event_threshold;
+    if (label != Label::speech) {
+        limits.threshold = event_threshold;
+        limits.longest.reset();  // The presets' limit is for a recogniser.
+    }
     limits.threshold = options.threshold.value_or(limits.threshold);
     limits.least_certainty = options.least_certainty.value_or(limits.least_certainty);
     limits.shortest_speech =
@@ -109,7 +112,7 @@ NamedDetector load_detector_for(const SegmentOptions& options, Compute& compute,
     if (gate.empty() && options.events) gate = default_event_gate();
     if (gate.empty()) {
         const bool is_causal = options.lookahead && *options.lookahead < least_useful_lookahead;
-        gate = is_causal ? default_live_gate() : default_model(Role::gate);
+        gate = is_causal ? default_live_gate() : default_gate();
     }
     const bool needs_the_model = options.events || options.preset == makers_preset;
     NamedDetector detector = load_detector(gate, compute, observer, cancellation,
@@ -119,7 +122,7 @@ NamedDetector load_detector_for(const SegmentOptions& options, Compute& compute,
                          gate);
     if (options.least_certainty > 0 && !detector.model->has_voice_check()) {
         fail<UsageError>("--voice-check needs --vad {}, but the options call for {}; leave it out",
-                         default_model(Role::gate), detector.name);
+                         default_gate(), detector.name);
     }
     return detector;
 }

@@ -80,6 +80,7 @@ void SegmentSearch::finish() {
     segment(true);
     report();
     result_.duration = position_;
+    result_.doubted = segmenters_.front()->doubted();
     std::ranges::sort(result_.segments, {}, [](const LabelledSegment& one) {
         return std::pair(one.time.start, one.label);
     });

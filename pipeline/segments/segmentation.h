@@ -37,6 +37,7 @@ struct Segmentation {
     std::span<const Label> labels = std::span(all_labels).first(1);  ///< Those that were sought.
     std::optional<Samples> duration{};                               ///< Known at its end.
     std::vector<LabelledSegment> segments{};
+    std::size_t doubted = 0;  ///< Sounds that the voice check dropped.
 };
 
 /// What one step of a search has made final.

@@ -34,18 +34,18 @@ def wait_until(condition):
         time.sleep(0.01)
 
 
-@pytest.mark.parametrize("variant", ["whisper-80", "whisper-128", "whisper-en"])
+@pytest.mark.parametrize("variant", ["whisper-80", "whisper-128", "whisper-en", "parakeet"])
 def test_first_run_downloads_the_defaults_and_the_second_needs_no_network(earful, hub, variant):
-    hub.publish("openai/whisper-base", MODELS / variant)
+    hub.publish("nvidia/parakeet-tdt-0.6b-v3", MODELS / variant)
     hub.publish("FireRedTeam/FireRedVAD/VAD", MODELS / "fsmn")
     first = earful("transcribe", CLIP, "-f", "json")
-    assert (first.json()["model"], first.json()["vad"]) == ("whisper-base", "firered")
+    assert (first.json()["model"], first.json()["vad"]) == ("parakeet-tdt-0.6b-v3", "firered")
 
     hub.requests.clear()
     assert earful("transcribe", CLIP, "-f", "json").out == first.out
     assert hub.requests == []
     rows = [line.split() for line in earful("models").out.splitlines()]
-    assert [row[0] for row in rows if row[-1] == "yes"] == ["whisper-base", "firered"]
+    assert [row[0] for row in rows if row[-1:] == ["yes"]] == ["parakeet-tdt-0.6b-v3", "firered"]
 
 
 def test_first_run_with_real_gate_weights_in_a_torch_archive(earful, hub, shared):
@@ -179,7 +179,7 @@ def test_an_unknown_repository_and_a_closed_port_are_named(earful, hub):
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         earful.environment["HF_ENDPOINT"] = f"http://127.0.0.1:{reserved.getsockname()[1]}"
-        earful("transcribe", CLIP).assert_one_error(1, "openai/whisper-base", "network")
+        earful("transcribe", CLIP).assert_one_error(1, "nvidia/parakeet", "network")
 
 
 def test_bad_requests_never_download_weights(earful, hub, cache):

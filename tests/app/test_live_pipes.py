@@ -26,7 +26,7 @@ def screen(earful):
     ("encode", "options"),
     [
         ("-f s16le -ar 16000", "--raw"),
-        ("-f f32le -ar 44100 -ac 2", "--encoding f32le --rate 44100 --channels 2"),
+        ("-f f32le -ar 44100 -ac 2", "--raw --encoding f32le --rate 44100 --channels 2"),
         ("-f ogg -c:a libopus", ""),
     ],
 )

@@ -123,7 +123,7 @@ def test_the_microphone_gives_segments_and_clips(earful, shared):
 
 
 def test_other_programs_read_every_format_back(earful):
-    shutil.copy(SAMPLE, earful.folder / ODD_NAME)
+    ffmpeg("-stream_loop", "1", "-i", SAMPLE, earful.folder / ODD_NAME)
     formats = "table,json,jsonl,csv,audacity,rttm,textgrid,kaldi"
     assert earful("vad", ODD_NAME, *BUILTIN, "-f", formats, "-o", "o").status == 0
     files = {path.suffix: path for path in earful.folder.glob("o/=*") if ".table" not in path.name}
@@ -151,6 +151,12 @@ def test_other_programs_read_every_format_back(earful):
     report = subprocess.check_output(["sctk", "md-eval", "-r", rttm, "-s", rttm], text=True)
     scored = float(report.split("SCORED SPEAKER TIME =")[1].split()[0])
     assert scored == pytest.approx(sum(end - start for start, end in expected), abs=0.011)
+
+
+def test_two_recordings_never_share_an_id(earful):
+    for name in ("a b.wav", "a_b.wav"):
+        shutil.copy(CLIP, earful.folder / name)
+    earful("vad", ".", *BUILTIN, "-f", "kaldi").assert_one_error(2, "a b.wav", "a_b.wav")
 
 
 def test_several_inputs_share_standard_output_and_a_summary(earful):
@@ -193,6 +199,9 @@ def test_the_plot_is_xml_with_every_segment_and_the_name_as_text(earful, loops, 
         ("--keep-silence 1 -o o", "--keep-silence --trim"),
         ("--audio-format flac -o o", "--audio-format --clips"),
         ("--plot a.png", "--plot .svg"),
+        ("--rate 16000 --clips -o o", "--rate --raw"),
+        ("--probabilities -", "--probabilities file"),
+        ("--plot a.svg --probabilities ./a.svg", "--plot --probabilities"),
         ("-f csv,rttm", "-o"),
         ("-f srt", "srt rttm"),
     ],

@@ -120,12 +120,27 @@ def test_results_beside_their_inputs_are_neither_inputs_nor_overwritten(earful):
     shutil.copy(SAMPLE, earful.folder / "out/a.flac")
     for summary in ("1 done", "1 already done"):
         assert summary in earful("vad", "out", *OPTIONS, "--trim", "--clips").err
+    assert "1 done" in earful("vad", "out", *OPTIONS, "--trim", "--audio-format", "flac").err
     both = earful("vad", "out/a.flac", "out/a.trimmed.wav", *OPTIONS, "--trim")
     both.assert_one_error(2, "a.trimmed.wav", "overwritten")
     earful("vad", "out/a.flac", "--probabilities", "out/a.flac").assert_one_error(2, "a.flac")
 
     earful("vad", "out/a.flac", *OPTIONS, "--clips", "--min-silence", "5")
     assert [path.name for path in earful.folder.glob("out/a.clips/*.wav")] == ["a-00001.wav"]
+
+
+def test_a_folder_of_clips_is_all_of_one_run(earful):
+    clips = earful.folder / "out/sample.clips"
+    earful("vad", SAMPLE, *OPTIONS, "--clips")
+    whole = sorted(clips.iterdir())
+    whole[-1].unlink()
+    earful("vad", SAMPLE, *OPTIONS, "--clips")
+    assert sorted(clips.iterdir()) == whole
+
+    earful("vad", "-", *OPTIONS, "--clips", data=SAMPLE.read_bytes())
+    earful("vad", "-", *OPTIONS, "--clips", "--min-silence", "5", data=SAMPLE.read_bytes())
+    assert len(list(earful.folder.glob("out/stdin.clips/*.wav"))) == 1
+    assert (earful.folder / "out/stdin.clips/stdin-00002.wav.bak").exists()
 
 
 def test_what_cannot_be_cut_exactly_is_refused_and_leaves_nothing(earful):

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 from corpus import EARFUL, PROBE, Clip, clips, output_of
-from reference import Reference
+from reference import english_texts
 from scoring import difference, score
 
+MODELS = ["parakeet-tdt-0.6b-v3", "canary-1b-v2", "whisper-small", "whisper-base"]
 ENGINE_MARGIN = 0.3
 GATE_MARGIN = 0.5
 
@@ -33,35 +34,32 @@ def reference_texts(model: str, test_set: list[Clip]) -> list[str]:
         for pieces in json.loads(line):
             owners.append(index)
             windows.append(np.concatenate([audio[start:end] for start, end in pieces]))
-    reference = Reference(model)
     texts = [""] * len(test_set)
-    for owner, tokens in zip(owners, reference.tokens(windows, timestamps=False), strict=True):
-        texts[owner] += reference.text(tokens)
+    for owner, text in zip(owners, english_texts(model, windows), strict=True):
+        texts[owner] += text
     return texts
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("models", nargs="*", default=["whisper-base", "whisper-small"])
+    parser.add_argument("models", nargs="*", default=MODELS)
+    parser.add_argument("--gate-cost", action="store_true", help="also run with no gate")
     test_set = clips("clean", "other")
     paths = [clip.path for clip in test_set]
     truth = [clip.text for clip in test_set]
 
-    models = parser.parse_args().models
-    print("| Model | Reference | Earful | Difference | Earful, no gate | The gate's cost |")
-    print("|---|---|---|---|---|---|")
+    arguments = parser.parse_args()
+    print("| Model | Reference | Earful | Difference | The gate's cost |\n|---|---|---|---|---|")
     missed = False
-    for model in models:
+    for model in arguments.models:
         reference = score(truth, reference_texts(model, test_set))
         gated = score(truth, earful_texts(model, "firered", paths))
-        ungated = score(truth, earful_texts(model, "none", paths))
-        engine, gate = difference(gated, reference), difference(gated, ungated)
-        print(
-            f"| {model} | {reference.percent:.2f} | {gated.percent:.2f} | {engine} "
-            f"| {ungated.percent:.2f} | {gate} |",
-            flush=True,
-        )
-        missed |= engine.low > ENGINE_MARGIN or gate.low > GATE_MARGIN
+        engine, gate = difference(gated, reference), None
+        if arguments.gate_cost:
+            gate = difference(gated, score(truth, earful_texts(model, "none", paths)))
+        cells = f"{reference.percent:.2f} | {gated.percent:.2f} | {engine} | {gate or ''}"
+        print(f"| {model} | {cells} |", flush=True)
+        missed |= engine.low > ENGINE_MARGIN or (gate is not None and gate.low > GATE_MARGIN)
     if missed:
         sys.exit("An interval lies wholly above its margin.")
 

@@ -55,8 +55,13 @@ def joined(name: str, parts: list[Clip]) -> Clip:
     return Clip(path, parts[0].language, " ".join(part.text for part in parts))
 
 
-def chapters() -> Clip:
-    return joined("chapters", sorted(clips("chapters"), key=lambda clip: clip.path.name))
+def chapters(seconds: int | None = None) -> Clip:
+    """With `seconds`, only the utterances that end within so many."""
+    parts = sorted(clips("chapters"), key=lambda clip: clip.path.name)
+    if seconds is None:
+        return joined("chapters", parts)
+    ends = np.cumsum([soundfile.info(part.path).duration for part in parts])
+    return joined(f"chapters-{seconds}", parts[: int((ends <= seconds).sum())])
 
 
 def interview() -> Clip:

@@ -18,20 +18,26 @@ def main() -> None:
     parser.add_argument("--model", default="whisper-base")
     parser.add_argument("--step", default="0.5", help="the least new audio for a pass of the peer")
     parser.add_argument("--peer-seconds", type=int, default=60, help="of each recording")
+    parser.add_argument(
+        "--seconds", type=int, help="only about so much of the chapters, and no peer"
+    )
     arguments = parser.parse_args()
     options = ["-m", arguments.model, "-l", "en", "--threads", THREADS]
     peer = Path(__file__).with_name("agreement_peer.py")
-    weights = convert_for_peers(arguments.model) / "ct2"
 
     print("| Recording | Program | Draft | Commit | Final | WER % | `transcribe`'s WER % |")
     print("|---|---|---|---|---|---|---|")
     ours, theirs = Delays(), Delays()
-    for clip in (chapters(), interview()):
+    for clip in [chapters(arguments.seconds)] if arguments.seconds else [chapters(), interview()]:
         events = listen(clip.path, [EARFUL, "live", "-f", "jsonl", *options])
         texts = [committed_text(events), output_of(EARFUL, "transcribe", *options, clip.path)]
         errors = " | ".join(f"{score([clip.text], [text]).percent:.2f}" for text in texts)
         print(f"| {clip.path.stem} | Earful | {delays_of(events, clip).cells()} | {errors} |")
 
+        if arguments.seconds:
+            return
+
+        weights = convert_for_peers(arguments.model) / "ct2"
         opening = clip.path.with_suffix(".opening.wav")
         soundfile.write(opening, clip.audio()[: arguments.peer_seconds * SAMPLE_RATE], SAMPLE_RATE)
         delays = delays_of(listen(opening, [sys.executable, peer, weights, arguments.step]), clip)

@@ -2,29 +2,47 @@
 //
 //     earful-probe windows MODEL FILE...    each window's [start, end] pieces, in samples
 //     earful-probe f32|int8 MODEL FILE...   the tokens of one English pass over the whole clip
+//     earful-probe logits MODEL FILE...     in f32, after each of `forced` in an English text
+//     earful-probe align MODEL FILE TEXT    in f32, each word's [start, end] in seconds
+//     earful-probe time MODEL FILE TOKENS   in int8, the seconds to write so many tokens at most,
+//     and the tokens
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <array>
+#include <chrono>
 #include <cstdio>
 #include <string>
 #include <vector>
 
+#include "helpers/forced_logits.h"
 #include "models/families.h"
 #include "models/vad/detectors.h"
 #include "pipeline/batch/window_stream.h"
+#include "pipeline/spread_words.h"
 #include "support/error.h"
 
 namespace earful {
 namespace {
 
+std::vector<float> samples_in(const char* file) {
+    Observer silent;
+    AudioReader audio(file, silent, Cancellation::never());
+    std::vector<float> samples;
+    for (auto block = audio.read(); !block.empty(); block = audio.read())
+        samples.insert(samples.end(), block.begin(), block.end());
+    return samples;
+}
+
 void print_windows(const std::string& model, std::span<char*> files) {
     Observer silent;
     const Cancellation& never = Cancellation::never();
     Compute compute(Precision::int8);
-    const Samples length = find_recogniser(model, silent, never)->capabilities().longest_clip;
-    const auto detector = load_detector(default_model(Role::gate), compute, silent, never);
+    const Capabilities can = find_recogniser(model, silent, never)->capabilities();
+    const auto limits =
+        (can.times_words ? WindowLimits::full : WindowLimits::phrases)(can.longest_clip);
+    const auto detector = load_detector(default_gate(), compute, silent, never);
     if (detector.name == builtin_detector) fail("the gate's weights are missing");
     for (const char* file : files) {
         AudioReader audio(file, silent, never);
@@ -35,7 +53,7 @@ void print_windows(const std::string& model, std::span<char*> files) {
                 pieces.push_back({source.start, source.end});
             }
         };
-        for_each_window(audio, *detector.model, length, note, [] {});
+        for_each_window(audio, *detector.model, limits, note, [] {});
         fmt::print("{}\n", windows);
     }
 }
@@ -48,11 +66,46 @@ void print_tokens(Precision precision, const std::string& model, std::span<char*
     DecodeRequest request;
     request.language = "en";
     for (const char* file : files) {
-        AudioReader audio(file, silent, never);
         const auto clip = recogniser->open_clip();
-        for (auto block = audio.read(); !block.empty(); block = audio.read()) clip->append(block);
+        clip->append(samples_in(file));
         fmt::print("{}\n", recogniser->decode(*clip, request, never).tokens);
     }
+}
+
+void print_logits(const std::string& model, std::span<char*> files) {
+    const std::vector<Token> forced{101, 57, 88, 140, 63};
+    Compute compute(Precision::f32);
+    for (const char* file : files)
+        fmt::print("{}\n", test::forced_logits(model, compute, samples_in(file), forced));
+}
+
+void print_alignment(const std::string& model, const char* file, std::string_view text) {
+    Observer silent;
+    const Cancellation& never = Cancellation::never();
+    Compute compute(Precision::f32);
+    auto words = spread_words(text, {});
+    find_aligner(model, silent, never)->load(compute, never)->align(samples_in(file), words, never);
+    std::vector<std::array<double, 2>> times;
+    times.reserve(words.size());
+    for (const Word& word : words)
+        times.push_back({to_seconds(word.time.start), to_seconds(word.time.end)});
+    fmt::print("{}\n", times);
+}
+
+void print_time(const std::string& model, const char* file, std::size_t most_tokens) {
+    Observer silent;
+    const Cancellation& never = Cancellation::never();
+    Compute compute(Precision::int8, 2);
+    const auto recogniser = find_recogniser(model, silent, never)->load(compute, never);
+    const auto clip = recogniser->open_clip();
+    clip->append(samples_in(file));
+    DecodeRequest request;
+    request.language = "en";
+    request.most_tokens = most_tokens;
+    const auto began = std::chrono::steady_clock::now();
+    const auto tokens = recogniser->decode(*clip, request, never).tokens;
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
+    fmt::print("[{}, {}]\n", taken.count(), tokens);
 }
 
 }  // namespace
@@ -64,10 +117,16 @@ int main(int count, char** arguments) try {
     const std::string mode = all.size() >= 4 ? all[1] : "";
     if (mode == "windows") {
         print_windows(all[2], all.subspan(3));
+    } else if (mode == "align" && all.size() == 5) {
+        print_alignment(all[2], all[3], all[4]);
+    } else if (mode == "logits") {
+        print_logits(all[2], all.subspan(3));
+    } else if (mode == "time" && all.size() == 5) {
+        print_time(all[2], all[3], std::stoul(all[4]));
     } else if (mode == "f32" || mode == "int8") {
         print_tokens(mode == "f32" ? Precision::f32 : Precision::int8, all[2], all.subspan(3));
     } else {
-        fail("usage: earful-probe windows|f32|int8 MODEL FILE...");
+        fail("usage: earful-probe windows|f32|int8|logits|time|align MODEL FILE...");
     }
     return 0;
 } catch (const std::exception& error) {

@@ -1,4 +1,4 @@
-"""Greedy Whisper in `transformers`, float32: the yardstick. Results are kept on disk."""
+"""Greedy decoding in `transformers`, float32: the yardstick. Results are kept on disk."""
 
 import hashlib
 import json
@@ -8,6 +8,7 @@ from typing import Any
 import torch
 import transformers
 from corpus import SAMPLE_RATE, WORK, Audio
+from families import family_of
 
 BATCH = 8
 
@@ -67,3 +68,17 @@ class Reference:
         prompt = 3 if timestamps else 4
         end = self.processor.tokenizer.eos_token_id
         return [[t for t in row[prompt:] if t != end] for row in sequences.tolist()]
+
+
+def english_texts(model: str, windows: list[Audio]) -> list[str]:
+    """For a Whisper model or one of NVIDIA's."""
+    whisper = Reference(model)
+    if model.startswith("whisper"):
+        return [whisper.text(tokens) for tokens in whisper.tokens(windows, timestamps=False)]
+    paths = [whisper.cache / hashlib.sha1(window.tobytes()).hexdigest() for window in windows]
+    missing = [(path, w) for path, w in zip(paths, windows, strict=True) if not path.exists()]
+    if missing:
+        family = family_of(f"nvidia/{model}")
+        for path, window in missing:
+            path.write_text(" " + family.text(family.tokens(window, 500)))
+    return [path.read_text() for path in paths]

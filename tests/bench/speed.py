@@ -26,6 +26,7 @@ class Engine:
     before_audio: list[str | Path]
     after_audio: list[str] = field(default_factory=list)
     environment: dict[str, str] = field(default_factory=dict)
+    may_warn: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def measure(engine: Engine, audio: Path) -> Run:
             text=True,
             check=False,
         )
-        if done.returncode != 0 or "earful: warning" in done.stderr:
+        if done.returncode != 0 or ("earful: warning" in done.stderr and not engine.may_warn):
             sys.exit(f"{engine.name} failed:\n{done.stderr}")
         seconds, kibibytes = report.read().split()
     return Run(float(seconds), int(kibibytes) * 1024 / 1e6, done.stdout)

@@ -79,6 +79,9 @@ public:
             words.insert(words.end(), result.cut_off ? request.most_tokens.value_or(1) : 1, word);
             if (result.cut_off) break;
         }
+        if (!owner_.capabilities().times_words) {
+            for (Word& word : words) word.time = {};
+        }
         finished_.push_back({&clip, std::move(result)});
     }
 
@@ -115,7 +118,8 @@ std::unique_ptr<SpeechDetector> ScriptedDetector::open(const DetectorOptions& /*
     return std::make_unique<Detector>();
 }
 
-ScriptedRecogniser::ScriptedRecogniser() {
+ScriptedRecogniser::ScriptedRecogniser(bool times_words) {
+    capabilities_.times_words = times_words;
     capabilities_.longest_clip = milliseconds(30'000);
     capabilities_.longest_prefix = 100;
 }

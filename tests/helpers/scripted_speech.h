@@ -38,7 +38,7 @@ public:
 /// cuts, and gets every time a little wrong.
 class ScriptedRecogniser final : public Recogniser {
 public:
-    ScriptedRecogniser();
+    explicit ScriptedRecogniser(bool times_words = true);
 
     const Capabilities& capabilities() const override { return capabilities_; }
     std::unique_ptr<ClipStream> open_clip() override;

@@ -37,6 +37,16 @@ TEST_CASE("elementwise kernels match their scalar twins", "[kernels]") {
           2e-6);
     CHECK(difference([&](const Kernels& k, float* x) { k.activate(Activation::relu, x, size); }) ==
           0);
+    for (const Activation activation : {Activation::silu, Activation::sigmoid}) {
+        CHECK(difference([&](const Kernels& k, float* x) {
+                  x[0] = -1e4F;
+                  x[size / 2] = 1e4F;
+                  k.activate(activation, x, size);
+              }) < 4e-6);
+    }
+    CHECK(difference([&](const Kernels& k, float* x) {
+              k.rms_norm(x, gain.data(), 1e-6F, x, size);
+          }) < 1e-5);
     CHECK(difference([&](const Kernels& k, float* x) { k.softmax(x, size); }) < 2e-6);
     CHECK(difference([&](const Kernels& k, float* x) { x[0] = k.maximum(x, size); }) == 0);
     CHECK(difference([&](const Kernels& k, float* x) { x[0] = std::log(k.sum_exp(x, size, 20)); }) <

@@ -10,7 +10,6 @@
 #include "models/tokenizers/byte_pair_encoder.h"
 #include "models/whisper/network.h"
 #include "models/whisper/phrases.h"
-#include "models/whisper/token_rules.h"
 
 namespace earful::test {
 namespace {
@@ -103,12 +102,12 @@ TEST_CASE("logits match transformers, in one pass or a token at a time", "[whisp
     const Tokens forced = tiny.expected.at("forced");
     std::vector<float> logits;
     for (std::size_t at = 0; at < forced.size(); at += step) {
-        const whisper::DecoderInput input{std::span(forced).subspan(at, step),
-                                          at,
-                                          step,
-                                          &past,
-                                          {&source, tiny.config.encoder.positions}};
-        const auto rows = network.decode({&input, 1}).flat();
+        const DecoderInput input{std::span(forced).subspan(at, step),
+                                 at,
+                                 step,
+                                 &past,
+                                 {&source, tiny.config.encoder.positions}};
+        const auto rows = network.decoder().decode({&input, 1}).flat();
         logits.insert(logits.end(), rows.begin(), rows.end());
     }
     const auto expected = tiny.tensors.read("logits", {forced.size(), tiny.config.vocabulary_size});
@@ -137,10 +136,10 @@ TEST_CASE("text and tokens turn into each other as in the reference", "[whisper]
     REQUIRE_FALSE(tiny.expected.at("texts").empty());
     for (const auto& sample : tiny.expected.at("texts")) {
         Tokens tokens = sample.at("tokens");
-        CHECK(encode_byte_pairs(sample.at("text").get<std::string>(),
-                                ByteLevelVocabulary(*tiny.files)) == tokens);
+        CHECK(BytePairEncoder(tiny.vocabulary.table(), BytePairEncoder::gpt2_pattern)
+                  .encode(sample.at("text").get<std::string>()) == tokens);
         tokens.push_back(tiny.vocabulary.control().end);
-        CHECK(tiny.vocabulary.bytes(tokens) == sample.at("text").get<std::string>());
+        CHECK(tiny.vocabulary.table().bytes(tokens) == sample.at("text").get<std::string>());
     }
 }
 
@@ -187,11 +186,9 @@ TEST_CASE("a beam search equals a slow one that keeps no keys and values", "[whi
     for (int step = 0; step < 20 && ended.size() < request.beams; ++step) {
         for (const auto& [score, tokens] : std::exchange(beams, {})) {
             KeyValueCache past = network.make_past();
-            const whisper::DecoderInput input{
-                tokens, 0, 1, &past, {&source, tiny.config.encoder.positions}};
-            const whisper::Candidates next(network.decode({&input, 1}).row(0), {},
-                                           whisper::Grammar::plain, tiny.vocabulary.control(),
-                                           compute.kernels());
+            const DecoderInput input{tokens, 0, 1, &past, {&source, tiny.config.encoder.positions}};
+            const Candidates next(network.decoder().decode({&input, 1}).row(0), {},
+                                  tiny.vocabulary.rules(true), compute.kernels());
             for (const auto& [logarithm, token] : next.best(request.beams + 1))
                 beams.emplace(score + logarithm, tokens)->second.push_back(token);
         }
@@ -274,7 +271,7 @@ TEST_CASE("timestamps divide tokens into phrases", "[whisper]") {
 
     const auto whole = read({at(100), words[0], at(400), at(600), words[2], at(1900)}, true);
     REQUIRE(whole.phrases.size() == 2);
-    CHECK(whole.phrases[0].text == tiny.vocabulary.bytes({words.data(), 1}));
+    CHECK(whole.phrases[0].text == tiny.vocabulary.table().bytes({words.data(), 1}));
     CHECK(whole.phrases[0].time == Interval{milliseconds(100), milliseconds(400)});
     CHECK(whole.phrases[1].time == Interval{milliseconds(600), milliseconds(1500)});
     CHECK_FALSE(whole.stopped_at);
@@ -320,8 +317,8 @@ TEST_CASE("words hold every token once, whole characters, and times in order", "
         std::iota(times.begin(), times.end(), 0);
         std::vector<std::string> texts;
         Tokens joined;
-        for (const Word& word : whisper::read_words(tokens, 0, tokens.size(),
-                                                    {times, probabilities, 0}, tiny.vocabulary)) {
+        for (const Word& word : read_words(tokens, 0, tokens.size(), {times, probabilities, 0},
+                                           tiny.vocabulary.table())) {
             CHECK(word.time.start >= std::ssize(joined));
             joined.insert(joined.end(), word.tokens.begin(), word.tokens.end());
             CHECK(word.time.end <= std::ssize(joined));

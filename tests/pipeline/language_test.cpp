@@ -2,20 +2,33 @@
 
 #include "helpers/catch.h"
 #include "pipeline/batch/language_tally.h"
+#include "pipeline/written_language.h"
 
 namespace earful::test {
 
 constexpr Samples second = sample_rate;
 
-TEST_CASE("a language is taken as people type it, or refused with the choices", "[language]") {
-    Capabilities model{0, {"de", "pt"}, true};
-    CHECK(choose_language("DE", model, "m") == "de");
-    CHECK(choose_language("pt_BR.UTF-8", model, "m") == "pt");
-    CHECK(choose_language("auto", model, "m").empty());
-    CHECK(choose_languages("pt, DE,de", model, "m") == std::vector<std::string>{"de", "pt"});
-    CHECK_THROWS_WITH(choose_language("xx", model, "m"), mentions("\"xx\"") && mentions("de pt"));
-    model.detects_language = false;
-    CHECK_THROWS_WITH(choose_language("", model, "m"), mentions("cannot detect"));
+TEST_CASE("a language is taken as people type it", "[language]") {
+    using Codes = std::vector<std::string>;
+    CHECK(parse_languages("pt_BR.UTF-8") == Codes{"pt"});
+    CHECK(parse_languages("auto").empty());
+    CHECK(parse_languages("pt, DE,de") == Codes{"de", "pt"});
+    CHECK(languages_for({0, {"en"}}, {}) == Codes{"en"});
+    CHECK(languages_for({0, {"de", "pt"}, false}, {}) == Codes{""});
+}
+
+TEST_CASE("a segment takes the transcript's language unless it is clearly in another",
+          "[language]") {
+    Transcript transcript;
+    for (const char* text :
+         {" Das ist nicht der Zug, mit dem wir fahren.", " Okay.",
+          " This is the train that you have to take.", " Ich bin auch für die Bahn."})
+        transcript.segments.push_back({{}, text, "", {}});
+    fill_in_languages(transcript);
+    std::string found;
+    for (const auto& segment : transcript.segments) found += segment.language;
+    CHECK(found == "dedeende");
+    CHECK(written_language("12345", 1).empty());
 }
 
 TEST_CASE("a window takes the recording's language unless it is sure of another", "[language]") {

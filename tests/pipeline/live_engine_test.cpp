@@ -102,6 +102,28 @@ TEST_CASE("every word is committed once, whatever the pauses and the machine", "
     CHECK(rig.all<CommitEvent>().front().second.language == "de");
 }
 
+TEST_CASE("without word times, agreed words are committed and long speech is divided", "[live]") {
+    const auto seed = GENERATE(range(0U, 4U));
+    CAPTURE(seed);
+    const Script script = seed == 0 ? Script().say(300) : conversation(seed, 10);
+    Rig rig;
+    rig.recogniser = ScriptedRecogniser(false);
+    rig.pass_cost = milliseconds(20 + 500 * seed);
+    rig.play(script);
+    // Speech with no pause at all is cut inside a word, which may be garbled.
+    const auto commits = rig.all<CommitEvent>();
+    CHECK((seed == 0 || rig.text() == script.text()));
+    CHECK(rig.longest_clip <= rig.options.policy.longest_clip);
+    CHECK(commits.size() > rig.all<EndEvent>().size());
+    std::size_t words = 0;
+    for (const auto& [at, commit] : commits) {
+        words += commit.words.size();
+        CHECK_FALSE(commit.timed_words);
+        CHECK(commit.time().end <= at);
+    }
+    CHECK(words == script.words());
+}
+
 TEST_CASE("speech that never pauses is committed steadily, from short clips", "[live]") {
     const Script script = Script().say(300);
     Rig rig;

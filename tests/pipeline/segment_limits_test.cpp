@@ -151,6 +151,13 @@ TEST_CASE("a sound that is never surely a voice is no segment", "[segments]") {
           Frames{{0, 860}});
 }
 
+TEST_CASE("a doubted word is kept if it soon follows a sure voice", "[segments]") {
+    const auto values = runs_of({{200, 1}, {800, 0}, {40, 1}, {800, 0}, {40, 1}, {100, 0}});
+    const auto certainties = runs_of({{200, 1}, {1780, 0}});
+    CHECK(frames_of({0.5F, 0.5F, 10, 20, 0, 0}, values, certainties) ==
+          Frames{{0, 200}, {1000, 1040}});
+}
+
 TEST_CASE("a search finds the same at any chunk size and lookahead", "[segments]") {
     Compute compute(Precision::int8, 1);
     Observer silent;

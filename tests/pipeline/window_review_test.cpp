@@ -77,6 +77,7 @@ std::vector<std::string> story() {
 /// Stands in for a model's small files.
 struct LetterTokens final : RecogniserSource {
     const Capabilities& capabilities() const override { return none; }
+    std::size_t parameters() const override { return 0; }
     std::vector<Token> encode_hints(std::string_view text) const override {
         return {text.begin(), text.end()};
     }
@@ -187,6 +188,17 @@ TEST_CASE("a word that was timed onto the noise before it is not written twice",
         if (attempt.run.size() == 2) attempt.recognition = heard({" Then", ""});
     });
     CHECK(outcome.text == story()[1]);
+}
+
+TEST_CASE("a window that is one doubtful phrase is heard again in parts", "[review]") {
+    DecodeSettings settings;
+    settings.time_words = settings.has_clock = false;
+    Recognition first;
+    first.phrases.push_back(
+        {" The first part is here. The first part is here.", {0, 9 * second}, {}});
+    const Outcome outcome = review(3, first, truthfully(story()), settings);
+    CHECK(outcome.text == story()[0] + story()[1] + story()[2]);
+    CHECK(outcome.retries.size() == 3);
 }
 
 }  // namespace earful::test

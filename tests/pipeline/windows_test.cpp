@@ -21,9 +21,10 @@ std::vector<float> ramp(Interval time) {
 }
 
 Packed pack(const std::vector<float>& probabilities, Samples length, std::size_t frames_per_push) {
-    WindowPacker packer(length);
+    const WindowLimits limits = WindowLimits::full(length);
+    WindowPacker packer(limits);
     SegmentRules rules = offline_rules;
-    rules.longest_speech = packer.longest_segment() / detector_hop;
+    rules.longest_speech = limits.longest_segment / detector_hop;
     const auto segmenter = make_offline_segmenter(rules);
     Packed packed;
     std::vector<SpeechSegment> closed;

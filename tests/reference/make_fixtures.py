@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 import torch
+from family_fixtures import write_family_fixtures
 from gate_fixtures import write_gate_fixtures
 from whisper_fixtures import write_whisper_fixtures
 
@@ -30,6 +31,7 @@ def main() -> None:
     torch.manual_seed(0)
     write_whisper_fixtures(FIXTURES / "models", clip)
     write_gate_fixtures(FIXTURES / "models", clip)
+    write_family_fixtures(FIXTURES / "models", clip)
 
 
 if __name__ == "__main__":

@@ -21,9 +21,18 @@ EARFUL_INLINE typename V::Floats gelu(typename V::Floats x) {
 }
 
 template <class V>
+EARFUL_INLINE typename V::Floats sigmoid(typename V::Floats x) {
+    const auto one = V::splat(1.0F);
+    // Stops at 2^100, as `exp2` does at the other end.
+    return one / (one + exp2<V>(-V::max(V::splat(-100.0F), x * V::splat(log2_e))));
+}
+
+template <class V>
 EARFUL_INLINE typename V::Floats activated(Activation activation, typename V::Floats x) {
+    if (activation == Activation::none) return x;
     if (activation == Activation::gelu) return gelu<V>(x);
-    return activation == Activation::relu ? V::max(V::splat(0.0F), x) : x;
+    if (activation == Activation::silu) return x * sigmoid<V>(x);
+    return activation == Activation::relu ? V::max(V::splat(0.0F), x) : sigmoid<V>(x);
 }
 
 template <class V>
@@ -53,6 +62,23 @@ void layer_norm(const float* input, const float* gain, const float* bias, float 
         const auto normed = (load_some<V>(input + i, left) - V::splat(mean)) * V::splat(scale);
         store_some<V>(output + i, left,
                       V::fma(normed, load_some<V>(gain + i, left), load_some<V>(bias + i, left)));
+    }
+}
+
+template <class V>
+void rms_norm(const float* input, const float* gain, float epsilon, float* output,
+              std::size_t count) {
+    auto squares = V::splat(0.0F);
+    for (std::size_t i = 0; i < count; i += V::lanes) {
+        const auto x = load_some<V>(input + i, count - i);
+        squares = V::fma(x, x, squares);
+    }
+    const float scale = 1 / __builtin_sqrtf(V::sum(squares) / static_cast<float>(count) + epsilon);
+    for (std::size_t i = 0; i < count; i += V::lanes) {
+        const std::size_t left = count - i;
+        store_some<V>(
+            output + i, left,
+            load_some<V>(input + i, left) * V::splat(scale) * load_some<V>(gain + i, left));
     }
 }
 

@@ -19,6 +19,7 @@ constexpr Kernels kernel_table(const char* name) noexcept {
         .attend_half = attend_half<V>,
         .activate = activate<V>,
         .layer_norm = layer_norm<V>,
+        .rms_norm = rms_norm<V>,
         .softmax = softmax<V>,
         .maximum = maximum<V>,
         .sum_exp = sum_exp<V>,

@@ -54,7 +54,7 @@ EARFUL_INLINE void store_some(float* values, std::size_t count, typename V::Floa
     std::memcpy(values, &spilled, count * sizeof(float));
 }
 
-/// 2^x for x <= 0, to a relative error of 2e-7. Stops at 2^-100, clear of slow denormals.
+/// 2^x for x <= 100, to a relative error of 2e-7. Stops at 2^-100, clear of slow denormals.
 template <class V>
 EARFUL_INLINE typename V::Floats exp2(typename V::Floats x) {
     x = V::max(V::splat(-100.0F), x);

@@ -1,0 +1,35 @@
+#include "models/buffered_clip.h"
+
+#include <stdexcept>
+
+namespace earful {
+
+void BufferedClip::append(std::span<const float> samples) {
+    if (length() + std::ssize(samples) > longest_) {
+        throw std::length_error("the clip is longer than the model's window");
+    }
+    audio_.insert(audio_.end(), samples.begin(), samples.end());
+    if (!samples.empty()) on_growth();
+}
+
+NamedTensor matrix_tensor(std::string name, ConstMatrixView matrix) {
+    return {std::move(name),
+            {matrix.rows(), matrix.columns()},
+            {matrix.flat().begin(), matrix.flat().end()}};
+}
+
+NamedTensor transposed_tensor(std::string name, ConstMatrixView matrix) {
+    std::vector<float> values(matrix.rows() * matrix.columns());
+    transpose(matrix, {values, matrix.rows()});
+    return {std::move(name), {matrix.columns(), matrix.rows()}, std::move(values)};
+}
+
+void add_cross_attention(ClipTensors& result, const KeyValueCache& source, std::size_t frames) {
+    const Shape shape{source.layers(), source.shape().heads, frames, source.shape().head_size};
+    auto [keys, values] = source.to_floats(frames);
+    result.tensors.push_back({"cross_k", shape, std::move(keys)});
+    result.tensors.push_back({"cross_v", shape, std::move(values)});
+    result.attention_scale = source.shape().scale();
+}
+
+}  // namespace earful

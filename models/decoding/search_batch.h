@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "models/buffered_clip.h"
+#include "models/decoding/beam_search.h"
+
+namespace earful {
+
+/// A clip of a model whose decoder writes a token at a time.
+class SearchedClip : public BufferedClip {
+public:
+    using BufferedClip::BufferedClip;
+
+    /// Encodes the clip, if need be.
+    virtual SearchStart start_search(const DecodeRequest& request,
+                                     const Cancellation& cancellation) = 0;
+    virtual Recognition read(const GreedySearch& search, bool with_words) const = 0;
+};
+
+/// Searches that share each pass of a decoder.
+class SearchBatch final : public DecodeBatch {
+public:
+    /// A capacity. Clips share the weights but not their keys and values, which soon dominate both
+    /// the reads and the memory.
+    static std::size_t clips_within(std::size_t bytes, std::size_t bytes_per_clip);
+
+    SearchBatch(TextDecoder& decoder, Compute& compute, std::size_t capacity)
+        : decoder_(decoder), compute_(compute), capacity_(capacity) {}
+
+    TextDecoder& decoder() const { return decoder_; }
+    std::size_t size() const override { return slots_.size(); }
+    std::size_t capacity() const override { return capacity_; }
+    void add(ClipStream& clip, DecodeRequest request, const Cancellation& cancellation) override;
+    std::vector<Finished> step() override;
+
+private:
+    struct Slot {
+        const SearchedClip* clip;
+        GreedySearch search;
+        bool with_words;
+        std::optional<BeamSearch> beams;  ///< If set, it runs first, and dictates to `search`.
+        MatrixView logits;                ///< Its rows of the latest pass.
+    };
+
+    void advance(Slot& slot) const;
+
+    TextDecoder& decoder_;
+    Compute& compute_;
+    std::size_t capacity_;
+    std::vector<Slot> slots_;
+    std::vector<DecoderInput> inputs_;
+};
+
+}  // namespace earful

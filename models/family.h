@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "models/checkpoint/settings.h"
+#include "models/hub/model_files.h"
+#include "models/recogniser.h"
+#include "support/error.h"
+
+// What every family needs in order to be a RecogniserSource.
+namespace earful {
+
+inline std::vector<Token> within_hint_limit(std::vector<Token> tokens, std::size_t most) {
+    if (tokens.size() > most) {
+        fail<UsageError>(
+            "the hints are {} tokens long, and this model takes {}; keep only the terms that it "
+            "gets wrong",
+            tokens.size(), most);
+    }
+    return tokens;
+}
+
+/// A `Description` is all that the small files say: it has `capabilities`, a `config` that counts
+/// its parameters, and `encode_hints` if the family takes any. A `Model` is a Recogniser.
+template <class Description, class Model>
+class FamilySource final : public RecogniserSource {
+public:
+    FamilySource(std::unique_ptr<ModelFiles> files, const Settings& settings)
+        : files_(std::move(files)),
+          description_(std::make_shared<Description>(*files_, settings)) {}
+
+    const Capabilities& capabilities() const override { return description_->capabilities; }
+    std::size_t parameters() const override { return description_->config.parameters(); }
+    std::vector<Token> encode_hints([[maybe_unused]] std::string_view text) const override {
+        if constexpr (requires { description_->encode_hints(text); }) {
+            return description_->encode_hints(text);
+        } else {
+            return {};
+        }
+    }
+    std::string identity() override {
+        require_weights(*files_);
+        return files_->identity();
+    }
+    Checkpoint fetch() override { return Checkpoint(require_weights(*files_)); }
+    std::unique_ptr<Recogniser> load(Compute& compute, const Cancellation& cancellation) override {
+        return std::make_unique<Model>(description_, fetch(), compute, cancellation);
+    }
+
+private:
+    std::unique_ptr<ModelFiles> files_;
+    std::shared_ptr<const Description> description_;
+};
+
+}  // namespace earful

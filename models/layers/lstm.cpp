@@ -1,0 +1,48 @@
+#include "models/layers/lstm.h"
+
+#include <cmath>
+
+namespace earful {
+namespace {
+
+LinearSource gates_source(const Checkpoint& checkpoint, const std::string& name,
+                          const std::string& suffix, std::size_t inputs, std::size_t width) {
+    LinearSource source =
+        matrix_source(checkpoint, name + ".weight_" + suffix, {4 * width, inputs});
+    source.bias = checkpoint.read(name + ".bias_" + suffix, {4 * width});
+    return source;
+}
+
+}  // namespace
+
+Lstm::Lstm(const Checkpoint& checkpoint, const std::string& name, const std::string& layer,
+           std::size_t inputs, std::size_t width, Compute& compute)
+    : kernels_(&compute.kernels()),
+      from_input_(gates_source(checkpoint, name, "ih_" + layer, inputs, width), compute),
+      from_hidden_(gates_source(checkpoint, name, "hh_" + layer, width, width), compute) {}
+
+Lstm::State Lstm::start() const {
+    return {std::vector<float>(from_hidden_.inputs()), std::vector<float>(from_hidden_.inputs())};
+}
+
+void Lstm::step(std::span<const float> input, State& state) const {
+    const std::size_t width = state.hidden.size();
+    thread_local MatrixScratch scratch;
+    const MatrixView sums = scratch.shaped(1, 4 * width);
+    from_input_.apply({input, input.size()}, sums);
+    from_hidden_.add_to(sums, {state.hidden, width});
+
+    const MatrixView gates(sums.flat(), width);
+    const auto admit = gates.row(0);
+    const auto keep = gates.row(1);
+    const auto fresh = gates.row(2);
+    const auto show = gates.row(3);
+    for (const auto gate : {admit, keep, show})
+        kernels_->activate(Activation::sigmoid, gate.data(), width);
+    for (std::size_t i = 0; i < width; ++i) {
+        state.cell[i] = keep[i] * state.cell[i] + admit[i] * std::tanh(fresh[i]);
+        state.hidden[i] = show[i] * std::tanh(state.cell[i]);
+    }
+}
+
+}  // namespace earful

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "models/layers/key_value_cache.h"
+#include "models/layers/linear.h"
+
+namespace earful {
+
+/// Transformer-XL's unmasked attention, on queries, keys and values that are already projected:
+///
+///     score(i, j) = ((q[i] + u) . k[j] + (q[i] + v) . P(i - j)) / sqrt(head size)
+///
+/// P does not depend on the audio, so it is computed once, when loading. Immutable.
+class RelativeAttention {
+public:
+    /// The input of P, for every distance within so many frames. All layers share it.
+    static std::vector<float> embed_distances(std::size_t frames, std::size_t width);
+
+    /// Reads `<name>.bias_u`, `.bias_v` and `.relative_k_proj`.
+    RelativeAttention(const Checkpoint& checkpoint, const std::string& name, AttentionShape shape,
+                      ConstMatrixView distances, Compute& compute);
+
+    /// `projected` is [frames, 3 * width]: queries, keys, values.
+    void apply(ConstMatrixView projected, MatrixView output) const;
+
+private:
+    void attend(std::size_t head, ConstMatrixView projected, MatrixView output) const;
+
+    Compute* compute_;
+    AttentionShape shape_;
+    std::vector<float> content_bias_;   ///< u
+    std::vector<float> position_bias_;  ///< v
+    std::vector<Linear> positions_;     ///< Each head's P, from the greatest distance down.
+};
+
+}  // namespace earful
