@@ -43,7 +43,7 @@ std::optional<std::string> model_for(const Needs& needs, bool only_defaults) {
 
 double least_bytes(std::size_t parameters, Precision precision) {
     constexpr double working_space = 200e6;
-    return static_cast<double>(parameters) * (precision == Precision::f32 ? 4 : 1.04) +
+    return static_cast<double>(parameters) * (precision == Precision::f32 ? 4 : 1.07) +
            working_space;
 }
 

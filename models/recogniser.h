@@ -96,8 +96,10 @@ public:
     virtual void append(std::span<const float> samples) = 0;
     /// Every language, likeliest first; none if it takes no language.
     virtual std::vector<LanguageScore> detect_language(const Cancellation& cancellation) = 0;
-    /// How likely the model thinks it that nobody speaks; zero if it cannot say.
-    virtual float silence_probability(const Cancellation& /*cancellation*/) { return 0; }
+    /// How likely the model thinks it that nobody speaks, if it was trained to say.
+    virtual std::optional<float> silence_probability(const Cancellation& /*cancellation*/) {
+        return std::nullopt;
+    }
     virtual ClipTensors tensors(const Cancellation& cancellation) = 0;
 };
 

@@ -1,8 +1,19 @@
 #include "pipeline/noise.h"
 
+#include <algorithm>
+
 #include "support/text.h"
 
 namespace earful {
+
+float silence_in(ClipStream& clip, const Recognition& recognition, Samples length,
+                 const Cancellation& cancellation) {
+    if (const auto stated = clip.silence_probability(cancellation)) return *stated;
+    constexpr float usual_tokens_a_second = 5;
+    constexpr float most = 0.7F;  // Never enough to outweigh a likely word that stands alone.
+    const float usual = usual_tokens_a_second * static_cast<float>(length + 1) / sample_rate;
+    return std::clamp(1 - static_cast<float>(recognition.tokens.size()) / usual, 0.0F, most);
+}
 
 bool is_noise(const Recognition& recognition, float silence) {
     constexpr float doubtful_silence = 0.25F;

@@ -66,6 +66,11 @@ public:
         if (!bar_) bar_ = console_.audio_progress(source_, duration_);
         bar_(done);
     }
+    void doubt_language(const std::string& model) override {
+        console_.warning(fmt::format(
+            "{} made little of {}; if that is in a language which it lacks, give -l, as in -l ja",
+            model, source_));
+    }
     void keep(const WindowResult& result) override { delivery_.keep(to_line(result)); }
     void fail(const Error& error) override { delivery_.fail(error); }
 

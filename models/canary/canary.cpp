@@ -43,9 +43,6 @@ public:
     std::vector<LanguageScore> detect_language(const Cancellation& cancellation) override {
         return opening(cancellation).languages;
     }
-    float silence_probability(const Cancellation& cancellation) override {
-        return opening(cancellation).silence;
-    }
 
     ClipTensors tensors(const Cancellation& cancellation) override {
         const ConstMatrixView states = network_.encoder.encode(audio(), cancellation);

@@ -27,12 +27,27 @@ enum class Activation : std::uint8_t { none, relu, gelu, silu, sigmoid };
 /// An IEEE binary16 value.
 using Half = std::uint16_t;
 
-/// Rows quantised to [-127, 127]. Leaving out -128 is what keeps AVX2's 16-bit sums from
-/// saturating: two products reach 32258 at most.
+/// How a row is rounded to [-127, 127], with a scale for each group.
+enum class Rounding : std::uint8_t {
+    /// 128 is added, since the CPU multiplies unsigned bytes by signed ones.
+    inputs,
+    weights,
+    /// The scale also keeps each pair's sum within 128. AVX2 adds a pair's products in 16 bits, and
+    /// 255 * 128 just fits. On normal values that costs half a bit.
+    paired_weights,
+};
+
 struct QuantisedRows {
-    std::int8_t* values;  ///< [rows, depth]
-    float* scales;        ///< [rows, groups]
-    std::int32_t* sums;   ///< [rows, groups]; undoes `Kernels::weight_offset`.
+    std::int8_t* values;    ///< [rows, depth]
+    float* scales;          ///< [rows, groups]
+    std::int32_t* offsets;  ///< [rows, groups]: -128 times the sum, which undoes the inputs' 128.
+};
+
+/// Quantised weights, with a panel's columns side by side.
+struct WeightPanels {
+    const std::int8_t* values;    ///< [panels, depth / 4, panel_width, 4]
+    const float* scales;          ///< [panels, groups, panel_width]
+    const std::int32_t* offsets;  ///< As the scales.
 };
 
 /// output (+)= activation(input * weights + bias)
@@ -75,15 +90,12 @@ struct HalfAttention {
 
 struct Kernels {
     const char* name;
-    /// Added to each int8 weight when it is packed: 128 where the CPU wants them unsigned.
-    std::uint8_t weight_offset;
+    Rounding weight_rounding;  ///< What `multiply_int8` needs.
 
     /// Quantises `count` values into one row, padded with zeros to a multiple of `depth_step`.
-    void (*quantise)(const float* values, std::size_t count, QuantisedRows row);
-    /// `weights` is [panels, depth / 4, panel_width, 4]; `scales` is [panels, groups, panel_width].
+    void (*quantise)(const float* values, std::size_t count, Rounding rounding, QuantisedRows row);
     /// No element of the output depends on the other rows or columns in the call.
-    void (*multiply_int8)(const Product& product, QuantisedRows input, const std::int8_t* weights,
-                          const float* scales);
+    void (*multiply_int8)(const Product& product, QuantisedRows input, WeightPanels weights);
     /// `input` is [rows, depth]; `weights` is [panels, depth, panel_width]. As independent.
     void (*multiply_f32)(const Product& product, const float* input, const float* weights);
 

@@ -106,20 +106,25 @@ void add_filtered(const float* input, const float* taps, std::size_t length, std
     }
 }
 
-void quantise(const float* values, std::size_t count, QuantisedRows row) {
+void quantise(const float* values, std::size_t count, Rounding rounding, QuantisedRows row) {
     for (std::size_t first = 0; first < count; first += quantisation_group) {
         const std::size_t last = std::min(count, first + quantisation_group);
         float largest = 1e-30F;
         for (std::size_t i = first; i < last; ++i) largest = std::max(largest, std::abs(values[i]));
+        for (std::size_t i = first; rounding == Rounding::paired_weights && i + 1 < last; i += 2)
+            largest = std::max(largest, std::abs(values[i] + values[i + 1]));
         std::int32_t sum = 0;
         for (std::size_t i = first; i < last; ++i) {
             row.values[i] = static_cast<std::int8_t>(std::lrint(values[i] * (127.0F / largest)));
             sum += row.values[i];
         }
         *row.scales++ = largest / 127.0F;
-        *row.sums++ = sum;
+        *row.offsets++ = -128 * sum;
     }
-    for (std::size_t i = count; i % depth_step != 0; ++i) row.values[i] = 0;
+    const std::size_t padded = (count + depth_step - 1) / depth_step * depth_step;
+    std::fill(row.values + count, row.values + padded, 0);
+    for (std::size_t i = 0; rounding == Rounding::inputs && i < padded; ++i)
+        row.values[i] = static_cast<std::int8_t>(row.values[i] ^ -128);
 }
 
 template <class Dot>
@@ -134,21 +139,21 @@ void multiply(const Product& product, Dot dot) {
     }
 }
 
-void multiply_int8(const Product& product, QuantisedRows input, const std::int8_t* weights,
-                   const float* scales) {
+void multiply_int8(const Product& product, QuantisedRows input, WeightPanels weights) {
     const std::size_t depth = product.depth;
     const std::size_t groups = (depth + quantisation_group - 1) / quantisation_group;
     multiply(product, [&](std::size_t row, std::size_t panel, std::size_t lane) {
         float sum = 0;
         for (std::size_t group = 0; group < groups; ++group) {
-            std::int32_t dot = 0;
+            const std::size_t at = (panel * groups + group) * panel_width + lane;
+            std::int32_t dot = weights.offsets[at];
             const std::size_t last = std::min(depth, (group + 1) * quantisation_group);
             for (std::size_t k = group * quantisation_group; k < last; ++k) {
-                dot += input.values[row * depth + k] *
-                       weights[(panel * depth + k / 4 * 4) * panel_width + lane * 4 + k % 4];
+                dot += static_cast<std::uint8_t>(input.values[row * depth + k]) *
+                       weights.values[(panel * depth + k / 4 * 4) * panel_width + lane * 4 + k % 4];
             }
-            sum += static_cast<float>(dot) * input.scales[row * groups + group] *
-                   scales[(panel * groups + group) * panel_width + lane];
+            sum +=
+                static_cast<float>(dot) * input.scales[row * groups + group] * weights.scales[at];
         }
         return sum;
     });
@@ -214,7 +219,7 @@ void attend_half(const HalfAttention& attention) {
 
 constinit const Kernels scalar_kernels = {
     .name = "scalar",
-    .weight_offset = 0,
+    .weight_rounding = Rounding::weights,
     .quantise = quantise,
     .multiply_int8 = multiply_int8,
     .multiply_f32 = multiply_f32,

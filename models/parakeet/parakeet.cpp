@@ -81,10 +81,6 @@ public:
     std::vector<LanguageScore> detect_language(const Cancellation& /*cancellation*/) override {
         return {};
     }
-    float silence_probability(const Cancellation& cancellation) override {
-        return least_blank_probability(network_.transducer, description_.config,
-                                       frames(cancellation), network_.kernels);
-    }
     ClipTensors tensors(const Cancellation& cancellation) override {
         const ConstMatrixView states = network_.encoder.encode(audio(), cancellation);
         return {{matrix_tensor("features", network_.encoder.features()),
@@ -95,6 +91,7 @@ public:
     Recognition decode(const DecodeRequest& request, const Cancellation& cancellation) {
         const Path path = search(network_.transducer, description_.config, frames(cancellation),
                                  request, network_.kernels);
+
         return read_path(path, request, length(), description_.table);
     }
 

@@ -62,15 +62,4 @@ Path search(const Transducer& transducer, const Config& config, ConstMatrixView 
     return path;
 }
 
-float least_blank_probability(const Transducer& transducer, const Config& config,
-                              ConstMatrixView frames, const Kernels& kernels) {
-    const TokenRules rules{config.vocabulary_size, {}, {}};
-    MatrixScratch scratch;
-    const MatrixView logits = transducer.join(frames, transducer.start(), scratch);
-    float least = 1;
-    for (std::size_t r = 0; r < logits.rows(); ++r)
-        least = std::min(least, text_probability(logits.row(r), config.blank(), rules, kernels));
-    return least;
-}
-
 }  // namespace earful::parakeet

@@ -19,8 +19,4 @@ struct Path {
 Path search(const Transducer& transducer, const Config& config, ConstMatrixView frames,
             const DecodeRequest& request, const Kernels& kernels);
 
-/// The probability of a blank, before any text, at the frame where that is least.
-float least_blank_probability(const Transducer& transducer, const Config& config,
-                              ConstMatrixView frames, const Kernels& kernels);
-
 }  // namespace earful::parakeet

@@ -38,7 +38,7 @@ std::vector<LanguageScore> Clip::detect_language(const Cancellation& cancellatio
     return opening(cancellation).languages;
 }
 
-float Clip::silence_probability(const Cancellation& cancellation) {
+std::optional<float> Clip::silence_probability(const Cancellation& cancellation) {
     return opening(cancellation).silence;
 }
 

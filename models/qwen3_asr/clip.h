@@ -17,7 +17,7 @@ public:
     Clip(Network& network, const Vocabulary& vocabulary);
 
     std::vector<LanguageScore> detect_language(const Cancellation& cancellation) override;
-    float silence_probability(const Cancellation& cancellation) override;
+    std::optional<float> silence_probability(const Cancellation& cancellation) override;
     ClipTensors tensors(const Cancellation& cancellation) override;
     SearchStart start_search(const DecodeRequest& request,
                              const Cancellation& cancellation) override;

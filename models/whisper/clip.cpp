@@ -28,7 +28,7 @@ const Opening& Clip::opening(const Cancellation& cancellation) {
                             vocabulary_.no_speech(), network_.compute().kernels());
 }
 
-float Clip::silence_probability(const Cancellation& cancellation) {
+std::optional<float> Clip::silence_probability(const Cancellation& cancellation) {
     return opening(cancellation).silence;
 }
 

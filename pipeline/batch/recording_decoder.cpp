@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "pipeline/noise.h"
+
 namespace earful {
 
 RecordingDecoder::RecordingDecoder(const Decoding& decoding, std::vector<WindowResult> stored,
@@ -126,7 +128,9 @@ void RecordingDecoder::next_round(Open& open, Part& part) {
         };
         const auto end = [this, &open, &part, &attempt](ClipStream& clip, Recognition recognition) {
             attempt.recognition = std::move(recognition);
-            attempt.silence = clip.silence_probability(decoding_.cancellation);
+            attempt.silence = silence_in(clip, attempt.recognition,
+                                         part.review->window().time_of(attempt.run).length(),
+                                         decoding_.cancellation);
             if (--part.unfinished > 0) return;
             part.review->apply(std::move(part.round));
             next_round(open, part);

@@ -105,7 +105,6 @@ public:
                           settings_.time_words, limits_.length))),
           feeder_(*detector_.model, limits_, stop) {}
 
-    const std::string& model() const { return options_.model; }
     const std::string& identity() const { return identity_; }
 
     void add(std::unique_ptr<AudioReader> audio, std::unique_ptr<RecordingSink> sink,
@@ -206,6 +205,8 @@ private:
         }
         fill_in_languages(transcript);
         transcript.put_in_order();
+        if (languages_ == std::vector<std::string>{""} && is_unclear(transcript))
+            recording.sink->doubt_language(options_.model);
         recording.sink->finish(std::move(transcript));
     }
 
@@ -231,10 +232,6 @@ Transcriber::Transcriber(const TranscriberOptions& options, Compute& compute, Ob
     : state_(std::make_unique<State>(options, compute, observer, stop)) {}
 
 Transcriber::~Transcriber() = default;
-
-const std::string& Transcriber::model() const {
-    return state_->model();
-}
 
 std::string Transcriber::identity() const {
     return state_->identity();

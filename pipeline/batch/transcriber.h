@@ -38,6 +38,8 @@ public:
     virtual ~RecordingSink() = default;
 
     virtual void progress(Samples /*done*/) {}
+    /// The text is so poor that the speech may be in a language which the model lacks.
+    virtual void doubt_language(const std::string& /*model*/) {}
     /// Work that need not be done again, if it is given back to `Transcriber::add`.
     virtual void keep(const WindowResult& /*result*/) {}
     // One of these two comes last. Recordings end in the order in which they were added.
@@ -55,8 +57,6 @@ public:
                 Cancellation& stop);
     ~Transcriber();
 
-    /// The one that was chosen, if none was named.
-    const std::string& model() const;
     /// Changes with anything here that could change a transcript.
     std::string identity() const;
 

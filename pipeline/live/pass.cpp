@@ -30,7 +30,8 @@ std::shared_ptr<ClipStream> open_clip(ClipJob& job, Recogniser& recogniser,
 void take_result(ClipJob& job, ClipStream& clip, Recognition recognition,
                  const Cancellation& cancellation) {
     job.is_noise =
-        job.request.prefix.empty() && is_noise(recognition, clip.silence_probability(cancellation));
+        job.request.prefix.empty() &&
+        is_noise(recognition, silence_in(clip, recognition, job.time.length(), cancellation));
     if (job.is_noise) return;
     job.cut_off = recognition.cut_off;
     std::size_t tokens = 0;

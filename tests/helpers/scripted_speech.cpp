@@ -37,6 +37,9 @@ struct Clip final : ClipStream {
     std::vector<LanguageScore> detect_language(const Cancellation& /*cancellation*/) override {
         return {{"de", 1}};
     }
+    std::optional<float> silence_probability(const Cancellation& /*cancellation*/) override {
+        return 0;
+    }
     ClipTensors tensors(const Cancellation& /*cancellation*/) override { return {}; }
 
     std::vector<Word> words() const {

@@ -114,22 +114,30 @@ TEST_CASE("halves convert alike in every table", "[kernels]") {
     CHECK((narrow == even));
 }
 
-TEST_CASE("quantisation matches its scalar twin and never gives -128", "[kernels]") {
+TEST_CASE("quantisation matches its scalar twin  and keeps its bound", "[kernels]") {
     const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
     const std::size_t size = GENERATE(from_range(awkward_sizes()));
     CAPTURE(kernels.name, size);
     auto input = noise(size, 1);
     input[0] = -50;
+    const Rounding rounding =
+        GENERATE(Rounding::inputs, Rounding::weights, Rounding::paired_weights);
     const auto quantise = [&](const Kernels& table) {
         const std::size_t groups = (size + quantisation_group - 1) / quantisation_group;
         std::tuple row{std::vector<std::int8_t>((size + 15) / 16 * 16, 1),
                        std::vector<float>(groups), std::vector<std::int32_t>(groups)};
         auto& [values, scales, sums] = row;
-        table.quantise(input.data(), size, {values.data(), scales.data(), sums.data()});
+        table.quantise(input.data(), size, rounding, {values.data(), scales.data(), sums.data()});
         return row;
     };
     CHECK((quantise(kernels) == quantise(scalar_kernels)));
-    CHECK(std::get<0>(quantise(kernels))[0] == -127);
+    const auto values = std::get<0>(quantise(kernels));
+    if (rounding == Rounding::paired_weights) {
+        for (std::size_t i = 0; i < values.size(); i += 2)
+            CHECK(std::abs(values[i] + values[i + 1]) <= 128);
+    } else {
+        CHECK(values[0] == (rounding == Rounding::inputs ? 1 : -127));
+    }
 }
 
 }  // namespace earful::test

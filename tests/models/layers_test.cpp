@@ -97,12 +97,13 @@ TEST_CASE("int8 products cannot saturate", "[layers]") {
     const float weight = GENERATE(1.0F, -1.0F);
     const float value = GENERATE(1.0F, -1.0F);
     CAPTURE(kernels.name, weight, value);
-    constexpr std::size_t inputs = 5120;  // Every byte is +-127.
+    constexpr std::size_t inputs =
+        5120;  // Every input is at an end of its range, and so is each pair of weights.
     Compute compute(Precision::int8, 1, kernels);
     const std::vector<float> weights(inputs, weight);
     const Linear layer(source_of(weights, {0}), compute);
     CHECK(std::abs(outputs_of(layer, std::vector<float>(inputs, value))[0] -
-                   weight * value * inputs) < 0.01);
+                   weight * value * inputs) < inputs / 126.0);  // A weight's rounding.
 }
 
 TEST_CASE("an int8 row depends neither on its batch nor on the threads", "[layers]") {

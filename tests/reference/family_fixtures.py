@@ -28,6 +28,7 @@ LEAST_VARIETY = 10
 SAMPLED_VALUES = 1500
 FORCED = [101, 57, 88, 140, 63]
 HINTS = "Köln, 今日は晴れ."
+ALIGNED_SAMPLES = 157_001
 ALIGNED_TEXT = " It's a well-known fact — 42 今日は晴れ, привет. And then some more words follow"
 
 
@@ -75,15 +76,23 @@ def write_expected(folder: Path, clip: Audio, other_requests: list[dict[str, Any
 
 
 def write_alignments(folder: Path, clip: Audio) -> None:
-    aligner, draws = Qwen3Aligner(folder), random.Random(0)
+    for seed in range(100):
+        torch.manual_seed(seed)
+        save_qwen(folder, "tiny", classes=120)
+        units = Qwen3Aligner(folder).align(audio_of(clip, ALIGNED_SAMPLES), ALIGNED_TEXT)
+        if len({unit["start_time"] for unit in units}) >= LEAST_VARIETY // 2:
+            break
+    else:
+        raise ValueError("every aligner gives its words one time")
+    draws = random.Random(0)
     disorders = [
         [1280 * (i if draws.random() < 0.6 else draws.randrange(30)) for i in range(length)]
         for length in range(1, 30)
     ]
     expected = {
         "text": ALIGNED_TEXT,
-        "samples": LENGTHS[3],
-        "units": aligner.align(audio_of(clip, LENGTHS[3]), ALIGNED_TEXT),
+        "samples": ALIGNED_SAMPLES,
+        "units": units,
         "mendings": [[times, _fix_timestamps(np.array(times))] for times in disorders],
     }
     write_json(folder, expected)
@@ -108,7 +117,7 @@ def write_family_fixtures(root: Path, clip: Audio) -> None:
     write_expected(save_varied(save_tiny_parakeet, root / "parakeet", clip), clip, [])
     qwen = save_varied(partial(save_qwen, size="tiny"), root / "qwen3-asr", clip)
     write_expected(qwen, clip, [{"language": "yue", "hints": HINTS}])
-    save_qwen(root / "qwen3-aligner", "tiny", classes=200)
+
     write_alignments(root / "qwen3-aligner", clip)
     for name in ("qwen3-asr", "qwen3-aligner"):
         save_in_original_layout(root / name, root / f"{name}-original")

@@ -15,7 +15,7 @@ struct Avx2 {
     static constexpr std::size_t tile_vectors = 2;
     static constexpr std::size_t float_tile_rows = 6;
     static constexpr std::size_t int8_tile_rows = 4;
-    static constexpr std::uint8_t weight_offset = 0;
+    static constexpr Rounding weight_rounding = Rounding::paired_weights;
 
     static Floats splat(float x) { return _mm256_set1_ps(x); }
     static Floats load(const float* from) { return _mm256_loadu_ps(from); }
@@ -24,6 +24,7 @@ struct Avx2 {
     /// Gives `b` if either is NaN.
     static Floats max(Floats a, Floats b) { return _mm256_max_ps(a, b); }
     static Floats abs(Floats x) { return _mm256_andnot_ps(splat(-0.0F), x); }
+    static Floats swap_pairs(Floats x) { return _mm256_permute_ps(x, 0xB1); }
     static Floats round(Floats x) {
         return _mm256_round_ps(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
     }
@@ -53,8 +54,8 @@ struct Avx2 {
     static Ints splat_int(std::int32_t x) { return reinterpret_cast<Ints>(_mm256_set1_epi32(x)); }
     static Floats to_floats(Ints x) { return _mm256_cvtepi32_ps(reinterpret_cast<__m256i>(x)); }
     static std::int32_t first_as_int(Floats x) { return _mm_cvtss_si32(_mm256_castps256_ps128(x)); }
-    static Ints load_int8(const std::int8_t* from) {
-        return reinterpret_cast<Ints>(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(from)));
+    static Ints load_ints(const void* from) {
+        return reinterpret_cast<Ints>(_mm256_loadu_si256(static_cast<const __m256i*>(from)));
     }
     static void store_int8(std::int8_t* to, Floats whole) {
         const __m256i wide = _mm256_cvtps_epi32(whole);
@@ -63,12 +64,10 @@ struct Avx2 {
         _mm_storel_epi64(reinterpret_cast<__m128i*>(to), _mm_packs_epi16(words, words));
     }
 
-    /// Adds to each lane the dot product of its four bytes. The instruction wants one side
-    /// unsigned, so the inputs' signs move over to the weights.
+    /// Adds to each lane the dot product of its four bytes. The inputs are unsigned.
     static Ints add_dot4(Ints sums, Ints weights, Ints inputs) {
-        const auto x = reinterpret_cast<__m256i>(inputs);
-        const __m256i signed_weights = _mm256_sign_epi8(reinterpret_cast<__m256i>(weights), x);
-        const __m256i pairs = _mm256_maddubs_epi16(_mm256_abs_epi8(x), signed_weights);
+        const __m256i pairs = _mm256_maddubs_epi16(reinterpret_cast<__m256i>(inputs),
+                                                   reinterpret_cast<__m256i>(weights));
         return sums + reinterpret_cast<Ints>(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
     }
 };

@@ -15,7 +15,7 @@ struct Avx512 {
     static constexpr std::size_t tile_vectors = 4;
     static constexpr std::size_t float_tile_rows = 6;
     static constexpr std::size_t int8_tile_rows = 6;
-    static constexpr std::uint8_t weight_offset = 128;
+    static constexpr Rounding weight_rounding = Rounding::weights;
 
     static Floats splat(float x) { return _mm512_set1_ps(x); }
     static Floats load(const float* from) { return _mm512_loadu_ps(from); }
@@ -23,6 +23,7 @@ struct Avx512 {
     static Floats fma(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
     static Floats max(Floats a, Floats b) { return _mm512_max_ps(a, b); }
     static Floats abs(Floats x) { return _mm512_abs_ps(x); }
+    static Floats swap_pairs(Floats x) { return _mm512_permute_ps(x, 0xB1); }
     static Floats round(Floats x) {
         return _mm512_roundscale_ps(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
     }
@@ -42,7 +43,7 @@ struct Avx512 {
     static Ints splat_int(std::int32_t x) { return reinterpret_cast<Ints>(_mm512_set1_epi32(x)); }
     static Floats to_floats(Ints x) { return _mm512_cvtepi32_ps(reinterpret_cast<__m512i>(x)); }
     static std::int32_t first_as_int(Floats x) { return _mm_cvtss_si32(_mm512_castps512_ps128(x)); }
-    static Ints load_int8(const std::int8_t* from) {
+    static Ints load_ints(const void* from) {
         return reinterpret_cast<Ints>(_mm512_loadu_si512(from));
     }
     static void store_int8(std::int8_t* to, Floats whole) {
@@ -50,10 +51,10 @@ struct Avx512 {
                          _mm512_cvtsepi32_epi8(_mm512_cvtps_epi32(whole)));
     }
 
-    /// The weights are unsigned here; sums are 32 bits wide throughout.
+    /// Sums are 32 bits wide throughout.
     static Ints add_dot4(Ints sums, Ints weights, Ints inputs) {
         // With the intrinsic, GCC copies and spills the accumulators on every turn of the loop.
-        asm("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(weights), "v"(inputs));
+        asm("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(inputs), "v"(weights));
         return sums;
     }
 };

@@ -7,12 +7,14 @@
 namespace earful::simd {
 
 template <class V>
-void quantise(const float* values, std::size_t count, QuantisedRows row) {
+void quantise(const float* values, std::size_t count, Rounding rounding, QuantisedRows row) {
     for (std::size_t first = 0; first < count; first += quantisation_group) {
         const std::size_t last = smaller(count, first + quantisation_group);
         auto magnitudes = V::splat(1e-30F);
         for (std::size_t i = first; i < last; i += V::lanes) {
-            magnitudes = V::max(magnitudes, V::abs(load_some<V>(values + i, last - i)));
+            const auto x = load_some<V>(values + i, last - i);
+            const auto pairs = rounding == Rounding::paired_weights ? x + V::swap_pairs(x) : x;
+            magnitudes = V::max(magnitudes, V::max(V::abs(x), V::abs(pairs)));
         }
         const float largest = V::largest(magnitudes);
 
@@ -26,8 +28,12 @@ void quantise(const float* values, std::size_t count, QuantisedRows row) {
         }
         for (; i % depth_step != 0; ++i) row.values[i] = 0;
         *row.scales++ = largest / 127.0F;
-        *row.sums++ = V::first_as_int(V::splat(V::sum(sum)));
+        *row.offsets++ = -128 * V::first_as_int(V::splat(V::sum(sum)));
     }
+    if (rounding != Rounding::inputs) return;
+    const std::size_t padded = (count + depth_step - 1) / depth_step * depth_step;
+    for (std::size_t i = 0; i < padded; ++i)
+        row.values[i] = static_cast<std::int8_t>(row.values[i] ^ -128);
 }
 
 /// Sums of one register tile, in memory: [rows, tile_width].
@@ -74,8 +80,8 @@ EARFUL_INLINE void for_each_tile(const Product& product, Tile tile) {
 }
 
 template <class V, std::size_t rows>
-[[gnu::noinline]] void int8_tile(QuantisedRows input, const std::int8_t* weights,
-                                 const float* scales, std::size_t depth, float* sums) {
+[[gnu::noinline]] void int8_tile(QuantisedRows input, WeightPanels weights, std::size_t depth,
+                                 float* sums) {
     const std::size_t groups = (depth + quantisation_group - 1) / quantisation_group;
     const std::size_t weight_stride = vector_stride<V>(depth * panel_width, 4);
     const std::size_t scale_stride = vector_stride<V>(groups * panel_width, 1);
@@ -86,7 +92,7 @@ template <class V, std::size_t rows>
     for (std::size_t group = 0; group < groups; ++group) {
         typename V::Ints dots[rows][V::tile_vectors];
         across_tile<V, rows>([&](std::size_t r, std::size_t v) {
-            dots[r][v] = V::splat_int(-V::weight_offset * input.sums[r * groups + group]);
+            dots[r][v] = V::load_ints(weights.offsets + v * scale_stride + group * panel_width);
         });
         const std::size_t last = smaller(depth, (group + 1) * quantisation_group);
         std::size_t k = group * quantisation_group;
@@ -94,7 +100,7 @@ template <class V, std::size_t rows>
             typename V::Ints columns[V::tile_vectors];
             EARFUL_UNROLL
             for (std::size_t v = 0; v < V::tile_vectors; ++v) {
-                columns[v] = V::load_int8(weights + v * weight_stride + k * panel_width);
+                columns[v] = V::load_ints(weights.values + v * weight_stride + k * panel_width);
             }
             EARFUL_UNROLL
             for (std::size_t r = 0; r < rows; ++r) {
@@ -110,23 +116,25 @@ template <class V, std::size_t rows>
         across_tile<V, rows>([&](std::size_t r, std::size_t v) {
             float* sum = sums + r * tile_width<V> + v * V::lanes;
             const auto scale = V::splat(input.scales[r * groups + group]) *
-                               V::load(scales + v * scale_stride + group * panel_width);
+                               V::load(weights.scales + v * scale_stride + group * panel_width);
             V::store(sum, V::fma(V::to_floats(dots[r][v]), scale, V::load(sum)));
         });
     }
 }
 
 template <class V>
-void multiply_int8(const Product& product, QuantisedRows input, const std::int8_t* weights,
-                   const float* scales) {
+void multiply_int8(const Product& product, QuantisedRows input, WeightPanels weights) {
     const std::size_t depth = product.depth;
     const std::size_t groups = (depth + quantisation_group - 1) / quantisation_group;
     for_each_tile<V, V::int8_tile_rows>(
         product, [&](auto rows, std::size_t row, std::size_t panel, float* sums) {
             const QuantisedRows from_row{input.values + row * depth, input.scales + row * groups,
-                                         input.sums + row * groups};
-            int8_tile<V, rows.value>(from_row, weights + panel * depth * panel_width,
-                                     scales + panel * groups * panel_width, depth, sums);
+                                         nullptr};
+            const std::size_t at = panel * groups * panel_width;
+            int8_tile<V, rows.value>(from_row,
+                                     {weights.values + panel * depth * panel_width,
+                                      weights.scales + at, weights.offsets + at},
+                                     depth, sums);
         });
 }
 

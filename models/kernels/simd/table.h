@@ -11,7 +11,7 @@ template <class V>
 constexpr Kernels kernel_table(const char* name) noexcept {
     return {
         .name = name,
-        .weight_offset = V::weight_offset,
+        .weight_rounding = V::weight_rounding,
         .quantise = quantise<V>,
         .multiply_int8 = multiply_int8<V>,
         .multiply_f32 = multiply_f32<V>,
