@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "models/families.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -63,6 +64,17 @@ void check_needs(const Needs& needs, const Capabilities& can, const std::string&
     if (remedies.empty())
         remedies.emplace_back("fewer options, since no listed model has them all");
     fail<UsageError>("{} {}; give {}", model, fault, join(remedies, ", or "));
+}
+
+std::unique_ptr<RecogniserSource> find_recogniser_for(const Needs& needs, const std::string& model,
+                                                      Observer& observer,
+                                                      const Cancellation& cancellation) {
+    const CatalogueEntry* entry = find_in_catalogue(model);
+    if (entry != nullptr && entry->role == Role::recogniser)
+        check_needs(needs, entry->capabilities, model);
+    auto source = find_recogniser(model, observer, cancellation);
+    check_needs(needs, source->capabilities(), model);
+    return source;
 }
 
 void check_memory(std::size_t parameters, Precision precision, std::uint64_t memory,

@@ -5,6 +5,7 @@
 
 #include "models/hub/catalogue.h"
 #include "models/recogniser.h"
+#include "support/observer.h"
 
 // Matches a request with a model, before anything large is downloaded.
 namespace earful {
@@ -22,6 +23,11 @@ std::string default_recogniser(const Needs& needs);
 
 /// Throws UsageError if `model` cannot serve the request, naming one that can.
 void check_needs(const Needs& needs, const Capabilities& can, const std::string& model);
+
+/// Finds a recogniser, and checks it. One with a short name is refused without the network.
+std::unique_ptr<RecogniserSource> find_recogniser_for(const Needs& needs, const std::string& model,
+                                                      Observer& observer,
+                                                      const Cancellation& cancellation);
 
 /// Throws Error if the weights would not fit in so many bytes, naming what would.
 void check_memory(std::size_t parameters, Precision precision, std::uint64_t memory,

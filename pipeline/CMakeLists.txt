@@ -11,6 +11,7 @@ earful_library(
   batch/window_review.cpp
   batch/window_stream.cpp
   batch/window_text.cpp
+  clarity.cpp
   clip_encoding.cpp
   decode_queue.cpp
   formats/cells.cpp

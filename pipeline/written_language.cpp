@@ -105,22 +105,4 @@ void fill_in_languages(Transcript& transcript) {
     }
 }
 
-bool is_unclear(const Transcript& transcript) {
-    constexpr double least_clarity = 0.75;
-    constexpr Samples least_speech = milliseconds(2000);
-    double clear = 0;
-    Samples speech = 0;
-    for (const Transcript::Segment& segment : transcript.segments) {
-        if (segment.words.empty()) return false;
-        for (const Word& word : segment.words) {
-            clear += word.probability * static_cast<double>(word.time.length());
-            speech += word.time.length();
-        }
-    }
-    for (const Transcript::Gap& gap : transcript.gaps) {
-        if (gap.reason != gap_reason::damaged) speech += gap.time.length();
-    }
-    return speech >= least_speech && clear < least_clarity * static_cast<double>(speech);
-}
-
 }  // namespace earful

@@ -15,7 +15,4 @@ std::string written_language(std::string_view text, int margin);
 /// Gives each segment without a language the whole transcript's, unless it is clearly in another.
 void fill_in_languages(Transcript& transcript);
 
-/// Whether most of the speech has unlikely words or none, as when the model lacks its language.
-bool is_unclear(const Transcript& transcript);
-
 }  // namespace earful

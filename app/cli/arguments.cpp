@@ -234,10 +234,13 @@ void describe(CLI::App& /*app*/, DevicesCommand& /*command*/) {}
 template <class Value>
 CLI::Option* add_length(CLI::App& app, const std::string& flag, Value& value,
                         const LengthRule& rule, const std::string& help) {
-    return app
-        .add_option_function<std::string>(
-            flag, [=, &value](const std::string& text) { value = parse_length(flag, text, rule); },
-            help)
+    // The parser's own `add_option_function` copies a callback in a way that analysers take for a
+    // leak.
+    CLI::callback_t parse = [=, &value](const CLI::results_t& texts) {
+        value = parse_length(flag, texts.back(), rule);
+        return true;
+    };
+    return app.add_option(flag, std::move(parse), help)
         ->type_name(rule.is_in_milliseconds ? "MS" : "SECONDS");
 }
 

@@ -66,10 +66,9 @@ public:
         if (!bar_) bar_ = console_.audio_progress(source_, duration_);
         bar_(done);
     }
-    void doubt_language(const std::string& model) override {
-        console_.warning(fmt::format(
-            "{} made little of {}; if that is in a language which it lacks, give -l, as in -l ja",
-            model, source_));
+    void warn(const std::string& message) override {
+        console_.warning(message);
+        is_doubted_ = true;
     }
     void keep(const WindowResult& result) override { delivery_.keep(to_line(result)); }
     void fail(const Error& error) override { delivery_.fail(error); }
@@ -83,7 +82,8 @@ public:
         const auto is_speech = [](const auto& gap) {
             return gap.reason == gap_reason::unrecognised;
         };
-        if (transcript.segments.empty() && std::ranges::none_of(transcript.gaps, is_speech))
+        if (!is_doubted_ && transcript.segments.empty() &&
+            std::ranges::none_of(transcript.gaps, is_speech))
             console_.notice(fmt::format("no speech was found in {}", source_));
         std::vector<std::string> contents;
         contents.reserve(formats_.names.size());
@@ -99,6 +99,7 @@ private:
     const FormatOptions& formats_;
     Console& console_;
     ProgressSink bar_;
+    bool is_doubted_ = false;
 };
 
 class Transcribing final : public Worker {

@@ -222,31 +222,31 @@ void check_single_file(const char* flag, const std::string& path, const Batch& b
 
 }  // namespace
 
-ExitStatus run(const VadCommand& typed, const Context& context) {
-    VadCommand command = typed;
-    check(command.segments);
-    Formats formats = checked_formats(command);
-    if (command.names_container && !wants_audio(command))
+ExitStatus run(const VadCommand& command, const Context& context) {
+    VadCommand settled = command;
+    check(settled.segments);
+    Formats formats = checked_formats(settled);
+    if (settled.names_container && !wants_audio(settled))
         fail<UsageError>("--audio-format is for audio files; add --clips or --trim");
-    if (!command.plot_path.empty() &&
-        real_path(command.plot_path) == real_path(command.probabilities_path))
+    if (!settled.plot_path.empty() &&
+        real_path(settled.plot_path) == real_path(settled.probabilities_path))
         fail<UsageError>("--plot and --probabilities name one file; give each its own");
-    auto device = choose_device(command);
-    command.batch.redo =
-        command.batch.redo || !command.probabilities_path.empty() || !command.plot_path.empty();
+    auto device = choose_device(settled);
+    settled.batch.redo =
+        settled.batch.redo || !settled.probabilities_path.empty() || !settled.plot_path.empty();
 
     std::vector<std::string> extensions;
     for (const SegmentFormat* format : formats) extensions.emplace_back(format->extension);
-    std::ranges::move(audio_extensions(command.audio), std::back_inserter(extensions));
-    Batch batch("vad", command.batch, std::move(extensions), context, all_audio_extensions());
+    std::ranges::move(audio_extensions(settled.audio), std::back_inserter(extensions));
+    Batch batch("vad", settled.batch, std::move(extensions), context, all_audio_extensions());
     check_recording_ids(formats, batch);
     if (!batch.writes_files() && batch.inputs().size() > 1 && !formats.front()->can_be_joined)
         fail<UsageError>("{} needs a file for each input; add -o DIR", formats.front()->name);
-    check_single_file("--probabilities", command.probabilities_path, batch);
-    check_single_file("--plot", command.plot_path, batch);
+    check_single_file("--probabilities", settled.probabilities_path, batch);
+    check_single_file("--plot", settled.plot_path, batch);
 
     treat_termination_as_interruption();
-    Segmenting worker(command, std::move(formats), std::move(device), batch, context);
+    Segmenting worker(settled, std::move(formats), std::move(device), batch, context);
     return batch.run(worker);
 }
 

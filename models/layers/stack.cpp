@@ -35,8 +35,8 @@ std::vector<std::string> block_names(const Checkpoint& checkpoint, const std::st
                                      const StackConfig& config) {
     const auto name = [&](std::size_t i) { return fmt::format("{}.layers.{}", stack, i); };
     if (checkpoint.contains(name(config.layers) + ".self_attn.q_proj.weight")) {
-        checkpoint.fail_mismatched(
-            fmt::format("{} has more than the {} layers of config.json", stack, config.layers));
+        checkpoint.fail_mismatched(fmt::format("it has more than the {} {} layers of config.json",
+                                               config.layers, stack.substr(stack.rfind('.') + 1)));
     }
     std::vector<std::string> names;
     names.reserve(config.layers);

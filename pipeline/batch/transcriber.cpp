@@ -10,6 +10,7 @@
 #include "models/vad/detectors.h"
 #include "pipeline/batch/recording_decoder.h"
 #include "pipeline/batch/window_feeder.h"
+#include "pipeline/clarity.h"
 #include "pipeline/language.h"
 #include "pipeline/written_language.h"
 #include "support/fingerprint.h"
@@ -39,22 +40,21 @@ TranscriberOptions with_model(TranscriberOptions options) {
         fail<UsageError>(
             "--aligner times words, and --timing segment asks for none; give only one");
     if (!options.aligner.empty()) options.timing = Timing::word;
+    if (options.timing == Timing::word && options.translate)
+        fail<UsageError>(
+            "a translation's words have no times; leave out --timing word and --aligner");
     return options;
 }
 
 std::unique_ptr<RecogniserSource> checked_source(const TranscriberOptions& options,
                                                  Precision precision, Observer& observer,
                                                  const Cancellation& stop) {
-    auto source = find_recogniser(options.model, observer, stop);
     const Needs needs = needs_of(options);
-    check_needs(needs, source->capabilities(), options.model);
-    if (!options.aligner.empty() && (source->capabilities().times_words || options.translate)) {
-        fail<UsageError>("{}; leave out --aligner", options.translate
-                                                        ? "a translation's words have no times"
-                                                        : options.model + " times its own words");
-    }
-    if (options.timing == Timing::word && !source->capabilities().times_words &&
-        !options.translate) {
+    auto source = find_recogniser_for(needs, options.model, observer, stop);
+    const bool times_words = source->capabilities().times_words;
+    if (!options.aligner.empty() && times_words)
+        fail<UsageError>("{} times its own words; leave out --aligner", options.model);
+    if (options.timing == Timing::word && !times_words) {
         const std::string& aligner = options.aligner.empty() ? default_aligner() : options.aligner;
         source = with_aligner(std::move(source), find_aligner(aligner, observer, stop));
         check_needs(needs, source->capabilities(),
@@ -76,11 +76,10 @@ DecodeSettings settings_for(const TranscriberOptions& options, const RecogniserS
 }
 
 WindowLimits limits_for(const TranscriberOptions& options, const Capabilities& can) {
-    constexpr Samples shortest_useful_clip = milliseconds(4000);
     if (can.times_words) return WindowLimits::full(can.longest_clip);
-    const Samples wanted =
-        std::max(options.longest_cue.value_or(can.longest_clip), shortest_useful_clip);
-    return WindowLimits::phrases(std::min(wanted, can.longest_clip));
+    return WindowLimits::phrases(
+        std::min(options.longest_cue.value_or(can.longest_clip), can.longest_clip),
+        can.longest_clip);
 }
 
 }  // namespace
@@ -174,6 +173,19 @@ private:
         ++read_;
     }
 
+    /// Clears the language that was asked for, if the model took no notice of it.
+    bool relabel_if_mistold(Transcript& transcript) const {
+        constexpr int clear_margin = 3;
+        if (source_->capabilities().takes_language || transcript.language.empty() ||
+            source_->capabilities().languages.size() == 1)
+            return false;
+        const std::string written = written_language(transcript.text(), clear_margin);
+        if (written.empty() || written == transcript.language) return false;
+        transcript.language.clear();
+        for (auto& segment : transcript.segments) segment.language.clear();
+        return true;
+    }
+
     void conclude(Recording& recording) const {
         try {
             if (recording.end.failure) std::rethrow_exception(recording.end.failure);
@@ -203,10 +215,22 @@ private:
             for (auto& gap : result.gaps)
                 transcript.gaps.emplace_back(std::move(gap)).speaker = speaker;
         }
+        const bool was_mistold = relabel_if_mistold(transcript);
         fill_in_languages(transcript);
         transcript.put_in_order();
-        if (languages_ == std::vector<std::string>{""} && is_unclear(transcript))
-            recording.sink->doubt_language(options_.model);
+        const auto& known = source_->capabilities().languages;
+        if (was_mistold) {
+            recording.sink->warn(fmt::format("{} cannot be held to a language, and wrote {} in {}",
+                                             options_.model, recording.source,
+                                             transcript.language));
+        } else if (languages_ == std::vector<std::string>{""} && is_unclear(transcript)) {
+            recording.sink->warn(unclear_warning(options_.model, recording.source));
+        } else if (transcript.timed_words && !transcript.language.empty() &&
+                   !std::ranges::binary_search(known, transcript.language)) {
+            recording.sink->warn(fmt::format(
+                "{} is in {}, which the aligner does not know, so its word times may be wrong",
+                recording.source, transcript.language));
+        }
         recording.sink->finish(std::move(transcript));
     }
 

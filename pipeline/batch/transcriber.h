@@ -38,8 +38,8 @@ public:
     virtual ~RecordingSink() = default;
 
     virtual void progress(Samples /*done*/) {}
-    /// The text is so poor that the speech may be in a language which the model lacks.
-    virtual void doubt_language(const std::string& /*model*/) {}
+    /// A doubt about the transcript that is about to come.
+    virtual void warn(const std::string& /*message*/) {}
     /// Work that need not be done again, if it is given back to `Transcriber::add`.
     virtual void keep(const WindowResult& /*result*/) {}
     // One of these two comes last. Recordings end in the order in which they were added.

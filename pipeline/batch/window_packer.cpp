@@ -19,8 +19,8 @@ WindowLimits WindowLimits::full(Samples length) {
 }
 
 // No pause is shortened by much, so words that are spread over a phrase stay near their place.
-WindowLimits WindowLimits::phrases(Samples length) {
-    return {length, std::min(length * 3 / 4, milliseconds(15'000)), milliseconds(1200), length};
+WindowLimits WindowLimits::phrases(Samples length, Samples longest_clip) {
+    return {length, longest_clip / 2, milliseconds(1200), length};
 }
 
 WindowPacker::WindowPacker(const WindowLimits& limits)

@@ -14,8 +14,9 @@ namespace earful {
 struct WindowLimits {
     /// For a model that times words, and may take as long over any window.
     static WindowLimits full(Samples length);
-    /// For one whose window is a phrase, so that it should end where the speaker does.
-    static WindowLimits phrases(Samples length);
+    /// For one whose window is a phrase, so that it should end where the speaker does. Speech
+    /// without a pause may outgrow `length`, but not `longest_clip`.
+    static WindowLimits phrases(Samples length, Samples longest_clip);
 
     Samples length = 0;
     /// The longest segment that a packer accepts. Short ones leave more choice of where to cut.

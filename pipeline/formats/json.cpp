@@ -56,15 +56,16 @@ Json event_json(const ListeningEvent& event) {
              {"device", source.device},
              {"sample_rate", source.rate}});
     }
-    return {{"type", "listening"},
-            {"version", events_version},
-            {"device", event.sources.front().device},
-            {"sample_rate", event.sources.front().rate},
-            {"sources", std::move(sources)},
-            {"model", event.model},
-            {"precision", name_of(event.precision)},
-            {"vad", event.gate},
-            {"timing", event.timed_words ? "word" : "segment"}};
+    Json listening{{"type", "listening"},
+                   {"version", events_version},
+                   {"device", event.sources.front().device},
+                   {"sample_rate", event.sources.front().rate},
+                   {"sources", std::move(sources)},
+                   {"model", event.model},
+                   {"precision", name_of(event.precision)},
+                   {"vad", event.gate}};
+    if (!event.timed_words) listening["timing"] = "segment";
+    return listening;
 }
 
 Json event_json(const DraftEvent& event) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "pipeline/written_language.h"
 #include "support/text.h"
 
 namespace earful {
@@ -29,8 +30,11 @@ void Narrator::commit(std::vector<Word> words, const std::string& language) {
     while (latest_.size() > remembered_words) latest_.pop_front();
     has_committed_ = true;
     draft_is_stale_ = true;
-    events_->emplace_back(
-        CommitEvent{speaker_, number(), language, std::move(words), timed_words_});
+    events_->emplace_back(CommitEvent{
+        speaker_, number(),
+        language.empty() ? written_language(text_of(std::vector(latest_.begin(), latest_.end())), 1)
+                         : language,
+        std::move(words), timed_words_});
 }
 
 void Narrator::draft(std::vector<Word> words) {

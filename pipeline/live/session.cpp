@@ -7,8 +7,8 @@
 #include <thread>
 
 #include "models/choice.h"
-#include "models/families.h"
 #include "models/vad/detectors.h"
+#include "pipeline/clarity.h"
 #include "pipeline/language.h"
 #include "pipeline/live/engine.h"
 #include "pipeline/live/recorder.h"
@@ -97,8 +97,7 @@ private:
             fail<UsageError>("live takes one language; give -l one of them, or auto");
         const std::string name =
             options_.model.empty() ? default_recogniser(needs) : options_.model;
-        const auto source = find_recogniser(name, *this, quit_);
-        check_needs(needs, source->capabilities(), name);
+        const auto source = find_recogniser_for(needs, name, *this, quit_);
         check_memory(source->parameters(), compute_.precision(), usable_memory(), name);
         start_engine(name, source->capabilities(),
                      languages_for(source->capabilities(), needs.languages));
@@ -136,6 +135,8 @@ private:
 
         const std::scoped_lock lock(mutex_);
         if (!options_.save_prefix.empty()) recorder_.emplace(options_.save_prefix, options.sources);
+        if (languages == std::vector<std::string>{""})
+            language_warning_ = unclear_warning(name, "this speech");
         engine_.emplace(options, *detector_.model, capabilities);
         emit(std::move(listening));
         if (recorder_) emit(Notice{fmt::format("saving to {}.*", recorder_->prefix()), false});
@@ -227,7 +228,14 @@ private:
     // With the lock held.
 
     void collect() {
-        for (LiveEvent& event : engine_->take_events()) emit(std::move(event));
+        for (LiveEvent& event : engine_->take_events()) {
+            if (const auto* commit = std::get_if<CommitEvent>(&event)) clarity_.add(commit->words);
+            if (const auto* gap = std::get_if<GapEvent>(&event))
+                clarity_.add_gap(gap->time, gap->reason);
+            emit(std::move(event));
+            if (clarity_.is_poor() && !language_warning_.empty())
+                emit(Notice{std::exchange(language_warning_, {})});
+        }
     }
 
     void emit(LiveEvent event) {
@@ -278,6 +286,8 @@ private:
     std::condition_variable has_work_;
     std::condition_variable has_news_;
     std::optional<LiveEngine> engine_;
+    Clarity clarity_;
+    std::string language_warning_;  ///< Empty once given, or if it does not apply.
     std::optional<Recorder> recorder_;
     std::vector<LiveEvent> events_;
     LiveStatus status_;

@@ -32,7 +32,7 @@ def test_each_command_needs_only_the_model_changed(earful, family):
 
     live = earful("live", "-", *model, *GATE, "-f", "jsonl", data=CLIP.read_bytes())
     events = [json.loads(line) for line in live.out.splitlines()]
-    assert (live.status, events[0]["timing"]) == (0, timing)
+    assert (live.status, events[0].get("timing", "word")) == (0, timing)
     assert all(("words" in e) == (timing == "word") for e in events if e["type"] == "commit")
     assert earful("export", "-", "-f", "json", data=live.out.encode()).json()["timing"] == timing
 
@@ -86,6 +86,11 @@ def test_a_model_too_large_for_the_machine_is_refused_before_its_weights_are_rea
     earful(*command, "-m", folder, data=CLIP.read_bytes()).assert_one_error(1, "GB of memory")
 
 
+def test_a_listed_model_is_refused_without_the_network(earful):
+    result = earful("transcribe", CLIP, "-m", "qwen3-asr-0.6b", "--translate")
+    result.assert_one_error(2, "cannot translate")
+
+
 def test_the_list_of_models_marks_those_that_have_not_run(earful):
     listed = earful("models").out
     rows = {line.split()[0]: line for line in listed.splitlines() if line}
@@ -126,6 +131,16 @@ def test_published_models_match_human_transcripts_and_name_the_language(
 def test_published_models_work_live(earful, large, model):
     result = earful("live", "-", *large(model), data=SAMPLE.read_bytes())
     assert words(result.out) == SAMPLE_WORDS
+
+
+@pytest.mark.published
+def test_the_default_says_when_the_language_is_not_as_it_should_be(earful, large, shared):
+    large(PUBLISHED[0])
+    japanese = shared / "data/speech/multilingual/ja-commonvoice-38833628.flac"
+    assert "give -l" in earful("transcribe", japanese).err
+    assert "give -l" in earful("live", "-", data=japanese.read_bytes()).err
+    mistold = earful("transcribe", SAMPLE, "-l", "fr", "-f", "json")
+    assert (mistold.json()["language"], "cannot be held" in mistold.err) == ("en", True)
 
 
 @pytest.mark.published

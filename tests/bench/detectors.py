@@ -104,4 +104,5 @@ class WebRtc:
         return [[(start / 100, end / 100) for start, end in own.reshape(-1, 2)] for own in edges]
 
     def scores(self, path: Path) -> Scores:
-        return np.sum([self.decisions(path, mode) for mode in range(4)], axis=0, dtype=np.float64)
+        votes = np.sum([self.decisions(path, mode) for mode in range(4)], axis=0)
+        return np.asarray(votes, dtype=np.float64)

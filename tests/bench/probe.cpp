@@ -40,8 +40,8 @@ void print_windows(const std::string& model, std::span<char*> files) {
     const Cancellation& never = Cancellation::never();
     Compute compute(Precision::int8);
     const Capabilities can = find_recogniser(model, silent, never)->capabilities();
-    const auto limits =
-        (can.times_words ? WindowLimits::full : WindowLimits::phrases)(can.longest_clip);
+    const auto limits = can.times_words ? WindowLimits::full(can.longest_clip)
+                                        : WindowLimits::phrases(can.longest_clip, can.longest_clip);
     const auto detector = load_detector(default_gate(), compute, silent, never);
     if (detector.name == builtin_detector) fail("the gate's weights are missing");
     for (const char* file : files) {

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
-from corpus import EARFUL, SAMPLE_RATE, chapters, output_of
-from detectors import Earful, Silero, read
+from corpus import EARFUL, SAMPLE_RATE, Audio, chapters, output_of
+from detectors import Earful, Silero, read, silero_model
 from segments import frames_in
 from speed import Engine, measure
 
@@ -22,15 +22,26 @@ ROUNDS = 5
 FFMPEG = ("ffmpeg", "-nostdin", "-v", "error", "-y")
 
 
-def run_silero(sequence: bool, path: Path) -> None:
+def load(path: Path) -> Audio:
     if path.suffix == ".wav":
-        audio = read(path)
-    else:
-        options = ("-ac", "1", "-ar", str(SAMPLE_RATE), "-f", "f32le", "-")
-        audio = np.frombuffer(
-            bytearray(subprocess.check_output([*FFMPEG, "-i", str(path), *options])), np.float32
+        return read(path)
+    options = ("-ac", "1", "-ar", str(SAMPLE_RATE), "-f", "f32le", "-")
+    raw = subprocess.check_output([*FFMPEG, "-i", str(path), *options])
+    return np.frombuffer(bytearray(raw), np.float32)
+
+
+def run_silero(sequence: bool, path: Path) -> None:
+    Silero(sequence).segments_of(load(path))
+
+
+def run_bare_silero(path: Path) -> None:
+    """Only ONNX Runtime's calls, without the package's use of torch or its segments."""
+    audio, state = load(path), np.zeros((2, 1, 128), np.float32)
+    session, rate = silero_model(False).session, np.array(SAMPLE_RATE)
+    for at in range(0, len(audio) - 576, 512):  # Each call also takes the 64 samples before.
+        _, state = session.run(
+            None, {"input": audio[None, at : at + 576], "state": state, "sr": rate}
         )
-    Silero(sequence).segments_of(audio)
 
 
 def run_earful(options: str, path: Path) -> None:
@@ -44,6 +55,7 @@ def compare_speeds(paths: list[Path]) -> None:
         ("Earful `--precision f32`", 1): partial(run_earful, "--threads 1 --precision f32"),
         ("Earful", 2): partial(run_earful, "--threads 2"),
         ("Silero, 32 ms a call", 1): partial(run_silero, False),
+        ("Silero, 32 ms a call, bare", 1): run_bare_silero,
         ("Silero, sequence model", 1): partial(run_silero, True),
     }
     cores = sorted(os.sched_getaffinity(0))

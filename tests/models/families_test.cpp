@@ -193,24 +193,28 @@ TEST_CASE("in int8, neither company, threads nor growing changes a clip's tokens
     CHECK(wanted.empty());
 }
 
-TEST_CASE("a prefix is kept, and beams find text that is no less likely", "[families]") {
+TEST_CASE("beams find likelier text, and a prefix and a draft change nothing", "[families]") {
     Tiny tiny(GENERATE("canary", "qwen3-asr"));
     Compute compute(Precision::int8, 2, preferred_kernels());
     const auto recogniser = tiny.source()->load(compute, never());
-    const auto clip = clip_of(*recogniser, audio_of(40'000));
-    DecodeRequest request = english();
-    const Recognition greedy = recogniser->decode(*clip, request, never());
-    REQUIRE(greedy.tokens.size() > 6);
+    float gain = 0;
+    for (const std::size_t length : {20'000U, 40'000U, 128'000U, 150'000U}) {
+        const auto clip = clip_of(*recogniser, audio_of(length));
+        DecodeRequest request = english();
+        const Recognition greedy = recogniser->decode(*clip, request, never());
+        REQUIRE(greedy.tokens.size() > 3);
 
-    request.beams = 4;
-    const Recognition wide = recogniser->decode(*clip, request, never());
-    CHECK(wide.confidence > greedy.confidence);
+        request.beams = 4;
+        const Recognition wide = recogniser->decode(*clip, request, never());
+        gain += wide.confidence - greedy.confidence;
 
-    request = english();
-    request.prefix.assign(greedy.tokens.begin(), greedy.tokens.begin() + 3);
-    request.draft = wide.tokens;
-    request.most_tokens = 27;
-    CHECK(recogniser->decode(*clip, request, never()).tokens == greedy.tokens);
+        request = english();
+        request.prefix.assign(greedy.tokens.begin(), greedy.tokens.begin() + 3);
+        request.draft = wide.tokens;
+        request.most_tokens = 27;
+        CHECK(recogniser->decode(*clip, request, never()).tokens == greedy.tokens);
+    }
+    CHECK(gain > 0);
 }
 
 TEST_CASE("a growing clip keeps the embeddings of its finished windows", "[families]") {

@@ -64,7 +64,7 @@ class Parakeet(Family):
     def timed_tokens(self, audio: Audio) -> list[tuple[int, int]]:
         """Each with its frame."""
         with torch.inference_mode():
-            output = self.model.generate(**nemo_features(audio))
+            output = self.model.generate(**nemo_features(audio), max_new_tokens=4000)
         frames = (output.durations[0].cumsum(0) - output.durations[0]).tolist()
         pairs = zip(output.sequences[0].tolist(), frames, strict=True)
         return [pair for pair in pairs if pair[0] != self.model.config.blank_token_id]

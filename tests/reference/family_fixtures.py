@@ -51,7 +51,8 @@ def write_json(folder: Path, expected: dict[str, Any]) -> None:
 
 def write_expected(folder: Path, clip: Audio, other_requests: list[dict[str, Any]]) -> None:
     family: Family = family_of(folder)
-    tensors, clips = {}, []
+    tensors: dict[str, Any] = {}
+    clips: list[dict[str, Any]] = []
     for length in LENGTHS:
         audio = audio_of(clip, length)
         own = family.tensors(audio, FORCED)
