@@ -17,7 +17,7 @@ void Clarity::add_gap(Interval time, const std::string& reason) {
 
 bool Clarity::is_poor() const {
     constexpr double least_clarity = 0.7;
-    constexpr Samples least_speech = milliseconds(3000);
+    constexpr Samples least_speech = milliseconds(2000);
     return speech_ >= least_speech && clear_ < least_clarity * static_cast<double>(speech_);
 }
 

@@ -59,9 +59,9 @@ void RelativeAttention::attend(std::size_t head, ConstMatrixView projected,
                                MatrixView output) const {
     const std::size_t frames = projected.rows();
     const std::size_t size = shape_.head_size;
-    const std::size_t column = head * size;
+    const std::size_t first_column = head * size;
     const auto part = [&](std::size_t index) {
-        return projected.slice_columns(index * shape_.width() + column, size);
+        return projected.slice_columns(index * shape_.width() + first_column, size);
     };
     const Linear score_keys(rows_source(part(1)), *compute_, Quantise::never);
     const Linear mix_values(columns_source(part(2)), *compute_, Quantise::never);
@@ -77,15 +77,15 @@ void RelativeAttention::attend(std::size_t head, ConstMatrixView projected,
         const MatrixView scores = score_rows.shaped(count, frames);
         const MatrixView band = band_rows.shaped(count, frames + block - 1);
 
-        add_bias_and_scale(own, &content_bias_[column], shape_.scale(), queries);
+        add_bias_and_scale(own, &content_bias_[first_column], shape_.scale(), queries);
         score_keys.apply(queries, scores);
-        add_bias_and_scale(own, &position_bias_[column], shape_.scale(), queries);
+        add_bias_and_scale(own, &position_bias_[first_column], shape_.scale(), queries);
         positions_[head].apply_from(reach - block - first, queries, band);
         // Each query's distances start one column before those of the query above.
         add_to(scores, ConstMatrixView(band.data() + block - 1, count, frames, band.stride() - 1));
         for (std::size_t r = 0; r < count; ++r)
             compute_->kernels().softmax(scores.row(r).data(), frames);
-        mix_values.apply(scores, output.slice_rows(first, count).slice_columns(column, size));
+        mix_values.apply(scores, output.slice_rows(first, count).slice_columns(first_column, size));
     }
 }
 

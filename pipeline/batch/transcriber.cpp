@@ -220,9 +220,9 @@ private:
         transcript.put_in_order();
         const auto& known = source_->capabilities().languages;
         if (was_mistold) {
-            recording.sink->warn(fmt::format("{} cannot be held to a language, and wrote {} in {}",
-                                             options_.model, recording.source,
-                                             transcript.language));
+            recording.sink->warn(
+                fmt::format("{} cannot be held to a language, and heard \"{}\" in {}",
+                            options_.model, transcript.language, recording.source));
         } else if (languages_ == std::vector<std::string>{""} && is_unclear(transcript)) {
             recording.sink->warn(unclear_warning(options_.model, recording.source));
         } else if (transcript.timed_words && !transcript.language.empty() &&

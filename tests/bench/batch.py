@@ -1,5 +1,6 @@
 """Long recordings beside faster-whisper, other languages beside `transformers`, and word times."""
 
+import argparse
 import csv
 import json
 import statistics
@@ -19,8 +20,8 @@ MODEL = "whisper-base"
 LONG_RUN = 10
 
 
-def transcripts(test_set: list[Clip], *options: str) -> list[dict[str, Any]]:
-    command = ("transcribe", "-m", MODEL, "-f", "json", "--threads", THREADS, *options)
+def transcripts(test_set: list[Clip], *options: str, model: str = MODEL) -> list[dict[str, Any]]:
+    command = ("transcribe", "-m", model, "-f", "json", "--threads", THREADS, *options)
     lines = output_of(EARFUL, *command, *(clip.path for clip in test_set)).splitlines()
     return [json.loads(line) for line in lines]
 
@@ -93,11 +94,11 @@ def compare_languages() -> None:
         )
 
 
-def measure_word_times() -> None:
+def measure_word_times(model: str) -> None:
     test_set = clips("chapters")
     heard = {
         clip.path.name: [word for segment in one["segments"] for word in segment["words"]]
-        for clip, one in zip(test_set, transcripts(test_set, "-l", "en"), strict=True)
+        for clip, one in zip(test_set, transcripts(test_set, "-l", "en", model=model), strict=True)
     }
     with (DATA / "speech/chapters/word_times.tsv").open(encoding="utf-8") as table:
         rows = list(csv.DictReader(table, delimiter="\t"))
@@ -111,6 +112,8 @@ def measure_word_times() -> None:
         f"over the {len(errors)} of {len(rows)} aligned words that were recognised."
     )
 
+
+def measure_cost_of_word_times() -> None:
     seconds: dict[str, list[float]] = {"word": [], "segment": []}
     for timing in 3 * list(seconds):
         began = time.monotonic()
@@ -122,7 +125,42 @@ def measure_word_times() -> None:
     )
 
 
+def measure_alone(model: str) -> None:
+    """For a model that the peers do not run."""
+    print("| Set | WER % | Missing runs of ten words | Gaps |\n|---|---|---|---|")
+    european = [clip for clip in clips("multilingual") if clip.language not in ("zh", "ja")]
+    for name, test_set in {
+        "chapters": [chapters()],
+        "long": clips("long"),
+        "european": european,
+    }.items():
+        found, truth = transcripts(test_set, model=model), [clip.text for clip in test_set]
+        texts = [one["text"] for one in found]
+        errors = (
+            score_any_language(truth, texts, False) if test_set is european else score(truth, texts)
+        )
+        runs, gaps = sum(map(missing_runs, truth, texts)), sum(len(one["gaps"]) for one in found)
+        right = sum(
+            one["language"] == clip.language for one, clip in zip(found, test_set, strict=True)
+        )
+        print(
+            f"| {name}: language right for {right} of {len(found)} | {errors.percent:.2f} | {runs} | {gaps} |",
+            flush=True,
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", help="measure this one alone, in place of " + MODEL)
+    model = parser.parse_args().model
+    measure_word_times(model or MODEL)
+    if model:
+        measure_alone(model)
+    else:
+        measure_cost_of_word_times()
+        compare_long_recordings()
+        compare_languages()
+
+
 if __name__ == "__main__":
-    measure_word_times()
-    compare_long_recordings()
-    compare_languages()
+    main()
