@@ -15,7 +15,7 @@ constexpr double least_correlation = 0.9;
 
 using Amplitudes = std::deque<float>::const_iterator;
 
-bool is_faint_copy(Amplitudes copy, Amplitudes original, Samples count) {
+bool is_faint_copy(const Amplitudes& copy, const Amplitudes& original, Samples count) {
     double x = 0;
     double y = 0;
     double xx = 0;

@@ -67,6 +67,7 @@ LanguageClip RecordingDecoder::listen_to(const Window& window, PieceRun run) con
 
 std::vector<LanguageClip> RecordingDecoder::listen_to_pieces(const Window& window) const {
     std::vector<LanguageClip> clips;
+    clips.reserve(window.pieces().size());
     for (std::size_t piece = 0; piece < window.pieces().size(); ++piece)
         clips.push_back(listen_to(window, {piece, piece + 1}));
     return clips;

@@ -127,7 +127,9 @@ def measure_cost_of_word_times() -> None:
 
 def measure_alone(model: str) -> None:
     """For a model that the peers do not run."""
-    print("| Set | WER % | Missing runs of ten words | Gaps |\n|---|---|---|---|")
+    print(
+        "| Set | WER % | Missing runs of ten words | Gaps | Right language |\n|---|---|---|---|---|"
+    )
     european = [clip for clip in clips("multilingual") if clip.language not in ("zh", "ja")]
     for name, test_set in {
         "chapters": [chapters()],
@@ -143,10 +145,7 @@ def measure_alone(model: str) -> None:
         right = sum(
             one["language"] == clip.language for one, clip in zip(found, test_set, strict=True)
         )
-        print(
-            f"| {name}: language right for {right} of {len(found)} | {errors.percent:.2f} | {runs} | {gaps} |",
-            flush=True,
-        )
+        print(f"| {name} | {errors.percent:.2f} | {runs} | {gaps} | {right} of {len(found)} |")
 
 
 def main() -> None:
