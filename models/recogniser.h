@@ -27,7 +27,6 @@ struct DecodeRequest {
     Task task = Task::transcribe;
     /// The result starts with these tokens, whatever the model would have chosen.
     std::vector<Token> prefix;
-    Samples prefix_end = 0;  ///< About where its last word ends, for a model that decodes in time.
     /// A guess at what follows the prefix, checked in one pass. It saves time and changes nothing.
     std::vector<Token> draft;
     /// The tokens of the words said just before the clip.

@@ -89,9 +89,10 @@ public:
     }
 
     Recognition decode(const DecodeRequest& request, const Cancellation& cancellation) {
-        const Path path = search(network_.transducer, description_.config, frames(cancellation),
-                                 request, network_.kernels);
+        Path path = search(network_.transducer, description_.config, frames(cancellation), request,
+                           network_.kernels);
 
+        impose_prefix(path, request.prefix, description_.table);
         return read_path(path, request, length(), description_.table);
     }
 

@@ -2,18 +2,15 @@
 
 #include <algorithm>
 #include <random>
-#include <stdexcept>
 
 #include "models/decoding/candidates.h"
+#include "support/edit_distance.h"
+#include "support/text.h"
 
 namespace earful::parakeet {
 namespace {
 
 using conformer::samples_per_state;
-
-/// A search after a prefix starts this much early. The LSTM knows what has been written, so that
-/// doubles fewer words than starting late would lose.
-constexpr Samples prefix_overlap = 2 * samples_per_state;
 
 Samples time_of(std::size_t frame) {
     return static_cast<Samples>(frame) * samples_per_state;
@@ -24,19 +21,11 @@ Samples time_of(std::size_t frame) {
 Path search(const Transducer& transducer, const Config& config, ConstMatrixView frames,
             const DecodeRequest& request, const Kernels& kernels) {
     const TokenRules rules{config.vocabulary_size, {}, {}};
-    auto frame = static_cast<std::size_t>(
-        std::max<Samples>(0, request.prefix_end - prefix_overlap) / samples_per_state);
-    Path path{request.prefix, std::vector<Interval>(request.prefix.size()),
-              std::vector<float>(request.prefix.size(), 1.0F)};
+    Path path;
     Transducer::State state = transducer.start();
-    for (const Token token : request.prefix) {
-        if (token >= config.blank()) throw std::out_of_range("a prefix token is not text");
-        transducer.follow(token, state);
-    }
-
     std::mt19937_64 random(request.seed);
     MatrixScratch scratch;
-    for (std::size_t at_this_frame = 0; frame < frames.rows();) {
+    for (std::size_t frame = 0, at_this_frame = 0; frame < frames.rows();) {
         const auto logits = transducer.join(frames.slice_rows(frame, 1), state, scratch).row(0);
         const Candidates candidates(logits, {}, rules, kernels);
         const Token token = request.temperature > 0
@@ -47,7 +36,8 @@ Path search(const Transducer& transducer, const Config& config, ConstMatrixView 
             std::max_element(lengths.begin(), lengths.end()) - lengths.begin())];
 
         if (token != config.blank()) {
-            path.cut_off = request.most_tokens == path.tokens.size() - request.prefix.size();
+            path.cut_off = request.most_tokens &&
+                           path.tokens.size() >= *request.most_tokens + request.prefix.size();
             if (path.cut_off) break;
             path.tokens.push_back(token);
             path.times.push_back({time_of(frame), time_of(frame + duration)});
@@ -60,6 +50,30 @@ Path search(const Transducer& transducer, const Config& config, ConstMatrixView 
         frame += duration;
     }
     return path;
+}
+
+void impose_prefix(Path& path, std::span<const Token> prefix, const TokenTable& table) {
+    if (prefix.empty()) return;
+    const std::string wanted = spoken_form(table.bytes(prefix));
+    EditDistance distance(wanted);
+    std::size_t fewest = wanted.size();
+    std::ptrdiff_t replaced = 0;
+    for (std::span<const Token> rest = path.tokens; !rest.empty();) {
+        distance.append(spoken_form(table.bytes(rest.first(1))));
+        rest = rest.subspan(1);
+        const bool ends_word = rest.empty() || table.bytes(rest.first(1)).starts_with(' ');
+        if (!ends_word || distance.edits() > fewest) continue;
+        fewest = distance.edits();
+        replaced = std::ssize(path.tokens) - std::ssize(rest);
+    }
+    const auto replace = [&](auto& values, auto filler) {
+        values.erase(values.begin(), values.begin() + replaced);
+        values.insert(values.begin(), prefix.size(), filler);
+    };
+    replace(path.tokens, Token{});
+    replace(path.times, Interval{});
+    replace(path.probabilities, 1.0F);
+    std::ranges::copy(prefix, path.tokens.begin());
 }
 
 }  // namespace earful::parakeet

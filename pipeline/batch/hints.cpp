@@ -1,10 +1,10 @@
 #include "pipeline/batch/hints.h"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 #include <utility>
 
+#include "support/edit_distance.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -62,16 +62,9 @@ bool Hints::may_be_echoed_in(std::span<const Word> words) const {
 bool sound_alike(std::span<const Word> a, std::span<const Word> b) {
     const std::string from = spoken_form(text_of(a));
     const std::string to = spoken_form(text_of(b));
-    std::vector<std::size_t> edits(to.size() + 1);
-    std::iota(edits.begin(), edits.end(), 0);
-    for (const char letter : from) {
-        std::size_t diagonal = edits[0]++;
-        for (std::size_t j = 1; j <= to.size(); ++j) {
-            const std::size_t changed = diagonal + (letter == to[j - 1] ? 0 : 1);
-            diagonal = std::exchange(edits[j], std::min({changed, edits[j] + 1, edits[j - 1] + 1}));
-        }
-    }
-    return 10 * edits.back() <= 6 * std::max(from.size(), to.size());
+    EditDistance distance(to);
+    distance.append(from);
+    return 10 * distance.edits() <= 6 * std::max(from.size(), to.size());
 }
 
 }  // namespace earful

@@ -72,7 +72,6 @@ ClipJob Utterance::plan(std::span<const Token> earlier, std::size_t longest_pref
     request.time_words = true;
     if (has_committed_) request.language = language_;
     request.prefix = tokens_of(prefix_);
-    if (!prefix_.empty()) request.prefix_end = prefix_.back().time.end - audio_start_;
     request.draft = tokens_of(draft_);
     if (wants_context_) {
         earlier = earlier.first(earlier.size() - std::min(earlier.size(), request.prefix.size()));

@@ -32,6 +32,7 @@ REPOSITORIES = {
 }
 SECONDS = 20.37  # Two of Qwen's windows, and a ragged tail.
 MOST_TOKENS = 64  # A random model never stops, and this is about what the clip holds.
+RANDOM_RUN_SECONDS = 50
 TOLERANCE = 1e-3  # Of a tensor's largest value.
 LEAST_RATIO = 2
 
@@ -85,7 +86,11 @@ def compare(folder: Path, is_published: bool, arguments: argparse.Namespace) -> 
 
     write_opening(arguments.memory_seconds, path)
     command: list[str | Path] = [EARFUL, "transcribe", "-m", folder, "--threads", "2"]
-    peak = measure(Engine(folder.name, command, may_warn=True), path).megabytes
+    # A random model loops on every clip, and would take an age. Its batch is full by then.
+    stop: list[str | Path] = ["sh", "-c", f'timeout {RANDOM_RUN_SECONDS} "$@"; test $? = 124', "sh"]
+    peak = measure(
+        Engine(folder.name, command if is_published else stop + command, may_warn=True), path
+    ).megabytes
     limit = 1.3 * sum(weight.numel() for weight in family.model.parameters()) / 1e6 + 600
     ratio = statistics.median(theirs) / statistics.median(ours)
     print(

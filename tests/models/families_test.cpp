@@ -9,6 +9,7 @@
 #include "helpers/data.h"
 #include "helpers/forced_logits.h"
 #include "models/kernels/cpu.h"
+#include "models/parakeet/search.h"
 #include "models/qwen3_asr/forced_aligner.h"
 #include "models/qwen3_asr/network.h"
 #include "models/tokenizers/byte_pair_encoder.h"
@@ -145,6 +146,29 @@ TEST_CASE("a transducer's words start where their tokens do in transformers", "[
         CHECK(std::count(frame, next, word.time.start / milliseconds(80)) > 0);
         frame = next;
     }
+}
+
+TEST_CASE("a prefix replaces the start of a transducer's text, even if misspelt", "[families]") {
+    Tiny tiny("parakeet");
+    const TokenTable table(*locate_model(tiny.folder, tiny.silent, never()),
+                           TokenTable::Spelling::sentence_piece, 1000);
+    const auto spelt = [&](std::string_view text) {
+        Tokens tokens;
+        for (const auto letter : characters_of(text))
+            tokens.push_back(table.find(letter == " " ? "▁" : letter).value());
+        return tokens;
+    };
+    const auto joined = [&](std::string_view prefix, std::string_view text) {
+        const Tokens tokens = spelt(text);
+        parakeet::Path path{tokens, std::vector<Interval>(tokens.size()),
+                            std::vector<float>(tokens.size())};
+        parakeet::impose_prefix(path, spelt(prefix), table);
+        return table.bytes(path.tokens);
+    };
+    CHECK(joined(" the thing", " the thing, the thing is") == " the thing the thing is");
+    CHECK(joined(" the thing", " he sing is") == " the thing is");
+    CHECK(joined(" the thing", " in the thing is") == " the thing is");
+    CHECK(joined(" the thing", "") == " the thing");
 }
 
 TEST_CASE("tokenizers agree with the reference on seeded multilingual text", "[families]") {
