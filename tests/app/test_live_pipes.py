@@ -119,7 +119,9 @@ def test_mistakes_get_one_line(earful, arguments, status, cause):
 def test_the_screen_holds_the_transcript_once_through_resizing(earful, base, shared, screen, clip):
     audio = ffmpeg("-i", shared / f"data/speech/multilingual/{clip}.flac", "-f", "s16le", "-")
     os.mkfifo(earful.folder / "audio")
-    screen.start("{} <audio", "live", "-", "--raw", "--save", "talk", "-l", clip[:2], *base)
+    # On narrowing, tmux pushes the top rows into its history, where no program can erase them.
+    line = "echo; echo; echo; echo; {} <audio"
+    screen.start(line, "live", "-", "--raw", "--save", "talk", "-l", clip[:2], *base)
     with (earful.folder / "audio").open("wb", buffering=0) as pipe:
         for step, columns in enumerate([24, 70, 31, 50]):
             quarter = len(audio) // 8 * 2
