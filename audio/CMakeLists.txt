@@ -1,5 +1,6 @@
 earful_library(
   audio_reader.cpp
+  audio_store.cpp
   byte_input.cpp
   capture/device_clock.cpp
   capture/device_producer.cpp
@@ -8,9 +9,12 @@ earful_library(
   capture/mailbox.cpp
   capture/pipe_producer.cpp
   capture/port_audio.cpp
+  capture/pushed_audio.cpp
   capture/sound_server.cpp
   decoder.cpp
   downmix.cpp
+  mix.cpp
+  player.cpp
   resampler.cpp
   sound_writer.cpp
   source_spool.cpp

@@ -14,13 +14,6 @@ constexpr SourceFrame block_frames = 8192;
 /// Less is not worth moving what is left for.
 constexpr std::uint64_t least_released_bytes = 16U << 20U;
 
-File nameless_file(const std::filesystem::path& folder) {
-    const auto path = folder / fmt::format(".earful-{}.spool", ::getpid());
-    File file(path, O_RDWR | O_CREAT | O_EXCL);
-    ::unlink(path.c_str());
-    return file;
-}
-
 }  // namespace
 
 SourceSpool::SourceSpool(const SoundFormat& format, const std::filesystem::path& folder)

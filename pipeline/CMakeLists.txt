@@ -3,6 +3,7 @@ earful_library(
   batch/hints.cpp
   batch/language_tally.cpp
   batch/recording_decoder.cpp
+  batch/serial_transcriber.cpp
   batch/transcriber.cpp
   batch/window.cpp
   batch/window_feeder.cpp
@@ -13,6 +14,7 @@ earful_library(
   batch/window_text.cpp
   clarity.cpp
   clip_encoding.cpp
+  correction.cpp
   decode_queue.cpp
   formats/cells.cpp
   formats/cues.cpp
@@ -25,6 +27,7 @@ earful_library(
   formats/transcript_formats.cpp
   formats/transcript_reader.cpp
   gate.cpp
+  jobs/file_transcriber.cpp
   jobs/input_list.cpp
   jobs/job.cpp
   language.cpp
@@ -34,14 +37,17 @@ earful_library(
   live/narrator.cpp
   live/pass.cpp
   live/recorder.cpp
+  live/recordings.cpp
   live/session.cpp
   live/transcript_builder.cpp
   live/utterance.cpp
   noise.cpp
   repetition.cpp
   segmenter.cpp
+  segments/clip_folder.cpp
   segments/cutting.cpp
   segments/envelope.cpp
+  segments/judgement.cpp
   segments/limits.cpp
   segments/options.cpp
   segments/search.cpp

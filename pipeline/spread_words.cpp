@@ -24,6 +24,9 @@ public:
                word.time.length() * (place - before_) / std::max<Samples>(1, letters_in(word.text));
     }
 
+    /// Of the word in which the last place lay.
+    float probability() const { return words_.front().probability; }
+
     static Samples letters_in(std::string_view text) {
         return std::ssize(text) - std::count(text.begin(), text.end(), ' ');
     }
@@ -44,8 +47,8 @@ std::vector<Word> spread_words(std::string_view text, Interval time, std::span<c
     for (const std::string_view piece : split_into_words(text)) {
         const Samples start = ruler.time_at(place, false);
         place += Ruler::letters_in(piece);
-        words.push_back(
-            {std::string(piece), {start, std::max(start, ruler.time_at(place, true))}, 1, {}});
+        const Samples end = std::max(start, ruler.time_at(place, true));
+        words.push_back({std::string(piece), {start, end}, ruler.probability(), {}});
     }
     return words;
 }

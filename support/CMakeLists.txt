@@ -1,4 +1,5 @@
 earful_library(
+  common_subsequence.cpp
   error.cpp
   file.cpp
   fingerprint.cpp

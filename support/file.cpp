@@ -125,6 +125,14 @@ void File::sync() const {
     if (::fdatasync(descriptor_) != 0) fail_to("write", path_);
 }
 
+File nameless_file(const std::filesystem::path& folder) {
+    static std::atomic<unsigned> count = 0;
+    const auto path = folder / fmt::format(".earful-{}-{}.spool", ::getpid(), count++);
+    File file(path, O_RDWR | O_CREAT | O_EXCL);
+    ::unlink(path.c_str());
+    return file;
+}
+
 std::string read_file(const fs::path& path, std::uint64_t limit) {
     const File file(path, O_RDONLY);
     if (file.size() > limit) {

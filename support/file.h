@@ -40,6 +40,9 @@ private:
     int descriptor_ = -1;
 };
 
+/// For scratch data: it is gone once it is closed, or the program dies.
+File nameless_file(const std::filesystem::path& folder);
+
 /// The whole file. One larger than `limit` bytes is refused unread.
 std::string read_file(const std::filesystem::path& path, std::uint64_t limit);
 

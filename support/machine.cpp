@@ -1,5 +1,6 @@
 #include "support/machine.h"
 
+#include <malloc.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -51,6 +52,12 @@ std::uint64_t usable_memory() {
             bytes = std::min(bytes, limit);
     }
     return bytes;
+}
+
+void keep_large_blocks_off_the_heap() {
+#ifdef M_MMAP_THRESHOLD
+    ::mallopt(M_MMAP_THRESHOLD, 512 * 1024);
+#endif
 }
 
 }  // namespace earful

@@ -1,4 +1,3 @@
-#include <malloc.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -7,6 +6,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/signals.h"
 #include "support/error.h"
+#include "support/machine.h"
 
 namespace earful::cli {
 namespace {
@@ -29,15 +29,6 @@ void handle_signals() {
     ::sigaction(SIGINT, &action, nullptr);
     action.sa_handler = SIG_IGN;
     ::sigaction(SIGXFSZ, &action, nullptr);  // A file-size limit then fails the write instead.
-}
-
-/// glibc would soon serve whole windows of audio from its heap, where the words that are kept
-/// between them stop it from ever shrinking.
-void keep_large_blocks_off_the_heap() {
-#ifdef M_MMAP_THRESHOLD
-    ::mallopt(M_MMAP_THRESHOLD,
-              512 * 1024);  // NOLINT(concurrency-mt-unsafe): no thread has started.
-#endif
 }
 
 ExitStatus run_program(int count, const char* const* arguments) {
@@ -63,7 +54,7 @@ ExitStatus run_program(int count, const char* const* arguments) {
 }  // namespace earful::cli
 
 int main(int count, char** arguments) {
-    earful::cli::keep_large_blocks_off_the_heap();
+    earful::keep_large_blocks_off_the_heap();
     earful::cli::handle_signals();
     return earful::cli::run_program(count, arguments);
 }

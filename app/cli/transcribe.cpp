@@ -131,10 +131,7 @@ public:
     }
 
     void start(std::unique_ptr<AudioReader> audio, Delivery delivery) override {
-        std::vector<WindowResult> stored;
-        for (const std::string& line : delivery.take_kept()) {
-            if (auto result = window_result_in(line)) stored.push_back(std::move(*result));
-        }
+        auto stored = window_results_in(delivery.take_kept());
         if (!stored.empty())
             console_.notice(fmt::format("resuming {} near {}", audio->source(),
                                         clock_text(to_seconds(stored.back().time.end))));

@@ -2,7 +2,6 @@
 
 #include <fstream>
 
-#include "pipeline/formats/cells.h"
 #include "pipeline/formats/segment_plot.h"
 
 namespace earful::cli {
@@ -14,13 +13,8 @@ std::string trimmed_extension(Container container) {
     return fmt::format("trimmed.{}", extension_of(container));
 }
 
-std::string clip_name(const Job& job, std::size_t number, Container container) {
-    return fmt::format("{}-{:05}.{}", job.name().filename().string(), number,
-                       extension_of(container));
-}
-
 std::string clip_extension(const Job& job, std::size_t number, Container container) {
-    return "clips/" + clip_name(job, number, container);
+    return "clips/" + clip_name(job.name().filename(), number, container);
 }
 
 class PlotFile final : public FindingsSink {
@@ -130,18 +124,6 @@ void AudioOutput::take(const Findings& findings) {
                                    : settled);
 }
 
-std::string AudioOutput::manifest(const std::string& source) const {
-    std::string table = "file,start,end,first_sample,samples,sample_rate,channels,source\n";
-    for (std::size_t number = 0; const auto& [time, first, end] :
-                                 cutter_ ? cutter_->clips() : std::vector<ClipCutter::Clip>()) {
-        table += fmt::format("{},{:.3f},{:.3f},{},{},{},{},{}\n",
-                             csv_path(clip_name(delivery_.job(), ++number, container_)),
-                             to_seconds(time.start), to_seconds(time.end), first, end - first,
-                             spool_.format().rate, spool_.format().channels, csv_path(source));
-    }
-    return table;
-}
-
 void AudioOutput::finish(const Segmentation& segmentation) {
     if (trimmer_) delivery_.publish(*trimmer_->finish());
     if (!cutter_) return;
@@ -152,7 +134,7 @@ void AudioOutput::finish(const Segmentation& segmentation) {
         }
     }
     const auto draft = delivery_.job().draft(manifest_extension);
-    draft->write(manifest(segmentation.source));
+    draft->write(cutter_->manifest(delivery_.job().name().filename(), segmentation.source));
     delivery_.publish(*draft);
 }
 

@@ -68,8 +68,6 @@ public:
     void finish(const Segmentation& segmentation) override;
 
 private:
-    std::string manifest(const std::string& source) const;
-
     Container container_;
     Delivery& delivery_;
     SourceSpool spool_;

@@ -8,6 +8,7 @@ void Mailbox::post(std::span<const float> samples) {
     if (waiting_ >= capacity) return add({std::ssize(samples), gap_reason::overload});
     items_.emplace_back(std::vector<float>(samples.begin(), samples.end()));
     waiting_ += std::ssize(samples);
+    position_ += std::ssize(samples);
 }
 
 void Mailbox::post(Hole hole) {
@@ -16,6 +17,7 @@ void Mailbox::post(Hole hole) {
 }
 
 void Mailbox::add(Hole hole) {
+    position_ += hole.length;
     Hole* last = items_.empty() ? nullptr : std::get_if<Hole>(&items_.back());
     if (last != nullptr && last->reason == hole.reason) {
         last->length += hole.length;
@@ -51,6 +53,11 @@ std::vector<Mailbox::Item> Mailbox::take(Samples enough) {
 Samples Mailbox::waiting() const {
     const std::scoped_lock lock(mutex_);
     return waiting_;
+}
+
+Samples Mailbox::position() const {
+    const std::scoped_lock lock(mutex_);
+    return position_;
 }
 
 bool Mailbox::ended() const {

@@ -56,6 +56,8 @@ public:
     std::vector<Item> take(Samples enough);
     /// How much audio is waiting.
     Samples waiting() const;
+    /// How much has been posted, holes included.
+    Samples position() const;
     /// Closed, and empty.
     bool ended() const;
     std::exception_ptr failure() const;
@@ -66,6 +68,7 @@ private:
     mutable std::mutex mutex_;
     std::deque<Item> items_;
     Samples waiting_ = 0;
+    Samples position_ = 0;
     bool closed_ = false;
     std::exception_ptr failure_;
 };

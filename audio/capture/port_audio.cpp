@@ -120,7 +120,50 @@ private:
     std::atomic<bool> finished_{false};
 };
 
+class Output final : public OutputStream {
+public:
+    Output() = default;
+    Output(const Output&) = delete;
+    Output& operator=(const Output&) = delete;
+    ~Output() override {
+        const std::scoped_lock lock(library_mutex());
+        if (stream_ != nullptr) Pa_CloseStream(stream_);
+    }
+
+    void start() {
+        const PaStreamParameters output{Pa_GetDefaultOutputDevice(), 1, paFloat32, buffer_seconds,
+                                        nullptr};
+        if (output.device == paNoDevice)
+            fail("there is nothing to play sound on; connect loudspeakers or headphones");
+        check(Pa_OpenStream(&stream_, nullptr, &output, sample_rate, paFramesPerBufferUnspecified,
+                            paNoFlag, nullptr, nullptr),
+              action);
+        check(Pa_StartStream(stream_), action);
+    }
+
+    void write(std::span<const float> samples) override {
+        const PaError status = Pa_WriteStream(stream_, samples.data(), samples.size());
+        if (status != paOutputUnderflowed) check(status, action);
+    }
+    Samples latency() const override {
+        return std::llround(Pa_GetStreamInfo(stream_)->outputLatency * sample_rate);
+    }
+
+private:
+    static constexpr const char* action = "play sound";
+
+    Library library_;
+    PaStream* stream_ = nullptr;
+};
+
 }  // namespace
+
+std::unique_ptr<OutputStream> open_port_audio_output() {
+    const std::scoped_lock lock(library_mutex());
+    auto output = std::make_unique<Output>();
+    output->start();
+    return output;
+}
 
 std::vector<Device> port_audio_devices() {
     const std::scoped_lock lock(library_mutex());

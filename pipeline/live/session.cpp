@@ -11,6 +11,7 @@
 #include "pipeline/clarity.h"
 #include "pipeline/language.h"
 #include "pipeline/live/engine.h"
+#include "pipeline/live/pauses.h"
 #include "pipeline/live/recorder.h"
 #include "support/error.h"
 #include "support/machine.h"
@@ -60,6 +61,14 @@ public:
     LiveStatus status() const {
         const std::scoped_lock lock(mutex_);
         return status_;
+    }
+
+    void set_paused(bool paused) {
+        const std::scoped_lock lock(mutex_);
+        Samples captured = 0;
+        for (LiveSource& source : sources_)
+            captured = std::max(captured, source.mailbox().position());
+        pauses_.set_paused(paused, captured);
     }
 
     void stop() {
@@ -134,7 +143,9 @@ private:
         }
 
         const std::scoped_lock lock(mutex_);
-        if (!options_.save_prefix.empty()) recorder_.emplace(options_.save_prefix, options.sources);
+        if (!options_.save_prefix.empty())
+            status_.saved_prefix =
+                recorder_.emplace(options_.save_prefix, options.sources).prefix();
         if (languages == std::vector<std::string>{""})
             language_warning_ = unclear_warning(name, "this speech");
         engine_.emplace(options, *detector_.model, capabilities);
@@ -202,7 +213,31 @@ private:
         return more_waits;
     }
 
+    /// Calls `keep(offset, length)` on the parts of a source's next `length` that are not paused.
+    template <class Keep>
+    void around_pauses(std::size_t source, Samples length, Keep keep) {
+        const Samples start = std::exchange(taken_[source], taken_[source] + length);
+        for (Samples done = 0; done < length;) {
+            const Pauses::Run run = pauses_.first_run({start + done, start + length});
+            if (run.fate == Pauses::Fate::kept) keep(done, run.length);
+            if (run.fate == Pauses::Fate::silenced) miss(source, {run.length, ""});
+            done += run.length;
+        }
+    }
+
     void receive(std::size_t source, const std::vector<float>& samples) {
+        around_pauses(source, std::ssize(samples), [&](Samples offset, Samples length) {
+            hear(source, {samples.begin() + offset, samples.begin() + offset + length});
+        });
+    }
+
+    void receive(std::size_t source, const Hole& hole) {
+        around_pauses(source, hole.length, [&](Samples /*offset*/, Samples length) {
+            miss(source, {length, hole.reason});
+        });
+    }
+
+    void hear(std::size_t source, std::span<const float> samples) {
         LiveStatus::Source& shown = status_.sources[source];
         shown.lost = false;
         shown.level *=
@@ -213,7 +248,7 @@ private:
         engine_->hear(source, samples);
     }
 
-    void receive(std::size_t source, const Hole& hole) {
+    void miss(std::size_t source, const Hole& hole) {
         status_.sources[source].lost = hole.reason == gap_reason::device_lost;
         status_.sources[source].level = 0;
         save([&](Recorder& recorder) {
@@ -286,6 +321,8 @@ private:
     std::condition_variable has_work_;
     std::condition_variable has_news_;
     std::optional<LiveEngine> engine_;
+    Pauses pauses_;
+    std::array<Samples, 2> taken_{};  ///< From each source, pauses included.
     Clarity clarity_;
     std::string language_warning_;  ///< Empty once given, or if it does not apply.
     std::optional<Recorder> recorder_;
@@ -310,6 +347,10 @@ std::optional<std::vector<LiveEvent>> LiveSession::next(std::chrono::millisecond
 
 LiveStatus LiveSession::status() const {
     return state_->status();
+}
+
+void LiveSession::set_paused(bool paused) {
+    state_->set_paused(paused);
 }
 
 void LiveSession::stop() {

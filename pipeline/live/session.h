@@ -37,6 +37,7 @@ struct LiveStatus {
     Samples position = 0;
     Samples lag = 0;
     std::optional<double> downloaded;  ///< The share of a model's file, while one is coming.
+    std::string saved_prefix;          ///< The one that was free, once saving has begun.
     bool loading = true;
     bool stopping = false;
 };
@@ -58,6 +59,9 @@ public:
     std::optional<std::vector<LiveEvent>> next(std::chrono::milliseconds patience);
     LiveStatus status() const;
 
+    /// While paused, what is captured is neither saved nor heard. The clock skips all but a second
+    /// of it.
+    void set_paused(bool paused);
     /// Stops capturing, and finishes what was said. It does not wait for a download.
     void stop();
     /// Stops at once. Speech that was waiting becomes gaps.

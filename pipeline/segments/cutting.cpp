@@ -4,6 +4,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "pipeline/formats/cells.h"
+#include "support/error.h"
+
 namespace earful {
 namespace {
 
@@ -17,6 +20,21 @@ double gain_at(SourceFrame distance, SourceFrame fade) {
 }
 
 }  // namespace
+
+std::string clip_name(const std::string& stem, std::size_t number, Container container) {
+    return fmt::format("{}-{:05}.{}", stem, number, extension_of(container));
+}
+
+std::string ClipCutter::manifest(const std::string& stem, const std::string& source) const {
+    std::string table = "file,start,end,first_sample,samples,sample_rate,channels,source\n";
+    for (std::size_t number = 0; const auto& [time, first, end] : clips_) {
+        table += fmt::format("{},{:.3f},{:.3f},{},{},{},{},{}\n",
+                             csv_path(clip_name(stem, ++number, container_)),
+                             to_seconds(time.start), to_seconds(time.end), first, end - first,
+                             spool_.format().rate, spool_.format().channels, csv_path(source));
+    }
+    return table;
+}
 
 void ClipCutter::take(const Findings& findings) {
     for (const auto& [time, label] : findings.segments) {

@@ -10,6 +10,9 @@
 // Writes speech out as audio, from the source's own samples. The spool must outlive these.
 namespace earful {
 
+/// The file for a recording's clip, numbered from 1.
+std::string clip_name(const std::string& stem, std::size_t number, Container container);
+
 /// A file for each speech segment, untouched.
 class ClipCutter {
 public:
@@ -30,6 +33,8 @@ public:
 
     void take(const Findings& findings);
     const std::vector<Clip>& clips() const { return clips_; }
+    /// CSV, for files that `clip_name` named.
+    std::string manifest(const std::string& stem, const std::string& source) const;
 
 private:
     SourceSpool& spool_;

@@ -31,6 +31,20 @@ std::int64_t frames_or(std::optional<Samples> length, std::int64_t otherwise) {
     return length ? (*length + detector_hop - 1) / detector_hop : otherwise;
 }
 
+SegmentRules makers_rules(const SegmentOptions& options, Label label, const DetectorModel& model) {
+    SegmentRules rules = model.trained_for_streaming() ? streaming_rules : offline_rules;
+    rules.threshold =
+        options.threshold.value_or(label == Label::speech ? rules.threshold : event_threshold);
+    rules.shortest_speech =
+        std::max<std::int64_t>(1, frames_or(options.shortest_speech, rules.shortest_speech));
+    rules.shortest_silence =
+        std::max<std::int64_t>(1, frames_or(options.shortest_silence, rules.shortest_silence));
+    rules.truncates_times = true;
+    return rules;
+}
+
+}  // namespace
+
 SegmentLimits limits_of(const SegmentOptions& options, Label label) {
     const auto* preset = std::ranges::find(presets, options.preset, &Preset::name);
     if (preset == presets.end()) {
@@ -54,20 +68,6 @@ SegmentLimits limits_of(const SegmentOptions& options, Label label) {
     if (options.longest == 0) limits.longest.reset();
     return limits;
 }
-
-SegmentRules makers_rules(const SegmentOptions& options, Label label, const DetectorModel& model) {
-    SegmentRules rules = model.trained_for_streaming() ? streaming_rules : offline_rules;
-    rules.threshold =
-        options.threshold.value_or(label == Label::speech ? rules.threshold : event_threshold);
-    rules.shortest_speech =
-        std::max<std::int64_t>(1, frames_or(options.shortest_speech, rules.shortest_speech));
-    rules.shortest_silence =
-        std::max<std::int64_t>(1, frames_or(options.shortest_silence, rules.shortest_silence));
-    rules.truncates_times = true;
-    return rules;
-}
-
-}  // namespace
 
 std::vector<std::string> preset_names() {
     std::vector<std::string> names;

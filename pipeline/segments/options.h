@@ -29,6 +29,10 @@ struct SegmentOptions {
 
 std::vector<std::string> preset_names();
 
+/// What the preset and the changes come to. Throws UsageError for the makers' preset, which has
+/// rules of its own.
+SegmentLimits limits_of(const SegmentOptions& options, Label label);
+
 /// Throws UsageError, naming the options, if they contradict each other.
 void check(const SegmentOptions& options);
 

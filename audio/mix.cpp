@@ -1,0 +1,32 @@
+#include "audio/mix.h"
+
+#include <list>
+
+#include "audio/audio_reader.h"
+
+namespace earful {
+
+void mix_into(AudioStore& store, std::span<const std::filesystem::path> files,
+              const Cancellation& cancellation, const std::function<void()>& grown) {
+    Observer silent;
+    std::list<AudioReader> readers;
+    for (const auto& file : files) readers.emplace_back(file, silent, cancellation);
+
+    std::vector<float> sum;  // From `stored` on.
+    Samples stored = 0;
+    while (!readers.empty()) {
+        const auto last = std::ranges::min_element(readers, {}, &AudioReader::position);
+        const auto whole = static_cast<std::size_t>(last->position() - stored);
+        store.append(std::span(sum).first(whole));
+        sum.erase(sum.begin(), sum.begin() + static_cast<std::ptrdiff_t>(whole));
+        stored = last->position();
+        grown();
+
+        const auto samples = last->read();
+        sum.resize(std::max(sum.size(), samples.size()));
+        std::ranges::transform(samples, sum, sum.begin(), std::plus());
+        if (samples.empty()) readers.erase(last);
+    }
+}
+
+}  // namespace earful

@@ -1,0 +1,40 @@
+#include "pipeline/jobs/file_transcriber.h"
+
+#include "pipeline/formats/json.h"
+#include "support/fingerprint.h"
+
+namespace earful {
+namespace {
+
+constexpr const char* extension = "json";
+
+}  // namespace
+
+FileTranscriber::FileTranscriber(TranscriberOptions options, const std::filesystem::path& folder)
+    : options_(std::move(options)), settings_{folder, {extension}, "", false, "transcribe"} {}
+
+std::filesystem::path FileTranscriber::transcribe(const Input& input, Listener listener) {
+    listener_ = std::move(listener);
+    Observer silent;
+    const auto duration = AudioReader(input.path, silent, cancellation_).stated_duration();
+    if (!transcriber_)
+        transcriber_.emplace(options_, 0, static_cast<Observer&>(*this), cancellation_);
+    settings_.identity = fingerprint_of(transcriber_->identity());
+    const auto job = Job::claim(input, settings_);
+    if (!job) fail("another program is transcribing {}; try again when it is done", input.path);
+    if (job->is_finished()) return job->output(extension);
+    job->start();
+
+    const Transcript transcript = transcriber_->transcribe(
+        input.path, {[&](Samples done) { listener_.progress(done, duration); },
+                     [&](const WindowResult& result) { job->keep(to_line(result)); },
+                     window_results_in(job->take_kept())});
+    const auto draft = job->draft(extension);
+    draft->write(to_json(transcript));
+    if (const auto kept = job->publish(*draft))
+        warning(fmt::format("the earlier transcript is now {}", kept->filename().string()));
+    job->finish();
+    return job->output(extension);
+}
+
+}  // namespace earful

@@ -1,0 +1,84 @@
+#include "pipeline/live/recordings.h"
+
+#include "audio/decoder.h"
+#include "pipeline/formats/json.h"
+#include "pipeline/formats/transcript_reader.h"
+#include "support/error.h"
+#include "support/file.h"
+
+namespace earful {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::string_view microphone_ending = ".microphone.wav";
+
+bool is_file(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+}
+
+fs::path with_extension(fs::path path, std::string_view extension) {
+    return path.replace_extension(extension);
+}
+
+fs::path first_track(const fs::path& events) {
+    const fs::path of_two = with_extension(events, microphone_ending);
+    return is_file(of_two) ? of_two : with_extension(events, ".wav");
+}
+
+std::vector<fs::path> with_other_track(const fs::path& track) {
+    const std::string name = track.string();
+    if (!name.ends_with(microphone_ending)) return {track};
+    const fs::path system = name.substr(0, name.size() - microphone_ending.size()) + ".system.wav";
+    return is_file(system) ? std::vector{track, system} : std::vector{track};
+}
+
+/// Zero if the crash came before any audio.
+Samples duration_of(const fs::path& track) {
+    try {
+        return AudioDecoder(track, Cancellation::never()).stated_duration().value_or(0);
+    } catch (const Error&) {
+        return 0;
+    }
+}
+
+}  // namespace
+
+std::vector<fs::path> unfinished_recordings(const fs::path& folder) {
+    std::vector<fs::path> found;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
+        const fs::path& path = entry->path();
+        std::error_code ignored;
+        if (path.extension() == ".jsonl" && is_file(path) && fs::file_size(path, ignored) > 0 &&
+            is_file(first_track(path)) && !fs::exists(with_extension(path, ".json"), ignored))
+            found.push_back(path);
+    }
+    std::ranges::sort(found);
+    return found;
+}
+
+fs::path finish_recording(const fs::path& events) {
+    Transcript transcript = read_transcript(events);
+    transcript.source = first_track(events);
+    transcript.duration = std::max(transcript.duration, duration_of(transcript.source));
+    fs::path path = with_extension(events, ".json");
+    write_file_atomically(path, to_json(transcript));
+    return path;
+}
+
+std::vector<fs::path> audio_of(const Transcript& transcript, const fs::path& path) {
+    const fs::path source = path.extension() == ".jsonl" && transcript.source == path.string()
+                                ? first_track(path)
+                                : fs::path(transcript.source);
+    const fs::path folder = path.parent_path();
+    // A relative source starts where the command ran, which is mostly above its output folder.
+    for (const fs::path& place :
+         {folder / source, folder.parent_path() / source, folder / source.filename()}) {
+        if (is_file(place)) return with_other_track(place);
+    }
+    return {};
+}
+
+}  // namespace earful

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "pipeline/transcript.h"
+
+// Finds and completes what a Recorder has left.
+namespace earful {
+
+/// The events files in `folder` whose sessions never wrote their transcript.
+std::vector<std::filesystem::path> unfinished_recordings(const std::filesystem::path& folder);
+
+/// Writes the transcript that the session would have ended with, and returns its path. Throws
+/// Error.
+std::filesystem::path finish_recording(const std::filesystem::path& events);
+
+/// The audio of a transcript that was read from `path`: its source, or a file of that name that has
+/// moved with it, and for a live session of two sources both. Empty if there is none.
+std::vector<std::filesystem::path> audio_of(const Transcript& transcript,
+                                            const std::filesystem::path& path);
+
+}  // namespace earful

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace earful {
+
+/// Equal items, by their places in two sequences.
+struct Match {
+    std::size_t before = 0;
+    std::size_t after = 0;
+};
+
+/// Pairs the items that an edit has kept, in order. Short sequences get the most pairs there can
+/// be. Long ones are first divided at items that occur once in each, so time stays near linear.
+std::vector<Match> common_subsequence(std::span<const std::string> before,
+                                      std::span<const std::string> after);
+
+}  // namespace earful
