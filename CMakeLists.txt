@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(earful VERSION 0.1.0 DESCRIPTION "Local speech-to-text for ordinary CPUs" LANGUAGES CXX)
 
+option(EARFUL_DESKTOP "Build earful-desktop, which needs Qt 6" OFF)
 option(EARFUL_TESTS "Build the tests and the benchmark's tools" OFF)
 option(EARFUL_WERROR "Treat warnings as errors" OFF)
 set(EARFUL_SANITIZE "" CACHE STRING "A list for -fsanitize, such as address,undefined")
@@ -15,12 +16,11 @@ add_subdirectory(audio)
 add_subdirectory(features)
 add_subdirectory(models)
 add_subdirectory(pipeline)
+add_subdirectory(api)
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 if(EARFUL_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
-
-install(FILES LICENSE NOTICE README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)

@@ -25,4 +25,9 @@ set_source_files_properties(cli/arguments.cpp PROPERTIES
 
 add_executable(earful cli/main.cpp)
 target_link_libraries(earful PRIVATE earful_app)
-install(TARGETS earful)
+install(TARGETS earful COMPONENT cli)
+
+if(EARFUL_DESKTOP)
+  find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets DBus Network)
+  add_subdirectory(desktop)
+endif()

@@ -1,6 +1,7 @@
 find_package(Catch2 REQUIRED)
 
 add_executable(earful-tests
+  api/api_test.cpp
   app/console_test.cpp
   audio/audio_test.cpp
   audio/capture_test.cpp
@@ -16,6 +17,7 @@ add_executable(earful-tests
   models/layers_test.cpp
   models/vad_test.cpp
   models/whisper_test.cpp
+  pipeline/correction_test.cpp
   pipeline/cues_test.cpp
   pipeline/formats_test.cpp
   pipeline/jobs_test.cpp
@@ -23,6 +25,7 @@ add_executable(earful-tests
   pipeline/leak_detector_test.cpp
   pipeline/live_engine_test.cpp
   pipeline/recorder_test.cpp
+  pipeline/recordings_test.cpp
   pipeline/segment_limits_test.cpp
   pipeline/segmenter_test.cpp
   pipeline/window_review_test.cpp
@@ -36,7 +39,7 @@ target_compile_definitions(earful-tests PRIVATE
 )
 target_compile_options(earful-tests PRIVATE -O0)  # Catch2 takes three times as long to optimise.
 set_source_files_properties(helpers/scripted_speech.cpp PROPERTIES COMPILE_OPTIONS -O2)
-target_link_libraries(earful-tests PRIVATE earful_app Catch2::Catch2 nlohmann_json::nlohmann_json)
+target_link_libraries(earful-tests PRIVATE earful_api earful_app Catch2::Catch2 nlohmann_json::nlohmann_json)
 add_test(NAME unit COMMAND earful-tests)
 
 add_executable(earful-probe bench/probe.cpp helpers/forced_logits.cpp)
@@ -46,3 +49,8 @@ target_link_libraries(earful-probe PRIVATE earful_pipeline)
 add_executable(earful-simulate bench/simulate.cpp)
 target_include_directories(earful-simulate PRIVATE .)
 target_link_libraries(earful-simulate PRIVATE earful_pipeline)
+
+if(EARFUL_DESKTOP)
+  add_executable(earful-window bench/window.cpp)
+  target_link_libraries(earful-window PRIVATE earful_desktop)
+endif()

@@ -5,6 +5,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/lengths.h"
+#include "app/cli/syntax.h"
 #include "models/vad/detectors.h"
 #include "pipeline/formats/segment_formats.h"
 #include "pipeline/formats/transcript_formats.h"
@@ -212,7 +213,7 @@ void describe(CLI::App& app, LiveCommand& command) {
         ->allow_extra_args(false);
     app.add_flag("--system", command.system, "Listen to what the computer plays");
     app.add_flag("--mic", command.microphone, "With --system, listen to the microphone too");
-    add_text(app, "-f,--format", command.format, "FORMAT", "txt, or jsonl for events")
+    add_text(app, "-f,--format", command.format, "txt|jsonl", "Text, or events")
         ->check(CLI::IsMember({"txt", "jsonl"}).description(""));
     add_text(app, "--save", command.save_prefix, "PREFIX",
              "Save audio and text as they arrive, to PREFIX.wav, .txt, .jsonl and .json");
@@ -339,13 +340,11 @@ void add_command(CLI::App& app, const char* name, const char* help, Command& cho
     sub.callback([options, &chosen] { chosen = *options; });
 }
 
-}  // namespace
-
-Command parse_arguments(int count, const char* const* arguments) {
-    CLI::App app("Local speech-to-text. Audio and transcripts never leave this machine.", "earful");
+void describe_program(CLI::App& app, Command& chosen) {
+    app.name("earful");
+    app.description("Local speech-to-text. Audio and transcripts never leave this machine.");
     app.set_version_flag("--version", "earful " EARFUL_VERSION);
     app.require_subcommand(0, 1);
-    Command chosen;
     add_command<TranscribeCommand>(app, "transcribe", "Turn recordings into text", chosen);
     add_command<ExportCommand>(app, "export", "Write a saved transcript in another format", chosen);
     add_command<LiveCommand>(app, "live", "Turn speech into text as it is spoken", chosen);
@@ -354,6 +353,37 @@ Command parse_arguments(int count, const char* const* arguments) {
     add_command<EncodeCommand>(app, "encode",
                                "Write a clip's features, encoder states and cross K/V", chosen);
     add_command<ModelsCommand>(app, "models", "List, download or remove models", chosen);
+}
+
+Syntax syntax_of(const CLI::App& app) {
+    Syntax syntax{app.get_name(), app.get_description(), {}, {}};
+    for (const CLI::Option* option : app.get_options()) {
+        if (option == app.get_help_ptr()) continue;
+        Syntax::Option& listed = syntax.options.emplace_back();
+        for (const std::string& name : option->get_snames()) listed.flags.push_back('-' + name);
+        for (const std::string& name : option->get_lnames()) listed.flags.push_back("--" + name);
+        if (option->get_expected_max() > 0)
+            listed.value = listed.flags.empty() ? option->get_name() : option->get_type_name();
+        listed.help = option->get_description();
+    }
+    for (const CLI::App* command : app.get_subcommands({}))
+        syntax.commands.push_back(syntax_of(*command));
+    return syntax;
+}
+
+}  // namespace
+
+Syntax program_syntax() {
+    CLI::App app;
+    Command unused;
+    describe_program(app, unused);
+    return syntax_of(app);
+}
+
+Command parse_arguments(int count, const char* const* arguments) {
+    CLI::App app;
+    Command chosen;
+    describe_program(app, chosen);
     try {
         app.parse(count, arguments);
     } catch (const CLI::CallForHelp&) {

@@ -1,0 +1,83 @@
+#include "conversions.h"
+
+namespace earful::api {
+namespace {
+
+constexpr unsigned most_threads = 256;
+
+template <class Timed>
+Interval time_of(const Timed& timed) {
+    const Interval time{to_samples(timed.start, "a start"), to_samples(timed.end, "an end")};
+    if (time.length() < 0) fail("what starts at {} s ends before that; correct it", timed.start);
+    return time;
+}
+
+}  // namespace
+
+Samples to_samples(double seconds, const char* what, double most) {
+    if (std::isnan(seconds) || seconds < 0 || seconds > most)
+        fail("{} of {} s is out of range; give from 0 to {}", what, seconds, most);
+    return milliseconds(std::llround(seconds * 1000));
+}
+
+std::size_t checked_threads(unsigned threads) {
+    if (threads > most_threads)
+        fail("{} threads are too many; give up to {}", threads, most_threads);
+    return threads;
+}
+
+std::vector<v1::Word> to_public(const std::vector<Word>& words) {
+    std::vector<v1::Word> result;
+    result.reserve(words.size());
+    for (const Word& word : words) {
+        result.push_back(
+            {word.text, to_seconds(word.time.start), to_seconds(word.time.end), word.probability});
+    }
+    return result;
+}
+
+v1::Transcript to_public(const Transcript& transcript) {
+    v1::Transcript result{transcript.source,
+                          to_seconds(transcript.duration),
+                          transcript.model,
+                          std::string(name_of(transcript.precision)),
+                          transcript.gate,
+                          transcript.task == Task::translate ? "translate" : "transcribe",
+                          transcript.timed_words ? "word" : "segment",
+                          transcript.language,
+                          {},
+                          {}};
+    for (const auto& [time, text, language, words, speaker] : transcript.segments) {
+        result.segments.push_back({text, to_seconds(time.start), to_seconds(time.end), language,
+                                   speaker, to_public(words)});
+    }
+    for (const auto& [time, reason, speaker] : transcript.gaps)
+        result.gaps.push_back({to_seconds(time.start), to_seconds(time.end), reason, speaker});
+    return result;
+}
+
+Transcript from_public(const v1::Transcript& transcript) {
+    Transcript result{transcript.source,
+                      to_samples(transcript.duration, "a duration"),
+                      transcript.model,
+                      transcript.precision == "f32" ? Precision::f32 : Precision::int8,
+                      transcript.vad,
+                      transcript.task == "translate" ? Task::translate : Task::transcribe,
+                      transcript.timing == "word",
+                      transcript.language,
+                      {},
+                      {}};
+    for (const v1::Segment& segment : transcript.segments) {
+        result.segments.push_back(
+            {time_of(segment), segment.text, segment.language, {}, segment.speaker});
+        for (const v1::Word& word : segment.words)
+            result.segments.back().words.push_back(
+                {word.text, time_of(word), word.probability, {}});
+    }
+    for (const v1::Gap& gap : transcript.gaps)
+        result.gaps.push_back({time_of(gap), gap.reason, gap.speaker});
+    result.put_in_order();
+    return result;
+}
+
+}  // namespace earful::api

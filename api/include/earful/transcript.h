@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common.h"
+
+namespace earful::v1 {
+
+struct Word {
+    std::string text;  ///< With the space before it, if there is one.
+    double start = 0;
+    double end = 0;
+    float probability = 0;
+};
+
+/// A sentence, or part of a long one.
+struct Segment {
+    std::string text;  ///< With the space before it, if there is one.
+    double start = 0;
+    double end = 0;
+    std::string language;
+    std::string speaker;  ///< Empty if there was one source.
+    std::vector<Word> words;
+};
+
+/// Speech that has no text, or audio that is missing.
+struct Gap {
+    double start = 0;
+    double end = 0;
+    std::string reason;
+    std::string speaker;
+};
+
+/// The members are those of the JSON format.
+struct EARFUL_API Transcript {
+    std::string source;
+    double duration = 0;
+    std::string model;
+    std::string precision;
+    std::string vad;
+    std::string task;
+    std::string timing;
+    std::string language;
+    std::vector<Segment> segments;
+    std::vector<Gap> gaps;
+
+    /// Reads saved JSON, or a live session's events. Throws Error.
+    static Transcript read(const std::string& path);
+
+    std::string text() const;
+    /// `name` is txt, json, srt, vtt or tsv. Throws Error.
+    std::string format(const std::string& name) const;
+};
+
+}  // namespace earful::v1

@@ -1,0 +1,99 @@
+#include <earful/live.h>
+
+#include "audio/capture/device_producer.h"
+#include "audio/capture/pushed_audio.h"
+#include "conversions.h"
+#include "models/hub/catalogue.h"
+#include "pipeline/live/session.h"
+
+namespace earful::v1 {
+namespace {
+
+using Type = LiveEvent::Type;
+
+LiveEvent timed(Type type, std::string text, Interval time) {
+    return {type, std::move(text), to_seconds(time.start), to_seconds(time.end)};
+}
+
+struct ToPublic {
+    using Result = std::optional<LiveEvent>;
+
+    Result operator()(const ListeningEvent& /*event*/) const { return std::nullopt; }
+    Result operator()(const DraftEvent& event) const { return LiveEvent{Type::draft, event.text}; }
+    Result operator()(const CommitEvent& event) const {
+        LiveEvent commit = timed(Type::commit, event.text(), event.time());
+        if (event.timed_words) commit.words = api::to_public(event.words);
+        return commit;
+    }
+    Result operator()(const EndEvent& event) const { return timed(Type::end, "", event.time); }
+    Result operator()(const GapEvent& event) const {
+        return timed(Type::gap, event.reason, event.time);
+    }
+    Result operator()(const Notice& event) const { return LiveEvent{Type::notice, event.text}; }
+};
+
+earful::LiveOptions inner_options(const LiveOptions& options) {
+    return {options.model,
+            options.vad.empty() ? default_live_gate() : options.vad,
+            options.language,
+            "",
+            {},
+            {}};
+}
+
+}  // namespace
+
+class Live::State {
+public:
+    explicit State(const LiveOptions& options)
+        : compute(Precision::int8, api::checked_threads(options.threads)),
+          session(inner_options(options), open_source(options), compute) {}
+
+    std::optional<PushedAudio> pushed;
+    Compute compute;
+    LiveSession session;
+
+private:
+    std::vector<std::unique_ptr<Producer>> open_source(const LiveOptions& options) {
+        if (options.push_rate == 0) {
+            const DeviceChoice choice =
+                options.device.empty() ? DeviceChoice(DeviceKind::microphone)
+                                       : DeviceChoice::from_text(options.device, list_devices());
+            return open_devices({&choice, 1});
+        }
+        if (!options.device.empty()) fail("push_rate contradicts device; give one or the other");
+        std::vector<std::unique_ptr<Producer>> producers;
+        producers.push_back(pushed.emplace(options.push_rate).producer());
+        return producers;
+    }
+};
+
+Live::Live(const LiveOptions& options)
+    : state_(api::guarded([&] { return std::make_unique<State>(options); })) {}
+Live::Live(Live&&) noexcept = default;
+Live& Live::operator=(Live&&) noexcept = default;
+Live::~Live() = default;
+
+void Live::push(std::span<const float> samples) {
+    if (!state_->pushed) throw Error("a device is being listened to; set push_rate to push audio");
+    state_->pushed->push(samples);
+}
+
+void Live::stop() {
+    state_->pushed ? state_->pushed->finish() : state_->session.stop();
+}
+
+std::optional<std::vector<LiveEvent>> Live::next(double seconds) {
+    return api::guarded([&]() -> std::optional<std::vector<LiveEvent>> {
+        const auto inner = state_->session.next(
+            std::chrono::milliseconds(api::to_samples(seconds, "a wait") / milliseconds(1)));
+        if (!inner) return std::nullopt;
+        std::vector<LiveEvent> events;
+        for (const earful::LiveEvent& event : *inner) {
+            if (auto own = std::visit(ToPublic(), event)) events.push_back(*std::move(own));
+        }
+        return events;
+    });
+}
+
+}  // namespace earful::v1

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <QWidget>
+#include <list>
+
+#include "app/desktop/files/file_queue.h"
+#include "app/desktop/widgets/dialogs.h"
+
+class QLabel;
+class QListView;
+class QPushButton;
+class QStackedWidget;
+
+namespace earful::desktop {
+
+class Banner;
+
+class FilesPage : public QWidget {
+    Q_OBJECT
+public:
+    explicit FilesPage(const Settings& settings);
+
+    /// Files, and the audio and video in folders.
+    void add(const Paths& paths);
+    FileQueue& queue() { return queue_; }
+
+Q_SIGNALS:
+    void needs_model();
+    void review_wanted(const std::filesystem::path& transcript);
+
+private:
+    QWidget* build_list();
+    void add_listed(const InputList& list);
+    void offer_to_resume();
+    std::vector<int> selected_rows() const;
+    void review();
+    void show_state();
+
+    const Settings& settings_;
+    FileQueue queue_;
+    Banner* banner_;
+    QStackedWidget* body_;
+    QListView* list_;
+    QLabel* detail_;
+    QLabel* summary_;
+    QPushButton* review_;
+    QPushButton* cancel_;
+    QPushButton* resume_;
+    QPushButton* remove_;
+    std::list<Work> listings_;
+};
+
+}  // namespace earful::desktop

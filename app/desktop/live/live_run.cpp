@@ -1,0 +1,73 @@
+#include "app/desktop/live/live_run.h"
+
+#include <QDateTime>
+
+#include "app/desktop/settings.h"
+#include "app/desktop/strings.h"
+#include "audio/capture/device_producer.h"
+#include "models/hub/catalogue.h"
+#include "support/file.h"
+
+namespace earful::desktop {
+namespace {
+
+constexpr auto status_interval = std::chrono::milliseconds(80);
+
+std::vector<DeviceChoice> choices_of(const Preferences& preferences) {
+    std::vector<DeviceChoice> choices;
+    if (preferences.source != "system") {
+        const std::string name = preferences.microphone.toStdString();
+        choices.push_back(name.empty() ? DeviceChoice(DeviceKind::microphone)
+                                       : DeviceChoice::from_text(name, list_devices()));
+    }
+    if (preferences.source == "system" || preferences.source == "both")
+        choices.emplace_back(DeviceKind::system);
+    return choices;
+}
+
+LiveOptions options_of(const Preferences& preferences, const Cancellation& stop) {
+    const QString name = QDateTime::currentDateTime().toString("yyyy-MM-dd HH-mm-ss");
+    LiveOptions options{preferences.model.toStdString(),
+                        default_live_gate(),
+                        preferences.usable_language(),
+                        recordings_folder(preferences) / to_path(name),
+                        {},
+                        {}};
+    options.stop = &stop;
+    return options;
+}
+
+}  // namespace
+
+std::filesystem::path recordings_folder(const Preferences& preferences) {
+    return preferences.folder / "Recordings";
+}
+
+void LiveRun::start(const Preferences& preferences) {
+    saved_prefix_.clear();
+    set_paused(false);
+    work_.start(
+        [this, preferences, is_paused = is_paused_](Work::Link& link) {
+            create_folder(recordings_folder(preferences));
+            Compute compute(Precision::int8);
+            LiveSession session(options_of(preferences, link.cancellation()),
+                                open_devices(choices_of(preferences)), compute);
+            while (auto events = session.next(status_interval)) {
+                session.set_paused(*is_paused);
+                link.post([this, events = *std::move(events), status = session.status()] {
+                    saved_prefix_ = status.saved_prefix;
+                    for (const LiveEvent& event : events) Q_EMIT heard(event);
+                    Q_EMIT progressed(status);
+                });
+            }
+        },
+        [this](const Work::Outcome& outcome) {
+            const std::filesystem::path transcript = saved_prefix_ + ".json";
+            std::error_code ignored;
+            const bool is_saved =
+                !saved_prefix_.empty() && std::filesystem::exists(transcript, ignored);
+            Q_EMIT ended(is_saved ? transcript : std::filesystem::path(), outcome.error);
+        });
+}
+
+}  // namespace earful::desktop

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QColor>
+
+namespace earful::desktop {
+
+/// All text colours have a contrast of at least 4.5 to 1 on `window` and `surface`.
+struct Colours {
+    QColor window;
+    QColor surface;
+    QColor border;
+    QColor text;
+    QColor muted;
+    QColor accent;
+    QColor on_accent;
+    QColor warning;
+    QColor danger;
+};
+
+/// Those of the theme in use.
+const Colours& colours();
+
+inline QColor faded(QColor colour, float opacity) {
+    colour.setAlphaF(opacity);
+    return colour;
+}
+
+}  // namespace earful::desktop

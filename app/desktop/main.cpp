@@ -1,0 +1,99 @@
+#include <unistd.h>
+
+#include <QApplication>
+#include <QSocketNotifier>
+#include <array>
+#include <csignal>
+#include <iostream>
+#include <span>
+
+#include "app/desktop/look/icons.h"
+#include "app/desktop/look/theme.h"
+#include "app/desktop/main_window.h"
+#include "app/desktop/settings.h"
+#include "app/desktop/single_instance.h"
+#include "app/desktop/work.h"
+#include "support/machine.h"
+
+namespace earful::desktop {
+namespace {
+
+constexpr const char* usage =
+    "Usage: earful-desktop [FILE or FOLDER...]\n\n"
+    "Opens Earful's window. Audio, video and folders join the queue, and a transcript opens for "
+    "review.\n";
+
+std::array<int, 2>& signal_pipe() {
+    static constinit std::array<int, 2> ends{};
+    return ends;
+}
+
+extern "C" void on_stop_signal(int /*signal*/) {
+    [[maybe_unused]] const auto written = ::write(signal_pipe()[1], "", 1);
+}
+
+/// Ends without a question, as at a logout. Unsaved edits come back at the next start.
+void quit_on_signals() {
+    struct sigaction action {};
+    action.sa_handler = SIG_IGN;
+    for (const int signal : {SIGXFSZ, SIGPIPE}) ::sigaction(signal, &action, nullptr);
+    if (::pipe(signal_pipe().data()) != 0) return;
+    action.sa_handler = on_stop_signal;
+    action.sa_flags = SA_RESTART;
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) ::sigaction(signal, &action, nullptr);
+    QObject::connect(new QSocketNotifier(signal_pipe()[0], QSocketNotifier::Read, qApp),
+                     &QSocketNotifier::activated, [] { QApplication::exit(); });
+}
+
+int run(const Paths& paths) {
+    SingleInstance instance;
+    const auto role = instance.take_role(paths);
+    if (role == SingleInstance::Role::handed_over) return 0;
+    if (role == SingleInstance::Role::locked_out) {
+        std::cerr << "earful-desktop: another is running, and does not answer; close it first\n";
+        return 1;
+    }
+    quit_on_signals();
+    {
+        Settings settings;
+        const Theme theme(settings);
+        MainWindow window(settings);
+        instance.listen([&window](const Paths& more) {
+            window.setWindowState(window.windowState() & ~Qt::WindowMinimized);
+            window.raise();
+            window.activateWindow();
+            window.open(more);
+        });
+        window.show();
+        window.open(paths);
+        QApplication::exec();
+        instance.stop_listening();
+    }
+    Work::wait_for_all();
+    return 0;
+}
+
+}  // namespace
+}  // namespace earful::desktop
+
+int main(int count, char** arguments) {
+    using namespace earful::desktop;
+    earful::keep_large_blocks_off_the_heap();
+    const std::string_view first = count > 1 ? arguments[1] : "";
+    if (first == "--help" || first == "-h" || first == "--version") {
+        std::cout << (first == "--version" ? "earful-desktop " EARFUL_VERSION "\n" : usage);
+        return 0;
+    }
+    const QApplication application(count, arguments);  // It takes its own options out.
+    QApplication::setApplicationName("Earful");
+    QApplication::setApplicationVersion(EARFUL_VERSION);
+    QApplication::setDesktopFileName("earful");
+    QApplication::setWindowIcon(application_icon());
+    Paths paths;
+    for (const char* argument : std::span(arguments + 1, arguments + count)) {
+        std::error_code ignored;
+        if (*argument != '\0')
+            paths.push_back(std::filesystem::absolute(argument, ignored).lexically_normal());
+    }
+    return run(paths);
+}

@@ -1,0 +1,300 @@
+#include "app/desktop/review/review_page.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMenu>
+#include <QMessageBox>
+#include <QStackedWidget>
+
+#include "app/desktop/review/search_bar.h"
+#include "app/desktop/review/transcript_editor.h"
+#include "app/desktop/settings.h"
+#include "app/desktop/strings.h"
+#include "app/desktop/widgets/audio_panel.h"
+#include "app/desktop/widgets/banner.h"
+#include "app/desktop/widgets/waveform.h"
+#include "audio/mix.h"
+#include "pipeline/formats/plain_text.h"
+#include "pipeline/formats/transcript_reader.h"
+#include "pipeline/live/recordings.h"
+#include "support/error.h"
+#include "support/file.h"
+
+namespace earful::desktop {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr const char* transcript_filter = "Transcripts (*.json *.jsonl);;All files (*)";
+
+QString title_of(const TranscriptFormat& format) {
+    static const QMap<QString, QString> titles{{"txt", "Text"},
+                                               {"json", "Earful transcript"},
+                                               {"srt", "SubRip subtitles"},
+                                               {"vtt", "WebVTT subtitles"},
+                                               {"tsv", "Table"}};
+    const QString name = to_qt(format.name);
+    return titles.value(name, name) + " (." + name + ")…";
+}
+
+QString facts_of(const Transcript& transcript) {
+    QStringList facts{text_of(fs::path(transcript.model).filename()), to_qt(transcript.language)};
+    facts.removeAll(QString());
+    return facts.join("  ·  ");
+}
+
+}  // namespace
+
+ReviewPage::ReviewPage(const Settings& settings)
+    : settings_(settings),
+      unsaved_(data_folder() / "unsaved.json"),
+      title_(make_title("Review")),
+      banner_(new Banner),
+      body_(new QStackedWidget),
+      facts_(new ElidedLabel),
+      audio_(new AudioPanel(124, facts_)),
+      editor_(new TranscriptEditor),
+      copy_(make_button("Copy",
+                        [this] {
+                            QGuiApplication::clipboard()->setText(
+                                to_qt(to_paragraphs(editor_->corrected())));
+                            banner_->tell("The whole transcript is on the clipboard.");
+                        })),
+      export_(build_export_button()),
+      save_(make_button(
+          "Save", [this] { save(); }, "primary")),
+      uncertain_(make_button({}, [this] { find_uncertain(); })),
+      gap_(make_button({}, [this] { find_gap(); })) {
+    QPushButton* open_button = make_button("Open…", [this] {
+        choose_file(this, "Open a transcript", settings_->folder, transcript_filter,
+                    [this](const auto& path) { open(path); });
+    });
+    body_->addWidget(
+        make_empty_state(Symbol::text, "No transcript is open",
+                         "Choose a finished file under Files, or open a saved transcript.\n"
+                         "You can then listen, correct and export."));
+    body_->addWidget(build_body());
+    QVBoxLayout* layout = make_page_layout(this);
+    layout->addLayout(make_row({title_, open_button, copy_, export_, save_}));
+    layout->addWidget(banner_);
+    layout->addWidget(body_, 1);
+    setFocusProxy(open_button);
+
+    add_shortcut(this, QKeySequence::Open, [open_button] { open_button->click(); });
+    add_shortcut(this, QKeySequence::Save, [this] { save_->click(); });
+    add_shortcut(this, Qt::CTRL | Qt::Key_E, [this] { export_->click(); });
+    add_shortcut(editor_, Qt::CTRL | Qt::Key_Return, [this] { editor_->play_at_cursor(); });
+    add_shortcut(editor_, Qt::Key_F8, [this] { find_uncertain(); });
+    connect(editor_, &TranscriptEditor::play_wanted, audio_, &AudioPanel::play);
+    connect(editor_, &TranscriptEditor::retimed, this, &ReviewPage::show_marks);
+    connect(editor_, &TranscriptEditor::modificationChanged, this, &ReviewPage::show_state);
+    connect(audio_, &AudioPanel::reached, editor_, &TranscriptEditor::show_moment);
+    connect(audio_, &AudioPanel::failed, banner_, &Banner::warn);
+    aside_.setSingleShot(true);
+    aside_.setInterval(700);
+    connect(&aside_, &QTimer::timeout, this, &ReviewPage::keep_edits_aside);
+    show_state();
+    restore_edits();
+}
+
+ReviewPage::~ReviewPage() {
+    if (aside_.isActive()) keep_edits_aside();
+    editor_->disconnect(this);
+}
+
+QWidget* ReviewPage::build_body() {
+    set_tone(facts_, "muted");
+    uncertain_->setToolTip("Go to the next underlined word (F8)");
+    gap_->setToolTip("Play the next stretch that has no text");
+    editor_->setPlaceholderText("No speech was found.");
+    QHBoxLayout* tools = make_row({new SearchBar(*editor_), gap_, uncertain_});
+    tools->setStretch(0, 1);
+    auto* body = new QWidget;
+    QVBoxLayout* layout = make_page_layout(body);
+    layout->setContentsMargins({});
+    layout->addWidget(audio_);
+    layout->addWidget(editor_, 1);
+    layout->addLayout(tools);
+    return body;
+}
+
+QPushButton* ReviewPage::build_export_button() {
+    auto* menu = new QMenu(this);
+    for (const TranscriptFormat& format : transcript_formats())
+        menu->addAction(title_of(format), this, [this, &format] { export_as(format); });
+    return make_menu_button("Export…", menu);
+}
+
+void ReviewPage::open(const fs::path& path) {
+    if (has_unsaved_edits() && path == file_->opened()) return;
+    reading_.start(
+        [this, path](Work::Link& link) {
+            const auto transcript = std::make_shared<Transcript>(read_transcript(path));
+            link.post([this, transcript, file = TranscriptFile(path, *transcript)] {
+                settle_edits(
+                    [this, transcript, file] { show_transcript(file, std::move(*transcript)); });
+            });
+        },
+        [this](const Work::Outcome& outcome) { banner_->warn(outcome.error); });
+}
+
+void ReviewPage::show_transcript(TranscriptFile file, Transcript transcript) {
+    file_ = std::move(file);
+    banner_->hide();
+    title_->setText(short_text_of(file_->opened().stem()));
+    facts_->setText(facts_of(transcript));
+    editor_->load(std::move(transcript));
+    body_->setCurrentIndex(1);
+    setFocusProxy(editor_);
+    if (isVisible()) editor_->setFocus();
+    load_audio(audio_of(editor_->original(), file_->opened()));
+    show_state();
+}
+
+void ReviewPage::load_audio(const Paths& tracks) {
+    tracks_ = tracks;
+    decoding_.drop();
+    const auto store = audio_->start_audio(editor_->original().duration);
+    show_marks();
+    if (tracks.empty())
+        return banner_->tell("The recording was not found, so it cannot be played.", "Locate…",
+                             [this] { locate_audio(); });
+    if (!store) return;
+    decoding_.start(
+        [this, tracks, store](Work::Link& link) {
+            Pace pace;
+            mix_into(*store, tracks, link.cancellation(), [&] {
+                if (pace.is_due()) link.post([this] { audio_->refresh(); });
+            });
+        },
+        [this](const Work::Outcome& outcome) {
+            audio_->refresh();
+            if (!outcome.error.isEmpty())
+                banner_->tell(outcome.error, "Locate…", [this] { locate_audio(); });
+        });
+}
+
+void ReviewPage::locate_audio() {
+    choose_file(this, "Locate the recording", file_->opened().parent_path(), any_file,
+                [this](const auto& path) { load_audio({path}); });
+}
+
+void ReviewPage::show_marks() {
+    std::vector<Interval> segments;
+    qsizetype doubts = 0;
+    for (const Transcript::Segment& segment : editor_->segments()) {
+        segments.push_back(segment.time);
+        doubts += std::ranges::count_if(segment.words, [](const Word& word) {
+            return word.probability < TranscriptEditor::certain;
+        });
+    }
+    std::vector<Interval> gaps;
+    for (const Transcript::Gap& gap : editor_->original().gaps) gaps.push_back(gap.time);
+    uncertain_->setText(count_of(doubts, "uncertain word"));
+    uncertain_->setVisible(editor_->original().timed_words && doubts > 0);
+    gap_->setText(count_of(std::ssize(gaps), "gap"));
+    gap_->setHidden(gaps.empty());
+    audio_->waveform().set_marks(std::move(segments), std::move(gaps));
+    if (!aside_.isActive()) aside_.start();
+}
+
+void ReviewPage::show_state() {
+    copy_->setEnabled(file_.has_value());
+    export_->setEnabled(file_.has_value());
+    save_->setEnabled(has_unsaved_edits());
+    Q_EMIT edited_changed(has_unsaved_edits());
+}
+
+void ReviewPage::find_uncertain() {
+    if (editor_->find_uncertain()) editor_->setFocus();
+}
+
+void ReviewPage::find_gap() {
+    const auto& gaps = editor_->original().gaps;
+    const auto later = std::ranges::find_if(
+        gaps, [&](const auto& gap) { return gap.time.start > audio_->waveform().playhead(); });
+    const Transcript::Gap& gap = later != gaps.end() ? *later : gaps.front();
+    banner_->tell("No text from " + clock_of(gap.time.start) + " to " + clock_of(gap.time.end) +
+                  ": " + to_qt(gap.reason) + ". A new line that you type there gets those times.");
+    audio_->play(gap.time);
+}
+
+bool ReviewPage::has_unsaved_edits() const {
+    return file_ && editor_->document()->isModified();
+}
+
+void ReviewPage::settle_edits(std::function<void()> proceed) {
+    if (!has_unsaved_edits()) return proceed();
+    auto* question =
+        new QMessageBox(QMessageBox::NoIcon, "Unsaved corrections", {},
+                        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    question->setTextFormat(Qt::PlainText);
+    question->setText("Save your corrections to " + title_->text() + '?');
+    question->button(QMessageBox::Discard)->setText("Discard");
+    question->setDefaultButton(QMessageBox::Save);
+    connect(question, &QMessageBox::finished, this,
+            [this, proceed = std::move(proceed)](int answer) {
+                if (answer == QMessageBox::Discard) {
+                    editor_->document()->setModified(false);
+                    keep_edits_aside();
+                }
+                if (answer == QMessageBox::Discard || (answer == QMessageBox::Save && save()))
+                    proceed();
+            });
+    question->open();
+}
+
+bool ReviewPage::save() try {
+    const fs::path backup = file_->save(editor_->corrected());
+    editor_->document()->setModified(false);
+    keep_edits_aside();
+    banner_->hide();
+    if (!backup.empty())
+        banner_->tell("Saved. The file had other changes, and is kept as " +
+                      short_text_of(backup.filename()) + '.');
+    return true;
+} catch (const Error& error) {
+    banner_->warn(sentence_of(error.what()) + " Export can save your corrections elsewhere.");
+    return false;
+}
+
+void ReviewPage::export_as(const TranscriptFormat& format) {
+    const fs::path suggestion = fs::path(file_->opened()).replace_extension(format.name);
+    choose_new_file(this, "Export", suggestion, [this, &format](const fs::path& path) {
+        exporting_.start(
+            [path, &format, transcript = editor_->corrected(), tracks = tracks_](Work::Link&) {
+                write_export(path, format.write(transcript, {}), tracks);
+            },
+            [this, path](const Work::Outcome& outcome) {
+                banner_->tell_of_export(path, outcome.error);
+            });
+    });
+}
+
+void ReviewPage::keep_edits_aside() {
+    aside_.stop();
+    if (!has_unsaved_edits()) return unsaved_.remove();
+    unsaved_.write({{"transcript", to_stored(file_->opened())}, {"text", editor_->toPlainText()}});
+}
+
+void ReviewPage::restore_edits() {
+    const QJsonObject stored = unsaved_.read();
+    if (stored.isEmpty()) return;
+    const fs::path path = stored_path(stored["transcript"]);
+    try {
+        Transcript transcript = read_transcript(path);
+        TranscriptFile file(path, transcript);
+        show_transcript(std::move(file), std::move(transcript));
+        editor_->restore(stored["text"].toString());
+        banner_->tell("Your unsaved corrections have been restored.");
+    } catch (const Error&) {
+        // The text has no times without its transcript, but it is still the user's work.
+        show_transcript(
+            TranscriptFile(settings_->folder / (path.stem().string() + " restored.json"), {}), {});
+        editor_->restore(stored["text"].toString());
+        banner_->warn("Your unsaved corrections have been restored, but without times, because " +
+                      short_text_of(path) + " cannot be read.");
+    }
+}
+
+}  // namespace earful::desktop

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <QTimer>
+#include <QWidget>
+#include <optional>
+
+#include "app/desktop/review/transcript_file.h"
+#include "app/desktop/stored_file.h"
+#include "app/desktop/widgets/dialogs.h"
+#include "app/desktop/work.h"
+
+class QLabel;
+class QPushButton;
+class QStackedWidget;
+
+namespace earful::desktop {
+
+class AudioPanel;
+class Banner;
+class Settings;
+class TranscriptEditor;
+
+/// One transcript, to hear, correct and export. Edits that are not saved yet are kept aside within
+/// a second, and come back at the next start.
+class ReviewPage : public QWidget {
+    Q_OBJECT
+public:
+    explicit ReviewPage(const Settings& settings);
+    ~ReviewPage() override;
+
+    void open(const std::filesystem::path& path);
+    bool has_unsaved_edits() const;
+    /// Calls `proceed` once any edits are saved, or given up by the user.
+    void settle_edits(std::function<void()> proceed);
+    const StoredFile& stored() const { return unsaved_; }
+
+Q_SIGNALS:
+    void edited_changed(bool has_unsaved_edits);
+
+private:
+    QWidget* build_body();
+    QPushButton* build_export_button();
+    void show_transcript(TranscriptFile file, Transcript transcript);
+    void load_audio(const Paths& tracks);
+    void locate_audio();
+    void show_marks();
+    void show_state();
+    void find_uncertain();
+    void find_gap();
+
+    bool save();
+    void export_as(const TranscriptFormat& format);
+    void keep_edits_aside();
+    void restore_edits();
+
+    const Settings& settings_;
+    StoredFile unsaved_;
+    std::optional<TranscriptFile> file_;
+    Paths tracks_;
+    QLabel* title_;
+    Banner* banner_;
+    QStackedWidget* body_;
+    QLabel* facts_;
+    AudioPanel* audio_;
+    TranscriptEditor* editor_;
+    QPushButton* copy_;
+    QPushButton* export_;
+    QPushButton* save_;
+    QPushButton* uncertain_;
+    QPushButton* gap_;
+    QTimer aside_;
+    Work reading_;
+    Work decoding_;
+    Work exporting_;
+};
+
+}  // namespace earful::desktop

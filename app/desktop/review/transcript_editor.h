@@ -1,0 +1,81 @@
+#pragma once
+
+#include <QDeadlineTimer>
+#include <QPlainTextEdit>
+#include <optional>
+
+#include "pipeline/correction.h"
+
+namespace earful::desktop {
+
+/// A transcript as editable text, a paragraph for each segment, with their times in a margin. Only
+/// what is in view is marked, so length costs little.
+class TranscriptEditor : public QPlainTextEdit {
+    Q_OBJECT
+public:
+    /// Words below this probability are marked.
+    static constexpr float certain = 0.6F;
+
+    TranscriptEditor();
+
+    void load(Transcript transcript);
+    /// Replaces all the text, as one step that can be undone.
+    void restore(const QString& text);
+    const Transcript& original() const { return correction_.original(); }
+    Transcript corrected() const;
+    /// One for each paragraph. Those of blank ones are empty.
+    const std::vector<Transcript::Segment>& segments() const { return segments_; }
+
+    /// Highlights the word that is spoken then. It scrolls there unless the user is typing.
+    void show_moment(Samples position);
+    /// Marks each place where it stands, in any case.
+    void set_search(const QString& text);
+    /// Selects the next or previous match, going round at the ends.
+    void find_match(bool backwards);
+    /// Which match is selected, from 1 or else 0, and how many there are.
+    std::pair<int, int> match_count() const;
+    /// Selects and plays the next uncertain word. Returns false if there is none.
+    bool find_uncertain();
+    void play_at_cursor();
+
+Q_SIGNALS:
+    void retimed();
+    /// From a word to the end of its segment.
+    void play_wanted(earful::Interval time);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    /// A word's place in the document. Without word times, it is a whole paragraph's.
+    struct Span {
+        int from = 0;
+        int to = 0;
+        Interval time;
+        bool is_uncertain = false;
+    };
+
+    std::vector<std::string> lines() const;
+    void retime();
+    void find_matches();
+    std::vector<Span> spans_of(const QTextBlock& block) const;
+    QTextCursor cursor_over(int from, int to) const;
+    std::vector<QTextBlock> blocks_in_view() const;
+    void paint_marks(QPainter& painter, const QTextBlock& block) const;
+    void paint_margin();
+    void fit_margin();
+
+    Correction correction_{{}};
+    std::vector<Transcript::Segment> segments_;
+    QWidget* margin_;
+    std::optional<Span> current_;
+    QString search_;
+    std::vector<int> matches_;  ///< Where each starts.
+    QDeadlineTimer typing_{0};
+};
+
+}  // namespace earful::desktop

@@ -1,0 +1,87 @@
+#include "app/desktop/settings.h"
+
+#include <QJsonArray>
+#include <QStandardPaths>
+
+#include "app/desktop/strings.h"
+#include "models/store.h"
+#include "support/error.h"
+
+namespace earful::desktop {
+namespace {
+
+constexpr std::array<std::pair<const char*, QString Preferences::*>, 7> text_fields{{
+    {"model", &Preferences::model},
+    {"language", &Preferences::language},
+    {"hints", &Preferences::hints},
+    {"theme", &Preferences::theme},
+    {"source", &Preferences::source},
+    {"microphone", &Preferences::microphone},
+    {"caption_contrast", &Preferences::caption_contrast},
+}};
+
+}  // namespace
+
+const Capabilities* Preferences::capabilities() const {
+    const CatalogueEntry* entry = find_in_catalogue(model.toStdString());
+    return entry != nullptr ? &entry->capabilities : nullptr;
+}
+
+bool Preferences::has_model() const try {
+    const CatalogueEntry* entry = find_in_catalogue(model.toStdString());
+    std::error_code ignored;
+    return entry != nullptr ? is_on_this_machine(*entry)
+                            : std::filesystem::is_directory(to_path(model), ignored);
+} catch (const Error&) {
+    return false;  // Downloading it will name the cause.
+}
+
+std::string Preferences::usable_language() const {
+    const Capabilities* can = capabilities();
+    const std::string code = language.toStdString();
+    return can == nullptr || std::ranges::binary_search(can->languages, code) ? code : "";
+}
+
+bool Preferences::can_translate() const {
+    return capabilities() == nullptr || capabilities()->translates;
+}
+
+bool Preferences::takes_hints() const {
+    return capabilities() == nullptr || capabilities()->takes_hints;
+}
+
+Settings::Settings() : file_(config_folder() / "desktop.json") {
+    const QJsonObject stored = file_.read();
+    for (const auto& [key, member] : text_fields)
+        values_.*member = stored[key].toString(values_.*member);
+    values_.translate = stored["translate"].toBool();
+    values_.folder = stored_path(stored["folder"]);
+    if (!values_.folder.is_absolute()) {
+        values_.folder =
+            to_path(QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation)) / "Earful";
+    }
+    values_.caption_size =
+        std::clamp(stored["caption_size"].toInt(values_.caption_size),
+                   Preferences::smallest_captions, Preferences::largest_captions);
+    const QJsonValue place = stored["caption_place"];
+    values_.caption_place = {place[0].toInt(), place[1].toInt(), place[2].toInt(),
+                             place[3].toInt()};
+    const QJsonValue size = stored["window_size"];
+    values_.window_size = {size[0].toInt(values_.window_size.width()),
+                           size[1].toInt(values_.window_size.height())};
+}
+
+void Settings::save() {
+    const QRect& place = values_.caption_place;
+    QJsonObject stored{
+        {"translate", values_.translate},
+        {"folder", to_stored(values_.folder)},
+        {"caption_size", values_.caption_size},
+        {"caption_place", QJsonArray{place.x(), place.y(), place.width(), place.height()}},
+        {"window_size", QJsonArray{values_.window_size.width(), values_.window_size.height()}},
+    };
+    for (const auto& [key, member] : text_fields) stored[key] = values_.*member;
+    file_.write(stored);
+}
+
+}  // namespace earful::desktop

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <QRect>
+
+#include "app/desktop/stored_file.h"
+#include "models/capabilities.h"
+
+namespace earful::desktop {
+
+struct Preferences {
+    static constexpr int smallest_captions = 12;
+    static constexpr int largest_captions = 64;
+
+    QString model;     ///< A short name or a folder. Empty until one has been chosen.
+    QString language;  ///< A code, or empty to detect it.
+    bool translate = false;
+    QString hints;
+    std::filesystem::path folder;  ///< For transcripts and recordings.
+    QString theme = "system";
+    QString source = "microphone";
+    QString microphone;     ///< A device's name, or empty for the default.
+    int caption_size = 22;  ///< In points.
+    QString caption_contrast = "high";
+    QRect caption_place;
+    QSize window_size{1040, 700};
+
+    /// Nothing for a model in a folder, which is taken to be able to do anything.
+    const Capabilities* capabilities() const;
+    /// Whether the model would load without the network.
+    bool has_model() const;
+    /// These leave out what the model cannot do, so that a choice survives trying another model.
+    std::string usable_language() const;
+    bool can_translate() const;
+    bool takes_hints() const;
+};
+
+/// The preferences, saved at each change.
+class Settings : public QObject {
+    Q_OBJECT
+public:
+    Settings();
+
+    const Preferences& operator*() const { return values_; }
+    const Preferences* operator->() const { return &values_; }
+    const StoredFile& file() const { return file_; }
+
+    template <class Value>
+    void set(Value Preferences::*member, const std::type_identity_t<Value>& value) {
+        if (values_.*member == value) return;
+        values_.*member = value;
+        save();
+        Q_EMIT changed();
+    }
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    void save();
+
+    StoredFile file_;
+    Preferences values_;
+};
+
+}  // namespace earful::desktop

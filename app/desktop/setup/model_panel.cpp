@@ -1,0 +1,189 @@
+#include "app/desktop/setup/model_panel.h"
+
+#include <QComboBox>
+#include <QLocale>
+#include <QProgressBar>
+
+#include "app/desktop/settings.h"
+#include "app/desktop/strings.h"
+#include "app/desktop/widgets/controls.h"
+#include "models/store.h"
+#include "support/error.h"
+#include "support/machine.h"
+
+namespace earful::desktop {
+namespace {
+
+QString size_of(double megabytes) {
+    return megabytes < 1000 ? QString::number(megabytes, 'f', 0) + " MB"
+                            : QString::number(megabytes / 1000, 'f', 1) + " GB";
+}
+
+/// The best default that knows the user's language, and leaves most of the memory free.
+std::string recommended_model() {
+    const std::string language = QLocale::languageToCode(QLocale().language()).toStdString();
+    const auto& names = default_recognisers(Use::live);
+    for (const std::string& name : names) {
+        const CatalogueEntry& entry = *find_in_catalogue(name);
+        if ((language == "C" ||
+             std::ranges::binary_search(entry.capabilities.languages, language)) &&
+            entry.memory * 3e6 <= static_cast<double>(usable_memory()))
+            return name;
+    }
+    return names.back();
+}
+
+QList<std::pair<QString, QString>> model_items(const QString& chosen) {
+    const std::string recommended = recommended_model();
+    QList<std::pair<QString, QString>> items;
+    for (const CatalogueEntry& entry : catalogue()) {
+        if (entry.role != Role::recogniser) continue;
+        const QString name = to_qt(entry.name);
+        const QString text = name + "  ·  " + size_of(entry.megabytes);
+        if (entry.name == recommended) items.prepend({text + "  ·  recommended", name});
+        if (entry.name != recommended) items.append({text, name});
+    }
+    if (!chosen.isEmpty() && find_in_catalogue(chosen.toStdString()) == nullptr)
+        items.append({chosen, chosen});
+    return items;
+}
+
+QString description_of(const CatalogueEntry* entry) {
+    if (entry == nullptr) return "A model in a folder of your own.";
+    const Capabilities& can = entry->capabilities;
+    QString text = can.languages.size() == 1
+                       ? "Knows one language"
+                       : "Knows " + count_of(std::ssize(can.languages), "language");
+    text += can.translates ? ", and translates into English. " : ". ";
+    if (!can.times_words) text += "Gives times for sentences, not for words. ";
+    text += "Takes about " + size_of(entry->memory) +
+            " of memory. Licence: " + to_qt(entry->licence) + '.';
+    return entry->has_run ? text : text + " Earful has not been tested on its published weights.";
+}
+
+class Meter final : public Observer {
+public:
+    explicit Meter(std::function<void(std::uint64_t, std::uint64_t)> report)
+        : report_(std::move(report)) {}
+
+    void download_progress(std::string_view /*file*/, std::uint64_t received,
+                           std::uint64_t total) override {
+        if (total >= smallest_announced_download && pace_.is_due()) report_(received, total);
+    }
+
+private:
+    std::function<void(std::uint64_t, std::uint64_t)> report_;
+    Pace pace_;
+};
+
+/// Returns whether they are here. Without them the built-in detector serves, with a warning.
+bool pull_detectors(const Cancellation& cancellation) try {
+    Observer silent;
+    for (const std::string& gate : {default_gate(), default_live_gate()})
+        pull_model(gate, silent, cancellation);
+    return true;
+} catch (const Error&) {
+    return false;
+}
+
+}  // namespace
+
+ModelPanel::ModelPanel(Settings& settings)
+    : settings_(settings),
+      models_(
+          make_choice("Model", model_items(settings->model), [this](const QString&) { choose(); })),
+      button_(make_button({}, [this] { act(); })),
+      description_(make_paragraph()),
+      progress_(make_progress_bar("Download")),
+      status_(make_paragraph()) {
+    make_card(this);
+    models_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    show_choice(models_, settings->model);
+    QHBoxLayout* row = make_row({models_, button_});
+    row->setStretch(0, 1);
+    QVBoxLayout* layout = make_page_layout(this);
+    layout->setContentsMargins(14, 14, 14, 14);
+    layout->addLayout(row);
+    layout->addWidget(description_);
+    layout->addWidget(progress_);
+    layout->addWidget(status_);
+    setFocusProxy(button_);
+    show_state();
+}
+
+bool ModelPanel::is_here() const {
+    Preferences trial;
+    trial.model = models_->currentData().toString();
+    return trial.has_model();
+}
+
+void ModelPanel::choose() {
+    if (settings_->has_model() && is_here()) adopt();
+    show_state();
+}
+
+void ModelPanel::act() {
+    if (download_.is_running()) return download_.stop();
+    if (!is_here()) return download(models_->currentData().toString().toStdString());
+    adopt();
+    show_state();
+}
+
+void ModelPanel::download(const std::string& model) {
+    download_.start(
+        [this, model](Work::Link& link) {
+            Meter meter([&](std::uint64_t received, std::uint64_t total) {
+                link.post([=, this] { show_progress(received, total); });
+            });
+            pull_model(model, meter, link.cancellation());
+            pull_detectors(link.cancellation());
+        },
+        [this](const Work::Outcome& outcome) {
+            if (!outcome.was_cancelled && outcome.error.isEmpty()) adopt();
+            show_state();
+            if (outcome.was_cancelled)
+                status_->setText(
+                    "Cancelled. Another download goes on from where this one stopped.");
+            if (!outcome.error.isEmpty()) status_->setText(outcome.error);
+            set_tone(status_, outcome.error.isEmpty() ? "muted" : "danger");
+            status_->setHidden(status_->text().isEmpty());
+        });
+    progress_->setValue(0);
+    show_state();
+}
+
+void ModelPanel::show_progress(std::uint64_t received, std::uint64_t total) {
+    progress_->setValue(static_cast<int>(received * 1000 / total));
+    status_->setText(size_of(static_cast<double>(received) / 1e6) + " of " +
+                     size_of(static_cast<double>(total) / 1e6));
+}
+
+void ModelPanel::adopt() {
+    settings_.set(&Preferences::model, models_->currentData().toString());
+    Q_EMIT ready();
+}
+
+void ModelPanel::show_state() {
+    const QString model = models_->currentData().toString();
+    const CatalogueEntry* entry = find_in_catalogue(model.toStdString());
+    const bool is_busy = download_.is_running();
+    const bool is_present = is_here();
+    const bool is_in_use = is_present && model == settings_->model;
+    QString action = entry != nullptr ? "Download " + size_of(entry->megabytes) : "Not found";
+    if (is_present) action = is_in_use ? "In use" : "Use this model";
+    button_->setText(is_busy ? "Cancel download" : action);
+    button_->setEnabled(is_busy || (!is_in_use && (is_present || entry != nullptr)));
+    set_tone(button_, is_busy || is_in_use ? "" : "primary");
+    models_->setEnabled(!is_busy);
+    description_->setText(description_of(entry));
+    progress_->setVisible(is_busy);
+
+    QString status;
+    if (!is_in_use && settings_->has_model())
+        status = settings_->model + " stays in use until this one is here.";
+    status_->setText(is_busy ? "Connecting…" : status);
+    status_->setHidden(status_->text().isEmpty());
+    set_tone(status_, "muted");
+}
+
+}  // namespace earful::desktop

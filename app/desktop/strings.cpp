@@ -1,0 +1,54 @@
+#include "app/desktop/strings.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+#include "support/text.h"
+
+namespace earful::desktop {
+
+QString to_qt(std::string_view utf8) {
+    return QString::fromUtf8(utf8.data(), std::ssize(utf8));
+}
+
+QString text_of(const std::filesystem::path& path) {
+    return to_qt(path.native());
+}
+
+std::filesystem::path to_path(const QString& text) {
+    return text.toStdString();
+}
+
+QString short_text_of(const std::filesystem::path& path) {
+    const QString text = to_qt(single_line(path.native()));
+    const QString home = QDir::homePath();
+    return text.startsWith(home + '/') ? '~' + text.mid(home.size()) : text;
+}
+
+QString clock_of(Samples position, int decimals) {
+    return to_qt(clock_text(to_seconds(position), decimals));
+}
+
+QString count_of(qsizetype count, const QString& noun) {
+    return QString::number(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+QString sentence_of(std::string_view message) {
+    static const QRegularExpression names_a_setting(" -[lm]\\b|`earful models`");
+    static const QRegularExpression names_a_command(" --?[a-z]|`earful");
+    static const QRegularExpression starts_with_a_word("^[a-z]+ ");
+
+    QString text = to_qt(single_line(message));
+    if (text.contains("less accurate --vad"))
+        return "The voice detector could not be downloaded, so a less accurate one is in use.";
+    if (const qsizetype split = text.lastIndexOf("; "); split > 0) {
+        const QString remedy = text.mid(split);
+        if (remedy.contains(names_a_command) || remedy.contains(names_a_setting))
+            text.truncate(split);
+        if (remedy.contains(names_a_setting)) text += "; check the model and language in Settings";
+    }
+    if (text.contains(starts_with_a_word)) text[0] = text[0].toUpper();
+    return text.endsWith('.') ? text : text + '.';
+}
+
+}  // namespace earful::desktop

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+
+#include "app/desktop/widgets/controls.h"
+
+namespace earful::desktop {
+
+/// A message that stays until it is dismissed or replaced, and blocks nothing. Screen readers are
+/// alerted to it.
+class Banner : public QFrame {
+public:
+    Banner();
+
+    /// With an `offer`, it has a button of that name.
+    void tell(const QString& message, const QString& offer = {}, Action action = {});
+    /// Does nothing if the message is empty.
+    void warn(const QString& message);
+    /// Offers to show what was written, unless there is an error.
+    void tell_of_export(const std::filesystem::path& path, const QString& error);
+
+private:
+    QLabel* message_;
+    QPushButton* offer_;
+    Action action_;
+};
+
+}  // namespace earful::desktop

@@ -1,0 +1,179 @@
+#include "app/desktop/widgets/controls.h"
+
+#include <QComboBox>
+#include <QMenu>
+#include <QPainter>
+#include <QProgressBar>
+#include <QShortcut>
+#include <QStyle>
+
+namespace earful::desktop {
+
+void set_tone(QWidget* widget, const char* tone) {
+    if (widget->property("tone").toString() == tone) return;
+    widget->setProperty("tone", tone);
+    widget->style()->unpolish(widget);
+    widget->style()->polish(widget);
+}
+
+void make_card(QFrame* frame) {
+    frame->setProperty("card", true);
+}
+
+QFont scaled(QFont font, double factor) {
+    font.setPointSizeF(QFontInfo(font).pointSizeF() * factor);
+    return font;
+}
+
+QLabel* make_label(const QString& text, const char* tone) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setProperty("tone", tone);
+    return label;
+}
+
+QLabel* make_paragraph(const QString& text, const char* tone) {
+    QLabel* label = make_label(text, tone);
+    label->setWordWrap(true);
+    label->setMinimumWidth(1);  // Or a long path would widen the window.
+    return label;
+}
+
+QPushButton* make_button(const QString& text, Action action, const char* tone) {
+    auto* button = new QPushButton(text);
+    button->setProperty("tone", tone);
+    button->setFocusPolicy(Qt::TabFocus);
+    button->setAutoDefault(true);  // Enter presses it too.
+    QObject::connect(button, &QPushButton::clicked, button, std::move(action));
+    return button;
+}
+
+QPushButton* make_menu_button(const QString& text, QMenu* menu) {
+    QPushButton* button = make_button(text, [] {});
+    // The button's own menu would run an event loop inside the click.
+    QObject::connect(button, &QPushButton::clicked, menu, [button, menu] {
+        menu->popup(button->mapToGlobal(button->rect().bottomLeft()));
+        menu->setActiveAction(menu->actions().front());
+    });
+    return button;
+}
+
+QToolButton* make_tool(Symbol symbol, const QString& name, Action action) {
+    auto* button = new QToolButton;
+    button->setProperty("framed", true);
+    button->setIcon(icon_of(symbol));
+    button->setAccessibleName(name);
+    button->setToolTip(name);
+    QObject::connect(button, &QToolButton::clicked, button, std::move(action));
+    return button;
+}
+
+QComboBox* make_choice(const QString& name, const QList<std::pair<QString, QString>>& items,
+                       std::function<void(const QString&)> chosen) {
+    auto* box = new QComboBox;
+    box->setAccessibleName(name);
+    box->setAccessibleDescription(name);  // On Linux, Qt gives the current text as the name.
+    box->setMaxVisibleItems(16);
+    for (const auto& [text, value] : items) box->addItem(text, value);
+    QObject::connect(box, &QComboBox::activated, box,
+                     [box, chosen = std::move(chosen)] { chosen(box->currentData().toString()); });
+    return box;
+}
+
+void show_choice(QComboBox* box, const QString& value) {
+    box->setCurrentIndex(std::max(0, box->findData(value)));
+}
+
+QProgressBar* make_progress_bar(const QString& name) {
+    auto* bar = new QProgressBar;
+    bar->setAccessibleName(name);
+    bar->setRange(0, 1000);
+    bar->setTextVisible(false);
+    return bar;
+}
+
+QHBoxLayout* make_row(std::initializer_list<QWidget*> widgets) {
+    auto* row = new QHBoxLayout;
+    row->setSpacing(8);
+    for (QWidget* widget : widgets) {
+        if (widget == nullptr) row->addStretch();
+        if (widget != nullptr) row->addWidget(widget);
+    }
+    return row;
+}
+
+QVBoxLayout* make_page_layout(QWidget* page) {
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins(20, 16, 20, 16);
+    layout->setSpacing(10);
+    return layout;
+}
+
+void add_shortcut(QWidget* owner, const QKeySequence& keys, Action action) {
+    QObject::connect(new QShortcut(keys, owner), &QShortcut::activated, owner, std::move(action));
+}
+
+ElidedLabel::ElidedLabel(const QString& text) {
+    setTextFormat(Qt::PlainText);
+    setText(text);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QSizePolicy policy = sizePolicy();
+    policy.setHorizontalStretch(1);
+    setSizePolicy(policy);
+}
+
+void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.drawText(rect(), Qt::AlignVCenter | Qt::TextSingleLine,
+                     fontMetrics().elidedText(text(), Qt::ElideMiddle, width()));
+}
+
+QLabel* make_title(const QString& text) {
+    auto* label = new ElidedLabel(text);
+    QFont font = scaled(label->font(), 1.45);
+    font.setWeight(QFont::DemiBold);
+    label->setFont(font);
+    label->setMinimumHeight(32);
+    return label;
+}
+
+QFrame* make_empty_state(Symbol symbol, const QString& title, const QString& advice,
+                         std::initializer_list<QWidget*> buttons) {
+    class Picture : public QWidget {
+    public:
+        explicit Picture(Symbol shown) : icon_(icon_of(shown, &Colours::accent)) {
+            setFixedHeight(44);
+        }
+
+    protected:
+        void paintEvent(QPaintEvent* /*event*/) override {
+            QPainter painter(this);
+            icon_.paint(&painter, rect());
+        }
+
+    private:
+        QIcon icon_;
+    };
+
+    auto* frame = new QFrame;
+    make_card(frame);
+    QLabel* heading = make_label(title);
+    heading->setFont(scaled(heading->font(), 1.25));
+    QLabel* body = make_paragraph(advice);
+    for (QLabel* label : {heading, body}) label->setAlignment(Qt::AlignHCenter);
+    QHBoxLayout* row = make_row(buttons);
+    row->insertStretch(0);
+    row->addStretch();
+
+    QVBoxLayout* layout = make_page_layout(frame);
+    layout->addStretch(2);
+    for (QWidget* widget : std::initializer_list<QWidget*>{new Picture(symbol), heading, body})
+        layout->addWidget(widget);
+    layout->addSpacing(4);
+    layout->addLayout(row);
+    layout->addStretch(3);
+    return frame;
+}
+
+}  // namespace earful::desktop

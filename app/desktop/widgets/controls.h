@@ -1,0 +1,62 @@
+#pragma once
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QToolButton>
+#include <functional>
+
+#include "app/desktop/look/icons.h"
+
+class QComboBox;
+class QProgressBar;
+
+// Makers of ordinary controls, in the application's style. A layout is to take each result.
+namespace earful::desktop {
+
+using Action = std::function<void()>;
+
+/// One of the style sheet's tones: "primary", "muted", "danger", or "" for none.
+void set_tone(QWidget* widget, const char* tone);
+/// Gives it a surface and a border.
+void make_card(QFrame* frame);
+QFont scaled(QFont font, double factor);
+
+/// Its text is never read as markup.
+QLabel* make_label(const QString& text = {}, const char* tone = "");
+/// A label that wraps.
+QLabel* make_paragraph(const QString& text = {}, const char* tone = "muted");
+QPushButton* make_button(const QString& text, Action action, const char* tone = "");
+QPushButton* make_menu_button(const QString& text, QMenu* menu);
+QToolButton* make_tool(Symbol symbol, const QString& name, Action action);
+/// Items are pairs of a text and the value that `chosen` is given.
+QComboBox* make_choice(const QString& name, const QList<std::pair<QString, QString>>& items,
+                       std::function<void(const QString& value)> chosen);
+/// Shows the item with that value, or else the first.
+void show_choice(QComboBox* box, const QString& value);
+/// It counts to 1000.
+QProgressBar* make_progress_bar(const QString& name);
+
+/// A null stands for space that stretches.
+QHBoxLayout* make_row(std::initializer_list<QWidget*> widgets);
+/// With a page's margins.
+QVBoxLayout* make_page_layout(QWidget* page);
+/// The keys work while `owner` is shown.
+void add_shortcut(QWidget* owner, const QKeySequence& keys, Action action);
+
+/// One line that gives way in the middle, rather than widen the window.
+class ElidedLabel : public QLabel {
+public:
+    explicit ElidedLabel(const QString& text = {});
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
+QLabel* make_title(const QString& text);
+
+/// What a page shows while it has nothing else.
+QFrame* make_empty_state(Symbol symbol, const QString& title, const QString& advice,
+                         std::initializer_list<QWidget*> buttons = {});
+
+}  // namespace earful::desktop

@@ -1,0 +1,67 @@
+# What is installed beside the programs, and the Debian packages.
+
+function(earful_install_man_page page component)
+  get_filename_component(name ${page} NAME)
+  add_custom_command(OUTPUT ${name}.gz DEPENDS ${page} COMMAND gzip -9nc ${page} > ${name}.gz)
+  add_custom_target(${name}-page ALL DEPENDS ${name}.gz)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1
+          COMPONENT ${component})
+endfunction()
+
+function(earful_package component name summary)
+  string(TOUPPER ${component} upper)
+  set(CPACK_COMPONENTS_ALL ${CPACK_COMPONENTS_ALL} ${component} PARENT_SCOPE)
+  set(CPACK_DEBIAN_${upper}_PACKAGE_NAME ${name} PARENT_SCOPE)
+  set(CPACK_DEBIAN_${upper}_DESCRIPTION ${summary} PARENT_SCOPE)
+  install(FILES copyright ../NOTICE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/${name}
+          COMPONENT ${component})
+endfunction()
+
+# A program for another machine cannot run here.
+if(NOT CMAKE_CROSSCOMPILING)
+  add_executable(earful-manual manual/completion.cpp manual/main.cpp manual/man_page.cpp)
+  earful_embed_text(earful-manual ${CMAKE_CURRENT_SOURCE_DIR}/manual/opening.man)
+  earful_embed_text(earful-manual ${CMAKE_CURRENT_SOURCE_DIR}/manual/closing.man)
+  target_link_libraries(earful-manual PRIVATE earful_app)
+  add_custom_command(OUTPUT earful.1 earful.bash _earful earful.fish COMMAND earful-manual
+                     DEPENDS earful-manual)
+  set(made ${CMAKE_CURRENT_BINARY_DIR})
+  set(data ${CMAKE_INSTALL_DATADIR})
+  earful_install_man_page(${made}/earful.1 cli)
+  install(FILES ${made}/earful.bash DESTINATION ${data}/bash-completion/completions RENAME earful
+          COMPONENT cli)
+  install(FILES ${made}/_earful DESTINATION ${data}/zsh/vendor-completions COMPONENT cli)
+  install(FILES ${made}/earful.fish DESTINATION ${data}/fish/vendor_completions.d COMPONENT cli)
+endif()
+install(FILES ../README.md TYPE DOC COMPONENT cli)
+install(DIRECTORY ../docs TYPE DOC COMPONENT cli)
+
+# dpkg-shlibdeps finds the libraries. These are what is loaded or read at run time.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, libasound2-plugins")
+earful_package(cli earful "The command line: transcribes files and live audio, and finds speech.")
+earful_package(library libearful-dev "The C++ library, with its headers and its CMake package.")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
+
+if(EARFUL_DESKTOP)
+  earful_package(desktop earful-desktop "The window: live captions, a queue of files, and review.")
+  set(CPACK_DEBIAN_DESKTOP_PACKAGE_DEPENDS "${CPACK_DEBIAN_PACKAGE_DEPENDS}, qt6-qpa-plugins")
+  set(CPACK_DEBIAN_DESKTOP_PACKAGE_RECOMMENDS "earful, xdg-utils")
+  earful_install_man_page(${CMAKE_CURRENT_SOURCE_DIR}/earful-desktop.1 desktop)
+  install(FILES earful.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications COMPONENT desktop)
+  install(FILES ../assets/earful.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps
+          COMPONENT desktop)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Earful project")
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION sound)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+include(CPack)
