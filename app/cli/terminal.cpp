@@ -70,13 +70,6 @@ void write_or_drop(int descriptor, std::string_view bytes) noexcept {
     }
 }
 
-void silence_libraries() {
-#if defined(__GLIBC__)
-    if (environment("EARFUL_AUDIO_DEBUG")) return;
-    if (std::FILE* nowhere = std::fopen("/dev/null", "we")) stderr = nowhere;
-#endif
-}
-
 MutedKeyboard::MutedKeyboard(int descriptor) : descriptor_(descriptor) {
     renew();
 }

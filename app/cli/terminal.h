@@ -19,10 +19,6 @@ bool is_stored(int descriptor);
 /// For a terminal or standard error, where there is nowhere left to report a failure.
 void write_or_drop(int descriptor, std::string_view bytes) noexcept;
 
-/// Discards what ALSA, JACK and PortAudio print, unless EARFUL_AUDIO_DEBUG is set. They write to
-/// C's `stderr`; the descriptor, which we and crash reports use, stays as it is.
-void silence_libraries();
-
 /// Keeps typing from showing on a terminal, where it would move the cursor. One at a time.
 class MutedKeyboard {
 public:

@@ -13,6 +13,7 @@
 #include "app/desktop/settings.h"
 #include "app/desktop/single_instance.h"
 #include "app/desktop/work.h"
+#include "audio/capture/devices.h"
 #include "support/machine.h"
 
 namespace earful::desktop {
@@ -85,6 +86,7 @@ int main(int count, char** arguments) {
         return 0;
     }
     const QApplication application(count, arguments);  // It takes its own options out.
+    earful::silence_libraries();  // Not sooner: Qt says there why it has no display.
     QApplication::setApplicationName("Earful");
     QApplication::setApplicationVersion(EARFUL_VERSION);
     QApplication::setDesktopFileName("earful");

@@ -64,6 +64,7 @@ MainWindow::~MainWindow() {
 void MainWindow::build_layout() {
     sidebar_->setObjectName("sidebar");
     sidebar_->setAccessibleName("Pages");
+    sidebar_->ensurePolished();  // Or its rows are laid out without their padding.
     sidebar_->setIconSize({20, 20});
     sidebar_->setFocusPolicy(Qt::TabFocus);
     sidebar_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -123,7 +124,7 @@ void MainWindow::connect_pages() {
 
 void MainWindow::show_page(QWidget* page) {
     sidebar_->setCurrentRow(pages_->indexOf(page));
-    page->setFocus();
+    focus_first_in(page);
 }
 
 void MainWindow::review(const std::filesystem::path& transcript) {

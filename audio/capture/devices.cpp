@@ -43,6 +43,13 @@ std::vector<const Device*> matching(const std::string& typed, std::span<const De
 
 }  // namespace
 
+void silence_libraries() {
+#if defined(__GLIBC__)
+    if (environment("EARFUL_AUDIO_DEBUG")) return;
+    if (std::FILE* nowhere = std::fopen("/dev/null", "we")) stderr = nowhere;
+#endif
+}
+
 std::vector<Device> list_devices() {
     const auto server = SoundServer::connect();
     std::vector<Device> devices = server ? server->sources() : port_audio_devices();

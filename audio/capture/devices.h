@@ -12,6 +12,10 @@ namespace earful {
 /// The sound server's sources if there is one, or else PortAudio's inputs. Microphones come first.
 std::vector<Device> list_devices();
 
+/// Discards what ALSA, JACK and PortAudio print, unless EARFUL_AUDIO_DEBUG is set. They write to
+/// C's `stderr`; the descriptor, which we and crash reports use, stays as it is.
+void silence_libraries();
+
 /// Which device to record from, now and whenever the devices change.
 class DeviceChoice {
 public:

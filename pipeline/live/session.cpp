@@ -150,7 +150,8 @@ private:
             language_warning_ = unclear_warning(name, "this speech");
         engine_.emplace(options, *detector_.model, capabilities);
         emit(std::move(listening));
-        if (recorder_) emit(Notice{fmt::format("saving to {}.*", recorder_->prefix()), false});
+        if (recorder_ && options_.announces_saving)
+            emit(Notice{fmt::format("saving to {}.*", recorder_->prefix()), false});
     }
 
     void warning(std::string_view message) override {

@@ -22,6 +22,7 @@ struct LiveOptions {
     /// Requesting these does what `stop` and `abandon` do, even from a signal handler.
     const Cancellation* stop = &Cancellation::never();
     const Cancellation* abandon = &Cancellation::never();
+    bool announces_saving = true;
 };
 
 /// What a display shows beside the text.

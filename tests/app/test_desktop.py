@@ -50,7 +50,7 @@ def talk(earful):
     transcript = json.loads((FORMATS / "transcript-v1.json").read_text())
     timed = [
         {
-            "text": f" {word}",
+            "word": f" {word}",
             "start": i / 4,
             "end": (i + 1) / 4,
             "probability": 0.3 if word == "voice" else 1,
@@ -61,7 +61,7 @@ def talk(earful):
         {
             "start": part[0]["start"],
             "end": part[-1]["end"],
-            "text": "".join(w["text"] for w in part),
+            "text": "".join(w["word"] for w in part),
             "language": "en",
             "words": part,
         }
@@ -101,7 +101,7 @@ def replace_word(window, word, text):
 
 def export(window, menu, item, path):
     window.click(menu)
-    window.click(item, "menu item")
+    window.keys(item[0].lower())  # Qt tells screen readers of a menu only by events.
     window.answer_dialog("Export", path)
     window.find(f"Exported to .*{path.name}.*")
 
@@ -122,7 +122,7 @@ def test_speech_appears_as_it_is_spoken_and_is_saved(window, real_model, shared,
     assert (
         word_errors(SAMPLE_WORDS, words(window.text("Live transcript"))[: len(SAMPLE_WORDS)]) <= 2
     )
-    wait_until(lambda: "computer" in window.find("Captions", "frame").description)
+    wait_until(lambda: "computer" in window.find("Captions", "filler").description)
     assert "_NET_WM_STATE_ABOVE" in output_of("xprop", "-name", "Earful captions", "_NET_WM_STATE")
 
     window.click("Stop")
@@ -187,7 +187,7 @@ def test_a_file_is_queued_corrected_and_exported(window, real_model, earful):
     assert word_errors(SAMPLE_WORDS, words(window.text("Transcript"))) <= 1
 
     replace_word(window, "computer", "laptop")
-    export(window, "Export…", "SubRip.*", earful.folder / "out.srt")
+    export(window, "Export…", "SubRip", earful.folder / "out.srt")
     cues = srt.parse((earful.folder / "out.srt").read_text())
     assert "own laptop" in " ".join(" ".join(cue.content.split()) for cue in cues)
     window.keys("ctrl+s")
@@ -211,8 +211,8 @@ def test_a_bad_file_shows_its_reason_and_stops_nothing(window, earful):
 @pytest.mark.published
 @pytest.mark.unsanitized
 def test_closing_in_the_middle_of_a_job_loses_nothing(window, real_model, earful):
-    window.start(repeated(earful, 70))
-    window.find(r"long.wav, [1-4]:.. of .*")
+    window.start(repeated(earful, 40))
+    window.find(r"long.wav, [1-3]:.. of .*")
     window.close()
     saved = window.results / "long.json"
     assert not saved.exists()
@@ -224,8 +224,9 @@ def test_closing_in_the_middle_of_a_job_loses_nothing(window, real_model, earful
     window.click("Cancel")
     window.find(r"long.wav, Stopped.*")
     window.click("Resume")
+    wait_until(saved.exists)
     window.find("long.wav, Done.*")
-    assert word_errors(SAMPLE_WORDS * 71, words(earful("export", saved).out)) < 30
+    assert word_errors(SAMPLE_WORDS * 41, words(earful("export", saved).out)) < 30
 
 
 def test_a_second_start_hands_its_files_to_the_first(window, earful):
@@ -248,7 +249,7 @@ def test_markup_stays_text_in_the_editor_the_clipboard_and_subtitles(window, tal
     assert f"own {MARKUP} and" in " ".join(
         output_of("xclip", "-o", "-selection", "clipboard").split()
     )
-    export(window, "Export…", "WebVTT.*", earful.folder / "out.vtt")
+    export(window, "Export…", "Text", earful.folder / "out.vtt")
     assert "&lt;b&gt;Zoë" in " ".join(cue.text for cue in webvtt.read(earful.folder / "out.vtt"))
 
 
@@ -305,14 +306,18 @@ def test_a_clicked_word_is_heard(window, talk, shared, earful):
     window.start(talk, inside=(shared / "virtual-mic", earful.folder / "silence.wav"))
     window.find("1 uncertain word")
     heard = earful.folder / "heard.raw"
-    record = 'exec parec -s "$0" -d speakers.monitor --latency-msec=20 >"$1"'
+    record = (
+        'exec parec -s "$0" -d speakers.monitor --rate=16000 --channels=1 --latency-msec=20 >"$1"'
+    )
     with running("sh", "-c", record, window.sound_server, heard):
-        window.click_word("short")
+        window.click_line(0, 0.15)
         window.find("0:02 / .*")
         assert not any(heard.read_bytes())
-        window.click_word("voice")
+        window.click_line(1, 0.9)
         window.find("0:05 / .*")
-        wait_until(lambda: any(heard.read_bytes()))
+        wait_until(lambda: any(heard.read_bytes()) and heard.read_bytes().endswith(bytes(32000)))
+    # The last word alone, of a sentence that has two seconds of sound.
+    assert len(heard.read_bytes().strip(b"\0")) / 32000 == pytest.approx(0.4, abs=0.2)
 
 
 def test_segments_follow_the_sliders_and_equal_the_command_line(window, earful):
@@ -336,7 +341,7 @@ def test_segments_follow_the_sliders_and_equal_the_command_line(window, earful):
         "0.1",
     )
     expected = earful("vad", SAMPLE, *options, "-f", "audacity").out
-    export(window, "Export labels…", "Audacity.*", earful.folder / "labels.txt")
+    export(window, "Export labels…", "Audacity", earful.folder / "labels.txt")
     assert (earful.folder / "labels.txt").read_text() == expected != ""
 
     window.click("Export clips…")

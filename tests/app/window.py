@@ -6,6 +6,7 @@ import re
 import select
 import signal
 import subprocess
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -172,6 +173,7 @@ class Window:
             assert self.process
             assert self.process.poll() is None, self.errors.read_text()
             found[:] = self.matching(name, role)
+            time.sleep(0 if found else 0.15)  # Looking keeps both programs busy.
             return bool(found)
 
         try:
@@ -203,12 +205,13 @@ class Window:
         wait_until(lambda: is_in_state(control, "ENABLED"))
         self.click_at(*control.queryComponent().getExtents(0))
 
-    def click_word(self, word: str) -> None:
-        start = self.text("Transcript").index(word)
-        self.click_at(*self.find("Transcript").queryText().getCharacterExtents(start + 1, 0))
+    def click_line(self, number: int, share: float) -> None:
+        """So far along a paragraph of one line. Qt does not tell where an editor's words are."""
+        x, y, width, _ = self.find("Transcript").queryComponent().getExtents(0)
+        self.click_at(x + int(share * width), y + 14 + 28 * number, 0, 20)
 
     def keys(self, *keys: str) -> None:
-        output_of("xdotool", "key", *keys)
+        output_of("xdotool", "key", *keys, "sleep", "0.1")
 
     def type(self, text: Argument) -> None:
         output_of("xdotool", "type", "--", text)

@@ -60,7 +60,7 @@ FilesPage::FilesPage(const Settings& settings)
     layout->addLayout(make_row({make_title("Files"), add_files, add_folder, show_folder}));
     layout->addWidget(banner_);
     layout->addWidget(body_, 1);
-    setFocusProxy(add_files);
+    set_first_focus(this, add_files);
 
     add_shortcut(this, QKeySequence::Open, [add_files] { add_files->click(); });
     add_shortcut(list_, QKeySequence::Delete, [this] { remove_->click(); });

@@ -39,7 +39,7 @@ LivePage::LivePage(Settings& settings)
           "Listen to", {{"Microphone", "microphone"}, {"System audio", "system"}, {"Both", "both"}},
           [this](const QString& source) { settings_.set(&Preferences::source, source); })),
       microphone_(make_choice(
-          "Microphone", {{"Default microphone", ""}},
+          "Microphone", {{"Default device", ""}},
           [this](const QString& name) { settings_.set(&Preferences::microphone, name); })),
       show_captions_(
           make_button("Captions", [this] { captions_.setVisible(show_captions_->isChecked()); })),
@@ -91,7 +91,7 @@ void LivePage::build_layout() {
     layout->addWidget(body_, 1);
     layout->addLayout(
         make_row({status_, gauges_[0].name, gauges_[0].meter, gauges_[1].name, gauges_[1].meter}));
-    setFocusProxy(start_);
+    set_first_focus(this, start_);
 }
 
 void LivePage::showEvent(QShowEvent* /*event*/) {

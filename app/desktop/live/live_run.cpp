@@ -34,6 +34,7 @@ LiveOptions options_of(const Preferences& preferences, const Cancellation& stop)
                         {},
                         {}};
     options.stop = &stop;
+    options.announces_saving = false;
     return options;
 }
 

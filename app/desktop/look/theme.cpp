@@ -91,6 +91,7 @@ Theme::Theme(const Settings& settings)
     apply();
     connect(&settings, &Settings::changed, this, &Theme::apply);
 
+    qRegisterMetaType<QDBusVariant>();  // The slot's types are looked up by name.
     QDBusConnection bus = QDBusConnection::sessionBus();
     bus.connect(portal, portal_path, portal_settings, "SettingChanged", this,
                 SLOT(hear_portal(QString, QString, QDBusVariant)));

@@ -1,9 +1,8 @@
 #pragma once
 
+#include <QDBusVariant>
 #include <QObject>
 #include <optional>
-
-class QDBusVariant;
 
 namespace earful::desktop {
 

@@ -27,13 +27,21 @@ namespace {
 constexpr const char* transcript_filter = "Transcripts (*.json *.jsonl);;All files (*)";
 
 QString title_of(const TranscriptFormat& format) {
-    static const QMap<QString, QString> titles{{"txt", "Text"},
-                                               {"json", "Earful transcript"},
-                                               {"srt", "SubRip subtitles"},
-                                               {"vtt", "WebVTT subtitles"},
-                                               {"tsv", "Table"}};
+    static const QMap<QString, QString> titles{{"txt", "&Text"},
+                                               {"json", "&Earful transcript"},
+                                               {"srt", "&SubRip subtitles"},
+                                               {"vtt", "&WebVTT subtitles"},
+                                               {"tsv", "Ta&ble"}};
     const QString name = to_qt(format.name);
     return titles.value(name, name) + " (." + name + ")…";
+}
+
+/// An extension that the user types outweighs the menu.
+const TranscriptFormat& format_for(const fs::path& path, const TranscriptFormat& chosen) {
+    for (const TranscriptFormat& format : transcript_formats()) {
+        if (path.extension() == '.' + std::string(format.name)) return format;
+    }
+    return chosen;
 }
 
 QString facts_of(const Transcript& transcript) {
@@ -77,7 +85,7 @@ ReviewPage::ReviewPage(const Settings& settings)
     layout->addLayout(make_row({title_, open_button, copy_, export_, save_}));
     layout->addWidget(banner_);
     layout->addWidget(body_, 1);
-    setFocusProxy(open_button);
+    set_first_focus(this, open_button);
 
     add_shortcut(this, QKeySequence::Open, [open_button] { open_button->click(); });
     add_shortcut(this, QKeySequence::Save, [this] { save_->click(); });
@@ -144,7 +152,7 @@ void ReviewPage::show_transcript(TranscriptFile file, Transcript transcript) {
     facts_->setText(facts_of(transcript));
     editor_->load(std::move(transcript));
     body_->setCurrentIndex(1);
-    setFocusProxy(editor_);
+    set_first_focus(this, editor_);
     if (isVisible()) editor_->setFocus();
     load_audio(audio_of(editor_->original(), file_->opened()));
     show_state();
@@ -183,9 +191,8 @@ void ReviewPage::show_marks() {
     qsizetype doubts = 0;
     for (const Transcript::Segment& segment : editor_->segments()) {
         segments.push_back(segment.time);
-        doubts += std::ranges::count_if(segment.words, [](const Word& word) {
-            return word.probability < TranscriptEditor::certain;
-        });
+        doubts += std::ranges::count_if(
+            segment.words, [this](const Word& word) { return editor_->is_uncertain(word); });
     }
     std::vector<Interval> gaps;
     for (const Transcript::Gap& gap : editor_->original().gaps) gaps.push_back(gap.time);
@@ -262,7 +269,8 @@ void ReviewPage::export_as(const TranscriptFormat& format) {
     const fs::path suggestion = fs::path(file_->opened()).replace_extension(format.name);
     choose_new_file(this, "Export", suggestion, [this, &format](const fs::path& path) {
         exporting_.start(
-            [path, &format, transcript = editor_->corrected(), tracks = tracks_](Work::Link&) {
+            [path, &format = format_for(path, format), transcript = editor_->corrected(),
+             tracks = tracks_](Work::Link&) {
                 write_export(path, format.write(transcript, {}), tracks);
             },
             [this, path](const Work::Outcome& outcome) {

@@ -18,6 +18,20 @@ constexpr int typing_pause = 3000;  ///< In milliseconds.
 /// Word times are a little late or early, and a clipped first sound is hard to make out.
 constexpr Samples lead_in = milliseconds(80);
 
+/// Words below it are marked. Some models are surer than others even when they are wrong, so it
+/// rises as far as the least likely twentieth of the words.
+float least_certain_in(const Transcript& transcript) {
+    constexpr float lowest = 0.6F;
+    constexpr float highest = 0.8F;
+    std::vector<float> all;
+    for (const Transcript::Segment& segment : transcript.segments) {
+        for (const Word& word : segment.words) all.push_back(word.probability);
+    }
+    if (all.empty()) return lowest;
+    std::ranges::sort(all);
+    return std::clamp(all[all.size() / 20], lowest, highest);
+}
+
 class SpacedLayout final : public QPlainTextDocumentLayout {
 public:
     using QPlainTextDocumentLayout::QPlainTextDocumentLayout;
@@ -64,6 +78,7 @@ TranscriptEditor::TranscriptEditor() : margin_(new QWidget(this)) {
 
 void TranscriptEditor::load(Transcript transcript) {
     correction_ = Correction(std::move(transcript));
+    certain_ = least_certain_in(original());
     setPlainText(to_qt(join(correction_.original_lines(), "\n")));
     fit_margin();
 }
@@ -109,7 +124,7 @@ std::vector<TranscriptEditor::Span> TranscriptEditor::spans_of(const QTextBlock&
         if (place < 0) continue;
         done = place + shown.size();
         spans.push_back({start + static_cast<int>(place), start + static_cast<int>(done), word.time,
-                         word.probability < certain});
+                         is_uncertain(word)});
     }
     return spans;
 }

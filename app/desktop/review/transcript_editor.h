@@ -13,9 +13,6 @@ namespace earful::desktop {
 class TranscriptEditor : public QPlainTextEdit {
     Q_OBJECT
 public:
-    /// Words below this probability are marked.
-    static constexpr float certain = 0.6F;
-
     TranscriptEditor();
 
     void load(Transcript transcript);
@@ -34,6 +31,7 @@ public:
     void find_match(bool backwards);
     /// Which match is selected, from 1 or else 0, and how many there are.
     std::pair<int, int> match_count() const;
+    bool is_uncertain(const Word& word) const { return word.probability < certain_; }
     /// Selects and plays the next uncertain word. Returns false if there is none.
     bool find_uncertain();
     void play_at_cursor();
@@ -69,6 +67,7 @@ private:
     void paint_margin();
     void fit_margin();
 
+    float certain_ = 0;
     Correction correction_{{}};
     std::vector<Transcript::Segment> segments_;
     QWidget* margin_;

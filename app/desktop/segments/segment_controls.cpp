@@ -10,6 +10,7 @@ namespace earful::desktop {
 SegmentControls::SegmentControls() : grid_(new QGridLayout(this)) {
     grid_->setContentsMargins({});
     grid_->setHorizontalSpacing(10);
+    grid_->setVerticalSpacing(8);
     grid_->setColumnStretch(1, 1);
     grid_->addWidget(make_label("Preset"), 0, 0);
     grid_->addWidget(

@@ -21,10 +21,10 @@ namespace {
 
 QString title_of(const SegmentFormat& format) {
     static const QMap<QString, QString> titles{
-        {"table", "Readable table"},     {"json", "JSON"},
-        {"jsonl", "JSON Lines"},         {"csv", "CSV"},
-        {"audacity", "Audacity labels"}, {"rttm", "RTTM"},
-        {"textgrid", "Praat TextGrid"},  {"kaldi", "Kaldi segments"}};
+        {"table", "&Readable table"},     {"json", "&JSON"},
+        {"jsonl", "JSON &Lines"},         {"csv", "&CSV"},
+        {"audacity", "&Audacity labels"}, {"rttm", "R&TTM"},
+        {"textgrid", "&Praat TextGrid"},  {"kaldi", "&Kaldi segments"}};
     return titles.value(to_qt(format.name), to_qt(format.name)) + "…";
 }
 
@@ -72,7 +72,7 @@ SegmentsPage::SegmentsPage()
     layout->addLayout(make_row({title_, open_button, labels_, clips_}));
     layout->addWidget(banner_);
     layout->addWidget(body_, 1);
-    setFocusProxy(open_button);
+    set_first_focus(this, open_button);
 
     add_shortcut(this, QKeySequence::Open, [open_button] { open_button->click(); });
     add_shortcut(this, Qt::CTRL | Qt::Key_E, [this] { labels_->click(); });

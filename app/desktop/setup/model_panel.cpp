@@ -107,7 +107,7 @@ ModelPanel::ModelPanel(Settings& settings)
     layout->addWidget(description_);
     layout->addWidget(progress_);
     layout->addWidget(status_);
-    setFocusProxy(button_);
+    set_first_focus(this, button_);
     show_state();
 }
 

@@ -32,7 +32,7 @@ SettingsPage::SettingsPage(Settings& settings)
       title_(make_title({})),
       welcome_(make_paragraph(
           "Earful turns speech into text on this computer. Your audio and transcripts "
-          "never leave it.\n\nIt needs a speech model, which it downloads once from "
+          "never leave it. It needs a speech model, which it downloads once from "
           "huggingface.co.",
           "")),
       model_panel_(new ModelPanel(settings)),
@@ -55,7 +55,7 @@ SettingsPage::SettingsPage(Settings& settings)
     setWidget(column);
     setWidgetResizable(true);
     setFrameShape(QFrame::NoFrame);
-    setFocusProxy(model_panel_);
+    set_first_focus(this, model_panel_);
 
     connect(&settings, &Settings::changed, this, &SettingsPage::show_settings);
     connect(model_panel_, &ModelPanel::ready, this, &SettingsPage::show_settings);

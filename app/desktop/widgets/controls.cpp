@@ -8,6 +8,24 @@
 #include <QStyle>
 
 namespace earful::desktop {
+namespace {
+
+/// A style sheet that rounds a box also takes its arrow away.
+class Choice : public QComboBox {
+public:
+    Choice() { setProperty("framed", true); }
+
+protected:
+    void paintEvent(QPaintEvent* event) override {
+        QComboBox::paintEvent(event);
+        QPainter painter(this);
+        icon_of(Symbol::down, &Colours::muted)
+            .paint(&painter, {width() - 23, 0, 14, height()}, Qt::AlignCenter,
+                   isEnabled() ? QIcon::Normal : QIcon::Disabled);
+    }
+};
+
+}  // namespace
 
 void set_tone(QWidget* widget, const char* tone) {
     if (widget->property("tone").toString() == tone) return;
@@ -43,6 +61,7 @@ QLabel* make_paragraph(const QString& text, const char* tone) {
 QPushButton* make_button(const QString& text, Action action, const char* tone) {
     auto* button = new QPushButton(text);
     button->setProperty("tone", tone);
+    button->setIconSize({22, 16});  // The spare width parts an icon from its text.
     button->setFocusPolicy(Qt::TabFocus);
     button->setAutoDefault(true);  // Enter presses it too.
     QObject::connect(button, &QPushButton::clicked, button, std::move(action));
@@ -71,7 +90,7 @@ QToolButton* make_tool(Symbol symbol, const QString& name, Action action) {
 
 QComboBox* make_choice(const QString& name, const QList<std::pair<QString, QString>>& items,
                        std::function<void(const QString&)> chosen) {
-    auto* box = new QComboBox;
+    auto* box = new Choice;
     box->setAccessibleName(name);
     box->setAccessibleDescription(name);  // On Linux, Qt gives the current text as the name.
     box->setMaxVisibleItems(16);
@@ -114,6 +133,15 @@ void add_shortcut(QWidget* owner, const QKeySequence& keys, Action action) {
     QObject::connect(new QShortcut(keys, owner), &QShortcut::activated, owner, std::move(action));
 }
 
+void set_first_focus(QWidget* holder, QWidget* first) {
+    holder->setProperty("first_focus", QVariant::fromValue(first));
+}
+
+void focus_first_in(QWidget* holder) {
+    while (auto* first = holder->property("first_focus").value<QWidget*>()) holder = first;
+    holder->setFocus();
+}
+
 ElidedLabel::ElidedLabel(const QString& text) {
     setTextFormat(Qt::PlainText);
     setText(text);
@@ -138,8 +166,7 @@ QLabel* make_title(const QString& text) {
     return label;
 }
 
-QFrame* make_empty_state(Symbol symbol, const QString& title, const QString& advice,
-                         std::initializer_list<QWidget*> buttons) {
+QFrame* make_empty_state(Symbol symbol, const QString& title, const QString& advice) {
     class Picture : public QWidget {
     public:
         explicit Picture(Symbol shown) : icon_(icon_of(shown, &Colours::accent)) {
@@ -162,16 +189,11 @@ QFrame* make_empty_state(Symbol symbol, const QString& title, const QString& adv
     heading->setFont(scaled(heading->font(), 1.25));
     QLabel* body = make_paragraph(advice);
     for (QLabel* label : {heading, body}) label->setAlignment(Qt::AlignHCenter);
-    QHBoxLayout* row = make_row(buttons);
-    row->insertStretch(0);
-    row->addStretch();
 
     QVBoxLayout* layout = make_page_layout(frame);
     layout->addStretch(2);
     for (QWidget* widget : std::initializer_list<QWidget*>{new Picture(symbol), heading, body})
         layout->addWidget(widget);
-    layout->addSpacing(4);
-    layout->addLayout(row);
     layout->addStretch(3);
     return frame;
 }

@@ -56,7 +56,10 @@ protected:
 QLabel* make_title(const QString& text);
 
 /// What a page shows while it has nothing else.
-QFrame* make_empty_state(Symbol symbol, const QString& title, const QString& advice,
-                         std::initializer_list<QWidget*> buttons = {});
+QFrame* make_empty_state(Symbol symbol, const QString& title, const QString& advice);
+
+/// Where the keyboard starts in `holder`. A focus proxy would make Tab skip the controls before it.
+void set_first_focus(QWidget* holder, QWidget* first);
+void focus_first_in(QWidget* holder);
 
 }  // namespace earful::desktop

@@ -13,7 +13,7 @@ namespace earful::desktop {
 namespace {
 
 constexpr Samples frame = milliseconds(10);  ///< Of a probability, and of the scroll bar.
-constexpr Samples first_span = milliseconds(60'000);
+constexpr Samples first_span = milliseconds(90'000);
 constexpr Samples shortest_span = milliseconds(2000);
 constexpr Samples key_step = milliseconds(2000);
 constexpr double closest_ticks = 70;  ///< In pixels.
