@@ -17,6 +17,7 @@
 #include "app/desktop/main_window.h"
 #include "app/desktop/review/transcript_editor.h"
 #include "app/desktop/settings.h"
+#include "audio/capture/devices.h"
 #include "pipeline/formats/json.h"
 #include "support/machine.h"
 
@@ -100,6 +101,7 @@ int main(int count, char** arguments) {
     using namespace earful::desktop;
     earful::keep_large_blocks_off_the_heap();
     const QApplication application(count, arguments);
+    earful::silence_libraries();
     {
         Settings settings;
         const Theme theme(settings);
