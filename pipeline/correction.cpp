@@ -77,6 +77,10 @@ public:
         for (Piece& piece : new_) {
             if (!piece.is_word()) {
                 if (!original_.timed_words) segment.words.clear();
+                const auto gap =
+                    std::ranges::find(original_.gaps, segment.time, &Transcript::Gap::time);
+                if (gap != original_.gaps.end() && !gap->speaker.empty())
+                    segment.speaker = gap->speaker;
                 segments.push_back(std::exchange(segment, {}));
                 continue;
             }
@@ -166,6 +170,21 @@ private:
     std::vector<Piece> new_;
 };
 
+/// Text alone cannot tell which of two equal lines was removed.
+void follow_origins(std::vector<Match>& kept, std::span<const std::string> before,
+                    std::span<const int> origins) {
+    const auto follow = [&](std::size_t index) {
+        const auto origin = static_cast<std::size_t>(origins[kept[index].after]);
+        const std::size_t first = index > 0 ? kept[index - 1].before + 1 : 0;
+        const std::size_t end = index + 1 < kept.size() ? kept[index + 1].before : before.size();
+        if (first <= origin && origin < end && before[origin] == before[kept[index].before])
+            kept[index].before = origin;
+    };
+    // A line makes room for its neighbour, on either side.
+    for (std::size_t index = kept.size(); index-- > 0;) follow(index);
+    for (std::size_t index = 0; index < kept.size(); ++index) follow(index);
+}
+
 }  // namespace
 
 Correction::Correction(Transcript original) : original_(std::move(original)) {
@@ -173,7 +192,8 @@ Correction::Correction(Transcript original) : original_(std::move(original)) {
         lines_.emplace_back(trim(single_line(segment.text)));
 }
 
-std::vector<Segment> Correction::segments_for(std::span<const std::string> lines) const {
+std::vector<Segment> Correction::segments_for(std::span<const std::string> lines,
+                                              std::span<const int> origins) const {
     const std::span old(original_.segments);
     std::vector<Segment> segments;
     segments.reserve(lines.size());
@@ -188,8 +208,10 @@ std::vector<Segment> Correction::segments_for(std::span<const std::string> lines
                 earlier != nullptr ? earlier : later)
             .append_to(segments);
     };
+    std::vector<Match> kept = common_subsequence(lines_, lines);
+    if (!origins.empty()) follow_origins(kept, lines_, origins);
     Match from;
-    for (const Match match : common_subsequence(lines_, lines)) {
+    for (const Match match : kept) {
         retime(from, match);
         segments.push_back(old[match.before]);
         from = {match.before + 1, match.after + 1};
@@ -198,9 +220,20 @@ std::vector<Segment> Correction::segments_for(std::span<const std::string> lines
     return segments;
 }
 
-Transcript Correction::transcript_for(std::span<const std::string> lines) const {
+std::vector<Transcript::Gap> Correction::gaps_beside(std::span<const Segment> segments) const {
+    std::vector<Transcript::Gap> gaps = original_.gaps;
+    std::erase_if(gaps, [&](const Transcript::Gap& gap) {
+        return std::ranges::count(segments, gap.time, &Segment::time) >
+               std::ranges::count(original_.segments, gap.time, &Segment::time);
+    });
+    return gaps;
+}
+
+Transcript Correction::transcript_for(std::span<const std::string> lines,
+                                      std::span<const int> origins) const {
     Transcript transcript = original_;
-    transcript.segments = segments_for(lines);
+    transcript.segments = segments_for(lines, origins);
+    transcript.gaps = gaps_beside(transcript.segments);
     std::erase_if(transcript.segments, [](const Segment& one) { return trim(one.text).empty(); });
     transcript.put_in_order();
     return transcript;

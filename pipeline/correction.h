@@ -21,9 +21,15 @@ public:
     /// One for each segment.
     const std::vector<std::string>& original_lines() const { return lines_; }
 
-    /// One for each line. A blank line's has no text.
-    std::vector<Transcript::Segment> segments_for(std::span<const std::string> lines) const;
-    Transcript transcript_for(std::span<const std::string> lines) const;
+    /// One for each line. A blank line's has no text. `origins` may give, for each line, the
+    /// segment that an editor believes it was, or -1; that only chooses among segments of equal
+    /// text.
+    std::vector<Transcript::Segment> segments_for(std::span<const std::string> lines,
+                                                  std::span<const int> origins = {}) const;
+    Transcript transcript_for(std::span<const std::string> lines,
+                              std::span<const int> origins = {}) const;
+    /// The original's gaps, but for those that one of `segments` now fills.
+    std::vector<Transcript::Gap> gaps_beside(std::span<const Transcript::Segment> segments) const;
 
 private:
     Transcript original_;

@@ -12,25 +12,46 @@ constexpr std::size_t largest_table = 1U << 16U;
 
 using Items = std::span<const std::string>;
 
+/// Of adding or removing it. At a tie, a line's end moves sooner than a word does.
+std::uint32_t cost_of(const std::string& item) {
+    return item == "\n" ? 9 : 10;
+}
+
+std::uint32_t cost_of_pairing(const std::string& before, const std::string& after) {
+    if (before == after) return 0;
+    return before == "\n" || after == "\n" ? 20 : 11;
+}
+
 std::vector<Match> by_table(Items before, Items after) {
     const std::size_t width = after.size() + 1;
-    std::vector<std::uint16_t> longest((before.size() + 1) * width);  // From each place on.
+    std::vector<std::uint32_t> least((before.size() + 1) * width);  // From each place on.
     const auto at = [&](std::size_t i, std::size_t j) -> auto& {
-        return longest[i * width + j];
+        return least[i * width + j];
     };
+    const auto paired = [&](std::size_t i, std::size_t j) {
+        return at(i + 1, j + 1) + cost_of_pairing(before[i], after[j]);
+    };
+    const auto removed = [&](std::size_t i, std::size_t j) {
+        return at(i + 1, j) + cost_of(before[i]);
+    };
+    const auto added = [&](std::size_t i, std::size_t j) {
+        return at(i, j + 1) + cost_of(after[j]);
+    };
+    for (std::size_t j = after.size(); j-- > 0;) at(before.size(), j) = added(before.size(), j);
     for (std::size_t i = before.size(); i-- > 0;) {
-        for (std::size_t j = after.size(); j-- > 0;) {
-            at(i, j) = before[i] == after[j] ? static_cast<std::uint16_t>(at(i + 1, j + 1) + 1)
-                                             : std::max(at(i + 1, j), at(i, j + 1));
-        }
+        at(i, after.size()) = removed(i, after.size());
+        for (std::size_t j = after.size(); j-- > 0;)
+            at(i, j) = std::min({paired(i, j), removed(i, j), added(i, j)});
     }
     std::vector<Match> matches;
     for (std::size_t i = 0, j = 0; i < before.size() && j < after.size();) {
-        if (before[i] == after[j]) {
-            matches.push_back({i++, j++});
-        } else {
-            ++(at(i + 1, j) >= at(i, j + 1) ? i : j);
+        if (at(i, j) != paired(i, j)) {
+            ++(at(i, j) == removed(i, j) ? i : j);
+            continue;
         }
+        if (before[i] == after[j]) matches.push_back({i, j});
+        ++i;
+        ++j;
     }
     return matches;
 }

@@ -217,4 +217,12 @@ void create_folder(const fs::path& path) {
     if (error) fail_to("create the folder", path, error.value());
 }
 
+std::filesystem::path backup_path(const std::filesystem::path& path) {
+    std::filesystem::path backup = path.string() + ".bak";
+    std::error_code ignored;
+    for (int number = 2; std::filesystem::exists(backup, ignored); ++number)
+        backup = fmt::format("{}.bak{}", path.string(), number);
+    return backup;
+}
+
 }  // namespace earful

@@ -13,6 +13,7 @@ add_library(earful_desktop STATIC
   look/icons.cpp
   look/theme.cpp
   main_window.cpp
+  review/export_button.cpp
   review/review_page.cpp
   review/search_bar.cpp
   review/transcript_editor.cpp

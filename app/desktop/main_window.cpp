@@ -2,6 +2,7 @@
 
 #include <QCloseEvent>
 #include <QListWidget>
+#include <QMessageBox>
 #include <QMimeData>
 #include <QStackedWidget>
 
@@ -129,7 +130,9 @@ void MainWindow::show_page(QWidget* page) {
 
 void MainWindow::review(const std::filesystem::path& transcript) {
     show_page(review_);
-    review_->open(transcript);
+    const auto files = files_->queue().files();
+    const auto listed = std::ranges::find(files, transcript, &QueuedFile::transcript);
+    review_->open(transcript, listed != files.end() ? listed->input.path : "");
 }
 
 void MainWindow::ask_for_model() {
@@ -141,7 +144,7 @@ void MainWindow::ask_for_model() {
 void MainWindow::open(const Paths& paths) {
     Paths media;
     for (const auto& path : paths) {
-        if (path.extension() == ".json" || path.extension() == ".jsonl") {
+        if (is_transcript(path)) {
             review(path);
         } else {
             media.push_back(path);
@@ -152,9 +155,26 @@ void MainWindow::open(const Paths& paths) {
     files_->add(media);
 }
 
+void MainWindow::ask_to_stop_recording() {
+    auto* question =
+        new QMessageBox(QMessageBox::NoIcon, "Still recording",
+                        "Stop recording, save it and close?", QMessageBox::Cancel, this);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    QPushButton* stop = question->addButton("Stop and close", QMessageBox::AcceptRole);
+    question->setDefaultButton(stop);
+    connect(question, &QMessageBox::finished, this, [this, question, stop] {
+        if (question->clickedButton() != stop) return;
+        if (!live_->run().is_running()) return static_cast<void>(close());
+        connect(live_, &LivePage::running_changed, this, &QWidget::close, Qt::SingleShotConnection);
+        live_->toggle();
+    });
+    question->open();
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
-    if (!review_->has_unsaved_edits()) return event->accept();
     event->ignore();
+    if (live_->run().is_running()) return ask_to_stop_recording();
+    if (!review_->has_unsaved_edits()) return event->accept();
     show_page(review_);
     review_->settle_edits([this] { close(); });
 }

@@ -37,6 +37,7 @@ private:
     void show_page(QWidget* page);
     void review(const std::filesystem::path& transcript);
     void ask_for_model();
+    void ask_to_stop_recording();
 
     Settings& settings_;
     QListWidget* sidebar_;

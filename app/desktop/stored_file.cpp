@@ -32,14 +32,6 @@ fs::path cache_folder() {
     return folder_in(QStandardPaths::GenericCacheLocation);
 }
 
-fs::path backup_path(const fs::path& path) {
-    fs::path backup = path.string() + ".bak";
-    std::error_code ignored;
-    for (int number = 2; fs::exists(backup, ignored); ++number)
-        backup = fmt::format("{}.{}.bak", path.string(), number);
-    return backup;
-}
-
 QJsonValue to_stored(const fs::path& path) {
     return QString::fromLatin1(QByteArray::fromStdString(path.native()).toPercentEncoding("/ "));
 }

@@ -12,9 +12,6 @@ std::filesystem::path config_folder();
 std::filesystem::path data_folder();
 std::filesystem::path cache_folder();
 
-/// The first of "path.bak", "path.2.bak" and so on that names no file.
-std::filesystem::path backup_path(const std::filesystem::path& path);
-
 /// A path as JSON, whether or not it is UTF-8.
 QJsonValue to_stored(const std::filesystem::path& path);
 std::filesystem::path stored_path(const QJsonValue& value);

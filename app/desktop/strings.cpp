@@ -8,7 +8,7 @@
 namespace earful::desktop {
 
 QString to_qt(std::string_view utf8) {
-    return QString::fromUtf8(utf8.data(), std::ssize(utf8));
+    return QString::fromUtf8(QByteArrayView(utf8));
 }
 
 QString text_of(const std::filesystem::path& path) {

@@ -63,8 +63,9 @@ void Work::drop() {
 }
 
 void Work::dispose_of(std::shared_ptr<void> thing) {
-    pool().start(
-        [holder = std::make_shared<std::shared_ptr<void>>(std::move(thing))] { holder->reset(); });
+    pool().start([holder = std::make_shared<std::shared_ptr<void>>(std::move(thing))] {
+        *holder = nullptr;
+    });
 }
 
 void Work::wait_for_all() {

@@ -25,9 +25,7 @@ bool try_to_lock(const File& file) {
 
 fs::path set_aside(const fs::path& path) {
     std::error_code error;
-    fs::path kept = path.string() + ".bak";
-    for (int number = 2; fs::exists(kept, error); ++number)
-        kept = fmt::format("{}.bak{}", path.string(), number);
+    fs::path kept = backup_path(path);
     if (::rename(fs::canonical(path, error).c_str(), kept.c_str()) != 0) fail_to_write(kept);
     return kept;
 }

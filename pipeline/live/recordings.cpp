@@ -21,6 +21,10 @@ fs::path with_extension(fs::path path, std::string_view extension) {
     return path.replace_extension(extension);
 }
 
+fs::path mark_of(const fs::path& events) {
+    return events.parent_path() / ('.' + events.stem().string() + ".unfinished");
+}
+
 fs::path first_track(const fs::path& events) {
     const fs::path of_two = with_extension(events, microphone_ending);
     return is_file(of_two) ? of_two : with_extension(events, ".wav");
@@ -44,6 +48,15 @@ Samples duration_of(const fs::path& track) {
 
 }  // namespace
 
+void mark_unfinished(const fs::path& events) {
+    write_file_atomically(mark_of(events), "");
+}
+
+void mark_finished(const fs::path& events) {
+    std::error_code ignored;
+    fs::remove(mark_of(events), ignored);
+}
+
 std::vector<fs::path> unfinished_recordings(const fs::path& folder) {
     std::vector<fs::path> found;
     std::error_code error;
@@ -52,7 +65,7 @@ std::vector<fs::path> unfinished_recordings(const fs::path& folder) {
         const fs::path& path = entry->path();
         std::error_code ignored;
         if (path.extension() == ".jsonl" && is_file(path) && fs::file_size(path, ignored) > 0 &&
-            is_file(first_track(path)) && !fs::exists(with_extension(path, ".json"), ignored))
+            is_file(mark_of(path)))
             found.push_back(path);
     }
     std::ranges::sort(found);
@@ -60,11 +73,14 @@ std::vector<fs::path> unfinished_recordings(const fs::path& folder) {
 }
 
 fs::path finish_recording(const fs::path& events) {
-    Transcript transcript = read_transcript(events);
-    transcript.source = first_track(events);
-    transcript.duration = std::max(transcript.duration, duration_of(transcript.source));
     fs::path path = with_extension(events, ".json");
-    write_file_atomically(path, to_json(transcript));
+    if (!is_file(path)) {
+        Transcript transcript = read_transcript(events);
+        transcript.source = first_track(events);
+        transcript.duration = std::max(transcript.duration, duration_of(transcript.source));
+        write_file_atomically(path, to_json(transcript));
+    }
+    mark_finished(events);
     return path;
 }
 

@@ -8,11 +8,16 @@
 // Finds and completes what a Recorder has left.
 namespace earful {
 
-/// The events files in `folder` whose sessions never wrote their transcript.
+/// Leaves a hidden note beside a session's files, since a transcript that is absent may only have
+/// been renamed. Removing the note never fails.
+void mark_unfinished(const std::filesystem::path& events);
+void mark_finished(const std::filesystem::path& events);
+
+/// The events files in `folder` that are still marked.
 std::vector<std::filesystem::path> unfinished_recordings(const std::filesystem::path& folder);
 
-/// Writes the transcript that the session would have ended with, and returns its path. Throws
-/// Error.
+/// Writes the transcript that the session would have ended with, unless it did. Returns its path.
+/// Throws Error.
 std::filesystem::path finish_recording(const std::filesystem::path& events);
 
 /// The audio of a transcript that was read from `path`: its source, or a file of that name that has

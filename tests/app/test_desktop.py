@@ -85,6 +85,11 @@ def repeated(earful, times):
     return path
 
 
+def wait_for_files(folder, pattern):
+    wait_until(lambda: list(folder.glob(pattern)))
+    return list(folder.glob(pattern))
+
+
 def word_times(path):
     segments = json.loads(path.read_text())["segments"]
     return [(word["start"], word["end"]) for segment in segments for word in segment["words"]]
@@ -166,6 +171,23 @@ def test_nothing_is_recorded_during_a_pause(window, shared, earful):
         assert not any(saved.readframes(10**8)[-16000:])
 
 
+def test_closing_asks_before_it_stops_a_recording(window, shared, earful):
+    window.start(inside=(shared / "virtual-mic", repeated(earful, 9)))
+    window.click("Start")
+    window.find(".*Listening.*")
+    window.ask_to_close()
+    window.click("Stop and close")
+    [saved] = wait_for_files(window.results, "Recordings/*.json")
+    wait_until(lambda: not os.path.exists(f"/proc/{window.pid}"))
+    window.kill()
+
+    saved.rename(saved.with_name("renamed.json"))
+    window.start()
+    window.keys("ctrl+2")
+    window.find(f"{saved.stem}, Recorded live")
+    assert not saved.exists()
+
+
 def test_a_missing_microphone_is_named(window):
     window.start()
     window.click("Start")
@@ -206,6 +228,13 @@ def test_a_bad_file_shows_its_reason_and_stops_nothing(window, earful):
     window.find("good.wav, Done.*")
     window.find("1 done, 1 failed")
     assert [path.name for path in window.results.rglob("*.json")] == ["good.json"]
+
+    window.click("good.wav, Done.*")
+    window.keys("ctrl+a")
+    window.click("Export…")
+    window.keys("b")
+    [table] = wait_for_files(window.results, "**/*.tsv")
+    assert table.read_text() == earful("export", table.with_suffix(".json"), "-f", "tsv").out
 
 
 @pytest.mark.published
@@ -297,6 +326,43 @@ def test_saving_keeps_what_another_program_wrote(window, talk):
     window.keys("ctrl+s")
     window.find(".*kept as talk.json.bak.*")
     assert talk.with_suffix(".json.bak").read_text() == "theirs"
+
+
+def test_restored_edits_wait_for_their_transcript_and_respect_its_changes(window, talk):
+    window.start(talk)
+    window.find("Transcript")
+    replace_word(window, "computer", "laptop")
+    os.kill(window.pid, signal.SIGTERM)
+    window.wait_for_end()
+    times, theirs = word_times(talk), talk.read_text().replace("whisper-base", "theirs")
+
+    talk.unlink()
+    window.start()
+    window.find(".*without times.*")
+    os.kill(window.pid, signal.SIGTERM)
+    window.wait_for_end()
+
+    talk.write_text(theirs)
+    window.start()
+    window.keys("ctrl+s")
+    window.find(".*kept as talk.json.bak.*")
+    assert talk.with_suffix(".json.bak").read_text() == theirs
+    assert "laptop" in talk.read_text()
+    assert word_times(talk) == times
+
+
+def test_removing_one_of_two_equal_lines_keeps_the_times_of_the_other(window, talk):
+    transcript = json.loads(talk.read_text())
+    transcript["segments"] = [
+        {"start": at, "end": at + 1, "text": "Thank you.", "words": []} for at in (1, 5)
+    ]
+    talk.write_text(json.dumps(transcript))
+    window.start(talk)
+    window.find("Transcript")
+    window.keys("shift+Down", "Delete", "ctrl+s")
+    wait_until(lambda: len(json.loads(talk.read_text())["segments"]) == 1)
+    assert json.loads(talk.read_text())["segments"][0]["start"] == 5
+    assert not list(talk.parent.glob("*.bak"))
 
 
 def test_a_clicked_word_is_heard(window, talk, shared, earful):

@@ -54,7 +54,8 @@ def private_screen(folder: Path, size: str = "1600x1000") -> Iterator[None]:
     (folder / "bus.conf").write_text(BUS_CONFIGURATION.format(folder=folder))
     folder.chmod(0o700)
     with ExitStack() as stack:
-        stack.callback(lambda: (os.environ.clear(), os.environ.update(before)))
+        stack.callback(os.environ.update, before)
+        stack.callback(os.environ.clear)
         for name in (
             "WAYLAND_DISPLAY",
             "AT_SPI_BUS_ADDRESS",

@@ -51,12 +51,46 @@ std::vector<Interval> times_of(const Transcript::Segment& segment) {
     return times;
 }
 
-std::size_t longest_common_length(const Lines& a, const Lines& b) {
-    if (a.empty() || b.empty()) return 0;
-    const Lines shorter_a(a.begin() + 1, a.end());
-    const Lines shorter_b(b.begin() + 1, b.end());
-    if (a.front() == b.front()) return 1 + longest_common_length(shorter_a, shorter_b);
-    return std::max(longest_common_length(shorter_a, b), longest_common_length(a, shorter_b));
+/// Of the cheapest edit that keeps only these pairs.
+std::size_t cost_with(std::vector<Match> matches, const Lines& a, const Lines& b) {
+    matches.push_back({a.size(), b.size()});
+    std::size_t cost = 0;
+    for (Match from; const Match match : matches) {
+        const std::size_t removed = match.before - from.before;
+        const std::size_t added = match.after - from.after;
+        cost += 10 * std::max(removed, added) + std::min(removed, added);
+        from = {match.before + 1, match.after + 1};
+    }
+    return cost;
+}
+
+std::size_t least_cost(std::span<const std::string> a, std::span<const std::string> b) {
+    if (a.empty() || b.empty()) return 10 * (a.size() + b.size());
+    return std::min({least_cost(a.subspan(1), b.subspan(1)) + (a.front() == b.front() ? 0 : 11),
+                     least_cost(a.subspan(1), b) + 10, least_cost(a, b.subspan(1)) + 10});
+}
+
+/// A line every ten seconds, and a word every second.
+Correction of_lines(const Lines& lines) {
+    Transcript transcript;
+    transcript.timed_words = true;
+    for (const std::string& line : lines) {
+        std::vector<std::pair<std::string, Interval>> words;
+        for (int start = 10'000 * static_cast<int>(transcript.segments.size());
+             const std::string& word : split(line, ' ')) {
+            words.emplace_back(' ' + word, span(start, start + 1000));
+            start += 1000;
+        }
+        transcript.segments.push_back(segment_of(words));
+    }
+    return Correction(transcript);
+}
+
+std::vector<Interval> times_of(const std::vector<Transcript::Segment>& segments) {
+    std::vector<Interval> times;
+    times.reserve(segments.size());
+    for (const Transcript::Segment& segment : segments) times.push_back(segment.time);
+    return times;
 }
 
 bool pairs_equal_items_in_order(const std::vector<Match>& matches, const Lines& a, const Lines& b) {
@@ -70,7 +104,7 @@ bool pairs_equal_items_in_order(const std::vector<Match>& matches, const Lines& 
 
 }  // namespace
 
-TEST_CASE("short sequences get the most pairs there can be", "[correction]") {
+TEST_CASE("short sequences get the cheapest edit", "[correction]") {
     std::mt19937 random(GENERATE(range(0U, 100U)));
     std::array<Lines, 2> both;
     for (Lines& items : both) {
@@ -79,7 +113,7 @@ TEST_CASE("short sequences get the most pairs there can be", "[correction]") {
     }
     const auto matches = common_subsequence(both[0], both[1]);
     CHECK(pairs_equal_items_in_order(matches, both[0], both[1]));
-    CHECK(matches.size() == longest_common_length(both[0], both[1]));
+    CHECK(cost_with(matches, both[0], both[1]) == least_cost(both[0], both[1]));
 }
 
 TEST_CASE("long sequences keep all that an edit has left", "[correction]") {
@@ -135,6 +169,30 @@ TEST_CASE("an inserted word takes the pause, and a new line the gap", "[correcti
     CHECK(segments.at(1).time == span(4000, 7000));
     CHECK(times_of(segments.at(2)) ==
           std::vector{span(9000, 9200), span(9200, 9600), span(10'000, 10'500)});
+}
+
+TEST_CASE("a correction does not take the time of its like in another line", "[correction]") {
+    const auto [before, after] = GENERATE(table<Lines, Lines>(
+        {{Lines{"Hallo.", "Hello.", "How our you?"}, Lines{"Hello.", "Hello.", "How are you?"}},
+         {Lines{"We saw eight", "a dog barked lowly"},
+          Lines{"We saw a cat", "The dog barked lowly"}}}));
+    const Correction correction = of_lines(before);
+    CHECK(times_of(correction.segments_for(after)) == times_of(correction.original().segments));
+}
+
+TEST_CASE("the editor says which of some equal lines was removed", "[correction]") {
+    const Correction correction = of_lines(Lines(3, "Thanks."));
+    const Lines two(2, "Thanks.");
+    CHECK(times_of(correction.segments_for(two, std::array{1, 2})) ==
+          std::vector{span(10'000, 11'000), span(20'000, 21'000)});
+    CHECK(times_of(correction.segments_for(two, std::array{-1, 7})) ==
+          std::vector{span(0, 1000), span(10'000, 11'000)});
+}
+
+TEST_CASE("a gap goes when it gets a line, and not when lines are joined over it", "[correction]") {
+    CHECK(
+        talk().transcript_for(Lines{"We wreck a nice beach.", "Said.", "It works."}).gaps.empty());
+    CHECK(talk().transcript_for(Lines{"We wreck a nice beach. It works."}).gaps.size() == 1);
 }
 
 TEST_CASE("any edit keeps the user's words, in a file that reads back", "[correction]") {

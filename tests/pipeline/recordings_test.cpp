@@ -32,7 +32,8 @@ TEST_CASE("a recording that a crash cut short is completed, and moves with its a
     const TemporaryFolder folder;
     const std::string whole = read_file(fixture("formats/events-v1.jsonl"), 4096);
     const fs::path events = folder.write("call.jsonl", whole + R"({"type": "comm)");
-    folder.write("without audio.jsonl", whole);
+    folder.write("its transcript was renamed.jsonl", whole);
+    mark_unfinished(events);
     for (const char* name : {"call.microphone.wav", "call.system.wav"})
         fs::copy(fixture("clip.wav"), folder.path() / name);
     REQUIRE(unfinished_recordings(folder.path()) == Paths{events});

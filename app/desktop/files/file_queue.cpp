@@ -1,6 +1,7 @@
 #include "app/desktop/files/file_queue.h"
 
 #include <QJsonArray>
+#include <QTextDocument>
 #include <map>
 
 #include "app/desktop/settings.h"
@@ -76,6 +77,9 @@ QVariant FileQueue::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) return {};
     const QueuedFile& shown = at(index.row());
     if (role == Qt::DisplayRole) return shown.title();
+    if (role == Qt::ToolTipRole)
+        return Qt::convertFromPlainText(text_of(
+            shown.input.path.empty() ? shown.transcript : std::filesystem::path(shown.input.path)));
     if (role == Qt::AccessibleTextRole) return QString(shown.title() + ", " + shown.status());
     return {};
 }
@@ -95,6 +99,7 @@ void FileQueue::add(const std::vector<Input>& inputs) {
 }
 
 void FileQueue::add_recording(const std::filesystem::path& transcript) {
+    if (std::ranges::count(files_, transcript, &QueuedFile::transcript) > 0) return;
     append({{{"", transcript.stem()}, State::done, 1, {}, transcript}});
     save_and_advance();
 }
@@ -159,7 +164,11 @@ void FileQueue::start(int row) {
     if (!transcriber_)
         transcriber_ = std::make_shared<FileTranscriber>(options_of(*settings_), settings_->folder);
     transcriber_settings_ = what_shapes_transcripts(*settings_);
-    file(row) = {at(row).input, State::running, at(row).share < 1 ? at(row).share : 0};
+    file(row) = {at(row).input,
+                 State::running,
+                 at(row).share < 1 ? at(row).share : 0,
+                 {},
+                 at(row).transcript};
     warnings_.clear();
     since_first_progress_.invalidate();
     work_.start(
@@ -206,7 +215,8 @@ void FileQueue::finish(const Work::Outcome& outcome) {
         QueuedFile& ended = file(*row);
         const bool has_failed = !outcome.error.isEmpty();
         ended = {ended.input, has_failed ? State::failed : State::done, has_failed ? 0.0 : 1.0,
-                 has_failed ? outcome.error : warnings_.trimmed(), has_failed ? "" : result_};
+                 has_failed ? outcome.error : warnings_.trimmed(),
+                 has_failed ? ended.transcript : result_};
         ended.note.replace(text_of(ended.input.path),
                            text_of(std::filesystem::path(ended.input.path).filename()));
     }

@@ -4,9 +4,12 @@
 #include <QStackedWidget>
 
 #include "app/desktop/files/file_row.h"
+#include "app/desktop/review/export_button.h"
+#include "app/desktop/review/transcript_file.h"
 #include "app/desktop/settings.h"
 #include "app/desktop/strings.h"
 #include "app/desktop/widgets/banner.h"
+#include "support/error.h"
 
 namespace earful::desktop {
 namespace {
@@ -38,9 +41,10 @@ FilesPage::FilesPage(const Settings& settings)
       summary_(new ElidedLabel),
       review_(make_button(
           "Review", [this] { review(); }, "primary")),
+      export_(make_export_button([this](const TranscriptFormat& format) { export_as(format); })),
       cancel_(make_button("Cancel", [this] { queue_.cancel(selected_rows()); })),
       resume_(make_button("Resume", [this] { queue_.resume(selected_rows()); })),
-      remove_(make_button("Remove", [this] { queue_.remove(selected_rows()); })) {
+      remove_(make_button("Remove", [this] { remove(); })) {
     QPushButton* add_files = make_button("Add files…", [this] {
         choose_files(this, "Add audio or video", [this](const Paths& paths) { add(paths); });
     });
@@ -86,6 +90,7 @@ QWidget* FilesPage::build_list() {
     list_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     detail_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     remove_->setToolTip("Take it off this list. Its transcript stays on the disk.");
+    export_->setToolTip("Write the selected files in another format, beside their transcripts");
     set_tone(summary_, "muted");
 
     auto* holder = new QWidget;
@@ -93,7 +98,7 @@ QWidget* FilesPage::build_list() {
     layout->setContentsMargins({});
     layout->addWidget(list_, 1);
     layout->addWidget(detail_);
-    layout->addLayout(make_row({summary_, remove_, cancel_, resume_, review_}));
+    layout->addLayout(make_row({summary_, remove_, cancel_, resume_, export_, review_}));
     return holder;
 }
 
@@ -139,6 +144,37 @@ void FilesPage::review() {
     if (review_->isEnabled()) Q_EMIT review_wanted(queue_.at(selected_rows().front()).transcript);
 }
 
+void FilesPage::remove() {
+    const std::vector<int> rows = selected_rows();
+    queue_.remove(rows);
+    list_->setCurrentIndex(queue_.index(std::min(std::ranges::min(rows), queue_.rowCount({}) - 1)));
+}
+
+void FilesPage::export_as(const TranscriptFormat& format) {
+    Paths transcripts;
+    for (const int row : selected_rows()) {
+        if (!queue_.at(row).transcript.empty()) transcripts.push_back(queue_.at(row).transcript);
+    }
+    exporting_.start(
+        [transcripts, &format](Work::Link&) {
+            std::string failure;
+            for (const auto& transcript : transcripts) {
+                try {
+                    export_beside(transcript, format);
+                } catch (const Error& error) {
+                    failure = error.what();
+                }
+            }
+            if (!failure.empty()) fail("not all were exported: {}", failure);
+        },
+        [this, folder = transcripts.at(0).parent_path(),
+         count = std::ssize(transcripts)](const Work::Outcome& outcome) {
+            banner_->tell("Exported " + count_of(count, "file") + '.', "Show",
+                          [folder] { show_in_file_manager(folder); });
+            banner_->warn(outcome.error);
+        });
+}
+
 void FilesPage::show_state() {
     const std::vector<int> rows = selected_rows();
     const auto any = [&](auto has) {
@@ -147,7 +183,8 @@ void FilesPage::show_state() {
     const QueuedFile* only = rows.size() == 1 ? &queue_.at(rows.front()) : nullptr;
     body_->setCurrentIndex(queue_.files().empty() ? 0 : 1);
     summary_->setText(summary_of(queue_));
-    review_->setEnabled(only != nullptr && only->state == State::done);
+    review_->setEnabled(only != nullptr && !only->transcript.empty());
+    export_->setEnabled(any([](const QueuedFile& file) { return !file.transcript.empty(); }));
     cancel_->setEnabled(any([](const QueuedFile& file) { return file.is_active(); }));
     resume_->setEnabled(
         any([](const QueuedFile& file) { return !file.is_active() && !file.input.path.empty(); }));

@@ -5,6 +5,7 @@
 
 #include "app/desktop/files/file_queue.h"
 #include "app/desktop/widgets/dialogs.h"
+#include "pipeline/formats/transcript_formats.h"
 
 class QLabel;
 class QListView;
@@ -34,6 +35,8 @@ private:
     void offer_to_resume();
     std::vector<int> selected_rows() const;
     void review();
+    void remove();
+    void export_as(const TranscriptFormat& format);
     void show_state();
 
     const Settings& settings_;
@@ -44,10 +47,12 @@ private:
     QLabel* detail_;
     QLabel* summary_;
     QPushButton* review_;
+    QPushButton* export_;
     QPushButton* cancel_;
     QPushButton* resume_;
     QPushButton* remove_;
     std::list<Work> listings_;
+    Work exporting_;
 };
 
 }  // namespace earful::desktop

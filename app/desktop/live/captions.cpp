@@ -141,7 +141,13 @@ void Captions::change_contrast() {
 void Captions::apply_settings() {
     QFont large = font();
     large.setPointSize(settings_->caption_size);
-    setFixedHeight(shown_lines * QFontMetrics(large).height() * 11 / 10 + margin);
+    const int tall = shown_lines * QFontMetrics(large).height() * 11 / 10 + margin;
+    // It grows away from the nearer edge of the screen.
+    if (isVisible() && geometry().center().y() > screen()->geometry().center().y())
+        move(x(), y() + height() - tall);
+    setFixedHeight(tall);
+    if (const int below = geometry().bottom() - screen()->geometry().bottom(); below > 0)
+        move(x(), y() - below);
     update();
 }
 

@@ -1,6 +1,8 @@
 #include "app/desktop/live/live_page.h"
 
+#include <QClipboard>
 #include <QComboBox>
+#include <QGuiApplication>
 #include <QStackedWidget>
 
 #include "app/desktop/live/level_meter.h"
@@ -41,6 +43,8 @@ LivePage::LivePage(Settings& settings)
       microphone_(make_choice(
           "Microphone", {{"Default device", ""}},
           [this](const QString& name) { settings_.set(&Preferences::microphone, name); })),
+      copy_(make_button("Copy",
+                        [this] { QGuiApplication::clipboard()->setText(view_->toPlainText()); })),
       show_captions_(
           make_button("Captions", [this] { captions_.setVisible(show_captions_->isChecked()); })),
       banner_(new Banner),
@@ -85,7 +89,7 @@ void LivePage::build_layout() {
     controls->setStretchFactor(microphone_, 1);
     controls->insertSpacing(2, 8);
     QVBoxLayout* layout = make_page_layout(this);
-    layout->addLayout(make_row({make_title("Live"), show_captions_}));
+    layout->addLayout(make_row({make_title("Live"), copy_, show_captions_}));
     layout->addLayout(controls);
     layout->addWidget(banner_);
     layout->addWidget(body_, 1);
@@ -124,7 +128,7 @@ void LivePage::recover_recordings() {
                     link.post([this, transcript = finish_recording(events)] {
                         Q_EMIT recorded(transcript);
                         banner_->tell("The recording " + text_of(transcript.stem()) +
-                                          " was cut short. Its audio and text have been recovered.",
+                                          " was cut short. What it had saved has been recovered.",
                                       "Review",
                                       [this, transcript] { Q_EMIT review_wanted(transcript); });
                     });
@@ -152,6 +156,7 @@ void LivePage::toggle() {
 
 void LivePage::hear(const LiveEvent& event) {
     has_text_ = has_text_ || std::holds_alternative<CommitEvent>(event);
+    copy_->setEnabled(has_text_);
     view_->add(event);
     captions_.add(event);
     if (const auto* notice = std::get_if<Notice>(&event)) {
@@ -181,6 +186,7 @@ void LivePage::finish(const std::filesystem::path& transcript, const QString& er
                       "Review", [this, transcript] { Q_EMIT review_wanted(transcript); });
     }
     banner_->warn(error);
+    if (transcript.empty()) recover_recordings();  // A full disk leaves a part.
     show_controls();
     Q_EMIT running_changed(false);
 }
@@ -195,6 +201,7 @@ void LivePage::show_controls() {
     pause_->setText(is_paused ? "Resume" : "Pause");
     pause_->setIcon(icon_of(is_paused ? Symbol::play : Symbol::pause));
     pause_->setEnabled(is_running);
+    copy_->setEnabled(has_text_);
     source_->setEnabled(!is_running);
 
     const std::array is_used{settings_->source != "system",

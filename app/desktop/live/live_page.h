@@ -54,6 +54,7 @@ private:
     QPushButton* pause_;
     QComboBox* source_;
     QComboBox* microphone_;
+    QPushButton* copy_;
     QPushButton* show_captions_;
     Banner* banner_;
     QStackedWidget* body_;

@@ -6,6 +6,7 @@
 #include "app/desktop/strings.h"
 #include "audio/capture/device_producer.h"
 #include "models/hub/catalogue.h"
+#include "pipeline/live/recordings.h"
 #include "support/file.h"
 
 namespace earful::desktop {
@@ -53,9 +54,13 @@ void LiveRun::start(const Preferences& preferences) {
             Compute compute(Precision::int8);
             LiveSession session(options_of(preferences, link.cancellation()),
                                 open_devices(choices_of(preferences)), compute);
+            bool is_marked = false;
             while (auto events = session.next(status_interval)) {
                 session.set_paused(*is_paused);
-                link.post([this, events = *std::move(events), status = session.status()] {
+                const LiveStatus status = session.status();
+                if (!status.saved_prefix.empty() && !std::exchange(is_marked, true))
+                    mark_unfinished(status.saved_prefix + ".jsonl");
+                link.post([this, events = *std::move(events), status] {
                     saved_prefix_ = status.saved_prefix;
                     for (const LiveEvent& event : events) Q_EMIT heard(event);
                     Q_EMIT progressed(status);
@@ -67,6 +72,7 @@ void LiveRun::start(const Preferences& preferences) {
             std::error_code ignored;
             const bool is_saved =
                 !saved_prefix_.empty() && std::filesystem::exists(transcript, ignored);
+            if (is_saved) mark_finished(transcript);
             Q_EMIT ended(is_saved ? transcript : std::filesystem::path(), outcome.error);
         });
 }

@@ -13,7 +13,7 @@ struct Preferences;
 std::filesystem::path recordings_folder(const Preferences& preferences);
 
 /// A live session that is saved as it goes. Destroying this stops it, and it still finishes what
-/// was said.
+/// was said; the recording is then offered at the next start.
 class LiveRun : public QObject {
     Q_OBJECT
 public:

@@ -2,10 +2,10 @@
 
 #include <QClipboard>
 #include <QGuiApplication>
-#include <QMenu>
 #include <QMessageBox>
 #include <QStackedWidget>
 
+#include "app/desktop/review/export_button.h"
 #include "app/desktop/review/search_bar.h"
 #include "app/desktop/review/transcript_editor.h"
 #include "app/desktop/settings.h"
@@ -15,7 +15,6 @@
 #include "app/desktop/widgets/waveform.h"
 #include "audio/mix.h"
 #include "pipeline/formats/plain_text.h"
-#include "pipeline/formats/transcript_reader.h"
 #include "pipeline/live/recordings.h"
 #include "support/error.h"
 #include "support/file.h"
@@ -26,20 +25,10 @@ namespace {
 
 constexpr const char* transcript_filter = "Transcripts (*.json *.jsonl);;All files (*)";
 
-QString title_of(const TranscriptFormat& format) {
-    static const QMap<QString, QString> titles{{"txt", "&Text"},
-                                               {"json", "&Earful transcript"},
-                                               {"srt", "&SubRip subtitles"},
-                                               {"vtt", "&WebVTT subtitles"},
-                                               {"tsv", "Ta&ble"}};
-    const QString name = to_qt(format.name);
-    return titles.value(name, name) + " (." + name + ")…";
-}
-
 /// An extension that the user types outweighs the menu.
-const TranscriptFormat& format_for(const fs::path& path, const TranscriptFormat& chosen) {
+const TranscriptFormat* format_for(const fs::path& path, const TranscriptFormat* chosen) {
     for (const TranscriptFormat& format : transcript_formats()) {
-        if (path.extension() == '.' + std::string(format.name)) return format;
+        if (path.extension() == '.' + std::string(format.name)) return &format;
     }
     return chosen;
 }
@@ -67,7 +56,7 @@ ReviewPage::ReviewPage(const Settings& settings)
                                 to_qt(to_paragraphs(editor_->corrected())));
                             banner_->tell("The whole transcript is on the clipboard.");
                         })),
-      export_(build_export_button()),
+      export_(make_export_button([this](const TranscriptFormat& format) { export_as(format); })),
       save_(make_button(
           "Save", [this] { save(); }, "primary")),
       uncertain_(make_button({}, [this] { find_uncertain(); })),
@@ -125,21 +114,21 @@ QWidget* ReviewPage::build_body() {
     return body;
 }
 
-QPushButton* ReviewPage::build_export_button() {
-    auto* menu = new QMenu(this);
-    for (const TranscriptFormat& format : transcript_formats())
-        menu->addAction(title_of(format), this, [this, &format] { export_as(format); });
-    return make_menu_button("Export…", menu);
-}
-
-void ReviewPage::open(const fs::path& path) {
+void ReviewPage::open(const fs::path& path, const fs::path& audio) {
     if (has_unsaved_edits() && path == file_->opened()) return;
     reading_.start(
-        [this, path](Work::Link& link) {
-            const auto transcript = std::make_shared<Transcript>(read_transcript(path));
-            link.post([this, transcript, file = TranscriptFile(path, *transcript)] {
-                settle_edits(
-                    [this, transcript, file] { show_transcript(file, std::move(*transcript)); });
+        [this, path, audio](Work::Link& link) {
+            const auto read =
+                std::make_shared<std::pair<TranscriptFile, Transcript>>(TranscriptFile::open(path));
+            link.post([this, read, audio] {
+                settle_edits([this, read, audio] {
+                    show_transcript(read->first, std::move(read->second));
+                    if (std::error_code ignored;
+                        tracks_.empty() && fs::is_regular_file(audio, ignored)) {
+                        banner_->hide();
+                        load_audio({audio});
+                    }
+                });
             });
         },
         [this](const Work::Outcome& outcome) { banner_->warn(outcome.error); });
@@ -147,6 +136,8 @@ void ReviewPage::open(const fs::path& path) {
 
 void ReviewPage::show_transcript(TranscriptFile file, Transcript transcript) {
     file_ = std::move(file);
+    missing_.reset();
+    located_.clear();
     banner_->hide();
     title_->setText(short_text_of(file_->opened().stem()));
     facts_->setText(facts_of(transcript));
@@ -183,7 +174,11 @@ void ReviewPage::load_audio(const Paths& tracks) {
 
 void ReviewPage::locate_audio() {
     choose_file(this, "Locate the recording", file_->opened().parent_path(), any_file,
-                [this](const auto& path) { load_audio({path}); });
+                [this](const auto& path) {
+                    located_ = path;
+                    editor_->document()->setModified(true);  // So that it can be saved.
+                    load_audio({path});
+                });
 }
 
 void ReviewPage::show_marks() {
@@ -195,7 +190,7 @@ void ReviewPage::show_marks() {
             segment.words, [this](const Word& word) { return editor_->is_uncertain(word); });
     }
     std::vector<Interval> gaps;
-    for (const Transcript::Gap& gap : editor_->original().gaps) gaps.push_back(gap.time);
+    for (const Transcript::Gap& gap : editor_->gaps()) gaps.push_back(gap.time);
     uncertain_->setText(count_of(doubts, "uncertain word"));
     uncertain_->setVisible(editor_->original().timed_words && doubts > 0);
     gap_->setText(count_of(std::ssize(gaps), "gap"));
@@ -216,7 +211,7 @@ void ReviewPage::find_uncertain() {
 }
 
 void ReviewPage::find_gap() {
-    const auto& gaps = editor_->original().gaps;
+    const auto gaps = editor_->gaps();
     const auto later = std::ranges::find_if(
         gaps, [&](const auto& gap) { return gap.time.start > audio_->waveform().playhead(); });
     const Transcript::Gap& gap = later != gaps.end() ? *later : gaps.front();
@@ -251,8 +246,15 @@ void ReviewPage::settle_edits(std::function<void()> proceed) {
     question->open();
 }
 
+Transcript ReviewPage::corrected() const {
+    Transcript transcript = editor_->corrected();
+    if (!located_.empty()) transcript.source = located_;
+    return transcript;
+}
+
 bool ReviewPage::save() try {
-    const fs::path backup = file_->save(editor_->corrected());
+    const fs::path backup = file_->save(corrected());
+    missing_.reset();
     editor_->document()->setModified(false);
     keep_edits_aside();
     banner_->hide();
@@ -269,7 +271,7 @@ void ReviewPage::export_as(const TranscriptFormat& format) {
     const fs::path suggestion = fs::path(file_->opened()).replace_extension(format.name);
     choose_new_file(this, "Export", suggestion, [this, &format](const fs::path& path) {
         exporting_.start(
-            [path, &format = format_for(path, format), transcript = editor_->corrected(),
+            [path, &format = *format_for(path, &format), transcript = corrected(),
              tracks = tracks_](Work::Link&) {
                 write_export(path, format.write(transcript, {}), tracks);
             },
@@ -282,26 +284,30 @@ void ReviewPage::export_as(const TranscriptFormat& format) {
 void ReviewPage::keep_edits_aside() {
     aside_.stop();
     if (!has_unsaved_edits()) return unsaved_.remove();
-    unsaved_.write({{"transcript", to_stored(file_->opened())}, {"text", editor_->toPlainText()}});
+    const TranscriptFile& origin = missing_ ? *missing_ : *file_;
+    unsaved_.write({{"transcript", to_stored(origin.opened())},
+                    {"fingerprint", to_qt(origin.expected())},
+                    {"text", editor_->toPlainText()}});
 }
 
 void ReviewPage::restore_edits() {
     const QJsonObject stored = unsaved_.read();
     if (stored.isEmpty()) return;
     const fs::path path = stored_path(stored["transcript"]);
+    const TranscriptFile origin(path, stored["fingerprint"].toString().toStdString());
     try {
-        Transcript transcript = read_transcript(path);
-        TranscriptFile file(path, transcript);
-        show_transcript(std::move(file), std::move(transcript));
+        show_transcript(origin, TranscriptFile::open(path).second);
         editor_->restore(stored["text"].toString());
         banner_->tell("Your unsaved corrections have been restored.");
     } catch (const Error&) {
         // The text has no times without its transcript, but it is still the user's work.
         show_transcript(
             TranscriptFile(settings_->folder / (path.stem().string() + " restored.json"), {}), {});
+        missing_ = origin;
         editor_->restore(stored["text"].toString());
         banner_->warn("Your unsaved corrections have been restored, but without times, because " +
-                      short_text_of(path) + " cannot be read.");
+                      short_text_of(path) +
+                      " cannot be read. Start again once it can, or save them as they are.");
     }
 }
 

@@ -28,7 +28,8 @@ public:
     explicit ReviewPage(const Settings& settings);
     ~ReviewPage() override;
 
-    void open(const std::filesystem::path& path);
+    /// `audio` serves if the transcript does not lead to its own.
+    void open(const std::filesystem::path& path, const std::filesystem::path& audio = {});
     bool has_unsaved_edits() const;
     /// Calls `proceed` once any edits are saved, or given up by the user.
     void settle_edits(std::function<void()> proceed);
@@ -39,7 +40,6 @@ Q_SIGNALS:
 
 private:
     QWidget* build_body();
-    QPushButton* build_export_button();
     void show_transcript(TranscriptFile file, Transcript transcript);
     void load_audio(const Paths& tracks);
     void locate_audio();
@@ -48,6 +48,7 @@ private:
     void find_uncertain();
     void find_gap();
 
+    Transcript corrected() const;
     bool save();
     void export_as(const TranscriptFormat& format);
     void keep_edits_aside();
@@ -56,6 +57,9 @@ private:
     const Settings& settings_;
     StoredFile unsaved_;
     std::optional<TranscriptFile> file_;
+    /// What the unsaved edits belong to, while that cannot be read.
+    std::optional<TranscriptFile> missing_;
+    std::filesystem::path located_;  ///< The audio, if the user has pointed it out.
     Paths tracks_;
     QLabel* title_;
     Banner* banner_;

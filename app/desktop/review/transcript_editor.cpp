@@ -79,7 +79,14 @@ TranscriptEditor::TranscriptEditor() : margin_(new QWidget(this)) {
 void TranscriptEditor::load(Transcript transcript) {
     correction_ = Correction(std::move(transcript));
     certain_ = least_certain_in(original());
-    setPlainText(to_qt(join(correction_.original_lines(), "\n")));
+    const QString text = to_qt(join(correction_.original_lines(), "\n"));
+    QTextOption option = document()->defaultTextOption();
+    option.setAlignment(Qt::AlignAbsolute |
+                        (text.isRightToLeft() ? Qt::AlignRight : Qt::AlignLeft));
+    document()->setDefaultTextOption(option);
+    setPlainText(text);
+    for (QTextBlock block = document()->begin(); block.isValid(); block = block.next())
+        block.setUserState(block.blockNumber());
     fit_margin();
 }
 
@@ -97,12 +104,19 @@ std::vector<std::string> TranscriptEditor::lines() const {
     return all;
 }
 
+std::vector<int> TranscriptEditor::origins() const {
+    std::vector<int> all;
+    for (QTextBlock block = document()->begin(); block.isValid(); block = block.next())
+        all.push_back(block.userState());
+    return all;
+}
+
 Transcript TranscriptEditor::corrected() const {
-    return correction_.transcript_for(lines());
+    return correction_.transcript_for(lines(), origins());
 }
 
 void TranscriptEditor::retime() {
-    segments_ = correction_.segments_for(lines());
+    segments_ = correction_.segments_for(lines(), origins());
     current_.reset();
     find_matches();
     Q_EMIT retimed();

@@ -23,6 +23,8 @@ public:
     /// One for each paragraph. Those of blank ones are empty.
     const std::vector<Transcript::Segment>& segments() const { return segments_; }
 
+    std::vector<Transcript::Gap> gaps() const { return correction_.gaps_beside(segments_); }
+
     /// Highlights the word that is spoken then. It scrolls there unless the user is typing.
     void show_moment(Samples position);
     /// Marks each place where it stands, in any case.
@@ -58,6 +60,7 @@ private:
     };
 
     std::vector<std::string> lines() const;
+    std::vector<int> origins() const;
     void retime();
     void find_matches();
     std::vector<Span> spans_of(const QTextBlock& block) const;

@@ -10,9 +10,12 @@ namespace earful::desktop {
 /// Where a transcript under review is saved. Every call throws Error if it cannot write.
 class TranscriptFile {
 public:
-    /// A live session's events are saved as the JSON beside them.
-    TranscriptFile(std::filesystem::path opened, const Transcript& transcript);
+    /// `expected` is the fingerprint of what the file held when the edits began.
+    TranscriptFile(std::filesystem::path opened, std::string expected);
+    /// Reads it. A live session's events are saved as the JSON beside them.
+    static std::pair<TranscriptFile, Transcript> open(const std::filesystem::path& path);
 
+    const std::string& expected() const { return expected_; }
     const std::filesystem::path& opened() const { return opened_; }
 
     /// If the file holds anything but what was read or last saved, such as another program's
@@ -21,8 +24,14 @@ public:
 
 private:
     std::filesystem::path opened_;
-    std::string expected_;  ///< A fingerprint.
+    std::string expected_;
 };
+
+/// By its name, which may be a backup's.
+bool is_transcript(const std::filesystem::path& path);
+
+/// Writes it in another format beside itself. A different file of that name is kept as a backup.
+void export_beside(const std::filesystem::path& transcript, const TranscriptFormat& format);
 
 /// Refuses to write over any of `inputs`.
 void write_export(const std::filesystem::path& path, std::string_view content,

@@ -88,6 +88,7 @@ QWidget* SegmentsPage::build_body() {
     view->setAccessibleName("Segments found");
     view->setModel(table_);
     view->setShowGrid(false);
+    view->setMinimumWidth(3 * view->fontMetrics().horizontalAdvance("0:00:00.00") + 44);
     view->setTabKeyNavigation(false);
     view->setSelectionBehavior(QAbstractItemView::SelectRows);
     view->setSelectionMode(QAbstractItemView::SingleSelection);

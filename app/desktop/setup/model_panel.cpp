@@ -33,13 +33,20 @@ std::string recommended_model() {
     return names.back();
 }
 
+bool is_downloaded(const QString& model) {
+    Preferences trial;
+    trial.model = model;
+    return trial.has_model();
+}
+
 QList<std::pair<QString, QString>> model_items(const QString& chosen) {
     const std::string recommended = recommended_model();
     QList<std::pair<QString, QString>> items;
     for (const CatalogueEntry& entry : catalogue()) {
         if (entry.role != Role::recogniser) continue;
         const QString name = to_qt(entry.name);
-        const QString text = name + "  ·  " + size_of(entry.megabytes);
+        const QString text =
+            name + "  ·  " + (is_downloaded(name) ? "downloaded" : size_of(entry.megabytes));
         if (entry.name == recommended) items.prepend({text + "  ·  recommended", name});
         if (entry.name != recommended) items.append({text, name});
     }
@@ -112,9 +119,7 @@ ModelPanel::ModelPanel(Settings& settings)
 }
 
 bool ModelPanel::is_here() const {
-    Preferences trial;
-    trial.model = models_->currentData().toString();
-    return trial.has_model();
+    return is_downloaded(models_->currentData().toString());
 }
 
 void ModelPanel::choose() {
@@ -159,6 +164,8 @@ void ModelPanel::show_progress(std::uint64_t received, std::uint64_t total) {
 }
 
 void ModelPanel::adopt() {
+    for (const auto& [text, name] : model_items({}))
+        models_->setItemText(models_->findData(name), text);
     settings_.set(&Preferences::model, models_->currentData().toString());
     Q_EMIT ready();
 }

@@ -6,6 +6,8 @@
 #include <QProgressBar>
 #include <QShortcut>
 #include <QStyle>
+#include <QStyledItemDelegate>
+#include <QWheelEvent>
 
 namespace earful::desktop {
 namespace {
@@ -13,9 +15,15 @@ namespace {
 /// A style sheet that rounds a box also takes its arrow away.
 class Choice : public QComboBox {
 public:
-    Choice() { setProperty("framed", true); }
+    Choice() {
+        setProperty("framed", true);
+        setFocusPolicy(Qt::StrongFocus);
+        setItemDelegate(new QStyledItemDelegate(this));  // Its own ignores the style sheet.
+    }
 
 protected:
+    /// Scrolling the page must not change a setting.
+    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
     void paintEvent(QPaintEvent* event) override {
         QComboBox::paintEvent(event);
         QPainter painter(this);
@@ -70,6 +78,7 @@ QPushButton* make_button(const QString& text, Action action, const char* tone) {
 
 QPushButton* make_menu_button(const QString& text, QMenu* menu) {
     QPushButton* button = make_button(text, [] {});
+    menu->setParent(button, menu->windowFlags());
     // The button's own menu would run an event loop inside the click.
     QObject::connect(button, &QPushButton::clicked, menu, [button, menu] {
         menu->popup(button->mapToGlobal(button->rect().bottomLeft()));
