@@ -36,7 +36,7 @@ std::pair<TranscriptFile, Transcript> TranscriptFile::open(const fs::path& path)
     std::string expected = fingerprint_of(read_file(path, largest_transcript));
     Transcript transcript = read_transcript(path);
     if (path.extension() == ".jsonl") expected = fingerprint_of(to_json(transcript));
-    return {{path, std::move(expected)}, std::move(transcript)};
+    return {TranscriptFile(path, std::move(expected)), std::move(transcript)};
 }
 
 fs::path TranscriptFile::save(const Transcript& transcript) {
