@@ -11,6 +11,8 @@ namespace earful {
 
 /// Values along a row that share one int8 scale, so that an outlier costs only its neighbours.
 inline constexpr std::size_t quantisation_group = 128;
+/// Values along a row that `Sums::narrow` adds up before widening.
+inline constexpr std::size_t narrow_run = 32;
 /// Output columns that lie side by side in packed weights, and frames in a block of half keys.
 inline constexpr std::size_t panel_width = 16;
 /// Packed weights are padded with zero columns to a multiple of this.
@@ -27,27 +29,30 @@ enum class Activation : std::uint8_t { none, relu, gelu, silu, sigmoid };
 /// An IEEE binary16 value.
 using Half = std::uint16_t;
 
-/// How a row is rounded to [-127, 127], with a scale for each group.
-enum class Rounding : std::uint8_t {
-    /// 128 is added, since the CPU multiplies unsigned bytes by signed ones.
-    inputs,
-    weights,
-    /// The scale also keeps each pair's sum within 128. AVX2 adds a pair's products in 16 bits, and
-    /// 255 * 128 just fits. On normal values that costs half a bit.
-    paired_weights,
+/// Both are rounded to [-127, 127], with a scale for each group. The CPU multiplies unsigned bytes
+/// by signed ones, so one of them then has 128 added, and the other's offsets undo that.
+enum class Operand : std::uint8_t { inputs, weights };
+
+enum class Sums : std::uint8_t {
+    /// 32 bits throughout. Inputs are unsigned, and weights have an offset for each group.
+    wide,
+    /// 16 bits within a run, which the scales keep from overflowing. Weights are unsigned, and
+    /// inputs
+    /// have an offset for each run.
+    narrow,
 };
 
 struct QuantisedRows {
     std::int8_t* values;    ///< [rows, depth]
     float* scales;          ///< [rows, groups]
-    std::int32_t* offsets;  ///< [rows, groups]: -128 times the sum, which undoes the inputs' 128.
+    std::int32_t* offsets;  ///< [rows, groups or runs]: -128 times the values' sum.
 };
 
 /// Quantised weights, with a panel's columns side by side.
 struct WeightPanels {
     const std::int8_t* values;    ///< [panels, depth / 4, panel_width, 4]
     const float* scales;          ///< [panels, groups, panel_width]
-    const std::int32_t* offsets;  ///< As the scales.
+    const std::int32_t* offsets;  ///< As the scales, for wide sums.
 };
 
 /// output (+)= activation(input * weights + bias)
@@ -90,10 +95,10 @@ struct HalfAttention {
 
 struct Kernels {
     const char* name;
-    Rounding weight_rounding;  ///< What `multiply_int8` needs.
+    Sums sums;
 
     /// Quantises `count` values into one row, padded with zeros to a multiple of `depth_step`.
-    void (*quantise)(const float* values, std::size_t count, Rounding rounding, QuantisedRows row);
+    void (*quantise)(const float* values, std::size_t count, Operand operand, QuantisedRows row);
     /// No element of the output depends on the other rows or columns in the call.
     void (*multiply_int8)(const Product& product, QuantisedRows input, WeightPanels weights);
     /// `input` is [rows, depth]; `weights` is [panels, depth, panel_width]. As independent.

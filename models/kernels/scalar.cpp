@@ -106,13 +106,11 @@ void add_filtered(const float* input, const float* taps, std::size_t length, std
     }
 }
 
-void quantise(const float* values, std::size_t count, Rounding rounding, QuantisedRows row) {
+void quantise(const float* values, std::size_t count, Operand operand, QuantisedRows row) {
     for (std::size_t first = 0; first < count; first += quantisation_group) {
         const std::size_t last = std::min(count, first + quantisation_group);
         float largest = 1e-30F;
         for (std::size_t i = first; i < last; ++i) largest = std::max(largest, std::abs(values[i]));
-        for (std::size_t i = first; rounding == Rounding::paired_weights && i + 1 < last; i += 2)
-            largest = std::max(largest, std::abs(values[i] + values[i + 1]));
         std::int32_t sum = 0;
         for (std::size_t i = first; i < last; ++i) {
             row.values[i] = static_cast<std::int8_t>(std::lrint(values[i] * (127.0F / largest)));
@@ -123,7 +121,7 @@ void quantise(const float* values, std::size_t count, Rounding rounding, Quantis
     }
     const std::size_t padded = (count + depth_step - 1) / depth_step * depth_step;
     std::fill(row.values + count, row.values + padded, 0);
-    for (std::size_t i = 0; rounding == Rounding::inputs && i < padded; ++i)
+    for (std::size_t i = 0; operand == Operand::inputs && i < padded; ++i)
         row.values[i] = static_cast<std::int8_t>(row.values[i] ^ -128);
 }
 
@@ -219,7 +217,7 @@ void attend_half(const HalfAttention& attention) {
 
 constinit const Kernels scalar_kernels = {
     .name = "scalar",
-    .weight_rounding = Rounding::weights,
+    .sums = Sums::wide,
     .quantise = quantise,
     .multiply_int8 = multiply_int8,
     .multiply_f32 = multiply_f32,

@@ -158,9 +158,9 @@ public:
           groups_(divide_up(depth(), quantisation_group)),
           quads_(padded_outputs() * depth() / 4),
           scales_(padded_outputs() * groups_),
-          offsets_(padded_outputs() * groups_) {
+          offsets_(is_narrow() ? 0 : padded_outputs() * groups_) {
         for_each_row(source, [&](std::size_t index, std::span<const float> row) {
-            const QuantisedRows quantised = quantise({row, row.size()}, kernels().weight_rounding);
+            const QuantisedRows quantised = quantise({row, row.size()}, Operand::weights);
             const std::size_t length = depth() / 4;
             std::uint32_t* quads = quads_.data() + in_panels(index, 0, length);
             for (std::size_t k = 0; k < length; ++k) {
@@ -168,44 +168,49 @@ public:
             }
             for (std::size_t group = 0; group < groups_; ++group) {
                 scales_.data()[in_panels(index, group, groups_)] = quantised.scales[group];
-                offsets_.data()[in_panels(index, group, groups_)] = quantised.offsets[group];
+                if (!is_narrow())
+                    offsets_.data()[in_panels(index, group, groups_)] = quantised.offsets[group];
             }
         });
     }
 
     void multiply(ConstMatrixView input, std::size_t start, MatrixView output,
                   Epilogue epilogue) const override {
-        const QuantisedRows quantised = quantise(input, Rounding::inputs);
+        const QuantisedRows quantised = quantise(input, Operand::inputs);
         const auto* weights = reinterpret_cast<const std::int8_t*>(quads_.data());
         for_each_share(start, output, epilogue, [&](const Product& product, std::size_t first) {
             kernels().multiply_int8(product, quantised,
                                     {weights + first * depth(), scales_.data() + first * groups_,
-                                     offsets_.data() + first * groups_});
+                                     is_narrow() ? nullptr : offsets_.data() + first * groups_});
         });
     }
 
     void read_row(std::size_t index, std::span<float> row) const override {
         for (std::size_t k = 0; k < row.size(); ++k) {
             const std::uint32_t quad = quads_.data()[in_panels(index, k / 4, depth() / 4)];
-            const auto value = static_cast<std::int8_t>(quad >> (8 * (k % 4)));
+            const auto value =
+                static_cast<std::int8_t>((quad >> (8 * (k % 4))) ^ (is_narrow() ? 128U : 0U));
             const float scale = scales_.data()[in_panels(index, k / quantisation_group, groups_)];
             row[k] = static_cast<float>(value) * scale;
         }
     }
 
 private:
+    bool is_narrow() const { return kernels().sums == Sums::narrow; }
+
     /// Valid until this thread quantises again.
-    QuantisedRows quantise(ConstMatrixView input, Rounding rounding) const {
+    QuantisedRows quantise(ConstMatrixView input, Operand operand) const {
         thread_local Buffer<std::int8_t> values;
         thread_local Buffer<float> scales;
         thread_local Buffer<std::int32_t> offsets;
+        const std::size_t runs = is_narrow() ? divide_up(depth(), narrow_run) : groups_;
         const QuantisedRows all{values.at_least(input.rows() * depth()),
                                 scales.at_least(input.rows() * groups_),
-                                offsets.at_least(input.rows() * groups_)};
+                                offsets.at_least(input.rows() * runs)};
         for (std::size_t r = 0; r < input.rows(); ++r) {
             kernels().quantise(
-                input.row(r).data(), input.columns(), rounding,
-                {all.values + r * depth(), all.scales + r * groups_, all.offsets + r * groups_});
+                input.row(r).data(), input.columns(), operand,
+                {all.values + r * depth(), all.scales + r * groups_, all.offsets + r * runs});
         }
         return all;
     }

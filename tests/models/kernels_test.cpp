@@ -5,6 +5,7 @@
 #include "helpers/catch.h"
 #include "helpers/data.h"
 #include "models/kernels/cpu.h"
+#include "models/kernels/matrix.h"
 
 namespace earful::test {
 namespace {
@@ -13,6 +14,24 @@ namespace {
 std::vector<std::size_t> awkward_sizes() {
     return {1, 7, 8, 15, 16, 17, 127, 128, 129, 1500};
 }
+
+struct Rounded {
+    Rounded(const Kernels& kernels, std::span<const float> input, Operand operand)
+        : values(round_up(input.size(), depth_step), 1),
+          scales(divide_up(input.size(), quantisation_group)),
+          offsets(divide_up(input.size(), narrow_run)) {
+        kernels.quantise(input.data(), input.size(), operand,
+                         {values.data(), scales.data(), offsets.data()});
+        const bool is_unsigned = (operand == Operand::inputs) == (kernels.sums == Sums::wide);
+        for (const std::int8_t value : values)
+            whole.push_back((static_cast<std::uint8_t>(value) ^ (is_unsigned ? 0 : 128)) - 128);
+    }
+
+    std::vector<std::int8_t> values;
+    std::vector<float> scales;
+    std::vector<std::int32_t> offsets;
+    std::vector<int> whole;  ///< What `values` stand for.
+};
 
 }  // namespace
 
@@ -114,30 +133,52 @@ TEST_CASE("halves convert alike in every table", "[kernels]") {
     CHECK((narrow == even));
 }
 
-TEST_CASE("quantisation matches its scalar twin  and keeps its bound", "[kernels]") {
+TEST_CASE("quantisation rounds to the nearest step, and wastes few of them", "[kernels]") {
     const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
     const std::size_t size = GENERATE(from_range(awkward_sizes()));
-    CAPTURE(kernels.name, size);
-    auto input = noise(size, 1);
-    input[0] = -50;
-    const Rounding rounding =
-        GENERATE(Rounding::inputs, Rounding::weights, Rounding::paired_weights);
-    const auto quantise = [&](const Kernels& table) {
-        const std::size_t groups = (size + quantisation_group - 1) / quantisation_group;
-        std::tuple row{std::vector<std::int8_t>((size + 15) / 16 * 16, 1),
-                       std::vector<float>(groups), std::vector<std::int32_t>(groups)};
-        auto& [values, scales, sums] = row;
-        table.quantise(input.data(), size, rounding, {values.data(), scales.data(), sums.data()});
-        return row;
-    };
-    CHECK((quantise(kernels) == quantise(scalar_kernels)));
-    const auto values = std::get<0>(quantise(kernels));
-    if (rounding == Rounding::paired_weights) {
-        for (std::size_t i = 0; i < values.size(); i += 2)
-            CHECK(std::abs(values[i] + values[i + 1]) <= 128);
-    } else {
-        CHECK(values[0] == (rounding == Rounding::inputs ? 1 : -127));
+    const Operand operand = GENERATE(Operand::inputs, Operand::weights);
+    CAPTURE(kernels.name, size, operand);
+    auto input = noise(size, 1, GENERATE(1e-25F, 1.0F, 1e25F));
+    input[0] *= 50;
+    const Rounded row(kernels, input, operand);
+    for (std::size_t i = 0; i < row.values.size(); ++i) {
+        const float scale = row.scales[i / quantisation_group];
+        REQUIRE(std::abs((i < size ? input[i] : 0) / scale - static_cast<float>(row.whole[i])) <
+                0.501F);
     }
+    CHECK(std::ranges::any_of(row.whole, [](int step) { return std::abs(step) > 63; }));
+    if (kernels.sums == Sums::wide)
+        CHECK(row.values == Rounded(scalar_kernels, input, operand).values);
+}
+
+TEST_CASE("int8 products are exact, even of a row with itself", "[kernels]") {
+    const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
+    const std::size_t size = GENERATE(16U, 48U, 128U);
+    const unsigned seed = GENERATE(range(0U, 60U));
+    CAPTURE(kernels.name, size, seed);
+    // Equal magnitudes, all of one sign or not, come nearest to overflowing.
+    auto values = noise(size, seed);
+    for (float& value : values)
+        value = seed % 3 == 0   ? value
+                : seed % 3 == 1 ? std::copysign(1.0F, value)
+                                : 1 + value / 100;
+    const Rounded weights(kernels, values, Operand::weights);
+    for (float& value : values) value *= seed % 2 == 0 ? 1 : -1;
+    Rounded inputs(kernels, values, Operand::inputs);
+
+    std::vector<std::int8_t> panels(size * column_tile);
+    for (std::size_t k = 0; k < size; ++k)
+        panels[k / 4 * 4 * panel_width + k % 4] = weights.values[k];
+    const std::vector<float> ones(column_tile, 1);
+    const std::vector<float> zeros(column_tile);
+    const std::vector<std::int32_t> offsets(column_tile, weights.offsets[0]);
+    inputs.scales[0] = 1;
+    float product = 0;
+    kernels.multiply_int8({1, 1, size, zeros.data(), Activation::none, false, &product, 1},
+                          {inputs.values.data(), inputs.scales.data(), inputs.offsets.data()},
+                          {panels.data(), ones.data(), offsets.data()});
+    CHECK(static_cast<int>(product) ==
+          std::inner_product(inputs.whole.begin(), inputs.whole.end(), weights.whole.begin(), 0));
 }
 
 }  // namespace earful::test

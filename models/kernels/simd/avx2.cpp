@@ -14,8 +14,8 @@ struct Avx2 {
     // Register tiles, sized for 16 registers.
     static constexpr std::size_t tile_vectors = 2;
     static constexpr std::size_t float_tile_rows = 6;
-    static constexpr std::size_t int8_tile_rows = 4;
-    static constexpr Rounding weight_rounding = Rounding::paired_weights;
+    static constexpr std::size_t int8_tile_rows = 3;
+    static constexpr Sums sums = Sums::narrow;
 
     static Floats splat(float x) { return _mm256_set1_ps(x); }
     static Floats load(const float* from) { return _mm256_loadu_ps(from); }
@@ -64,11 +64,27 @@ struct Avx2 {
         _mm_storel_epi64(reinterpret_cast<__m128i*>(to), _mm_packs_epi16(words, words));
     }
 
-    /// Adds to each lane the dot product of its four bytes. The inputs are unsigned.
-    static Ints add_dot4(Ints sums, Ints weights, Ints inputs) {
-        const __m256i pairs = _mm256_maddubs_epi16(reinterpret_cast<__m256i>(inputs),
-                                                   reinterpret_cast<__m256i>(weights));
-        return sums + reinterpret_cast<Ints>(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+    /// Adds each lane's four products to it, two to each of its 16-bit halves.
+    static Ints add_dot4(Ints halves, Ints weights, Ints inputs) {
+        const __m256i pairs = _mm256_maddubs_epi16(reinterpret_cast<__m256i>(weights),
+                                                   reinterpret_cast<__m256i>(inputs));
+        // With the intrinsic, GCC reorders a run's additions and runs out of registers.
+        asm volatile("vpaddw %1, %0, %0" : "+x"(halves) : "x"(pairs));
+        return halves;
+    }
+    static Ints widen_halves(Ints halves) {
+        return reinterpret_cast<Ints>(
+            _mm256_madd_epi16(reinterpret_cast<__m256i>(halves), _mm256_set1_epi16(1)));
+    }
+    /// Gives each value the sum of those that fall in the same half.
+    static Floats sum_half_runs(Floats x) {
+        x += swap_pairs(x);
+        return x + _mm256_permute2f128_ps(x, x, 1);
+    }
+    /// Those two sums, modulo 2^16, as one lane.
+    static std::int32_t wrap_half_runs(Floats sums) {
+        const __m128i whole = _mm_cvtps_epi32(_mm256_castps256_ps128(sums));
+        return _mm_cvtsi128_si32(_mm_shuffle_epi8(whole, _mm_set1_epi32(0x09080100)));
     }
 };
 

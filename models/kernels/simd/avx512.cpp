@@ -15,7 +15,7 @@ struct Avx512 {
     static constexpr std::size_t tile_vectors = 4;
     static constexpr std::size_t float_tile_rows = 6;
     static constexpr std::size_t int8_tile_rows = 6;
-    static constexpr Rounding weight_rounding = Rounding::weights;
+    static constexpr Sums sums = Sums::wide;
 
     static Floats splat(float x) { return _mm512_set1_ps(x); }
     static Floats load(const float* from) { return _mm512_loadu_ps(from); }
@@ -23,7 +23,6 @@ struct Avx512 {
     static Floats fma(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
     static Floats max(Floats a, Floats b) { return _mm512_max_ps(a, b); }
     static Floats abs(Floats x) { return _mm512_abs_ps(x); }
-    static Floats swap_pairs(Floats x) { return _mm512_permute_ps(x, 0xB1); }
     static Floats round(Floats x) {
         return _mm512_roundscale_ps(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
     }
@@ -51,11 +50,11 @@ struct Avx512 {
                          _mm512_cvtsepi32_epi8(_mm512_cvtps_epi32(whole)));
     }
 
-    /// Sums are 32 bits wide throughout.
-    static Ints add_dot4(Ints sums, Ints weights, Ints inputs) {
+    /// Adds to each lane the dot product of its four bytes.
+    static Ints add_dot4(Ints dots, Ints weights, Ints inputs) {
         // With the intrinsic, GCC copies and spills the accumulators on every turn of the loop.
-        asm("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(inputs), "v"(weights));
-        return sums;
+        asm("vpdpbusd %2, %1, %0" : "+v"(dots) : "v"(inputs), "v"(weights));
+        return dots;
     }
 };
 

@@ -6,34 +6,34 @@
 
 namespace earful::simd {
 
+/// Pads `count` rounded values with zeros, and makes them unsigned if need be.
 template <class V>
-void quantise(const float* values, std::size_t count, Rounding rounding, QuantisedRows row) {
+EARFUL_INLINE void finish_row(std::int8_t* values, std::size_t count, bool is_unsigned) {
+    for (; count % depth_step != 0; ++count) values[count] = 0;
+    if (!is_unsigned) return;
+    for (std::size_t i = 0; i < count; ++i) values[i] = static_cast<std::int8_t>(values[i] ^ -128);
+}
+
+template <class V>
+void quantise(const float* values, std::size_t count, Operand operand, QuantisedRows row) {
     for (std::size_t first = 0; first < count; first += quantisation_group) {
         const std::size_t last = smaller(count, first + quantisation_group);
         auto magnitudes = V::splat(1e-30F);
-        for (std::size_t i = first; i < last; i += V::lanes) {
-            const auto x = load_some<V>(values + i, last - i);
-            const auto pairs = rounding == Rounding::paired_weights ? x + V::swap_pairs(x) : x;
-            magnitudes = V::max(magnitudes, V::max(V::abs(x), V::abs(pairs)));
-        }
+        for (std::size_t i = first; i < last; i += V::lanes)
+            magnitudes = V::max(magnitudes, V::abs(load_some<V>(values + i, last - i)));
         const float largest = V::largest(magnitudes);
 
         auto sum = V::splat(0.0F);  // Whole numbers below 2^24, so exact.
-        std::size_t i = first;
-        for (; i < last; i += V::lanes) {
+        for (std::size_t i = first; i < last; i += V::lanes) {
             const auto x = load_some<V>(values + i, last - i);
             const auto whole = V::round(x * V::splat(127.0F / largest));
             V::store_int8(row.values + i, whole);
             sum += whole;
         }
-        for (; i % depth_step != 0; ++i) row.values[i] = 0;
         *row.scales++ = largest / 127.0F;
         *row.offsets++ = -128 * V::first_as_int(V::splat(V::sum(sum)));
     }
-    if (rounding != Rounding::inputs) return;
-    const std::size_t padded = (count + depth_step - 1) / depth_step * depth_step;
-    for (std::size_t i = 0; i < padded; ++i)
-        row.values[i] = static_cast<std::int8_t>(row.values[i] ^ -128);
+    finish_row<V>(row.values, count, operand == Operand::inputs);
 }
 
 /// Sums of one register tile, in memory: [rows, tile_width].
@@ -79,40 +79,38 @@ EARFUL_INLINE void for_each_tile(const Product& product, Tile tile) {
     }
 }
 
+/// Adds the products of four values of each row with four of each column.
 template <class V, std::size_t rows>
-[[gnu::noinline]] void int8_tile(QuantisedRows input, WeightPanels weights, std::size_t depth,
-                                 float* sums) {
+EARFUL_INLINE void add_four(typename V::Ints (&dots)[rows][V::tile_vectors],
+                            const std::int8_t* inputs, std::size_t depth,
+                            const std::int8_t* weights) {
+    typename V::Ints columns[V::tile_vectors];
+    EARFUL_UNROLL
+    for (std::size_t v = 0; v < V::tile_vectors; ++v)
+        columns[v] = V::load_ints(weights + v * vector_stride<V>(depth * panel_width, 4));
+    EARFUL_UNROLL
+    for (std::size_t r = 0; r < rows; ++r) {
+        std::int32_t four = 0;
+        std::memcpy(&four, inputs + r * depth, sizeof four);
+        const auto repeated = V::splat_int(four);
+        EARFUL_UNROLL
+        for (std::size_t v = 0; v < V::tile_vectors; ++v)
+            dots[r][v] = V::add_dot4(dots[r][v], columns[v], repeated);
+    }
+}
+
+/// Scales what `multiply(dots, group)` gives for each group, and writes their sum.
+template <class V, std::size_t rows, class Multiply>
+EARFUL_INLINE void sum_groups(QuantisedRows input, WeightPanels weights, std::size_t depth,
+                              float* sums, Multiply multiply) {
     const std::size_t groups = (depth + quantisation_group - 1) / quantisation_group;
-    const std::size_t weight_stride = vector_stride<V>(depth * panel_width, 4);
     const std::size_t scale_stride = vector_stride<V>(groups * panel_width, 1);
     across_tile<V, rows>([&](std::size_t r, std::size_t v) {
         V::store(sums + r * tile_width<V> + v * V::lanes, V::splat(0.0F));
     });
-
     for (std::size_t group = 0; group < groups; ++group) {
         typename V::Ints dots[rows][V::tile_vectors];
-        across_tile<V, rows>([&](std::size_t r, std::size_t v) {
-            dots[r][v] = V::load_ints(weights.offsets + v * scale_stride + group * panel_width);
-        });
-        const std::size_t last = smaller(depth, (group + 1) * quantisation_group);
-        std::size_t k = group * quantisation_group;
-        do {
-            typename V::Ints columns[V::tile_vectors];
-            EARFUL_UNROLL
-            for (std::size_t v = 0; v < V::tile_vectors; ++v) {
-                columns[v] = V::load_ints(weights.values + v * weight_stride + k * panel_width);
-            }
-            EARFUL_UNROLL
-            for (std::size_t r = 0; r < rows; ++r) {
-                std::int32_t four = 0;
-                std::memcpy(&four, input.values + r * depth + k, sizeof four);
-                const auto repeated = V::splat_int(four);
-                EARFUL_UNROLL
-                for (std::size_t v = 0; v < V::tile_vectors; ++v) {
-                    dots[r][v] = V::add_dot4(dots[r][v], columns[v], repeated);
-                }
-            }
-        } while ((k += 4) < last);
+        multiply(dots, group);
         across_tile<V, rows>([&](std::size_t r, std::size_t v) {
             float* sum = sums + r * tile_width<V> + v * V::lanes;
             const auto scale = V::splat(input.scales[r * groups + group]) *
@@ -120,6 +118,23 @@ template <class V, std::size_t rows>
             V::store(sum, V::fma(V::to_floats(dots[r][v]), scale, V::load(sum)));
         });
     }
+}
+
+template <class V, std::size_t rows>
+[[gnu::noinline]] void int8_tile(QuantisedRows input, WeightPanels weights, std::size_t depth,
+                                 float* sums) {
+    const std::size_t groups = (depth + quantisation_group - 1) / quantisation_group;
+    const std::size_t offset_stride = vector_stride<V>(groups * panel_width, 1);
+    sum_groups<V, rows>(input, weights, depth, sums, [&](auto& dots, std::size_t group) {
+        across_tile<V, rows>([&](std::size_t r, std::size_t v) {
+            dots[r][v] = V::load_ints(weights.offsets + v * offset_stride + group * panel_width);
+        });
+        const std::size_t last = smaller(depth, (group + 1) * quantisation_group);
+        std::size_t k = group * quantisation_group;
+        do {
+            add_four<V, rows>(dots, input.values + k, depth, weights.values + k * panel_width);
+        } while ((k += 4) < last);
+    });
 }
 
 template <class V>
