@@ -1,17 +1,22 @@
 earful_library(
   cli/arguments.cpp
+  cli/ask.cpp
   cli/batch.cpp
   cli/console.cpp
   cli/devices.cpp
   cli/encode.cpp
+  cli/entities.cpp
   cli/export.cpp
   cli/lengths.cpp
   cli/live.cpp
   cli/live_output.cpp
   cli/live_screen.cpp
   cli/models.cpp
+  cli/redact.cpp
   cli/signals.cpp
+  cli/term_lists.cpp
   cli/terminal.cpp
+  cli/text_input.cpp
   cli/transcribe.cpp
   cli/transcript_output.cpp
   cli/vad.cpp

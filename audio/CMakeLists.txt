@@ -11,6 +11,7 @@ earful_library(
   capture/port_audio.cpp
   capture/pushed_audio.cpp
   capture/sound_server.cpp
+  censor.cpp
   decoder.cpp
   downmix.cpp
   mix.cpp

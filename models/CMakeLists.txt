@@ -1,5 +1,8 @@
 earful_library(
   aligner.cpp
+  bert/answers.cpp
+  bert/encoder.cpp
+  bert/tagger.cpp
   buffered_clip.cpp
   canary/canary.cpp
   canary/network.cpp
@@ -23,6 +26,9 @@ earful_library(
   decoding/search_batch.cpp
   decoding/words.cpp
   families.cpp
+  gliner/deberta.cpp
+  gliner/gliner.cpp
+  gliner/heads.cpp
   hub/catalogue.cpp
   hub/content_hash.cpp
   hub/http.cpp
@@ -44,6 +50,7 @@ earful_library(
   layers/linear.cpp
   layers/linear_source.cpp
   layers/lstm.cpp
+  layers/post_norm_block.cpp
   layers/relative_attention.cpp
   layers/stack.cpp
   layers/text_decoder.cpp
@@ -61,8 +68,12 @@ earful_library(
   qwen3_asr/vocabulary.cpp
   recogniser.cpp
   store.cpp
+  text/text_models.cpp
+  text/windows.cpp
   tokenizers/byte_pair_encoder.cpp
+  tokenizers/sentence_piece.cpp
   tokenizers/token_table.cpp
+  tokenizers/word_piece.cpp
   vad/detectors.cpp
   vad/energy_detector.cpp
   vad/fsmn.cpp
@@ -80,7 +91,7 @@ earful_library(
 target_link_libraries(earful_models
   PUBLIC earful_features
   PRIVATE CURL::libcurl LibArchive::LibArchive nlohmann_json::nlohmann_json OpenSSL::Crypto
-          PkgConfig::openblas PkgConfig::pcre2
+          PkgConfig::openblas PkgConfig::sentencepiece
 )
 set_source_files_properties(hub/http.cpp PROPERTIES
   COMPILE_DEFINITIONS EARFUL_VERSION="${PROJECT_VERSION}"

@@ -41,6 +41,8 @@ std::unique_ptr<RecogniserSource> find_recogniser(const std::string& model, Obse
         fail<UsageError>("{} detects speech but cannot transcribe it; pass it to --vad", model);
     }
     if (entry != nullptr && entry->role == Role::aligner) fail_aligner(model);
+    if (entry != nullptr && entry->role != Role::recogniser)
+        fail<UsageError>("{} reads text and cannot transcribe; see `earful models`", model);
     if (is_nemo_archive(model)) {
         fail<UsageError>(
             "{} is a .nemo archive, which Earful does not read; give -m canary-1b-v2, -m "

@@ -1,8 +1,10 @@
 #include "models/store.h"
 
 #include "models/families.h"
+#include "models/gliner/gliner.h"
 #include "models/hub/hub_cache.h"
 #include "models/hub/model_files.h"
+#include "models/text/text_models.h"
 #include "models/vad/detectors.h"
 #include "support/error.h"
 
@@ -11,8 +13,10 @@ namespace earful {
 bool is_on_this_machine(const CatalogueEntry& entry) {
     Observer silent;
     const auto files = locate_model(entry.name, silent, Cancellation::never());
-    return entry.role == Role::gate ? has_local_detector_files(*files, entry.folder)
-                                    : files->local("config.json") && has_local_weights(*files);
+    return entry.role == Role::gate
+               ? has_local_detector_files(*files, entry.folder)
+               : (files->local("config.json") || files->local(gliner::configuration_name)) &&
+                     has_local_weights(*files);
 }
 
 void pull_model(const std::string& model, Observer& observer, const Cancellation& cancellation) {
@@ -23,6 +27,8 @@ void pull_model(const std::string& model, Observer& observer, const Cancellation
     } else if (entry != nullptr && entry->role == Role::aligner) {
         const Checkpoint checked(
             require_weights(find_aligner(model, observer, cancellation)->files()));
+    } else if (entry != nullptr && entry->role != Role::recogniser) {
+        fetch_text_model(model, observer, cancellation);
     } else {
         find_recogniser(model, observer, cancellation)->fetch();
     }

@@ -18,11 +18,13 @@ earful_library(
   decode_queue.cpp
   formats/cells.cpp
   formats/cues.cpp
+  formats/findings.cpp
   formats/json.cpp
   formats/live_text.cpp
   formats/plain_text.cpp
   formats/segment_formats.cpp
   formats/segment_plot.cpp
+  formats/subtitle_reader.cpp
   formats/subtitles.cpp
   formats/transcript_formats.cpp
   formats/transcript_reader.cpp
@@ -52,6 +54,13 @@ earful_library(
   segments/options.cpp
   segments/search.cpp
   spread_words.cpp
+  text/contacts.cpp
+  text/document.cpp
+  text/marks.cpp
+  text/passages.cpp
+  text/questions.cpp
+  text/redaction.cpp
+  text/wording.cpp
   transcript.cpp
   written_language.cpp
 )
@@ -59,3 +68,4 @@ target_link_libraries(earful_pipeline
   PUBLIC earful_audio earful_models
   PRIVATE nlohmann_json::nlohmann_json
 )
+target_link_libraries(earful_pipeline PRIVATE ${stemmer_library})

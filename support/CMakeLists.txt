@@ -3,9 +3,11 @@ earful_library(
   error.cpp
   file.cpp
   fingerprint.cpp
+  json_depth.cpp
   machine.cpp
+  pattern.cpp
   text.cpp
   text_file.cpp
   thread_pool.cpp
 )
-target_link_libraries(earful_support PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::utf8proc)
+target_link_libraries(earful_support PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::pcre2 PkgConfig::utf8proc)

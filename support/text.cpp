@@ -100,6 +100,20 @@ std::string spoken_form(std::string_view text) {
     return kept;
 }
 
+std::string bare_form(std::string_view text) {
+    std::string form = spoken_form(text);
+    if (std::ranges::none_of(form, [](char byte) { return (byte & 0x80) != 0; })) return form;
+    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> parted(
+        utf8proc_NFD(reinterpret_cast<const utf8proc_uint8_t*>(form.c_str())), std::free);
+    if (!parted) throw std::bad_alloc();
+    form.clear();
+    text = reinterpret_cast<const char*>(parted.get());
+    for (Character c; (c = first_character(text)).bytes > 0; text.remove_prefix(c.bytes)) {
+        if (c.point < 0x300 || c.point > 0x36F) form += text.substr(0, c.bytes);
+    }
+    return form;
+}
+
 bool starts_unspaced(std::string_view text) {
     constexpr std::array<std::array<utf8proc_int32_t, 2>, 6> blocks{{
         {0x0E00, 0x109F},    // Thai, Lao, Tibetan, Myanmar

@@ -24,6 +24,8 @@ std::size_t columns_of(std::string_view text);
 
 /// Only the letters, marks and digits, case-folded: what is left of a word when it is only heard.
 std::string spoken_form(std::string_view text);
+/// The same without accents, which a recogniser may or may not give a name.
+std::string bare_form(std::string_view text);
 
 /// Whether `text` starts with a letter of a script that is written without spaces between words.
 bool starts_unspaced(std::string_view text);

@@ -13,7 +13,7 @@
 namespace earful {
 namespace {
 
-std::string from_utf16(std::string bytes, const File& file) {
+std::string from_utf16(std::string bytes, const std::string& file) {
     std::string text(2 * bytes.size(), '\0');
     char* from = bytes.data();
     char* to = text.data();
@@ -22,7 +22,7 @@ std::string from_utf16(std::string bytes, const File& file) {
     iconv_t converter = ::iconv_open("UTF-8", "UTF-16");
     ::iconv(converter, &from, &unread, &to, &room);
     ::iconv_close(converter);
-    if (unread > 0) fail("{} is damaged UTF-16; save it as UTF-8", file.path().string());
+    if (unread > 0) fail("{} is damaged UTF-16; save it as UTF-8", file);
     text.resize(text.size() - room);
     return text;
 }
@@ -42,6 +42,10 @@ std::string read_text_file(const std::string& path, std::uint64_t limit) {
                  file.path().string(), limit);
         }
     }
+    return decoded_text(std::move(bytes), file.path());
+}
+
+std::string decoded_text(std::string bytes, const std::string& file) {
     if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
         return from_utf16(std::move(bytes), file);
     if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);

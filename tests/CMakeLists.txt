@@ -28,6 +28,7 @@ add_executable(earful-tests
   pipeline/recordings_test.cpp
   pipeline/segment_limits_test.cpp
   pipeline/segmenter_test.cpp
+  pipeline/text_test.cpp
   pipeline/window_review_test.cpp
   pipeline/windows_test.cpp
   support/support_test.cpp
@@ -46,9 +47,14 @@ add_executable(earful-probe bench/probe.cpp helpers/forced_logits.cpp)
 target_include_directories(earful-probe PRIVATE .)
 target_link_libraries(earful-probe PRIVATE earful_pipeline)
 
+add_executable(earful-text-probe bench/text_probe.cpp)
+target_link_libraries(earful-text-probe PRIVATE earful_models nlohmann_json::nlohmann_json)
+
 add_executable(earful-simulate bench/simulate.cpp)
 target_include_directories(earful-simulate PRIVATE .)
 target_link_libraries(earful-simulate PRIVATE earful_pipeline)
+
+add_subdirectory(fuzz)
 
 if(EARFUL_DESKTOP)
   add_executable(earful-window bench/window.cpp)

@@ -95,7 +95,8 @@ void add_choice(CLI::App& app, const std::string& flag, const std::string& usual
 void add_format_list(CLI::App& app, std::vector<std::string>& chosen,
                      const std::vector<std::string>& names) {
     app.add_option("-f,--format", chosen,
-                   fmt::format("Any of {} [{}]", join(names, ","), chosen.front()))
+                   fmt::format("Any of {} [{}]", join(names, ","),
+                               chosen.empty() ? "the input's own" : chosen.front()))
         ->type_name("FORMAT")
         ->delimiter(',')
         ->allow_extra_args(false);
@@ -321,6 +322,87 @@ void describe(CLI::App& app, EncodeCommand& command) {
     add_compute(app, command.compute);
 }
 
+void add_text_input(CLI::App& app, TextInputOptions& options, bool takes_many) {
+    CLI::Option* inputs =
+        app.add_option("transcript", options.inputs,
+                       "Our JSON, subtitles, plain text, or a recording; - is standard input")
+            ->type_name("")
+            ->required();
+    if (!takes_many) inputs->expected(1)->allow_extra_args(false);
+    add_text(app, "--speech-model", options.transcriber.model, "MODEL",
+             "Transcribes a recording, as transcribe's -m does");
+}
+
+void add_labels(CLI::App& app, const std::string& flag, std::vector<std::string>& labels,
+                const std::string& help) {
+    app.add_option(flag, labels, help)->type_name("A,B")->delimiter(',')->allow_extra_args(false);
+}
+
+void add_entity_model(CLI::App& app, std::string& model, EntityRequest& request) {
+    add_labels(app, "--labels", request.labels,
+               "What to find: person, organisation, place or misc; with GLiNER, anything");
+    add_model(app, model);
+    add_probability(app, "--threshold", request.threshold,
+                    "The least score [none; with GLiNER, 0.5]");
+}
+
+void add_json_choice(CLI::App& app, bool& as_json) {
+    add_choice(app, "-f,--format", "txt", "json", "For people, or for programs",
+               [&as_json](bool json) { as_json = json; });
+}
+
+void describe(CLI::App& app, AskCommand& command) {
+    add_text_input(app, command.input, true);
+    add_text(app, "-q,--question", command.question.text, "TEXT",
+             "In English, and one that a few of the transcript's words answer")
+        ->required();
+    add_count(app, "--answers", command.question.most_answers, 1, 10, "The most to give");
+    app.add_option(
+           "--threshold", command.question.threshold,
+           fmt::format("The least evidence; -100 always answers [{}]", command.question.threshold))
+        ->type_name("SCORE")
+        ->check(refuse_empty)
+        ->check(in_range(-100, 100));
+    add_json_choice(app, command.as_json);
+    add_model(app, command.model);
+    add_compute(app, command.compute);
+}
+
+void describe(CLI::App& app, EntitiesCommand& command) {
+    add_text_input(app, command.input, false);
+    add_entity_model(app, command.model, command.request);
+    app.get_option("--labels")->required();
+    add_labels(app, "--relations", command.request.relations,
+               "With GLiNER, also find these between the entities");
+    add_json_choice(app, command.as_json);
+    add_compute(app, command.compute);
+}
+
+void describe(CLI::App& app, RedactCommand& command) {
+    RedactionOutput& output = command.output;
+    add_text_input(app, command.input, false);
+    add_entity_model(app, command.model, command.request);
+    app.add_option("--terms", command.terms, "Also redact these, between commas or in a file")
+        ->type_name("TERMS|FILE")
+        ->allow_extra_args(false);
+    app.add_option("-o,--output", output.folder, "Write the files to share here")
+        ->type_name("DIR")
+        ->check(refuse_empty)
+        ->required();
+    add_formats(app, command.formats);
+    app.add_option("--audio", output.audio,
+                   "Also write this recording, silent where the text is redacted")
+        ->type_name("FILE")
+        ->check(refuse_empty);
+    app.add_flag("--beep", output.beeps, "A tone in place of that silence");
+    add_length(app, "--margin", output.margin, {.most = 10},
+               "Silence this much more on either side [0.35]");
+    add_choice(app, "--audio-format", "wav", "flac", "Of that audio", [&output](bool flac) {
+        output.container = flac ? Container::flac : Container::wav;
+    });
+    add_compute(app, command.compute);
+}
+
 void describe(CLI::App& app, ModelsCommand& command) {
     const auto add_action = [&](const char* name, ModelsCommand::Action action, const char* help) {
         CLI::App& sub = *app.add_subcommand(name, help);
@@ -350,6 +432,11 @@ void describe_program(CLI::App& app, Command& chosen) {
     add_command<LiveCommand>(app, "live", "Turn speech into text as it is spoken", chosen);
     add_command<DevicesCommand>(app, "devices", "List microphones and system audio", chosen);
     add_command<VadCommand>(app, "vad", "Find where the speech is", chosen);
+    add_command<AskCommand>(app, "ask", "Find the answer to a question in transcripts", chosen);
+    add_command<EntitiesCommand>(app, "entities", "List the people, places and other things named",
+                                 chosen);
+    add_command<RedactCommand>(app, "redact",
+                               "Take names and contacts out of a transcript and its audio", chosen);
     add_command<EncodeCommand>(app, "encode",
                                "Write a clip's features, encoder states and cross K/V", chosen);
     add_command<ModelsCommand>(app, "models", "List, download or remove models", chosen);

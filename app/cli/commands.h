@@ -12,6 +12,8 @@
 #include "pipeline/formats/cues.h"
 #include "pipeline/jobs/input_list.h"
 #include "pipeline/segments/options.h"
+#include "pipeline/text/questions.h"
+#include "pipeline/text/redaction.h"
 #include "support/cancellation.h"
 
 // Each command's options, and the function that runs it and returns the exit status.
@@ -104,6 +106,38 @@ struct EncodeCommand {
     ComputeOptions compute;
 };
 
+/// Transcripts, or recordings to transcribe first.
+struct TextInputOptions {
+    std::vector<std::string> inputs;
+    TranscriberOptions transcriber;
+};
+
+struct AskCommand {
+    TextInputOptions input;
+    Question question;
+    std::string model = default_reader();
+    bool as_json = false;
+    ComputeOptions compute;
+};
+
+struct EntitiesCommand {
+    TextInputOptions input;
+    EntityRequest request;
+    std::string model = default_entity_finder();
+    bool as_json = false;
+    ComputeOptions compute;
+};
+
+struct RedactCommand {
+    TextInputOptions input;
+    EntityRequest request;
+    std::vector<std::string> terms;  ///< Lists, or the names of files.
+    std::string model = default_entity_finder();
+    FormatOptions formats{{}, {}};  ///< None for the input's own.
+    RedactionOutput output;
+    ComputeOptions compute;
+};
+
 struct ModelsCommand {
     enum class Action : std::uint8_t { list, pull, remove };
 
@@ -117,7 +151,8 @@ struct PrintCommand {
 };
 
 using Command = std::variant<PrintCommand, TranscribeCommand, ExportCommand, LiveCommand,
-                             DevicesCommand, VadCommand, EncodeCommand, ModelsCommand>;
+                             DevicesCommand, VadCommand, EncodeCommand, AskCommand, EntitiesCommand,
+                             RedactCommand, ModelsCommand>;
 
 /// Throws UsageError.
 Command parse_arguments(int count, const char* const* arguments);
@@ -128,6 +163,9 @@ ExitStatus run(const LiveCommand& command, const Context& context);
 ExitStatus run(const DevicesCommand& command, const Context& context);
 ExitStatus run(const VadCommand& command, const Context& context);
 ExitStatus run(const EncodeCommand& command, const Context& context);
+ExitStatus run(const AskCommand& command, const Context& context);
+ExitStatus run(const EntitiesCommand& command, const Context& context);
+ExitStatus run(const RedactCommand& command, const Context& context);
 ExitStatus run(const ModelsCommand& command, const Context& context);
 
 inline ExitStatus run(const PrintCommand& command, const Context& context) {

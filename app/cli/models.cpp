@@ -30,6 +30,10 @@ std::string languages_text(const std::vector<std::string>& codes) {
 std::string abilities_text(const CatalogueEntry& entry) {
     if (entry.role == Role::gate) return "finds speech, for --vad";
     if (entry.role == Role::aligner) return "times words, for --aligner";
+    if (entry.role == Role::reader) return "answers, for ask";
+    if (entry.role == Role::entity_finder)
+        return entry.name == open_entity_finder() ? "any entities, and relations"
+                                                  : "people, organisations, places";
     const Capabilities& can = entry.capabilities;
     std::vector<std::string> names;
     for (const auto& [has, name] :

@@ -1,20 +1,17 @@
 #include <algorithm>
-#include <array>
 #include <optional>
 
 #include "app/cli/batch.h"
+#include "app/cli/term_lists.h"
 #include "app/cli/terminal.h"
 #include "app/cli/transcript_output.h"
 #include "pipeline/formats/speaker_label.h"
 #include "pipeline/formats/transcript_formats.h"
 #include "support/text.h"
-#include "support/text_file.h"
 
 namespace earful::cli {
 namespace {
 
-constexpr std::uint64_t largest_hints_file = 1U << 16U;
-constexpr std::array<std::string_view, 5> list_extensions{".txt", ".csv", ".tsv", ".lst", ".list"};
 constexpr std::size_t most_gaps_named = 3;
 
 void report_gaps(const Transcript& transcript, const char* reason, std::string_view fault,
@@ -32,24 +29,6 @@ void report_gaps(const Transcript& transcript, const char* reason, std::string_v
         "{} has {:.1f} s {}, at {}{}", transcript.source, to_seconds(total), fault,
         join(places, ", "),
         count > places.size() ? fmt::format(" and {} more places", count - places.size()) : ""));
-}
-
-/// A value that names a file stands for that file's contents.
-std::vector<std::string> read_hints(const std::vector<std::string>& typed) {
-    std::vector<std::string> lists;
-    for (const std::string& value : typed) {
-        std::error_code ignored;
-        const auto status = std::filesystem::status(value, ignored);
-        const bool is_file = exists(status) && !is_directory(status);
-        const std::string extension =
-            ascii_lowercase(std::filesystem::path(value).extension().string());
-        const bool looks_like_one = std::ranges::count(list_extensions, extension) > 0 ||
-                                    value.starts_with('/') || value.starts_with("./") ||
-                                    value.starts_with("../") || value.starts_with("~/");
-        lists.push_back(is_file || looks_like_one ? read_text_file(value, largest_hints_file)
-                                                  : value);
-    }
-    return lists;
 }
 
 class Sink final : public RecordingSink {
@@ -109,7 +88,7 @@ public:
           console_(context.console),
           stop_(&context.cancellation),
           compute_(command_.compute.precision, command_.compute.threads) {
-        command_.transcriber.hints = read_hints(command_.transcriber.hints);
+        command_.transcriber.hints = term_lists(command_.transcriber.hints);
         for (const std::string& name : command_.formats.names) {
             if (name == "srt" || name == "vtt")
                 command_.transcriber.longest_cue = command_.formats.cues.duration;

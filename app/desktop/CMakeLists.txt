@@ -26,6 +26,11 @@ add_library(earful_desktop STATIC
   single_instance.cpp
   stored_file.cpp
   strings.cpp
+  text/ask_tab.cpp
+  text/names_tab.cpp
+  text/result_list.cpp
+  text/text_panel.cpp
+  text/text_tab.cpp
   widgets/audio_panel.cpp
   widgets/banner.cpp
   widgets/controls.cpp

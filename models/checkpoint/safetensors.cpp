@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "models/checkpoint/json_file.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -54,7 +55,7 @@ Tensor read_entry(const std::shared_ptr<const File>& file, std::uint64_t data_st
 
 TensorIndex read_safetensors(const std::filesystem::path& path) {
     const auto file = std::make_shared<const File>(path, O_RDONLY);
-    const std::string header = read_header(*file);
+    const std::string header = shallow_json(read_header(*file), path);
     TensorIndex tensors;
     try {
         const json entries = json::parse(header);

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "models/checkpoint/tensor.h"
+#include "models/checkpoint/json_file.h"
 #include "support/error.h"
 #include "support/file.h"
 
@@ -46,7 +46,8 @@ bool is_text(const json& value) {
 
 Settings::Settings(std::filesystem::path path)
     : path_(std::move(path)),
-      root_(std::make_shared<json>(json::parse(read_file(path_, largest_file), nullptr, false))) {
+      root_(std::make_shared<json>(
+          json::parse(shallow_json(read_file(path_, largest_file), path_), nullptr, false))) {
     if (!root_->is_object()) fail_damaged(path_, "is not a valid JSON object in UTF-8");
 }
 

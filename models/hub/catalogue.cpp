@@ -19,6 +19,8 @@ struct Catalogue {
 
 Role role_named(const std::string& name) {
     if (name == "aligner") return Role::aligner;
+    if (name == "reader") return Role::reader;
+    if (name == "entities") return Role::entity_finder;
     return name == "gate" ? Role::gate : Role::recogniser;
 }
 
@@ -62,7 +64,8 @@ const Catalogue& contents() {
 }  // namespace
 
 bool CatalogueEntry::is_default() const {
-    return name == default_recognisers(Use::files).front() || name == default_gate();
+    return name == default_recognisers(Use::files).front() || name == default_gate() ||
+           name == default_reader() || name == default_entity_finder();
 }
 
 const std::vector<CatalogueEntry>& catalogue() {
@@ -80,6 +83,18 @@ const std::vector<std::string>& default_recognisers(Use use) {
 
 const std::string& default_aligner() {
     return contents().defaults.at("aligner").front();
+}
+
+const std::string& default_reader() {
+    return contents().defaults.at("reader").front();
+}
+
+const std::string& default_entity_finder() {
+    return contents().defaults.at("entities").front();
+}
+
+const std::string& open_entity_finder() {
+    return contents().defaults.at("entities").back();
 }
 
 const std::string& default_gate() {

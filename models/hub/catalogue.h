@@ -8,7 +8,7 @@
 
 namespace earful {
 
-enum class Role : std::uint8_t { recogniser, aligner, gate };
+enum class Role : std::uint8_t { recogniser, aligner, gate, reader, entity_finder };
 
 /// A model with a short name, from assets/catalogue.json.
 struct CatalogueEntry {
@@ -37,6 +37,14 @@ enum class Use : bool { files, live };
 const std::vector<std::string>& default_recognisers(Use use);
 
 const std::string& default_aligner();
+
+const std::string& default_reader();
+
+/// It has run on its published weights.
+const std::string& default_entity_finder();
+
+/// One that takes any labels, and relations.
+const std::string& open_entity_finder();
 
 const std::string& default_gate();
 

@@ -32,9 +32,10 @@ StackConfig::StackConfig(const Settings& settings, const Keys& keys, std::size_t
 }
 
 std::vector<std::string> block_names(const Checkpoint& checkpoint, const std::string& stack,
-                                     const StackConfig& config) {
-    const auto name = [&](std::size_t i) { return fmt::format("{}.layers.{}", stack, i); };
-    if (checkpoint.contains(name(config.layers) + ".self_attn.q_proj.weight")) {
+                                     const StackConfig& config, const std::string& list,
+                                     const std::string& part) {
+    const auto name = [&](std::size_t i) { return fmt::format("{}.{}.{}", stack, list, i); };
+    if (checkpoint.contains(name(config.layers) + part + ".weight")) {
         checkpoint.fail_mismatched(fmt::format("it has more than the {} {} layers of config.json",
                                                config.layers, stack.substr(stack.rfind('.') + 1)));
     }

@@ -39,8 +39,9 @@ struct StackConfig {
     std::size_t hidden_width;
 };
 
-/// `<stack>.layers.0` and so on. Throws Error if the checkpoint has more.
+/// `<stack>.<list>.0` and so on. Throws Error if the checkpoint has one more, with that `part`.
 std::vector<std::string> block_names(const Checkpoint& checkpoint, const std::string& stack,
-                                     const StackConfig& config);
+                                     const StackConfig& config, const std::string& list = "layers",
+                                     const std::string& part = ".self_attn.q_proj");
 
 }  // namespace earful

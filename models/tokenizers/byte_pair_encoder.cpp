@@ -1,35 +1,11 @@
 #include "models/tokenizers/byte_pair_encoder.h"
 
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
-
 #include <limits>
-#include <memory>
 
 namespace earful {
 namespace {
 
 using Ranks = std::unordered_map<std::string, Token>;
-
-/// The stretches that no token crosses.
-std::vector<std::string_view> split_before_merging(std::string_view text,
-                                                   std::string_view pattern) {
-    int error = 0;
-    PCRE2_SIZE at = 0;
-    const std::unique_ptr<pcre2_code, void (*)(pcre2_code*)> code(
-        pcre2_compile(reinterpret_cast<PCRE2_SPTR>(pattern.data()), pattern.size(),
-                      PCRE2_UTF | PCRE2_UCP | PCRE2_ANCHORED, &error, &at, nullptr),
-        pcre2_code_free);
-    const std::unique_ptr<pcre2_match_data, void (*)(pcre2_match_data*)> match(
-        pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
-    std::vector<std::string_view> stretches;
-    while (pcre2_match(code.get(), reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), 0,
-                       PCRE2_NO_UTF_CHECK, match.get(), nullptr) > 0) {
-        stretches.push_back(text.substr(0, pcre2_get_ovector_pointer(match.get())[1]));
-        text.remove_prefix(stretches.back().size());
-    }
-    return stretches;
-}
 
 void merge(std::string_view stretch, const Ranks& ranks, std::vector<Token>& tokens) {
     std::vector<std::string> parts;
@@ -64,8 +40,7 @@ BytePairEncoder::BytePairEncoder(const TokenTable& table, std::string_view patte
 
 std::vector<Token> BytePairEncoder::encode(std::string_view text) const {
     std::vector<Token> tokens;
-    for (const std::string_view stretch : split_before_merging(text, pattern_))
-        merge(stretch, ranks_, tokens);
+    for (const TextSpan stretch : pattern_.find_all(text)) merge(stretch.in(text), ranks_, tokens);
     return tokens;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/tokenizers/token_table.h"
+#include "support/pattern.h"
 
 namespace earful {
 
@@ -26,7 +27,7 @@ public:
     std::vector<Token> encode(std::string_view text) const;
 
 private:
-    std::string_view pattern_;
+    Pattern pattern_;
     std::unordered_map<std::string, Token> ranks_;
 };
 

@@ -7,7 +7,7 @@
 #include <optional>
 #include <utility>
 
-#include "models/checkpoint/tensor.h"
+#include "models/checkpoint/json_file.h"
 #include "support/error.h"
 #include "support/file.h"
 
@@ -173,7 +173,7 @@ void TokenTable::read(const std::filesystem::path& path) {
     if (path.filename() == "added_tokens.json") layout = Layout::added;
     if (path.filename() == "tokenizer_config.json") layout = Layout::config;
     TokenCollector collector(layout, pieces_, added_);
-    if (!json::sax_parse(read_file(path, largest_file), &collector)) {
+    if (!json::sax_parse(shallow_json(read_file(path, largest_file), path), &collector)) {
         fail_damaged(path, "is not a valid tokenizer file in UTF-8");
     }
 }

@@ -38,7 +38,11 @@ bool takes_a_path(const Syntax::Option& option) {
 /// Between spaces. Empty if they cannot be listed.
 std::string values_of(const Syntax& command, const Syntax::Option& option) {
     const std::string& flag = option.flags.back();
-    if (flag == "--model") return join(models_for(Role::recogniser), " ");
+    if (flag == "--model" && command.name == "ask") return join(models_for(Role::reader), " ");
+    if (flag == "--model" && (command.name == "entities" || command.name == "redact"))
+        return join(models_for(Role::entity_finder), " ");
+    if (flag == "--model" || flag == "--speech-model")
+        return join(models_for(Role::recogniser), " ");
     if (flag == "--aligner") return join(models_for(Role::aligner), " ");
     if (flag == "--vad")
         return fmt::format("{} {} {}", join(models_for(Role::gate), " "), builtin_detector,

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "support/json_depth.h"
+
 namespace earful {
 namespace {
 
@@ -33,6 +35,7 @@ std::string to_line(const WindowResult& result) {
 }
 
 std::optional<WindowResult> window_result_in(std::string_view line) try {
+    if (is_nested_too_deeply(line)) return std::nullopt;
     const json value = json::parse(line);
     WindowResult result{value.at("lane"),
                         time_in(value.at("time")),

@@ -5,6 +5,7 @@
 #include "pipeline/formats/json.h"
 #include "pipeline/live/transcript_builder.h"
 #include "support/error.h"
+#include "support/json_depth.h"
 #include "support/text.h"
 #include "support/text_file.h"
 
@@ -13,9 +14,7 @@ namespace {
 
 using nlohmann::json;
 
-constexpr std::uint64_t largest_file = 512U << 20U;  // About 500 hours of timed words.
 constexpr double latest_seconds = 1e8;
-constexpr int deepest_nesting = 32;
 
 /// An object of the file, and where it is for messages.
 class Node {
@@ -84,12 +83,9 @@ private:
 };
 
 json parse(std::string_view text, const std::string& file) {
-    const auto limit_depth = [&](int depth, json::parse_event_t, json&) {
-        if (depth > deepest_nesting)
-            fail("{} is nested too deeply; give JSON that Earful wrote", file);
-        return true;
-    };
-    return json::parse(text, limit_depth);
+    if (is_nested_too_deeply(text))
+        fail("{} is nested too deeply; give JSON that Earful wrote", file);
+    return json::parse(text);
 }
 
 std::vector<Word> words_in(const Node& parent) {
@@ -156,7 +152,7 @@ void add_event(const Node& event, TranscriptBuilder& builder) {
     }
 }
 
-Transcript from_events(const std::string& text, const std::string& file) {
+Transcript from_events(std::string_view text, const std::string& file) {
     TranscriptBuilder builder;
     const auto lines = lines_of(text);
     for (std::size_t i = 0; i < lines.size(); ++i) {
@@ -177,8 +173,11 @@ Transcript from_events(const std::string& text, const std::string& file) {
 }  // namespace
 
 Transcript read_transcript(const std::string& path) {
-    const std::string file = path == "-" ? "standard input" : path;
-    const std::string text = read_text_file(path, largest_file);
+    return parse_transcript(read_text_file(path, largest_transcript_file),
+                            path == "-" ? "standard input" : path);
+}
+
+Transcript parse_transcript(std::string_view text, const std::string& file) {
     if (trim(text).empty())
         fail("{} is empty; give a transcript from `earful transcribe -f json`", file);
     try {
@@ -189,7 +188,7 @@ Transcript read_transcript(const std::string& path) {
         }
         return from_document(Node(parse(text, file), file, ""));
     } catch (const json::parse_error& error) {
-        const std::string_view before = std::string_view(text).substr(0, error.byte);
+        const std::string_view before = text.substr(0, error.byte);
         fail(
             "{} is not one JSON transcript in UTF-8, at line {}; correct it, or make one with "
             "`earful transcribe -f json`",

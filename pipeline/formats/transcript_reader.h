@@ -6,8 +6,12 @@
 
 namespace earful {
 
+inline constexpr std::uint64_t largest_transcript_file = 512U << 20U;  // About 500 hours of words.
+
 /// Reads a transcript's JSON, or the events of a live session, from a file or from standard input
 /// for "-". Throws Error, naming what is wrong and where.
 Transcript read_transcript(const std::string& path);
+/// The same for the content of `file`.
+Transcript parse_transcript(std::string_view text, const std::string& file);
 
 }  // namespace earful

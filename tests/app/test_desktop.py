@@ -386,6 +386,35 @@ def test_a_clicked_word_is_heard(window, talk, shared, earful):
     assert len(heard.read_bytes().strip(b"\0")) / 32000 == pytest.approx(0.4, abs=0.2)
 
 
+@pytest.mark.published
+@pytest.mark.unsanitized
+def test_the_side_panel_asks_and_redacts(window, real_model, published, talk, earful):
+    published("distilbert-squad")
+    published("bert-ner")
+    talk.write_text(json.dumps(json.loads(talk.read_text()) | {"duration": 9.58}))  # The audio's.
+    window.start(talk)
+    window.find("Transcript")
+    replace_word(window, "computer", "farm in Portugal")
+    window.keys("ctrl+k")
+    window.type("Where does everything run?")
+    window.keys("Return")
+    window.click(r"0:0\d .*farm in Portugal\n.*")
+    window.find("0:0[3-5] / .*")
+
+    window.click("Names and redaction", "page tab")
+    window.click("Other words")
+    window.type("voice")
+    window.keys("Return")
+    window.find(r"0:0\d  Portugal\nplace")
+    out = earful.folder / "out"
+    out.mkdir()
+    window.click("Redact…")
+    window.answer_dialog("Write the redacted", out)
+    window.find(".*The redacted copy is in.*")
+    assert "farm in [PLACE] and your [REDACTED] never" in (out / "talk.txt").read_text()
+    assert (out / "talk.wav").exists()
+
+
 def test_segments_follow_the_sliders_and_equal_the_command_line(window, earful):
     window.start()
     window.keys("ctrl+4", "ctrl+o")

@@ -10,7 +10,7 @@ import srt
 from program import BINARY, ROOT, SAMPLE, SAMPLE_WORDS, wait_until, word_errors, words
 
 pytestmark = pytest.mark.unsanitized
-COMMANDS = ("transcribe", "live", "vad", "export", "devices", "models")
+COMMANDS = ("transcribe", "live", "vad", "export", "ask", "entities", "redact", "devices", "models")
 
 
 def run(*command, **options):

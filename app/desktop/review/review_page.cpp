@@ -10,6 +10,7 @@
 #include "app/desktop/review/transcript_editor.h"
 #include "app/desktop/settings.h"
 #include "app/desktop/strings.h"
+#include "app/desktop/text/text_panel.h"
 #include "app/desktop/widgets/audio_panel.h"
 #include "app/desktop/widgets/banner.h"
 #include "app/desktop/widgets/waveform.h"
@@ -60,7 +61,10 @@ ReviewPage::ReviewPage(const Settings& settings)
       save_(make_button(
           "Save", [this] { save(); }, "primary")),
       uncertain_(make_button({}, [this] { find_uncertain(); })),
-      gap_(make_button({}, [this] { find_gap(); })) {
+      gap_(make_button({}, [this] { find_gap(); })),
+      panel_(new TextPanel([this] {
+          return Subject{std::make_shared<Document>(corrected(), file_->opened()), tracks_};
+      })) {
     QPushButton* open_button = make_button("Open…", [this] {
         choose_file(this, "Open a transcript", settings_->folder, transcript_filter,
                     [this](const auto& path) { open(path); });
@@ -96,6 +100,7 @@ ReviewPage::ReviewPage(const Settings& settings)
 ReviewPage::~ReviewPage() {
     if (aside_.isActive()) keep_edits_aside();
     editor_->disconnect(this);
+    editor_->disconnect(panel_);
 }
 
 QWidget* ReviewPage::build_body() {
@@ -103,15 +108,36 @@ QWidget* ReviewPage::build_body() {
     uncertain_->setToolTip("Go to the next underlined word (F8)");
     gap_->setToolTip("Play the next stretch that has no text");
     editor_->setPlaceholderText("No speech was found.");
-    QHBoxLayout* tools = make_row({new SearchBar(*editor_), gap_, uncertain_});
+    QHBoxLayout* tools =
+        make_row({new SearchBar(*editor_), gap_, uncertain_, build_panel_button()});
     tools->setStretch(0, 1);
     auto* body = new QWidget;
     QVBoxLayout* layout = make_page_layout(body);
     layout->setContentsMargins({});
     layout->addWidget(audio_);
-    layout->addWidget(editor_, 1);
+    QHBoxLayout* middle = make_row({editor_, panel_});
+    middle->setSpacing(14);
+    layout->addLayout(middle, 1);
     layout->addLayout(tools);
     return body;
+}
+
+QPushButton* ReviewPage::build_panel_button() {
+    QPushButton* button = make_button("Ask or redact", [this] {
+        panel_->setVisible(panel_->isHidden());
+        focus_first_in(panel_->isHidden() ? editor_ : panel_->currentWidget());
+    });
+    button->setCheckable(true);
+    button->setToolTip("Ctrl+K");
+    add_shortcut(button, Qt::CTRL | Qt::Key_K, [button] { button->click(); });
+    panel_->hide();
+    connect(editor_, &TranscriptEditor::retimed, panel_, &TextPanel::forget);
+    connect(panel_, &TextPanel::chosen, this, [this](Interval time) {
+        constexpr Samples around = milliseconds(1000);
+        editor_->show_moment(time.start);
+        audio_->play({time.start, time.end + around});
+    });
+    return button;
 }
 
 void ReviewPage::open(const fs::path& path, const fs::path& audio) {

@@ -18,6 +18,7 @@ namespace earful::desktop {
 class AudioPanel;
 class Banner;
 class Settings;
+class TextPanel;
 class TranscriptEditor;
 
 /// One transcript, to hear, correct and export. Edits that are not saved yet are kept aside within
@@ -40,6 +41,7 @@ Q_SIGNALS:
 
 private:
     QWidget* build_body();
+    QPushButton* build_panel_button();
     void show_transcript(TranscriptFile file, Transcript transcript);
     void load_audio(const Paths& tracks);
     void locate_audio();
@@ -72,6 +74,7 @@ private:
     QPushButton* save_;
     QPushButton* uncertain_;
     QPushButton* gap_;
+    TextPanel* panel_;
     QTimer aside_;
     Work reading_;
     Work decoding_;

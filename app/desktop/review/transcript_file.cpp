@@ -5,18 +5,17 @@
 #include "support/error.h"
 #include "support/file.h"
 #include "support/fingerprint.h"
+#include "support/text_file.h"
 
 namespace earful::desktop {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::uint64_t largest_transcript = 1'000'000'000;
-
 /// Unless the old content has the `expected` fingerprint, it is kept. Returns where.
 fs::path replace_file(const fs::path& path, std::string_view content, const std::string& expected) {
     fs::path backup;
     if (std::error_code ignored; fs::exists(path, ignored)) {
-        const std::string found = read_file(path, largest_transcript);
+        const std::string found = read_file(path, largest_transcript_file);
         if (fingerprint_of(found) != expected) {
             backup = backup_path(path);
             write_file_atomically(backup, found);
@@ -33,8 +32,9 @@ TranscriptFile::TranscriptFile(fs::path opened, std::string expected)
     : opened_(std::move(opened)), expected_(std::move(expected)) {}
 
 std::pair<TranscriptFile, Transcript> TranscriptFile::open(const fs::path& path) {
-    std::string expected = fingerprint_of(read_file(path, largest_transcript));
-    Transcript transcript = read_transcript(path);
+    std::string bytes = read_file(path, largest_transcript_file);
+    std::string expected = fingerprint_of(bytes);
+    Transcript transcript = parse_transcript(decoded_text(std::move(bytes), path), path);
     if (path.extension() == ".jsonl") expected = fingerprint_of(to_json(transcript));
     return {TranscriptFile(path, std::move(expected)), std::move(transcript)};
 }

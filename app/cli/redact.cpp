@@ -1,0 +1,70 @@
+#include "app/cli/batch.h"
+#include "app/cli/term_lists.h"
+#include "app/cli/text_input.h"
+#include "app/cli/transcript_output.h"
+#include "pipeline/formats/findings.h"
+#include "support/text.h"
+
+namespace earful::cli {
+namespace {
+
+RedactionRequest request_of(const RedactCommand& command) {
+    RedactionRequest request{
+        {labels_for_model(checked_labels(command.request.labels)), {}, command.request.threshold}};
+    for (const std::string& list : term_lists(command.terms))
+        std::ranges::copy(terms_in(list), std::back_inserter(request.terms));
+    if (command.request.labels.empty() && request.terms.empty())
+        fail<UsageError>(
+            "nothing was named to redact; give --labels person,place or --terms, or --labels "
+            "phone,email for those alone");
+    return request;
+}
+
+RedactionOutput output_for(const Document& document, const RedactCommand& command) {
+    RedactionOutput output = command.output;
+    output.cues = command.formats.cues;
+    if (!command.formats.names.empty()) {
+        output.formats = checked_formats(command.formats, true);
+    } else if (document.transcript() == nullptr) {
+        output.formats = {"txt"};
+    } else if (const std::string own =
+                   ascii_lowercase(std::filesystem::path(document.source()).extension().string());
+               own == ".srt" || own == ".vtt") {
+        output.formats = {own.substr(1)};
+    }
+    if (output.audio.empty() && !is_text_input(document.source()) &&
+        std::filesystem::is_regular_file(document.source()))
+        output.audio = document.source();
+    if (output.audio.empty() && output.beeps)
+        fail<UsageError>("--beep needs a recording; give --audio FILE");
+    return output;
+}
+
+}  // namespace
+
+ExitStatus run(const RedactCommand& command, const Context& context) {
+    Console& console = context.console;
+    const RedactionRequest request = request_of(command);
+    refuse_file_as_folder(command.output.folder, {"wav", "flac"});
+    const std::vector<Document> documents = read_inputs(command.input, command.compute, context);
+    if (documents.empty()) return failed;
+    const Document& document = documents.front();
+    const RedactionOutput output = output_for(document, command);
+    check_redaction_output(document, output);
+
+    Compute compute(command.compute.precision, command.compute.threads);
+    const auto marks =
+        find_marks(document, request, command.model, compute, console, context.cancellation);
+    const auto paths =
+        write_redaction(document, marks, request.terms, output, console, context.cancellation);
+    console.result(marks_as_text(document, marks));
+    console.notice(fmt::format(
+        "redacted {} in {}", marks.size() == 1 ? "1 place" : fmt::format("{} places", marks.size()),
+        join({paths.begin(), paths.end()}, ", ")));
+    console.notice(
+        "redaction can miss things, above all a name that was misheard; read and listen before you "
+        "share");
+    return done;
+}
+
+}  // namespace earful::cli

@@ -1,0 +1,34 @@
+#include "app/cli/term_lists.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "support/text.h"
+#include "support/text_file.h"
+
+namespace earful::cli {
+namespace {
+
+constexpr std::uint64_t largest_file = 1U << 16U;
+constexpr std::array<std::string_view, 5> list_extensions{".txt", ".csv", ".tsv", ".lst", ".list"};
+
+}  // namespace
+
+std::vector<std::string> term_lists(const std::vector<std::string>& typed) {
+    std::vector<std::string> lists;
+    for (const std::string& value : typed) {
+        std::error_code ignored;
+        const auto status = std::filesystem::status(value, ignored);
+        const bool is_file = exists(status) && !is_directory(status);
+        const std::string extension =
+            ascii_lowercase(std::filesystem::path(value).extension().string());
+        const bool looks_like_one = std::ranges::count(list_extensions, extension) > 0 ||
+                                    value.starts_with('/') || value.starts_with("./") ||
+                                    value.starts_with("../") || value.starts_with("~/");
+        lists.push_back(is_file || looks_like_one ? read_text_file(value, largest_file) : value);
+    }
+    return lists;
+}
+
+}  // namespace earful::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/cli/commands.h"
+#include "pipeline/text/document.h"
+
+namespace earful::cli {
+
+/// Reads text files, and transcribes anything else. An input that fails is reported and left out.
+std::vector<Document> read_inputs(const TextInputOptions& options, const ComputeOptions& compute,
+                                  const Context& context);
+
+/// Trimmed and without repeats. Throws UsageError for one that is empty.
+std::vector<std::string> checked_labels(const std::vector<std::string>& typed);
+
+}  // namespace earful::cli

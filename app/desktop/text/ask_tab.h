@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/desktop/text/text_tab.h"
+
+namespace earful::desktop {
+
+class AskTab : public TextTab {
+public:
+    explicit AskTab(std::function<Subject()> subject);
+
+private:
+    void ask(const QString& question);
+};
+
+}  // namespace earful::desktop

@@ -1,0 +1,110 @@
+#include "app/desktop/text/names_tab.h"
+
+#include <QCheckBox>
+#include <QLineEdit>
+
+#include "app/desktop/strings.h"
+#include "app/desktop/text/result_list.h"
+#include "app/desktop/widgets/controls.h"
+#include "app/desktop/widgets/dialogs.h"
+#include "models/hub/catalogue.h"
+#include "models/text/text_models.h"
+#include "pipeline/text/redaction.h"
+
+namespace earful::desktop {
+
+NamesTab::NamesTab(std::function<Subject()> subject)
+    : TextTab("Names found", default_entity_finder(), std::move(subject)),
+      labels_{{new QCheckBox("People"), "person"},
+              {new QCheckBox("Places"), "place"},
+              {new QCheckBox("Organisations"), "organisation"}},
+      terms_(new QLineEdit),
+      beeps_(new QCheckBox("Beep")),
+      redact_(make_button(
+          "Redact…",
+          [this] {
+              choose_folder(this, "Write the redacted copy in", {},
+                            [this](const auto& folder) { redact(folder); });
+          },
+          "primary")) {
+    terms_->setAccessibleName("Other words");
+    terms_->setPlaceholderText("Other words, between commas");
+    connect(terms_, &QLineEdit::returnPressed, this, &NamesTab::find_names);
+    // The list must be what the controls ask for, or a word just typed would be left in.
+    connect(terms_, &QLineEdit::textEdited, this, [this] { redact_->setEnabled(false); });
+    QHBoxLayout* kinds = make_row({});
+    for (const auto& [box, label] : labels_) {
+        box->setChecked(true);
+        connect(box, &QCheckBox::clicked, this, [this] { redact_->setEnabled(false); });
+        kinds->addWidget(box);
+    }
+    redact_->setEnabled(false);
+    QPushButton* find_button = make_button("Find", [this] { find_names(); });
+    QVBoxLayout* layout = make_page_layout(this);
+    layout->setContentsMargins(0, 10, 0, 0);
+    layout->addLayout(kinds);
+    layout->addLayout(make_row({terms_, find_button}));
+    layout->addWidget(status());
+    layout->addWidget(&results(), 1);
+    layout->addLayout(make_row({beeps_, nullptr, redact_}));
+    set_first_focus(this, find_button);
+}
+
+void NamesTab::forget() {
+    TextTab::forget();
+    redact_->setEnabled(false);
+}
+
+void NamesTab::find_names() {
+    RedactionRequest request{{}, terms_in(terms_->text().toStdString())};
+    for (const auto& [box, label] : labels_) {
+        if (box->isChecked()) request.entities.labels.push_back(label);
+    }
+    results().clear();
+    redact_->setEnabled(false);
+    run("Reading…", [this, document = subject().document, request](
+                        Observer& observer, const Cancellation& cancellation) {
+        Compute compute(Precision::int8);
+        return [this, document, request,
+                marks = find_marks(*document, request, default_entity_finder(), compute, observer,
+                                   cancellation)] {
+            marks_ = marks;
+            listed_terms_ = request.terms;
+            for (const Mark& mark : marks)
+                results()
+                    .add(
+                        *document, mark.span,
+                        mark.cause == Mark::Cause::term ? "your word" : to_qt(mark.label).toLower())
+                    ->setCheckState(Qt::Checked);
+            tell(QString::number(marks.size()) +
+                 " found. It can miss things, so read the text too.");
+            redact_->setEnabled(!marks.empty());
+        };
+    });
+}
+
+void NamesTab::redact(const std::filesystem::path& folder) {
+    std::vector<Mark> ticked;
+    for (int row = 0; row < results().count(); ++row) {
+        if (results().item(row)->checkState() == Qt::Checked)
+            ticked.push_back(marks_.at(static_cast<std::size_t>(row)));
+    }
+    run("Writing…",
+        [this, now = subject(), ticked, terms = listed_terms_, folder, beeps = beeps_->isChecked()](
+            Observer& observer, const Cancellation& cancellation) {
+            RedactionOutput output{.folder = folder, .formats = {"json", "txt"}, .beeps = beeps};
+            if (now.tracks.size() == 1) output.audio = now.tracks.front();
+            if (output.audio.empty())
+                observer.warning(now.tracks.empty()
+                                     ? "the recording was not found, so only the text is redacted"
+                                     : "a recording of two sources has only its text redacted");
+            check_redaction_output(*now.document, output);
+            write_redaction(*now.document, ticked, terms, output, observer, cancellation);
+            return [this, folder] {
+                tell("The redacted copy is in " + short_text_of(folder) +
+                     ". Read it and listen before you share it.");
+            };
+        });
+}
+
+}  // namespace earful::desktop

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+
+#include "audio/audio_reader.h"
+#include "audio/sound_writer.h"
+
+namespace earful {
+
+struct CensoredAudio {
+    std::unique_ptr<DraftFile> draft;  ///< Whole, and for the caller to commit.
+    Samples length = 0;
+};
+
+/// Copies a file's first audio track exactly, without its tags, but for silence or a beep in place
+/// of `times`, which may overlap. Throws Error.
+CensoredAudio censor(const std::filesystem::path& source, std::vector<Interval> times, bool beeps,
+                     std::unique_ptr<DraftFile> draft, Container container, Observer& observer,
+                     const Cancellation& cancellation);
+
+}  // namespace earful

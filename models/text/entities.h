@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/cancellation.h"
+#include "support/text_span.h"
+
+namespace earful {
+
+struct EntityRequest {
+    std::vector<std::string> labels;  ///< Distinct, and as the user spelt them.
+    std::vector<std::string> relations{};
+    std::optional<float> threshold{};  ///< The least score. Without it, the model's own rule holds.
+};
+
+struct Entity {
+    TextSpan span;
+    std::size_t label = 0;  ///< Among the request's.
+    float score = 0;
+};
+
+struct Relation {
+    std::size_t head = 0;  ///< Among the entities.
+    std::size_t tail = 0;
+    std::size_t label = 0;
+    float score = 0;
+};
+
+struct Entities {
+    std::vector<Entity> entities;  ///< In order, and disjoint.
+    std::vector<Relation> relations;
+};
+
+/// A model that is set up for one request. Immutable.
+class EntityFinder {
+public:
+    virtual ~EntityFinder() = default;
+
+    /// `text` is valid UTF-8, of any length.
+    virtual Entities find(std::string_view text, const Cancellation& cancellation) const = 0;
+};
+
+}  // namespace earful

@@ -1,0 +1,156 @@
+#include "pipeline/text/document.h"
+
+#include <filesystem>
+
+#include "pipeline/formats/subtitle_reader.h"
+#include "pipeline/formats/transcript_reader.h"
+#include "pipeline/written_language.h"
+#include "support/error.h"
+#include "support/pattern.h"
+#include "support/text.h"
+#include "support/text_file.h"
+
+namespace earful {
+namespace {
+
+constexpr std::uint64_t largest_text = 32U << 20U;  // About 500 hours.
+constexpr std::size_t block = 256;
+constexpr std::size_t language_sample = 20'000;
+
+std::size_t count_characters(std::string_view text) {
+    return static_cast<std::size_t>(std::ranges::count_if(
+        text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }));
+}
+
+std::string extension_of(const std::string& path) {
+    return ascii_lowercase(std::filesystem::path(path).extension().string());
+}
+
+std::string with_plain_line_ends(std::string_view content, const std::string& file) {
+    std::string text;
+    for (std::size_t number = 1; !content.empty(); ++number) {
+        const std::string_view line = content.substr(0, content.find_first_of("\r\n"));
+        if (line.find('\0') != std::string_view::npos || valid_utf8(line) != line)
+            fail("{}: line {} is not UTF-8 text; save the file as UTF-8", file, number);
+        content.remove_prefix(line.size());
+        text += line;
+        if (!content.empty()) text += '\n';
+        // Converting CRLF a second time gives CR CR LF.
+        if (content.starts_with("\r\r\n")) content.remove_prefix(1);
+        content.remove_prefix(
+            std::min<std::size_t>(content.size(), content.starts_with("\r\n") ? 2 : 1));
+    }
+    return text;
+}
+
+}  // namespace
+
+Document::Document(Transcript transcript, std::string source)
+    : source_(std::move(source)), transcript_(std::move(transcript)) {
+    for (Transcript::Segment& segment : transcript_->segments) {
+        segment.text = valid_utf8(segment.text);
+        const std::size_t from = text_.size();
+        text_ += text_.empty() ? trim(segment.text) : segment.text;
+        segments_.push_back({from, text_.size()});
+        const std::string spelt = text_of(segment.words);
+        if (trim(segment.text).empty() || trim(spelt) != trim(segment.text) ||
+            valid_utf8(spelt) != spelt)
+            segment.words.clear();
+        if (segment.words.empty() && from < text_.size())
+            stretches_.push_back({segments_.back(), segment.time});
+        std::erase_if(segment.words, [](const Word& word) { return trim(word.text).empty(); });
+        for (std::size_t done = from; const Word& word : segment.words) {
+            const std::size_t start = text_.find(trim(word.text), done);
+            done = start + trim(word.text).size();
+            stretches_.push_back({{start, done}, word.time});
+        }
+    }
+    index_characters();
+}
+
+Document::Document(std::string text, std::string source)
+    : source_(std::move(source)), text_(std::move(text)) {
+    index_characters();
+}
+
+void Document::index_characters() {
+    characters_ = {0};
+    for (std::size_t from = 0; from + block <= text_.size(); from += block)
+        characters_.push_back(characters_.back() +
+                              count_characters(TextSpan{from, from + block}.in(text_)));
+}
+
+std::size_t Document::characters_before(std::size_t place) const {
+    return characters_[place / block] +
+           count_characters(TextSpan{place - place % block, place}.in(text_));
+}
+
+std::span<const Document::Stretch> Document::stretches_in(TextSpan span) const {
+    const auto first = std::ranges::partition_point(
+        stretches_, [&](const Stretch& one) { return one.span.to <= span.from; });
+    return {first, std::partition_point(first, stretches_.end(), [&](const Stretch& one) {
+                return one.span.from < span.to;
+            })};
+}
+
+std::optional<Interval> Document::time_of(TextSpan span) const {
+    std::optional<Interval> time;
+    for (const Stretch& stretch : stretches_in(span)) {
+        const Interval before = time.value_or(stretch.time);
+        time = {std::min(before.start, stretch.time.start), std::max(before.end, stretch.time.end)};
+    }
+    return time;
+}
+
+std::optional<Interval> Document::room_around(TextSpan span) const {
+    const auto time = time_of(span);
+    if (!time) return std::nullopt;
+    const auto own = stretches_in(span);
+    const auto first = static_cast<std::size_t>(own.data() - stretches_.data());
+    const std::size_t next = first + own.size();
+    return Interval{std::min(time->start, first > 0 ? stretches_[first - 1].time.end : 0),
+                    std::max(time->end, next < stretches_.size() ? stretches_[next].time.start
+                                                                 : transcript_->duration)};
+}
+
+bool is_text_input(const std::string& path) {
+    constexpr std::array extensions{".json", ".jsonl", ".md", ".srt", ".text", ".txt", ".vtt"};
+    return path == "-" || std::ranges::count(extensions, extension_of(path)) > 0;
+}
+
+Document read_document(const std::string& path) {
+    const bool is_json = path == "-" || extension_of(path).starts_with(".json");
+    return parse_document(read_text_file(path, is_json ? largest_transcript_file : largest_text),
+                          path);
+}
+
+Document parse_document(std::string_view content, const std::string& path) {
+    static const Pattern json_opening(R"(^\{\s*")");
+    const std::string file = path == "-" ? "standard input" : path;
+    const std::string extension = extension_of(path);
+    if (extension.starts_with(".json") ||
+        json_opening.is_in(valid_utf8(trim(content).substr(0, block))))
+        return {parse_transcript(content, file), path};
+    if (content.size() > largest_text)
+        fail("{} is larger than the limit of {} bytes; divide it", file, largest_text);
+    std::string text = with_plain_line_ends(content, file);
+    if (extension == ".srt" || extension == ".vtt" || looks_like_subtitles(text))
+        return {parse_subtitles(text, file), path};
+    return {std::move(text), path};
+}
+
+void warn_unless_english(const Document& document, Observer& observer) {
+    static const Pattern other_script(R"([^\P{L}\p{Latin}])");
+    const Transcript* transcript = document.transcript();
+    if (transcript != nullptr && transcript->task == Task::translate) return;
+    const std::string sample = valid_utf8(document.text().substr(0, language_sample));
+    std::string language = transcript != nullptr ? transcript->language : "";
+    if (language.empty()) language = written_language(sample, 2);
+    if (language.empty() ? other_script.find_all(sample).size() * 2 > count_characters(sample)
+                         : language != "en")
+        observer.warning(document.source() +
+                         " is not in English, and the model knows no other language; expect wrong "
+                         "and missing results");
+}
+
+}  // namespace earful

@@ -1,0 +1,188 @@
+#include "pipeline/text/marks.h"
+
+#include <map>
+#include <set>
+
+#include "pipeline/text/contacts.h"
+#include "pipeline/text/wording.h"
+#include "support/error.h"
+#include "support/text.h"
+#include "support/text_file.h"
+
+namespace earful {
+namespace {
+
+using Cause = Mark::Cause;
+
+constexpr std::size_t longest_term = 200;  ///< In bytes.
+
+bool is_one_of(const std::string& form, std::string_view words) {
+    return words.find(' ' + form + ' ') != std::string_view::npos;
+}
+
+std::string shouted(std::string_view label) {
+    std::string text = normalised(label);
+    for (char& letter : text)
+        letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+    return text;
+}
+
+/// Finds phrases by their letters and digits alone, so spacing, hyphens and case do not hide them.
+class Phrases {
+public:
+    void add(std::string_view phrase, const std::string& label, Cause cause) {
+        const std::string form = bare_form(phrase);
+        if (!form.empty() && form.size() <= 3 * longest_term)
+            known_.try_emplace(form, Mark{{}, label, cause});
+    }
+
+    void mark(std::string_view text, std::vector<Mark>& marks) const {
+        const std::vector<PlainWord> words = plain_words(text);
+        for (std::size_t first = 0; first < words.size(); ++first) {
+            std::string form;
+            for (std::size_t last = first; last < words.size() && last - first <= longest_term;
+                 ++last) {
+                form += words[last].form;
+                const auto next = known_.lower_bound(form);
+                const auto plural = form.ends_with('s') && words[last].form.size() > 3
+                                        ? known_.find(form.substr(0, form.size() - 1))
+                                        : known_.end();
+                const auto found = next != known_.end() && next->first == form ? next : plural;
+                const TextSpan span{words[first].span.from, words[last].span.to};
+                // A model's "Will" or "US" must not take every "will" and "us" with it.
+                const bool is_ordinary = is_common_word(form) && span.in(text) == form;
+                if (found != known_.end() && (found->second.cause == Cause::term || !is_ordinary))
+                    marks.push_back({span, found->second.label, found->second.cause});
+                if (next == known_.end() || !next->first.starts_with(form)) break;
+            }
+        }
+    }
+
+private:
+    std::map<std::string, Mark> known_;
+};
+
+void add_mentions(Phrases& phrases, std::string_view name, const std::string& label) {
+    if (bare_form(name).size() > 1) phrases.add(name, label, Cause::mention);
+    if (!is_one_of(bare_form(label), " person persons per people name names ")) return;
+    // O'Neil is a part, and so is Neil.
+    std::vector<std::string> parts = split(normalised(name), ' ');
+    for (const PlainWord& word : plain_words(name)) parts.push_back(word.form);
+    for (const std::string& part : parts) {
+        if (const std::string form = bare_form(part);
+            form.size() > 1 &&
+            !is_one_of(form,
+                       " mr mrs ms miss dr doctor sir prof professor saint st the of de van von "))
+            phrases.add(part, label, Cause::mention);
+    }
+}
+
+/// Where two overlap, the one that starts sooner, or is longer, names both.
+std::vector<Mark> merged(std::vector<Mark> marks) {
+    std::ranges::sort(marks, {}, [](const Mark& mark) {
+        return std::tuple(mark.span.from, ~mark.span.to, mark.cause);
+    });
+    std::vector<Mark> kept;
+    for (Mark& mark : marks) {
+        if (kept.empty() || !kept.back().span.overlaps(mark.span)) {
+            kept.push_back(std::move(mark));
+        } else {
+            kept.back().span.to = std::max(kept.back().span.to, mark.span.to);
+        }
+    }
+    return kept;
+}
+
+}  // namespace
+
+std::string_view name_of(Cause cause) {
+    constexpr std::array<std::string_view, 4> names{"pattern", "model", "term", "mention"};
+    return names.at(static_cast<std::size_t>(cause));
+}
+
+std::vector<std::string> terms_in(std::string_view list) {
+    if (valid_utf8(list) != list) fail("the terms are not UTF-8 text; save them as UTF-8");
+    std::vector<std::string> terms;
+    for (const std::string& line : lines_of(list)) {
+        for (const std::string& term : split(line, ',')) {
+            if (!trim(term).empty()) terms.emplace_back(trim(term));
+        }
+    }
+    return terms;
+}
+
+std::vector<std::string> labels_for_model(std::vector<std::string> labels) {
+    std::erase_if(labels, [](const std::string& label) {
+        return is_one_of(bare_form(label), " phone phonenumber email emailaddress ");
+    });
+    return labels;
+}
+
+std::vector<Mark> marks_for(const Document& document, const RedactionRequest& request,
+                            std::span<const Entity> entities) {
+    const std::string& text = document.text();
+    std::vector<Mark> marks;
+    Phrases phrases;
+    for (const Entity& entity : entities) {
+        marks.push_back(
+            {entity.span, shouted(request.entities.labels[entity.label]), Cause::model});
+    }
+    for (const std::string& term : request.terms) {
+        if (bare_form(term).empty() || term.size() > longest_term)
+            fail<UsageError>(
+                "the term \"{}\" cannot be sought; give one with letters or digits, of at most {} "
+                "bytes",
+                clip_to_columns(single_line(term), 40), longest_term);
+        phrases.add(term, "REDACTED", Cause::term);
+    }
+    for (const Mark& mark : marks) add_mentions(phrases, mark.span.in(text), mark.label);
+    phrases.mark(text, marks);
+    for (const TextSpan span : phone_numbers_in(text))
+        marks.push_back({span, "PHONE", Cause::pattern});
+    for (const TextSpan span : email_addresses_in(text))
+        marks.push_back({span, "EMAIL", Cause::pattern});
+    return merged(std::move(marks));
+}
+
+std::vector<Mark> find_marks(const Document& document, const RedactionRequest& request,
+                             const std::string& model, Compute& compute, Observer& observer,
+                             const Cancellation& cancellation) {
+    Entities found;
+    if (!request.entities.labels.empty()) {
+        const auto finder =
+            load_entity_finder(model, request.entities, compute, observer, cancellation);
+        warn_unless_english(document, observer);
+        found = finder->find(document.text(), cancellation);
+    }
+    std::vector<Mark> marks = marks_for(document, request, found.entities);
+    std::set<std::string> forms;
+    for (const Mark& mark : marks) forms.insert(bare_form(mark.span.in(document.text())));
+    for (const std::string& term : request.terms) {
+        if (std::ranges::none_of(forms, [wanted = bare_form(term)](const std::string& form) {
+                return form.find(wanted) != std::string::npos;
+            }))
+            observer.warning(fmt::format(
+                "\"{}\" is not in the transcript; it may be spelt another way there", term));
+    }
+    return marks;
+}
+
+bool gives_away(std::string_view name, const Document& document, std::span<const Mark> marks,
+                std::span<const std::string> terms) {
+    const std::string valid = valid_utf8(name);
+    const std::string form = bare_form(valid);
+    std::set<std::string> whole_words;
+    for (const PlainWord& word : plain_words(valid)) whole_words.insert(word.form);
+    const auto is_in_name = [&](std::string_view secret) {
+        return std::ranges::any_of(plain_words(secret), [&](const PlainWord& word) {
+            return word.form.size() > 2 && !is_common_word(word.form)
+                       ? form.find(word.form) != std::string::npos
+                       : whole_words.contains(word.form);
+        });
+    };
+    return std::ranges::any_of(terms, is_in_name) ||
+           std::ranges::any_of(
+               marks, [&](const Mark& mark) { return is_in_name(mark.span.in(document.text())); });
+}
+
+}  // namespace earful

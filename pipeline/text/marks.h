@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+
+#include "models/text/text_models.h"
+#include "pipeline/text/document.h"
+
+namespace earful {
+
+/// Something to redact.
+struct Mark {
+    enum class Cause : std::uint8_t { pattern, model, term, mention };
+
+    TextSpan span;
+    std::string label;  ///< As it will stand, without its brackets.
+    Cause cause = Cause::model;
+};
+
+std::string_view name_of(Mark::Cause cause);
+
+struct RedactionRequest {
+    EntityRequest entities;  ///< Without labels, no model runs.
+    std::vector<std::string> terms{};
+};
+
+/// Those of a list, between commas or on lines. Throws Error unless it is UTF-8.
+std::vector<std::string> terms_in(std::string_view list);
+
+/// Takes "phone" and "email" out of the labels, since patterns always find those.
+std::vector<std::string> labels_for_model(std::vector<std::string> labels);
+
+/// The entities, the terms, contacts, and every other mention of what they name: in any case, and
+/// for a person by any part of the name. They are in order and disjoint.
+std::vector<Mark> marks_for(const Document& document, const RedactionRequest& request,
+                            std::span<const Entity> entities);
+
+/// The same, with the entities that `model` finds. Warns of each term that is not there.
+std::vector<Mark> find_marks(const Document& document, const RedactionRequest& request,
+                             const std::string& model, Compute& compute, Observer& observer,
+                             const Cancellation& cancellation);
+
+/// Whether `name`, such as a file's, holds a term or any word that is marked.
+bool gives_away(std::string_view name, const Document& document, std::span<const Mark> marks,
+                std::span<const std::string> terms);
+
+}  // namespace earful

@@ -1,0 +1,36 @@
+#include "pipeline/text/wording.h"
+
+#include <set>
+
+#include "support/pattern.h"
+#include "support/text.h"
+
+namespace earful {
+
+std::vector<PlainWord> plain_words(std::string_view text) {
+    static const Pattern word(
+        R"((?=\p{L})[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]\p{M}*+|(?:(?![\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])[\p{L}\p{M}\p{N}]){1,200}+)");
+    std::vector<PlainWord> words;
+    for (const TextSpan span : word.find_all(text))
+        words.push_back({span, bare_form(span.in(text))});
+    return words;
+}
+
+bool is_common_word(const std::string& form) {
+    static const std::set<std::string> common = [] {
+        const auto words = split(
+            "a about all also am an and any are as at be been being but by can could d did do does "
+            "for from had "
+            "has have he her here him his how i if in into is it its just ll m may me might my no "
+            "not of oh ok "
+            "okay on or our re s she should so some t than that the their them then there these "
+            "they this those "
+            "to uh um us ve was we were what when where which who whom whose why will with would "
+            "yeah yes you your",
+            ' ');
+        return std::set(words.begin(), words.end());
+    }();
+    return common.contains(form);
+}
+
+}  // namespace earful

@@ -1,0 +1,137 @@
+#include "support/text.h"
+
+#include <random>
+
+#include "helpers/catch.h"
+#include "helpers/data.h"
+#include "models/gliner/deberta.h"
+#include "models/text/windows.h"
+#include "pipeline/text/contacts.h"
+#include "pipeline/text/passages.h"
+#include "pipeline/text/redaction.h"
+#include "support/json_depth.h"
+
+namespace earful::test {
+namespace {
+
+std::string redacted(const std::string& text, const std::vector<std::string>& terms = {},
+                     const std::string& person = "") {
+    const Document document(text, "");
+    std::vector<Entity> found;
+    if (!person.empty()) found.push_back({{text.find(person), text.find(person) + person.size()}});
+    return redacted_text(document, marks_for(document, {{{"person"}}, terms}, found),
+                         {0, text.size()});
+}
+
+}  // namespace
+
+TEST_CASE("contacts are found as they are written and as they are spoken", "[text]") {
+    const auto [text, expected] = GENERATE(table<std::string, std::string>(
+        {{"Call +44 (0)20 7946-0018, please.", "Call [PHONE], please."},
+         {"It's 555.0123.", "It's [PHONE]."},
+         {"five five five, uh, oh one two three is mine", "[PHONE] is mine"},
+         {"Dial double five five 01 twenty-three now", "Dial [PHONE] now"},
+         {"Write to zoë.smith+x@mail.example.org.", "Write to [EMAIL]."},
+         {"It is john dot smith at gmail dot com, yes.", "It is [EMAIL], yes."},
+         {"Mine is John Smith at hot mail.co.uk too", "Mine is [EMAIL] too"},
+         {"That's j o h n 4 2 at example dot org.", "That's [EMAIL]."}}));
+    CHECK(redacted(text) == expected);
+}
+
+TEST_CASE("amounts, dates and ordinary speech are not contacts", "[text]") {
+    const std::string text =
+        GENERATE("We made 64,000,000.50 euros.", "In 2020, 2021 and on 2022-03-04.",
+                 "One or two, maybe three.", "I was at home. It rained.", "Call 911 at 10.30.");
+    CHECK(redacted(text) == text);
+}
+
+TEST_CASE("every mention of a name goes", "[text]") {
+    CHECK(redacted("Dr Will O'Neil will see you. o'neil's car, the ONeils, Will. Dr Who", {},
+                   "Dr Will O'Neil") ==
+          "[PERSON] will see you. [PERSON]'s car, the [PERSON], [PERSON]. Dr Who");
+    CHECK(redacted("COVID 19, covid-19 and discovid19; 東京都", {"Covid-19", "東京"}) ==
+          "[REDACTED], [REDACTED] and discovid19; [REDACTED]都");
+    CHECK(redacted("Zoe\u0308, Zoe or 김민수", {"Zoë", "김민수"}) ==
+          "[REDACTED], [REDACTED] or [REDACTED]");
+}
+
+TEST_CASE("a redacted transcript's words spell its text, and hold no term", "[text]") {
+    const std::vector<std::string> pieces{" Ann", " Lee", "'s",   " met", ",",
+                                          " 東",  "京",   " 555", " 0123"};
+    std::mt19937 random(GENERATE(range(0U, 200U)));
+    Transcript transcript;
+    for (Samples time = 0; transcript.segments.size() < 3;) {
+        Transcript::Segment& segment =
+            transcript.segments.emplace_back(Transcript::Segment{{time, time}, "", "en", {}});
+        for (auto count = 1 + random() % 5; count > 0; --count, time += 100) {
+            segment.words.push_back(
+                {pieces[random() % pieces.size()], {time, time + 100}, 0.5F, {}});
+            segment.text += segment.words.back().text;
+        }
+        segment.time.end = time;
+    }
+    const Document document(transcript, "");
+    CAPTURE(document.text());
+    const Transcript result =
+        redacted_transcript(document, marks_for(document, {{}, {"Ann Lee", "東京"}}, {}), "");
+    for (const Transcript::Segment& segment : result.segments) {
+        CHECK(text_of(segment.words) == segment.text);
+        CHECK(segment.words.back().time.end == segment.time.end);
+    }
+    CHECK(result.text().find("Ann Lee") == std::string::npos);
+    CHECK(result.text().find("東京") == std::string::npos);
+}
+
+TEST_CASE("windows find each entity once, wherever it lies", "[text]") {
+    Compute compute(Precision::f32, 2);
+    const auto count = GENERATE(as<std::size_t>{}, 0, 1, 59, 60, 61, 500);
+    std::vector<TokenisedWord> words;
+    for (std::size_t index = 0; index < count; ++index)
+        words.push_back({{2 * index, 2 * index + 1}, {static_cast<Token>(index)}});
+    // Three words in a row are one entity, and a window's edge cuts it short.
+    const auto found =
+        find_in_windows(words, {60, 99}, compute, Cancellation::never(), [](auto window) {
+            Entities own;
+            for (const TokenisedWord& word : window) {
+                if (word.tokens[0] % 3 == 0 || own.entities.empty())
+                    own.entities.push_back({word.span, 0, 1});
+                own.entities.back().span.to = word.span.to;
+            }
+            return own;
+        });
+    REQUIRE(found.entities.size() == (count + 2) / 3);
+    for (std::size_t index = 0; index < count / 3; ++index)
+        CHECK(found.entities[index].span == TextSpan{6 * index, 6 * index + 5});
+}
+
+TEST_CASE("only brackets outside strings nest", "[text]") {
+    CHECK_FALSE(is_nested_too_deeply(std::string(32, '[') + "]{}"));
+    CHECK(is_nested_too_deeply(R"({"\\":)" + std::string(32, '[')));
+    CHECK_FALSE(is_nested_too_deeply(R"({"\")" + std::string(99, '[')));
+}
+
+TEST_CASE("far distances share DeBERTa's buckets", "[text]") {
+    const auto rows = gliner::distance_rows(512, 256, 512);
+    for (const auto& [distance, bucket] : {std::pair{128U, 128U},
+                                           {129U, 129U},
+                                           {200U, 169U},
+                                           {256U, 192U},
+                                           {400U, 233U},
+                                           {511U, 255U}}) {
+        CHECK(rows[511 + distance] == 256 + bucket);
+        CHECK(rows[511 - distance] == 256 - bucket);
+    }
+}
+
+TEST_CASE("the passage with the question's rare words comes first", "[text]") {
+    std::string filler;
+    for (int count = 0; count < 2000; ++count) filler += "The patient said that all was well. ";
+    const std::array documents{Document(filler, "a"),
+                               Document(filler + "She hiked in Wales. " + filler, "b")};
+    const auto passages = best_passages(documents, "Where was the patient hiking?");
+    CHECK(passages.size() < 15);
+    REQUIRE(passages.front().document == 1);
+    CHECK(passages.front().span.in(documents[1].text()).find("Wales") != std::string::npos);
+}
+
+}  // namespace earful::test
