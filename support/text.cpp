@@ -88,14 +88,20 @@ std::size_t columns_of(std::string_view text) {
     return columns;
 }
 
+std::string utf8_of(char32_t point) {
+    const auto wanted = static_cast<utf8proc_int32_t>(point);
+    std::array<utf8proc_uint8_t, 4> bytes{};
+    const auto length = utf8proc_encode_char(
+        wanted != 0 && utf8proc_codepoint_valid(wanted) ? wanted : 0xFFFD, bytes.data());
+    return {bytes.begin(), bytes.begin() + length};
+}
+
 std::string spoken_form(std::string_view text) {
     std::string kept;
     for (Character c; (c = first_character(text)).bytes > 0; text.remove_prefix(c.bytes)) {
         const auto category = utf8proc_category(c.point);
         if (category < UTF8PROC_CATEGORY_LU || category > UTF8PROC_CATEGORY_NO) continue;
-        std::array<utf8proc_uint8_t, 4> bytes{};
-        const auto length = utf8proc_encode_char(utf8proc_tolower(c.point), bytes.data());
-        kept.append(bytes.begin(), bytes.begin() + length);
+        kept += utf8_of(static_cast<char32_t>(utf8proc_tolower(c.point)));
     }
     return kept;
 }

@@ -22,6 +22,9 @@ std::string normalised(std::string_view text);
 /// How many columns of a terminal valid UTF-8 `text` takes.
 std::size_t columns_of(std::string_view text);
 
+/// U+FFFD stands for a number that is no character, or is zero.
+std::string utf8_of(char32_t point);
+
 /// Only the letters, marks and digits, case-folded: what is left of a word when it is only heard.
 std::string spoken_form(std::string_view text);
 /// The same without accents, which a recogniser may or may not give a name.

@@ -385,6 +385,8 @@ void describe(CLI::App& app, RedactCommand& command) {
     app.add_option("--terms", command.terms, "Also redact these, between commas or in a file")
         ->type_name("TERMS|FILE")
         ->allow_extra_args(false);
+    app.add_flag("--keep-contacts", command.keeps_contacts,
+                 "Leave what looks like a phone number or an e-mail address");
     app.add_option("-o,--output", output.folder, "Write the files to share here")
         ->type_name("DIR")
         ->check(refuse_empty)

@@ -133,6 +133,7 @@ struct RedactCommand {
     EntityRequest request;
     std::vector<std::string> terms;  ///< Lists, or the names of files.
     std::string model = default_entity_finder();
+    bool keeps_contacts = false;
     FormatOptions formats{{}, {}};  ///< None for the input's own.
     RedactionOutput output;
     ComputeOptions compute;

@@ -13,6 +13,13 @@ RedactionRequest request_of(const RedactCommand& command) {
         {labels_for_model(checked_labels(command.request.labels)), {}, command.request.threshold}};
     for (const std::string& list : term_lists(command.terms))
         std::ranges::copy(terms_in(list), std::back_inserter(request.terms));
+    if (!command.terms.empty() && request.terms.empty())
+        fail<UsageError>("--terms {} holds no term; add some, or leave it out",
+                         command.terms.front());
+    request.keeps_contacts = command.keeps_contacts;
+    if (request.keeps_contacts &&
+        request.entities.labels.size() < checked_labels(command.request.labels).size())
+        fail<UsageError>("--keep-contacts contradicts the labels phone and email; leave one out");
     if (command.request.labels.empty() && request.terms.empty())
         fail<UsageError>(
             "nothing was named to redact; give --labels person,place or --terms, or --labels "

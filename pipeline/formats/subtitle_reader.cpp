@@ -1,6 +1,7 @@
 #include "pipeline/formats/subtitle_reader.h"
 
 #include <charconv>
+#include <map>
 
 #include "support/error.h"
 #include "support/pattern.h"
@@ -38,38 +39,48 @@ std::optional<Samples> time_in(std::string_view text) {
                         (mark == std::string_view::npos ? 0 : *number_in(text.substr(mark + 1))));
 }
 
-std::string without(const Pattern& pattern, std::string_view text) {
-    std::string kept;
+template <class Replace>
+std::string replaced(const Pattern& pattern, std::string_view text, Replace replace) {
+    std::string result;
     std::size_t done = 0;
-    for (const TextSpan span : pattern.find_all(text))
-        kept += TextSpan{std::exchange(done, span.to), span.from}.in(text);
-    return kept += text.substr(done);
+    for (const TextSpan span : pattern.find_all(text)) {
+        result += TextSpan{std::exchange(done, span.to), span.from}.in(text);
+        result += replace(span.in(text));
+    }
+    return result += text.substr(done);
 }
 
+/// `reference` is as in HTML. Of the named ones, only those that speech needs are known.
 std::string character_for(std::string_view reference) {
-    for (const auto& [name, character] : {std::pair{"&amp;", "&"},
-                                          {"&lt;", "<"},
-                                          {"&gt;", ">"},
-                                          {"&nbsp;", " "},
-                                          {"&quot;", "\""},
-                                          {"&apos;", "'"},
-                                          {"&#39;", "'"},
-                                          {"&lrm;", ""},
-                                          {"&rlm;", ""}}) {
-        if (reference == name) return character;
-    }
-    return std::string(reference);
+    static const std::map<std::string_view, std::string_view> named{
+        {"amp", "&"},   {"lt", "<"},     {"gt", ">"},     {"nbsp", " "},  {"quot", "\""},
+        {"apos", "'"},  {"lrm", ""},     {"rlm", ""},     {"lsquo", "‘"}, {"rsquo", "’"},
+        {"ldquo", "“"}, {"rdquo", "”"},  {"ndash", "–"},  {"mdash", "—"}, {"hellip", "…"},
+        {"szlig", "ß"}, {"oslash", "ø"}, {"Oslash", "Ø"}, {"aelig", "æ"}, {"AElig", "Æ"}};
+    static const std::map<std::string_view, char32_t> accents{
+        {"grave", 0x300}, {"acute", 0x301}, {"circ", 0x302},  {"tilde", 0x303},
+        {"uml", 0x308},   {"ring", 0x30A},  {"caron", 0x30C}, {"cedil", 0x327}};
+    const std::string_view name = reference.substr(1, reference.size() - 2);
+    if (named.contains(name)) return std::string(named.at(name));
+    if (name[0] != '#')
+        return accents.contains(name.substr(1)) ? name[0] + utf8_of(accents.at(name.substr(1)))
+                                                : std::string(reference);
+    const bool is_hex = name[1] == 'x' || name[1] == 'X';
+    std::uint32_t point = 0;
+    std::from_chars(name.data() + (is_hex ? 2 : 1), name.data() + name.size(), point,
+                    is_hex ? 16 : 10);
+    return utf8_of(point);
 }
 
 std::string unescaped(std::string_view text) {
-    static const Pattern reference("&#?[a-z0-9]{2,4};");
-    std::string plain;
-    std::size_t done = 0;
-    for (const TextSpan span : reference.find_all(text)) {
-        plain += TextSpan{std::exchange(done, span.to), span.from}.in(text);
-        plain += character_for(span.in(text));
-    }
-    return plain += text.substr(done);
+    static const Pattern reference("&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,7});");
+    return normalised(replaced(reference, text, character_for));
+}
+
+std::string without_markup(const Pattern& markup, std::string_view cue) {
+    static const Pattern line_break(R"((?i:<br ?/?>)|\\N)");
+    const std::string line = replaced(line_break, cue, [](auto) { return " "; });
+    return unescaped(replaced(markup, line, [](auto) { return ""; }));
 }
 
 class Parser {
@@ -139,8 +150,7 @@ private:
         static const Pattern srt_markup(
             R"((?i)</?(?:[bius]|font)(?: [^<>]{0,200})?>|\{\\[^{}]{0,200}\}|\x{2060})");
         const std::string cue = std::exchange(text_, {});
-        const std::string plain(
-            trim(is_vtt_ ? unescaped(without(vtt_markup, cue)) : without(srt_markup, cue)));
+        const std::string plain(trim(without_markup(is_vtt_ ? vtt_markup : srt_markup, cue)));
         if (plain.empty()) return;
         const auto speakers = is_vtt_ ? voice.find_all(cue) : std::vector<TextSpan>();
         transcript_.segments.push_back(

@@ -31,15 +31,18 @@ std::vector<TextSpan> phone_numbers_in(std::string_view text) {
         const std::string group = R"((?:\d++|\b(?:double|triple|treble|thousand|)" +
                                   std::string(two_digits) + '|' + std::string(one_digit) +
                                   R"()\b(?!['’])))";
-        const std::string between = R"((?:[\s.,()/\p{Pd}]|\b(?:uh|um|er|dash|hyphen)\b){0,8}+)";
+        const std::string between =
+            R"([\s.,()/\p{Pd}]{0,6}+(?:\b(?:uh|um|er|dash|hyphen|(?:and )?then|you know)\b[\s.,(]{0,4}+){0,2}+)";
         return Pattern(R"((?i)(?:\+ ?|\bplus |\()?)" + group + "(?:" + between + group +
                        "){0,40}+");
     }();
     static const Pattern amount(
-        R"(^\(?\d{1,3}(?:,\d{3})++(?:\.\d+)?$|^\d{4}-\d\d-\d\d$|^(?:19|20)\d\d(?:(?:, | ?\p{Pd} ?)(?:19|20)\d\d)++$)");
+        R"(^\(?\d{1,3}(?:,\d{3})++(?:\.\d+)?$|^\d{4}-\d\d-\d\d$|^(?:19|20)\d\d(?:(?:[.,] | ?\p{Pd} ?)(?:19|20)\d\d)++$|^(?:(?:\d{1,3}(?:,\d{3})++|\d{1,3}\.\d\d?)(?:, |$))++$|^\d\d?, (?:19|20)\d\d, \d{1,2}$)");
     std::vector<TextSpan> spans = run.find_all(text);
     std::erase_if(spans, [&](TextSpan span) {
-        return digits_in(span.in(text)) < fewest_digits || amount.is_in(span.in(text));
+        const std::string_view before = text.substr(0, span.from);
+        return before.ends_with('$') || before.ends_with("€") || before.ends_with("£") ||
+               digits_in(span.in(text)) < fewest_digits || amount.is_in(span.in(text));
     });
     return spans;
 }
@@ -47,17 +50,26 @@ std::vector<TextSpan> phone_numbers_in(std::string_view text) {
 std::vector<TextSpan> email_addresses_in(std::string_view text) {
     static const Pattern address = [] {
         const std::string word = R"([\p{L}\p{N}][\p{L}\p{N}_%+'-]{0,63}+)";
-        const std::string dot = R"((?:\.|,?\s(?:dot|period|point)\s))";
         const std::string joint = R"((?:\.|,?\s(?:dot|period|underscore|dash|hyphen)\s))";
-        // A name that is spelt out, or said as two or three words, is all part of the address.
+        // Written out at each use, it would make the pattern too large.
+        const std::string definition =
+            "(?(DEFINE)(?<name>" + word + "(?:" + joint + word + "){0,6}))";
+        const std::string name = "(?&name)";
+        const std::string own =
+            R"((?!(?:is|was|it|it's|its|at|to|on|or|and|me|us|e-?mail|address|be|the|are|available|online|website|site|look)[.,]?\s)(?>)" +
+            name + ')';
+        // A name that is spelt out, or said as a few words, is all part of the address.
         const std::string earlier =
-            R"((?:(?:[\p{L}\p{N}][.,]?\s){1,40}|(?:(?!(?:is|was|it's|its|at|to|on|or|and|me|us|e-?mail|address|be|the)\b))" +
-            word + R"(\s){1,2}))";
-        const std::string name = word + "(?:" + joint + word + "){0,6}";
-        const std::string ending = "(?:com|org|net|edu|gov|info|biz|mil|int|app|dev|[a-z]{2})\\b";
-        return Pattern(R"((?i)(?<![\p{L}\p{N}'])(?:)" + name + R"(\s?@\s?)" + word + "(?:" + joint +
-                       word + "){0,6}|" + earlier + '?' + name + R"(,?\sat(?:\ssign)?,?\s(?:)" +
-                       word + R"(\s)?)" + name + dot + ending + ')');
+            R"((?:(?:[\p{L}\p{N}][.,]?\s){1,40}|(?:)" + own + R"([.,]?\s){1,3})?)";
+        const std::string at =
+            R"([.,]?\sat(?:\ssign)?,?\s(?:(?:uh|um|er),?\s){0,2}(?!(?:a|an|the|this|that|my|one)\s))";
+        // Only the commonest endings can be told from speech after "point", or a full stop.
+        const std::string ending =
+            R"((?:(?:\.\s|,?\s(?:period|point)\s)(?:com|org|edu|gov)|(?:\.|,?\sdot\s)(?:com|org|net|edu|gov|info|biz|mil|int|app|dev|tech|online|media|cloud|email|shop|store|club|site|xyz|[a-z]{2}))\b)";
+        const std::string domain = "(?:(?:" + word + R"(\s){0,2}?)" + name + ending +
+                                   R"(|(?:gmail|hotmail|icloud|protonmail)\b))";
+        return Pattern(R"((?i)(?<![\p{L}\p{N}'])(?:)" + name + R"(\s?@\s?)" + name + '|' + earlier +
+                       own + at + domain + ')' + definition);
     }();
     return address.find_all(text);
 }

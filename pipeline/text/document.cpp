@@ -113,6 +113,19 @@ std::optional<Interval> Document::room_around(TextSpan span) const {
                                                                  : transcript_->duration)};
 }
 
+std::set<std::string> Document::named_speakers() const {
+    std::set<std::string> names;
+    if (!transcript_) return names;
+    for (const Transcript::Segment& segment : transcript_->segments) names.insert(segment.speaker);
+    std::erase_if(names, [](const std::string& name) { return !is_named_speaker(name); });
+    return names;
+}
+
+bool is_named_speaker(const std::string& speaker) {
+    static const Pattern ours(R"(^(?:microphone|system|left|right|channel [0-9]{1,2})$)");
+    return !speaker.empty() && !ours.is_in(valid_utf8(speaker));
+}
+
 bool is_text_input(const std::string& path) {
     constexpr std::array extensions{".json", ".jsonl", ".md", ".srt", ".text", ".txt", ".vtt"};
     return path == "-" || std::ranges::count(extensions, extension_of(path)) > 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,8 @@ public:
     /// How many code points come before that byte.
     std::size_t characters_before(std::size_t place) const;
 
+    std::set<std::string> named_speakers() const;
+
 private:
     struct Stretch {
         TextSpan span;
@@ -59,5 +62,8 @@ Document parse_document(std::string_view content, const std::string& path);
 
 /// The text models know no other language.
 void warn_unless_english(const Document& document, Observer& observer);
+
+/// As opposed to a source or a channel.
+bool is_named_speaker(const std::string& speaker);
 
 }  // namespace earful

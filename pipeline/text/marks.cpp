@@ -44,10 +44,9 @@ public:
                  ++last) {
                 form += words[last].form;
                 const auto next = known_.lower_bound(form);
-                const auto plural = form.ends_with('s') && words[last].form.size() > 3
-                                        ? known_.find(form.substr(0, form.size() - 1))
-                                        : known_.end();
-                const auto found = next != known_.end() && next->first == form ? next : plural;
+                const auto found = next != known_.end() && next->first == form ? next
+                                   : words[last].form.size() > 3               ? singular_of(form)
+                                                                               : known_.end();
                 const TextSpan span{words[first].span.from, words[last].span.to};
                 // A model's "Will" or "US" must not take every "will" and "us" with it.
                 const bool is_ordinary = is_common_word(form) && span.in(text) == form;
@@ -59,20 +58,42 @@ public:
     }
 
 private:
-    std::map<std::string, Mark> known_;
+    using Known = std::map<std::string, Mark>;
+
+    Known::const_iterator singular_of(std::string_view form) const {
+        for (const auto& [plural, singular] : {std::pair<std::string_view, const char*>{"s", ""},
+                                               {"ses", "s"},
+                                               {"xes", "x"},
+                                               {"zes", "z"},
+                                               {"hes", "h"},
+                                               {"ies", "y"}}) {
+            if (!form.ends_with(plural)) continue;
+            const auto found =
+                known_.find(std::string(form.substr(0, form.size() - plural.size())) + singular);
+            if (found != known_.end()) return found;
+        }
+        return known_.end();
+    }
+
+    Known known_;
 };
+
+bool means_people(std::string_view label) {
+    return is_one_of(bare_form(label), " person persons per people name names ");
+}
 
 void add_mentions(Phrases& phrases, std::string_view name, const std::string& label) {
     if (bare_form(name).size() > 1) phrases.add(name, label, Cause::mention);
-    if (!is_one_of(bare_form(label), " person persons per people name names ")) return;
+    if (!means_people(label)) return;
     // O'Neil is a part, and so is Neil.
     std::vector<std::string> parts = split(normalised(name), ' ');
     for (const PlainWord& word : plain_words(name)) parts.push_back(word.form);
     for (const std::string& part : parts) {
         if (const std::string form = bare_form(part);
             form.size() > 1 &&
-            !is_one_of(form,
-                       " mr mrs ms miss dr doctor sir prof professor saint st the of de van von "))
+            !is_one_of(
+                form,
+                " mr mrs ms miss dr doctor speaker sir prof professor saint st the of de van von "))
             phrases.add(part, label, Cause::mention);
     }
 }
@@ -103,7 +124,9 @@ std::string_view name_of(Cause cause) {
 std::vector<std::string> terms_in(std::string_view list) {
     if (valid_utf8(list) != list) fail("the terms are not UTF-8 text; save them as UTF-8");
     std::vector<std::string> terms;
-    for (const std::string& line : lines_of(list)) {
+    for (std::string& line : lines_of(list)) {
+        std::ranges::replace_if(
+            line, [](char mark) { return mark == '\t' || mark == ';'; }, ',');
         for (const std::string& term : split(line, ',')) {
             if (!trim(term).empty()) terms.emplace_back(trim(term));
         }
@@ -136,7 +159,13 @@ std::vector<Mark> marks_for(const Document& document, const RedactionRequest& re
         phrases.add(term, "REDACTED", Cause::term);
     }
     for (const Mark& mark : marks) add_mentions(phrases, mark.span.in(text), mark.label);
+    if (const auto people = std::ranges::find_if(request.entities.labels, means_people);
+        people != request.entities.labels.end()) {
+        for (const std::string& speaker : document.named_speakers())
+            add_mentions(phrases, valid_utf8(speaker), shouted(*people));
+    }
     phrases.mark(text, marks);
+    if (request.keeps_contacts) return merged(std::move(marks));
     for (const TextSpan span : phone_numbers_in(text))
         marks.push_back({span, "PHONE", Cause::pattern});
     for (const TextSpan span : email_addresses_in(text))
@@ -181,6 +210,7 @@ bool gives_away(std::string_view name, const Document& document, std::span<const
         });
     };
     return std::ranges::any_of(terms, is_in_name) ||
+           std::ranges::any_of(document.named_speakers(), is_in_name) ||
            std::ranges::any_of(
                marks, [&](const Mark& mark) { return is_in_name(mark.span.in(document.text())); });
 }

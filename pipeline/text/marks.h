@@ -21,6 +21,7 @@ std::string_view name_of(Mark::Cause cause);
 struct RedactionRequest {
     EntityRequest entities;  ///< Without labels, no model runs.
     std::vector<std::string> terms{};
+    bool keeps_contacts = false;
 };
 
 /// Those of a list, between commas or on lines. Throws Error unless it is UTF-8.

@@ -9,7 +9,6 @@
 #include "pipeline/text/passages.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
-#include "support/pattern.h"
 #include "support/text.h"
 
 namespace earful {
@@ -21,6 +20,7 @@ constexpr Samples most_of_a_pause = milliseconds(400);
 /// Encoders pad audio, and the last subtitle may outstay it.
 constexpr Samples duration_slack = milliseconds(2000);
 constexpr std::string_view review_ending = ".review.tsv";
+constexpr const char* made_up_stem = "redacted-";
 
 /// A mark's label stands where it begins within `whole`, and nothing stands for the rest of it.
 std::string redacted_within(std::string_view text, std::span<const Mark> marks, TextSpan part,
@@ -105,6 +105,22 @@ void warn_of_leftovers(const fs::path& prefix, const std::vector<fs::path>& writ
     }
 }
 
+/// Redacting more changes a made-up name, so the last attempt is not replaced.
+void warn_of_earlier_attempts(const fs::path& review, const std::string& plain_stem,
+                              Observer& observer) {
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(review.parent_path(), ignored)) {
+        const std::string name = entry.path().filename();
+        if (!name.ends_with(review_ending) || name == review.filename()) continue;
+        const std::string stem = name.substr(0, name.size() - review_ending.size());
+        if (stem == plain_stem || stem.starts_with(made_up_stem))
+            return observer.warning(
+                fmt::format("the folder also holds {}.* from an earlier run; if that was of this "
+                            "input, it may still hold what was redacted, so do not share it",
+                            stem));
+    }
+}
+
 std::unique_ptr<DraftFile> redacted_audio(const Document& document, std::vector<Interval> silenced,
                                           const fs::path& path, const RedactionOutput& output,
                                           Observer& observer, const Cancellation& cancellation) {
@@ -136,13 +152,12 @@ std::string redacted_text(const Document& document, std::span<const Mark> marks,
 
 Transcript redacted_transcript(const Document& document, std::span<const Mark> marks,
                                const std::string& source) {
-    static const Pattern ours(R"(^(?:microphone|system|left|right|channel [0-9]{1,2}|)$)");
     Transcript transcript = *document.transcript();
     transcript.source = source;
     transcript.model = fs::path(transcript.model).filename();
     std::map<std::string, std::size_t> speakers;
     const auto hide = [&](std::string& speaker) {
-        if (!speaker.empty() && !ours.is_in(speaker))
+        if (is_named_speaker(speaker))
             speaker = fmt::format("speaker {}",
                                   speakers.emplace(speaker, speakers.size() + 1).first->second);
     };
@@ -184,10 +199,11 @@ std::vector<fs::path> write_redaction(const Document& document, std::span<const 
                                       std::span<const std::string> terms,
                                       const RedactionOutput& output, Observer& observer,
                                       const Cancellation& cancellation) {
-    std::string stem =
+    const std::string plain_stem =
         document.source() == "-" ? "stdin" : fs::path(document.source()).stem().string();
+    std::string stem = plain_stem;
     if (gives_away(stem, document, marks, terms))
-        stem = "redacted-" +
+        stem = made_up_stem +
                fingerprint_of(redacted_text(document, marks, {0, document.text().size()}))
                    .substr(0, 6);
     const std::string prefix = output.folder / stem;
@@ -222,6 +238,7 @@ std::vector<fs::path> write_redaction(const Document& document, std::span<const 
                 find_transcript_format(output.formats[index]).write(transcript, output.cues));
     }
     warn_of_leftovers(prefix, paths, observer);
+    if (stem != plain_stem) warn_of_earlier_attempts(review, plain_stem, observer);
     paths.push_back(review);
     return paths;
 }

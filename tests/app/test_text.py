@@ -259,6 +259,14 @@ def test_nothing_redacted_survives_and_the_rest_is_exact(earful, beep):
         )  # Ten turns of the tone.
 
 
+def test_a_less_redacted_attempt_is_warned_of(earful):
+    (earful.folder / "Ann.txt").write_text("Ann met Bob on 555 0123.")
+    assert "earlier run" not in earful("redact", "Ann.txt", "--terms", "Ann", "-o", "o").err
+    again = earful("redact", "Ann.txt", "--terms", "Ann,Bob", "--keep-contacts", "-o", "o")
+    assert "earlier run" in again.err
+    assert ("Bob" in again.out, "555" in again.out) == (True, False)
+
+
 def test_redaction_replaces_only_its_own_files(earful):
     shutil.copy(SUBTITLES / "talk.json", earful.folder)
     redact = ("redact", "talk.json", "--terms", "Hello", "-o")

@@ -34,6 +34,11 @@ TEST_CASE("contacts are found as they are written and as they are spoken", "[tex
          {"Write to zoë.smith+x@mail.example.org.", "Write to [EMAIL]."},
          {"It is john dot smith at gmail dot com, yes.", "It is [EMAIL], yes."},
          {"Mine is John Smith at hot mail.co.uk too", "Mine is [EMAIL] too"},
+         {"It is john dot smith eighty five at gmail dot com.", "It is [EMAIL]."},
+         {"It is john. Smith, um, at, uh, Gmail. Com.", "It is [EMAIL]."},
+         {"It is jsmith. At gmail, I think.", "It is [EMAIL], I think."},
+         {"It is sam at blue sky media dot tech.", "It is [EMAIL]."},
+         {"It's 415, then 555, you know, 0132.", "It's [PHONE]."},
          {"That's j o h n 4 2 at example dot org.", "That's [EMAIL]."}}));
     CHECK(redacted(text) == expected);
 }
@@ -41,7 +46,11 @@ TEST_CASE("contacts are found as they are written and as they are spoken", "[tex
 TEST_CASE("amounts, dates and ordinary speech are not contacts", "[text]") {
     const std::string text =
         GENERATE("We made 64,000,000.50 euros.", "In 2020, 2021 and on 2022-03-04.",
-                 "One or two, maybe three.", "I was at home. It rained.", "Call 911 at 10.30.");
+                 "One or two, maybe three.", "I was at home. It rained.", "Call 911 at 10.30.",
+                 "So at this point it hurts.", "I get cramps at my period so I rest.",
+                 "I worked at a dot com.", "The slides are available at investors.acme.com.",
+                 "Up 10.5, 11.2, 12.7 percent.", "It was in 2019. 2020 was worse.",
+                 "On March 15, 2024, 30 came.", "From 250,000, 300,000 to $12500000.");
     CHECK(redacted(text) == text);
 }
 
@@ -51,8 +60,21 @@ TEST_CASE("every mention of a name goes", "[text]") {
           "[PERSON] will see you. [PERSON]'s car, the [PERSON], [PERSON]. Dr Who");
     CHECK(redacted("COVID 19, covid-19 and discovid19; 東京都", {"Covid-19", "東京"}) ==
           "[REDACTED], [REDACTED] and discovid19; [REDACTED]都");
+    CHECK(redacted("Joneses, companies, Jamie", {"Jones", "company", "Jamy"}) ==
+          "[REDACTED], [REDACTED], Jamie");
     CHECK(redacted("Zoe\u0308, Zoe or 김민수", {"Zoë", "김민수"}) ==
           "[REDACTED], [REDACTED] or [REDACTED]");
+}
+
+TEST_CASE("neither markup nor a speaker's tag hides a name", "[text]") {
+    const Document document = parse_document(
+        "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Sarah Jones>Ren&eacute;e, O&#x2019;Neil, "
+        "Jos&#233;<br>and\\Nsarah &odd;\n",
+        "a.vtt");
+    CHECK(document.text() == "Renée, O’Neil, José and sarah &odd;");
+    const auto marks = marks_for(document, {{{"person"}}, terms_in("Renee;O'Neil\tJosé")}, {});
+    CHECK(marks.size() == 4);
+    CHECK(gives_away("Jones", document, {}, {}));
 }
 
 TEST_CASE("a redacted transcript's words spell its text, and hold no term", "[text]") {
