@@ -7,4 +7,4 @@ earful_library(
   power_spectrum.cpp
   whisper_log_mel.cpp
 )
-target_link_libraries(earful_features PUBLIC earful_support PRIVATE PkgConfig::kissfft)
+target_link_libraries(earful_features PUBLIC earful_support PRIVATE PkgConfig::ffmpeg PkgConfig::kissfft)

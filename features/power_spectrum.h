@@ -1,11 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
+#include <functional>
 #include <span>
 #include <vector>
-
-struct kiss_fftr_state;
 
 namespace earful {
 
@@ -14,13 +12,19 @@ class PowerSpectrum {
 public:
     /// `size` is even.
     explicit PowerSpectrum(std::size_t size);
+    /// Copies would share their scratch.
+    PowerSpectrum(const PowerSpectrum&) = delete;
+    PowerSpectrum& operator=(const PowerSpectrum&) = delete;
+    PowerSpectrum(PowerSpectrum&&) = default;
+    PowerSpectrum& operator=(PowerSpectrum&&) = default;
+    ~PowerSpectrum() = default;
 
     /// `frame` has `size` samples. Returns `size / 2 + 1` bins, valid until the next call.
     std::span<const float> operator()(std::span<const float> frame);
 
 private:
-    std::unique_ptr<kiss_fftr_state, void (*)(void*)> plan_;
-    std::vector<float> complex_;  ///< Real and imaginary parts, interleaved.
+    /// Gives real and imaginary parts, interleaved.
+    std::function<const float*(std::span<const float>)> transform_;
     std::vector<float> power_;
 };
 

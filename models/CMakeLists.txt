@@ -74,10 +74,11 @@ earful_library(
   tokenizers/sentence_piece.cpp
   tokenizers/token_table.cpp
   tokenizers/word_piece.cpp
+  vad/builtin_weights.cpp
   vad/detectors.cpp
-  vad/energy_detector.cpp
   vad/fsmn.cpp
   vad/fsmn_detector.cpp
+  vad/open_detector.cpp
   vad/voice_check.cpp
   whisper/alignment.cpp
   whisper/clip.cpp
@@ -98,6 +99,7 @@ set_source_files_properties(hub/http.cpp PROPERTIES
 )
 earful_embed_text(earful_models ${PROJECT_SOURCE_DIR}/assets/catalogue.json)
 earful_embed_words(earful_models ${PROJECT_SOURCE_DIR}/assets/voice_check.bin)
+earful_embed_words(earful_models ${PROJECT_SOURCE_DIR}/assets/builtin_gate.safetensors)
 
 # Only these files may use more than the architecture's baseline; kernels/cpu.cpp guards them.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -13,7 +13,11 @@ class Checkpoint {
 public:
     /// Each file is safetensors if its name says so, and otherwise from `torch.save`.
     explicit Checkpoint(const std::vector<std::filesystem::path>& shards);
+    /// `name` stands for the file in messages.
+    Checkpoint(TensorIndex tensors, std::filesystem::path name)
+        : location_(std::move(name)), tensors_(std::move(tensors)) {}
 
+    const std::filesystem::path& location() const { return location_; }
     bool contains(const std::string& name) const { return tensors_.contains(name); }
     /// For models whose sizes are stated nowhere else. The tensor must have `rank` dimensions.
     const Shape& shape(const std::string& name, std::size_t rank) const;

@@ -12,6 +12,9 @@ namespace earful {
 /// Reads the header and checks it against the file's size. Values stay on disk.
 TensorIndex read_safetensors(const std::filesystem::path& path);
 
+/// The same for a file that is in memory, and whose values are known to be sound.
+TensorIndex parse_safetensors(std::string bytes, const std::filesystem::path& name);
+
 struct NamedTensor {
     std::string name;
     Shape shape;

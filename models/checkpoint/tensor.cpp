@@ -68,7 +68,8 @@ void Tensor::read(std::size_t first, std::span<float> values) const {
         widen(type, narrow, values);
     }
     // Quantising would turn these into ordinary numbers, and the damage into wrong text.
-    if (!all_finite(values)) fail_damaged(file->path(), "holds weights that are not numbers");
+    if (file && !all_finite(values))
+        fail_damaged(file->path(), "holds weights that are not numbers");
 }
 
 }  // namespace earful

@@ -1,7 +1,8 @@
 #include "models/vad/detectors.h"
 
-#include "models/vad/energy_detector.h"
+#include "models/vad/builtin_weights.h"
 #include "models/vad/fsmn_detector.h"
+#include "models/vad/open_detector.h"
 #include "support/error.h"
 
 namespace earful {
@@ -9,6 +10,10 @@ namespace {
 
 std::string in_folder(const std::string& folder, const char* name) {
     return std::filesystem::path(folder) / name;
+}
+
+NamedDetector builtin(Compute& compute) {
+    return {builtin_detector, make_builtin_detector(compute), builtin_gate_identity()};
 }
 
 }  // namespace
@@ -28,7 +33,7 @@ bool has_local_detector_files(const ModelFiles& files, const std::string& folder
 NamedDetector load_detector(const std::string& name, Compute& compute, Observer& observer,
                             const Cancellation& cancellation, Fallback fallback) {
     if (name == no_detector) return {name, make_open_detector()};
-    if (name == builtin_detector) return {name, make_energy_detector()};
+    if (name == builtin_detector) return builtin(compute);
 
     std::unique_ptr<ModelFiles> located;
     DetectorFiles files;
@@ -42,10 +47,10 @@ NamedDetector load_detector(const std::string& name, Compute& compute, Observer&
             if (fallback == Fallback::none) throw;
             const std::string_view message = error.what();
             observer.warning(fmt::format(
-                "{}; going on with the less accurate --vad {} (pass that to skip the download, or "
+                "{}; going on with the smaller --vad {} (pass that to skip the download, or "
                 "put {} under EARFUL_MODEL_PATH)",
                 message.substr(0, message.rfind("; ")), builtin_detector, entry->repository));
-            return {builtin_detector, make_energy_detector()};
+            return builtin(compute);
         }
     } else if (entry == nullptr && std::filesystem::is_directory(name, ignored)) {
         located = locate_model(name, observer, cancellation);

@@ -5,6 +5,7 @@
 #include "features/cmvn.h"
 #include "features/kaldi_fbank.h"
 #include "features/leveller.h"
+#include "models/vad/builtin_weights.h"
 #include "models/vad/fsmn.h"
 
 namespace earful {
@@ -15,7 +16,7 @@ static_assert(KaldiFbank::hop == detector_hop && KaldiFbank::frame_length == det
 
 struct Parts {
     std::filesystem::path weights;
-    Cmvn cmvn;
+    std::optional<Cmvn> cmvn;
     Fsmn network;
     Compute* compute;
 };
@@ -74,7 +75,7 @@ private:
                 fbank.analyse(
                     std::span(samples_).subspan(t * KaldiFbank::hop, KaldiFbank::frame_length),
                     features.row(t));
-            parts_.cmvn.apply(features.slice_rows(first, count).flat());
+            if (parts_.cmvn) parts_.cmvn->apply(features.slice_rows(first, count).flat());
         });
         samples_.erase(samples_.begin(),
                        samples_.begin() + static_cast<std::ptrdiff_t>(frames * KaldiFbank::hop));
@@ -139,8 +140,8 @@ private:
 
 class Model final : public DetectorModel {
 public:
-    Model(const std::filesystem::path& weights, const std::filesystem::path& cmvn, Compute& compute)
-        : parts_{weights, Cmvn(cmvn, bins), Fsmn(Checkpoint({weights}), bins, compute), &compute} {}
+    Model(const Checkpoint& weights, std::optional<Cmvn> cmvn, Compute& compute)
+        : parts_{weights.location(), std::move(cmvn), Fsmn(weights, bins, compute), &compute} {}
 
     bool trained_for_streaming() const override { return parts_.network.lookahead() == 0; }
     bool has_voice_check() const override { return parts_.network.has_voice_check(); }
@@ -160,7 +161,12 @@ private:
 std::unique_ptr<DetectorModel> load_fsmn_detector(const std::filesystem::path& weights,
                                                   const std::filesystem::path& cmvn,
                                                   Compute& compute) {
-    return std::make_unique<Model>(weights, cmvn, compute);
+    Cmvn normaliser(cmvn, bins);
+    return std::make_unique<Model>(Checkpoint({weights}), std::move(normaliser), compute);
+}
+
+std::unique_ptr<DetectorModel> make_builtin_detector(Compute& compute) {
+    return std::make_unique<Model>(builtin_gate_weights(), std::nullopt, compute);
 }
 
 }  // namespace earful

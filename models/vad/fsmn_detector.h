@@ -13,4 +13,7 @@ std::unique_ptr<DetectorModel> load_fsmn_detector(const std::filesystem::path& w
                                                   const std::filesystem::path& cmvn,
                                                   Compute& compute);
 
+/// The same, with the weights that are compiled in.
+std::unique_ptr<DetectorModel> make_builtin_detector(Compute& compute);
+
 }  // namespace earful

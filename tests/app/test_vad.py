@@ -211,8 +211,24 @@ def test_contradictions_are_refused_by_name(earful, options, mentions):
 
 
 @pytest.mark.parametrize("option", ["--events", "--preset=firered"])
-def test_the_energy_gate_never_stands_in_for_a_model_that_is_needed(earful, option):
+def test_the_builtin_gate_never_stands_in_for_a_model_that_is_needed(earful, option):
     earful("vad", CLIP, option).assert_one_error(1, "FireRedVAD")
+
+
+def test_speech_is_found_with_no_network_cache_or_model_path(earful):
+    """The sample lies between noise and a chord, both as loud as it is."""
+    assert "EARFUL_MODEL_PATH" not in earful.environment
+    ffmpeg(
+        *("-f", "lavfi", "-i", "anoisesrc=d=5:r=16000:c=pink:a=0.4:seed=1", "-i", SAMPLE),
+        *("-f", "lavfi", "-i", "aevalsrc=0.1*(sin(2*PI*262*t)+sin(2*PI*392*t)):d=5:s=16000"),
+        *("-filter_complex", "concat=n=3:v=0:a=1", earful.folder / "mixed.wav"),
+    )
+    found = earful("vad", "mixed.wav", "--preset", "tight", "-f", "json").json()
+    times = [(s["start"], s["end"]) for s in found["segments"]]
+    assert found["vad"] == "builtin"
+    assert 4.9 < times[0][0] < 6
+    assert 13 < times[-1][1] < 14.8
+    assert sum(end - start for start, end in times) > 6
 
 
 def test_no_recogniser_is_asked_for(earful, hub):

@@ -53,6 +53,7 @@ def compare_speeds(paths: list[Path]) -> None:
     runs: dict[tuple[str, int], Callable[[Path], None]] = {
         ("Earful", 1): partial(run_earful, "--threads 1"),
         ("Earful `--precision f32`", 1): partial(run_earful, "--threads 1 --precision f32"),
+        ("Earful `--vad builtin`", 1): partial(run_earful, "--threads 1 --vad builtin"),
         ("Earful", 2): partial(run_earful, "--threads 2"),
         ("Silero, 32 ms a call", 1): partial(run_silero, False),
         ("Silero, 32 ms a call, bare", 1): run_bare_silero,

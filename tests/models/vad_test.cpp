@@ -100,6 +100,20 @@ TEST_CASE("with less lookahead, a frame is judged in time, as if the audio ended
     CHECK(early.size() == 168);
 }
 
+TEST_CASE("the built-in gate waits 200 ms at most, and hears soft speech but no silence", "[vad]") {
+    Compute compute(GENERATE(Precision::f32, Precision::int8), 1);
+    const auto detector = load(builtin_detector, compute);
+    const float gain = GENERATE(1.0F, 0.01F, 0.0F);
+    auto audio = read_audio(fixture("clip.wav"));
+    for (float& sample : audio) sample *= gain;
+    std::vector<float> probabilities;
+    detector.model->open({.block_frames = 1})->push(audio, probabilities);
+    CHECK(std::ssize(audio) - std::ssize(probabilities) * detector_hop - detector_frame <=
+          milliseconds(200));
+    const auto speech = std::ranges::count_if(probabilities, [](float p) { return p > 0.5F; });
+    CHECK((gain > 0 ? speech > 100 : std::ranges::max(probabilities) < 0.2F));
+}
+
 TEST_CASE("the voice check changes no probability, at any block size", "[vad][shared]") {
     const auto model = shared("models/FireRedTeam/FireRedVAD/VAD");
     if (!model) return;

@@ -1,24 +1,34 @@
 """FireRedVAD in torch, with what its blocks hold on the way."""
 
+from functools import cache
 from pathlib import Path
 
-import kaldi_native_fbank as knf
 import numpy as np
 import torch
 from safetensors.torch import load_file
 from sounds import RATE, Audio
 from torch.nn import functional
 
+BINS = 80
+HOP = RATE // 100
 TAPPED_BLOCKS = (1, 3, 5, 7)
 
 
+@cache
+def mel_filters() -> torch.Tensor:
+    mels = 1127 * torch.log1p(torch.tensor([20, 8000, *np.arange(257) * 31.25]) / 700)
+    step = (mels[1] - mels[0]) / (BINS + 1)
+    centres = mels[0] + step * torch.arange(1, BINS + 1)
+    return (1 - (mels[2:, None] - centres).abs() / step).clamp(min=0).float()
+
+
 def fbank(audio: Audio) -> torch.Tensor:
-    options = knf.FbankOptions()
-    options.frame_opts.dither = 0
-    options.mel_opts.num_bins = 80
-    stream = knf.OnlineFbank(options)
-    stream.accept_waveform(RATE, (audio * 32768).tolist())
-    return torch.from_numpy(np.stack([stream.get_frame(t) for t in range(stream.num_frames_ready)]))
+    """Kaldi's, for all frames at once."""
+    frames = torch.from_numpy(audio).float().unfold(0, 400, HOP) * 32768
+    frames = frames - frames.mean(1, keepdim=True)
+    frames = (frames - 0.97 * frames.roll(1, 1)) * torch.hann_window(400, periodic=False) ** 0.85
+    spectrum = torch.fft.rfft(frames, 512)
+    return ((spectrum.real**2 + spectrum.imag**2) @ mel_filters()).clamp(min=2**-23).log()
 
 
 class FireRed:
