@@ -83,6 +83,7 @@ Encoder::Encoder(const Source& source, Compute& compute)
 std::vector<float> Encoder::run(std::span<const Token> tokens, std::size_t second_part,
                                 const Linear& head) const {
     const std::size_t rows = tokens.size();
+    assert(rows <= most_tokens_);
     MatrixScratch states;
     const MatrixView x = states.shaped(rows, width());
     words_.look_up(tokens, x);
@@ -91,7 +92,7 @@ std::vector<float> Encoder::run(std::span<const Token> tokens, std::size_t secon
     };
     add_to(x.slice_rows(0, second_part), repeated(0, second_part));
     add_to(x.slice_rows(second_part, rows - second_part), repeated(1, rows - second_part));
-    add_to(x, ConstMatrixView(positions_, width()).slice_rows(0, rows));
+    add_to(x, ConstMatrixView(positions_.data(), rows, width(), width()));
     norm_.apply(x, x);
 
     KeyValueCache memory(1, config_.attention, rows, CacheUse::encoding, *compute_);

@@ -7,7 +7,7 @@
 namespace earful::gliner {
 namespace {
 
-const Settings& checked(const Settings& settings) {
+Settings checked(const Settings& settings) {
     if (settings.text("model_type") != "deberta-v2" ||
         settings.flag("relative_attention") != true || settings.flag("share_att_key") != true ||
         settings.flag("position_biased_input") != false ||

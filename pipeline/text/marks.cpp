@@ -44,9 +44,8 @@ public:
                  ++last) {
                 form += words[last].form;
                 const auto next = known_.lower_bound(form);
-                const auto found = next != known_.end() && next->first == form ? next
-                                   : words[last].form.size() > 3               ? singular_of(form)
-                                                                               : known_.end();
+                auto found = next != known_.end() && next->first == form ? next : known_.end();
+                if (found == known_.end() && words[last].form.size() > 3) found = singular_of(form);
                 const TextSpan span{words[first].span.from, words[last].span.to};
                 // A model's "Will" or "US" must not take every "will" and "us" with it.
                 const bool is_ordinary = is_common_word(form) && span.in(text) == form;

@@ -68,8 +68,9 @@ void add_candidates(std::size_t document, std::string_view text, Terms& terms,
     std::vector<std::optional<std::size_t>> numbers;
     numbers.reserve(words.size());
     for (const PlainWord& word : words) numbers.push_back(terms.number_of(word.form));
-    const auto place_of = [&](std::size_t word) {
-        return word == 0 ? 0 : word < words.size() ? words[word].span.from : text.size();
+    const auto place_of = [&](std::size_t word) -> std::size_t {
+        if (word == 0) return 0;
+        return word < words.size() ? words[word].span.from : text.size();
     };
     const auto sentence_near = [&](std::size_t wanted) {
         for (std::size_t word = wanted; word < std::min(words.size(), wanted + sentence_slack);
@@ -138,7 +139,8 @@ TextSpan sentences_around(std::string_view text, TextSpan span) {
         return ends_sentence(valid_utf8(TextSpan{from, place}.in(text)));
     };
     TextSpan around = span;
-    for (std::size_t place = span.from; place-- > 0 && span.from - place <= widest_context;) {
+    for (std::size_t back = 1; back <= std::min(span.from, widest_context); ++back) {
+        const std::size_t place = span.from - back;
         if (place == 0) around.from = 0;
         if (!is_break(place)) continue;
         around.from = place + 1;

@@ -159,9 +159,7 @@ TEST_CASE("int8 products are exact, even of a row with itself", "[kernels]") {
     // Equal magnitudes, all of one sign or not, come nearest to overflowing.
     auto values = noise(size, seed);
     for (float& value : values)
-        value = seed % 3 == 0   ? value
-                : seed % 3 == 1 ? std::copysign(1.0F, value)
-                                : 1 + value / 100;
+        value = std::array{value, std::copysign(1.0F, value), 1 + value / 100}.at(seed % 3);
     const Rounded weights(kernels, values, Operand::weights);
     for (float& value : values) value *= seed % 2 == 0 ? 1 : -1;
     Rounded inputs(kernels, values, Operand::inputs);

@@ -108,6 +108,7 @@ TEST_CASE("windows find each entity once, wherever it lies", "[text]") {
     Compute compute(Precision::f32, 2);
     const auto count = GENERATE(as<std::size_t>{}, 0, 1, 59, 60, 61, 500);
     std::vector<TokenisedWord> words;
+    words.reserve(count);
     for (std::size_t index = 0; index < count; ++index)
         words.push_back({{2 * index, 2 * index + 1}, {static_cast<Token>(index)}});
     // Three words in a row are one entity, and a window's edge cuts it short.

@@ -60,7 +60,7 @@ class Gate(nn.Module):  # type: ignore[misc]
         own = self.state_dict()
         own["expand.0.weight"] = own["expand.0.weight"] / self.deviation
         own["expand.0.bias"] = own["expand.0.bias"] - own["expand.0.weight"] @ self.mean
-        tensors = {}
+        tensors: Tensors = {}
         for name, values in own.items():
             names = stored_names(name)
             parts = values[:, 0].split([LOOKBACK, LOOKAHEAD], 2) if len(names) > 1 else [values]
