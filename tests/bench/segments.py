@@ -24,7 +24,6 @@ DETECTORS: dict[str, Detector] = {
     "`tight --lookahead 0`": Earful("--preset tight --lookahead 0"),
     "`tight --events`": Earful("--preset tight --events"),
     "`tight --vad builtin`": Earful("--preset tight --vad builtin"),
-    "`tight --vad firered-stream`": Earful("--preset tight --vad firered-stream"),
     "`asr`": Earful("--preset asr"),
     "`meeting`": Earful("--preset meeting"),
     "`firered`": Earful("--preset firered"),

@@ -12,8 +12,7 @@ import gate_scenes
 import torch
 from firered import BINS
 from gate_scenes import FRAMES, VOICELESS_EVERY, Scenes
-from safetensors.torch import load_file, save_file
-from sounds import WORK
+from safetensors.torch import save_file
 from torch import nn
 from torch.nn import functional
 
@@ -22,8 +21,6 @@ BLOCKS, HIDDEN, CHANNELS = 6, 96, 48
 LOOKBACK, LOOKAHEAD = 20, 3  # Frames, in each block.
 BATCH, EXCERPT = 9, 400
 CHECKS = 12
-
-Tensors = dict[str, torch.Tensor]
 
 
 class Memory(nn.Module):  # type: ignore[misc]
@@ -56,38 +53,24 @@ class Gate(nn.Module):  # type: ignore[misc]
             x = self.memory[i](projected.relu()) if i == 0 else x + self.memory[i](projected)
         return self.out(self.head(x).relu_())[..., 0]
 
-    def checkpoint(self) -> Tensors:
+    def checkpoint(self) -> dict[str, torch.Tensor]:
         own = self.state_dict()
         own["expand.0.weight"] = own["expand.0.weight"] / self.deviation
         own["expand.0.bias"] = own["expand.0.bias"] - own["expand.0.weight"] @ self.mean
-        tensors: Tensors = {}
+        layers = {"head": "dfsmn.dnns.0", "out": "out"}
+        tensors = {}
+        for i in range(BLOCKS):
+            block = "dfsmn" if i == 0 else f"dfsmn.fsmns.{i - 1}"
+            layers[f"expand.{i}"] = f"{block}.fc1.0"
+            layers[f"project.{i}"] = f"{block}.fc2.0" if i == 0 else f"{block}.fc2"
+            memory = f"{block}.fsmn1" if i == 0 else f"{block}.fsmn"
+            back, ahead = own.pop(f"memory.{i}.taps")[:, 0].split([LOOKBACK, LOOKAHEAD], 2)
+            tensors[f"{memory}.lookback_filter.weight"] = back.contiguous()
+            tensors[f"{memory}.lookahead_filter.weight"] = ahead.contiguous()
         for name, values in own.items():
-            names = stored_names(name)
-            parts = values[:, 0].split([LOOKBACK, LOOKAHEAD], 2) if len(names) > 1 else [values]
-            tensors |= {key: part.contiguous() for key, part in zip(names, parts, strict=True)}
+            layer, part = name.rsplit(".", 1)
+            tensors[f"{layers[layer]}.{part}"] = values
         return tensors
-
-    def restore(self, tensors: Tensors) -> None:
-        own = {
-            name: torch.cat([tensors[key] for key in stored_names(name)], -1).view_as(values)
-            for name, values in self.state_dict().items()
-        }
-        own["expand.0.bias"] += own["expand.0.weight"] @ self.mean
-        own["expand.0.weight"] *= self.deviation
-        self.load_state_dict(own)
-
-
-def stored_names(name: str) -> list[str]:
-    """FireRedVAD's names for one of our tensors."""
-    layer, *index, part = name.split(".")
-    if not index:
-        return [f"dfsmn.dnns.0.{part}" if layer == "head" else name]
-    is_first = index == ["0"]
-    block = "dfsmn" if is_first else f"dfsmn.fsmns.{int(index[0]) - 1}"
-    if layer == "memory":
-        memory = "fsmn1" if is_first else "fsmn"
-        return [f"{block}.{memory}.{side}_filter.weight" for side in ("lookback", "lookahead")]
-    return [f"{block}.{'fc1.0' if layer == 'expand' else 'fc2.0' if is_first else 'fc2'}.{part}"]
 
 
 def excerpts(scenes: Scenes, picks: torch.Tensor) -> Scenes:
@@ -118,17 +101,10 @@ def validate(gate: Gate, scenes: Scenes) -> tuple[float, str]:
     return loss, f"loss {loss:.4f}, AUC {100 * area:.2f}, false alarms without voices {alarms:.1%}"
 
 
-def train(
-    training: Scenes, validation: Scenes, steps: int, start: Tensors | None = None
-) -> Tensors:
-    torch.manual_seed(0)
+def train(training: Scenes, validation: Scenes, steps: int) -> Gate:
     gate = Gate(training[0][:400].float())
-    if start:
-        gate.restore(start)
     optimiser = torch.optim.AdamW(gate.parameters(), weight_decay=0.03, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 2e-3 if start else 3e-3, steps, pct_start=0.05
-    )
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, steps, pct_start=0.05)
     best, least_loss, began = gate, float("inf"), time.monotonic()
     for step in range(1, steps + 1):
         features, labels = varied_batch(training)
@@ -142,24 +118,22 @@ def train(
             print(f"Step {step}, {time.monotonic() - began:.0f} s: {report}", flush=True)
             if loss < least_loss:
                 best, least_loss = copy.deepcopy(gate), loss
-    return best.checkpoint()
+    return best
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path, help="FireRedVAD's folder VAD, with model.safetensors")
-    parser.add_argument("--start", type=Path, help="The first round's result, to go on from")
+    parser.add_argument("--scenes", type=int, default=6000)
+    parser.add_argument("--steps", type=int, default=24000)
     parser.add_argument("--output", type=Path, default=ROOT / "assets" / "builtin_gate.safetensors")
     arguments = parser.parse_args()
     validation = gate_scenes.scenes_of(gate_scenes.VALIDATION, 300, arguments.model)
-    easy = gate_scenes.scenes_of(gate_scenes.TRAINING, 6000, arguments.model)
-    hard = gate_scenes.scenes_of(gate_scenes.HARD, 4000, arguments.model)
+    training = gate_scenes.scenes_of(gate_scenes.TRAINING, arguments.scenes, arguments.model)
+    torch.manual_seed(0)
     torch.set_num_threads(1)  # So that the result does not depend on the number of cores.
     torch.set_flush_denormal(True)
-    first = load_file(arguments.start) if arguments.start else train(easy, validation, 24000)
-    save_file(first, WORK / "first-round.safetensors")
-    features, labels = (torch.cat([a, b[:2000]]) for a, b in zip(hard, easy, strict=True))
-    save_file(train((features, labels), validation, 12000, first), arguments.output)
+    save_file(train(training, validation, arguments.steps).checkpoint(), arguments.output)
 
 
 if __name__ == "__main__":
