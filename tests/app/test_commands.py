@@ -94,7 +94,9 @@ def test_any_encoding_gives_the_same_segments(earful, name, options):
 
     path = earful.folder / name
     ffmpeg("-i", SAMPLE, *options.split(), path)
-    expected = pytest.approx(boundaries(SAMPLE), abs=0.08)
+    # A narrow band loses the last consonant, so the end is judged by FFmpeg's own decoding.
+    ffmpeg("-i", path, "-ar", "16000", "-ac", "1", earful.folder / "decoded.wav")
+    expected = pytest.approx([boundaries(SAMPLE)[0], boundaries("decoded.wav")[1]], abs=0.08)
     assert boundaries(name) == expected
     if path.suffix != ".m4a":  # Its index comes last.
         assert boundaries("-", data=path.read_bytes()) == expected

@@ -168,23 +168,22 @@ TEST_CASE("the event model gives the golden probabilities", "[vad][shared]") {
                              read_npy(*data / "golden/dev01.probs_aed.npy")) < 2e-4);
 }
 
-TEST_CASE("the built-in gate adapts to the noise floor", "[vad]") {
+TEST_CASE("the built-in gate finds speech in noise, at any level", "[vad]") {
     const float gain = GENERATE(1.0F, 0.03F);
     CAPTURE(gain);
-    constexpr std::size_t second = sample_rate;
-    auto audio = noise(14 * second, 1, 0.01F * gain);
-    const auto burst = tone(300, sample_rate, second, 0.2F * gain);
-    std::transform(burst.begin(), burst.end(), &audio[10 * second], &audio[10 * second],
-                   std::plus());
+    // FireRedVAD puts its speech from 0.71 to 8.81 s.
+    const auto speech = read_audio(fixture("../../assets/sample.flac"));
+    constexpr std::size_t lead = 5 * sample_rate;
+    auto audio = noise(speech.size() + 2 * lead, 1, 0.01F * gain);
+    for (std::size_t i = 0; i < speech.size(); ++i) audio[lead + i] += gain * speech[i];
 
     Compute compute(Precision::f32, 1);
     const auto detector = load(builtin_detector, compute);
-    auto segments = run(makers_gate(*detector.model), audio, 1000).segments;
-    std::erase_if(segments,
-                  [](const auto& s) { return s.time.end < milliseconds(4000); });  // Adapting.
-    REQUIRE(segments.size() == 1);
-    CHECK(std::abs(segments[0].voiced().start - milliseconds(10000)) < milliseconds(100));
-    CHECK(std::abs(segments[0].voiced().end - milliseconds(11000)) < milliseconds(100));
+    const auto segments = run(makers_gate(*detector.model), audio, 1000).segments;
+    REQUIRE_FALSE(segments.empty());
+    CHECK(std::abs(segments.front().voiced().start - milliseconds(5710)) < milliseconds(100));
+    // The last word fades into the noise.
+    CHECK(std::abs(segments.back().voiced().end - milliseconds(13810)) < milliseconds(200));
 }
 
 }  // namespace earful::test

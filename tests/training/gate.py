@@ -12,30 +12,37 @@ import gate_scenes
 import torch
 from firered import BINS
 from gate_scenes import FRAMES, VOICELESS_EVERY, Scenes
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
+from sounds import WORK
 from torch import nn
 from torch.nn import functional
 
 ROOT = Path(__file__).resolve().parents[2]
 BLOCKS, HIDDEN, CHANNELS = 6, 96, 48
-LOOKBACK, LOOKAHEAD = 20, 3  # Frames, in each block.
+LOOKAHEAD = 3  # Frames, in each block.
+FIRST_LOOKBACK, LOOKBACK = 20, 40
 BATCH, EXCERPT = 9, 400
 CHECKS = 12
 
+Tensors = dict[str, torch.Tensor]
+
 
 class Memory(nn.Module):  # type: ignore[misc]
-    def __init__(self) -> None:
+    def __init__(self, lookback: int) -> None:
         super().__init__()
-        self.taps = nn.Parameter(0.05 * torch.randn(CHANNELS, 1, 1, LOOKBACK + LOOKAHEAD))
+        self.lookback = lookback
+        self.taps = nn.Parameter(0.05 * torch.randn(CHANNELS, 1, 1, lookback + LOOKAHEAD))
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         # As an image with its channels last, which is torch's fast form.
-        padded = functional.pad(x, (0, 0, LOOKBACK - 1, LOOKAHEAD))[:, None].permute(0, 3, 1, 2)
+        padded = functional.pad(x, (0, 0, self.lookback - 1, LOOKAHEAD))[:, None].permute(
+            0, 3, 1, 2
+        )
         return x + functional.conv2d(padded, self.taps, groups=CHANNELS)[:, :, 0].transpose(1, 2)
 
 
 class Gate(nn.Module):  # type: ignore[misc]
-    def __init__(self, features: torch.Tensor) -> None:
+    def __init__(self, features: torch.Tensor, lookback: int) -> None:
         super().__init__()
         self.mean, self.deviation = features.mean((0, 1)), features.std((0, 1))
         inputs = [BINS] + [CHANNELS] * (BLOCKS - 1)
@@ -43,7 +50,7 @@ class Gate(nn.Module):  # type: ignore[misc]
         self.project = nn.ModuleList(
             nn.Linear(HIDDEN, CHANNELS, bias=i == 0) for i in range(BLOCKS)
         )
-        self.memory = nn.ModuleList(Memory() for _ in range(BLOCKS))
+        self.memory = nn.ModuleList(Memory(lookback) for _ in range(BLOCKS))
         self.head, self.out = nn.Linear(CHANNELS, CHANNELS), nn.Linear(CHANNELS, 1)
 
     def forward(self, features: torch.Tensor) -> torch.Tensor:
@@ -53,24 +60,40 @@ class Gate(nn.Module):  # type: ignore[misc]
             x = self.memory[i](projected.relu()) if i == 0 else x + self.memory[i](projected)
         return self.out(self.head(x).relu_())[..., 0]
 
-    def checkpoint(self) -> dict[str, torch.Tensor]:
+    def checkpoint(self) -> Tensors:
         own = self.state_dict()
         own["expand.0.weight"] = own["expand.0.weight"] / self.deviation
         own["expand.0.bias"] = own["expand.0.bias"] - own["expand.0.weight"] @ self.mean
-        layers = {"head": "dfsmn.dnns.0", "out": "out"}
-        tensors = {}
-        for i in range(BLOCKS):
-            block = "dfsmn" if i == 0 else f"dfsmn.fsmns.{i - 1}"
-            layers[f"expand.{i}"] = f"{block}.fc1.0"
-            layers[f"project.{i}"] = f"{block}.fc2.0" if i == 0 else f"{block}.fc2"
-            memory = f"{block}.fsmn1" if i == 0 else f"{block}.fsmn"
-            back, ahead = own.pop(f"memory.{i}.taps")[:, 0].split([LOOKBACK, LOOKAHEAD], 2)
-            tensors[f"{memory}.lookback_filter.weight"] = back.contiguous()
-            tensors[f"{memory}.lookahead_filter.weight"] = ahead.contiguous()
+        tensors: Tensors = {}
         for name, values in own.items():
-            layer, part = name.rsplit(".", 1)
-            tensors[f"{layers[layer]}.{part}"] = values
+            names = stored_names(name)
+            parts = values[:, 0].tensor_split([-LOOKAHEAD], 2) if len(names) > 1 else [values]
+            tensors |= {key: part.contiguous() for key, part in zip(names, parts, strict=True)}
         return tensors
+
+    def restore(self, tensors: Tensors) -> None:
+        """A memory that was shorter gets zeros for its oldest taps."""
+        own = {}
+        for name, values in self.state_dict().items():
+            stored = torch.cat([tensors[key] for key in stored_names(name)], -1)
+            missing = values.shape[-1] - stored.shape[-1]
+            own[name] = functional.pad(stored, (missing, 0)).view_as(values).clone()
+        own["expand.0.bias"] += own["expand.0.weight"] @ self.mean
+        own["expand.0.weight"] *= self.deviation
+        self.load_state_dict(own)
+
+
+def stored_names(name: str) -> list[str]:
+    """FireRedVAD's names for one of our tensors."""
+    layer, *index, part = name.split(".")
+    if not index:
+        return [f"dfsmn.dnns.0.{part}" if layer == "head" else name]
+    is_first = index == ["0"]
+    block = "dfsmn" if is_first else f"dfsmn.fsmns.{int(index[0]) - 1}"
+    if layer == "memory":
+        memory = "fsmn1" if is_first else "fsmn"
+        return [f"{block}.{memory}.{side}_filter.weight" for side in ("lookback", "lookahead")]
+    return [f"{block}.{'fc1.0' if layer == 'expand' else 'fc2.0' if is_first else 'fc2'}.{part}"]
 
 
 def excerpts(scenes: Scenes, picks: torch.Tensor) -> Scenes:
@@ -101,15 +124,26 @@ def validate(gate: Gate, scenes: Scenes) -> tuple[float, str]:
     return loss, f"loss {loss:.4f}, AUC {100 * area:.2f}, false alarms without voices {alarms:.1%}"
 
 
-def train(training: Scenes, validation: Scenes, steps: int) -> Gate:
-    gate = Gate(training[0][:400].float())
+def train(
+    training: Scenes, validation: Scenes, steps: int, start: Tensors | None = None
+) -> Tensors:
+    torch.manual_seed(0)
+    gate = Gate(training[0][:400].float(), LOOKBACK if start else FIRST_LOOKBACK)
+    if start:
+        gate.restore(start)
     optimiser = torch.optim.AdamW(gate.parameters(), weight_decay=0.03, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, steps, pct_start=0.05)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, 1.5e-3 if start else 3e-3, steps, pct_start=0.05
+    )
     best, least_loss, began = gate, float("inf"), time.monotonic()
     for step in range(1, steps + 1):
         features, labels = varied_batch(training)
         optimiser.zero_grad()
-        functional.binary_cross_entropy_with_logits(gate(features), labels).backward()
+        logits = gate(features)
+        loss = functional.binary_cross_entropy_with_logits(logits, labels)
+        if start:  # Cross-entropy hardly tells 0.01 from 0.001, though a threshold may.
+            loss = loss + 0.15 * functional.huber_loss(logits, labels.logit(1e-3))
+        loss.backward()
         nn.utils.clip_grad_norm_(gate.parameters(), 1)
         optimiser.step()
         schedule.step()
@@ -118,22 +152,24 @@ def train(training: Scenes, validation: Scenes, steps: int) -> Gate:
             print(f"Step {step}, {time.monotonic() - began:.0f} s: {report}", flush=True)
             if loss < least_loss:
                 best, least_loss = copy.deepcopy(gate), loss
-    return best
+    return best.checkpoint()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path, help="FireRedVAD's folder VAD, with model.safetensors")
-    parser.add_argument("--scenes", type=int, default=6000)
-    parser.add_argument("--steps", type=int, default=24000)
+    parser.add_argument("--start", type=Path, help="The first round's result, to go on from")
     parser.add_argument("--output", type=Path, default=ROOT / "assets" / "builtin_gate.safetensors")
     arguments = parser.parse_args()
     validation = gate_scenes.scenes_of(gate_scenes.VALIDATION, 300, arguments.model)
-    training = gate_scenes.scenes_of(gate_scenes.TRAINING, arguments.scenes, arguments.model)
-    torch.manual_seed(0)
+    easy = gate_scenes.scenes_of(gate_scenes.TRAINING, 6000, arguments.model)
+    hard = gate_scenes.scenes_of(gate_scenes.HARD, 4000, arguments.model)
     torch.set_num_threads(1)  # So that the result does not depend on the number of cores.
     torch.set_flush_denormal(True)
-    save_file(train(training, validation, arguments.steps).checkpoint(), arguments.output)
+    first = load_file(arguments.start) if arguments.start else train(easy, validation, 24000)
+    save_file(first, WORK / "first-round.safetensors")
+    features, labels = (torch.cat([a, b[:2000]]) for a, b in zip(hard, easy, strict=True))
+    save_file(train((features, labels), validation, 7200, first), arguments.output)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Scenes for the built-in gate to learn from, model-labelled by FireRedVAD and Silero."""
 
 import multiprocessing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import sounds
 import torch
 from firered import HOP, FireRed, fbank
 from numpy.typing import NDArray
+from scipy.ndimage import uniform_filter1d
 from scipy.signal import fftconvolve, resample_poly
 from silero_vad import load_silero_vad
 from sounds import RATE, SCENE, Audio, Mixer, Source
@@ -30,6 +31,7 @@ class Corpus:
     voices: list[Source]
     effects: list[Source]
     music: list[Source]
+    is_hard: bool = False  # More sounds that are like speech, and no help for the teachers.
 
 
 TRAINING = Corpus(
@@ -53,7 +55,18 @@ TRAINING = Corpus(
         Source("naev-data", "snd/music/*.ogg"),
     ],
 )
-# It shares no package with the training corpus.
+HARD = replace(
+    TRAINING,
+    name="hard",
+    seed=3,
+    is_hard=True,
+    effects=[
+        *TRAINING.effects,
+        Source("supertuxkart-data", "sfx/*.ogg"),
+        Source("widelands-data", "sound/*/*.ogg"),
+    ],
+)
+# It shares no package with those.
 VALIDATION = Corpus(
     "validation",
     2,
@@ -74,7 +87,7 @@ def with_level(audio: NDArray[np.floating], level: float) -> Audio:
 class Stage(Mixer):
     def __init__(self, corpus: Corpus, teacher: Path) -> None:
         super().__init__(sounds.load(corpus.music), corpus.seed)
-        self.seed = corpus.seed
+        self.seed, self.is_hard = corpus.seed, corpus.is_hard
         self.voices, self.effects = sounds.load(corpus.voices), sounds.load(corpus.effects)
         self.firered = FireRed(teacher)
 
@@ -106,7 +119,19 @@ class Stage(Mixer):
         crackle = np.exp(self.random.uniform(0, 1.2) * self.wander(self.random.uniform(5, 150)))
         return self.coloured(envelope * crackle * self.random.standard_normal(SCENE), 12)
 
+    def scraping(self) -> Audio:
+        """Noise in the rhythm of a voice, and in a timbre of its own."""
+        rhythm = np.sqrt(
+            uniform_filter1d(self.scattered(self.voices, (0.5, 1.5)) ** 2, 400).clip(0)
+        )
+        hiss = self.random.standard_normal(SCENE) * np.exp(
+            self.random.uniform(0, 0.8) * self.wander(60)
+        )
+        return self.coloured(rhythm * hiss, self.random.uniform(5, 15))
+
     def effect(self) -> Audio:
+        if self.is_hard and self.happens(0.45):
+            return self.scraping() if self.happens(0.5) else self.bursts() + self.bursts()
         kind = self.random.choice(5, p=[0.25, 0.25, 0.25, 0.15, 0.1])
         if kind < 2:  # The first three sources are animals, which sound most like voices.
             return self.scattered(self.effects[:3] if kind == 0 else self.effects, (0.55, 1.8))
@@ -129,7 +154,7 @@ class Stage(Mixer):
         return (self.firered(audio)[0] + torch.from_numpy(silero)) / 2
 
     def scene(self, index: int) -> Scenes:
-        """The teachers hear the voices with less noise than the pupil does, and no effects."""
+        """The teachers never hear the effects."""
         self.random = np.random.default_rng([self.seed, index])
         echo_seconds = self.random.uniform(0.1, 0.9) if self.happens(0.65) else 0
         noise = self.noise() * decibels(-self.random.triangular(-6, 10, 55)) * self.happens(0.92)
@@ -139,8 +164,11 @@ class Stage(Mixer):
                 heard = noise + self.in_room(self.effect(), echo_seconds)
         else:
             talk = with_level(self.talk(echo_seconds), 1)
-            heard, labels = talk + noise, self.labels(talk + noise * decibels(-10))
-            if self.happens(0.5):
+            heard, labels = (
+                talk + noise,
+                self.labels(talk + noise * (1 if self.is_hard else decibels(-10))),
+            )
+            if self.happens(0.8 if self.is_hard else 0.5):
                 effect = self.in_room(self.effect(), echo_seconds)
                 heard += effect * decibels(-self.random.uniform(0, 30))
         if self.happens(0.15):
