@@ -231,6 +231,10 @@ def test_speech_is_found_with_no_network_cache_or_model_path(earful):
     assert sum(end - start for start, end in times) > 6
 
 
+def test_the_voice_check_does_not_fall_back_on_a_detector_without_one(earful):
+    earful("vad", CLIP, "--voice-check", "0.3").assert_one_error(1, "FireRedVAD")
+
+
 def test_no_recogniser_is_asked_for(earful, hub):
     assert earful("vad", CLIP, "--vad", MODELS / "fsmn").status == 0
     assert not hub.requests
