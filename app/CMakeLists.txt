@@ -12,6 +12,7 @@ earful_library(
   cli/live_output.cpp
   cli/live_screen.cpp
   cli/models.cpp
+  cli/profile_report.cpp
   cli/redact.cpp
   cli/signals.cpp
   cli/term_lists.cpp

@@ -29,3 +29,14 @@ function(earful_embed_words target path)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
+
+# Keeps source_hash.inc, for the target to include, up to date with the current folder's sources.
+function(earful_hash_sources target)
+  set(command ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}
+              -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/embedded/source_hash.inc
+              -P ${PROJECT_SOURCE_DIR}/cmake/HashSources.cmake)
+  execute_process(COMMAND ${command})  # The linter needs it before any build.
+  add_custom_target(${target}_hash COMMAND ${command} BYPRODUCTS embedded/source_hash.inc)
+  add_dependencies(${target} ${target}_hash)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()

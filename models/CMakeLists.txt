@@ -8,6 +8,7 @@ earful_library(
   canary/network.cpp
   canary/vocabulary.cpp
   checkpoint/checkpoint.cpp
+  checkpoint/packed_cache.cpp
   checkpoint/pickle.cpp
   checkpoint/safetensors.cpp
   checkpoint/settings.cpp
@@ -38,12 +39,15 @@ earful_library(
   kernels/blas.cpp
   kernels/buffer.cpp
   kernels/cpu.cpp
+  kernels/preferred.cpp
   kernels/scalar.cpp
+  kernels/scalar_bytes.cpp
   layers/attention.cpp
   layers/convolution.cpp
   layers/cross_decoder.cpp
   layers/cross_kv_projector.cpp
   layers/encoder_block.cpp
+  layers/frame_format.cpp
   layers/fsmn_memory.cpp
   layers/image_convolution.cpp
   layers/key_value_cache.cpp
@@ -55,6 +59,7 @@ earful_library(
   layers/stack.cpp
   layers/text_decoder.cpp
   layers/weight_matrix.cpp
+  limits.cpp
   parakeet/parakeet.cpp
   parakeet/search.cpp
   parakeet/transducer.cpp
@@ -92,18 +97,20 @@ earful_library(
 target_link_libraries(earful_models
   PUBLIC earful_features
   PRIVATE CURL::libcurl LibArchive::LibArchive nlohmann_json::nlohmann_json OpenSSL::Crypto
-          PkgConfig::openblas PkgConfig::sentencepiece
+          PkgConfig::openblas PkgConfig::sentencepiece PkgConfig::xxhash
 )
 set_source_files_properties(hub/http.cpp PROPERTIES
   COMPILE_DEFINITIONS EARFUL_VERSION="${PROJECT_VERSION}"
 )
+earful_hash_sources(earful_models)
 earful_embed_text(earful_models ${PROJECT_SOURCE_DIR}/assets/catalogue.json)
 earful_embed_words(earful_models ${PROJECT_SOURCE_DIR}/assets/voice_check.bin)
 earful_embed_words(earful_models ${PROJECT_SOURCE_DIR}/assets/builtin_gate.safetensors)
 
 # Only these files may use more than the architecture's baseline; kernels/cpu.cpp guards them.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_sources(earful_models PRIVATE kernels/simd/avx2.cpp kernels/simd/avx512.cpp)
+  target_sources(earful_models PRIVATE kernels/simd/avx2.cpp kernels/simd/avx512.cpp
+                                       kernels/simd/avx_vnni.cpp)
   set(avx2 -mavx2 -mfma -mf16c)
   set(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vnni)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
@@ -112,4 +119,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   endif()
   set_source_files_properties(kernels/simd/avx2.cpp PROPERTIES COMPILE_OPTIONS "${avx2}")
   set_source_files_properties(kernels/simd/avx512.cpp PROPERTIES COMPILE_OPTIONS "${avx512}")
+  set_source_files_properties(kernels/simd/avx_vnni.cpp PROPERTIES COMPILE_OPTIONS "${avx2};-mavxvnni")
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  target_sources(earful_models PRIVATE kernels/simd/neon.cpp)
+  set_source_files_properties(kernels/simd/neon.cpp PROPERTIES COMPILE_OPTIONS -march=armv8.2-a+dotprod)
 endif()

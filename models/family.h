@@ -7,6 +7,7 @@
 #include "models/hub/model_files.h"
 #include "models/recogniser.h"
 #include "support/error.h"
+#include "support/profile.h"
 
 // What every family needs in order to be a RecogniserSource.
 namespace earful {
@@ -45,6 +46,7 @@ public:
     }
     Checkpoint fetch() override { return Checkpoint(require_weights(*files_)); }
     std::unique_ptr<Recogniser> load(Compute& compute, const Cancellation& cancellation) override {
+        const StageScope stage(Stage::loading);
         return std::make_unique<Model>(description_, fetch(), compute, cancellation);
     }
 

@@ -41,6 +41,7 @@ std::string remove_model(const std::string& model) {
         fail("{} is not in the cache at {}; a copy under EARFUL_MODEL_PATH is yours to delete",
              model, cache.folder().parent_path().string());
     }
+    PackedCache::remove_orphans();
     return repository;
 }
 

@@ -8,13 +8,17 @@ DecodeQueue::DecodeQueue(Recogniser& recogniser, std::size_t capacity,
       batch_(recogniser.open_batch()),
       capacity_(capacity > 0 ? capacity : batch_->capacity()) {}
 
-void DecodeQueue::advance() {
+void DecodeQueue::admit() {
     for (; !waiting_.empty() && running_.size() < capacity_; waiting_.pop_front()) {
         auto [clip, request] = waiting_.front().open();
         batch_->add(*clip, std::move(request), cancellation_);
         const ClipStream* key = clip.get();
         running_[key] = {std::move(clip), std::move(waiting_.front())};
     }
+}
+
+void DecodeQueue::advance() {
+    admit();
     std::vector<DecodeBatch::Finished> finished;
     while (finished.empty() && !running_.empty()) {
         cancellation_.throw_if_requested();

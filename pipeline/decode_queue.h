@@ -25,6 +25,8 @@ public:
     void add(Task task) { waiting_.push_back(std::move(task)); }
     bool empty() const { return waiting_.empty() && running_.empty(); }
     bool full() const { return waiting_.size() + running_.size() >= capacity_; }
+    /// Opens and encodes the tasks that there is room for.
+    void admit();
     /// Decodes until a task has finished, unless there is none.
     void advance();
 

@@ -6,6 +6,7 @@ earful_library(
   json_depth.cpp
   machine.cpp
   pattern.cpp
+  profile.cpp
   text.cpp
   text_file.cpp
   thread_pool.cpp

@@ -181,10 +181,12 @@ void DraftFile::write(std::string_view bytes) const try {
 }
 
 void DraftFile::commit() {
-    if (!target_) return;
-    if (::fdatasync(file_->descriptor()) != 0 ||
-        ::rename(file_->path().c_str(), target_->c_str()) != 0)
-        fail_to_write(path_);
+    if (target_ && ::fdatasync(file_->descriptor()) != 0) fail_to_write(path_);
+    commit_unsynced();
+}
+
+void DraftFile::commit_unsynced() {
+    if (target_ && ::rename(file_->path().c_str(), target_->c_str()) != 0) fail_to_write(path_);
     target_.reset();
 }
 

@@ -60,6 +60,8 @@ public:
     const File& file() const { return *file_; }
     void write(std::string_view bytes) const;
     void commit();
+    /// Without waiting for the disk, so that a power cut may leave the file damaged.
+    void commit_unsynced();
 
 private:
     std::filesystem::path path_;

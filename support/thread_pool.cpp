@@ -48,20 +48,27 @@ void ThreadPool::run(std::size_t count, const void* task, Invoker invoke) {
     task_ = task;
     invoke_ = invoke;
     count_ = count;
-    unfinished_.store(count, std::memory_order_relaxed);
+    stage_ = current_stage();
+    unfinished_.store(static_cast<std::uint32_t>(count), std::memory_order_relaxed);
     unclaimed_.store(static_cast<std::ptrdiff_t>(count), std::memory_order_release);
     ++loop_number_;
     loop_number_.notify_all();
 
     take_tasks();
-    const auto finished = [this] { return unfinished_.load(std::memory_order_acquire) == 0; };
-    while (!spin_until(finished)) {
-    }
+    wait_for_tasks();
 
     const auto failure = std::exchange(failure_, nullptr);
     failed_.store(false, std::memory_order_relaxed);
     busy_.store(false, std::memory_order_release);
     if (failure) std::rethrow_exception(failure);
+}
+
+// A worker may have lost its core to another thread. Sleeping lets it have this one.
+void ThreadPool::wait_for_tasks() {
+    const StageScope stage(Stage::waiting);
+    std::uint32_t left = 0;
+    while (!spin_until([&] { return (left = unfinished_.load(std::memory_order_acquire)) == 0; }))
+        unfinished_.wait(left);
 }
 
 void ThreadPool::take_tasks() {
@@ -71,16 +78,18 @@ void ThreadPool::take_tasks() {
         if (ticket <= 0) return;
         try {
             if (!failed_.load(std::memory_order_relaxed)) {
+                const StageScope stage(stage_);
                 invoke_(task_, count_ - static_cast<std::size_t>(ticket));
             }
         } catch (...) {
             if (!failed_.exchange(true)) failure_ = std::current_exception();
         }
-        unfinished_.fetch_sub(1, std::memory_order_release);
+        if (unfinished_.fetch_sub(1) == 1) unfinished_.notify_one();
     }
 }
 
 void ThreadPool::work() {
+    const StageScope stage(Stage::waiting);
     std::uint32_t seen = 0;
     while (!stopping_) {
         if (!spin_until([&] { return loop_number_.load() != seen; })) loop_number_.wait(seen);

@@ -7,6 +7,8 @@
 #include <thread>
 #include <vector>
 
+#include "support/profile.h"
+
 namespace earful {
 
 /// Runs loops on a fixed set of threads, the caller's among them.
@@ -39,15 +41,17 @@ private:
 
     void run(std::size_t count, const void* task, Invoker invoke);
     void take_tasks();
+    void wait_for_tasks();
     void work();
 
     // Written by the caller before it publishes `unclaimed_`.
     const void* task_ = nullptr;
     Invoker invoke_ = nullptr;
     std::size_t count_ = 0;
+    Stage stage_ = Stage::other;
 
     alignas(64) std::atomic<std::ptrdiff_t> unclaimed_{0};
-    alignas(64) std::atomic<std::size_t> unfinished_{0};
+    alignas(64) std::atomic<std::uint32_t> unfinished_{0};
     alignas(64) std::atomic<std::uint32_t> loop_number_{0};
     std::atomic<bool> busy_{false};
     std::atomic<bool> stopping_{false};

@@ -9,12 +9,15 @@ add_executable(earful-tests
   helpers/data.cpp
   helpers/forced_logits.cpp
   helpers/main.cpp
+  helpers/numbers.cpp
   helpers/scripted_speech.cpp
   models/checkpoint_test.cpp
   models/choice_test.cpp
   models/families_test.cpp
   models/kernels_test.cpp
   models/layers_test.cpp
+  models/packed_cache_test.cpp
+  models/twins_test.cpp
   models/vad_test.cpp
   models/whisper_test.cpp
   pipeline/correction_test.cpp
@@ -42,6 +45,19 @@ target_compile_options(earful-tests PRIVATE -O0)  # Catch2 takes three times as 
 set_source_files_properties(helpers/scripted_speech.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_link_libraries(earful-tests PRIVATE earful_api earful_app Catch2::Catch2 nlohmann_json::nlohmann_json)
 add_test(NAME unit COMMAND earful-tests)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(simd ${PROJECT_SOURCE_DIR}/models/kernels/simd)
+  add_library(earful_emulated OBJECT ${simd}/avx512.cpp ${simd}/avx_vnni.cpp)
+  target_include_directories(earful_emulated SYSTEM BEFORE PRIVATE helpers/emulated)
+  foreach(table avx512_kernels avx512_full_kernels avx_vnni_kernels)
+    target_compile_definitions(earful_emulated PRIVATE ${table}=emulated_${table})
+  endforeach()
+  target_compile_options(earful_emulated PRIVATE -O0 -fno-sanitize=all -Wno-psabi)
+  set_target_properties(earful_emulated PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_link_libraries(earful_emulated PRIVATE earful_models)
+  target_link_libraries(earful-tests PRIVATE earful_emulated)
+endif()
 
 add_executable(earful-probe bench/probe.cpp helpers/forced_logits.cpp)
 target_include_directories(earful-probe PRIVATE .)

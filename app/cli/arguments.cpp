@@ -194,6 +194,7 @@ void describe(CLI::App& app, TranscribeCommand& command) {
     add_count(app, "--batch-size", options.batch_size, 1, largest_batch,
               "Windows to decode together; fewer take less memory [up to 8]");
     add_compute(app, command.compute);
+    app.add_flag("--profile", command.profile, "At the end, show where the time went");
 }
 
 void describe(CLI::App& app, ExportCommand& command) {

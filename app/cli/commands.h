@@ -53,6 +53,7 @@ struct TranscribeCommand {
     Channels channels = Channels::mixed;
     TranscriberOptions transcriber;  ///< A hint may still be the name of a file.
     ComputeOptions compute;
+    bool profile = false;
 };
 
 struct ExportCommand {

@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "app/cli/batch.h"
+#include "app/cli/profile_report.h"
 #include "app/cli/term_lists.h"
 #include "app/cli/terminal.h"
 #include "app/cli/transcript_output.h"
@@ -122,6 +123,8 @@ public:
         if (transcriber_) transcriber_->finish();
     }
 
+    Compute& compute() { return compute_; }
+
 private:
     TranscribeCommand command_;
     Console& console_;
@@ -134,13 +137,19 @@ private:
 }  // namespace
 
 ExitStatus run(const TranscribeCommand& command, const Context& context) {
+    std::optional<ProfileReport> profile;
+    if (command.profile) profile.emplace();
     TranscribeCommand checked = command;
     checked.formats.names = checked_formats(command.formats, !command.batch.output_folder.empty());
     Batch batch("transcribe", command.batch, checked.formats.names, context);
     if (!batch.writes_files() && batch.inputs().size() > 1)
         refuse_to_join(checked.formats.names.front());
     Transcribing worker(std::move(checked), context);
-    return batch.run(worker);
+    const ExitStatus status = batch.run(worker);
+    if (profile) {
+        for (const auto& line : profile->lines(worker.compute())) context.console.notice(line);
+    }
+    return status;
 }
 
 }  // namespace earful::cli

@@ -17,6 +17,7 @@ Checkpoint::Checkpoint(const std::vector<std::filesystem::path>& shards)
         tensors_.merge(shard.extension() == ".safetensors" ? read_safetensors(shard)
                                                            : read_torch_archive(shard));
     }
+    cache_ = PackedCache::of(shards);
 }
 
 const Tensor& Checkpoint::find(const std::string& name) const {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "models/checkpoint/packed_cache.h"
 #include "models/checkpoint/tensor.h"
 
 namespace earful {
@@ -18,6 +19,8 @@ public:
         : location_(std::move(name)), tensors_(std::move(tensors)) {}
 
     const std::filesystem::path& location() const { return location_; }
+    /// May be null.
+    const std::shared_ptr<const PackedCache>& cache() const { return cache_; }
     bool contains(const std::string& name) const { return tensors_.contains(name); }
     /// For models whose sizes are stated nowhere else. The tensor must have `rank` dimensions.
     const Shape& shape(const std::string& name, std::size_t rank) const;
@@ -31,6 +34,7 @@ private:
 
     std::filesystem::path location_;
     TensorIndex tensors_;
+    std::shared_ptr<const PackedCache> cache_;
 };
 
 }  // namespace earful

@@ -1,5 +1,7 @@
 #include "models/conformer/encoder.h"
 
+#include "support/profile.h"
+
 namespace earful::conformer {
 
 Encoder::Encoder(const Checkpoint& checkpoint, const std::string& name, const Config& config,
@@ -18,6 +20,7 @@ Encoder::Encoder(const Checkpoint& checkpoint, const std::string& name, const Co
 }
 
 void Encoder::analyse(std::span<const float> clip) {
+    const StageScope stage(Stage::features);
     // A single frame has no variance.
     const std::size_t frames = std::max<std::size_t>(2, clip.size() / NemoLogMel::hop);
     features_ = feature_storage_.shaped(frames, log_mel_.bins());
@@ -28,6 +31,7 @@ void Encoder::analyse(std::span<const float> clip) {
 }
 
 ConstMatrixView Encoder::encode(std::span<const float> clip, const Cancellation& cancellation) {
+    const StageScope stage(Stage::encoder);
     analyse(clip);
     const MatrixView x = states_.shaped(Stem::output_frames(features_.rows()), width_);
     stem_.apply(features_, x);

@@ -1,5 +1,7 @@
 #include "models/decoding/search_batch.h"
 
+#include "support/profile.h"
+
 namespace earful {
 
 std::size_t SearchBatch::clips_within(std::size_t bytes, std::size_t bytes_per_clip) {
@@ -27,6 +29,7 @@ void SearchBatch::advance(Slot& slot) const {
 }
 
 std::vector<DecodeBatch::Finished> SearchBatch::step() {
+    const StageScope stage(Stage::search);
     if (slots_.empty()) return {};
     inputs_.clear();
     std::vector<std::size_t> rows;

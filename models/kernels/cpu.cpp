@@ -1,7 +1,10 @@
 #include "models/kernels/cpu.h"
 
-#include "support/error.h"
-#include "support/text.h"
+#if defined(__x86_64__)
+#include <cpuid.h>
+#elif defined(__aarch64__)
+#include <sys/auxv.h>
+#endif
 
 namespace earful {
 
@@ -11,26 +14,27 @@ std::vector<const Kernels*> supported_kernels() {
     // Every CPU with AVX2 and FMA has F16C too.
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return tables;
     tables.push_back(&avx2_kernels);
+    unsigned features = 0;
+    if (unsigned other = 0; __get_cpuid_count(7, 1, &features, &other, &other, &other) != 0 &&
+                            (features & bit_AVXVNNI) != 0) {
+        tables.push_back(&avx_vnni_kernels);
+    }
     if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512vnni")) {
-        tables.push_back(&avx512_kernels);
+        tables.insert(tables.end(), {&avx512_kernels, &avx512_full_kernels});
     }
+#elif defined(__aarch64__)
+    if ((::getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0) tables.push_back(&neon_kernels);
 #endif
     return tables;
 }
 
-const Kernels& preferred_kernels() {
-    const auto tables = supported_kernels();
-    const auto wanted = environment("EARFUL_KERNELS");
-    if (!wanted) return *tables.back();
-
-    std::vector<std::string> names;
-    for (const Kernels* table : tables) {
-        if (*wanted == table->name) return *table;
-        names.emplace_back(table->name);
-    }
-    fail<UsageError>("this CPU cannot run EARFUL_KERNELS={}; unset it, or choose from {}", *wanted,
-                     join(names, ", "));
+bool is_opt_in([[maybe_unused]] const Kernels& kernels) {
+#if defined(__x86_64__)
+    return &kernels == &avx_vnni_kernels || &kernels == &avx512_full_kernels;
+#else
+    return false;
+#endif
 }
 
 }  // namespace earful

@@ -37,9 +37,10 @@ enum class Sums : std::uint8_t {
     /// 32 bits throughout. Inputs are unsigned, and weights have an offset for each group.
     wide,
     /// 16 bits within a run, which the scales keep from overflowing. Weights are unsigned, and
-    /// inputs
-    /// have an offset for each run.
+    /// inputs have an offset for each run.
     narrow,
+    /// As `wide`, on a CPU that multiplies two signed bytes: nothing is added, and offsets are 0.
+    plain,
 };
 
 struct QuantisedRows {
@@ -93,6 +94,47 @@ struct HalfAttention {
     float* output;
 };
 
+/// One head's keys and values, rounded to bytes with a scale for each frame. Each is a row of
+/// panels, which hold the bytes of `panel_width` frames and then their scales. A panel of keys is
+/// [head_size / 4, panel_width, 4], and one of values [panel_width / 4, head_size, 4]. There are
+/// whole runs of `narrow_run` frames, and the scales of those beyond `frames` are finite.
+struct ByteFrames {
+    const std::int8_t* keys;
+    const std::int8_t* values;
+    std::size_t frames;
+    std::size_t head_size;
+};
+
+/// Any number of queries of one head. `output` may be `queries`.
+struct QueryRows {
+    const float* queries;
+    std::size_t query_stride;
+    std::size_t count;
+    float scale;
+    float* output;
+    std::size_t output_stride;
+};
+
+/// Attention over `ByteFrames`, which must come from the same table's `store`.
+struct ByteKernels {
+    int key_offset;  ///< What is added to a key's bytes.
+    void (*store)(const float* key, const float* value, std::size_t head_size, std::size_t frame,
+                  std::int8_t* keys, std::int8_t* values);
+    /// No query's result depends on the others.
+    void (*attend)(const ByteFrames& memory, const QueryRows& rows);
+    /// One query's softmax, followed by zeros to the end of its last run.
+    void (*weigh)(const ByteFrames& memory, const float* query, float scale, float* weights);
+    /// The sum of the values, by weights from `weigh`.
+    void (*mix)(const ByteFrames& memory, const float* weights, float* output);
+};
+
+void read_byte_frame(const ByteFrames& memory, int key_offset, std::size_t frame, float* key,
+                     float* value);
+
+enum class Arithmetic : std::uint8_t { int8, f32 };
+/// In floats.
+inline constexpr std::size_t bare_loop_scratch = 4096;
+
 struct Kernels {
     const char* name;
     Sums sums;
@@ -106,6 +148,7 @@ struct Kernels {
 
     void (*attend_tiled)(const TiledAttention& attention);
     void (*attend_half)(const HalfAttention& attention);
+    const ByteKernels* bytes;
 
     void (*activate)(Activation activation, float* values, std::size_t count);
     void (*layer_norm)(const float* input, const float* gain, const float* bias, float epsilon,
@@ -122,13 +165,23 @@ struct Kernels {
     /// `output` [frames, channels]. No frame's result depends on the others in the call.
     void (*add_filtered)(const float* input, const float* taps, std::size_t length,
                          std::size_t channels, std::size_t frames, float* output);
+
+    /// The products' innermost loop alone, on zeros in `scratch`, for measuring the CPU's limit.
+    /// Returns how many multiply-adds it did. The plain table has none.
+    std::size_t (*run_bare_loop)(Arithmetic kind, std::size_t rounds, float* scratch);
 };
 
 /// Plain C++: runs anywhere, and is the twin that the other tables are tested against.
 extern const Kernels scalar_kernels;
+extern const ByteKernels scalar_byte_kernels;
 #if defined(__x86_64__)
 extern const Kernels avx2_kernels;
-extern const Kernels avx512_kernels;
+extern const ByteKernels avx2_byte_kernels;
+extern const Kernels avx_vnni_kernels;
+extern const Kernels avx512_kernels;       ///< With AVX2's byte kernels.
+extern const Kernels avx512_full_kernels;  ///< With its own.
+#elif defined(__aarch64__)
+extern const Kernels neon_kernels;
 #endif
 
 }  // namespace earful

@@ -223,6 +223,7 @@ constinit const Kernels scalar_kernels = {
     .multiply_f32 = multiply_f32,
     .attend_tiled = attend_tiled,
     .attend_half = attend_half,
+    .bytes = &scalar_byte_kernels,
     .activate = activate,
     .layer_norm = layer_norm,
     .rms_norm = rms_norm,
@@ -232,6 +233,7 @@ constinit const Kernels scalar_kernels = {
     .to_half = to_half,
     .from_half = from_half,
     .add_filtered = add_filtered,
+    .run_bare_loop = nullptr,
 };
 
 }  // namespace earful

@@ -1,5 +1,7 @@
 #include "models/layers/attention.h"
 
+#include "support/profile.h"
+
 namespace earful {
 namespace {
 
@@ -23,6 +25,7 @@ View of_head(View rows, std::size_t first, std::size_t count, std::size_t head,
 
 void attend_to_all(const KeyValueCache& cache, std::size_t frames, ConstMatrixView queries,
                    MatrixView output, Compute& compute) {
+    const StageScope stage(Stage::encoder_attention);
     // Tasks go head by head, so that one head's keys and values stay in the cores' caches.
     constexpr std::size_t block = 2 * query_tile;
     const std::size_t blocks = divide_up(queries.rows(), block);
@@ -37,6 +40,7 @@ void attend_to_all(const KeyValueCache& cache, std::size_t frames, ConstMatrixVi
 
 void attend_causally(std::span<const SequenceRows> sequences, std::size_t layer,
                      ConstMatrixView projected, MatrixView output, Compute& compute) {
+    const StageScope stage(Stage::decoder_attention);
     const std::size_t width = output.columns();
     const AttentionShape shape = sequences.front().past->shape();
     const std::size_t shared =
@@ -59,6 +63,7 @@ void attend_causally(std::span<const SequenceRows> sequences, std::size_t layer,
 
 void attend_to_sources(std::span<const SequenceRows> sequences, std::size_t layer,
                        ConstMatrixView queries, MatrixView output, Compute& compute) {
+    const StageScope stage(Stage::decoder_attention);
     for_each_head(sequences, compute, [&](const SequenceRows& sequence, std::size_t head) {
         const auto [cache, frames] = sequence.source;
         cache->attend(layer, head, frames,

@@ -1,5 +1,7 @@
 #include "models/layers/cross_decoder.h"
 
+#include "support/profile.h"
+
 namespace earful {
 namespace {
 
@@ -72,6 +74,7 @@ KeyValueCache CrossDecoder::make_past(std::size_t capacity) const {
 }
 
 MatrixView CrossDecoder::decode(std::span<const DecoderInput> inputs) {
+    const StageScope stage(Stage::decoder);
     const MatrixView x = embed_tokens(inputs, embedding_, scratch_);
     const ConstMatrixView positions(positions_, x.columns());
     for (const SequenceRows& sequence : scratch_.sequences) {

@@ -1,5 +1,7 @@
 #include "models/layers/cross_kv_projector.h"
 
+#include "support/profile.h"
+
 namespace earful {
 
 CrossKvProjector::CrossKvProjector(const std::vector<LinearSource>& layers, AttentionShape shape,
@@ -9,13 +11,15 @@ CrossKvProjector::CrossKvProjector(const std::vector<LinearSource>& layers, Atte
 }
 
 KeyValueCache CrossKvProjector::project(ConstMatrixView states) const {
-    KeyValueCache cache(layers_.size(), shape_, states.rows(), CacheUse::decoding, *compute_);
+    const StageScope stage(Stage::cross_projection);
+    KeyValueCache cache = make_cache(states.rows());
     fill(cache, states);
     return cache;
 }
 
 KeyValueCache CrossKvProjector::project(ConstMatrixView states, const KeyValueCache& rest) const {
-    KeyValueCache cache(layers_.size(), shape_, rest.capacity(), CacheUse::decoding, *compute_);
+    const StageScope stage(Stage::cross_projection);
+    KeyValueCache cache = make_cache(rest.capacity());
     compute_->pool().for_each(layers_.size(), [&](std::size_t layer) {
         cache.copy_from(rest, layer, layer, states.rows());
     });

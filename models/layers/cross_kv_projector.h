@@ -15,6 +15,9 @@ public:
     CrossKvProjector(const std::vector<LinearSource>& layers, AttentionShape shape,
                      Compute& compute);
 
+    KeyValueCache make_cache(std::size_t frames) const {
+        return {layers_.size(), shape_, frames, CacheUse::source, *compute_};
+    }
     KeyValueCache project(ConstMatrixView states) const;
     /// As long as `rest`, from which the frames after `states` are copied.
     KeyValueCache project(ConstMatrixView states, const KeyValueCache& rest) const;

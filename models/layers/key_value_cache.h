@@ -21,11 +21,15 @@ struct AttentionShape {
     bool supported() const { return head_size % depth_step == 0 && head_size <= largest_head; }
 };
 
-/// How keys and values will be read, which decides how they are kept.
-enum class CacheUse : bool {
-    encoding,  ///< By all queries at once. Arithmetic is the cost, so they stay float.
-    decoding,  ///< By a query or two a step. Memory is the cost, so int8 keeps them as halves.
+/// How keys and values will be read, which decides how the int8 path keeps them.
+enum class CacheUse : std::uint8_t {
+    encoding,       ///< By all queries at once. They are few, and stay float.
+    long_encoding,  ///< The same, with so many that arithmetic is the cost: bytes.
+    decoding,       ///< A decoder's own, by a query or two a step: halves.
+    source,         ///< The audio's, at every step. Memory is the cost: bytes.
 };
+
+class FrameFormat;
 
 /// Keys and values for several layers, each head's together, and attention over them.
 /// Threads may store different frames at once, or attend at once.
@@ -40,6 +44,8 @@ public:
     std::size_t layers() const { return layers_; }
     AttentionShape shape() const { return shape_; }
     std::size_t capacity() const { return capacity_; }
+    /// All that it holds, in a layout that depends on the kernels.
+    std::span<std::byte> bytes() { return {data_.data(), offset(layers_, 0)}; }
 
     /// `keys_and_values` is [frames, 2 * width]: all heads' keys, then all heads' values.
     void store(std::size_t layer, std::size_t first_frame, ConstMatrixView keys_and_values);
@@ -64,33 +70,26 @@ public:
     void attend(std::size_t layer, std::size_t head, std::size_t frames, ConstMatrixView queries,
                 MatrixView output) const;
     /// What share of one query's attention each of the first `weights.size()` frames would get,
-    /// were they the only ones. `query` is [width]. For CacheUse::decoding.
+    /// were they the only ones. `query` is [width].
     void weigh(std::size_t layer, std::size_t head, std::span<const float> query,
                std::span<float> weights) const;
 
 private:
-    std::size_t keys_offset(std::size_t layer, std::size_t head) const;
-    std::size_t values_offset(std::size_t layer, std::size_t head) const;
-    /// Within one head's half keys, where a frame's first element lies.
-    std::size_t blocked_offset(std::size_t frame) const;
-
-    void copy_values(const KeyValueCache& other, std::size_t from, std::size_t to,
-                     std::size_t count);
-    void read(std::size_t layer, std::size_t head, std::size_t frame, std::span<float> key,
-              std::span<float> value) const;
-    void attend_on_blas(ConstMatrixView keys, ConstMatrixView values, ConstMatrixView queries,
-                        MatrixView output) const;
-    void attend_in_tiles(ConstMatrixView keys, ConstMatrixView values, ConstMatrixView queries,
-                         MatrixView output) const;
+    /// In bytes: of one head's keys, or its values.
+    std::size_t run() const { return capacity_ * frame_bytes_; }
+    /// In bytes: of a head's keys, which its values follow.
+    std::size_t offset(std::size_t layer, std::size_t head) const {
+        return (layer * shape_.heads + head) * 2 * run();
+    }
 
     const Compute* compute_;
+    const FrameFormat* format_;
     std::size_t layers_;
     AttentionShape shape_;
-    std::size_t capacity_;  ///< In frames: whole blocks of `panel_width`.
+    std::size_t capacity_;  ///< In frames: whole runs of `narrow_run`.
+    std::size_t frame_bytes_;
     CacheUse use_;
-    bool as_halves_;
-    Buffer<float> floats_;  ///< [layers, heads, keys or values, capacity, head_size], or else:
-    Buffer<Half> halves_;
+    Buffer<std::byte> data_;  ///< [layers, heads, keys or values, capacity, frame_bytes]
 };
 
 }  // namespace earful

@@ -1,5 +1,7 @@
 #include "models/layers/linear_source.h"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 namespace earful {
@@ -11,7 +13,8 @@ LinearSource matrix_source(const Checkpoint& checkpoint, const std::string& name
     const auto read = [weight, inputs](std::size_t first, MatrixView rows) {
         weight.read(first * inputs, rows.flat());
     };
-    return {shape.front(), inputs, read, std::vector<float>(shape.front())};
+    return {shape.front(),      inputs, read, std::vector<float>(shape.front()),
+            checkpoint.cache(), name};
 }
 
 LinearSource linear_source(const Checkpoint& checkpoint, const std::string& name,
@@ -48,6 +51,7 @@ LinearSource columns_source(ConstMatrixView weights) {
 }
 
 LinearSource channels_last(LinearSource source, std::size_t places) {
+    source.name = fmt::format("channels_last({}, {})", source.name, places);
     source.read = [read = std::move(source.read), places](std::size_t first, MatrixView rows) {
         read(first, rows);
         std::vector<float> stored;
@@ -60,6 +64,7 @@ LinearSource channels_last(LinearSource source, std::size_t places) {
 }
 
 LinearSource scaled(LinearSource source, float factor) {
+    source.name = fmt::format("scaled({}, {})", source.name, factor);
     for (float& value : source.bias) value *= factor;
     source.read = [read = std::move(source.read), factor](std::size_t first, MatrixView rows) {
         read(first, rows);
@@ -71,8 +76,11 @@ LinearSource scaled(LinearSource source, float factor) {
 LinearSource stacked(std::vector<LinearSource> parts) {
     LinearSource whole;
     whole.inputs = parts.front().inputs;
+    whole.cache = parts.front().cache;
     for (const auto& part : parts) {
         assert(part.inputs == whole.inputs);
+        if (part.cache != whole.cache) whole.cache = nullptr;
+        whole.name += part.name + ";";
         whole.outputs += part.outputs;
         whole.bias.insert(whole.bias.end(), part.bias.begin(), part.bias.end());
     }

@@ -18,6 +18,9 @@ struct LinearSource {
     /// Fills the contiguous `rows` from output `first` on. Called from many threads at once.
     std::function<void(std::size_t first, MatrixView rows)> read;
     std::vector<float> bias;  ///< One for each output.
+    /// If set, packed weights are kept there under `name`, which says all that `read` does.
+    std::shared_ptr<const PackedCache> cache{};
+    std::string name{};
 };
 
 enum class Bias : bool { absent, present };

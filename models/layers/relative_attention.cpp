@@ -1,6 +1,7 @@
 #include "models/layers/relative_attention.h"
 
 #include "models/layers/sinusoids.h"
+#include "support/profile.h"
 
 namespace earful {
 namespace {
@@ -50,6 +51,7 @@ RelativeAttention::RelativeAttention(const Checkpoint& checkpoint, const std::st
 }
 
 void RelativeAttention::apply(ConstMatrixView projected, MatrixView output) const {
+    const StageScope stage(Stage::encoder_attention);
     assert(2 * projected.rows() <= positions_.front().outputs());
     compute_->pool().for_each(shape_.heads,
                               [&](std::size_t head) { attend(head, projected, output); });

@@ -6,6 +6,7 @@
 #include "models/layers/attention.h"
 #include "models/layers/linear.h"
 #include "models/tokenizers/token.h"
+#include "support/profile.h"
 
 // What all decoders that write a token at a time have in common.
 namespace earful {
@@ -47,6 +48,7 @@ MatrixView embed_tokens(std::span<const DecoderInput> inputs, const Linear& embe
 template <class Norm>
 MatrixView score_tokens(std::span<const DecoderInput> inputs, ConstMatrixView x, const Norm& norm,
                         const Linear& output, DecoderScratch& scratch) {
+    const StageScope stage(Stage::vocabulary);
     const MatrixView normed = scratch.normed.shaped(x.rows(), x.columns());
     std::size_t end = 0;
     std::size_t scored = 0;

@@ -1,9 +1,12 @@
 #include "models/layers/weight_matrix.h"
 
+#include <fmt/format.h>
+
 #include <cstring>
 #include <vector>
 
 #include "models/kernels/blas.h"
+#include "support/profile.h"
 
 namespace earful {
 namespace {
@@ -38,6 +41,7 @@ public:
                   Epilogue epilogue) const override {
         assert(!epilogue.accumulate || epilogue.activation == Activation::none);
         const std::size_t work = input.rows() * input.columns() * output.columns();
+        count_effort({.float_products = work, .bytes = work / input.rows() * sizeof(float)});
         share_columns(compute_, output.columns(), work, [&](std::size_t first, std::size_t count) {
             const MatrixView part = output.slice_columns(first, count);
             blas::multiply_transposed(input, weights_.slice_rows(start + first, count), part, 1.0F,
@@ -136,6 +140,8 @@ public:
             copy(input, padded.slice_columns(0, input.columns()));
             input = padded;
         }
+        const std::size_t used = output.columns() * depth();
+        count_effort({.float_products = input.rows() * used, .bytes = used * sizeof(float)});
         for_each_share(start, output, epilogue, [&](const Product& product, std::size_t first) {
             kernels().multiply_f32(product, input.data(), values_.data() + first * depth());
         });
@@ -154,48 +160,65 @@ private:
 class PackedInt8Weights final : public PackedWeights {
 public:
     PackedInt8Weights(const LinearSource& source, Compute& compute)
-        : PackedWeights(source, compute),
-          groups_(divide_up(depth(), quantisation_group)),
-          quads_(padded_outputs() * depth() / 4),
-          scales_(padded_outputs() * groups_),
-          offsets_(is_narrow() ? 0 : padded_outputs() * groups_) {
-        for_each_row(source, [&](std::size_t index, std::span<const float> row) {
-            const QuantisedRows quantised = quantise({row, row.size()}, Operand::weights);
-            const std::size_t length = depth() / 4;
-            std::uint32_t* quads = quads_.data() + in_panels(index, 0, length);
-            for (std::size_t k = 0; k < length; ++k) {
-                std::memcpy(&quads[k * panel_width], quantised.values + 4 * k, 4);
-            }
-            for (std::size_t group = 0; group < groups_; ++group) {
-                scales_.data()[in_panels(index, group, groups_)] = quantised.scales[group];
-                if (!is_narrow())
-                    offsets_.data()[in_panels(index, group, groups_)] = quantised.offsets[group];
-            }
-        });
+        : PackedWeights(source, compute), groups_(divide_up(depth(), quantisation_group)) {
+        const std::size_t size = offsets_at() + (is_narrow() ? 0 : scale_bytes());
+        const std::string name = fmt::format("{} {}", kernels().name, source.name);
+        if (source.cache) bytes_ = source.cache->find(name, size);
+        if (bytes_) return;
+        const auto buffer = std::make_shared<Buffer<std::byte>>(size);
+        pack(source, buffer->data());
+        bytes_ = {buffer, buffer->data()};
+        if (source.cache) source.cache->keep(name, {bytes_.get(), size});
     }
 
     void multiply(ConstMatrixView input, std::size_t start, MatrixView output,
                   Epilogue epilogue) const override {
+        const std::size_t used = output.columns() * depth();
+        count_effort({.int8_products = input.rows() * used, .bytes = used});
         const QuantisedRows quantised = quantise(input, Operand::inputs);
-        const auto* weights = reinterpret_cast<const std::int8_t*>(quads_.data());
         for_each_share(start, output, epilogue, [&](const Product& product, std::size_t first) {
-            kernels().multiply_int8(product, quantised,
-                                    {weights + first * depth(), scales_.data() + first * groups_,
-                                     is_narrow() ? nullptr : offsets_.data() + first * groups_});
+            kernels().multiply_int8(product, quantised, panels_from(first));
         });
     }
 
     void read_row(std::size_t index, std::span<float> row) const override {
+        const WeightPanels all = panels_from(0);
         for (std::size_t k = 0; k < row.size(); ++k) {
-            const std::uint32_t quad = quads_.data()[in_panels(index, k / 4, depth() / 4)];
-            const auto value =
-                static_cast<std::int8_t>((quad >> (8 * (k % 4))) ^ (is_narrow() ? 128U : 0U));
-            const float scale = scales_.data()[in_panels(index, k / quantisation_group, groups_)];
-            row[k] = static_cast<float>(value) * scale;
+            const std::int8_t stored = all.values[4 * in_panels(index, k / 4, depth() / 4) + k % 4];
+            const auto value = static_cast<std::int8_t>(stored - (is_narrow() ? 128 : 0));
+            row[k] = static_cast<float>(value) *
+                     all.scales[in_panels(index, k / quantisation_group, groups_)];
         }
     }
 
 private:
+    std::size_t scale_bytes() const { return padded_outputs() * groups_ * sizeof(float); }
+    std::size_t scales_at() const { return padded_outputs() * depth(); }
+    std::size_t offsets_at() const { return scales_at() + scale_bytes(); }
+
+    WeightPanels panels_from(std::size_t output) const {
+        const std::byte* bytes = bytes_.get();
+        const auto* offsets = reinterpret_cast<const std::int32_t*>(bytes + offsets_at());
+        return {reinterpret_cast<const std::int8_t*>(bytes) + output * depth(),
+                reinterpret_cast<const float*>(bytes + scales_at()) + output * groups_,
+                is_narrow() ? nullptr : offsets + output * groups_};
+    }
+
+    void pack(const LinearSource& source, std::byte* bytes) const {
+        for_each_row(source, [&](std::size_t index, std::span<const float> row) {
+            const QuantisedRows quantised = quantise({row, row.size()}, Operand::weights);
+            const auto scatter = [&](const void* fours, std::size_t count, std::byte* to) {
+                for (std::size_t k = 0; k < count; ++k) {
+                    std::memcpy(to + 4 * in_panels(index, k, count),
+                                static_cast<const std::byte*>(fours) + 4 * k, 4);
+                }
+            };
+            scatter(quantised.values, depth() / 4, bytes);
+            scatter(quantised.scales, groups_, bytes + scales_at());
+            if (!is_narrow()) scatter(quantised.offsets, groups_, bytes + offsets_at());
+        });
+    }
+
     bool is_narrow() const { return kernels().sums == Sums::narrow; }
 
     /// Valid until this thread quantises again.
@@ -216,9 +239,7 @@ private:
     }
 
     std::size_t groups_;
-    Buffer<std::uint32_t> quads_;  ///< Four consecutive weights of one output each.
-    Buffer<float> scales_;
-    Buffer<std::int32_t> offsets_;
+    std::shared_ptr<const std::byte> bytes_;  ///< The parts of `WeightPanels`, in turn.
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "models/decoding/words.h"
 #include "models/family.h"
 #include "models/parakeet/search.h"
+#include "support/profile.h"
 #include "support/text.h"
 
 namespace earful::parakeet {
@@ -89,6 +90,7 @@ public:
     }
 
     Recognition decode(const DecodeRequest& request, const Cancellation& cancellation) {
+        const StageScope stage(Stage::decoder);
         Path path = search(network_.transducer, description_.config, frames(cancellation), request,
                            network_.kernels);
 

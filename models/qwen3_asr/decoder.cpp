@@ -1,5 +1,7 @@
 #include "models/qwen3_asr/decoder.h"
 
+#include "support/profile.h"
+
 namespace earful::qwen3_asr {
 namespace {
 
@@ -82,6 +84,7 @@ MatrixView Decoder::decode(const DecoderInput& input, std::size_t first_audio,
 
 MatrixView Decoder::run(std::span<const DecoderInput> inputs, MatrixView x,
                         const Cancellation& cancellation) {
+    const StageScope stage(Stage::decoder);
     const MatrixView turns = turns_.shaped(x.rows(), config_.key_value_shape.head_size);
     for (const SequenceRows& sequence : scratch_.sequences) {
         for (std::size_t i = 0; i < sequence.count; ++i) {

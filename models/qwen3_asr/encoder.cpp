@@ -1,6 +1,7 @@
 #include "models/qwen3_asr/encoder.h"
 
 #include "models/layers/sinusoids.h"
+#include "support/profile.h"
 
 namespace earful::qwen3_asr {
 namespace {
@@ -93,6 +94,7 @@ void Encoder::embed_chunk(ConstMatrixView features, MatrixView flat) {
 }
 
 ConstMatrixView Encoder::encode(ConstMatrixView features, const Cancellation& cancellation) {
+    const StageScope stage(Stage::encoder);
     assert(features.rows() <= config_.window_frames);
     const MatrixView x = states_.shaped(states_of(features.rows()), config_.encoder.width);
     const MatrixView flat = flat_.shaped(x.rows(), stem_output_.inputs());

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "support/profile.h"
+
 namespace earful::whisper {
 namespace {
 
@@ -105,6 +107,7 @@ std::vector<std::size_t> warp(ConstMatrixView gains) {
 
 std::vector<Samples> align_tokens(const GreedySearch& search, Samples length,
                                   const Vocabulary& vocabulary, Compute& compute) {
+    const StageScope stage(Stage::word_times);
     // Rows are those that chose text, and the one after the last text, which marks its end.
     const auto tokens = search.generated();
     std::vector<std::size_t> rows;

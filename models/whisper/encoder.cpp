@@ -1,5 +1,7 @@
 #include "models/whisper/encoder.h"
 
+#include "support/profile.h"
+
 namespace earful::whisper {
 
 Encoder::Encoder(const Checkpoint& checkpoint, const Config& config, Compute& compute,
@@ -21,11 +23,12 @@ Encoder::Encoder(const Checkpoint& checkpoint, const Config& config, Compute& co
 }
 
 Encoder::Scratch Encoder::make_scratch() const {
-    return {{}, {}, {1, config_.attention, config_.positions, CacheUse::encoding, compute_}};
+    return {{}, {}, {1, config_.attention, config_.positions, CacheUse::long_encoding, compute_}};
 }
 
 KeyValueCache Encoder::make_memory() const {
-    return {blocks_.size(), config_.attention, config_.positions, CacheUse::encoding, compute_};
+    return {blocks_.size(), config_.attention, config_.positions, CacheUse::long_encoding,
+            compute_};
 }
 
 ConstMatrixView Encoder::encode(ConstMatrixView features, Scratch& scratch,
@@ -64,6 +67,7 @@ ConstMatrixView Encoder::encode_start(ConstMatrixView features, const KeyValueCa
 }
 
 MatrixView Encoder::embed(ConstMatrixView features, Scratch& scratch) const {
+    const StageScope stage(Stage::encoder);
     const std::size_t width = config_.attention.width();
     const MatrixView convolved = scratch.convolved.shaped(features.rows(), width);
     const MatrixView x =
@@ -76,6 +80,7 @@ MatrixView Encoder::embed(ConstMatrixView features, Scratch& scratch) const {
 }
 
 void Encoder::forward(const EncoderBlock& block, MatrixView x, Scratch& scratch) const {
+    const StageScope stage(Stage::encoder);
     block.forward(x, scratch.keys_and_values, config_.positions, scratch.convolved);
 }
 

@@ -1,5 +1,9 @@
 #include "models/whisper/network.h"
 
+#include <fmt/format.h>
+
+#include "support/profile.h"
+
 namespace earful::whisper {
 namespace {
 
@@ -36,6 +40,7 @@ Network::Network(const Checkpoint& checkpoint, const Config& config, Compute& co
                  const Cancellation& cancellation)
     : config_(config),
       compute_(compute),
+      cache_(compute.precision() == Precision::int8 ? checkpoint.cache() : nullptr),
       log_mel_(config.mel_bins),
       encoder_(checkpoint, config, compute, cancellation),
       decoder_(checkpoint, decoder_design(checkpoint, config), compute, cancellation),
@@ -46,6 +51,7 @@ ConstMatrixView Network::features(std::span<const float> clip) {
 }
 
 MatrixView Network::log_mel(std::span<const float> clip, std::size_t frames) {
+    const StageScope stage(Stage::features);
     const auto window = static_cast<std::size_t>(config_.window());
     const MatrixView rows = features_.shaped(frames, config_.mel_bins);
     compute_.for_row_blocks(frames, [&](std::size_t first, std::size_t count) {
@@ -56,15 +62,32 @@ MatrixView Network::log_mel(std::span<const float> clip, std::size_t frames) {
 }
 
 const Network::Silence& Network::silence(const Cancellation& cancellation) {
-    if (!silence_) {
-        const MatrixView frames = features_.shaped(2 * config_.encoder.positions, config_.mel_bins);
-        std::ranges::fill(frames.flat(), padding_level);
-        KeyValueCache kept = encoder_.make_memory();
-        KeyValueCache projected =
-            project(encoder_.encode_and_keep(frames, kept, encoder_scratch_, cancellation));
-        silence_ = {std::move(kept), std::move(projected)};
+    if (silence_) return *silence_;
+    Silence made{encoder_.make_memory(),
+                 decoder_.projector().make_cache(config_.encoder.positions)};
+    const auto name = [&](std::string_view part) {
+        return fmt::format("{} silence {} {} {}", compute_.kernels().name, part,
+                           config_.encoder.attention.heads, config_.decoder.attention.heads);
+    };
+    const auto restore = [&](std::string_view part, std::span<std::byte> bytes) {
+        const StageScope stage(Stage::loading);
+        const auto kept = cache_->find(name(part), bytes.size());
+        if (kept) std::copy_n(kept.get(), bytes.size(), bytes.data());
+        return kept != nullptr;
+    };
+    if (cache_ && restore("encoder", made.in_encoder.bytes()) &&
+        restore("cross", made.projected.bytes()))
+        return silence_.emplace(std::move(made));
+
+    const MatrixView frames = features_.shaped(2 * config_.encoder.positions, config_.mel_bins);
+    std::ranges::fill(frames.flat(), padding_level);
+    made.projected =
+        project(encoder_.encode_and_keep(frames, made.in_encoder, encoder_scratch_, cancellation));
+    if (cache_) {
+        cache_->keep(name("encoder"), made.in_encoder.bytes());
+        cache_->keep(name("cross"), made.projected.bytes());
     }
-    return *silence_;
+    return silence_.emplace(std::move(made));
 }
 
 KeyValueCache Network::encode_quickly(std::span<const float> clip,

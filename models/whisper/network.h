@@ -29,7 +29,7 @@ public:
     /// Features, encoder and projector in one, for a fraction of the work when the clip is short.
     /// Only the clip and a margin are encoded; the rest of the window is silence encoded earlier.
     KeyValueCache encode_quickly(std::span<const float> clip, const Cancellation& cancellation);
-    KeyValueCache make_past() const { return decoder_.make_past(config_.decoder.positions); }
+    KeyValueCache make_past() const { return decoder_.make_past(narrow_run); }
     TextDecoder& decoder() { return decoder_; }
 
 private:
@@ -44,6 +44,7 @@ private:
 
     Config config_;
     Compute& compute_;
+    std::shared_ptr<const PackedCache> cache_;  ///< May be null.
     WhisperLogMel log_mel_;
     Encoder encoder_;
     CrossDecoder decoder_;

@@ -40,6 +40,11 @@ public:
 
     const Capabilities& capabilities() const override { return description_->capabilities; }
     std::unique_ptr<ClipStream> open_clip() override {
+        // Quick clips cost tiny, base and small no accuracy. Larger models have not been measured.
+        constexpr std::size_t most_measured_layers = 12;
+        if (network_.compute().precision() == Precision::int8 &&
+            network_.config().encoder.layers <= most_measured_layers)
+            return open_quick_clip();
         return std::make_unique<Clip>(network_, description_->vocabulary, Clip::Encoding::exact);
     }
     std::unique_ptr<ClipStream> open_quick_clip() override {
@@ -48,9 +53,10 @@ public:
     std::unique_ptr<DecodeBatch> open_batch() override {
         const Config& config = network_.config();
         const std::size_t bytes_per_clip =
-            (config.encoder.positions + config.decoder.positions) *
+            config.encoder.positions *
             KeyValueCache::bytes_per_frame(config.decoder.layers, config.decoder.attention,
-                                           CacheUse::decoding, network_.compute());
+                                           CacheUse::source, network_.compute());
+        // Once the clips outweigh the weights that they share, more of them gain little.
         return std::make_unique<SearchBatch>(
             network_.decoder(), network_.compute(),
             SearchBatch::clips_within(std::size_t{1} << 30U, bytes_per_clip));

@@ -145,6 +145,7 @@ private:
             std::visit(
                 [&](auto& content) { this->receive(recordings_[read_], std::move(content)); },
                 *item);
+            queue_->admit();  // While the gate finds the next window.
         } else {
             queue_->advance();
         }

@@ -2,12 +2,14 @@
 
 #include "pipeline/batch/cross_talk.h"
 #include "pipeline/gate.h"
+#include "support/profile.h"
 
 namespace earful {
 
 void for_each_window(AudioReader& audio, const DetectorModel& detector, const WindowLimits& limits,
                      const std::function<void(LaneWindow)>& sink,
                      const std::function<void()>& on_read) {
+    const StageScope stage(Stage::gate);
     std::deque<WindowPacker> packers;
     std::deque<Gate> gates;
     while (gates.size() < audio.lanes()) {
@@ -23,7 +25,10 @@ void for_each_window(AudioReader& audio, const DetectorModel& detector, const Wi
     CrossTalk cross_talk(audio.lanes());
     std::vector<SpeechSegment> own;
     for (bool ended = false; !ended; on_read()) {
-        ended = audio.read().empty();
+        {
+            const StageScope reading(Stage::audio);
+            ended = audio.read().empty();
+        }
         for (std::size_t lane = 0; lane < gates.size(); ++lane)
             cross_talk.push(lane, audio.lane(lane));
         Samples settled = audio.position();

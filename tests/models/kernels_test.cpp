@@ -1,10 +1,11 @@
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 #include <numeric>
 
 #include "helpers/catch.h"
 #include "helpers/data.h"
-#include "models/kernels/cpu.h"
+#include "helpers/tested_kernels.h"
 #include "models/kernels/matrix.h"
 
 namespace earful::test {
@@ -22,7 +23,8 @@ struct Rounded {
           offsets(divide_up(input.size(), narrow_run)) {
         kernels.quantise(input.data(), input.size(), operand,
                          {values.data(), scales.data(), offsets.data()});
-        const bool is_unsigned = (operand == Operand::inputs) == (kernels.sums == Sums::wide);
+        const bool is_unsigned = kernels.sums != Sums::plain &&
+                                 (operand == Operand::inputs) == (kernels.sums == Sums::wide);
         for (const std::int8_t value : values)
             whole.push_back((static_cast<std::uint8_t>(value) ^ (is_unsigned ? 0 : 128)) - 128);
     }
@@ -35,8 +37,16 @@ struct Rounded {
 
 }  // namespace
 
+TEST_CASE("the CPU's best table is found", "[kernels]") {
+    const auto tables = supported_kernels();
+    CHECK(tables.front() == &scalar_kernels);
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): no test changes the environment.
+    if (const char* expected = std::getenv("EARFUL_EXPECTED_KERNELS"))
+        CHECK(std::string(tables.back()->name) == expected);
+}
+
 TEST_CASE("elementwise kernels match their scalar twins", "[kernels]") {
-    const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
+    const Kernels& kernels = *GENERATE(from_range(tested_kernels()));
     const std::size_t size = GENERATE(from_range(awkward_sizes()));
     CAPTURE(kernels.name, size);
     const auto input = noise(size, 1, 4);
@@ -79,7 +89,7 @@ TEST_CASE("elementwise kernels match their scalar twins", "[kernels]") {
 }
 
 TEST_CASE("the filter gives the same for frames together as for each alone", "[kernels]") {
-    const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
+    const Kernels& kernels = *GENERATE(from_range(tested_kernels()));
     const auto channels = GENERATE(as<std::size_t>{}, 17, 32);
     constexpr std::size_t frames = 19;
     const auto input = noise((frames + 4) * channels, 1);
@@ -93,7 +103,7 @@ TEST_CASE("the filter gives the same for frames together as for each alone", "[k
 }
 
 TEST_CASE("GELU has its known values, far out too", "[kernels]") {
-    const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
+    const Kernels& kernels = *GENERATE(from_range(tested_kernels()));
     std::vector<float> values{-1e4F, -1, 0, 1, 2, 1e4F};
     kernels.activate(Activation::gelu, values.data(), values.size());
     const std::vector<float> expected{0, -0.15865525F, 0, 0.84134475F, 1.95449974F, 1e4F};
@@ -101,14 +111,14 @@ TEST_CASE("GELU has its known values, far out too", "[kernels]") {
 }
 
 TEST_CASE("softmax survives huge and impossible scores", "[kernels]") {
-    const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
+    const Kernels& kernels = *GENERATE(from_range(tested_kernels()));
     std::vector<float> scores{1e30F, -std::numeric_limits<float>::infinity(), 1e30F, 0};
     kernels.softmax(scores.data(), scores.size());
     CHECK(largest_difference(scores, std::vector<float>{0.5F, 0, 0.5F, 0}) < 1e-7);
 }
 
 TEST_CASE("halves convert alike in every table", "[kernels]") {
-    const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
+    const Kernels& kernels = *GENERATE(from_range(tested_kernels()));
     CAPTURE(kernels.name);
     std::vector<Half> finite(0x7C00);
     std::iota(finite.begin(), finite.end(), 0);
@@ -134,7 +144,7 @@ TEST_CASE("halves convert alike in every table", "[kernels]") {
 }
 
 TEST_CASE("quantisation rounds to the nearest step, and wastes few of them", "[kernels]") {
-    const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
+    const Kernels& kernels = *GENERATE(from_range(tested_kernels()));
     const std::size_t size = GENERATE(from_range(awkward_sizes()));
     const Operand operand = GENERATE(Operand::inputs, Operand::weights);
     CAPTURE(kernels.name, size, operand);
@@ -152,7 +162,7 @@ TEST_CASE("quantisation rounds to the nearest step, and wastes few of them", "[k
 }
 
 TEST_CASE("int8 products are exact, even of a row with itself", "[kernels]") {
-    const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
+    const Kernels& kernels = *GENERATE(from_range(tested_kernels()));
     const std::size_t size = GENERATE(16U, 48U, 128U);
     const unsigned seed = GENERATE(range(0U, 60U));
     CAPTURE(kernels.name, size, seed);

@@ -128,7 +128,8 @@ TEST_CASE("an int8 row depends neither on its batch nor on the threads", "[layer
 TEST_CASE("attention matches the formula in every form and shape", "[layers]") {
     const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
     const auto precision = GENERATE(Precision::f32, Precision::int8);
-    const auto use = GENERATE(CacheUse::encoding, CacheUse::decoding);
+    const auto use =
+        GENERATE(CacheUse::encoding, CacheUse::long_encoding, CacheUse::decoding, CacheUse::source);
     using Sizes = std::array<std::size_t, 3>;
     const Sizes sizes =
         GENERATE(Sizes{1, 1, 16}, Sizes{133, 101, 64}, Sizes{17, 49, 80}, Sizes{2, 16, 128});
@@ -148,7 +149,13 @@ TEST_CASE("attention matches the formula in every form and shape", "[layers]") {
     const bool halves = precision == Precision::int8 && use == CacheUse::decoding;
     const auto expected =
         plain_attention({queries, shape.width()}, {memory, 2 * shape.width()}, shape);
-    CHECK(largest_difference(output, expected) < (halves ? 5e-3 : 2e-5));
+    if (precision == Precision::int8 &&
+        (use == CacheUse::long_encoding || use == CacheUse::source)) {
+        // Scores of about 3 err by 1.4%, and so weights by 4%.
+        CHECK(relative_error(output, expected) < 0.05);
+    } else {
+        CHECK(largest_difference(output, expected) < (halves ? 5e-3 : 2e-5));
+    }
 }
 
 }  // namespace earful::test

@@ -125,13 +125,6 @@ void attend_tiled(const TiledAttention& attention) {
     for (std::size_t i = 0; i < used; ++i) tiles[i].finish(attention);
 }
 
-/// Decoding streams keys and values from memory, once each; this many bytes are fetched ahead.
-inline constexpr std::size_t prefetch_distance = 2048;
-
-EARFUL_INLINE void prefetch_after(const void* address) {
-    __builtin_prefetch(static_cast<const char*>(address) + prefetch_distance);
-}
-
 template <class V>
 void score_half_keys(const HalfAttention& attention) {
     constexpr std::size_t chains = 4;  // Hides the latency of the multiply-add.

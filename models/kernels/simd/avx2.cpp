@@ -1,73 +1,18 @@
 // Compiled with -mavx2 -mfma -mf16c.
-#include <immintrin.h>
-
+#include "models/kernels/simd/avx2_vectors.h"
 #include "models/kernels/simd/table.h"
 
 namespace earful {
 namespace {
 
-struct Avx2 {
-    using Floats = __m256;
-    using Ints = std::int32_t __attribute__((vector_size(32)));
-
-    static constexpr std::size_t lanes = 8;
-    // Register tiles, sized for 16 registers.
-    static constexpr std::size_t tile_vectors = 2;
-    static constexpr std::size_t float_tile_rows = 6;
-    static constexpr std::size_t int8_tile_rows = 3;
+struct Avx2 : Avx2Vectors<Avx2> {
+    static constexpr std::size_t int8_tile_rows = 6;
     static constexpr Sums sums = Sums::narrow;
 
-    static Floats splat(float x) { return _mm256_set1_ps(x); }
-    static Floats load(const float* from) { return _mm256_loadu_ps(from); }
-    static void store(float* to, Floats x) { _mm256_storeu_ps(to, x); }
-    static Floats fma(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a, b, c); }
-    /// Gives `b` if either is NaN.
-    static Floats max(Floats a, Floats b) { return _mm256_max_ps(a, b); }
-    static Floats abs(Floats x) { return _mm256_andnot_ps(splat(-0.0F), x); }
-    static Floats swap_pairs(Floats x) { return _mm256_permute_ps(x, 0xB1); }
-    static Floats round(Floats x) {
-        return _mm256_round_ps(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
-    }
-    static Floats times_power_of_two(Floats x, Floats power) {
-        return x * _mm256_castsi256_ps(_mm256_slli_epi32(_mm256_cvtps_epi32(power + 127.0F), 23));
-    }
-
-    static float sum(Floats x) {
-        __m128 half = _mm256_castps256_ps128(x) + _mm256_extractf128_ps(x, 1);
-        half += _mm_movehl_ps(half, half);
-        return half[0] + half[1];
-    }
-    static float largest(Floats x) {
-        __m128 half = _mm_max_ps(_mm256_castps256_ps128(x), _mm256_extractf128_ps(x, 1));
-        half = _mm_max_ps(half, _mm_movehl_ps(half, half));
-        return _mm_max_ss(half, _mm_movehdup_ps(half))[0];
-    }
-
-    static Floats load_half(const Half* from) {
-        return _mm256_cvtph_ps(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from)));
-    }
-    static void store_half(Half* to, Floats x) {
-        _mm_storeu_si128(reinterpret_cast<__m128i*>(to),
-                         _mm256_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT));
-    }
-
-    static Ints splat_int(std::int32_t x) { return reinterpret_cast<Ints>(_mm256_set1_epi32(x)); }
-    static Floats to_floats(Ints x) { return _mm256_cvtepi32_ps(reinterpret_cast<__m256i>(x)); }
-    static std::int32_t first_as_int(Floats x) { return _mm_cvtss_si32(_mm256_castps256_ps128(x)); }
-    static Ints load_ints(const void* from) {
-        return reinterpret_cast<Ints>(_mm256_loadu_si256(static_cast<const __m256i*>(from)));
-    }
-    static void store_int8(std::int8_t* to, Floats whole) {
-        const __m256i wide = _mm256_cvtps_epi32(whole);
-        const __m128i words =
-            _mm_packs_epi32(_mm256_castsi256_si128(wide), _mm256_extracti128_si256(wide, 1));
-        _mm_storel_epi64(reinterpret_cast<__m128i*>(to), _mm_packs_epi16(words, words));
-    }
-
     /// Adds each lane's four products to it, two to each of its 16-bit halves.
-    static Ints add_dot4(Ints halves, Ints weights, Ints inputs) {
-        const __m256i pairs = _mm256_maddubs_epi16(reinterpret_cast<__m256i>(weights),
-                                                   reinterpret_cast<__m256i>(inputs));
+    static Ints add_dot4(Ints halves, Ints unsigned_bytes, Ints signed_bytes) {
+        const __m256i pairs = _mm256_maddubs_epi16(reinterpret_cast<__m256i>(unsigned_bytes),
+                                                   reinterpret_cast<__m256i>(signed_bytes));
         // With the intrinsic, GCC reorders a run's additions and runs out of registers.
         asm volatile("vpaddw %1, %0, %0" : "+x"(halves) : "x"(pairs));
         return halves;
@@ -81,15 +26,34 @@ struct Avx2 {
         x += swap_pairs(x);
         return x + _mm256_permute2f128_ps(x, x, 1);
     }
-    /// Those two sums, modulo 2^16, as one lane.
-    static std::int32_t wrap_half_runs(Floats sums) {
-        const __m128i whole = _mm_cvtps_epi32(_mm256_castps256_ps128(sums));
-        return _mm_cvtsi128_si32(_mm_shuffle_epi8(whole, _mm_set1_epi32(0x09080100)));
+    /// A run of values times `factor`, as bytes.
+    static Ints round_run(const float* values, float factor) {
+        const auto whole = [&](std::size_t i) {
+            return _mm256_cvtps_epi32(load(values + i * lanes) * splat(factor));
+        };
+        const __m256i mixed = _mm256_packs_epi16(_mm256_packs_epi32(whole(0), whole(1)),
+                                                 _mm256_packs_epi32(whole(2), whole(3)));
+        return reinterpret_cast<Ints>(
+            _mm256_permutevar8x32_epi32(mixed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+    }
+    /// -128 times each half's sum of a run of bytes, modulo 2^16, as one lane.
+    static std::int32_t half_run_offsets(Ints bytes) {
+        using Words = std::uint16_t __attribute__((vector_size(16)));
+        const __m256i pairs =
+            _mm256_maddubs_epi16(_mm256_set1_epi8(1), reinterpret_cast<__m256i>(bytes));
+        Words totals = reinterpret_cast<Words>(_mm256_castsi256_si128(pairs)) +
+                       reinterpret_cast<Words>(_mm256_extracti128_si256(pairs, 1));
+        totals +=
+            reinterpret_cast<Words>(_mm_shuffle_epi32(reinterpret_cast<__m128i>(totals), 0x4E));
+        totals +=
+            reinterpret_cast<Words>(_mm_shuffle_epi32(reinterpret_cast<__m128i>(totals), 0xB1));
+        return _mm_cvtsi128_si32(reinterpret_cast<__m128i>(-(totals << 7U)));
     }
 };
 
 }  // namespace
 
-constinit const Kernels avx2_kernels = simd::kernel_table<Avx2>("avx2");
+constinit const ByteKernels avx2_byte_kernels = simd::byte_kernels<Avx2>;
+constinit const Kernels avx2_kernels = simd::kernel_table<Avx2>("avx2", &avx2_byte_kernels);
 
 }  // namespace earful

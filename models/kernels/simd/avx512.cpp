@@ -1,4 +1,4 @@
-// Compiled for AVX-512 F, BW, DQ and VNNI. avx2.cpp describes the members.
+// Compiled for AVX-512 F, BW, DQ and VNNI. avx2_vectors.h describes the members.
 #include <immintrin.h>
 
 #include "models/kernels/simd/table.h"
@@ -9,6 +9,7 @@ namespace {
 struct Avx512 {
     using Floats = __m512;
     using Ints = std::int32_t __attribute__((vector_size(64)));
+    using Bits = std::uint32_t __attribute__((vector_size(64)));
 
     static constexpr std::size_t lanes = 16;
     // Register tiles, sized for 32 registers.
@@ -51,15 +52,23 @@ struct Avx512 {
     }
 
     /// Adds to each lane the dot product of its four bytes.
-    static Ints add_dot4(Ints dots, Ints weights, Ints inputs) {
+    static Ints add_dot4(Ints dots, Ints unsigned_bytes, Ints signed_bytes) {
+#ifdef __AVX512VNNI__
         // With the intrinsic, GCC copies and spills the accumulators on every turn of the loop.
-        asm("vpdpbusd %2, %1, %0" : "+v"(dots) : "v"(inputs), "v"(weights));
+        asm("vpdpbusd %2, %1, %0" : "+v"(dots) : "v"(unsigned_bytes), "v"(signed_bytes));
         return dots;
+#else  // Emulated, in the tests.
+        return reinterpret_cast<Ints>(_mm512_dpbusd_epi32(reinterpret_cast<__m512i>(dots),
+                                                          reinterpret_cast<__m512i>(unsigned_bytes),
+                                                          reinterpret_cast<__m512i>(signed_bytes)));
+#endif
     }
 };
 
 }  // namespace
 
-constinit const Kernels avx512_kernels = simd::kernel_table<Avx512>("avx512");
+constinit const Kernels avx512_kernels = simd::kernel_table<Avx512>("avx512", &avx2_byte_kernels);
+constinit const Kernels avx512_full_kernels =
+    simd::kernel_table<Avx512>("avx512-full", &simd::byte_kernels<Avx512>);
 
 }  // namespace earful

@@ -20,6 +20,19 @@ EARFUL_INLINE typename V::Floats gelu(typename V::Floats x) {
     return V::fma(-magnitude, tail, V::max(V::splat(0.0F), x));
 }
 
+/// Within 2.5e-4, which is far less than an int8 product errs by. The polynomial is a minimax fit.
+template <class V>
+EARFUL_INLINE typename V::Floats rough_gelu(typename V::Floats x) {
+    const auto zero = V::splat(0.0F);
+    const auto magnitude = V::abs(x);
+    const auto t = V::max(zero, V::splat(5.0F) - magnitude);
+    auto root = V::fma(V::splat(-0.0018310123F), t, V::splat(0.012923355F));
+    root = V::fma(root, t, V::splat(0.0053912443F));
+    root = V::fma(root, t, V::splat(0.046577368F)) * t;
+    const auto square = root * root;
+    return V::fma(-magnitude, square * square, V::max(zero, x));
+}
+
 template <class V>
 EARFUL_INLINE typename V::Floats sigmoid(typename V::Floats x) {
     const auto one = V::splat(1.0F);

@@ -15,51 +15,85 @@ namespace earful::simd {
 inline constexpr float longest_inputs = 172;
 inline constexpr float longest_weights = 184;
 
-/// The magnitude that becomes 127.
-template <class V>
-EARFUL_INLINE float narrow_range(const float* values, std::size_t count, Operand operand) {
-    auto magnitudes = V::splat(1e-30F);
-    for (std::size_t i = 0; i < count; i += V::lanes) {
-        const auto x = load_some<V>(values + i, count - i);
-        // One instruction adds two products, and saturates. 255 * 128 just fits.
-        const auto pairs = operand == Operand::inputs ? x + V::swap_pairs(x) : x;
-        magnitudes = V::max(magnitudes, V::max(V::abs(x), V::abs(pairs)));
-    }
-    const float largest = V::largest(magnitudes);
-
-    auto longest = V::splat(0.0F);
-    for (std::size_t run = 0; run < count; run += narrow_run) {
+/// The square of the magnitude that becomes 127, for whole runs of values, each times `gain`.
+template <class V, Operand operand, bool has_gain = false>
+EARFUL_INLINE float squared_range(const float* values, std::size_t runs, float gain = 1) {
+    constexpr float room = 127 / (operand == Operand::inputs ? longest_inputs : longest_weights);
+    auto largest = V::splat(0.0F);
+    for (const float* run = values; run < values + runs * narrow_run; run += narrow_run) {
         auto squares = V::splat(0.0F);
-        for (std::size_t i = run; i < smaller(count, run + narrow_run); i += V::lanes) {
-            const auto x = load_some<V>(values + i, count - i) * V::splat(1 / largest);
-            squares = V::fma(x, x, squares);
+        auto magnitudes = V::splat(0.0F);
+        EARFUL_UNROLL
+        for (std::size_t i = 0; i < narrow_run; i += V::lanes) {
+            const auto x = has_gain ? V::load(run + i) * V::splat(gain) : V::load(run + i);
+            const auto square = x * x;
+            squares += square;
+            // One instruction adds two products, and saturates. 255 * 128 just fits.
+            const auto pairs = x + V::swap_pairs(x);
+            magnitudes = V::max(
+                magnitudes, operand == Operand::inputs ? V::max(square, pairs * pairs) : square);
         }
-        longest = V::max(longest, V::sum_half_runs(squares));
+        const auto lengths = V::sum_half_runs(squares) * V::splat(room * room);
+        largest = V::max(largest, V::max(magnitudes, lengths));
     }
-    const float limit = operand == Operand::inputs ? longest_inputs : longest_weights;
-    const float excess = __builtin_sqrtf(V::largest(longest)) * (127 / limit);
-    return excess > 1 ? largest * excess : largest;
+    return V::largest(largest);
+}
+
+template <class V, Operand operand>
+EARFUL_INLINE float narrow_range(const float* values, std::size_t runs) {
+    const float squared = squared_range<V, operand>(values, runs);
+    if (squared > 1e-30F && squared < 1e30F) [[likely]]
+        return __builtin_sqrtf(squared);
+    const float gain = squared < 1 ? 0x1p64F : 0x1p-64F;  // So that the squares fit.
+    return __builtin_sqrtf(squared_range<V, operand, true>(values, runs, gain)) / gain + 1e-30F;
+}
+
+template <class V, Operand operand>
+EARFUL_INLINE void quantise_runs(const float* values, std::size_t runs, QuantisedRows row) {
+    constexpr std::size_t group = quantisation_group / narrow_run;
+    // Two loops, so that no rounding waits for its own square root.
+    for (std::size_t run = 0; run < runs; run += group) {
+        row.scales[run / group] =
+            narrow_range<V, operand>(values + run * narrow_run, smaller(group, runs - run)) / 127;
+    }
+    for (std::size_t run = 0; run < runs; ++run) {
+        auto bytes = V::round_run(values + run * narrow_run, 1 / row.scales[run / group]);
+        row.offsets[run] = V::half_run_offsets(bytes);
+        if (operand == Operand::weights) bytes ^= static_cast<std::int32_t>(0x80808080U);
+        std::memcpy(row.values + run * narrow_run, &bytes, sizeof bytes);
+    }
+}
+
+template <class V, Operand operand>
+void quantise_narrow(const float* values, std::size_t count, QuantisedRows row) {
+    if (count % narrow_run == 0) [[likely]]
+        return quantise_runs<V, operand>(values, count / narrow_run, row);
+    const std::size_t whole = count - count % quantisation_group;
+    quantise_runs<V, operand>(values, whole / narrow_run, row);
+
+    const std::size_t rest = count - whole;
+    float padded[quantisation_group] = {};
+    std::int8_t rounded[quantisation_group];
+    std::memcpy(padded, values + whole, rest * sizeof(float));
+    quantise_runs<V, operand>(
+        padded, (rest + narrow_run - 1) / narrow_run,
+        {rounded, row.scales + whole / quantisation_group, row.offsets + whole / narrow_run});
+    std::memcpy(row.values + whole, rounded, (rest + depth_step - 1) / depth_step * depth_step);
 }
 
 template <class V>
 void quantise_narrow(const float* values, std::size_t count, Operand operand, QuantisedRows row) {
-    std::size_t i = 0;
-    while (i < count) {
-        const std::size_t last = smaller(count, i + quantisation_group);
-        const float range = narrow_range<V>(values + i, last - i, operand);
-        *row.scales++ = range / 127.0F;
-        while (i < last) {
-            auto sums = V::splat(0.0F);
-            for (const std::size_t end = smaller(last, i + narrow_run); i < end; i += V::lanes) {
-                const auto x = load_some<V>(values + i, last - i);
-                const auto whole = V::round(x * V::splat(127.0F / range));
-                V::store_int8(row.values + i, whole);
-                sums += whole;
-            }
-            *row.offsets++ = V::wrap_half_runs(V::sum_half_runs(sums) * V::splat(-128.0F));
-        }
-    }
-    finish_row<V>(row.values, i, operand == Operand::weights);
+    if (operand == Operand::inputs) return quantise_narrow<V, Operand::inputs>(values, count, row);
+    quantise_narrow<V, Operand::weights>(values, count, row);
+}
+
+/// Calls `body(first, Count<length>)` on the runs of `count` values, a multiple of `depth_step`.
+template <class Body>
+EARFUL_INLINE void for_each_run(std::size_t count, Body body) {
+    std::size_t first = 0;
+    for (; first + narrow_run <= count; first += narrow_run) body(first, Count<narrow_run>{});
+    if (first < count) [[unlikely]]
+        body(first, Count<depth_step>{});
 }
 
 /// Adds `length` values of each row, from `first` on, to `dots`.
@@ -73,6 +107,7 @@ EARFUL_INLINE void add_run(typename V::Ints (&dots)[rows][V::tile_vectors], Quan
     });
     EARFUL_UNROLL
     for (std::size_t step = 0; step < length; step += 4) {
+        prefetch_after(weights + (first + step) * panel_width);
         add_four<V, rows>(halves, input.values + first + step, depth,
                           weights + (first + step) * panel_width);
     }
@@ -86,11 +121,10 @@ template <class V, std::size_t rows>
     sum_groups<V, rows>(input, weights, depth, sums, [&](auto& dots, std::size_t group) {
         across_tile<V, rows>([&](std::size_t r, std::size_t v) { dots[r][v] = V::splat_int(0); });
         const std::size_t last = smaller(depth, (group + 1) * quantisation_group);
-        std::size_t k = group * quantisation_group;
-        for (; k + narrow_run <= last; k += narrow_run)
-            add_run<V, rows, narrow_run>(dots, input, weights.values, depth, k);
-        if (k < last) [[unlikely]]
-            add_run<V, rows, depth_step>(dots, input, weights.values, depth, k);
+        const std::size_t k = group * quantisation_group;
+        for_each_run(last - k, [&](std::size_t first, auto length) {
+            add_run<V, rows, length.value>(dots, input, weights.values, depth, k + first);
+        });
     });
 }
 
@@ -99,7 +133,7 @@ void multiply_narrow(const Product& product, QuantisedRows input, WeightPanels w
     const std::size_t depth = product.depth;
     const std::size_t groups = (depth + quantisation_group - 1) / quantisation_group;
     const std::size_t runs = (depth + narrow_run - 1) / narrow_run;
-    for_each_tile<V, V::int8_tile_rows>(
+    for_each_tile<V, Arithmetic::int8>(
         product, [&](auto rows, std::size_t row, std::size_t panel, float* sums) {
             narrow_tile<V, rows.value>({input.values + row * depth, input.scales + row * groups,
                                         input.offsets + row * runs},

@@ -31,9 +31,9 @@ void quantise(const float* values, std::size_t count, Operand operand, Quantised
             sum += whole;
         }
         *row.scales++ = largest / 127.0F;
-        *row.offsets++ = -128 * V::first_as_int(V::splat(V::sum(sum)));
+        *row.offsets++ = V::sums == Sums::plain ? 0 : -128 * V::first_as_int(V::splat(V::sum(sum)));
     }
-    finish_row<V>(row.values, count, operand == Operand::inputs);
+    finish_row<V>(row.values, count, operand == Operand::inputs && V::sums != Sums::plain);
 }
 
 /// Sums of one register tile, in memory: [rows, tile_width].
@@ -48,33 +48,56 @@ EARFUL_INLINE std::size_t vector_stride(std::size_t panel_size, std::size_t colu
     return V::lanes == panel_width ? panel_size : V::lanes * column_size;
 }
 
-template <class V>
-void finish_tile(const Product& product, const float* sums, std::size_t first_row, std::size_t rows,
-                 std::size_t first_column) {
-    const std::size_t columns = smaller(tile_width<V>, product.columns - first_column);
-    const Activation activation = product.activation;
+/// Adds the bias to a tile's sums, and stores what `activate` makes of them.
+template <class V, class Activate>
+EARFUL_INLINE void store_tile(const Product& product, const float* sums, std::size_t first_row,
+                              std::size_t rows, std::size_t first_column, Activate activate) {
+    const std::size_t columns = product.columns - first_column;
+    const std::size_t stride = product.output_stride;
     const bool accumulate = product.accumulate;
     const float* bias = product.bias + first_column;
-    for (std::size_t r = 0; r < rows; ++r) {
-        float* output = product.output + (first_row + r) * product.output_stride + first_column;
-        for (std::size_t c = 0; c < columns; c += V::lanes) {
-            auto value = V::load(sums + r * tile_width<V> + c) + V::load(bias + c);
-            value = activated<V>(activation, value);
-            if (accumulate) value += load_some<V>(output + c, columns - c);
-            store_some<V>(output + c, columns - c, value);
-        }
+    float* output = product.output + first_row * stride + first_column;
+    const auto store = [&](std::size_t c, std::size_t count) {
+        auto value = activate(V::load(sums + c) + V::load(bias + c));
+        if (accumulate) value += load_some<V>(output + c, count);
+        store_some<V>(output + c, count, value);
+    };
+    if (columns >= tile_width<V>) [[likely]] {
+        for (std::size_t r = 0; r < rows; ++r, sums += tile_width<V>, output += stride)
+            across_tile<V, 1>([&](std::size_t, std::size_t v) { store(v * V::lanes, V::lanes); });
+        return;
+    }
+    for (std::size_t r = 0; r < rows; ++r, sums += tile_width<V>, output += stride) {
+        for (std::size_t c = 0; c < columns; c += V::lanes) store(c, columns - c);
     }
 }
 
+template <class V, Arithmetic kind>
+[[gnu::flatten]] void finish_tile(const Product& product, const float* sums, std::size_t row,
+                                  std::size_t rows, std::size_t column) {
+    const Activation activation = product.activation;
+    const auto with = [&](auto activate) {
+        store_tile<V>(product, sums, row, rows, column, activate);
+    };
+    if (activation == Activation::none) return with([](auto x) { return x; });
+    if (activation == Activation::relu)
+        return with([](auto x) { return activated<V>(Activation::relu, x); });
+    if (activation == Activation::gelu && kind == Arithmetic::int8)
+        return with([](auto x) { return rough_gelu<V>(x); });
+    with([activation](auto x) { return activated<V>(activation, x); });
+}
+
 /// Covers a product with tiles. A strip of weights stays in cache while every row passes it.
-template <class V, std::size_t tile_rows, class Tile>
+template <class V, Arithmetic kind, class Tile>
 EARFUL_INLINE void for_each_tile(const Product& product, Tile tile) {
+    constexpr std::size_t tile_rows =
+        kind == Arithmetic::int8 ? V::int8_tile_rows : V::float_tile_rows;
     alignas(64) float sums[tile_rows * tile_width<V>];
     for (std::size_t column = 0; column < product.columns; column += tile_width<V>) {
         for (std::size_t row = 0; row < product.rows; row += tile_rows) {
             const std::size_t rows = smaller(tile_rows, product.rows - row);
             with_count<tile_rows>(rows, [&](auto n) { tile(n, row, column / panel_width, sums); });
-            finish_tile<V>(product, sums, row, rows, column);
+            finish_tile<V, kind>(product, sums, row, rows, column);
         }
     }
 }
@@ -90,12 +113,12 @@ EARFUL_INLINE void add_four(typename V::Ints (&dots)[rows][V::tile_vectors],
         columns[v] = V::load_ints(weights + v * vector_stride<V>(depth * panel_width, 4));
     EARFUL_UNROLL
     for (std::size_t r = 0; r < rows; ++r) {
-        std::int32_t four = 0;
-        std::memcpy(&four, inputs + r * depth, sizeof four);
-        const auto repeated = V::splat_int(four);
+        const auto four = splat_four<V>(inputs + r * depth);
         EARFUL_UNROLL
-        for (std::size_t v = 0; v < V::tile_vectors; ++v)
-            dots[r][v] = V::add_dot4(dots[r][v], columns[v], repeated);
+        for (std::size_t v = 0; v < V::tile_vectors; ++v) {
+            dots[r][v] = V::sums == Sums::narrow ? V::add_dot4(dots[r][v], columns[v], four)
+                                                 : V::add_dot4(dots[r][v], four, columns[v]);
+        }
     }
 }
 
@@ -141,7 +164,7 @@ template <class V>
 void multiply_int8(const Product& product, QuantisedRows input, WeightPanels weights) {
     const std::size_t depth = product.depth;
     const std::size_t groups = (depth + quantisation_group - 1) / quantisation_group;
-    for_each_tile<V, V::int8_tile_rows>(
+    for_each_tile<V, Arithmetic::int8>(
         product, [&](auto rows, std::size_t row, std::size_t panel, float* sums) {
             const QuantisedRows from_row{input.values + row * depth, input.scales + row * groups,
                                          nullptr};
@@ -167,7 +190,7 @@ template <class V, std::size_t rows>
 template <class V>
 void multiply_f32(const Product& product, const float* input, const float* weights) {
     const std::size_t depth = product.depth;
-    for_each_tile<V, V::float_tile_rows>(
+    for_each_tile<V, Arithmetic::f32>(
         product, [&](auto rows, std::size_t row, std::size_t panel, float* sums) {
             const Vectors columns{weights + panel * depth * panel_width, panel_width,
                                   vector_stride<V>(depth * panel_width, 1)};

@@ -4,11 +4,22 @@
 #include "models/kernels/simd/attention.h"
 #include "models/kernels/simd/elementwise.h"
 #include "models/kernels/simd/narrow_products.h"
+#include "models/kernels/simd/peak.h"
+#include "models/kernels/simd/tiled_byte_attention.h"
 
 namespace earful::simd {
 
 template <class V>
-constexpr Kernels kernel_table(const char* name) noexcept {
+inline constexpr ByteKernels byte_kernels{
+    .key_offset = V::sums == Sums::plain ? 0 : 128,
+    .store = store_bytes<V>,
+    .attend = attend_bytes<V>,
+    .weigh = weigh_bytes<V>,
+    .mix = mix_bytes<V>,
+};
+
+template <class V>
+constexpr Kernels kernel_table(const char* name, const ByteKernels* bytes) noexcept {
     Kernels table{
         .name = name,
         .sums = V::sums,
@@ -17,6 +28,7 @@ constexpr Kernels kernel_table(const char* name) noexcept {
         .multiply_f32 = multiply_f32<V>,
         .attend_tiled = attend_tiled<V>,
         .attend_half = attend_half<V>,
+        .bytes = bytes,
         .activate = activate<V>,
         .layer_norm = layer_norm<V>,
         .rms_norm = rms_norm<V>,
@@ -26,6 +38,7 @@ constexpr Kernels kernel_table(const char* name) noexcept {
         .to_half = to_half<V>,
         .from_half = from_half<V>,
         .add_filtered = add_filtered<V>,
+        .run_bare_loop = run_bare_loop<V>,
     };
     if constexpr (V::sums == Sums::narrow) {
         table.quantise = quantise_narrow<V>;

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <numbers>
 
 // The kernels in this folder are written once, over a traits class `V` that wraps one instruction
-// set (see avx2.cpp). Each `V` is private to its file, so no instantiation is shared between files.
+// set (see avx2_vectors.h). Each `V` is private to its file, so no instantiation is shared between
+// files.
 
 #define EARFUL_INLINE [[gnu::always_inline]] inline
 #define EARFUL_UNROLL _Pragma("GCC unroll 16")
@@ -52,6 +54,21 @@ EARFUL_INLINE void store_some(float* values, std::size_t count, typename V::Floa
     }
     const auto spilled = vector;
     std::memcpy(values, &spilled, count * sizeof(float));
+}
+
+/// Four bytes in every lane.
+template <class V>
+EARFUL_INLINE typename V::Ints splat_four(const std::int8_t* bytes) {
+    std::int32_t four = 0;
+    std::memcpy(&four, bytes, sizeof four);
+    return V::splat_int(four);
+}
+
+/// Decoding streams keys and values from memory, once each; this many bytes are fetched ahead.
+inline constexpr std::size_t prefetch_distance = 2048;
+
+EARFUL_INLINE void prefetch_after(const void* address) {
+    __builtin_prefetch(static_cast<const char*>(address) + prefetch_distance);
 }
 
 /// 2^x for x <= 100, to a relative error of 2e-7. Stops at 2^-100, clear of slow denormals.

@@ -1,0 +1,120 @@
+#include "models/checkpoint/packed_cache.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <xxhash.h>
+
+#include <chrono>
+#include <optional>
+
+#include "support/error.h"
+#include "support/file.h"
+#include "support/fingerprint.h"
+#include "support/text.h"
+
+namespace earful {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr int format_version = 1;
+/// A hash of the sources in models/, so that no change to the packing can meet an older entry.
+constexpr std::string_view code_version =
+#include "source_hash.inc"
+    ;
+constexpr std::uintmax_t least_checkpoint_bytes = 32U << 20U;
+/// Transcripts need the disk more.
+constexpr std::uintmax_t least_free_bytes = 1U << 30U;
+/// In each checkpoint's folder, a link to the checkpoint.
+constexpr const char* link_name = "checkpoint";
+
+std::optional<fs::path> user_root() {
+    if (const auto chosen = environment("EARFUL_PACKED_CACHE"))
+        return *chosen == "off" ? std::nullopt : std::optional<fs::path>(*chosen);
+    if (const auto cache = environment("XDG_CACHE_HOME")) return fs::path(*cache) / "earful/packed";
+    if (const auto home = environment("HOME")) return fs::path(*home) / ".cache/earful/packed";
+    return std::nullopt;
+}
+
+/// Also the drafts that a killed process left.
+void remove_orphans_in(const fs::path& root) {
+    std::error_code ignored;
+    const auto long_ago = fs::file_time_type::clock::now() - std::chrono::hours(1);
+    for (const fs::path& folder : fs::directory_iterator(root, ignored)) {
+        if (!fs::is_symlink(folder / link_name, ignored)) continue;  // It is not ours.
+        if (fs::status(folder / link_name, ignored).type() == fs::file_type::not_found)
+            fs::remove_all(folder, ignored);
+        for (const fs::path& file : fs::directory_iterator(folder, ignored)) {
+            if (file.extension() == ".part" && fs::last_write_time(file, ignored) < long_ago)
+                fs::remove(file, ignored);
+        }
+    }
+}
+
+}  // namespace
+
+std::shared_ptr<const PackedCache> PackedCache::of(const std::vector<fs::path>& shards) try {
+    std::uintmax_t bytes = 0;
+    for (const fs::path& shard : shards) bytes += fs::file_size(shard);
+    const auto root = user_root();
+    if (!root || bytes < least_checkpoint_bytes) return nullptr;
+    return std::make_shared<const PackedCache>(*root, shards);
+} catch (const fs::filesystem_error&) {
+    return nullptr;
+}
+
+void PackedCache::remove_orphans() {
+    if (const auto root = user_root()) remove_orphans_in(*root);
+}
+
+PackedCache::PackedCache(fs::path root, const std::vector<fs::path>& shards)
+    : root_(std::move(root)),
+      source_(fs::canonical(shards.front())),
+      folder_(root_ / fingerprint_of(source_.string())),
+      stamp_(code_version) {
+    for (const fs::path& shard : shards) stamp_ += fingerprint_of_file(shard);
+}
+
+fs::path PackedCache::file_of(const std::string& name) const {
+    return folder_ / fingerprint_of(name);
+}
+
+std::string PackedCache::trailer(const std::string& name, std::span<const std::byte> bytes) const {
+    return fmt::format("\nearful-packed {} {} {:016x}\n", format_version,
+                       fingerprint_of(stamp_ + name), XXH3_64bits(bytes.data(), bytes.size()));
+}
+
+std::shared_ptr<const std::byte> PackedCache::find(const std::string& name, std::size_t size) const
+    try {
+    const File file(file_of(name), O_RDONLY | O_NONBLOCK);
+    const std::size_t whole = size + trailer(name, {}).size();
+    if (file.size() != whole) return nullptr;
+    // Entries are replaced and never rewritten, so a mapping stays good.
+    void* const memory =
+        ::mmap(nullptr, whole, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file.descriptor(), 0);
+    if (memory == MAP_FAILED) return nullptr;
+    std::shared_ptr<const std::byte> bytes(
+        static_cast<const std::byte*>(memory),
+        [memory, whole](const std::byte* /*unused*/) { ::munmap(memory, whole); });
+    const std::string_view stored(static_cast<const char*>(memory) + size, whole - size);
+    return stored == trailer(name, {bytes.get(), size}) ? bytes : nullptr;
+} catch (const Error&) {
+    return nullptr;
+}
+
+void PackedCache::keep(const std::string& name, std::span<const std::byte> bytes) const try {
+    if (!fs::is_symlink(folder_ / link_name)) {
+        remove_orphans_in(root_);
+        fs::create_directories(folder_);
+        fs::create_symlink(source_, folder_ / link_name);
+    }
+    if (fs::space(folder_).available < bytes.size() + least_free_bytes) return;
+    DraftFile draft(file_of(name));
+    draft.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    draft.write(trailer(name, bytes));
+    draft.commit_unsynced();  // What a power cut spoils, the checksum finds.
+} catch (const std::runtime_error&) {
+    return;  // The next run will do the work again.
+}
+
+}  // namespace earful

@@ -1,0 +1,62 @@
+#include "models/limits.h"
+
+#include <chrono>
+#include <vector>
+
+#include "models/kernels/buffer.h"
+
+namespace earful {
+namespace {
+
+/// The best of several tries, in which each thread calls `work(its index)`. That returns how much
+/// it did, the same for all.
+template <class Work>
+double best_rate(ThreadPool& pool, const Work& work) {
+    constexpr int tries = 9;
+    double best = 0;
+    std::vector<std::size_t> done(pool.size());
+    for (int i = 0; i < tries; ++i) {
+        const auto start = std::chrono::steady_clock::now();
+        pool.for_each(pool.size(), [&](std::size_t index) { done[index] = work(index); });
+        const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+        best = std::max(best, static_cast<double>(done.front()) / taken.count());
+    }
+    return best;
+}
+
+double product_rate(Compute& compute, Arithmetic kind) {
+    constexpr std::size_t rounds = 200'000;
+    return best_rate(compute.pool(), [&](std::size_t /*index*/) {
+        Buffer<float> scratch(bare_loop_scratch);
+        std::fill_n(scratch.data(), bare_loop_scratch, 0.0F);
+        return compute.kernels().run_bare_loop(kind, rounds, scratch.data());
+    });
+}
+
+double read_rate(Compute& compute) {
+    constexpr std::size_t bytes = 256U << 20U;  // More than the caches hold.
+    const std::size_t share = bytes / sizeof(float) / compute.pool().size();
+    Buffer<float> values(bytes / sizeof(float));
+    std::fill_n(values.data(), bytes / sizeof(float), 1.0F);
+    return best_rate(compute.pool(), [&](std::size_t index) {
+        compute.kernels().maximum(values.data() + index * share, share);
+        return share * sizeof(float);
+    });
+}
+
+}  // namespace
+
+double Limits::seconds_for(const Effort& effort) const {
+    if (bytes == 0) return 0;
+    return std::max(static_cast<double>(effort.int8_products) / int8_products +
+                        static_cast<double>(effort.float_products) / float_products,
+                    static_cast<double>(effort.bytes) / bytes);
+}
+
+Limits measure_limits(Compute& compute) {
+    if (compute.kernels().run_bare_loop == nullptr) return {};
+    return {product_rate(compute, Arithmetic::int8), product_rate(compute, Arithmetic::f32),
+            read_rate(compute)};
+}
+
+}  // namespace earful

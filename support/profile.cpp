@@ -1,0 +1,92 @@
+#include "support/profile.h"
+
+#include <atomic>
+#include <ctime>
+
+namespace earful {
+namespace {
+
+struct Counters {
+    std::atomic<std::int64_t> nanoseconds;
+    std::atomic<std::size_t> int8_products;
+    std::atomic<std::size_t> float_products;
+    std::atomic<std::size_t> bytes;
+};
+
+struct Profile {
+    std::atomic<bool> is_on;
+    std::array<Counters, stage_count> stages;
+};
+
+Profile& profile() {
+    static constinit Profile instance{};
+    return instance;
+}
+
+struct ThreadState {
+    Stage stage = Stage::other;
+    std::int64_t since = 0;  ///< On the thread's own clock, which starts with it.
+};
+
+ThreadState& this_thread() {
+    thread_local constinit ThreadState state;
+    return state;
+}
+
+/// Those of the calling thread's stage, if there is a profile.
+Counters* counters() {
+    if (!profile().is_on.load(std::memory_order_relaxed)) return nullptr;
+    return &profile().stages.at(static_cast<std::size_t>(this_thread().stage));
+}
+
+void switch_to(Stage stage) {
+    if (Counters* own = counters()) {
+        timespec time{};
+        ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+        const std::int64_t now = time.tv_sec * 1'000'000'000 + time.tv_nsec;
+        own->nanoseconds += now - this_thread().since;
+        this_thread().since = now;
+    }
+    this_thread().stage = stage;
+}
+
+}  // namespace
+
+void start_profile() {
+    profile().is_on = true;
+    this_thread().stage = Stage::loading;  // All that came before.
+    switch_to(Stage::other);
+}
+
+std::array<StageTotal, stage_count> profile_totals() {
+    switch_to(current_stage());
+    std::array<StageTotal, stage_count> totals;
+    for (std::size_t i = 0; i < stage_count; ++i) {
+        const Counters& own = profile().stages.at(i);
+        totals.at(i) = {static_cast<double>(own.nanoseconds) / 1e9,
+                        {own.int8_products, own.float_products, own.bytes}};
+    }
+    return totals;
+}
+
+Stage current_stage() {
+    return this_thread().stage;
+}
+
+void count_effort(const Effort& effort) {
+    if (Counters* own = counters()) {
+        own->int8_products += effort.int8_products;
+        own->float_products += effort.float_products;
+        own->bytes += effort.bytes;
+    }
+}
+
+StageScope::StageScope(Stage stage) : outer_(current_stage()) {
+    switch_to(stage);
+}
+
+StageScope::~StageScope() {
+    switch_to(outer_);
+}
+
+}  // namespace earful
