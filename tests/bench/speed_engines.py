@@ -38,19 +38,19 @@ BEST = {
         "batched ct2",
         "whisper.cpp q8_0.bin",
         "sherpa-onnx sherpa workers=2 padding=10",
-        "openvino openvino-int8",
+        "openvino openvino-weights workers=2",
     ],
     "clips": [
         "batched ct2 workers=2",
         "whisper.cpp q8_0.bin workers=2 padding=10 timestamps=0",
         "sherpa-onnx sherpa workers=2 padding=10",
-        "openvino openvino-int8 workers=2",
+        "openvino openvino-weights workers=2",
     ],
     "start": [
         "sequential ct2 vad=0 timestamps=0",
         "whisper.cpp q8_0.bin padding=10 timestamps=0",
         NATIVE_SHERPA,
-        "openvino openvino-int8",
+        "openvino openvino-weights",
     ],
 }
 
