@@ -1,6 +1,7 @@
 #include "models/limits.h"
 
-#include <chrono>
+#include <ctime>
+#include <new>
 #include <vector>
 
 #include "models/kernels/buffer.h"
@@ -8,18 +9,26 @@
 namespace earful {
 namespace {
 
+std::int64_t thread_nanoseconds() {
+    timespec time{};
+    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+}
+
 /// The best of several tries, in which each thread calls `work(its index)`. That returns how much
-/// it did, the same for all.
+/// it did. Time is the threads' own, as in a profile, so that sharing a core does not count.
 template <class Work>
 double best_rate(ThreadPool& pool, const Work& work) {
     constexpr int tries = 9;
     double best = 0;
-    std::vector<std::size_t> done(pool.size());
+    std::vector<double> rates(pool.size());
     for (int i = 0; i < tries; ++i) {
-        const auto start = std::chrono::steady_clock::now();
-        pool.for_each(pool.size(), [&](std::size_t index) { done[index] = work(index); });
-        const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-        best = std::max(best, static_cast<double>(done.front()) / taken.count());
+        pool.for_each(pool.size(), [&](std::size_t index) {
+            const std::int64_t start = thread_nanoseconds();
+            const auto done = static_cast<double>(work(index));
+            rates[index] = 1e9 * done / static_cast<double>(thread_nanoseconds() - start + 1);
+        });
+        best = std::max(best, std::ranges::min(rates));
     }
     return best;
 }
@@ -53,10 +62,12 @@ double Limits::seconds_for(const Effort& effort) const {
                     static_cast<double>(effort.bytes) / bytes);
 }
 
-Limits measure_limits(Compute& compute) {
+Limits measure_limits(Compute& compute) try {
     if (compute.kernels().run_bare_loop == nullptr) return {};
     return {product_rate(compute, Arithmetic::int8), product_rate(compute, Arithmetic::f32),
             read_rate(compute)};
+} catch (const std::bad_alloc&) {
+    return {};
 }
 
 }  // namespace earful

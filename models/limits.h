@@ -15,7 +15,7 @@ struct Limits {
     double seconds_for(const Effort& effort) const;
 };
 
-/// Takes about half a second. Without vector kernels, all are zero.
+/// Takes about half a second and 256 MB. Without those, or vector kernels, all are zero.
 Limits measure_limits(Compute& compute);
 
 }  // namespace earful

@@ -132,6 +132,8 @@ public:
     virtual std::unique_ptr<ClipStream> open_clip() = 0;
     /// A clip whose cost follows its length, if need be by approximating the model.
     virtual std::unique_ptr<ClipStream> open_quick_clip() { return open_clip(); }
+    /// Whether those approximate it so well that files should be given them first.
+    virtual bool quick_clips_suffice() const { return false; }
     virtual std::unique_ptr<DecodeBatch> open_batch() = 0;
 
     /// Decodes one clip by itself.

@@ -41,11 +41,13 @@ void remove_orphans_in(const fs::path& root) {
     std::error_code ignored;
     const auto long_ago = fs::file_time_type::clock::now() - std::chrono::hours(1);
     for (const fs::path& folder : fs::directory_iterator(root, ignored)) {
-        if (!fs::is_symlink(folder / link_name, ignored)) continue;  // It is not ours.
-        if (fs::status(folder / link_name, ignored).type() == fs::file_type::not_found)
+        const fs::path source = fs::read_symlink(folder / link_name, ignored);
+        if (folder.filename() != fingerprint_of(source.string())) continue;  // It is not ours.
+        if (fs::status(source, ignored).type() == fs::file_type::not_found)
             fs::remove_all(folder, ignored);
         for (const fs::path& file : fs::directory_iterator(folder, ignored)) {
-            if (file.extension() == ".part" && fs::last_write_time(file, ignored) < long_ago)
+            if (file.filename().string().starts_with(".earful-") &&
+                fs::last_write_time(file, ignored) < long_ago)
                 fs::remove(file, ignored);
         }
     }
@@ -63,8 +65,10 @@ std::shared_ptr<const PackedCache> PackedCache::of(const std::vector<fs::path>& 
     return nullptr;
 }
 
-void PackedCache::remove_orphans() {
+void PackedCache::remove_orphans() try {
     if (const auto root = user_root()) remove_orphans_in(*root);
+} catch (const fs::filesystem_error&) {
+    return;  // Another process was deleting them too.
 }
 
 PackedCache::PackedCache(fs::path root, const std::vector<fs::path>& shards)
@@ -103,8 +107,8 @@ std::shared_ptr<const std::byte> PackedCache::find(const std::string& name, std:
 }
 
 void PackedCache::keep(const std::string& name, std::span<const std::byte> bytes) const try {
+    if (!is_swept_.exchange(true)) remove_orphans_in(root_);
     if (!fs::is_symlink(folder_ / link_name)) {
-        remove_orphans_in(root_);
         fs::create_directories(folder_);
         fs::create_symlink(source_, folder_ / link_name);
     }

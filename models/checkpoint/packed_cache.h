@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <filesystem>
 #include <memory>
@@ -33,6 +34,7 @@ private:
     std::filesystem::path source_;
     std::filesystem::path folder_;
     std::string stamp_;  ///< Changes with the weights and with the code.
+    mutable std::atomic<bool> is_swept_ = false;
 };
 
 }  // namespace earful

@@ -40,15 +40,16 @@ public:
 
     const Capabilities& capabilities() const override { return description_->capabilities; }
     std::unique_ptr<ClipStream> open_clip() override {
-        // Quick clips cost tiny, base and small no accuracy. Larger models have not been measured.
-        constexpr std::size_t most_measured_layers = 12;
-        if (network_.compute().precision() == Precision::int8 &&
-            network_.config().encoder.layers <= most_measured_layers)
-            return open_quick_clip();
         return std::make_unique<Clip>(network_, description_->vocabulary, Clip::Encoding::exact);
     }
     std::unique_ptr<ClipStream> open_quick_clip() override {
         return std::make_unique<Clip>(network_, description_->vocabulary, Clip::Encoding::quick);
+    }
+    // They cost tiny, base and small no accuracy. Larger models have not been measured.
+    bool quick_clips_suffice() const override {
+        constexpr std::size_t most_measured_layers = 12;
+        return network_.compute().precision() == Precision::int8 &&
+               network_.config().encoder.layers <= most_measured_layers;
     }
     std::unique_ptr<DecodeBatch> open_batch() override {
         const Config& config = network_.config();
@@ -56,10 +57,11 @@ public:
             config.encoder.positions *
             KeyValueCache::bytes_per_frame(config.decoder.layers, config.decoder.attention,
                                            CacheUse::source, network_.compute());
-        // Once the clips outweigh the weights that they share, more of them gain little.
+        // With two cores, a fifth and a sixth clip save 3% of the time for 13% more memory.
+        const std::size_t worthwhile = std::max<std::size_t>(4, network_.compute().pool().size());
         return std::make_unique<SearchBatch>(
             network_.decoder(), network_.compute(),
-            SearchBatch::clips_within(std::size_t{1} << 30U, bytes_per_clip));
+            std::min(worthwhile, SearchBatch::clips_within(std::size_t{1} << 30U, bytes_per_clip)));
     }
 
 private:

@@ -42,7 +42,7 @@ void RecordingDecoder::finish() {
 }
 
 void RecordingDecoder::hold(Open& open, Window window) {
-    auto clip = decoding_.recogniser.open_clip();
+    auto clip = open_clip(decoding_.recogniser.quick_clips_suffice());
     clip->append(window.audio());
     auto scores = clip->detect_language(decoding_.cancellation);
     open.result.vote = LanguageTally::vote_of(scores, window.speech_length());
@@ -140,11 +140,17 @@ void RecordingDecoder::next_round(Open& open, Part& part) {
     }
 }
 
+std::unique_ptr<ClipStream> RecordingDecoder::open_clip(bool is_quick) const {
+    return is_quick ? decoding_.recogniser.open_quick_clip() : decoding_.recogniser.open_clip();
+}
+
 std::unique_ptr<ClipStream> RecordingDecoder::open_clip(Part& part, Attempt& attempt) const {
     if (part.encoded) return std::move(part.encoded);
     const Window& window = part.review->window();
-    auto clip = attempt.is_retry ? decoding_.recogniser.open_quick_clip()
-                                 : decoding_.recogniser.open_clip();
+    // A whole window's retry gets the other kind of clip, so that it is a second opinion.
+    const bool is_whole = attempt.run.last - attempt.run.first == window.pieces().size();
+    auto clip =
+        open_clip(!is_whole || decoding_.recogniser.quick_clips_suffice() != attempt.is_retry);
     clip->append(window.audio(attempt.run));
     if (attempt.is_retry &&
         decoding_.languages.empty()) {  // What was skipped may be in another language.

@@ -71,6 +71,7 @@ private:
     void start(Open& open, Window window, const std::string& language,
                std::unique_ptr<ClipStream> encoded = nullptr);
     void next_round(Open& open, Part& part);
+    std::unique_ptr<ClipStream> open_clip(bool is_quick) const;
     std::unique_ptr<ClipStream> open_clip(Part& part, Attempt& attempt) const;
     void close_if_done(Open& open);
 

@@ -116,10 +116,12 @@ def test_any_encoding_gives_the_same_segments(earful, name, options):
 def test_times_follow_the_containers_clock(earful, name, options, delays):
     ffmpeg("-i", SAMPLE, *options, "-c:a", "libopus", earful.folder / name)
     plain, moved = (
-        earful("vad", path, "--vad", "builtin", "-f", "json").json()["segments"]
+        earful("vad", path, "--vad", "builtin", "--preset", "tight", "-f", "json").json()[
+            "segments"
+        ]
         for path in (SAMPLE, name)
     )
-    shifts = [moved[0]["start"] - plain[0]["start"], moved[-1]["end"] - plain[-1]["end"]]
+    shifts = [moved[i]["start"] - plain[i]["start"] for i in (0, -1)]  # Onsets are sharp.
     assert shifts == pytest.approx(delays, abs=0.08)
 
 

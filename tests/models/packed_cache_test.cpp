@@ -8,6 +8,7 @@
 #include "models/checkpoint/safetensors.h"
 #include "models/kernels/cpu.h"
 #include "models/layers/linear.h"
+#include "support/fingerprint.h"
 
 namespace earful::test {
 namespace {
@@ -64,6 +65,11 @@ TEST_CASE("the packed cache forgets checkpoints that are gone, and nothing else"
     keep("kept");
     fs::create_directory(root / "notes");
     const fs::path note = folder.write("cache/notes/mine.txt", "text");
+    fs::create_symlink(folder.path() / "gone", root / "notes/checkpoint");
+    const fs::path draft =
+        root / fingerprint_of(fs::canonical(folder.path() / "kept").string()) / ".earful-1-0.part";
+    std::ofstream(draft) << "left by a killed run";
+    fs::last_write_time(draft, fs::last_write_time(draft) - std::chrono::hours(2));
     fs::remove(folder.path() / "gone");
     keep("new");
     CHECK(entries_under(root).size() == 3);

@@ -98,7 +98,12 @@ void rms_norm(const float* input, const float* gain, float epsilon, float* outpu
 template <class V>
 float maximum(const float* values, std::size_t count) {
     auto largest = V::splat(-infinity);
-    for (std::size_t i = 0; i < count; i += V::lanes) {
+    std::size_t i = 0;
+    for (; i + 4 * V::lanes <= count; i += 4 * V::lanes) {
+        const auto at = [&](std::size_t v) { return V::load(values + i + v * V::lanes); };
+        largest = V::max(largest, V::max(V::max(at(0), at(1)), V::max(at(2), at(3))));
+    }
+    for (; i < count; i += V::lanes) {
         largest = V::max(largest, load_some<V>(values + i, count - i, -infinity));
     }
     return V::largest(largest);
