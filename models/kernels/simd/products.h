@@ -96,6 +96,8 @@ EARFUL_INLINE void for_each_tile(const Product& product, Tile tile) {
     for (std::size_t column = 0; column < product.columns; column += tile_width<V>) {
         for (std::size_t row = 0; row < product.rows; row += tile_rows) {
             const std::size_t rows = smaller(tile_rows, product.rows - row);
+            for (std::size_t r = row; r < row + rows; ++r)  // They arrive while the tile is summed.
+                __builtin_prefetch(product.output + r * product.output_stride + column, 1);
             with_count<tile_rows>(rows, [&](auto n) { tile(n, row, column / panel_width, sums); });
             finish_tile<V, kind>(product, sums, row, rows, column);
         }
