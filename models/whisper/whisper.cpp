@@ -45,7 +45,7 @@ public:
     std::unique_ptr<ClipStream> open_quick_clip() override {
         return std::make_unique<Clip>(network_, description_->vocabulary, Clip::Encoding::quick);
     }
-    // They cost tiny, base and small no accuracy. Larger models have not been measured.
+    // They cost base and small no accuracy. Larger models have not been measured.
     bool quick_clips_suffice() const override {
         constexpr std::size_t most_measured_layers = 12;
         return network_.compute().precision() == Precision::int8 &&
@@ -57,8 +57,9 @@ public:
             config.encoder.positions *
             KeyValueCache::bytes_per_frame(config.decoder.layers, config.decoder.attention,
                                            CacheUse::source, network_.compute());
-        // With two cores, a fifth and a sixth clip save 3% of the time for 13% more memory.
-        const std::size_t worthwhile = std::max<std::size_t>(4, network_.compute().pool().size());
+        // With few cores, each further clip costs more in memory than it saves in time.
+        const std::size_t least = bytes_per_clip < (16U << 20U) ? 4 : 2;
+        const std::size_t worthwhile = std::max(least, network_.compute().pool().size());
         return std::make_unique<SearchBatch>(
             network_.decoder(), network_.compute(),
             std::min(worthwhile, SearchBatch::clips_within(std::size_t{1} << 30U, bytes_per_clip)));
