@@ -114,7 +114,8 @@ NamedDetector load_detector_for(const SegmentOptions& options, Compute& compute,
         const bool is_causal = options.lookahead && *options.lookahead < least_useful_lookahead;
         gate = is_causal ? default_live_gate() : default_gate();
     }
-    const bool needs_the_model = options.events || options.preset == makers_preset || options.least_certainty > 0;
+    const bool needs_the_model =
+        options.events || options.preset == makers_preset || options.least_certainty > 0;
     NamedDetector detector = load_detector(gate, compute, observer, cancellation,
                                            needs_the_model ? Fallback::none : Fallback::builtin);
     if (options.events && detector.model->classes() < all_labels.size())

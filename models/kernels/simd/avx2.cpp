@@ -5,7 +5,9 @@
 namespace earful {
 namespace {
 
-struct Avx2 : Avx2Vectors<Avx2> {
+struct Tag {};
+
+struct Avx2 : Avx2Vectors<Tag> {
     static constexpr std::size_t int8_tile_rows = 6;
     static constexpr Sums sums = Sums::narrow;
 

@@ -6,8 +6,9 @@
 
 namespace earful {
 
-/// The traits that AVX2 and AVX-VNNI share. `Own` keeps each file's copy private to it.
-template <class Own>
+/// The traits that AVX2 and AVX-VNNI share. A `Tag` from an unnamed namespace keeps each file's
+/// copy private to it.
+template <class Tag>
 struct Avx2Vectors {
     using Floats = __m256;
     using Ints = std::int32_t __attribute__((vector_size(32)));

@@ -5,7 +5,9 @@
 namespace earful {
 namespace {
 
-struct AvxVnni : Avx2Vectors<AvxVnni> {
+struct Tag {};
+
+struct AvxVnni : Avx2Vectors<Tag> {
     static constexpr std::size_t int8_tile_rows = 6;
     static constexpr Sums sums = Sums::wide;
 
