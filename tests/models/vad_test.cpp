@@ -173,7 +173,7 @@ TEST_CASE("the built-in gate finds speech in noise, at any level", "[vad]") {
     CAPTURE(gain);
     // FireRedVAD puts its speech from 0.71 to 8.81 s.
     const auto speech = read_audio(fixture("../../assets/sample.flac"));
-    constexpr std::size_t lead = 5 * sample_rate;
+    constexpr std::size_t lead = 5 * std::size_t{sample_rate};
     auto audio = noise(speech.size() + 2 * lead, 1, 0.01F * gain);
     for (std::size_t i = 0; i < speech.size(); ++i) audio[lead + i] += gain * speech[i];
 
