@@ -1,6 +1,5 @@
 #include "models/limits.h"
 
-#include <ctime>
 #include <new>
 #include <vector>
 
@@ -8,12 +7,6 @@
 
 namespace earful {
 namespace {
-
-std::int64_t thread_nanoseconds() {
-    timespec time{};
-    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return time.tv_sec * 1'000'000'000 + time.tv_nsec;
-}
 
 /// The best of several tries, in which each thread calls `work(its index)`. That returns how much
 /// it did. Time is the threads' own, as in a profile, so that sharing a core does not count.

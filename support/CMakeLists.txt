@@ -10,5 +10,6 @@ earful_library(
   text.cpp
   text_file.cpp
   thread_pool.cpp
+  user_folders.cpp
 )
 target_link_libraries(earful_support PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::pcre2 PkgConfig::utf8proc)

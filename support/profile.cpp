@@ -41,9 +41,7 @@ Counters* counters() {
 
 void switch_to(Stage stage) {
     if (Counters* own = counters()) {
-        timespec time{};
-        ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-        const std::int64_t now = time.tv_sec * 1'000'000'000 + time.tv_nsec;
+        const std::int64_t now = thread_nanoseconds();
         own->nanoseconds += now - this_thread().since;
         this_thread().since = now;
     }
@@ -51,6 +49,12 @@ void switch_to(Stage stage) {
 }
 
 }  // namespace
+
+std::int64_t thread_nanoseconds() {
+    timespec time{};
+    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+}
 
 void start_profile() {
     profile().is_on = true;

@@ -112,6 +112,7 @@ public:
     }
     std::unique_ptr<DecodeBatch> open_batch() override {
         const StackConfig& decoder = description_->config.decoder;
+        // At most: the audio's frames are narrower than the tokens' in int8.
         const std::size_t bytes_per_clip =
             (conformer::longest_clip / conformer::samples_per_state + usual_tokens) *
             KeyValueCache::bytes_per_frame(decoder.layers, decoder.attention, CacheUse::decoding,

@@ -11,7 +11,7 @@
 #include "support/error.h"
 #include "support/file.h"
 #include "support/fingerprint.h"
-#include "support/text.h"
+#include "support/user_folders.h"
 
 namespace earful {
 namespace fs = std::filesystem;
@@ -29,10 +29,9 @@ constexpr std::uintmax_t least_free_bytes = 1U << 30U;
 constexpr const char* link_name = "checkpoint";
 
 std::optional<fs::path> user_root() {
-    if (const auto chosen = environment("EARFUL_PACKED_CACHE"))
-        return *chosen == "off" ? std::nullopt : std::optional<fs::path>(*chosen);
-    if (const auto cache = environment("XDG_CACHE_HOME")) return fs::path(*cache) / "earful/packed";
-    if (const auto home = environment("HOME")) return fs::path(*home) / ".cache/earful/packed";
+    if (const auto chosen = path_variable("EARFUL_PACKED_CACHE"))
+        return *chosen == "off" ? std::nullopt : chosen;
+    if (const auto cache = user_cache_folder()) return *cache / "earful/packed";
     return std::nullopt;
 }
 

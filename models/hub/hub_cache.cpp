@@ -5,18 +5,11 @@
 #include "support/error.h"
 #include "support/file.h"
 #include "support/text.h"
+#include "support/user_folders.h"
 
 namespace earful {
 namespace fs = std::filesystem;
 namespace {
-
-/// Python expands a leading "~" in these variables, so settings files often hold one.
-std::optional<fs::path> path_variable(const char* name) {
-    const auto value = environment(name);
-    const auto home = environment("HOME");
-    if (value && home && value->starts_with("~/")) return *home + value->substr(1);
-    return value;
-}
 
 fs::path cache_root() {
     if (const auto root = path_variable("HF_HUB_CACHE")) return *root;
@@ -36,8 +29,7 @@ bool is_hex(const std::string& text, std::size_t digits) {
 
 fs::path hugging_face_home() {
     if (const auto home = path_variable("HF_HOME")) return *home;
-    if (const auto cache = path_variable("XDG_CACHE_HOME")) return *cache / "huggingface";
-    if (const auto home = path_variable("HOME")) return *home / ".cache" / "huggingface";
+    if (const auto cache = user_cache_folder()) return *cache / "huggingface";
     fail("there is no folder to keep models in; set HF_HOME or HOME");
 }
 

@@ -12,6 +12,7 @@
 #include "models/hub/content_hash.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "support/user_folders.h"
 
 namespace earful {
 namespace fs = std::filesystem;
@@ -48,8 +49,8 @@ std::string read_endpoint() {
 std::string read_token() {
     std::string token(trim(environment("HF_TOKEN").value_or("")));
     if (token.empty()) {
-        const auto path = environment("HF_TOKEN_PATH");
-        std::ifstream(path ? fs::path(*path) : hugging_face_home() / "token") >> token;
+        const auto path = path_variable("HF_TOKEN_PATH");
+        std::ifstream(path ? *path : hugging_face_home() / "token") >> token;
     }
     if (std::any_of(token.begin(), token.end(), [](char c) { return c <= ' ' || c > '~'; })) {
         fail("the Hugging Face token holds spaces or control characters; set HF_TOKEN again");

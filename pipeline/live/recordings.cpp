@@ -48,8 +48,10 @@ Samples duration_of(const fs::path& track) {
 
 }  // namespace
 
-void mark_unfinished(const fs::path& events) {
+void mark_unfinished(const fs::path& events) try {
     write_file_atomically(mark_of(events), "");
+} catch (const Error&) {
+    return;  // The session says so when its own files cannot be written.
 }
 
 void mark_finished(const fs::path& events) {

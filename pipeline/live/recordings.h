@@ -9,7 +9,7 @@
 namespace earful {
 
 /// Leaves a hidden note beside a session's files, since a transcript that is absent may only have
-/// been renamed. Removing the note never fails.
+/// been renamed. Neither throws: a full disk must not end the transcription.
 void mark_unfinished(const std::filesystem::path& events);
 void mark_finished(const std::filesystem::path& events);
 

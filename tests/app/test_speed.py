@@ -1,5 +1,6 @@
 """The packed cache and the profile. How fast things are is for the benchmarks to say."""
 
+import os
 import re
 
 import pytest
@@ -22,7 +23,7 @@ def test_the_packed_cache_is_used_mended_and_changes_nothing(earful, published):
 
     expected = transcribe("off")
     assert not (earful.folder / "off").exists()
-    assert transcribe(cache) == expected
+    assert transcribe("~/" + os.path.relpath(cache, os.environ["HOME"])) == expected
     written = entries()
     assert len(written) > 40
     assert transcribe(cache) == expected

@@ -50,6 +50,11 @@ TEST_CASE("a recording that a crash cut short is completed, and moves with its a
     CHECK(audio_of(transcript, folder.path() / "call.json").empty());
 }
 
+TEST_CASE("a recording goes on when it cannot be marked", "[live]") {
+    const TemporaryFolder folder;
+    CHECK_NOTHROW(mark_unfinished(folder.write("not a folder", "") / "call.jsonl"));
+}
+
 TEST_CASE("tracks are summed into a store that is read from any place", "[audio]") {
     const TemporaryFolder folder;
     std::vector<float> expected = read_audio(fixture("clip.wav"));

@@ -1,0 +1,20 @@
+#include "support/user_folders.h"
+
+#include "support/text.h"
+
+namespace earful {
+
+std::optional<std::filesystem::path> path_variable(const char* name) {
+    const auto value = environment(name);
+    const auto home = environment("HOME");
+    if (value && home && value->starts_with("~/")) return *home + value->substr(1);
+    return value;
+}
+
+std::optional<std::filesystem::path> user_cache_folder() {
+    if (auto cache = path_variable("XDG_CACHE_HOME")) return cache;
+    if (const auto home = path_variable("HOME")) return *home / ".cache";
+    return std::nullopt;
+}
+
+}  // namespace earful

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+namespace earful {
+
+/// The path in an environment variable, unless it is unset or empty. A leading "~/" is the home
+/// folder: Python's libraries take it so, and settings files that no shell reads often hold one.
+std::optional<std::filesystem::path> path_variable(const char* name);
+
+/// Where the user's programs keep what they can make again.
+std::optional<std::filesystem::path> user_cache_folder();
+
+}  // namespace earful
