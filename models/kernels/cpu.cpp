@@ -21,7 +21,7 @@ std::vector<const Kernels*> supported_kernels() {
     }
     if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512vnni")) {
-        tables.insert(tables.end(), {&avx512_kernels, &avx512_full_kernels});
+        tables.push_back(&avx512_kernels);
     }
 #elif defined(__aarch64__)
     if ((::getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0) tables.push_back(&neon_kernels);
@@ -31,7 +31,7 @@ std::vector<const Kernels*> supported_kernels() {
 
 bool is_opt_in([[maybe_unused]] const Kernels& kernels) {
 #if defined(__x86_64__)
-    return &kernels == &avx_vnni_kernels || &kernels == &avx512_full_kernels;
+    return &kernels == &avx_vnni_kernels;
 #else
     return false;
 #endif

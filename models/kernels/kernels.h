@@ -176,10 +176,8 @@ extern const Kernels scalar_kernels;
 extern const ByteKernels scalar_byte_kernels;
 #if defined(__x86_64__)
 extern const Kernels avx2_kernels;
-extern const ByteKernels avx2_byte_kernels;
 extern const Kernels avx_vnni_kernels;
-extern const Kernels avx512_kernels;       ///< With AVX2's byte kernels.
-extern const Kernels avx512_full_kernels;  ///< With its own.
+extern const Kernels avx512_kernels;
 #elif defined(__aarch64__)
 extern const Kernels neon_kernels;
 #endif

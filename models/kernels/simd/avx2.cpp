@@ -55,7 +55,6 @@ struct Avx2 : Avx2Vectors<Tag> {
 
 }  // namespace
 
-constinit const ByteKernels avx2_byte_kernels = simd::byte_kernels<Avx2>;
-constinit const Kernels avx2_kernels = simd::kernel_table<Avx2>("avx2", &avx2_byte_kernels);
+constinit const Kernels avx2_kernels = simd::kernel_table<Avx2>("avx2");
 
 }  // namespace earful

@@ -67,8 +67,6 @@ struct Avx512 {
 
 }  // namespace
 
-constinit const Kernels avx512_kernels = simd::kernel_table<Avx512>("avx512", &avx2_byte_kernels);
-constinit const Kernels avx512_full_kernels =
-    simd::kernel_table<Avx512>("avx512-full", &simd::byte_kernels<Avx512>);
+constinit const Kernels avx512_kernels = simd::kernel_table<Avx512>("avx512");
 
 }  // namespace earful

@@ -26,7 +26,6 @@ struct AvxVnni : Avx2Vectors<Tag> {
 
 }  // namespace
 
-constinit const Kernels avx_vnni_kernels =
-    simd::kernel_table<AvxVnni>("avx-vnni", &simd::byte_kernels<AvxVnni>);
+constinit const Kernels avx_vnni_kernels = simd::kernel_table<AvxVnni>("avx-vnni");
 
 }  // namespace earful

@@ -59,6 +59,6 @@ struct Neon {
 
 }  // namespace
 
-constinit const Kernels neon_kernels = simd::kernel_table<Neon>("neon", &simd::byte_kernels<Neon>);
+constinit const Kernels neon_kernels = simd::kernel_table<Neon>("neon");
 
 }  // namespace earful

@@ -19,7 +19,7 @@ inline constexpr ByteKernels byte_kernels{
 };
 
 template <class V>
-constexpr Kernels kernel_table(const char* name, const ByteKernels* bytes) noexcept {
+constexpr Kernels kernel_table(const char* name) noexcept {
     Kernels table{
         .name = name,
         .sums = V::sums,
@@ -28,7 +28,7 @@ constexpr Kernels kernel_table(const char* name, const ByteKernels* bytes) noexc
         .multiply_f32 = multiply_f32<V>,
         .attend_tiled = attend_tiled<V>,
         .attend_half = attend_half<V>,
-        .bytes = bytes,
+        .bytes = &byte_kernels<V>,
         .activate = activate<V>,
         .layer_norm = layer_norm<V>,
         .rms_norm = rms_norm<V>,
