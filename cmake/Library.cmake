@@ -9,6 +9,16 @@ function(earful_library)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/${folder} SYMBOLIC)
   add_library(earful_${folder} STATIC ${ARGN})
   target_include_directories(earful_${folder} PUBLIC ${include_root})
+  earful_precompile(earful_${folder})
+endfunction()
+
+# Precompiles the headers that most sources need, and any others named, which halves the build.
+# The lint does without them, so each source must still include what it uses.
+function(earful_precompile target)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex> <optional>
+    <span> <string> <thread> <vector> <fmt/format.h> ${ARGN}
+  )
 endfunction()
 
 # Writes a text file as a raw string literal, <its name>.inc, for the target to include.

@@ -107,6 +107,10 @@ earful_embed_text(earful_models ${PROJECT_SOURCE_DIR}/assets/catalogue.json)
 earful_embed_words(earful_models ${PROJECT_SOURCE_DIR}/assets/voice_check.bin)
 earful_embed_words(earful_models ${PROJECT_SOURCE_DIR}/assets/builtin_gate.safetensors)
 
+# The kernels may not see library templates, which would be compiled for their instruction sets.
+file(GLOB simd_sources kernels/simd/*.cpp)
+set_source_files_properties(${simd_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
 # Only these files may use more than the architecture's baseline; kernels/cpu.cpp guards them.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(earful_models PRIVATE kernels/simd/avx2.cpp kernels/simd/avx512.cpp

@@ -71,8 +71,8 @@ Recognition read_plain_text(const GreedySearch& search, bool with_words, Samples
         read_phrase(tokens, 0, tokens.size(), {0, length}, with_words ? &untimed : nullptr, table);
     if (!phrase) return result;
     if (!phrase->text.starts_with(' ') && !starts_unspaced(phrase->text)) {
-        phrase->text.insert(0, " ");
-        if (with_words) phrase->words.front().text.insert(0, " ");
+        phrase->text.insert(0, 1, ' ');
+        if (with_words) phrase->words.front().text.insert(0, 1, ' ');
     }
     result.phrases.push_back(*std::move(phrase));
     return result;

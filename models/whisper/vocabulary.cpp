@@ -91,7 +91,7 @@ Vocabulary::Vocabulary(ModelFiles& files, const Settings& model_settings, const 
 
 std::vector<Token> Vocabulary::encode_hints(std::string_view text) const {
     return within_hint_limit(
-        BytePairEncoder(pieces_, BytePairEncoder::gpt2_pattern).encode(" " + std::string(text)),
+        BytePairEncoder(pieces_, BytePairEncoder::gpt2_pattern).encode(' ' + std::string(text)),
         longest_hints_);
 }
 

@@ -9,7 +9,7 @@ bool starts_like_formula(std::string_view text) {
     return text.find_first_of("=+-@\t\r") == 0;
 }
 
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
     std::string result = "\"";
     for (const char c : text) result.append(c == '"' ? 2 : 1, c);
     return result + '"';
@@ -20,12 +20,12 @@ std::string quoted(std::string_view text) {
 std::string tsv_cell(std::string_view text) {
     std::string plain(trim(single_line(text)));
     if (starts_like_formula(plain)) return "'" + plain;
-    return plain.starts_with('"') ? quoted(plain) : plain;
+    return plain.starts_with('"') ? in_quotes(plain) : plain;
 }
 
 std::string csv_path(std::string_view path) {
     std::string plain = (path != "-" && starts_like_formula(path) ? "./" : "") + valid_utf8(path);
-    return plain.find_first_of("\",;\r\n") == std::string::npos ? plain : quoted(plain);
+    return plain.find_first_of("\",;\r\n") == std::string::npos ? plain : in_quotes(plain);
 }
 
 std::string escape_markup(std::string_view text) {

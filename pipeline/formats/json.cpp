@@ -125,7 +125,8 @@ std::string to_json(const Transcript& transcript) {
     line.back() = ',';
     line += "\"segments\":[";
     for (std::size_t id = 0; id < transcript.segments.size(); ++id) {
-        line += (id > 0 ? "," : "") + dumped(segment_json(transcript.segments[id], id));
+        if (id > 0) line += ',';
+        line += dumped(segment_json(transcript.segments[id], id));
     }
     Json gaps = Json::array();
     for (const auto& gap : transcript.gaps) {

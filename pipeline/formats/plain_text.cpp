@@ -30,7 +30,8 @@ std::string to_paragraphs(const Transcript& transcript) {
             ends_paragraph(paragraphs.back(), segment.time.start - last->time.end)) {
             paragraphs.push_back(speaker_label(segment.speaker) + std::string(trim(text)));
         } else {
-            paragraphs.back() += (text.starts_with(' ') ? " " : "") + std::string(trim(text));
+            if (text.starts_with(' ')) paragraphs.back() += ' ';
+            paragraphs.back() += trim(text);
         }
         last = &segment;
     }

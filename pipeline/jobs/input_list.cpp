@@ -24,7 +24,7 @@ bool is_media(const fs::path& path) {
         " .mpeg .mpg .mpga .mts .mxf .oga .ogg .ogv .opus .qt .ra .rf64 .rm .rmvb .snd .sph .spx "
         ".ts .tta"
         " .vob .voc .w64 .wav .wave .weba .webm .wma .wmv .wv ";
-    return extensions.find(" " + ascii_lowercase(path.extension().string()) + " ") !=
+    return extensions.find(' ' + ascii_lowercase(path.extension().string()) + ' ') !=
            std::string_view::npos;
 }
 
