@@ -12,7 +12,7 @@ function(earful_library)
   earful_precompile(earful_${folder})
 endfunction()
 
-# Precompiles the headers that most sources need, and any others named, which halves the build.
+# Precompiles the headers that most sources need, and any others named, to shorten the build.
 # The lint does without them, so each source must still include what it uses.
 function(earful_precompile target)
   target_precompile_headers(${target} PRIVATE
