@@ -6,10 +6,8 @@
 #include <xxhash.h>
 
 #include <chrono>
-#include <optional>
 
 #include "support/error.h"
-#include "support/file.h"
 #include "support/fingerprint.h"
 #include "support/user_folders.h"
 
@@ -87,12 +85,10 @@ std::string PackedCache::trailer(const std::string& name, std::span<const std::b
                        fingerprint_of(stamp_ + name), XXH3_64bits(bytes.data(), bytes.size()));
 }
 
-std::shared_ptr<const std::byte> PackedCache::find(const std::string& name, std::size_t size) const
-    try {
-    const File file(file_of(name), O_RDONLY | O_NONBLOCK);
+std::shared_ptr<const std::byte> PackedCache::map_if_whole(const File& file, const std::string& name, std::size_t size) const {
     const std::size_t whole = size + trailer(name, {}).size();
     if (file.size() != whole) return nullptr;
-    // Entries are replaced and never rewritten, so a mapping stays good.
+    // Entries are replaced and never rewritten, so a mapping or an open file stays good.
     void* const memory =
         ::mmap(nullptr, whole, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file.descriptor(), 0);
     if (memory == MAP_FAILED) return nullptr;
@@ -101,8 +97,23 @@ std::shared_ptr<const std::byte> PackedCache::find(const std::string& name, std:
         [memory, whole](const std::byte* /*unused*/) { ::munmap(memory, whole); });
     const std::string_view stored(static_cast<const char*>(memory) + size, whole - size);
     return stored == trailer(name, {bytes.get(), size}) ? bytes : nullptr;
+}
+
+std::shared_ptr<const std::byte> PackedCache::find(const std::string& name, std::size_t size) const
+    try {
+    return map_if_whole(File(file_of(name), O_RDONLY | O_NONBLOCK), name, size);
 } catch (const Error&) {
     return nullptr;
+}
+
+std::optional<File> PackedCache::open(const std::string& name) const try {
+    File file(file_of(name), O_RDONLY | O_NONBLOCK);
+    const std::size_t whole = file.size();
+    const std::size_t size = whole - std::min(whole, trailer(name, {}).size());
+    if (!map_if_whole(file, name, size)) return std::nullopt;
+    return file;
+} catch (const Error&) {
+    return std::nullopt;
 }
 
 void PackedCache::keep(const std::string& name, std::span<const std::byte> bytes) const try {

@@ -4,9 +4,12 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "support/file.h"
 
 namespace earful {
 
@@ -24,10 +27,15 @@ public:
 
     /// Mapped into memory, on a page boundary. Null if it is absent.
     std::shared_ptr<const std::byte> find(const std::string& name, std::size_t size) const;
+    /// A file that starts with the entry, for one that is better read in pieces than held.
+    std::optional<File> open(const std::string& name) const;
     void keep(const std::string& name, std::span<const std::byte> bytes) const;
 
 private:
     std::filesystem::path file_of(const std::string& name) const;
+    /// Null unless the file is `size` bytes and then their trailer.
+    std::shared_ptr<const std::byte> map_if_whole(const File& file, const std::string& name,
+                                                  std::size_t size) const;
     std::string trailer(const std::string& name, std::span<const std::byte> bytes) const;
 
     std::filesystem::path root_;

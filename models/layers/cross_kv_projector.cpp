@@ -17,11 +17,11 @@ KeyValueCache CrossKvProjector::project(ConstMatrixView states) const {
     return cache;
 }
 
-KeyValueCache CrossKvProjector::project(ConstMatrixView states, const KeyValueCache& rest) const {
+KeyValueCache CrossKvProjector::project(ConstMatrixView states, const FrozenCache& rest, std::size_t frames) const {
     const StageScope stage(Stage::cross_projection);
-    KeyValueCache cache = make_cache(rest.capacity());
+    KeyValueCache cache = make_cache(frames);
     compute_->pool().for_each(layers_.size(), [&](std::size_t layer) {
-        cache.copy_from(rest, layer, layer, states.rows());
+        rest.copy_to(cache, layer, layer, states.rows());
     });
     fill(cache, states);
     return cache;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "models/layers/key_value_cache.h"
+#include "models/layers/frozen_cache.h"
 #include "models/layers/linear.h"
 
 namespace earful {
@@ -19,8 +19,8 @@ public:
         return {layers_.size(), shape_, frames, CacheUse::source, *compute_};
     }
     KeyValueCache project(ConstMatrixView states) const;
-    /// As long as `rest`, from which the frames after `states` are copied.
-    KeyValueCache project(ConstMatrixView states, const KeyValueCache& rest) const;
+    /// The frames after `states` are copied from `rest`, which has `frames` in all.
+    KeyValueCache project(ConstMatrixView states, const FrozenCache& rest, std::size_t frames) const;
 
 private:
     void fill(KeyValueCache& cache, ConstMatrixView states) const;

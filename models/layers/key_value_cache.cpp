@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "models/layers/frame_format.h"
+#include "support/file.h"
 
 namespace earful {
 
@@ -46,15 +47,31 @@ void KeyValueCache::store(std::size_t layer, std::size_t first_frame,
     }
 }
 
-void KeyValueCache::copy_from(const KeyValueCache& other, std::size_t other_layer,
-                              std::size_t layer, std::size_t first_frame) {
-    assert(other.capacity_ == capacity_ && other.format_ == format_);
+template <class Read>
+void KeyValueCache::copy_end(const Read& read, std::size_t other_layer, std::size_t layer,
+                             std::size_t first_frame) {
     assert(first_frame % panel_width == 0 && first_frame <= capacity_);
     const std::size_t skipped = first_frame * frame_bytes_;
     for (std::size_t i = 0; i < 2 * shape_.heads; ++i) {
-        std::copy_n(other.data_.data() + offset(other_layer, 0) + i * run() + skipped,
-                    run() - skipped, data_.data() + offset(layer, 0) + i * run() + skipped);
+        const std::size_t start = i * run() + skipped;
+        read(offset(other_layer, 0) + start,
+             bytes().subspan(offset(layer, 0) + start, run() - skipped));
     }
+}
+
+void KeyValueCache::copy_from(const KeyValueCache& other, std::size_t other_layer,
+                              std::size_t layer, std::size_t first_frame) {
+    assert(other.capacity_ == capacity_ && other.format_ == format_);
+    const auto read = [&](std::size_t at, std::span<std::byte> to) {
+        std::copy_n(other.data_.data() + at, to.size(), to.data());
+    };
+    copy_end(read, other_layer, layer, first_frame);
+}
+
+void KeyValueCache::copy_from(const File& other, std::size_t other_layer, std::size_t layer,
+                              std::size_t first_frame) {
+    const auto read = [&](std::size_t at, std::span<std::byte> to) { other.read_at(at, to); };
+    copy_end(read, other_layer, layer, first_frame);
 }
 
 void KeyValueCache::copy_start_from(const KeyValueCache& other, std::size_t frames) {

@@ -29,6 +29,7 @@ enum class CacheUse : std::uint8_t {
     source,         ///< The audio's, at every step. Memory is the cost: bytes.
 };
 
+class File;
 class FrameFormat;
 
 /// Keys and values for several layers, each head's together, and attention over them.
@@ -53,6 +54,9 @@ public:
     /// `other` must differ from this cache only in its number of layers.
     void copy_from(const KeyValueCache& other, std::size_t other_layer, std::size_t layer,
                    std::size_t first_frame);
+    /// The same, from a file that starts with the `bytes` of such a cache.
+    void copy_from(const File& other, std::size_t other_layer, std::size_t layer,
+                   std::size_t first_frame);
     /// Copies at least the first `frames` frames of every layer, from a cache that may differ in
     /// its capacity.
     void copy_start_from(const KeyValueCache& other, std::size_t frames);
@@ -75,6 +79,11 @@ public:
                std::span<float> weights) const;
 
 private:
+    /// `read(offset, bytes)` fills `bytes` from the other cache's.
+    template <class Read>
+    void copy_end(const Read& read, std::size_t other_layer, std::size_t layer,
+                  std::size_t first_frame);
+
     /// In bytes: of one head's keys, or its values.
     std::size_t run() const { return capacity_ * frame_bytes_; }
     /// In bytes: of a head's keys, which its values follow.

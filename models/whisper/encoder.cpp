@@ -54,12 +54,12 @@ ConstMatrixView Encoder::encode_and_keep(ConstMatrixView features, KeyValueCache
     return x;
 }
 
-ConstMatrixView Encoder::encode_start(ConstMatrixView features, const KeyValueCache& kept,
+ConstMatrixView Encoder::encode_start(ConstMatrixView features, const FrozenCache& kept,
                                       Scratch& scratch, const Cancellation& cancellation) const {
     const MatrixView x = embed(features, scratch);
     for (std::size_t layer = 0; layer < blocks_.size(); ++layer) {
         cancellation.throw_if_requested();
-        scratch.keys_and_values.copy_from(kept, layer, 0, x.rows());
+        kept.copy_to(scratch.keys_and_values, layer, 0, x.rows());
         forward(blocks_[layer], x, scratch);
     }
     final_norm_.apply(x, x);

@@ -4,6 +4,7 @@
 
 #include "models/layers/convolution.h"
 #include "models/layers/encoder_block.h"
+#include "models/layers/frozen_cache.h"
 #include "models/whisper/config.h"
 #include "support/cancellation.h"
 
@@ -31,7 +32,7 @@ public:
                                     const Cancellation& cancellation) const;
     /// Encodes the start of a window, in whole blocks of `panel_width` states. Attention finds the
     /// rest of the window in `kept`.
-    ConstMatrixView encode_start(ConstMatrixView features, const KeyValueCache& kept,
+    ConstMatrixView encode_start(ConstMatrixView features, const FrozenCache& kept,
                                  Scratch& scratch, const Cancellation& cancellation) const;
     KeyValueCache make_memory() const;
 

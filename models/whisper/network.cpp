@@ -61,33 +61,36 @@ MatrixView Network::log_mel(std::span<const float> clip, std::size_t frames) {
     return rows;
 }
 
+std::string Network::silence_entry(std::string_view part) const {
+    return fmt::format("{} silence {} {}x{} {}x{}", compute_.kernels().name, part,
+                       config_.encoder.layers, config_.encoder.attention.heads,
+                       config_.decoder.layers, config_.decoder.attention.heads);
+}
+
+bool Network::open_silence() {
+    if (!cache_) return false;
+    const StageScope stage(Stage::loading);
+    auto in_encoder = cache_->open(silence_entry("encoder"));
+    auto projected = cache_->open(silence_entry("cross"));
+    if (!in_encoder || !projected) return false;
+    silence_.emplace(Silence{FrozenCache(std::move(*in_encoder)), FrozenCache(std::move(*projected))});
+    return true;
+}
+
 const Network::Silence& Network::silence(const Cancellation& cancellation) {
-    if (silence_) return *silence_;
-    Silence made{encoder_.make_memory(),
-                 decoder_.projector().make_cache(config_.encoder.positions)};
-    const auto name = [&](std::string_view part) {
-        return fmt::format("{} silence {} {} {}", compute_.kernels().name, part,
-                           config_.encoder.attention.heads, config_.decoder.attention.heads);
-    };
-    const auto restore = [&](std::string_view part, std::span<std::byte> bytes) {
-        const StageScope stage(Stage::loading);
-        const auto kept = cache_->find(name(part), bytes.size());
-        if (kept) std::copy_n(kept.get(), bytes.size(), bytes.data());
-        return kept != nullptr;
-    };
-    if (cache_ && restore("encoder", made.in_encoder.bytes()) &&
-        restore("cross", made.projected.bytes()))
-        return silence_.emplace(std::move(made));
+    if (silence_ || open_silence()) return *silence_;
 
     const MatrixView frames = features_.shaped(2 * config_.encoder.positions, config_.mel_bins);
     std::ranges::fill(frames.flat(), padding_level);
-    made.projected =
-        project(encoder_.encode_and_keep(frames, made.in_encoder, encoder_scratch_, cancellation));
+    KeyValueCache in_encoder = encoder_.make_memory();
+    KeyValueCache projected =
+        project(encoder_.encode_and_keep(frames, in_encoder, encoder_scratch_, cancellation));
     if (cache_) {
-        cache_->keep(name("encoder"), made.in_encoder.bytes());
-        cache_->keep(name("cross"), made.projected.bytes());
+        cache_->keep(silence_entry("encoder"), in_encoder.bytes());
+        cache_->keep(silence_entry("cross"), projected.bytes());
     }
-    return silence_.emplace(std::move(made));
+    if (open_silence()) return *silence_;
+    return silence_.emplace(Silence{FrozenCache(std::move(in_encoder)), FrozenCache(std::move(projected))});
 }
 
 KeyValueCache Network::encode_quickly(std::span<const float> clip,
@@ -103,7 +106,7 @@ KeyValueCache Network::encode_quickly(std::span<const float> clip,
     const float gain = padding_level - frames.flat().back();
     for (float& value : frames.flat()) value += gain;
     return decoder_.projector().project(
-        encoder_.encode_start(frames, in_encoder, encoder_scratch_, cancellation), projected);
+        encoder_.encode_start(frames, in_encoder, encoder_scratch_, cancellation), projected, config_.encoder.positions);
 }
 
 }  // namespace earful::whisper

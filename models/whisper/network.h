@@ -35,12 +35,15 @@ public:
 private:
     /// What a window of silence leaves in each attention layer.
     struct Silence {
-        KeyValueCache in_encoder;
-        KeyValueCache projected;
+        FrozenCache in_encoder;
+        FrozenCache projected;
     };
 
     MatrixView log_mel(std::span<const float> clip, std::size_t frames);
     const Silence& silence(const Cancellation& cancellation);
+    /// Opens `silence_` from the packed cache, if it is all there.
+    bool open_silence();
+    std::string silence_entry(std::string_view part) const;
 
     Config config_;
     Compute& compute_;

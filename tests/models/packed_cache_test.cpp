@@ -32,7 +32,9 @@ TEST_CASE("the packed cache gives back only what is whole and current", "[packed
     const auto values = noise(3000, 1);
     const auto bytes = std::as_bytes(std::span(values));
     const auto find = [&] { return PackedCache(root, {weights}).find("layer", bytes.size()); };
+    const auto open = [&] { return PackedCache(root, {weights}).open("layer"); };
     CHECK_FALSE(find());
+    CHECK_FALSE(open());
     PackedCache(root, {weights}).keep("layer", bytes);
     REQUIRE(find());
     CHECK(std::memcmp(find().get(), bytes.data(), bytes.size()) == 0);
@@ -50,9 +52,24 @@ TEST_CASE("the packed cache gives back only what is whole and current", "[packed
         folder.write("weights", "other");
     }
     CHECK_FALSE(find());
+    CHECK_FALSE(open());
     PackedCache(root, {weights}).keep("layer", bytes);
     CHECK(find());
+    CHECK(open());
     CHECK(entries_under(root).size() == 1);
+}
+
+TEST_CASE("an open entry outlasts its replacement and the cache's deletion", "[packed]") {
+    const TemporaryFolder folder;
+    const PackedCache cache(folder.path() / "cache", {folder.write("weights", "first")});
+    const auto values = noise(3000, 1);
+    cache.keep("silence", std::as_bytes(std::span(values)));
+    const File file = cache.open("silence").value();
+    cache.keep("silence", {});
+    fs::remove_all(folder.path() / "cache");
+    std::vector<float> read(values.size());
+    file.read_at(0, std::as_writable_bytes(std::span(read)));
+    CHECK(read == values);
 }
 
 TEST_CASE("the packed cache forgets checkpoints that are gone, and nothing else", "[packed]") {

@@ -303,8 +303,14 @@ TEST_CASE("the start of a window, encoded against the rest as kept, is as in the
     const std::vector expected(whole.begin(), whole.end());
     std::ranges::fill(features.slice_rows(6 * panel_width, 6 * panel_width).flat(), 3.0F);
     encoder.encode(features, scratch, never());  // Leaves other keys in the scratch.
+    const TemporaryFolder folder;
+    const auto bytes = kept.bytes();
+    const auto path = folder.write("kept", {reinterpret_cast<char*>(bytes.data()), bytes.size()});
+    const bool is_in_a_file = GENERATE(false, true);
+    const FrozenCache frozen =
+        is_in_a_file ? FrozenCache(File(path, O_RDONLY)) : FrozenCache(std::move(kept));
     const auto start =
-        encoder.encode_start(features.slice_rows(0, 6 * panel_width), kept, scratch, never());
+        encoder.encode_start(features.slice_rows(0, 6 * panel_width), frozen, scratch, never());
     CHECK(relative_error(start.flat(), expected) < 1e-4);
 }
 
