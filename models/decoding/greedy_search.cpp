@@ -18,7 +18,8 @@ GreedySearch::GreedySearch(const DecodeRequest& request, SearchStart start)
       cached_(start.cached),
       temperature_(request.temperature),
       random_(request.seed),
-      probabilities_(forced_, 1.0F) {
+      probabilities_(forced_, 1.0F),
+      alignment_heads_(start.alignment_heads) {
     tokens_.insert(tokens_.end(), request.prefix.begin(), request.prefix.end());
     tokens_.insert(tokens_.end(), request.draft.begin(), request.draft.end());
     if (accepted_ >= limit_) throw std::length_error("the prefix leaves no room to decode");
@@ -29,8 +30,8 @@ GreedySearch::GreedySearch(const DecodeRequest& request, SearchStart start)
         limit_ = accepted_ + std::clamp<std::size_t>(*request.most_tokens, 1, limit_ - accepted_);
     }
     tokens_.resize(std::min(tokens_.size(), limit_ - 1));
-    if (start.keeps_queries) {
-        queries_ = query_storage_.shaped(limit_, past_->layers() * past_->shape().width());
+    if (!alignment_heads_.empty()) {
+        queries_ = query_storage_.shaped(limit_, alignment_heads_.size() * past_->shape().head_size);
     }
 }
 
@@ -64,6 +65,7 @@ DecoderInput GreedySearch::next_input() {
             tokens_.size() - accepted_ + 1,
             past_.get(),
             source_,
+            alignment_heads_,
             queries_};
 }
 

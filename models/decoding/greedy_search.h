@@ -20,7 +20,7 @@ struct SearchStart {
     std::size_t positions = 0;  ///< The most tokens that the decoder takes.
     std::size_t vocabulary_size = 0;
     Memory source{};
-    bool keeps_queries = false;  ///< Those of cross-attention, for timing words.
+    std::span<const AlignmentHead> alignment_heads{};  ///< Whose queries to keep, for timing words.
 };
 
 /// One clip's tokens as they grow, a decoder pass at a time: the likeliest, or else drawn at
@@ -62,7 +62,7 @@ public:
     float confidence() const;
     /// Of each generated token; 1 for those that are forced or are not text.
     std::span<const float> probabilities() const { return probabilities_; }
-    /// [generated + 1, layers * width]: the cross-attention queries that chose each token, and
+    /// [generated + 1, heads * head_size]: the alignment heads' queries that chose each token, and
     /// then the end. A search that was cut off lacks the last row.
     ConstMatrixView queries() const {
         return queries_.slice_rows(prompt_size_ - 1, generated().size() + (ended_ ? 1 : 0));
@@ -86,6 +86,7 @@ private:
     float temperature_;
     std::mt19937_64 random_;
     std::vector<float> probabilities_;
+    std::span<const AlignmentHead> alignment_heads_;
     MatrixScratch query_storage_;
     MatrixView queries_;
 };

@@ -5,14 +5,15 @@
 namespace earful {
 namespace {
 
-void keep_queries(std::span<const DecoderInput> inputs, std::size_t layer,
-                  ConstMatrixView queries) {
-    const std::size_t width = queries.columns();
+void keep_queries(std::span<const DecoderInput> inputs, std::size_t layer, ConstMatrixView queries,
+                  std::size_t head_size) {
     for (std::size_t first = 0; const DecoderInput& input : inputs) {
         const std::size_t count = input.tokens.size();
-        if (input.queries.rows() > 0) {
-            copy(queries.slice_rows(first, count), input.queries.slice_rows(input.position, count)
-                                                       .slice_columns(layer * width, width));
+        for (std::size_t i = 0; i < input.alignment_heads.size(); ++i) {
+            const AlignmentHead& kept = input.alignment_heads[i];
+            if (kept.layer != layer) continue;
+            copy(queries.slice_rows(first, count).slice_columns(kept.head * head_size, head_size),
+                 input.queries.slice_rows(input.position, count).slice_columns(i * head_size, head_size));
         }
         first += count;
     }
@@ -101,7 +102,7 @@ void CrossDecoder::forward(std::size_t layer, std::span<const DecoderInput> inpu
 
     block.cross_norm.apply(x, normed);
     block.cross_query.apply(normed, queries);
-    keep_queries(inputs, layer, queries);
+    keep_queries(inputs, layer, queries, config_.attention.head_size);
     attend_to_sources(scratch_.sequences, layer, queries, attended, compute_);
     block.cross_output.add_to(x, attended);
 

@@ -116,7 +116,7 @@ void KeyValueCache::weigh(std::size_t layer, std::size_t head, std::span<const f
                           std::span<float> weights) const {
     const std::byte* keys = data_.data() + offset(layer, head);
     format_->weigh(compute_->kernels(), {keys, keys + run(), weights.size(), shape_},
-                   query.subspan(head * shape_.head_size, shape_.head_size), weights);
+                   query, weights);
 }
 
 }  // namespace earful

@@ -74,7 +74,7 @@ public:
     void attend(std::size_t layer, std::size_t head, std::size_t frames, ConstMatrixView queries,
                 MatrixView output) const;
     /// What share of one query's attention each of the first `weights.size()` frames would get,
-    /// were they the only ones. `query` is [width].
+    /// were they the only ones. `query` is [head_size].
     void weigh(std::size_t layer, std::size_t head, std::span<const float> query,
                std::span<float> weights) const;
 

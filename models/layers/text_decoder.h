@@ -11,6 +11,12 @@
 // What all decoders that write a token at a time have in common.
 namespace earful {
 
+/// A head of the decoder's cross-attention that follows the speech in time.
+struct AlignmentHead {
+    std::size_t layer = 0;
+    std::size_t head = 0;
+};
+
 /// What one sequence gives to a decoder pass.
 struct DecoderInput {
     std::span<const Token> tokens;  ///< Those that `past` has not seen.
@@ -18,8 +24,8 @@ struct DecoderInput {
     std::size_t scored = 1;         ///< How many of the last tokens need logits.
     KeyValueCache* past = nullptr;  ///< Grows if it must.
     Memory source{};
-    /// If not empty, receives the cross-attention queries: [positions, layers * width].
-    MatrixView queries{};
+    std::span<const AlignmentHead> alignment_heads{};
+    MatrixView queries{};  ///< Receives those heads' queries: [positions, heads * head_size].
 };
 
 /// One thread at a time.

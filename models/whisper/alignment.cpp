@@ -57,17 +57,16 @@ std::vector<float> attention_map(const GreedySearch& search, const std::vector<s
                                  std::size_t frames, const Vocabulary& vocabulary,
                                  Compute& compute) {
     const KeyValueCache& source = *search.source().cache;
-    const std::size_t width = source.shape().width();
-    const auto& heads = vocabulary.alignment_heads();
+    const std::size_t head_size = source.shape().head_size;
+    const auto heads = vocabulary.alignment_heads();
     std::vector<std::vector<float>> maps(heads.size());
     compute.pool().for_each(heads.size(), [&](std::size_t index) {
         const auto [layer, head] = heads[index];
         maps[index].resize(rows.size() * frames);
         const MatrixView map(maps[index], frames);
-        for (std::size_t r = 0; r < rows.size(); ++r) {
-            source.weigh(layer, head, search.queries().row(rows[r]).subspan(layer * width, width),
-                         map.row(r));
-        }
+        const auto queries = search.queries().slice_columns(index * head_size, head_size);
+        for (std::size_t r = 0; r < rows.size(); ++r)
+            source.weigh(layer, head, queries.row(rows[r]), map.row(r));
         standardise_columns(map);
         std::vector<float> padded;
         for (std::size_t r = 0; r < rows.size(); ++r) filter_by_median(map.row(r), padded);

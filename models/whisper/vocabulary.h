@@ -7,6 +7,7 @@
 
 #include "models/decoding/candidates.h"
 #include "models/hub/model_files.h"
+#include "models/layers/text_decoder.h"
 #include "models/recogniser.h"
 #include "models/tokenizers/token_table.h"
 #include "models/whisper/config.h"
@@ -20,12 +21,6 @@ struct ControlTokens {
     std::size_t latest_first_timestamp = 0;  ///< In steps; stops a model from skipping the start.
 
     bool is_timestamp(Token token) const { return token >= first_timestamp; }
-};
-
-/// A head of the decoder's cross-attention that follows the speech in time.
-struct AlignmentHead {
-    std::size_t layer = 0;
-    std::size_t head = 0;
 };
 
 /// A checkpoint's tokens and what they mean. Immutable.
@@ -43,7 +38,7 @@ public:
     Token start() const { return start_; }
     /// What follows `start` when nobody speaks.
     Token no_speech() const { return previous_ + 1; }
-    const std::vector<AlignmentHead>& alignment_heads() const { return alignment_heads_; }
+    std::span<const AlignmentHead> alignment_heads() const { return alignment_heads_; }
 
     /// Throws UsageError for a language or task that the model lacks.
     std::vector<Token> prompt(const DecodeRequest& request) const;
