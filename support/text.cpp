@@ -223,6 +223,11 @@ std::string_view trim(std::string_view text) {
     return text.substr(first, text.find_last_not_of(spaces) - first + 1);
 }
 
+std::string as_continuation(std::string_view bytes) {
+    const std::string line = single_line(bytes);
+    return std::string(line.starts_with(' ') ? " " : "").append(trim(line));
+}
+
 std::string ascii_lowercase(std::string_view text) {
     std::string lower(text);
     for (char& c : lower) {

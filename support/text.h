@@ -53,6 +53,8 @@ std::vector<std::string_view> split_into_words(std::string_view text);
 
 /// Without ASCII white space at either end.
 std::string_view trim(std::string_view text);
+/// As a trimmed single line, but for one leading space, which parts it from the text before.
+std::string as_continuation(std::string_view bytes);
 
 std::string ascii_lowercase(std::string_view text);
 

@@ -62,8 +62,7 @@ std::vector<Unit> units_of(const Transcript& transcript, std::size_t columns) {
         const std::size_t room =
             columns - std::min(columns - 2, columns_of(speaker_label(segment.speaker)));
         for (const Word& word : spread_words(segment.text, segment.time, segment.words)) {
-            const std::string text = single_line(word.text);
-            const auto plain = std::string(text.starts_with(' ') ? " " : "").append(trim(text));
+            const std::string plain = as_continuation(word.text);
             for (std::string_view rest = plain; !trim(rest).empty();) {
                 const auto part = clip_to_columns(rest, room + (rest.starts_with(' ') ? 1 : 0));
                 units.push_back({std::string(part), word.time, &segment.speaker, columns_of(part)});

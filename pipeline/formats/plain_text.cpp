@@ -24,14 +24,13 @@ std::string to_paragraphs(const Transcript& transcript) {
     std::vector<std::string> paragraphs;
     const Transcript::Segment* last = nullptr;
     for (const auto& segment : transcript.segments) {
-        const std::string text = single_line(segment.text);
+        const std::string text = as_continuation(segment.text);
         if (trim(text).empty()) continue;
         if (last == nullptr || last->speaker != segment.speaker ||
             ends_paragraph(paragraphs.back(), segment.time.start - last->time.end)) {
             paragraphs.push_back(speaker_label(segment.speaker) + std::string(trim(text)));
         } else {
-            if (text.starts_with(' ')) paragraphs.back() += ' ';
-            paragraphs.back() += trim(text);
+            paragraphs.back() += text;
         }
         last = &segment;
     }

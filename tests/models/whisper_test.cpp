@@ -1,3 +1,5 @@
+#include <fcntl.h>
+
 #include <nlohmann/json.hpp>
 
 #include <map>
