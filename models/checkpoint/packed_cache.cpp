@@ -85,7 +85,9 @@ std::string PackedCache::trailer(const std::string& name, std::span<const std::b
                        fingerprint_of(stamp_ + name), XXH3_64bits(bytes.data(), bytes.size()));
 }
 
-std::shared_ptr<const std::byte> PackedCache::map_if_whole(const File& file, const std::string& name, std::size_t size) const {
+std::shared_ptr<const std::byte> PackedCache::map_if_whole(const File& file,
+                                                           const std::string& name,
+                                                           std::size_t size) const {
     const std::size_t whole = size + trailer(name, {}).size();
     if (file.size() != whole) return nullptr;
     // Entries are replaced and never rewritten, so a mapping or an open file stays good.

@@ -31,7 +31,8 @@ GreedySearch::GreedySearch(const DecodeRequest& request, SearchStart start)
     }
     tokens_.resize(std::min(tokens_.size(), limit_ - 1));
     if (!alignment_heads_.empty()) {
-        queries_ = query_storage_.shaped(limit_, alignment_heads_.size() * past_->shape().head_size);
+        queries_ =
+            query_storage_.shaped(limit_, alignment_heads_.size() * past_->shape().head_size);
     }
 }
 

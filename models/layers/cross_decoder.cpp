@@ -13,7 +13,8 @@ void keep_queries(std::span<const DecoderInput> inputs, std::size_t layer, Const
             const AlignmentHead& kept = input.alignment_heads[i];
             if (kept.layer != layer) continue;
             copy(queries.slice_rows(first, count).slice_columns(kept.head * head_size, head_size),
-                 input.queries.slice_rows(input.position, count).slice_columns(i * head_size, head_size));
+                 input.queries.slice_rows(input.position, count)
+                     .slice_columns(i * head_size, head_size));
         }
         first += count;
     }

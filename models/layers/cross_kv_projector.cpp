@@ -17,7 +17,8 @@ KeyValueCache CrossKvProjector::project(ConstMatrixView states) const {
     return cache;
 }
 
-KeyValueCache CrossKvProjector::project(ConstMatrixView states, const FrozenCache& rest, std::size_t frames) const {
+KeyValueCache CrossKvProjector::project(ConstMatrixView states, const FrozenCache& rest,
+                                        std::size_t frames) const {
     const StageScope stage(Stage::cross_projection);
     KeyValueCache cache = make_cache(frames);
     compute_->pool().for_each(layers_.size(), [&](std::size_t layer) {

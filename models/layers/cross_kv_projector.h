@@ -20,7 +20,8 @@ public:
     }
     KeyValueCache project(ConstMatrixView states) const;
     /// The frames after `states` are copied from `rest`, which has `frames` in all.
-    KeyValueCache project(ConstMatrixView states, const FrozenCache& rest, std::size_t frames) const;
+    KeyValueCache project(ConstMatrixView states, const FrozenCache& rest,
+                          std::size_t frames) const;
 
 private:
     void fill(KeyValueCache& cache, ConstMatrixView states) const;

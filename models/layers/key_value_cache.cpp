@@ -115,8 +115,8 @@ void KeyValueCache::attend(std::size_t layer, std::size_t head, std::size_t fram
 void KeyValueCache::weigh(std::size_t layer, std::size_t head, std::span<const float> query,
                           std::span<float> weights) const {
     const std::byte* keys = data_.data() + offset(layer, head);
-    format_->weigh(compute_->kernels(), {keys, keys + run(), weights.size(), shape_},
-                   query, weights);
+    format_->weigh(compute_->kernels(), {keys, keys + run(), weights.size(), shape_}, query,
+                   weights);
 }
 
 }  // namespace earful

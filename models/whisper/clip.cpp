@@ -44,7 +44,8 @@ SearchStart Clip::start_search(const DecodeRequest& request, const Cancellation&
             .positions = network_.config().decoder.positions,
             .vocabulary_size = network_.config().vocabulary_size,
             .source = encoded(cancellation),
-            .alignment_heads = request.time_words ? vocabulary_.alignment_heads() : std::span<const AlignmentHead>()};
+            .alignment_heads = request.time_words ? vocabulary_.alignment_heads()
+                                                  : std::span<const AlignmentHead>()};
 }
 
 Recognition Clip::read(const GreedySearch& search, bool with_words) const {

@@ -73,7 +73,8 @@ bool Network::open_silence() {
     auto in_encoder = cache_->open(silence_entry("encoder"));
     auto projected = cache_->open(silence_entry("cross"));
     if (!in_encoder || !projected) return false;
-    silence_.emplace(Silence{FrozenCache(std::move(*in_encoder)), FrozenCache(std::move(*projected))});
+    silence_.emplace(
+        Silence{FrozenCache(std::move(*in_encoder)), FrozenCache(std::move(*projected))});
     return true;
 }
 
@@ -90,7 +91,8 @@ const Network::Silence& Network::silence(const Cancellation& cancellation) {
         cache_->keep(silence_entry("cross"), projected.bytes());
     }
     if (open_silence()) return *silence_;
-    return silence_.emplace(Silence{FrozenCache(std::move(in_encoder)), FrozenCache(std::move(projected))});
+    return silence_.emplace(
+        Silence{FrozenCache(std::move(in_encoder)), FrozenCache(std::move(projected))});
 }
 
 KeyValueCache Network::encode_quickly(std::span<const float> clip,
@@ -106,7 +108,8 @@ KeyValueCache Network::encode_quickly(std::span<const float> clip,
     const float gain = padding_level - frames.flat().back();
     for (float& value : frames.flat()) value += gain;
     return decoder_.projector().project(
-        encoder_.encode_start(frames, in_encoder, encoder_scratch_, cancellation), projected, config_.encoder.positions);
+        encoder_.encode_start(frames, in_encoder, encoder_scratch_, cancellation), projected,
+        config_.encoder.positions);
 }
 
 }  // namespace earful::whisper

@@ -1,5 +1,4 @@
 #include <fcntl.h>
-
 #include <nlohmann/json.hpp>
 
 #include <map>

@@ -51,6 +51,8 @@ TEST_CASE("invalid UTF-8 is replaced and valid text is kept", "[support]") {
     CHECK(valid_utf8("a\xE4\xBB z") == "a\uFFFD z");
     CHECK(valid_utf8("\xED\xA0\x80") == "\uFFFD");  // A surrogate.
     CHECK(single_line("a\nb\x1b[31m\u2028c") == "a b [31m c");
+    CHECK(as_continuation("\n a\nb ") == " a b");
+    CHECK(as_continuation("a ") == "a");
 }
 
 TEST_CASE("text is clipped by its width on a terminal", "[support]") {
