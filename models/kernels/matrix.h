@@ -64,6 +64,21 @@ private:
 using MatrixView = BasicMatrixView<float>;
 using ConstMatrixView = BasicMatrixView<const float>;
 
+/// Owns its values, which start unspecified.
+class Matrix {
+public:
+    Matrix(std::size_t rows, std::size_t columns)
+        : values_(rows * columns), rows_(rows), columns_(columns) {}
+
+    MatrixView view() { return {values_.data(), rows_, columns_, columns_}; }
+    ConstMatrixView view() const { return {values_.data(), rows_, columns_, columns_}; }
+
+private:
+    Buffer<float> values_;
+    std::size_t rows_;
+    std::size_t columns_;
+};
+
 /// Room for a matrix. It grows to the largest shape asked of it, and then allocates no more.
 class MatrixScratch {
 public:

@@ -1,13 +1,6 @@
 #include "models/layers/fsmn_memory.h"
 
 namespace earful {
-namespace {
-
-void drop_front(std::vector<float>& values, std::size_t count) {
-    values.erase(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(count));
-}
-
-}  // namespace
 
 FsmnMemory::FsmnMemory(const Checkpoint& checkpoint, const std::string& name, std::size_t channels,
                        Compute& compute)
@@ -37,19 +30,24 @@ FsmnMemory::State FsmnMemory::start() const {
 void FsmnMemory::advance(State& state, ConstMatrixView frames, bool last,
                          std::vector<float>& signal) const {
     assert(signal.size() == frames.flat().size());
-    state.frames.insert(state.frames.end(), frames.flat().begin(), frames.flat().end());
-    state.skips.insert(state.skips.end(), signal.begin(), signal.end());
-    if (last) state.frames.resize(state.frames.size() + lookahead_ * channels_);
+    thread_local std::vector<float> joined;  // Shared by the layers, whose states then stay small.
+    joined = state.frames;
+    joined.insert(joined.end(), frames.flat().begin(), frames.flat().end());
+    if (last) joined.resize(joined.size() + lookahead_ * channels_);
 
     const std::size_t context = lookback_ + lookahead_;
-    const std::size_t ready = std::max(state.frames.size() / channels_, context) - context;
-    signal.assign(state.skips.data(), state.skips.data() + ready * channels_);
+    const std::size_t ready = std::max(joined.size() / channels_, context) - context;
+    const auto done = static_cast<std::ptrdiff_t>(ready * channels_);
+    state.frames.assign(joined.begin() + done, joined.end());
+    signal.insert(signal.begin(), state.skips.begin(), state.skips.end());
+    state.skips.assign(signal.begin() + done, signal.end());
+    signal.resize(ready * channels_);
+
+    const float* const inputs = joined.data();  // Other threads have their own `joined`.
     compute_->for_row_blocks(ready, [&](std::size_t first, std::size_t count) {
-        compute_->kernels().add_filtered(&state.frames[first * channels_], taps_.data(),
-                                         context + 1, channels_, count, &signal[first * channels_]);
+        compute_->kernels().add_filtered(inputs + first * channels_, taps_.data(), context + 1,
+                                         channels_, count, &signal[first * channels_]);
     });
-    drop_front(state.frames, signal.size());
-    drop_front(state.skips, signal.size());
 }
 
 }  // namespace earful

@@ -59,22 +59,28 @@ std::vector<float> attention_map(const GreedySearch& search, const std::vector<s
     const KeyValueCache& source = *search.source().cache;
     const std::size_t head_size = source.shape().head_size;
     const auto heads = vocabulary.alignment_heads();
-    std::vector<std::vector<float>> maps(heads.size());
-    compute.pool().for_each(heads.size(), [&](std::size_t index) {
+    const auto draw = [&](std::size_t index, MatrixView map) {
         const auto [layer, head] = heads[index];
-        maps[index].resize(rows.size() * frames);
-        const MatrixView map(maps[index], frames);
         const auto queries = search.queries().slice_columns(index * head_size, head_size);
         for (std::size_t r = 0; r < rows.size(); ++r)
             source.weigh(layer, head, queries.row(rows[r]), map.row(r));
         standardise_columns(map);
         std::vector<float> padded;
         for (std::size_t r = 0; r < rows.size(); ++r) filter_by_median(map.row(r), padded);
-    });
-    for (std::size_t index = 1; index < maps.size(); ++index) {
-        add_to({maps.front(), frames}, MatrixView(maps[index], frames));
+    };
+    // A map for each thread, and they are summed in the heads' order however many there are.
+    const std::size_t at_once = std::min(compute.pool().size(), heads.size());
+    Matrix maps(at_once * rows.size(), frames);
+    const auto map = [&](std::size_t i) {
+        return maps.view().slice_rows(i * rows.size(), rows.size());
+    };
+    std::vector<float> sum(rows.size() * frames);
+    for (std::size_t first = 0; first < heads.size(); first += at_once) {
+        const std::size_t count = std::min(at_once, heads.size() - first);
+        compute.pool().for_each(count, [&](std::size_t i) { draw(first + i, map(i)); });
+        for (std::size_t i = 0; i < count; ++i) add_to({sum, frames}, map(i));
     }
-    return std::move(maps.front());
+    return sum;
 }
 
 }  // namespace

@@ -62,10 +62,10 @@ Recognition Clip::read(const GreedySearch& search, bool with_words) const {
 
 ClipTensors Clip::tensors(const Cancellation& cancellation) {
     const ConstMatrixView features = network_.features(audio());
-    const ConstMatrixView states = network_.encode(features, cancellation);
-    ClipTensors result{{transposed_tensor("features", features), matrix_tensor("encoder", states)},
-                       {}};
-    add_cross_attention(result, network_.project(states), states.rows());
+    const Matrix states = network_.encode(features, cancellation);
+    ClipTensors result{
+        {transposed_tensor("features", features), matrix_tensor("encoder", states.view())}, {}};
+    add_cross_attention(result, network_.project(states), states.view().rows());
     return result;
 }
 

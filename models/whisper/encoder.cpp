@@ -13,8 +13,8 @@ Encoder::Encoder(const Checkpoint& checkpoint, const Config& config, Compute& co
                          compute, Quantise::never),
       second_convolution_(checkpoint, "model.encoder.conv2", {config.width, config.width, 3, 2},
                           compute),
-      positions_(checkpoint.read("model.encoder.embed_positions.weight",
-                                 {config_.positions, config.width})),
+      positions_(checkpoint.tensor("model.encoder.embed_positions.weight",
+                                   {config_.positions, config.width})),
       final_norm_(checkpoint, "model.encoder.layer_norm", config.width, compute) {
     for (const auto& name : block_names(checkpoint, "model.encoder", config_)) {
         cancellation.throw_if_requested();
@@ -22,66 +22,64 @@ Encoder::Encoder(const Checkpoint& checkpoint, const Config& config, Compute& co
     }
 }
 
-Encoder::Scratch Encoder::make_scratch() const {
-    return {{}, {}, {1, config_.attention, config_.positions, CacheUse::long_encoding, compute_}};
+KeyValueCache Encoder::make_memory(std::size_t layers) const {
+    return {layers, config_.attention, config_.positions, CacheUse::long_encoding, compute_};
 }
 
-KeyValueCache Encoder::make_memory() const {
-    return {blocks_.size(), config_.attention, config_.positions, CacheUse::long_encoding,
-            compute_};
-}
-
-ConstMatrixView Encoder::encode(ConstMatrixView features, Scratch& scratch,
-                                const Cancellation& cancellation) const {
-    const MatrixView x = embed(features, scratch);
-    for (const EncoderBlock& block : blocks_) {
-        cancellation.throw_if_requested();
-        forward(block, x, scratch);
-    }
-    final_norm_.apply(x, x);
-    return x;
-}
-
-ConstMatrixView Encoder::encode_and_keep(ConstMatrixView features, KeyValueCache& kept,
-                                         Scratch& scratch, const Cancellation& cancellation) const {
-    const MatrixView x = embed(features, scratch);
-    for (std::size_t layer = 0; layer < blocks_.size(); ++layer) {
-        cancellation.throw_if_requested();
-        forward(blocks_[layer], x, scratch);
-        kept.copy_from(scratch.keys_and_values, 0, layer, 0);
-    }
-    final_norm_.apply(x, x);
-    return x;
-}
-
-ConstMatrixView Encoder::encode_start(ConstMatrixView features, const FrozenCache& kept,
-                                      Scratch& scratch, const Cancellation& cancellation) const {
-    const MatrixView x = embed(features, scratch);
-    for (std::size_t layer = 0; layer < blocks_.size(); ++layer) {
-        cancellation.throw_if_requested();
-        kept.copy_to(scratch.keys_and_values, layer, 0, x.rows());
-        forward(blocks_[layer], x, scratch);
-    }
-    final_norm_.apply(x, x);
-    return x;
-}
-
-MatrixView Encoder::embed(ConstMatrixView features, Scratch& scratch) const {
+template <class Around>
+Matrix Encoder::run(ConstMatrixView features, const Cancellation& cancellation,
+                    const Around& around) const {
     const StageScope stage(Stage::encoder);
+    // These are not kept for the next window, since memory peaks while the decoder works.
+    MatrixScratch scratch;
+    KeyValueCache memory = make_memory(1);
+    Matrix states = embed(features, scratch);
+    const MatrixView x = states.view();
+    for (std::size_t layer = 0; layer < blocks_.size(); ++layer) {
+        cancellation.throw_if_requested();
+        around(layer, memory,
+               [&] { blocks_[layer].forward(x, memory, config_.positions, scratch); });
+    }
+    final_norm_.apply(x, x);
+    return states;
+}
+
+Matrix Encoder::encode(ConstMatrixView features, const Cancellation& cancellation) const {
+    return run(features, cancellation,
+               [](std::size_t /*layer*/, KeyValueCache& /*memory*/, auto forward) { forward(); });
+}
+
+Matrix Encoder::encode_and_keep(ConstMatrixView features, KeyValueCache& kept,
+                                const Cancellation& cancellation) const {
+    return run(features, cancellation, [&](std::size_t layer, KeyValueCache& memory, auto forward) {
+        forward();
+        kept.copy_from(memory, 0, layer, 0);
+    });
+}
+
+Matrix Encoder::encode_start(ConstMatrixView features, const FrozenCache& kept,
+                             const Cancellation& cancellation) const {
+    const std::size_t frames = second_convolution_.output_frames(features.rows());
+    return run(features, cancellation, [&](std::size_t layer, KeyValueCache& memory, auto forward) {
+        kept.copy_to(memory, layer, 0, frames);
+        forward();
+    });
+}
+
+Matrix Encoder::embed(ConstMatrixView features, MatrixScratch& scratch) const {
     const std::size_t width = config_.attention.width();
-    const MatrixView convolved = scratch.convolved.shaped(features.rows(), width);
-    const MatrixView x =
-        scratch.states.shaped(second_convolution_.output_frames(features.rows()), width);
+    const MatrixView convolved = scratch.shaped(features.rows(), width);
+    Matrix states(second_convolution_.output_frames(features.rows()), width);
+    const MatrixView x = states.view();
 
     first_convolution_.apply(features, convolved, Activation::gelu);
     second_convolution_.apply(convolved, x, Activation::gelu);
-    add_to(x, ConstMatrixView(positions_, width).slice_rows(0, x.rows()));
-    return x;
-}
-
-void Encoder::forward(const EncoderBlock& block, MatrixView x, Scratch& scratch) const {
-    const StageScope stage(Stage::encoder);
-    block.forward(x, scratch.keys_and_values, config_.positions, scratch.convolved);
+    compute_.for_row_blocks(x.rows(), [&](std::size_t first, std::size_t count) {
+        const MatrixView positions = convolved.slice_rows(first, count);
+        positions_.read(first * width, positions.flat());
+        add_to(x.slice_rows(first, count), positions);
+    });
+    return states;
 }
 
 }  // namespace earful::whisper

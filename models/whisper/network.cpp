@@ -43,8 +43,7 @@ Network::Network(const Checkpoint& checkpoint, const Config& config, Compute& co
       cache_(compute.precision() == Precision::int8 ? checkpoint.cache() : nullptr),
       log_mel_(config.mel_bins),
       encoder_(checkpoint, config, compute, cancellation),
-      decoder_(checkpoint, decoder_design(checkpoint, config), compute, cancellation),
-      encoder_scratch_(encoder_.make_scratch()) {}
+      decoder_(checkpoint, decoder_design(checkpoint, config), compute, cancellation) {}
 
 ConstMatrixView Network::features(std::span<const float> clip) {
     return log_mel(clip, 2 * config_.encoder.positions);
@@ -84,8 +83,7 @@ const Network::Silence& Network::silence(const Cancellation& cancellation) {
     const MatrixView frames = features_.shaped(2 * config_.encoder.positions, config_.mel_bins);
     std::ranges::fill(frames.flat(), padding_level);
     KeyValueCache in_encoder = encoder_.make_memory();
-    KeyValueCache projected =
-        project(encoder_.encode_and_keep(frames, in_encoder, encoder_scratch_, cancellation));
+    KeyValueCache projected = project(encoder_.encode_and_keep(frames, in_encoder, cancellation));
     if (cache_) {
         cache_->keep(silence_entry("encoder"), in_encoder.bytes());
         cache_->keep(silence_entry("cross"), projected.bytes());
@@ -108,7 +106,7 @@ KeyValueCache Network::encode_quickly(std::span<const float> clip,
     const float gain = padding_level - frames.flat().back();
     for (float& value : frames.flat()) value += gain;
     return decoder_.projector().project(
-        encoder_.encode_start(frames, in_encoder, encoder_scratch_, cancellation), projected,
+        encoder_.encode_start(frames, in_encoder, cancellation).view(), projected,
         config_.encoder.positions);
 }
 

@@ -20,11 +20,11 @@ public:
 
     /// [frames of a whole window, bins]
     ConstMatrixView features(std::span<const float> clip);
-    ConstMatrixView encode(ConstMatrixView features, const Cancellation& cancellation) {
-        return encoder_.encode(features, encoder_scratch_, cancellation);
+    Matrix encode(ConstMatrixView features, const Cancellation& cancellation) const {
+        return encoder_.encode(features, cancellation);
     }
-    KeyValueCache project(ConstMatrixView states) const {
-        return decoder_.projector().project(states);
+    KeyValueCache project(const Matrix& states) const {
+        return decoder_.projector().project(states.view());
     }
     /// Features, encoder and projector in one, for a fraction of the work when the clip is short.
     /// Only the clip and a margin are encoded; the rest of the window is silence encoded earlier.
@@ -52,7 +52,6 @@ private:
     Encoder encoder_;
     CrossDecoder decoder_;
     MatrixScratch features_;
-    Encoder::Scratch encoder_scratch_;
 
     std::optional<Silence> silence_;  ///< Made on first need.
 };

@@ -4,9 +4,19 @@ namespace earful {
 namespace {
 
 constexpr std::size_t most_items = 4;
+/// With this much audio waiting, the next window is held back until some is taken.
+constexpr Samples enough_audio = milliseconds(20'000);
 constexpr auto patience = std::chrono::milliseconds(200);
 /// Without a window for this long, progress is reported by itself.
 constexpr Samples longest_quiet = milliseconds(120'000);
+
+bool is_full(const std::deque<WindowFeeder::Item>& items) {
+    Samples audio = 0;
+    for (const auto& item : items) {
+        if (const auto* lane = std::get_if<LaneWindow>(&item)) audio += lane->window.length();
+    }
+    return items.size() >= most_items || audio >= enough_audio;
+}
 
 }  // namespace
 
@@ -69,7 +79,7 @@ WindowFeeder::End WindowFeeder::read(AudioReader& audio) try {
 
 void WindowFeeder::post(Item item) {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return closing_ || items_.size() < most_items; });
+    changed_.wait(lock, [&] { return closing_ || !is_full(items_); });
     items_.push_back(std::move(item));
     changed_.notify_all();
 }

@@ -13,7 +13,7 @@
 
 namespace earful {
 
-/// Decodes and gates recordings in turn on a thread of its own, a few windows ahead of its user.
+/// Decodes and gates recordings in turn on a thread of its own, a little ahead of its user.
 class WindowFeeder {
 public:
     /// All speech before `position` has been handed over, or soon will be.

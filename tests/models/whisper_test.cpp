@@ -291,19 +291,15 @@ TEST_CASE("the start of a window, encoded against the rest as kept, is as in the
     Compute compute(GENERATE(Precision::f32, Precision::int8), 2, preferred_kernels());
     const whisper::Encoder encoder(Checkpoint(require_weights(*tiny.files)), tiny.config, compute,
                                    never());
-    auto scratch = encoder.make_scratch();
     auto values = noise(2 * tiny.config.encoder.positions * tiny.config.mel_bins, 1);
     const MatrixView features(values, tiny.config.mel_bins);
     // The convolutions pad with zeros, so this leaves the short window no different.
     std::ranges::fill(features.row(6 * panel_width), 0.0F);
 
     KeyValueCache kept = encoder.make_memory();
-    const auto whole = encoder.encode_and_keep(features, kept, scratch, never())
-                           .slice_rows(0, 3 * panel_width)
-                           .flat();
-    const std::vector expected(whole.begin(), whole.end());
+    const Matrix whole = encoder.encode_and_keep(features, kept, never());
     std::ranges::fill(features.slice_rows(6 * panel_width, 6 * panel_width).flat(), 3.0F);
-    encoder.encode(features, scratch, never());  // Leaves other keys in the scratch.
+    encoder.encode(features, never());  // Leaves other keys in the memory that comes next.
     const TemporaryFolder folder;
     const auto bytes = kept.bytes();
     const auto path = folder.write("kept", {reinterpret_cast<char*>(bytes.data()), bytes.size()});
@@ -311,8 +307,9 @@ TEST_CASE("the start of a window, encoded against the rest as kept, is as in the
     const FrozenCache frozen =
         is_in_a_file ? FrozenCache(File(path, O_RDONLY)) : FrozenCache(std::move(kept));
     const auto start =
-        encoder.encode_start(features.slice_rows(0, 6 * panel_width), frozen, scratch, never());
-    CHECK(relative_error(start.flat(), expected) < 1e-4);
+        encoder.encode_start(features.slice_rows(0, 6 * panel_width), frozen, never());
+    CHECK(relative_error(start.view().flat(), whole.view().slice_rows(0, 3 * panel_width).flat()) <
+          1e-4);
 }
 
 TEST_CASE("words hold every token once, whole characters, and times in order", "[whisper]") {

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import pytest
 from program import (
@@ -47,7 +48,7 @@ def talk(earful: Program) -> Path:
     """A transcript of the sample, with even word times and one uncertain word."""
     shutil.copy(SAMPLE, earful.folder)
     transcript = json.loads((FORMATS / "transcript-v1.json").read_text())
-    timed = [
+    timed: list[dict[str, Any]] = [
         {
             "word": f" {word}",
             "start": i / 4,
