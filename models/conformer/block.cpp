@@ -81,7 +81,7 @@ void Block::forward(MatrixView x, Scratch& scratch) const {
     std::ranges::fill(gated.slice_rows(padding + x.rows(), padding).flat(), 0.0F);
     const auto for_rows = [&](auto chain) {
         compute_->for_row_blocks(x.rows(), [&](std::size_t first, std::size_t count) {
-            thread_local MatrixScratch spare_rows;
+            BorrowedScratch spare_rows;
             chain(first, x.slice_rows(first, count), spare_rows.shaped(count, width));
         });
     };

@@ -40,7 +40,7 @@ Stem::Stem(const Checkpoint& checkpoint, const std::string& name, const Config& 
 void Stem::apply(ConstMatrixView features, MatrixView output) const {
     assert(output.rows() == output_frames(features.rows()));
     compute_->for_row_blocks(output.rows(), [&](std::size_t first, std::size_t count) {
-        thread_local MatrixScratch scratch;
+        BorrowedScratch scratch;
         const MatrixView flat = scratch.shaped(count, projection_.inputs());
         for (std::size_t at = 0; at < count; at += strip_frames)
             convolve(features, first + at, flat.slice_rows(at, std::min(strip_frames, count - at)));
@@ -58,8 +58,8 @@ void Stem::convolve(ConstMatrixView features, std::size_t first, MatrixView flat
         const std::size_t bands = halved(features.columns(), times);
         return {scratch.shaped((end - start) * bands, channels_), bands, start};
     };
-    thread_local MatrixScratch images;
-    thread_local MatrixScratch filtered_images;
+    BorrowedScratch images;
+    BorrowedScratch filtered_images;
     Strip image = strip_in(images, 1);
     first_.apply({{features.flat(), 1}, features.columns(), 0}, image, Activation::relu);
     for (std::size_t times = 2; const Separable& separable : separables_) {

@@ -105,7 +105,7 @@ void Deberta::attend(const Head& head, std::size_t index, ConstMatrixView projec
     const auto part = [&](std::size_t which) {
         return projected.slice_columns(which * width() + index * size, size);
     };
-    thread_local std::array<MatrixScratch, 3> scratch;
+    std::array<BorrowedScratch, 3> scratch;
     const MatrixView scores = scratch[0].shaped(tokens, tokens);
     // The odd stride keeps a walk down a column from meeting one cache set again and again.
     const std::size_t distances = head.distance_keys.outputs();

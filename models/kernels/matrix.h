@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cassert>
 #include <cstddef>
 #include <span>
@@ -89,6 +90,36 @@ public:
 
 private:
     Buffer<float> values_;
+};
+
+/// Scratch that the calling thread lends until the end of the scope. Layers that run in turn get
+/// the same memory, which is then already in that core's cache.
+class BorrowedScratch : public MatrixScratch {
+public:
+    BorrowedScratch() : depth_(store().lent++) { trade(); }
+    BorrowedScratch(const BorrowedScratch&) = delete;
+    BorrowedScratch& operator=(const BorrowedScratch&) = delete;
+    ~BorrowedScratch() {
+        trade();
+        --store().lent;
+    }
+
+private:
+    struct Store {
+        std::array<MatrixScratch, 8> by_depth;  ///< Scopes that are deeper allocate their own.
+        std::size_t lent = 0;
+    };
+
+    static Store& store() {
+        thread_local Store own;
+        return own;
+    }
+    void trade() {
+        auto& kept = store().by_depth;
+        if (depth_ < kept.size()) std::swap<MatrixScratch>(*this, kept[depth_]);
+    }
+
+    std::size_t depth_;
 };
 
 inline void copy(ConstMatrixView from, MatrixView to) {

@@ -14,7 +14,7 @@ Convolution::Convolution(const Checkpoint& checkpoint, const std::string& name,
 void Convolution::apply(ConstMatrixView input, MatrixView output, Activation activation) const {
     assert(input.columns() == shape_.channels && output.rows() == output_frames(input.rows()));
     compute_->for_row_blocks(output.rows(), [&](std::size_t first, std::size_t count) {
-        thread_local MatrixScratch scratch;
+        BorrowedScratch scratch;
         const MatrixView patches = scratch.shaped(count, linear_.inputs());
         for (std::size_t r = 0; r < count; ++r) gather(input, first + r, patches.row(r));
         linear_.apply(patches, output.slice_rows(first, count), activation);

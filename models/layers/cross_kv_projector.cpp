@@ -30,7 +30,7 @@ KeyValueCache CrossKvProjector::project(ConstMatrixView states, const FrozenCach
 
 void CrossKvProjector::fill(KeyValueCache& cache, ConstMatrixView states) const {
     compute_->for_row_blocks(states.rows(), [&](std::size_t first, std::size_t count) {
-        thread_local MatrixScratch scratch;
+        BorrowedScratch scratch;
         const MatrixView projected = scratch.shaped(count, 2 * shape_.width());
         for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
             layers_[layer].apply(states.slice_rows(first, count), projected);

@@ -28,8 +28,8 @@ void EncoderBlock::forward(MatrixView x, KeyValueCache& memory, std::size_t fram
     const MatrixView attended = scratch.shaped(x.rows(), width);
 
     compute_->for_row_blocks(x.rows(), [&](std::size_t first, std::size_t count) {
-        thread_local MatrixScratch normed_rows;
-        thread_local MatrixScratch projected_rows;
+        BorrowedScratch normed_rows;
+        BorrowedScratch projected_rows;
         const MatrixView normed = normed_rows.shaped(count, width);
         const MatrixView projected = projected_rows.shaped(count, 3 * width);
         attention_norm_.apply(x.slice_rows(first, count), normed);
@@ -41,7 +41,7 @@ void EncoderBlock::forward(MatrixView x, KeyValueCache& memory, std::size_t fram
     attend_to_all(memory, frames, attended, attended, *compute_);
 
     compute_->for_row_blocks(x.rows(), [&](std::size_t first, std::size_t count) {
-        thread_local MatrixScratch normed_rows;
+        BorrowedScratch normed_rows;
         const MatrixView rows = x.slice_rows(first, count);
         const MatrixView normed = normed_rows.shaped(count, width);
         attention_output_.add_to(rows, attended.slice_rows(first, count));

@@ -12,7 +12,7 @@ public:
         : expand_(expand, compute), contract_(contract, compute), activation_(activation) {}
 
     void add_to(MatrixView residual, ConstMatrixView input) const {
-        thread_local MatrixScratch scratch;
+        BorrowedScratch scratch;
         const MatrixView hidden = scratch.shaped(input.rows(), expand_.outputs());
         expand_.apply(input, hidden, activation_);
         contract_.add_to(residual, hidden);

@@ -43,7 +43,7 @@ public:
     void attend(const Kernels& kernels, const HeadFrames& head, ConstMatrixView queries,
                 MatrixView output) const override {
         count(head, queries);
-        thread_local MatrixScratch scratch;
+        BorrowedScratch scratch;
         const MatrixView scores = scratch.shaped(queries.rows(), head.frames);
         weigh_all(kernels, head, queries, scores);
         blas::multiply(scores, rows(head, head.values), output);

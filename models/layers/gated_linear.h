@@ -15,7 +15,7 @@ public:
     std::size_t outputs() const { return linear_.outputs() / 2; }
 
     void apply(ConstMatrixView input, MatrixView output) const {
-        thread_local MatrixScratch scratch;
+        BorrowedScratch scratch;
         const MatrixView both = scratch.shaped(input.rows(), linear_.outputs());
         linear_.apply(input, both);
         for (std::size_t r = 0; r < both.rows(); ++r) {

@@ -35,7 +35,7 @@ void ImageConvolution::apply(ConstStrip input, Strip output, Activation activati
     assert(output.bands == halved(input.bands));
     const std::size_t channels = input.pixels.columns();
     compute_->for_row_blocks(output.pixels.rows(), [&](std::size_t first, std::size_t count) {
-        thread_local MatrixScratch scratch;
+        BorrowedScratch scratch;
         const MatrixView patches = scratch.shaped(count, linear_.inputs());
         std::ranges::fill(patches.flat(), 0.0F);
         for (std::size_t r = 0; r < count; ++r) {

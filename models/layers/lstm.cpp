@@ -27,7 +27,7 @@ Lstm::State Lstm::start() const {
 
 void Lstm::step(std::span<const float> input, State& state) const {
     const std::size_t width = state.hidden.size();
-    thread_local MatrixScratch scratch;
+    BorrowedScratch scratch;
     const MatrixView sums = scratch.shaped(1, 4 * width);
     from_input_.apply({input, input.size()}, sums);
     from_hidden_.add_to(sums, {state.hidden, width});

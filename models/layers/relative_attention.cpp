@@ -69,9 +69,9 @@ void RelativeAttention::attend(std::size_t head, ConstMatrixView projected,
     const Linear mix_values(columns_source(part(2)), *compute_, Quantise::never);
     const std::size_t reach = positions_[head].outputs() / 2;
 
-    thread_local MatrixScratch query_rows;
-    thread_local MatrixScratch score_rows;
-    thread_local MatrixScratch band_rows;
+    BorrowedScratch query_rows;
+    BorrowedScratch score_rows;
+    BorrowedScratch band_rows;
     for (std::size_t first = 0; first < frames; first += block) {
         const std::size_t count = std::min(block, frames - first);
         const ConstMatrixView own = part(0).slice_rows(first, count);

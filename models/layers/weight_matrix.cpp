@@ -80,7 +80,7 @@ protected:
     template <class Pack>
     void for_each_row(const LinearSource& source, const Pack& pack) const {
         compute_.pool().for_each(padded_outputs_ / column_tile, [&](std::size_t tile) {
-            thread_local MatrixScratch scratch;
+            BorrowedScratch scratch;
             const MatrixView rows = scratch.shaped(column_tile, source.inputs);
             const std::size_t first = tile * column_tile;
             const std::size_t stored = std::min(column_tile, source.outputs - first);
@@ -133,8 +133,8 @@ public:
 
     void multiply(ConstMatrixView input, std::size_t start, MatrixView output,
                   Epilogue epilogue) const override {
+        BorrowedScratch scratch;
         if (input.columns() != depth() || input.stride() != depth()) {
-            thread_local MatrixScratch scratch;
             const MatrixView padded = scratch.shaped(input.rows(), depth());
             std::fill_n(padded.data(), padded.flat().size(), 0.0F);
             copy(input, padded.slice_columns(0, input.columns()));

@@ -61,7 +61,7 @@ void Transducer::follow(Token token, State& state) const {
 
 MatrixView Transducer::join(ConstMatrixView frames, const State& state,
                             MatrixScratch& scratch) const {
-    thread_local MatrixScratch joined_rows;
+    BorrowedScratch joined_rows;
     const MatrixView joined = joined_rows.shaped(frames.rows(), frames.columns());
     for (std::size_t r = 0; r < frames.rows(); ++r) {
         for (std::size_t c = 0; c < frames.columns(); ++c)

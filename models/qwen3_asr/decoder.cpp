@@ -119,7 +119,7 @@ void Decoder::forward(std::size_t layer, MatrixView x, ConstMatrixView turns) {
     });
     attend_causally(scratch_.sequences, layer, projected, attended, compute_);
     for_rows([&](std::size_t first, std::size_t count) {
-        thread_local MatrixScratch hidden_rows;
+        BorrowedScratch hidden_rows;
         const MatrixView hidden = hidden_rows.shaped(count, block.expand.outputs());
         const MatrixView rows = x.slice_rows(first, count);
         block.attention_output.add_to(rows, attended.slice_rows(first, count));

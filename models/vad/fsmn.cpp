@@ -76,7 +76,7 @@ MatrixView Fsmn::with_voice_check(ConstMatrixView logits, State& state) const {
     const MatrixView output = state.checked.shaped(logits.rows(), logits.columns() + 1);
     copy(logits, output.slice_columns(0, logits.columns()));
     compute_.for_row_blocks(logits.rows(), [&](std::size_t first, std::size_t count) {
-        thread_local MatrixScratch scratch;
+        BorrowedScratch scratch;
         const MatrixView taps = scratch.shaped(count, state.taps.size() * channels_);
         for (std::size_t tap = 0; tap < state.taps.size(); ++tap) {
             copy(ConstMatrixView(state.taps[tap], channels_).slice_rows(first, count),
@@ -102,7 +102,7 @@ MatrixView Fsmn::apply(const Bottleneck& layers, ConstMatrixView input, Activati
                        State& state) const {
     const MatrixView output = state.projected.shaped(input.rows(), layers.project.outputs());
     compute_.for_row_blocks(input.rows(), [&](std::size_t first, std::size_t count) {
-        thread_local MatrixScratch scratch;
+        BorrowedScratch scratch;
         const MatrixView hidden = scratch.shaped(count, layers.expand.outputs());
         layers.expand.apply(input.slice_rows(first, count), hidden, Activation::relu);
         layers.project.apply(hidden, output.slice_rows(first, count), activation);

@@ -49,7 +49,7 @@ std::unique_ptr<VoiceCheck> VoiceCheck::for_checkpoint(const Checkpoint& checkpo
 }
 
 void VoiceCheck::apply(ConstMatrixView taps, MatrixView logits) const {
-    thread_local MatrixScratch scratch;
+    BorrowedScratch scratch;
     const MatrixView hidden = scratch.shaped(taps.rows(), hidden_size);
     hidden_.apply(taps, hidden, Activation::relu);
     output_.apply(hidden, logits, Activation::none);

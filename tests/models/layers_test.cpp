@@ -1,5 +1,6 @@
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "helpers/catch.h"
 #include "helpers/data.h"
@@ -90,6 +91,15 @@ TEST_CASE("a linear layer computes its product in every form and shape", "[layer
     std::vector<float> last_row(inputs);
     layer.read_row(outputs - 1, last_row);
     CHECK(largest_difference(last_row, std::span(weights).last(inputs)) <= (rounded ? 0.02 : 0));
+}
+
+TEST_CASE("borrowed scratch is shared in turn, and never at once", "[layers]") {
+    const float* const first = BorrowedScratch().shaped(4, 4).data();
+    std::array<BorrowedScratch, 12> nested;
+    std::set<const float*> places;
+    for (BorrowedScratch& scratch : nested) places.insert(scratch.shaped(2, 2).data());
+    CHECK(places.size() == nested.size());
+    CHECK(nested.front().shaped(2, 2).data() == first);
 }
 
 TEST_CASE("int8 products cannot saturate", "[layers]") {
