@@ -53,6 +53,23 @@ std::vector<float> Checkpoint::read(const std::string& name, const Shape& expect
     return values;
 }
 
+Tensor Checkpoint::set_aside(const std::string& name, const Shape& expected) const {
+    Tensor copy{tensor(name, expected).shape, ElementType::f32, nullptr, nullptr};
+    const auto open = [&] {
+        if (auto file = cache_ ? cache_->open(name) : std::nullopt)
+            copy.file = std::make_shared<const File>(std::move(*file));
+        return copy.file != nullptr;
+    };
+    if (open()) return copy;
+    const auto values = read(name, expected);
+    const auto bytes = std::as_bytes(std::span(values));
+    if (cache_) cache_->keep(name, bytes);
+    if (open()) return copy;
+    copy.memory = std::make_shared<const std::string>(reinterpret_cast<const char*>(bytes.data()),
+                                                      bytes.size());
+    return copy;
+}
+
 void Checkpoint::fail_mismatched(const std::string& cause) const {
     fail("{} does not match its model: {}; take all of a model's files from one source",
          location_.string(), cause);

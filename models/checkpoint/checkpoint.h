@@ -26,6 +26,9 @@ public:
     const Shape& shape(const std::string& name, std::size_t rank) const;
     const Tensor& tensor(const std::string& name, const Shape& expected) const;
     std::vector<float> read(const std::string& name, const Shape& expected) const;
+    /// A copy in floats that outlasts any change to the checkpoint's files. It is in the packed
+    /// cache if it can be, and otherwise in memory.
+    Tensor set_aside(const std::string& name, const Shape& expected) const;
 
     [[noreturn]] void fail_mismatched(const std::string& cause) const;
 

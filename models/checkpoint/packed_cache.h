@@ -14,8 +14,9 @@
 namespace earful {
 
 /// Keeps on disk what is costly to derive from one checkpoint, a file for each entry. An entry that
-/// is damaged, or is from other weights or another build, is absent. No failure is ever reported,
-/// since all of it can be made again. Any number of threads and processes may share it.
+/// is damaged, or is from other weights or another build, is absent. No failure to find or keep one
+/// is reported, since all of it can be made again. Any number of threads and processes may share
+/// it.
 class PackedCache {
 public:
     /// In the user's cache folder. Null if the user wants none, or the model is too small to gain.
@@ -27,7 +28,8 @@ public:
 
     /// Mapped into memory, on a page boundary. Null if it is absent.
     std::shared_ptr<const std::byte> find(const std::string& name, std::size_t size) const;
-    /// A file that starts with the entry, for one that is better read in pieces than held.
+    /// A file that starts with the entry, for one that is better read in pieces than held. The
+    /// name must settle the size. As with a mapping, the contents are checked only now.
     std::optional<File> open(const std::string& name) const;
     void keep(const std::string& name, std::span<const std::byte> bytes) const;
 

@@ -93,7 +93,8 @@ private:
 };
 
 /// Scratch that the calling thread lends until the end of the scope. Layers that run in turn get
-/// the same memory, which is then already in that core's cache.
+/// the same memory, which is then already in that core's cache. Use it only as a local, and let no
+/// view outlive it: the next borrower would overwrite that.
 class BorrowedScratch : public MatrixScratch {
 public:
     BorrowedScratch() : depth_(store().lent++) { trade(); }

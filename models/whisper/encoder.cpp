@@ -13,8 +13,8 @@ Encoder::Encoder(const Checkpoint& checkpoint, const Config& config, Compute& co
                          compute, Quantise::never),
       second_convolution_(checkpoint, "model.encoder.conv2", {config.width, config.width, 3, 2},
                           compute),
-      positions_(checkpoint.tensor("model.encoder.embed_positions.weight",
-                                   {config_.positions, config.width})),
+      positions_(checkpoint.set_aside("model.encoder.embed_positions.weight",
+                                      {config_.positions, config.width})),
       final_norm_(checkpoint, "model.encoder.layer_norm", config.width, compute) {
     for (const auto& name : block_names(checkpoint, "model.encoder", config_)) {
         cancellation.throw_if_requested();
@@ -75,7 +75,7 @@ Matrix Encoder::embed(ConstMatrixView features, MatrixScratch& scratch) const {
     first_convolution_.apply(features, convolved, Activation::gelu);
     second_convolution_.apply(convolved, x, Activation::gelu);
     compute_.for_row_blocks(x.rows(), [&](std::size_t first, std::size_t count) {
-        const MatrixView positions = convolved.slice_rows(first, count);
+        const MatrixView positions = convolved.slice_rows(first, count);  // Now free.
         positions_.read(first * width, positions.flat());
         add_to(x.slice_rows(first, count), positions);
     });

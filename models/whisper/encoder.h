@@ -39,7 +39,7 @@ private:
     Stack config_;
     Convolution first_convolution_;
     Convolution second_convolution_;
-    Tensor positions_;  ///< Read for each window, and not held.
+    Tensor positions_;  ///< Read for each window.
     std::vector<EncoderBlock> blocks_;
     LayerNorm final_norm_;
 };

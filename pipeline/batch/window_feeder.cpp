@@ -4,7 +4,7 @@ namespace earful {
 namespace {
 
 constexpr std::size_t most_items = 4;
-/// With this much audio waiting, the next window is held back until some is taken.
+/// With this much audio waiting, the reader waits until some is taken.
 constexpr Samples enough_audio = milliseconds(20'000);
 constexpr auto patience = std::chrono::milliseconds(200);
 /// Without a window for this long, progress is reported by itself.

@@ -44,6 +44,17 @@ TEST_CASE("written safetensors read back, and mismatches are named", "[checkpoin
     CHECK_THROWS_WITH(checkpoint.read("c", {1}), mentions("no tensor c"));
 }
 
+TEST_CASE("a tensor that is set aside outlasts its file's rewriting", "[checkpoint]") {
+    const TemporaryFolder folder;
+    const auto values = noise(6, 1);
+    const auto path = folder.write("a.safetensors", to_safetensors({{"a", {2, 3}, values}}, {}));
+    const Tensor kept = Checkpoint({path}).set_aside("a", {2, 3});
+    std::filesystem::resize_file(path, 0);
+    std::vector<float> read(values.size());
+    kept.read(0, read);
+    CHECK(read == values);
+}
+
 TEST_CASE("a checkpoint cut anywhere is refused by name", "[checkpoint]") {
     const std::filesystem::path path =
         fixture(GENERATE("models/whisper-80/model.safetensors", "models/fsmn/model.pth.tar"));
