@@ -8,9 +8,9 @@ namespace {
 
 /// Each costs as much as 80 ms of audio, in every clip.
 constexpr std::size_t most_hint_tokens = 512;
-/// What a clip of full length mostly needs, with its audio.
-constexpr std::size_t usual_positions = 576;
-constexpr std::size_t most_cache_bytes = std::size_t{384} << 20U;
+/// A clip of full length, with its audio, when the model loops until it is cut off. Most need half.
+constexpr std::size_t most_positions = 1216;
+constexpr std::size_t most_cache_bytes = std::size_t{704} << 20U;
 
 struct Description {
     Description(ModelFiles& files, const Settings& settings)
@@ -55,9 +55,9 @@ public:
     std::unique_ptr<DecodeBatch> open_batch() override {
         const Config& config = network_.config;
         const std::size_t bytes_per_clip =
-            usual_positions * KeyValueCache::bytes_per_frame(config.decoder.layers,
-                                                             config.key_value_shape,
-                                                             CacheUse::decoding, network_.compute);
+            most_positions * KeyValueCache::bytes_per_frame(config.decoder.layers,
+                                                            config.key_value_shape,
+                                                            CacheUse::decoding, network_.compute);
         return std::make_unique<SearchBatch>(
             network_.decoder, network_.compute,
             SearchBatch::clips_within(most_cache_bytes, bytes_per_clip));
