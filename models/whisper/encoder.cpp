@@ -26,9 +26,8 @@ KeyValueCache Encoder::make_memory(std::size_t layers) const {
     return {layers, config_.attention, config_.positions, CacheUse::long_encoding, compute_};
 }
 
-template <class Around>
-Matrix Encoder::run(ConstMatrixView features, const Cancellation& cancellation,
-                    const Around& around) const {
+Matrix Encoder::run(ConstMatrixView features, const FrozenCache* rest, KeyValueCache* kept,
+                    const Cancellation& cancellation) const {
     const StageScope stage(Stage::encoder);
     // These are not kept for the next window, since memory peaks while the decoder works.
     MatrixScratch scratch;
@@ -37,33 +36,12 @@ Matrix Encoder::run(ConstMatrixView features, const Cancellation& cancellation,
     const MatrixView x = states.view();
     for (std::size_t layer = 0; layer < blocks_.size(); ++layer) {
         cancellation.throw_if_requested();
-        around(layer, memory,
-               [&] { blocks_[layer].forward(x, memory, config_.positions, scratch); });
+        if (rest != nullptr) rest->copy_to(memory, layer, 0, x.rows());
+        blocks_[layer].forward(x, memory, config_.positions, scratch);
+        if (kept != nullptr) kept->copy_from(memory, 0, layer, 0);
     }
     final_norm_.apply(x, x);
     return states;
-}
-
-Matrix Encoder::encode(ConstMatrixView features, const Cancellation& cancellation) const {
-    return run(features, cancellation,
-               [](std::size_t /*layer*/, KeyValueCache& /*memory*/, auto forward) { forward(); });
-}
-
-Matrix Encoder::encode_and_keep(ConstMatrixView features, KeyValueCache& kept,
-                                const Cancellation& cancellation) const {
-    return run(features, cancellation, [&](std::size_t layer, KeyValueCache& memory, auto forward) {
-        forward();
-        kept.copy_from(memory, 0, layer, 0);
-    });
-}
-
-Matrix Encoder::encode_start(ConstMatrixView features, const FrozenCache& kept,
-                             const Cancellation& cancellation) const {
-    const std::size_t frames = second_convolution_.output_frames(features.rows());
-    return run(features, cancellation, [&](std::size_t layer, KeyValueCache& memory, auto forward) {
-        kept.copy_to(memory, layer, 0, frames);
-        forward();
-    });
 }
 
 Matrix Encoder::embed(ConstMatrixView features, MatrixScratch& scratch) const {

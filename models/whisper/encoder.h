@@ -17,22 +17,27 @@ public:
     Encoder(const Checkpoint& checkpoint, const Config& config, Compute& compute,
             const Cancellation& cancellation);
 
-    Matrix encode(ConstMatrixView features, const Cancellation& cancellation) const;
+    Matrix encode(ConstMatrixView features, const Cancellation& cancellation) const {
+        return run(features, nullptr, nullptr, cancellation);
+    }
     /// Also keeps every block's keys and values in `kept`, which comes from `make_memory`.
     Matrix encode_and_keep(ConstMatrixView features, KeyValueCache& kept,
-                           const Cancellation& cancellation) const;
+                           const Cancellation& cancellation) const {
+        return run(features, nullptr, &kept, cancellation);
+    }
     /// Encodes the start of a window, in whole blocks of `panel_width` states. Attention finds the
-    /// rest of the window in `kept`.
-    Matrix encode_start(ConstMatrixView features, const FrozenCache& kept,
-                        const Cancellation& cancellation) const;
+    /// remainder of the window in `rest`.
+    Matrix encode_start(ConstMatrixView features, const FrozenCache& rest,
+                        const Cancellation& cancellation) const {
+        return run(features, &rest, nullptr, cancellation);
+    }
     KeyValueCache make_memory() const { return make_memory(blocks_.size()); }
 
 private:
     KeyValueCache make_memory(std::size_t layers) const;
-    /// Calls `around(layer, keys and values, forward)` for each block, which `forward()` runs.
-    template <class Around>
-    Matrix run(ConstMatrixView features, const Cancellation& cancellation,
-               const Around& around) const;
+    /// `rest` is as `encode_start`'s cache, and `kept` as `encode_and_keep`'s. Either may be null.
+    Matrix run(ConstMatrixView features, const FrozenCache* rest, KeyValueCache* kept,
+               const Cancellation& cancellation) const;
     Matrix embed(ConstMatrixView features, MatrixScratch& scratch) const;
 
     Compute& compute_;
