@@ -30,22 +30,24 @@ FsmnMemory::State FsmnMemory::start() const {
 void FsmnMemory::advance(State& state, ConstMatrixView frames, bool last,
                          std::vector<float>& signal) const {
     assert(signal.size() == frames.flat().size());
-    thread_local std::vector<float> joined;  // Shared by the layers, whose states then stay small.
-    joined = state.frames;
-    joined.insert(joined.end(), frames.flat().begin(), frames.flat().end());
-    if (last) joined.resize(joined.size() + lookahead_ * channels_);
+    const std::size_t held = state.frames.size() / channels_;
+    const std::size_t padding = last ? lookahead_ : 0;
+    BorrowedScratch scratch;
+    const MatrixView joined = scratch.shaped(held + frames.rows() + padding, channels_);
+    std::ranges::copy(state.frames, joined.data());
+    std::ranges::copy(frames.flat(), joined.slice_rows(held, frames.rows()).data());
+    std::ranges::fill(joined.flat().last(padding * channels_), 0.0F);
 
     const std::size_t context = lookback_ + lookahead_;
-    const std::size_t ready = std::max(joined.size() / channels_, context) - context;
+    const std::size_t ready = std::max(joined.rows(), context) - context;
     const auto done = static_cast<std::ptrdiff_t>(ready * channels_);
-    state.frames.assign(joined.begin() + done, joined.end());
+    state.frames.assign(joined.data() + done, joined.data() + joined.flat().size());
     signal.insert(signal.begin(), state.skips.begin(), state.skips.end());
     state.skips.assign(signal.begin() + done, signal.end());
     signal.resize(ready * channels_);
 
-    const float* const inputs = joined.data();  // Other threads have their own `joined`.
     compute_->for_row_blocks(ready, [&](std::size_t first, std::size_t count) {
-        compute_->kernels().add_filtered(inputs + first * channels_, taps_.data(), context + 1,
+        compute_->kernels().add_filtered(joined.row(first).data(), taps_.data(), context + 1,
                                          channels_, count, &signal[first * channels_]);
     });
 }
