@@ -4,15 +4,27 @@ import json
 import os
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 import webvtt
 from program import SAMPLE, ffmpeg, wait_until
-from window import output_of, running
+from window import Window, output_of, running
 
 from gui.steps import export, replace_word, word_times
 
 MARKUP = "<b>Zoë</b> & co"
+
+
+def open_and_edit(window: Window, talk: Path) -> None:
+    window.start(talk)
+    window.find("Transcript")
+    replace_word(window, "computer", "laptop")
+
+
+def log_out(window: Window) -> None:
+    os.kill(window.pid, signal.SIGTERM)
+    window.wait_for_end()
 
 
 def test_markup_stays_text_in_the_editor_the_clipboard_and_subtitles(window, talk, earful):
@@ -61,18 +73,13 @@ def test_edits_are_undone_kept_through_a_crash_and_asked_about(window, talk):
 
 
 def test_a_logout_keeps_the_last_keys(window, talk):
-    window.start(talk)
-    window.find("Transcript")
-    replace_word(window, "computer", "laptop")
-    os.kill(window.pid, signal.SIGTERM)
-    window.wait_for_end()
+    open_and_edit(window, talk)
+    log_out(window)
     assert "laptop" in (window.data / "unsaved.json").read_text()
 
 
 def test_saving_keeps_what_another_program_wrote(window, talk):
-    window.start(talk)
-    window.find("Transcript")
-    replace_word(window, "computer", "laptop")
+    open_and_edit(window, talk)
     talk.write_text("theirs")
     window.keys("ctrl+s")
     window.find(".*kept as talk.json.bak.*")
@@ -80,18 +87,14 @@ def test_saving_keeps_what_another_program_wrote(window, talk):
 
 
 def test_restored_edits_wait_for_their_transcript_and_respect_its_changes(window, talk):
-    window.start(talk)
-    window.find("Transcript")
-    replace_word(window, "computer", "laptop")
-    os.kill(window.pid, signal.SIGTERM)
-    window.wait_for_end()
+    open_and_edit(window, talk)
+    log_out(window)
     times, theirs = word_times(talk), talk.read_text().replace("whisper-base", "theirs")
 
     talk.unlink()
     window.start()
     window.find(".*without times.*")
-    os.kill(window.pid, signal.SIGTERM)
-    window.wait_for_end()
+    log_out(window)
 
     talk.write_text(theirs)
     window.start()
