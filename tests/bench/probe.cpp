@@ -6,18 +6,22 @@
 //     earful-probe align MODEL FILE TEXT    in f32, each word's [start, end] in seconds
 //     earful-probe time MODEL FILE TOKENS   in int8, the seconds to write so many tokens at most,
 //     and the tokens
+//     earful-probe product ROWS INPUTS OUTPUTS   a linear layer's least seconds, in int8 and f32
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdio>
+#include <random>
 #include <string>
 #include <vector>
 
 #include "helpers/forced_logits.h"
 #include "models/families.h"
+#include "models/layers/linear.h"
 #include "models/vad/detectors.h"
 #include "pipeline/batch/window_stream.h"
 #include "pipeline/spread_words.h"
@@ -108,6 +112,32 @@ void print_time(const std::string& model, const char* file, std::size_t most_tok
     fmt::print("[{}, {}]\n", taken.count(), tokens);
 }
 
+Matrix random_matrix(std::size_t rows, std::size_t columns, unsigned seed) {
+    Matrix matrix(rows, columns);
+    std::minstd_rand random(seed);
+    std::uniform_real_distribution<float> uniform(-1, 1);
+    for (float& value : matrix.view().flat()) value = uniform(random);
+    return matrix;
+}
+
+void print_product_times(std::size_t rows, std::size_t inputs, std::size_t outputs) {
+    const Matrix weights = random_matrix(outputs, inputs, 1);
+    const Matrix input = random_matrix(rows, inputs, 2);
+    Matrix output(rows, outputs);
+    const auto least_seconds = [&](Precision precision) {
+        Compute compute(precision, 2);
+        const Linear layer(rows_source(weights.view()), compute);
+        std::array<std::chrono::duration<double>, 20> times{};
+        for (auto& taken : times) {
+            const auto began = std::chrono::steady_clock::now();
+            layer.apply(input.view(), output.view());
+            taken = std::chrono::steady_clock::now() - began;
+        }
+        return std::ranges::min(times).count();
+    };
+    fmt::print("{}\n", std::array{least_seconds(Precision::int8), least_seconds(Precision::f32)});
+}
+
 }  // namespace
 }  // namespace earful
 
@@ -123,10 +153,14 @@ int main(int count, char** arguments) try {
         print_logits(all[2], all.subspan(3));
     } else if (mode == "time" && all.size() == 5) {
         print_time(all[2], all[3], std::stoul(all[4]));
+    } else if (mode == "product" && all.size() == 5) {
+        print_product_times(std::stoul(all[2]), std::stoul(all[3]), std::stoul(all[4]));
     } else if (mode == "f32" || mode == "int8") {
         print_tokens(mode == "f32" ? Precision::f32 : Precision::int8, all[2], all.subspan(3));
     } else {
-        fail("usage: earful-probe windows|f32|int8|logits|time|align MODEL FILE...");
+        fail(
+            "usage: earful-probe windows|f32|int8|logits|time|align MODEL FILE...\n"
+            "       earful-probe product ROWS INPUTS OUTPUTS");
     }
     return 0;
 } catch (const std::exception& error) {
