@@ -87,6 +87,15 @@ template <class V, Arithmetic kind>
     with([activation](auto x) { return activated<V>(activation, x); });
 }
 
+/// Asks for every cache line of a tile's output, so that they arrive while it is summed.
+template <class V>
+EARFUL_INLINE void prefetch_tile(const float* output, std::size_t rows, std::size_t stride) {
+    constexpr std::size_t line = 64 / sizeof(float);
+    for (std::size_t r = 0; r < rows; ++r, output += stride) {
+        for (std::size_t c = 0; c < tile_width<V>; c += line) __builtin_prefetch(output + c, 1);
+    }
+}
+
 /// Covers a product with tiles. A strip of weights stays in cache while every row passes it.
 template <class V, Arithmetic kind, class Tile>
 EARFUL_INLINE void for_each_tile(const Product& product, Tile tile) {
@@ -96,8 +105,8 @@ EARFUL_INLINE void for_each_tile(const Product& product, Tile tile) {
     for (std::size_t column = 0; column < product.columns; column += tile_width<V>) {
         for (std::size_t row = 0; row < product.rows; row += tile_rows) {
             const std::size_t rows = smaller(tile_rows, product.rows - row);
-            for (std::size_t r = row; r < row + rows; ++r)  // They arrive while the tile is summed.
-                __builtin_prefetch(product.output + r * product.output_stride + column, 1);
+            prefetch_tile<V>(product.output + row * product.output_stride + column, rows,
+                             product.output_stride);
             with_count<tile_rows>(rows, [&](auto n) { tile(n, row, column / panel_width, sums); });
             finish_tile<V, kind>(product, sums, row, rows, column);
         }
@@ -136,6 +145,7 @@ EARFUL_INLINE void sum_groups(QuantisedRows input, WeightPanels weights, std::si
     for (std::size_t group = 0; group < groups; ++group) {
         typename V::Ints dots[rows][V::tile_vectors];
         multiply(dots, group);
+        asm volatile("" : "+r"(sums));  // Or GCC keeps a second copy of the sums on the stack.
         across_tile<V, rows>([&](std::size_t r, std::size_t v) {
             float* sum = sums + r * tile_width<V> + v * V::lanes;
             const auto scale = V::splat(input.scales[r * groups + group]) *
@@ -145,9 +155,10 @@ EARFUL_INLINE void sum_groups(QuantisedRows input, WeightPanels weights, std::si
     }
 }
 
+/// `later_panel` is fetched into the second-level cache on the way.
 template <class V, std::size_t rows>
 [[gnu::noinline]] void int8_tile(QuantisedRows input, WeightPanels weights, std::size_t depth,
-                                 float* sums) {
+                                 const std::int8_t* later_panel, float* sums) {
     const std::size_t groups = (depth + quantisation_group - 1) / quantisation_group;
     const std::size_t offset_stride = vector_stride<V>(groups * panel_width, 1);
     sum_groups<V, rows>(input, weights, depth, sums, [&](auto& dots, std::size_t group) {
@@ -157,6 +168,7 @@ template <class V, std::size_t rows>
         const std::size_t last = smaller(depth, (group + 1) * quantisation_group);
         std::size_t k = group * quantisation_group;
         do {
+            __builtin_prefetch(later_panel + k * panel_width, 0, 2);
             add_four<V, rows>(dots, input.values + k, depth, weights.values + k * panel_width);
         } while ((k += 4) < last);
     });
@@ -166,15 +178,20 @@ template <class V>
 void multiply_int8(const Product& product, QuantisedRows input, WeightPanels weights) {
     const std::size_t depth = product.depth;
     const std::size_t groups = (depth + quantisation_group - 1) / quantisation_group;
+    constexpr std::size_t strip_panels = tile_width<V> / panel_width;
+    const std::size_t last_panel = (product.columns - 1) / panel_width;
     for_each_tile<V, Arithmetic::int8>(
         product, [&](auto rows, std::size_t row, std::size_t panel, float* sums) {
             const QuantisedRows from_row{input.values + row * depth, input.scales + row * groups,
                                          nullptr};
             const std::size_t at = panel * groups * panel_width;
+            // The tiles of a strip take turns to fetch the panels of the next.
+            const std::size_t turn = row / V::int8_tile_rows % strip_panels;
+            const std::size_t later = smaller(panel + strip_panels + turn, last_panel);
             int8_tile<V, rows.value>(from_row,
                                      {weights.values + panel * depth * panel_width,
                                       weights.scales + at, weights.offsets + at},
-                                     depth, sums);
+                                     depth, weights.values + later * depth * panel_width, sums);
         });
 }
 
