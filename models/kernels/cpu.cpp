@@ -29,12 +29,4 @@ std::vector<const Kernels*> supported_kernels() {
     return tables;
 }
 
-bool is_opt_in([[maybe_unused]] const Kernels& kernels) {
-#if defined(__x86_64__)
-    return &kernels == &avx_vnni_kernels;
-#else
-    return false;
-#endif
-}
-
 }  // namespace earful

@@ -9,9 +9,6 @@ namespace earful {
 /// Every table that this CPU can run, slowest first. The first is `scalar_kernels`.
 std::vector<const Kernels*> supported_kernels();
 
-/// Whether a table has run only with its instructions written out in C, and so must be asked for.
-bool is_opt_in(const Kernels& kernels);
-
 /// The fastest table, or the one named by EARFUL_KERNELS. Throws UsageError if that cannot run.
 const Kernels& preferred_kernels();
 

@@ -5,12 +5,9 @@
 namespace earful {
 
 const Kernels& preferred_kernels() {
-    auto tables = supported_kernels();
+    const auto tables = supported_kernels();
     const auto wanted = environment("EARFUL_KERNELS");
-    if (!wanted) {
-        while (is_opt_in(*tables.back())) tables.pop_back();
-        return *tables.back();
-    }
+    if (!wanted) return *tables.back();
 
     std::vector<std::string> names;
     for (const Kernels* table : tables) {
