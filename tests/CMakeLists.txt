@@ -63,7 +63,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_link_libraries(earful-tests PRIVATE earful_emulated)
 endif()
 
-add_executable(earful-probe bench/probe.cpp helpers/forced_logits.cpp)
+add_executable(earful-probe bench/probe.cpp helpers/forced_logits.cpp helpers/numbers.cpp)
 target_include_directories(earful-probe PRIVATE .)
 target_link_libraries(earful-probe PRIVATE earful_pipeline)
 

@@ -15,10 +15,10 @@
 #include <array>
 #include <chrono>
 #include <cstdio>
-#include <random>
 #include <string>
 #include <vector>
 
+#include "helpers/data.h"
 #include "helpers/forced_logits.h"
 #include "models/families.h"
 #include "models/layers/linear.h"
@@ -112,25 +112,17 @@ void print_time(const std::string& model, const char* file, std::size_t most_tok
     fmt::print("[{}, {}]\n", taken.count(), tokens);
 }
 
-Matrix random_matrix(std::size_t rows, std::size_t columns, unsigned seed) {
-    Matrix matrix(rows, columns);
-    std::minstd_rand random(seed);
-    std::uniform_real_distribution<float> uniform(-1, 1);
-    for (float& value : matrix.view().flat()) value = uniform(random);
-    return matrix;
-}
-
 void print_product_times(std::size_t rows, std::size_t inputs, std::size_t outputs) {
-    const Matrix weights = random_matrix(outputs, inputs, 1);
-    const Matrix input = random_matrix(rows, inputs, 2);
+    const auto weights = test::noise(outputs * inputs, 1);
+    const auto input = test::noise(rows * inputs, 2);
     Matrix output(rows, outputs);
     const auto least_seconds = [&](Precision precision) {
         Compute compute(precision, 2);
-        const Linear layer(rows_source(weights.view()), compute);
+        const Linear layer(rows_source({weights, inputs}), compute);
         std::array<std::chrono::duration<double>, 20> times{};
         for (auto& taken : times) {
             const auto began = std::chrono::steady_clock::now();
-            layer.apply(input.view(), output.view());
+            layer.apply({input, inputs}, output.view());
             taken = std::chrono::steady_clock::now() - began;
         }
         return std::ranges::min(times).count();

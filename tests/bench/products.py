@@ -5,12 +5,11 @@ import ctypes
 import json
 import os
 import sys
-import time
 import warnings
-from collections.abc import Callable
 
 import torch
 from corpus import PROBE, output_of
+from timing import best_seconds
 
 ROUNDS, REPEATS = 7, 20
 # Rows, inputs, outputs: two of whisper-base's encoder layers, one of small's, and a vocabulary.
@@ -36,15 +35,6 @@ def keep_freed_memory() -> None:
     libc.mallopt(mmap_max, 0)
 
 
-def least_seconds(run: Callable[[], object]) -> float:
-    times = []
-    for _ in range(REPEATS):
-        start = time.perf_counter()
-        run()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
 def onednn_seconds(shape: Shape) -> list[float]:
     """From floats, and from bytes. Weights are packed beforehand, with a scale for each output."""
     rows, inputs, outputs = shape
@@ -66,7 +56,10 @@ def onednn_seconds(shape: Shape) -> list[float]:
     exact = values @ (weights * scales[:, None]).T
     if not (multiply(ready) - exact).norm() < LARGEST_ERROR * exact.norm():
         sys.exit(f"oneDNN's product is wrong for {shape}")
-    return [least_seconds(lambda: multiply(rounded())), least_seconds(lambda: multiply(ready))]
+    return [
+        best_seconds(lambda: multiply(rounded()), REPEATS),
+        best_seconds(lambda: multiply(ready), REPEATS),
+    ]
 
 
 def main() -> None:

@@ -1,7 +1,6 @@
 """The text models' speed beside the references in f32, and how time grows with the transcript."""
 
 import json
-import time
 from collections.abc import Callable
 from functools import partial
 
@@ -17,17 +16,9 @@ from text_parity import (
     passages,
     single_passage_cases,
 )
+from timing import best_seconds
 
 WORDS_AN_HOUR = 9000
-
-
-def best_seconds(action: Callable[[], object], rounds: int = 2) -> float:
-    times = []
-    for _ in range(rounds):
-        began = time.perf_counter()
-        action()
-        times.append(time.perf_counter() - began)
-    return min(times)
 
 
 def compare(name: str, ours: Callable[[bool], object], theirs: Callable[[], object]) -> None:

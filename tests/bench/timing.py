@@ -1,10 +1,11 @@
-"""Times a program as a whole process, and takes its peak memory."""
+"""Times a call, or a program as a whole process with its peak memory."""
 
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,6 +24,15 @@ class Run:
     seconds: float
     megabytes: float
     text: str
+
+
+def best_seconds(action: Callable[[], object], rounds: int = 2) -> float:
+    times = []
+    for _ in range(rounds):
+        began = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - began)
+    return min(times)
 
 
 def measure(engine: Engine, audio: Path) -> Run:
