@@ -4,6 +4,7 @@ project(earful VERSION 0.1.0 DESCRIPTION "Local speech-to-text for ordinary CPUs
 option(EARFUL_DESKTOP "Build earful-desktop, which needs Qt 6" OFF)
 option(EARFUL_TESTS "Build the tests and the benchmark's tools" OFF)
 option(EARFUL_WERROR "Treat warnings as errors" OFF)
+option(EARFUL_UNITY "Compile a folder at a time; off is quicker for editing one file" ON)
 set(EARFUL_SANITIZE "" CACHE STRING "A list for -fsanitize, such as address,undefined")
 
 include(GNUInstallDirs)

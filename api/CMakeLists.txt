@@ -1,5 +1,6 @@
 # The library for other programs. It hides all of its dependencies and of our own inner names.
 add_library(earful_api SHARED conversions.cpp live.cpp speech.cpp transcriber.cpp transcript.cpp)
+earful_unite(earful_api)
 set_target_properties(earful_api PROPERTIES
   OUTPUT_NAME earful EXPORT_NAME earful VERSION ${PROJECT_VERSION} SOVERSION 0
 )

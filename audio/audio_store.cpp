@@ -4,7 +4,7 @@ namespace earful {
 namespace {
 
 constexpr Samples peak_step = milliseconds(5);
-constexpr float full_scale = 32767;
+constexpr float stored_full_scale = 32767;
 
 }  // namespace
 
@@ -13,7 +13,8 @@ AudioStore::AudioStore(const std::filesystem::path& folder) : file_(nameless_fil
 void AudioStore::append(std::span<const float> samples) {
     std::vector<std::int16_t> whole(samples.size());
     std::ranges::transform(samples, whole.begin(), [](float sample) {
-        return static_cast<std::int16_t>(std::fmin(std::fmax(sample, -1.0F), 1.0F) * full_scale);
+        return static_cast<std::int16_t>(std::fmin(std::fmax(sample, -1.0F), 1.0F) *
+                                         stored_full_scale);
     });
     file_.write({reinterpret_cast<const char*>(whole.data()), std::span(whole).size_bytes()});
     const std::scoped_lock lock(mutex_);
@@ -34,8 +35,9 @@ std::size_t AudioStore::read(Samples from, std::span<float> samples) const {
         static_cast<std::size_t>(std::clamp<Samples>(length() - from, 0, std::ssize(samples))));
     file_.read_at(static_cast<std::uint64_t>(from) * sizeof(std::int16_t),
                   std::as_writable_bytes(std::span(whole)));
-    std::ranges::transform(whole, samples.begin(),
-                           [](std::int16_t one) { return static_cast<float>(one) / full_scale; });
+    std::ranges::transform(whole, samples.begin(), [](std::int16_t one) {
+        return static_cast<float>(one) / stored_full_scale;
+    });
     return whole.size();
 }
 
@@ -52,14 +54,14 @@ std::vector<float> AudioStore::peaks(Interval time, std::size_t parts) const {
         const std::size_t end = std::min(std::max(first + 1, step_at(part + 1)), peaks_.size());
         std::int16_t peak = 0;
         for (std::size_t step = first; step < end; ++step) peak = std::max(peak, peaks_[step]);
-        found[part] = static_cast<float>(peak) / full_scale;
+        found[part] = static_cast<float>(peak) / stored_full_scale;
     }
     return found;
 }
 
 float AudioStore::loudest() const {
     const std::scoped_lock lock(mutex_);
-    return static_cast<float>(loudest_) / full_scale;
+    return static_cast<float>(loudest_) / stored_full_scale;
 }
 
 }  // namespace earful

@@ -15,7 +15,7 @@ namespace earful {
 
 namespace {
 
-constexpr int zero_crossings = 20;  // Of SRC_SINC_FASTEST.
+constexpr int sinc_zero_crossings = 20;  // Of SRC_SINC_FASTEST.
 constexpr std::size_t most_tables = 16;
 
 /// Making one takes as long as resampling a second or two, so recent ones are kept.
@@ -27,7 +27,7 @@ std::shared_ptr<const TabulatedFilter> table_for(int source_rate) {
     auto& table = tables[source_rate];
     if (table) return table;
     table = std::make_shared<TabulatedFilter>(
-        source_rate, zero_crossings, [&](std::span<const float> input) {
+        source_rate, sinc_zero_crossings, [&](std::span<const float> input) {
             std::vector<float> output;
             Resampler direct(source_rate, Resampler::Method::direct);
             direct.push(input, output);

@@ -24,6 +24,9 @@ add_compile_options(-ffp-contract=off)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
   add_compile_options(-Wno-restrict)  # GCC 12 misjudges std::string's own code.
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND EARFUL_UNITY)
+  add_compile_options(-Wno-subobject-linkage)  # It takes each included source for a header.
+endif()
 if(EARFUL_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -9,11 +9,27 @@ function(earful_library)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/${folder} SYMBOLIC)
   add_library(earful_${folder} STATIC ${ARGN})
   target_include_directories(earful_${folder} PUBLIC ${include_root})
-  earful_precompile(earful_${folder})
+  earful_unite(earful_${folder})
+endfunction()
+
+# Compiles each folder of the target's sources as one unit, so that its headers and templates are
+# worked through once. Names that are private to a file must therefore differ within a folder.
+# A source with options of its own stays apart.
+function(earful_unite target)
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD ${EARFUL_UNITY} UNITY_BUILD_MODE GROUP
+    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)"
+  )
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    get_filename_component(folder ${source} DIRECTORY)
+    # Clang's analyser follows the includes of a file only if this word is in its name.
+    string(MAKE_C_IDENTIFIER "UnifiedSource_${folder}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
 endfunction()
 
 # Precompiles the headers that most sources need, and any others named, to shorten the build.
-# The lint does without them, so each source must still include what it uses.
 function(earful_precompile target)
   target_precompile_headers(${target} PRIVATE
     <algorithm> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex> <optional>

@@ -9,7 +9,7 @@
 namespace earful {
 namespace {
 
-constexpr std::size_t fft_size = 512;
+constexpr std::size_t kaldi_fft_size = 512;
 constexpr float preemphasis = 0.97F;
 constexpr double pcm16_scale = 32768.0;
 
@@ -17,10 +17,10 @@ constexpr double pcm16_scale = 32768.0;
 
 KaldiFbank::KaldiFbank()
     : framer_(frame_length, hop),
-      spectrum_(fft_size),
-      filters_(MelFilterbank::kaldi(bins, fft_size)),
+      spectrum_(kaldi_fft_size),
+      filters_(MelFilterbank::kaldi(bins, kaldi_fft_size)),
       window_(frame_length),
-      padded_(fft_size) {
+      padded_(kaldi_fft_size) {
     for (std::size_t n = 0; n < frame_length; ++n) {
         const double phase = 2 * std::numbers::pi * static_cast<double>(n) / (frame_length - 1);
         // Kaldi expects 16-bit scale. Every step before the window is linear, so it is applied

@@ -10,24 +10,24 @@
 namespace earful {
 namespace {
 
-constexpr std::size_t fft_size = 512;
+constexpr std::size_t nemo_fft_size = 512;
 constexpr std::size_t window_size = 400;
-constexpr std::size_t half = window_size / 2;
+constexpr std::size_t half_window = window_size / 2;
 constexpr float pre_emphasis = 0.97F;
-constexpr float least_energy = 0x1p-24F;
+constexpr float energy_offset = 0x1p-24F;
 constexpr double least_deviation = 1e-5;
 
-/// The sample `shifted - half` of the emphasised clip.
+/// The sample `shifted - half_window` of the emphasised clip.
 float sample_at(std::span<const float> clip, std::size_t shifted) {
-    if (shifted < half || shifted - half >= clip.size()) return 0;
-    const std::size_t index = shifted - half;
+    if (shifted < half_window || shifted - half_window >= clip.size()) return 0;
+    const std::size_t index = shifted - half_window;
     return index == 0 ? clip[0] : clip[index] - pre_emphasis * clip[index - 1];
 }
 
 }  // namespace
 
 NemoLogMel::NemoLogMel(std::size_t bins)
-    : filters_(MelFilterbank::slaney(bins, fft_size)), window_(window_size) {
+    : filters_(MelFilterbank::slaney(bins, nemo_fft_size)), window_(window_size) {
     for (std::size_t n = 0; n < window_size; ++n) {  // Symmetric, where Whisper's is periodic.
         const double phase = 2 * std::numbers::pi * static_cast<double>(n) / (window_size - 1);
         window_[n] = static_cast<float>(0.5 - 0.5 * std::cos(phase));
@@ -36,14 +36,14 @@ NemoLogMel::NemoLogMel(std::size_t bins)
 
 void NemoLogMel::analyse(std::span<const float> clip, std::size_t first_frame,
                          std::span<float> frames) const {
-    PowerSpectrum spectrum(fft_size);
-    std::array<float, fft_size> windowed{};  // Where the zeros lie changes only the phase.
+    PowerSpectrum spectrum(nemo_fft_size);
+    std::array<float, nemo_fft_size> windowed{};  // Where the zeros lie changes only the phase.
     for (std::size_t centre = first_frame * hop; !frames.empty(); centre += hop) {
         for (std::size_t n = 0; n < window_size; ++n)
             windowed[n] = window_[n] * sample_at(clip, centre + n);
         const auto frame = frames.first(bins());
         filters_.apply(spectrum(windowed), frame);
-        for (float& energy : frame) energy = std::log(energy + least_energy);
+        for (float& energy : frame) energy = std::log(energy + energy_offset);
         frames = frames.subspan(bins());
     }
 }

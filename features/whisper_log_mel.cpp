@@ -11,8 +11,8 @@
 namespace earful {
 namespace {
 
-constexpr std::size_t fft_size = 400;
-constexpr std::size_t half = fft_size / 2;
+constexpr std::size_t whisper_fft_size = 400;
+constexpr std::size_t half = whisper_fft_size / 2;
 constexpr float least_energy = 1e-10F;
 
 /// The sample `shifted - half` of the padded, mirrored clip.
@@ -29,9 +29,9 @@ float log10_of(float energy) {
 }  // namespace
 
 WhisperLogMel::WhisperLogMel(std::size_t bins)
-    : filters_(MelFilterbank::slaney(bins, fft_size)), window_(fft_size) {
-    for (std::size_t n = 0; n < fft_size; ++n) {
-        const double phase = 2 * std::numbers::pi * static_cast<double>(n) / fft_size;
+    : filters_(MelFilterbank::slaney(bins, whisper_fft_size)), window_(whisper_fft_size) {
+    for (std::size_t n = 0; n < whisper_fft_size; ++n) {
+        const double phase = 2 * std::numbers::pi * static_cast<double>(n) / whisper_fft_size;
         window_[n] = static_cast<float>(0.5 - 0.5 * std::cos(phase));
     }
 }
@@ -39,8 +39,8 @@ WhisperLogMel::WhisperLogMel(std::size_t bins)
 void WhisperLogMel::analyse(std::span<const float> clip, std::size_t padded_length,
                             std::size_t first_frame, std::span<float> frames) const {
     assert(clip.size() <= padded_length && padded_length > half);
-    PowerSpectrum spectrum(fft_size);
-    std::array<float, fft_size> windowed{};
+    PowerSpectrum spectrum(whisper_fft_size);
+    std::array<float, whisper_fft_size> windowed{};
     for (std::size_t centre = first_frame * hop; !frames.empty(); centre += hop) {
         if (centre >= clip.size() + half) {
             std::fill(frames.begin(), frames.end(), log10_of(0));
@@ -48,9 +48,10 @@ void WhisperLogMel::analyse(std::span<const float> clip, std::size_t padded_leng
         }
         if (centre >= half && centre + half <= clip.size()) {
             const float* samples = &clip[centre - half];
-            for (std::size_t n = 0; n < fft_size; ++n) windowed[n] = window_[n] * samples[n];
+            for (std::size_t n = 0; n < whisper_fft_size; ++n)
+                windowed[n] = window_[n] * samples[n];
         } else {
-            for (std::size_t n = 0; n < fft_size; ++n) {
+            for (std::size_t n = 0; n < whisper_fft_size; ++n) {
                 windowed[n] = window_[n] * sample_at(clip, padded_length, centre + n);
             }
         }

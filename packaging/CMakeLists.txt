@@ -20,6 +20,7 @@ endfunction()
 # A program for another machine cannot run here.
 if(NOT CMAKE_CROSSCOMPILING)
   add_executable(earful-manual manual/completion.cpp manual/main.cpp manual/man_page.cpp)
+  earful_unite(earful-manual)
   earful_embed_text(earful-manual ${CMAKE_CURRENT_SOURCE_DIR}/manual/opening.man)
   earful_embed_text(earful-manual ${CMAKE_CURRENT_SOURCE_DIR}/manual/closing.man)
   target_link_libraries(earful-manual PRIVATE earful_app)

@@ -69,3 +69,4 @@ target_link_libraries(earful_pipeline
   PRIVATE nlohmann_json::nlohmann_json
 )
 target_link_libraries(earful_pipeline PRIVATE ${stemmer_library})
+earful_precompile(earful_pipeline)

@@ -43,9 +43,10 @@ target_compile_definitions(earful-tests PRIVATE
 )
 target_compile_options(earful-tests PRIVATE -O0)  # Catch2 takes three times as long to optimise.
 set_source_files_properties(helpers/scripted_speech.cpp PROPERTIES COMPILE_OPTIONS -O2)
+earful_unite(earful-tests)
 earful_precompile(earful-tests helpers/catch.h)
 set_source_files_properties(helpers/main.cpp helpers/scripted_speech.cpp PROPERTIES
-  SKIP_PRECOMPILE_HEADERS ON
+  SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
 )
 target_link_libraries(earful-tests PRIVATE earful_api earful_app Catch2::Catch2 nlohmann_json::nlohmann_json)
 add_test(NAME unit COMMAND earful-tests)

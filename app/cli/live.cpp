@@ -12,7 +12,7 @@
 namespace earful::cli {
 namespace {
 
-constexpr auto redraw_interval = std::chrono::milliseconds(80);
+constexpr auto screen_interval = std::chrono::milliseconds(80);
 
 /// The first signal finishes what was said, the second gives that up, and the third ends at once.
 struct Signals {
@@ -109,7 +109,7 @@ ExitStatus run(const LiveCommand& command, const Context& context) try {
     LiveOutput output(command, context.console);
     bool has_text = false;
     try {
-        while (const auto events = session.next(redraw_interval)) {
+        while (const auto events = session.next(screen_interval)) {
             for (const LiveEvent& event : *events) {
                 has_text = has_text || std::holds_alternative<CommitEvent>(event);
                 output.add(event);

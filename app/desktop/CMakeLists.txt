@@ -40,6 +40,7 @@ add_library(earful_desktop STATIC
 )
 earful_embed_text(earful_desktop ${CMAKE_CURRENT_SOURCE_DIR}/look/style.qss)
 target_include_directories(earful_desktop PUBLIC ${PROJECT_BINARY_DIR}/include/app)
+earful_unite(earful_desktop)
 earful_precompile(earful_desktop <QApplication> <QBoxLayout> <QPainter> <QWidget>)
 target_compile_definitions(earful_desktop PUBLIC QT_NO_KEYWORDS)
 target_compile_options(earful_desktop PRIVATE -O1)  # It does no heavy work, and builds much sooner.

@@ -5,7 +5,7 @@
 namespace earful {
 namespace {
 
-constexpr auto tick = std::chrono::milliseconds(10);
+constexpr auto poll_interval = std::chrono::milliseconds(10);
 constexpr auto largest_piece = static_cast<std::size_t>(milliseconds(100));
 
 class Forwarder final : public Producer {
@@ -19,7 +19,7 @@ public:
         while (!source_->ended()) {
             for (Mailbox::Item& item : source_->take(Mailbox::capacity))
                 std::visit([&](auto& content) { mailbox.post(std::move(content)); }, item);
-            std::this_thread::sleep_for(tick);
+            std::this_thread::sleep_for(poll_interval);
         }
     }
 

@@ -73,7 +73,7 @@ Shape sizes_item(const PickleValue& parent, std::size_t index) {
     return sizes;
 }
 
-ElementType element_type(const std::string& storage) {
+ElementType storage_type(const std::string& storage) {
     if (storage == "torch.FloatStorage") return ElementType::f32;
     if (storage == "torch.HalfStorage") return ElementType::f16;
     return storage == "torch.BFloat16Storage" ? ElementType::bf16 : ElementType::other;
@@ -120,7 +120,7 @@ Tensor rebuild(const PickleValue& call, const Members& members, std::uint64_t& c
     const PickleValue& storage = item(call, 0, Kind::persistent);
     Tensor tensor;
     tensor.shape = sizes_item(call, 2);
-    tensor.type = element_type(item(storage, 1, Kind::global).text);
+    tensor.type = storage_type(item(storage, 1, Kind::global).text);
     tensor.memory = member(members, "data/" + item(storage, 2, Kind::string).text);
     const auto count = element_count(tensor.shape);
     if (tensor.type == ElementType::other || count == 0U) return tensor;

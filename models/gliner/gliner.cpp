@@ -215,7 +215,7 @@ private:
     Prompt prompt_;
     float threshold_;
     Deberta encoder_;
-    WindowLimits limits_;
+    TextWindowLimits limits_;
     BothWays both_ways_;
     Projection project_labels_;
     Scorer scorer_;

@@ -18,8 +18,8 @@ LinearSource classifier_source(const Checkpoint& checkpoint, const Config& confi
                          checkpoint.contains(name + ".bias") ? Bias::present : Bias::absent);
 }
 
-struct Description {
-    Description(ModelFiles& files, const Settings& settings)
+struct AlignerDescription {
+    AlignerDescription(ModelFiles& files, const Settings& settings)
         : config(settings),
           tokenizer(files, config.vocabulary_size),
           timestamp(tokenizer.table.control("<timestamp>")) {}
@@ -31,8 +31,8 @@ struct Description {
 
 class ForcedAligner final : public Aligner {
 public:
-    ForcedAligner(std::shared_ptr<const Description> description, const Checkpoint& checkpoint,
-                  Compute& compute, const Cancellation& cancellation)
+    ForcedAligner(std::shared_ptr<const AlignerDescription> description,
+                  const Checkpoint& checkpoint, Compute& compute, const Cancellation& cancellation)
         : description_(std::move(description)),
           network_(checkpoint, description_->config,
                    classifier_source(checkpoint, description_->config), compute, cancellation) {}
@@ -83,7 +83,7 @@ private:
         return times;
     }
 
-    std::shared_ptr<const Description> description_;
+    std::shared_ptr<const AlignerDescription> description_;
     Network network_;
 };
 
@@ -91,7 +91,7 @@ class Source final : public AlignerSource {
 public:
     Source(std::unique_ptr<ModelFiles> files, const Settings& settings)
         : files_(std::move(files)),
-          description_(std::make_shared<Description>(*files_, settings)) {}
+          description_(std::make_shared<AlignerDescription>(*files_, settings)) {}
 
     std::vector<std::string> languages() const override {
         return split("de en es fr it ja ko pt ru yue zh", ' ');
@@ -105,7 +105,7 @@ public:
 
 private:
     std::unique_ptr<ModelFiles> files_;
-    std::shared_ptr<const Description> description_;
+    std::shared_ptr<const AlignerDescription> description_;
 };
 
 /// The indices of the longest subsequence that never falls; of several, the earliest.

@@ -10,7 +10,7 @@ struct Window {
     TextSpan own;  ///< Where the entities that it answers for start.
 };
 
-std::vector<Window> windows_over(std::span<const TokenisedWord> words, WindowLimits limits) {
+std::vector<Window> windows_over(std::span<const TokenisedWord> words, TextWindowLimits limits) {
     std::vector<Window> windows;
     for (std::size_t owned = 0; !words.empty();) {
         std::size_t count = 0;
@@ -52,8 +52,8 @@ std::vector<Relation> relations_among(const std::vector<Entity>& entities,
 
 }  // namespace
 
-Entities find_in_windows(std::vector<TokenisedWord> words, WindowLimits limits, Compute& compute,
-                         const Cancellation& cancellation,
+Entities find_in_windows(std::vector<TokenisedWord> words, TextWindowLimits limits,
+                         Compute& compute, const Cancellation& cancellation,
                          const std::function<Entities(std::span<const TokenisedWord>)>& find) {
     for (TokenisedWord& word : words)
         word.tokens.resize(

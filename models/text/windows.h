@@ -15,7 +15,7 @@ struct TokenisedWord {
     std::vector<Token> tokens;  ///< At least one.
 };
 
-struct WindowLimits {
+struct TextWindowLimits {
     std::size_t tokens = 0;
     std::size_t words = 0;
     /// One in this many of a window's words is also the next one's.
@@ -25,8 +25,8 @@ struct WindowLimits {
 /// Runs `find` on overlapping windows, many at once. An entity comes from the window in which its
 /// first word has the most context, and a relation from any that has both of its ends. A word's
 /// tokens are cut to a quarter of a window.
-Entities find_in_windows(std::vector<TokenisedWord> words, WindowLimits limits, Compute& compute,
-                         const Cancellation& cancellation,
+Entities find_in_windows(std::vector<TokenisedWord> words, TextWindowLimits limits,
+                         Compute& compute, const Cancellation& cancellation,
                          const std::function<Entities(std::span<const TokenisedWord>)>& find);
 
 /// The best-scoring entities that do not overlap, in order.

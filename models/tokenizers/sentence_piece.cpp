@@ -8,14 +8,14 @@
 namespace earful {
 namespace {
 
-constexpr std::uint64_t largest_file = 16U << 20U;
+constexpr std::uint64_t largest_model = 16U << 20U;
 
 }  // namespace
 
 SentencePiece::SentencePiece(std::filesystem::path path)
     : path_(std::move(path)),
       processor_(std::make_shared<sentencepiece::SentencePieceProcessor>()) {
-    if (!processor_->LoadFromSerializedProto(read_file(path_, largest_file)).ok())
+    if (!processor_->LoadFromSerializedProto(read_file(path_, largest_model)).ok())
         fail_damaged(path_, "is not a SentencePiece model");
 }
 

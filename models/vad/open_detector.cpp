@@ -22,7 +22,7 @@ float sigmoid(float x) {
     return 1 / (1 + std::exp(-x));
 }
 
-class Stream final : public SpeechDetector {
+class OpenStream final : public SpeechDetector {
 public:
     void push(std::span<const float> samples, std::vector<float>& probabilities) override {
         framer_.push(samples, [&](std::span<const float> frame) {
@@ -38,17 +38,17 @@ private:
     float level_ = 0;
 };
 
-class Model final : public DetectorModel {
+class OpenModel final : public DetectorModel {
 public:
     std::unique_ptr<SpeechDetector> open(const DetectorOptions& /*options*/) const override {
-        return std::make_unique<Stream>();
+        return std::make_unique<OpenStream>();
     }
 };
 
 }  // namespace
 
 std::unique_ptr<DetectorModel> make_open_detector() {
-    return std::make_unique<Model>();
+    return std::make_unique<OpenModel>();
 }
 
 }  // namespace earful

@@ -16,7 +16,7 @@ std::string without_cues(const Transcript& transcript, const CueLimits& /*limits
     return write(transcript);
 }
 
-constexpr std::array<TranscriptFormat, 5> formats{{
+constexpr std::array<TranscriptFormat, 5> known_formats{{
     {"txt", without_cues<to_paragraphs>, true},
     {"json", without_cues<to_json>, true},
     {"srt", to_srt, false},
@@ -27,12 +27,12 @@ constexpr std::array<TranscriptFormat, 5> formats{{
 }  // namespace
 
 std::span<const TranscriptFormat> transcript_formats() {
-    return formats;
+    return known_formats;
 }
 
 const TranscriptFormat& find_transcript_format(std::string_view name) {
     std::vector<std::string> names;
-    for (const auto& format : formats) {
+    for (const auto& format : known_formats) {
         if (format.name == ascii_lowercase(name)) return format;
         names.emplace_back(format.name);
     }

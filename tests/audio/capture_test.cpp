@@ -8,8 +8,6 @@
 namespace earful::test {
 namespace {
 
-constexpr Samples second = sample_rate;
-
 struct Tally {
     explicit Tally(Mailbox& mailbox) {
         for (const auto& item : mailbox.take(Mailbox::capacity * 2)) {

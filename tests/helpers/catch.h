@@ -12,7 +12,11 @@
 
 #include <string>
 
+#include "support/clock.h"
+
 namespace earful::test {
+
+inline constexpr Samples second = sample_rate;
 
 /// For CHECK_THROWS_WITH.
 inline auto mentions(const std::string& text) {

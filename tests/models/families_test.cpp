@@ -21,10 +21,6 @@ namespace {
 using nlohmann::json;
 using Tokens = std::vector<Token>;
 
-const Cancellation& never() {
-    return Cancellation::never();
-}
-
 std::vector<std::string> variants() {
     return {"canary", "parakeet", "qwen3-asr", "qwen3-asr-original"};
 }
@@ -47,7 +43,9 @@ struct Tiny {
           answers(fixture("models/" + name.substr(0, name.find("-original")))),
           expected(json::parse(read_file(answers / "expected.json", 1U << 20U))) {}
 
-    std::unique_ptr<RecogniserSource> source() { return find_recogniser(folder, silent, never()); }
+    std::unique_ptr<RecogniserSource> source() {
+        return find_recogniser(folder, silent, Cancellation::never());
+    }
 
     /// The fixture holds evenly spaced values of each tensor.
     float error_in(const json& clip, const std::string& name, std::span<const float> values) const {
@@ -73,7 +71,7 @@ std::unique_ptr<ClipStream> clip_of(Recogniser& recogniser, std::span<const floa
     return clip;
 }
 
-DecodeRequest english() {
+DecodeRequest brief_english() {
     DecodeRequest request;
     request.language = "en";
     request.most_tokens = 30;
@@ -90,11 +88,11 @@ double tolerance(Precision precision) {
 TEST_CASE("each family's features, states, cross K/V and logits match transformers", "[families]") {
     Tiny tiny(GENERATE(from_range(variants())));
     Compute compute(GENERATE(Precision::f32, Precision::int8), 2, preferred_kernels());
-    const auto recogniser = tiny.source()->load(compute, never());
+    const auto recogniser = tiny.source()->load(compute, Cancellation::never());
     REQUIRE(tiny.expected.at("clips").size() == 5);
     for (const json& clip : tiny.expected.at("clips")) {
         const auto audio = audio_of(clip.at("samples"));
-        const auto tensors = clip_of(*recogniser, audio)->tensors(never()).tensors;
+        const auto tensors = clip_of(*recogniser, audio)->tensors(Cancellation::never()).tensors;
         CHECK(tensors.size() + 1 == clip.at("shapes").size());
         CAPTURE(tiny.folder, compute.precision(), audio.size());
         for (const auto& [name, shape, values] : tensors) {
@@ -112,7 +110,7 @@ TEST_CASE("each family's greedy tokens match transformers", "[families]") {
     Tiny tiny(GENERATE(from_range(variants())));
     Compute compute(Precision::f32, 2, preferred_kernels());
     const auto source = tiny.source();
-    const auto recogniser = source->load(compute, never());
+    const auto recogniser = source->load(compute, Cancellation::never());
     for (const json& clip : tiny.expected.at("clips")) {
         const auto stream = clip_of(*recogniser, audio_of(clip.at("samples")));
         for (const json& run : clip.at("runs")) {
@@ -122,7 +120,7 @@ TEST_CASE("each family's greedy tokens match transformers", "[families]") {
             request.task = run.contains("translate") ? Task::translate : Task::transcribe;
             request.hints = source->encode_hints(run.value("hints", ""));
             request.most_tokens = run.at("most").get<std::size_t>();
-            CHECK(recogniser->decode(*stream, request, never()).tokens ==
+            CHECK(recogniser->decode(*stream, request, Cancellation::never()).tokens ==
                   run.at("tokens").get<Tokens>());
         }
     }
@@ -131,14 +129,15 @@ TEST_CASE("each family's greedy tokens match transformers", "[families]") {
 TEST_CASE("a transducer's words start where their tokens do in transformers", "[families]") {
     Tiny tiny("parakeet");
     Compute compute(Precision::f32, 2);
-    const auto recogniser = tiny.source()->load(compute, never());
+    const auto recogniser = tiny.source()->load(compute, Cancellation::never());
     const json& clip = tiny.expected.at("clips").at(3);
     DecodeRequest request;
     request.time_words = request.one_phrase = true;
-    const auto words =
-        recogniser->decode(*clip_of(*recogniser, audio_of(clip.at("samples"))), request, never())
-            .phrases.at(0)
-            .words;
+    const auto words = recogniser
+                           ->decode(*clip_of(*recogniser, audio_of(clip.at("samples"))), request,
+                                    Cancellation::never())
+                           .phrases.at(0)
+                           .words;
     REQUIRE(words.size() > 10);
     auto frame = clip.at("frames").begin();
     for (const Word& word : words) {
@@ -150,7 +149,7 @@ TEST_CASE("a transducer's words start where their tokens do in transformers", "[
 
 TEST_CASE("a prefix replaces the start of a transducer's text, even if misspelt", "[families]") {
     Tiny tiny("parakeet");
-    const TokenTable table(*locate_model(tiny.folder, tiny.silent, never()),
+    const TokenTable table(*locate_model(tiny.folder, tiny.silent, Cancellation::never()),
                            TokenTable::Spelling::sentence_piece, 1000);
     const auto spelt = [&](std::string_view text) {
         Tokens tokens;
@@ -175,7 +174,7 @@ TEST_CASE("tokenizers agree with the reference on seeded multilingual text", "[f
     Tiny tiny(GENERATE(from_range(variants())));
     const bool has_bytes = tiny.answers.filename() == "qwen3-asr";
     const TokenTable table(
-        *locate_model(tiny.folder, tiny.silent, never()),
+        *locate_model(tiny.folder, tiny.silent, Cancellation::never()),
         has_bytes ? TokenTable::Spelling::byte_level : TokenTable::Spelling::sentence_piece, 1000);
     const BytePairEncoder encoder(table, BytePairEncoder::qwen2_pattern);
     REQUIRE(tiny.expected.at("texts").size() == 40);
@@ -192,8 +191,8 @@ TEST_CASE("in int8, neither company, threads nor growing changes a clip's tokens
     CAPTURE(tiny.folder);
     Compute one(Precision::int8, 1, preferred_kernels());
     Compute three(Precision::int8, 3, preferred_kernels());
-    const auto alone = tiny.source()->load(one, never());
-    const auto shared = tiny.source()->load(three, never());
+    const auto alone = tiny.source()->load(one, Cancellation::never());
+    const auto shared = tiny.source()->load(three, Cancellation::never());
     auto audio = audio_of(milliseconds(19'000));
     audio[milliseconds(17'000)] = 50;  // A new peak, which moves the floor of what came before.
 
@@ -203,11 +202,13 @@ TEST_CASE("in int8, neither company, threads nor growing changes a clip's tokens
     std::map<const ClipStream*, Recognition> wanted;
     for (std::size_t heard = 0; const int length : {0, 10, 900, 8000, 9100, 16'500, 19'000}) {
         const auto part = std::span(audio).first(static_cast<std::size_t>(milliseconds(length)));
-        const Recognition whole = alone->decode(*clip_of(*alone, part), english(), never());
+        const Recognition whole =
+            alone->decode(*clip_of(*alone, part), brief_english(), Cancellation::never());
         growing->append(part.subspan(std::exchange(heard, part.size())));
-        const Recognition grown = shared->decode(*growing, english(), never());
+        const Recognition grown = shared->decode(*growing, brief_english(), Cancellation::never());
         CHECK((grown.tokens == whole.tokens && grown.confidence == whole.confidence));
-        batch->add(*clips.emplace_back(clip_of(*shared, part)), english(), never());
+        batch->add(*clips.emplace_back(clip_of(*shared, part)), brief_english(),
+                   Cancellation::never());
         wanted[clips.back().get()] = whole;
     }
     while (batch->size() > 0) {
@@ -220,23 +221,23 @@ TEST_CASE("in int8, neither company, threads nor growing changes a clip's tokens
 TEST_CASE("beams find likelier text, and a prefix and a draft change nothing", "[families]") {
     Tiny tiny(GENERATE("canary", "qwen3-asr"));
     Compute compute(Precision::int8, 2, preferred_kernels());
-    const auto recogniser = tiny.source()->load(compute, never());
+    const auto recogniser = tiny.source()->load(compute, Cancellation::never());
     float gain = 0;
     for (const std::size_t length : {20'000U, 40'000U, 128'000U, 150'000U}) {
         const auto clip = clip_of(*recogniser, audio_of(length));
-        DecodeRequest request = english();
-        const Recognition greedy = recogniser->decode(*clip, request, never());
+        DecodeRequest request = brief_english();
+        const Recognition greedy = recogniser->decode(*clip, request, Cancellation::never());
         REQUIRE(greedy.tokens.size() > 3);
 
         request.beams = 4;
-        const Recognition wide = recogniser->decode(*clip, request, never());
+        const Recognition wide = recogniser->decode(*clip, request, Cancellation::never());
         gain += wide.confidence - greedy.confidence;
 
-        request = english();
+        request = brief_english();
         request.prefix.assign(greedy.tokens.begin(), greedy.tokens.begin() + 3);
         request.draft = wide.tokens;
         request.most_tokens = 27;
-        CHECK(recogniser->decode(*clip, request, never()).tokens == greedy.tokens);
+        CHECK(recogniser->decode(*clip, request, Cancellation::never()).tokens == greedy.tokens);
     }
     CHECK(gain > 0);
 }
@@ -246,11 +247,11 @@ TEST_CASE("a growing clip keeps the embeddings of its finished windows", "[famil
     const qwen3_asr::Config config{Settings(folder / "config.json")};
     Compute compute(Precision::int8, 2);
     qwen3_asr::Network network(Checkpoint({folder / "model.safetensors"}), config, std::nullopt,
-                               compute, never());
+                               compute, Cancellation::never());
     qwen3_asr::AudioEmbeddings embeddings;
     const auto kept = [&](int length) {
         return embeddings.update(network, audio_of(static_cast<std::size_t>(milliseconds(length))),
-                                 never());
+                                 Cancellation::never());
     };
     CHECK(kept(8500) == 0);
     CHECK(kept(17'000) == 104);
@@ -282,9 +283,9 @@ TEST_CASE("the aligner's times match transformers", "[families]") {
     std::vector<Word> words;
     const std::string text = tiny.expected.at("text");
     for (const std::string& word : split(text, ' ')) words.push_back({" " + word, {}, 1, {}});
-    find_aligner(tiny.folder, tiny.silent, never())
-        ->load(compute, never())
-        ->align(audio_of(tiny.expected.at("samples")), words, never());
+    find_aligner(tiny.folder, tiny.silent, Cancellation::never())
+        ->load(compute, Cancellation::never())
+        ->align(audio_of(tiny.expected.at("samples")), words, Cancellation::never());
 
     auto unit = tiny.expected.at("units").begin();
     for (const Word& word : words) {

@@ -17,11 +17,7 @@ namespace {
 
 using Tokens = std::vector<Token>;
 
-const Cancellation& never() {
-    return Cancellation::never();
-}
-
-std::vector<std::string> variants() {
+std::vector<std::string> whisper_variants() {
     return {"whisper-80", "whisper-128", "whisper-en"};
 }
 
@@ -31,13 +27,14 @@ struct TinyWhisper {
         : folder(fixture("models/" + name)),
           expected(nlohmann::json::parse(read_file(folder / "expected.json", 1U << 20U))),
           tensors({folder / "expected.safetensors"}),
-          files(locate_model(folder, silent, never())),
+          files(locate_model(folder, silent, Cancellation::never())),
           settings(folder / "config.json"),
           config(settings),
           vocabulary(*files, settings, config) {}
 
     std::unique_ptr<Recogniser> load(Compute& compute) {
-        return find_recogniser(folder, silent, never())->load(compute, never());
+        return find_recogniser(folder, silent, Cancellation::never())
+            ->load(compute, Cancellation::never());
     }
 
     std::unique_ptr<ClipStream> clip(Recogniser& recogniser, std::size_t dropped = 0) const {
@@ -67,37 +64,37 @@ DecodeRequest english(Tokens prefix = {}, Tokens draft = {}) {
 }
 
 /// Random weights magnify rounding far more than trained ones do.
-double tolerance(Precision precision) {
+double whisper_tolerance(Precision precision) {
     return precision == Precision::f32 ? 1e-4 : 0.1;
 }
 
 }  // namespace
 
 TEST_CASE("features, encoder states and cross K/V match transformers", "[whisper]") {
-    TinyWhisper tiny(GENERATE(from_range(variants())));
+    TinyWhisper tiny(GENERATE(from_range(whisper_variants())));
     Compute compute(GENERATE(Precision::f32, Precision::int8), 2,
                     *GENERATE(from_range(supported_kernels())));
     CAPTURE(tiny.folder, compute.precision(), compute.kernels().name);
     const auto recogniser = tiny.load(compute);
-    const auto [tensors, scale] = tiny.clip(*recogniser)->tensors(never());
+    const auto [tensors, scale] = tiny.clip(*recogniser)->tensors(Cancellation::never());
     REQUIRE(tensors.size() == 4);
     for (const NamedTensor& tensor : tensors) {
         CAPTURE(tensor.name);
         CHECK(relative_error(tensor.values, tiny.tensors.read(tensor.name, tensor.shape)) <
-              tolerance(tensor.name == "features" ? Precision::f32 : compute.precision()));
+              whisper_tolerance(tensor.name == "features" ? Precision::f32 : compute.precision()));
     }
     CHECK(scale.value_or(0) == 0.25F);
 }
 
 TEST_CASE("logits match transformers, in one pass or a token at a time", "[whisper]") {
-    TinyWhisper tiny(GENERATE(from_range(variants())));
+    TinyWhisper tiny(GENERATE(from_range(whisper_variants())));
     Compute compute(GENERATE(Precision::f32, Precision::int8), 2, preferred_kernels());
     const auto step = GENERATE(as<std::size_t>{}, 1, 7);
     CAPTURE(tiny.folder, compute.precision(), step);
     whisper::Network network(Checkpoint(require_weights(*tiny.files)), tiny.config, compute,
-                             never());
+                             Cancellation::never());
     const KeyValueCache source =
-        network.project(network.encode(network.features(tiny.audio), never()));
+        network.project(network.encode(network.features(tiny.audio), Cancellation::never()));
     KeyValueCache past = network.make_past();
 
     const Tokens forced = tiny.expected.at("forced");
@@ -112,28 +109,29 @@ TEST_CASE("logits match transformers, in one pass or a token at a time", "[whisp
         logits.insert(logits.end(), rows.begin(), rows.end());
     }
     const auto expected = tiny.tensors.read("logits", {forced.size(), tiny.config.vocabulary_size});
-    CHECK(relative_error(logits, expected) < tolerance(compute.precision()));
+    CHECK(relative_error(logits, expected) < whisper_tolerance(compute.precision()));
 }
 
 TEST_CASE("greedy tokens and the detected language match transformers", "[whisper]") {
-    TinyWhisper tiny(GENERATE(from_range(variants())));
+    TinyWhisper tiny(GENERATE(from_range(whisper_variants())));
     Compute compute(Precision::f32, 2, *GENERATE(from_range(supported_kernels())));
     CAPTURE(tiny.folder, compute.kernels().name);
     const auto recogniser = tiny.load(compute);
     const auto clip = tiny.clip(*recogniser);
-    CHECK(clip->detect_language(never()).front().language ==
+    CHECK(clip->detect_language(Cancellation::never()).front().language ==
           tiny.expected.at("language").get<std::string>());
     REQUIRE_FALSE(tiny.expected.at("runs").empty());
     for (const auto& run : tiny.expected.at("runs")) {
         DecodeRequest request;
         request.language = run.at("language");
         request.task = run.at("task") == "translate" ? Task::translate : Task::transcribe;
-        CHECK(recogniser->decode(*clip, request, never()).tokens == run.at("tokens").get<Tokens>());
+        CHECK(recogniser->decode(*clip, request, Cancellation::never()).tokens ==
+              run.at("tokens").get<Tokens>());
     }
 }
 
 TEST_CASE("text and tokens turn into each other as in the reference", "[whisper]") {
-    const TinyWhisper tiny(GENERATE(from_range(variants())));
+    const TinyWhisper tiny(GENERATE(from_range(whisper_variants())));
     REQUIRE_FALSE(tiny.expected.at("texts").empty());
     for (const auto& sample : tiny.expected.at("texts")) {
         Tokens tokens = sample.at("tokens");
@@ -149,22 +147,23 @@ TEST_CASE("a prefix is kept, and a draft changes nothing but the number of passe
     Compute compute(Precision::int8, 2, preferred_kernels());
     const auto recogniser = tiny.load(compute);
     const auto clip = tiny.clip(*recogniser);
-    const Tokens plain = recogniser->decode(*clip, english(), never()).tokens;
+    const Tokens plain = recogniser->decode(*clip, english(), Cancellation::never()).tokens;
     REQUIRE(plain.size() > 4);
 
     for (std::size_t wrong = 0; wrong < plain.size(); ++wrong) {
         Tokens draft = plain;
         draft[wrong] ^= 1U;
-        CHECK(recogniser->decode(*clip, english({}, draft), never()).tokens == plain);
+        CHECK(recogniser->decode(*clip, english({}, draft), Cancellation::never()).tokens == plain);
     }
-    CHECK(recogniser->decode(*clip, english({}, Tokens(100, 5)), never()).tokens == plain);
+    CHECK(recogniser->decode(*clip, english({}, Tokens(100, 5)), Cancellation::never()).tokens ==
+          plain);
 
     const auto batch = recogniser->open_batch();
-    batch->add(*clip, english({}, plain), never());
+    batch->add(*clip, english({}, plain), Cancellation::never());
     CHECK(batch->step().size() == 1);
 
     const Tokens prefix{plain[0], plain[1] ^ 1U};
-    Tokens forced = recogniser->decode(*clip, english(prefix), never()).tokens;
+    Tokens forced = recogniser->decode(*clip, english(prefix), Cancellation::never()).tokens;
     forced.resize(2);
     CHECK(forced == prefix);
 }
@@ -173,9 +172,9 @@ TEST_CASE("a beam search equals a slow one that keeps no keys and values", "[whi
     TinyWhisper tiny("whisper-80");
     Compute compute(Precision::int8, 2, preferred_kernels());
     whisper::Network network(Checkpoint(require_weights(*tiny.files)), tiny.config, compute,
-                             never());
+                             Cancellation::never());
     const KeyValueCache source =
-        network.project(network.encode(network.features(tiny.audio), never()));
+        network.project(network.encode(network.features(tiny.audio), Cancellation::never()));
     DecodeRequest request = english();
     request.one_phrase = true;
     request.beams = 4;
@@ -204,7 +203,8 @@ TEST_CASE("a beam search equals a slow one that keeps no keys and values", "[whi
         }
     }
     const auto recogniser = tiny.load(compute);
-    Tokens found = recogniser->decode(*tiny.clip(*recogniser), request, never()).tokens;
+    Tokens found =
+        recogniser->decode(*tiny.clip(*recogniser), request, Cancellation::never()).tokens;
     found.insert(found.begin(), prompt.begin(), prompt.end());
     REQUIRE_FALSE(ended.empty());
     CHECK(found == ended.begin()->second);
@@ -219,7 +219,7 @@ TEST_CASE("sampling follows its seed", "[whisper]") {
         DecodeRequest request = english();
         request.temperature = temperature;
         request.seed = seed;
-        return recogniser->decode(*clip, request, never()).tokens;
+        return recogniser->decode(*clip, request, Cancellation::never()).tokens;
     };
     CHECK(sampled(1, 1) == sampled(1, 1));
     CHECK(sampled(1, 1) != sampled(1, 2));
@@ -236,12 +236,13 @@ TEST_CASE("in int8, a clip's tokens do not depend on its batch", "[whisper]") {
     while (clips.size() < 10 || batch->size() > 0) {
         if (clips.size() < 10 && batch->size() < batch->capacity()) {  // Joins in mid-flight.
             clips.push_back(tiny.clip(*recogniser, 2000 * clips.size()));
-            batch->add(*clips.back(), english(), never());
+            batch->add(*clips.back(), english(), Cancellation::never());
         }
         for (auto& [clip, recognition] : batch->step()) together[clip] = recognition.tokens;
     }
     for (const auto& clip : clips) {
-        CHECK(recogniser->decode(*clip, english(), never()).tokens == together.at(clip.get()));
+        CHECK(recogniser->decode(*clip, english(), Cancellation::never()).tokens ==
+              together.at(clip.get()));
     }
 }
 
@@ -251,13 +252,13 @@ TEST_CASE("a clip can grow after decoding, up to the window, and can be cancelle
     const auto recogniser = tiny.load(compute);
     const auto clip = recogniser->open_clip();
     clip->append(std::span(tiny.audio).first(4000));
-    recogniser->decode(*clip, english(), never());
+    recogniser->decode(*clip, english(), Cancellation::never());
     clip->append(std::span(tiny.audio).subspan(4000));
 
     Cancellation cancellation;
     cancellation.request();
     CHECK_THROWS_AS(recogniser->decode(*clip, english(), cancellation), Cancelled);
-    CHECK(recogniser->decode(*clip, english(), never()).tokens ==
+    CHECK(recogniser->decode(*clip, english(), Cancellation::never()).tokens ==
           tiny.expected.at("runs").at(0).at("tokens").get<Tokens>());
     CHECK_THROWS_AS(clip->append(tiny.audio), std::length_error);
 }
@@ -290,24 +291,25 @@ TEST_CASE("the start of a window, encoded against the rest as kept, is as in the
     TinyWhisper tiny("whisper-80");
     Compute compute(GENERATE(Precision::f32, Precision::int8), 2, preferred_kernels());
     const whisper::Encoder encoder(Checkpoint(require_weights(*tiny.files)), tiny.config, compute,
-                                   never());
+                                   Cancellation::never());
     auto values = noise(2 * tiny.config.encoder.positions * tiny.config.mel_bins, 1);
     const MatrixView features(values, tiny.config.mel_bins);
     // The convolutions pad with zeros, so this leaves the short window no different.
     std::ranges::fill(features.row(6 * panel_width), 0.0F);
 
     KeyValueCache kept = encoder.make_memory();
-    const Matrix whole = encoder.encode_and_keep(features, kept, never());
+    const Matrix whole = encoder.encode_and_keep(features, kept, Cancellation::never());
     std::ranges::fill(features.slice_rows(6 * panel_width, 6 * panel_width).flat(), 3.0F);
-    encoder.encode(features, never());  // Leaves other keys in the memory that comes next.
+    encoder.encode(features,
+                   Cancellation::never());  // Leaves other keys in the memory that comes next.
     const TemporaryFolder folder;
     const auto bytes = kept.bytes();
     const auto path = folder.write("kept", {reinterpret_cast<char*>(bytes.data()), bytes.size()});
     const bool is_in_a_file = GENERATE(false, true);
     const FrozenCache frozen =
         is_in_a_file ? FrozenCache(File(path, O_RDONLY)) : FrozenCache(std::move(kept));
-    const auto start =
-        encoder.encode_start(features.slice_rows(0, 6 * panel_width), frozen, never());
+    const auto start = encoder.encode_start(features.slice_rows(0, 6 * panel_width), frozen,
+                                            Cancellation::never());
     CHECK(relative_error(start.view().flat(), whole.view().slice_rows(0, 3 * panel_width).flat()) <
           1e-4);
 }

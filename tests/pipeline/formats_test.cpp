@@ -8,7 +8,7 @@
 namespace earful::test {
 namespace {
 
-Transcript talk() {
+Transcript sample_talk() {
     Transcript transcript;
     transcript.source = "talk\xFF.mp4";
     transcript.duration = milliseconds(40'000'000);
@@ -28,7 +28,7 @@ std::string stored_sample(const std::string& name) {
 }  // namespace
 
 TEST_CASE("version 1 of each JSON format is written as it was stored", "[formats]") {
-    CHECK(to_json(talk()) == stored_sample("transcript-v1.json"));
+    CHECK(to_json(sample_talk()) == stored_sample("transcript-v1.json"));
     const Segmentation found{.source = "a.wav",
                              .name = "a",
                              .gate = "builtin",
@@ -39,7 +39,7 @@ TEST_CASE("version 1 of each JSON format is written as it was stored", "[formats
 }
 
 TEST_CASE("sentences join into paragraphs, which end at a long pause", "[formats]") {
-    Transcript transcript = talk();
+    Transcript transcript = sample_talk();
     transcript.segments.insert(transcript.segments.begin(),
                                {{0, milliseconds(900)}, " Well.", "en", {}});
     CHECK(find_transcript_format("txt").write(transcript, {}) ==

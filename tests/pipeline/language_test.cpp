@@ -6,8 +6,6 @@
 
 namespace earful::test {
 
-constexpr Samples second = sample_rate;
-
 TEST_CASE("a language is taken as people type it", "[language]") {
     using Codes = std::vector<std::string>;
     CHECK(parse_languages("pt_BR.UTF-8") == Codes{"pt"});

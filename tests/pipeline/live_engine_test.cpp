@@ -7,8 +7,6 @@
 namespace earful::test {
 namespace {
 
-constexpr Samples second = sample_rate;
-
 /// An engine on a simulated machine.
 struct Rig {
     void play(const Script& script) {

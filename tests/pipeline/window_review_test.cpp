@@ -9,8 +9,6 @@
 namespace earful::test {
 namespace {
 
-constexpr Samples second = sample_rate;
-
 /// Pieces of 3 s, 10 s apart on the source's clock, with speech in the middle 2 s of each.
 Window window_of(int pieces) {
     Window window;
