@@ -2,6 +2,7 @@ earful_library(
   audio_reader.cpp
   audio_store.cpp
   byte_input.cpp
+  byte_source.cpp
   capture/device_clock.cpp
   capture/device_producer.cpp
   capture/devices.cpp
@@ -14,6 +15,7 @@ earful_library(
   censor.cpp
   decoder.cpp
   downmix.cpp
+  layout.cpp
   mix.cpp
   player.cpp
   resampler.cpp
@@ -21,7 +23,6 @@ earful_library(
   source_spool.cpp
   tabulated_filter.cpp
   track_clock.cpp
-  wav_header.cpp
   wav_writer.cpp
 )
 target_link_libraries(earful_audio

@@ -29,12 +29,8 @@ AudioReader::AudioReader(const std::string& path, Observer& observer,
         fail("{} has {} channels, and at most {} can be split; mix them instead", decoder_.name(),
              lanes(), most_lanes);
     }
-    if (waiting_) return;
-    if (!decoder_.seekable() && decoder_.ends_in_damage()) {
-        fail("{} gave no audio; MP4 and M4A often cannot be piped, so give the file's name",
-             decoder_.name());
-    }
-    fail("{} holds no audio that can be decoded; check that it plays", decoder_.name());
+    if (!waiting_)
+        fail("{} holds no audio that can be decoded; check that it plays", decoder_.name());
 }
 
 std::span<const float> AudioReader::read() {
@@ -50,7 +46,7 @@ void AudioReader::advance() {
     if (!waiting_) {
         end_run();
         ended_ = true;
-        if (const auto missing = decoder_.missing_after(produced())) note_damage(*missing);
+        if (const auto missing = decoder_.missing()) note_damage(*missing);
     } else if (waiting_->silence_before > 0 || waiting_->follows_damage) {
         end_run();
         if (std::exchange(waiting_->follows_damage, false)) note_damage(waiting_->silence_before);

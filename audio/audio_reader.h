@@ -26,8 +26,7 @@ public:
                 const DecoderOptions& options = {}, Channels channels = Channels::mixed);
 
     /// Has `read` also pass on the source's own samples, and throw Error if their format changes.
-    /// Call
-    /// it first, on a reader with `DecoderOptions::exact`.
+    /// Call it first, on a reader with `DecoderOptions::exact`.
     void copy_to(SourceSpool& spool) { spool_ = &spool; }
 
     /// The first lane's next samples, valid until the next call. Empty only at the end.
@@ -39,6 +38,7 @@ public:
 
     /// The path as it was given.
     const std::string& source() const { return source_; }
+    Track track() const { return decoder_.track(); }
     /// At its start.
     const SoundFormat& source_format() const { return format_; }
     /// Whether it comes through a pipe, and so perhaps as it is spoken.

@@ -1,9 +1,5 @@
 #include "audio/byte_input.h"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <unistd.h>
-
 extern "C" {
 #include <libavformat/avio.h>
 #include <libavutil/error.h>
@@ -11,33 +7,32 @@ extern "C" {
 }
 
 #include <algorithm>
-
-#include "support/error.h"
+#include <cstring>
 
 namespace earful {
 namespace {
 
 constexpr int buffer_bytes = 64 * 1024;
-constexpr int cancellation_poll_ms = 100;
-
-File open_input(const std::string& path) {
-    if (path == "-") {
-        if (::isatty(STDIN_FILENO) != 0) fail("standard input is a terminal; pipe audio into it");
-        return File::standard_input();
-    }
-    std::error_code ignored;
-    if (std::filesystem::is_directory(path, ignored)) {
-        fail("{} is a folder; name the audio files in it", path);
-    }
-    return {path, O_RDONLY | O_NONBLOCK};  // Else a named pipe blocks here, beyond cancelling.
-}
 
 }  // namespace
 
-ByteInput::ByteInput(const std::string& path, const Cancellation& cancellation)
-    : file_(open_input(path)),
-      cancellation_(cancellation),
-      seekable_(file_.is_regular() && ::lseek(file_.descriptor(), 0, SEEK_CUR) == 0) {
+ByteInput::ByteInput(ByteSource& source, std::uint64_t start, bool is_raw)
+    : source_(source),
+      samples_(is_raw ? std::nullopt : find_sample_chunk(source, start)),
+      opening_(is_raw ? std::nullopt : opening_of(source, start)),
+      start_(samples_ && samples_->big_endian ? samples_->start : start),
+      position_(start_) {
+    if (samples_ && source.seekable()) {
+        find_end_of_samples();
+    } else if (samples_) {
+        end_ = samples_->end;
+        is_end_in_doubt_ = true;
+        size_field_ = samples_->size_field(unknown);
+    } else if (source.seekable() && !is_raw) {
+        next_file_ = file_joined_after(source, start);
+        end_ = next_file_.value_or(unknown);
+    }
+
     const auto on_read = [](void* self, std::uint8_t* bytes, int capacity) {
         auto& input = *static_cast<ByteInput*>(self);
         try {
@@ -53,7 +48,7 @@ ByteInput::ByteInput(const std::string& path, const Cancellation& cancellation)
     auto* buffer = static_cast<unsigned char*>(av_malloc(buffer_bytes));
     if (buffer == nullptr) throw std::bad_alloc();
     context_ = avio_alloc_context(buffer, buffer_bytes, 0, this, on_read, nullptr,
-                                  seekable_ ? +on_seek : nullptr);
+                                  source.seekable() ? +on_seek : nullptr);
     if (context_ == nullptr) {
         av_free(buffer);
         throw std::bad_alloc();
@@ -69,45 +64,58 @@ void ByteInput::rethrow_failure() const {
     if (failure_) std::rethrow_exception(failure_);
 }
 
-void ByteInput::confine(std::uint64_t start, std::uint64_t size) {
-    start_ = static_cast<std::int64_t>(start);
-    end_ = static_cast<std::int64_t>(std::max(start, std::min(start + size, file_.size())));
-    ::lseek(file_.descriptor(), start_, SEEK_SET);
-    gave_bytes_ = true;
+void ByteInput::find_end_of_samples() {
+    is_end_in_doubt_ = false;
+    const Sequel sequel = what_follows(source_, *samples_);
+    next_file_ = sequel.next_file;
+    if (sequel.is_more_samples) {
+        end_ = unknown;
+        if (source_.seekable()) size_field_ = samples_->size_field(source_.size());
+    } else if (source_.seekable() && !samples_->big_endian && samples_->end > samples_->start) {
+        end_ = next_file_.value_or(unknown);  // The chunks after the samples may describe them.
+    } else {
+        end_ = samples_->end;
+    }
+}
+
+void ByteInput::watch_for_next_link(std::string_view bytes) {
+    // FFmpeg also looks at the end of a file, and a link that it finds there need not be the next.
+    auto& [opening, seen] = *opening_;
+    if (next_file_ || seen < position_ || seen >= position_ + bytes.size()) return;
+    for (std::size_t at = bytes.find(opening[0], seen - position_); at != std::string_view::npos;
+         at = bytes.find(opening[0], at + 1)) {
+        if (opening.starts_with(bytes.substr(at, opening.size())) &&
+            source_.peek(position_ + at, opening.size()) == opening) {
+            next_file_ = end_ = position_ + at;
+            return;
+        }
+    }
+    seen = position_ + bytes.size();
 }
 
 int ByteInput::read(std::uint8_t* bytes, int capacity) {
-    if (end_) {
-        const std::int64_t left = *end_ - ::lseek(file_.descriptor(), 0, SEEK_CUR);
-        capacity = static_cast<int>(std::clamp<std::int64_t>(left, 0, capacity));
+    if (is_end_in_doubt_ && position_ == end_) find_end_of_samples();
+    if (position_ >= end_) return AVERROR_EOF;
+    const std::string_view taken = source_.take(position_, static_cast<std::size_t>(capacity));
+    if (taken.empty()) return AVERROR_EOF;
+    std::memcpy(bytes, taken.data(), taken.size());
+    if (opening_) watch_for_next_link({reinterpret_cast<const char*>(bytes), taken.size()});
+    const std::uint64_t count = std::min<std::uint64_t>(taken.size(), end_ - position_);
+    for (std::size_t i = 0; i < size_field_.size(); ++i) {
+        if (const std::uint64_t at = samples_->size_at + i;
+            at >= position_ && at < position_ + count)
+            bytes[at - position_] = static_cast<std::uint8_t>(size_field_[i]);
     }
-    for (;;) {
-        cancellation_.throw_if_requested();
-        pollfd request{file_.descriptor(), POLLIN, 0};
-        if (!seekable_ && ::poll(&request, 1, cancellation_poll_ms) <= 0) continue;
-        const auto got = ::read(file_.descriptor(), bytes, static_cast<std::size_t>(capacity));
-        if (got == 0) return AVERROR_EOF;
-        if (got > 0) {
-            gave_bytes_ = true;
-            return static_cast<int>(got);
-        }
-        if (errno != EINTR && errno != EAGAIN) {
-            fail("cannot read {}: {}; check the file and its disk", name(), describe_errno(errno));
-        }
-    }
+    position_ += count;
+    return count > 0 ? static_cast<int>(count) : AVERROR_EOF;
 }
 
-std::int64_t ByteInput::seek(std::int64_t offset, int whence) const {
-    const int descriptor = file_.descriptor();
-    if ((whence & AVSEEK_SIZE) != 0) {
-        const auto position = ::lseek(descriptor, 0, SEEK_CUR);
-        const auto size = ::lseek(descriptor, 0, SEEK_END);
-        ::lseek(descriptor, position, SEEK_SET);
-        return end_.value_or(size) - start_;
-    }
-    whence &= ~AVSEEK_FORCE;
-    const auto position = ::lseek(descriptor, offset + (whence == SEEK_SET ? start_ : 0), whence);
-    return position < 0 ? AVERROR(errno) : position - start_;
+std::int64_t ByteInput::seek(std::int64_t offset, int whence) {
+    if ((whence & AVSEEK_SIZE) != 0)
+        return static_cast<std::int64_t>(std::clamp(source_.size(), start_, end_) - start_);
+    if ((whence & ~AVSEEK_FORCE) != SEEK_SET || offset < 0) return AVERROR(EINVAL);
+    position_ = start_ + static_cast<std::uint64_t>(offset);
+    return offset;
 }
 
 }  // namespace earful

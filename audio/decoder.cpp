@@ -13,7 +13,6 @@ extern "C" {
 
 #include "audio/byte_input.h"
 #include "audio/track_clock.h"
-#include "audio/wav_header.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -120,13 +119,22 @@ bool holds_tag(const AVPacket& packet) {
     return bytes.starts_with("ID3") || bytes.starts_with("TAG") || bytes.starts_with("APETAGEX");
 }
 
+/// The streams that hold audio, by their index.
+std::vector<int> audio_streams(const AVFormatContext& container) {
+    std::vector<int> found;
+    for (const AVStream* stream : std::span(container.streams, container.nb_streams)) {
+        if (stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO) found.push_back(stream->index);
+    }
+    return found;
+}
+
 int choose_track(AVFormatContext& container, const std::string& typed, const std::string& name) {
     const int main = av_find_best_stream(&container, AVMEDIA_TYPE_AUDIO, -1, -1, nullptr, 0);
     if (main < 0) fail("{} has no audio track; give a recording with sound", name);
     if (typed.empty()) return main;
     std::vector<std::string> choices;
-    for (const AVStream* stream : std::span(container.streams, container.nb_streams)) {
-        if (stream->codecpar->codec_type != AVMEDIA_TYPE_AUDIO) continue;
+    for (const int index : audio_streams(container)) {
+        const AVStream* stream = container.streams[index];
         const AVDictionaryEntry* language = av_dict_get(stream->metadata, "language", nullptr, 0);
         choices.push_back(std::to_string(choices.size() + 1));
         if (typed == choices.back()) return stream->index;
@@ -140,10 +148,20 @@ int choose_track(AVFormatContext& container, const std::string& typed, const std
 }  // namespace
 
 struct AudioDecoder::State {
-    State(const std::string& path, const Cancellation& cancellation) : input(path, cancellation) {}
+    /// Of the file that starts at that byte of the source.
+    State(ByteSource& whole, std::uint64_t start, const DecoderOptions& options)
+        : source(whole), input(whole, start, options.raw.has_value()), wants_exact(options.exact) {
+        open_container(options);
+        open_codec(options.track);
+    }
 
     void open_container(DecoderOptions options);
     void open_codec(const std::string& wanted);
+    std::optional<AudioBlock> next();
+    std::optional<Samples> stated_duration() const {
+        if (container->duration <= 0 || !source.seekable()) return std::nullopt;
+        return av_rescale(container->duration, sample_rate, AV_TIME_BASE);
+    }
     /// Gives the codec its next packet, or tells it that there are no more.
     void feed_codec();
     /// How much junk lay before the latest packet, where the demuxer drops it without a word.
@@ -151,7 +169,9 @@ struct AudioDecoder::State {
     /// Moves the clock past `frame`, and returns the hole that lay before it.
     TrackClock::Hole advance_clock();
 
+    ByteSource& source;
     ByteInput input;
+    bool wants_exact;
     Owned<AVFormatContext, avformat_close_input> container;
     Owned<AVCodecContext, avcodec_free_context> codec;
     Owned<AVPacket, av_packet_free> packet{allocated(av_packet_alloc())};
@@ -159,33 +179,30 @@ struct AudioDecoder::State {
     int track = -1;
     bool draining = false;
     bool stopped_by_error = false;
-    std::optional<WavHeader> wav;
     TrackClock clock;
+    double seconds = 0;  ///< So far, with the holes.
     // Since the latest frame.
     bool damaged = false;
     std::int64_t bytes = 0;
     std::int64_t packet_bytes = 0;            ///< Of all packets so far.
     std::optional<std::int64_t> other_bytes;  ///< Read, and in none of them.
     std::vector<float> samples;
-    bool wants_exact = false;
     std::vector<double> exact;
 };
 
 void AudioDecoder::State::open_container(DecoderOptions options) {
-    if (input.seekable() && !options.raw) wav = read_wav_header(input.file());
-    if (wav && wav->big_endian) {
-        options.raw = wav->big_endian;
-        input.confine(wav->data_start, wav->data_bytes);
-    }
+    if (input.samples() && input.samples()->big_endian) options.raw = input.samples()->big_endian;
     AVFormatContext* context = allocated(avformat_alloc_context());
     context->pb = input.context();
     // Playlists and the like name other files and addresses. Allowing no protocol refuses them all.
     context->protocol_whitelist = allocated(av_strdup("none"));
-    if (options.prompt && !input.seekable()) {
+    if (options.prompt && !source.seekable()) {
         context->max_analyze_duration = AV_TIME_BASE / 10;
         context->max_probe_packets = 1;
     }
     AVDictionary* settings = nullptr;
+    // A WAV's last words would wait for the rest of a larger packet.
+    if (options.prompt && !source.seekable()) av_dict_set(&settings, "max_size", "1024", 0);
     if (options.raw) {
         av_dict_set_int(&settings, "sample_rate", options.raw->rate, 0);
         // The first is FFmpeg's name from 5.1 on, and the second before.
@@ -194,23 +211,23 @@ void AudioDecoder::State::open_container(DecoderOptions options) {
             av_dict_set_int(&settings, "channels", options.raw->channels, 0);
     }
     const auto* kind = options.raw ? av_find_input_format(options.raw->encoding.c_str()) : nullptr;
-    const int status = avformat_open_input(&context, input.name().c_str(), kind, &settings);
+    const int status = avformat_open_input(&context, source.name().c_str(), kind, &settings);
     av_dict_free(&settings);
     container.reset(context);
     const bool recognised = status >= 0 && avformat_find_stream_info(context, nullptr) >= 0;
     input.rethrow_failure();
-    if (!input.gave_bytes()) fail("{} is empty; give a recording that holds audio", input.name());
+    if (status == AVERROR(ENOMEM)) throw std::bad_alloc();
     if (!recognised) {
-        fail("{} is not audio or video that FFmpeg can read; {}", input.name(),
-             options.prompt && !input.seekable() ? "for samples with no header, give --raw"
-                                                 : "check that it plays");
+        fail("{} is not audio or video that FFmpeg can read; {}", source.name(),
+             options.prompt && !source.seekable() ? "for samples with no header, give --raw"
+                                                  : "check that it plays");
     }
     const auto start = context->start_time == AV_NOPTS_VALUE ? 0 : context->start_time;
     clock = {clock_kind(*context->iformat), static_cast<double>(start) / AV_TIME_BASE};
 }
 
 void AudioDecoder::State::open_codec(const std::string& wanted) {
-    track = choose_track(*container, wanted, input.name());
+    track = choose_track(*container, wanted, source.name());
     for (unsigned i = 0; i < container->nb_streams; ++i) {
         if (std::cmp_not_equal(i, track)) container->streams[i]->discard = AVDISCARD_ALL;
     }
@@ -221,7 +238,7 @@ void AudioDecoder::State::open_codec(const std::string& wanted) {
     if (kind == nullptr || avcodec_parameters_to_context(codec.get(), stream.codecpar) < 0 ||
         avcodec_open2(codec.get(), kind, nullptr) < 0) {
         fail("FFmpeg cannot decode the audio ({}) in {}; convert it to WAV or FLAC",
-             avcodec_get_name(stream.codecpar->codec_id), input.name());
+             avcodec_get_name(stream.codecpar->codec_id), source.name());
     }
 }
 
@@ -263,70 +280,81 @@ TrackClock::Hole AudioDecoder::State::advance_clock() {
         latest.time =
             static_cast<double>(frame->best_effort_timestamp) * av_q2d(codec->pkt_timebase);
     }
-    return clock.advance(latest);
+    const TrackClock::Hole hole = clock.advance(latest);
+    seconds += latest.seconds + static_cast<double>(hole.length) / sample_rate;
+    return hole;
+}
+
+std::optional<AudioBlock> AudioDecoder::State::next() {
+    for (;;) {
+        const int status = avcodec_receive_frame(codec.get(), frame.get());
+        if (status >= 0) {
+            if (frame->nb_samples == 0 || channels_of(*frame) == 0) continue;
+            to_interleaved(*frame, samples);
+            if (wants_exact) to_interleaved(*frame, exact);
+            const auto [length, is_damage] = advance_clock();
+            return AudioBlock{samples, channels_of(*frame), frame->sample_rate,
+                              length,  is_damage,           stored_type(*codec, *frame),
+                              exact};
+        }
+        if (status != AVERROR(EAGAIN) && status != AVERROR_EOF) damaged = true;
+        if (draining) return std::nullopt;
+        feed_codec();
+    }
 }
 
 AudioDecoder::AudioDecoder(const std::string& path, const Cancellation& cancellation,
-                           const DecoderOptions& options)
-    : state_(std::make_unique<State>(path, cancellation)) {
+                           DecoderOptions options)
+    : source_(path, cancellation), options_(std::move(options)) {
     watch_log();
-    state_->wants_exact = options.exact;
-    state_->open_container(options);
-    state_->open_codec(options.track);
+    if (source_.peek(0, 1).empty()) fail("{} is empty; give a recording that holds audio", name());
+    if (!source_.seekable() && !options_.raw && needs_seeking(source_)) source_.spool();
+    state_ = std::make_unique<State>(source_, 0, options_);
+    const std::vector<int> streams = audio_streams(*state_->container);
+    track_ = {
+        static_cast<std::size_t>(std::ranges::find(streams, state_->track) - streams.begin()) + 1,
+        streams.size()};
+    stated_duration_ = state_->stated_duration();
 }
 
 AudioDecoder::~AudioDecoder() = default;
 
 std::optional<AudioBlock> AudioDecoder::next() {
-    for (;;) {
-        const int status = avcodec_receive_frame(state_->codec.get(), state_->frame.get());
-        if (status >= 0) {
-            const AVFrame& frame = *state_->frame;
-            if (frame.nb_samples == 0 || channels_of(frame) == 0) continue;
-            to_interleaved(frame, state_->samples);
-            if (state_->wants_exact) to_interleaved(frame, state_->exact);
-            const auto [length, is_damage] = state_->advance_clock();
-            return AudioBlock{state_->samples,   channels_of(frame),
-                              frame.sample_rate, length,
-                              is_damage,         stored_type(*state_->codec, frame),
-                              state_->exact};
+    for (bool follows_damage = false;;) {
+        if (auto block = state_->next()) {
+            block->follows_damage = block->follows_damage || follows_damage;
+            return block;
         }
-        if (status != AVERROR(EAGAIN) && status != AVERROR_EOF) state_->damaged = true;
-        if (state_->draining) return std::nullopt;
-        state_->feed_codec();
+        const auto start = state_->input.next_file();
+        if (!start) return std::nullopt;
+        follows_damage = follows_damage || state_->damaged;
+        try {
+            state_ = std::make_unique<State>(source_, *start, options_);
+        } catch (const Error&) {
+            state_->stopped_by_error = true;  // What came before is still good.
+            return std::nullopt;
+        }
     }
 }
 
-std::string AudioDecoder::name() const {
-    return state_->input.name();
-}
-
-std::optional<Samples> AudioDecoder::stated_duration() const {
-    const auto duration = state_->container->duration;
-    if (duration <= 0 || !state_->input.seekable()) return std::nullopt;
-    return av_rescale(duration, sample_rate, AV_TIME_BASE);
-}
-
-bool AudioDecoder::seekable() const {
-    return state_->input.seekable();
-}
-
-bool AudioDecoder::ends_in_damage() const {
-    return state_->damaged;
-}
-
-std::optional<Samples> AudioDecoder::missing_after(Samples decoded) const {
+std::optional<Samples> AudioDecoder::missing() const {
+    const Samples decoded = std::llround(state_->seconds * sample_rate);
     const AVFormatContext& container = *state_->container;
     const AVStream& stream = *container.streams[state_->track];
-    // Only a length that the file itself states is evidence. A video may outlast its sound.
-    std::optional<Samples> promised = state_->wav ? state_->wav->duration : std::nullopt;
-    const bool is_stated =
-        !state_->wav && container.duration_estimation_method != AVFMT_DURATION_FROM_BITRATE;
+    // Only a length that the file itself states is evidence. A video may outlast its sound, and
+    // Ogg's length is measured from its last page.
+    const auto& samples = state_->input.samples();
+    const std::string_view kind = container.iformat->name;
+    std::optional<Samples> promised = samples ? samples->duration : std::nullopt;
+    const bool is_stated = !promised && kind != "wav" && kind != "ogg" &&
+                           container.duration_estimation_method != AVFMT_DURATION_FROM_BITRATE;
     if (is_stated && seekable() && stream.duration > 0) {
         promised = av_rescale_q(stream.duration, stream.time_base, {1, sample_rate});
     } else if (is_stated && (state_->damaged || container.nb_streams == 1)) {
-        promised = stated_duration();
+        promised = state_->stated_duration();
     }
+    if (source_.has_shrunk())
+        return std::max<Samples>(0, std::max(promised, stated_duration_).value_or(0) - decoded);
     constexpr Samples padding = milliseconds(500);
     if (promised.value_or(0) > decoded + padding) return promised.value_or(0) - decoded;
     return state_->stopped_by_error ? std::optional<Samples>(0) : std::nullopt;

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "audio/audio_block.h"
-#include "support/cancellation.h"
+#include "audio/byte_source.h"
 #include "support/clock.h"
 
 namespace earful {
@@ -27,30 +27,42 @@ struct DecoderOptions {
     bool exact = false;  ///< Fill in `AudioBlock::exact`.
 };
 
+/// One of a file's audio tracks.
+struct Track {
+    std::size_t number = 1;  ///< From 1.
+    std::size_t count = 1;
+};
+
 /// Decodes one audio track of anything that FFmpeg reads, a block at a time.
 class AudioDecoder {
 public:
     /// `path` is "-" for standard input. Throws Error when there is no audio to decode.
     AudioDecoder(const std::string& path, const Cancellation& cancellation,
-                 const DecoderOptions& options = {});
+                 DecoderOptions options = {});
+    AudioDecoder(const AudioDecoder&) = delete;
+    AudioDecoder& operator=(const AudioDecoder&) = delete;
     ~AudioDecoder();
 
     /// The next block, valid until the next call, or nothing at the end.
     std::optional<AudioBlock> next();
 
     /// The path, or "standard input".
-    std::string name() const;
+    std::string name() const { return source_.name(); }
+    Track track() const { return track_; }
     /// From the container's header, which may be wrong: good for progress only.
-    std::optional<Samples> stated_duration() const;
-    bool seekable() const;
-    /// Whether the latest data that was read could not be decoded.
-    bool ends_in_damage() const;
-    /// Once the audio has ended after `decoded`: if it was cut short, about how much is missing.
-    std::optional<Samples> missing_after(Samples decoded) const;
+    std::optional<Samples> stated_duration() const { return stated_duration_; }
+    bool seekable() const { return source_.seekable(); }
+    /// Once the audio has ended: if it was cut short, about how much is missing.
+    std::optional<Samples> missing() const;
 
 private:
     struct State;
+
+    ByteSource source_;
+    DecoderOptions options_;
     std::unique_ptr<State> state_;
+    Track track_;
+    std::optional<Samples> stated_duration_;
 };
 
 }  // namespace earful

@@ -79,11 +79,11 @@ def finish(process: "subprocess.Popen[bytes]", data: bytes = b"") -> Result:
     return Result(process.returncode, (out or b"").decode(), (err or b"").decode())
 
 
-def wait_until(condition: Callable[[], object]) -> None:
+def wait_until(condition: Callable[[], object], interval: float = 0.05) -> None:
     deadline = time.monotonic() + TIMEOUT / 5
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
+        time.sleep(interval)
 
 
 def words(text: str) -> list[str]:
