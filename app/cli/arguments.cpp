@@ -412,7 +412,8 @@ void describe(CLI::App& app, ModelsCommand& command) {
         sub.add_option("name", command.names, "Short names or Hub ids")->type_name("")->required();
         sub.callback([&command, action] { command.action = action; });
     };
-    add_action("pull", ModelsCommand::Action::pull, "Download models now");
+    add_action("pull", ModelsCommand::Action::pull,
+               "Download models now, or bring them up to date");
     add_action("remove", ModelsCommand::Action::remove, "Delete models from the cache");
     app.require_subcommand(0, 1);
 }

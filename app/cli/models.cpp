@@ -1,6 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/cli/commands.h"
+#include "models/hub/model_files.h"
 #include "models/store.h"
 #include "support/text.h"
 
@@ -66,6 +67,7 @@ ExitStatus run(const ModelsCommand& command, const Context& context) {
     if (command.action == ModelsCommand::Action::list) console.result(catalogue_table());
     for (const auto& name : command.names) {
         if (command.action == ModelsCommand::Action::pull) {
+            update_model(name, console, context.cancellation);
             pull_model(name, console, context.cancellation);
             console.notice(fmt::format("{} is ready", name));
         } else {

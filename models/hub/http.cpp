@@ -2,6 +2,7 @@
 
 #include <curl/curl.h>
 
+#include <algorithm>
 #include <array>
 #include <exception>
 
@@ -118,6 +119,9 @@ HttpResponse HttpClient::send(const HttpRequest& request) {
     const char* redirect = nullptr;
     curl_easy_getinfo(transfer.handle, CURLINFO_REDIRECT_URL, &redirect);
     if (redirect != nullptr) response.redirect = redirect;
+    curl_off_t retry_after = 0;
+    curl_easy_getinfo(transfer.handle, CURLINFO_RETRY_AFTER, &retry_after);
+    response.retry_after = std::max<curl_off_t>(0, retry_after);
     curl_easy_reset(transfer.handle);  // Forgets this function's locals, but keeps connections.
 
     if (transfer.failure) std::rethrow_exception(transfer.failure);

@@ -15,7 +15,8 @@ struct HttpResponse {
     long status = 0;
     std::map<std::string, std::string> headers;  ///< Names are lower-case.
     std::string redirect;                        ///< An absolute URL, or empty.
-    std::string failure;                         ///< Why the transfer broke off, or empty.
+    long retry_after = 0;  ///< Seconds, whether the server gave those or a date.
+    std::string failure;   ///< Why the transfer broke off, or empty.
 
     /// Empty if absent.
     std::string header(const std::string& name) const;

@@ -12,7 +12,9 @@ namespace fs = std::filesystem;
 namespace {
 
 fs::path cache_root() {
-    if (const auto root = path_variable("HF_HUB_CACHE")) return *root;
+    for (const char* name : {"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"}) {
+        if (const auto root = path_variable(name)) return *root;
+    }
     return hugging_face_home() / "hub";
 }
 
@@ -37,13 +39,26 @@ HubCache::HubCache(const std::string& repository)
     : folder_(cache_root() / ("models--" + join(split(repository, '/'), "--"))) {
     std::string commit;
     std::ifstream(folder_ / "refs" / "main") >> commit;
-    if (is_hex(commit, 40)) commit_ = commit;
+    if (is_hex(commit, 40)) saved_commit_ = commit_ = commit;
 }
 
-void HubCache::pin(const std::string& commit) {
+void HubCache::save_commit() {
+    if (commit_ == saved_commit_) return;
     create_folder(folder_ / "refs");
-    write_file_atomically(folder_ / "refs" / "main", commit);
-    commit_ = commit;
+    write_file_atomically(folder_ / "refs" / "main", commit_.value());
+    saved_commit_ = commit_;
+}
+
+std::vector<std::string> HubCache::names_up_to(std::uint64_t bytes) const {
+    std::vector<std::string> names;
+    if (!commit_) return names;
+    const fs::path snapshot = folder_ / "snapshots" / *commit_;
+    std::error_code ignored;
+    for (const auto& entry : fs::recursive_directory_iterator(snapshot, ignored)) {
+        if (is_file(entry) && entry.file_size(ignored) <= bytes)
+            names.push_back(entry.path().lexically_relative(snapshot));
+    }
+    return names;
 }
 
 fs::path HubCache::in_revision(const char* area, const std::string& name) const {

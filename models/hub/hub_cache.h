@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace earful {
 
@@ -17,9 +19,13 @@ public:
 
     const std::filesystem::path& folder() const { return folder_; }
 
-    /// The cached commit of `main`. All of a model's files come from this one commit.
+    /// At first, the one that `refs/main` names. All of a model's files come from this one commit.
     const std::optional<std::string>& commit() const { return commit_; }
-    void pin(const std::string& commit);
+    void use_commit(const std::string& commit) { commit_ = commit; }
+    /// Makes `refs/main` name it.
+    void save_commit();
+    /// The commit's files of at most that size.
+    std::vector<std::string> names_up_to(std::uint64_t bytes) const;
 
     std::optional<std::filesystem::path> find(const std::string& name) const;
     bool known_absent(const std::string& name) const;
@@ -39,6 +45,7 @@ private:
 
     std::filesystem::path folder_;
     std::optional<std::string> commit_;
+    std::optional<std::string> saved_commit_;
 };
 
 /// Whether `text` is exactly `digits` lower-case hexadecimal digits.

@@ -11,6 +11,7 @@
 
 #include "models/hub/content_hash.h"
 #include "support/error.h"
+#include "support/pattern.h"
 #include "support/text.h"
 #include "support/user_folders.h"
 
@@ -21,6 +22,10 @@ namespace {
 constexpr int most_redirects = 10;
 constexpr int tries_without_progress = 3;
 constexpr int first_retry_ms = 250;
+/// The Hub's limits start afresh every five minutes.
+constexpr std::uint64_t longest_wait_seconds = 330;
+/// Gates, configurations and tokenizers are no larger.
+constexpr std::uint64_t largest_carried_file = 16U << 20U;
 
 std::optional<std::uint64_t> whole_number(std::string_view text) {
     std::uint64_t value = 0;
@@ -34,9 +39,13 @@ long patience_from(const char* variable, std::uint64_t usual_seconds) {
     return static_cast<long>(std::clamp<std::uint64_t>(seconds, 1, 3600));
 }
 
-bool offline() {
-    const std::string value = ascii_lowercase(environment("HF_HUB_OFFLINE").value_or(""));
+bool is_set(const char* variable) {
+    const std::string value = ascii_lowercase(environment(variable).value_or(""));
     return value == "1" || value == "true" || value == "yes" || value == "on";
+}
+
+const char* offline_variable() {
+    return environment("HF_HUB_OFFLINE") ? "HF_HUB_OFFLINE" : "TRANSFORMERS_OFFLINE";
 }
 
 std::string read_endpoint() {
@@ -47,7 +56,9 @@ std::string read_endpoint() {
 
 /// HF_TOKEN, or what `hf auth login` stored.
 std::string read_token() {
-    std::string token(trim(environment("HF_TOKEN").value_or("")));
+    if (is_set("HF_HUB_DISABLE_IMPLICIT_TOKEN")) return "";
+    std::string token(
+        trim(environment("HF_TOKEN").value_or(environment("HUGGING_FACE_HUB_TOKEN").value_or(""))));
     if (token.empty()) {
         const auto path = path_variable("HF_TOKEN_PATH");
         std::ifstream(path ? *path : hugging_face_home() / "token") >> token;
@@ -68,6 +79,15 @@ bool is_busy(const HttpResponse& response) {
     return response.status == 429 || response.status >= 500;
 }
 
+/// How many seconds the server asked for, in Retry-After or as in `RateLimit: "api";r=0;t=55`.
+std::uint64_t wait_asked_by(const HttpResponse& response) {
+    static const Pattern reset(R"(r\s*=\s*0\s*;\s*t\s*=\s*\K[0-9]{1,9})");
+    const std::string limit = valid_utf8(response.header("ratelimit"));
+    const auto found = reset.find_all(limit);
+    if (response.status == 429 && !found.empty()) return *whole_number(found.front().in(limit));
+    return is_busy(response) ? static_cast<std::uint64_t>(response.retry_after) : 0;
+}
+
 }  // namespace
 
 HubClient::HubClient(std::string repository, HubCache& cache, Observer& observer,
@@ -80,9 +100,22 @@ HubClient::HubClient(std::string repository, HubCache& cache, Observer& observer
       token_(read_token()),
       http_(cancellation) {}
 
+void HubClient::follow_main(const std::string& name) {
+    if (!cache_.commit() || is_set(offline_variable())) return;
+    const HttpResponse response = look_up(name, "main");
+    const std::string commit = response.header("x-repo-commit");
+    if (!is_hex(commit, 40)) fail_response(name, response);
+    if (commit == cache_.commit()) return;
+    // One repository holds several gates, and those that are here must stay usable offline.
+    const auto carried = cache_.names_up_to(largest_carried_file);
+    cache_.use_commit(commit);
+    for (const std::string& small : carried) download(small);
+}
+
 std::optional<fs::path> HubClient::download(const std::string& name) {
-    if (offline()) {
-        fail("{} is not in the cache and HF_HUB_OFFLINE is set; unset it to download", repository_);
+    if (is_set(offline_variable())) {
+        fail("{} is not in the cache and {} is set; unset it to download", repository_,
+             offline_variable());
     }
     const auto remote = describe(name);
     if (!remote) return std::nullopt;
@@ -94,16 +127,21 @@ std::optional<fs::path> HubClient::download(const std::string& name) {
     return cache_.link(name, remote->hash);
 }
 
-std::string HubClient::url_of(const std::string& name) const {
-    return fmt::format("{}/{}/resolve/{}/{}", endpoint_, repository_,
-                       cache_.commit().value_or("main"), name);
+std::string HubClient::url_of(const std::string& name, const std::string& revision) const {
+    return fmt::format("{}/{}/resolve/{}/{}", endpoint_, repository_, revision, name);
 }
 
 HttpResponse HubClient::send(HttpRequest request) {
     request.headers.emplace_back("Accept-Encoding: identity");  // Sizes must be those of the file.
-    if (!token_.empty() && origin_of(request.url) == origin_of(endpoint_)) {
-        request.headers.push_back("Authorization: Bearer " + token_);
-    }
+    if (token_.empty() || origin_of(request.url) != origin_of(endpoint_))
+        return http_.send(request);
+    request.headers.push_back("Authorization: Bearer " + token_);
+    HttpResponse response = http_.send(request);
+    if (response.status != 401) return response;
+    // The Hub refuses a stale token even for a public file.
+    token_.clear();
+    token_was_refused_ = true;
+    request.headers.pop_back();
     return http_.send(request);
 }
 
@@ -111,15 +149,25 @@ HttpResponse HubClient::head(const std::string& url) {
     for (int tries = 1;; ++tries) {
         HttpResponse response = send({url, {}, patience_from("HF_HUB_ETAG_TIMEOUT", 10), nullptr});
         if (tries == tries_without_progress || !is_busy(response)) return response;
-        wait(first_retry_ms << tries);
+        back_off(response, tries);
     }
 }
 
-std::optional<HubClient::RemoteFile> HubClient::describe(const std::string& name) {
+void HubClient::back_off(const HttpResponse& response, int failures) const {
+    const std::uint64_t seconds = wait_asked_by(response);
+    if (seconds > longest_wait_seconds)
+        fail("cannot download {}: the server is busy for another {} s; try again then", repository_,
+             seconds);
+    if (seconds > 1)
+        observer_.warning(fmt::format("the server is busy; waiting {} s, as it asks", seconds));
+    wait(1000 * static_cast<int>(seconds) + (first_retry_ms << failures));
+}
+
+HttpResponse HubClient::look_up(const std::string& name, const std::string& revision) {
     // A large file's facts come with the Hub's redirect to its storage, a small one's at the end.
     HttpResponse facts;
     HttpResponse last;
-    std::string url = url_of(name);
+    std::string url = url_of(name, revision);
     for (int hop = 0; hop < most_redirects && !url.empty(); ++hop) {
         last = head(url);
         for (const char* header : {"x-repo-commit", "x-linked-etag", "x-linked-size"}) {
@@ -127,16 +175,23 @@ std::optional<HubClient::RemoteFile> HubClient::describe(const std::string& name
         }
         url = facts.header("x-linked-size").empty() ? last.redirect : "";
     }
-    const std::string commit = facts.header("x-repo-commit");
+    for (const auto& [header, value] : facts.headers) last.headers[header] = value;
+    if (!url.empty()) last.failure = "there are too many redirections";
+    return last;
+}
+
+std::optional<HubClient::RemoteFile> HubClient::describe(const std::string& name) {
+    const HttpResponse last = look_up(name, cache_.commit().value_or("main"));
+    const std::string commit = last.header("x-repo-commit");
     const std::string code = last.header("x-error-code");
     if (last.status == 404 && (code.empty() || code == "EntryNotFound")) {
         if (!code.empty() && cache_.commit()) cache_.mark_absent(name);
         return std::nullopt;
     }
-    if (!last.failure.empty() || last.status >= 400 || !url.empty()) fail_response(name, last);
+    if (!last.failure.empty() || last.status >= 400) fail_response(name, last);
 
     const auto either = [&](const char* linked, const char* plain) {
-        return facts.header(linked).empty() ? last.header(plain) : facts.header(linked);
+        return last.header(last.header(linked).empty() ? plain : linked);
     };
     const std::string hash = hash_in(either("x-linked-etag", "etag"));
     const auto size = whole_number(either("x-linked-size", "content-length"));
@@ -144,7 +199,7 @@ std::optional<HubClient::RemoteFile> HubClient::describe(const std::string& name
         fail("{} gave no commit, size and hash for {}/{}; check HF_ENDPOINT and any proxy",
              origin_of(endpoint_), repository_, name);
     }
-    if (!cache_.commit()) cache_.pin(commit);
+    if (!cache_.commit()) cache_.use_commit(commit);
     return RemoteFile{name, hash, *size};
 }
 
@@ -197,7 +252,6 @@ void HubClient::complete(const RemoteFile& remote, const File& partial) {
     }
     std::uint64_t furthest = partial.size();
     for (int failures = 0; partial.size() < remote.size;) {
-        if (failures > 0) wait(first_retry_ms << failures);
         HttpResponse response = append_rest(remote, partial);
         if (partial.size() >= remote.size) return;
         if (response.succeeded()) response.failure = "the file ended early";
@@ -206,6 +260,7 @@ void HubClient::complete(const RemoteFile& remote, const File& partial) {
         if (failures == tries_without_progress || (response.status >= 400 && !is_busy(response))) {
             fail_response(remote.name, response);
         }
+        if (failures > 0) back_off(response, failures);
     }
 }
 
@@ -213,7 +268,10 @@ HttpResponse HubClient::append_rest(const RemoteFile& remote, const File& partia
     const std::string label = repository_ + "/" + remote.name;
     std::uint64_t held = partial.size();
     bool started = false;
-    HttpRequest request{url_of(remote.name), {}, patience_from("HF_HUB_DOWNLOAD_TIMEOUT", 30), {}};
+    HttpRequest request{url_of(remote.name, cache_.commit().value()),
+                        {},
+                        patience_from("HF_HUB_DOWNLOAD_TIMEOUT", 30),
+                        {}};
     if (held > 0) request.headers.push_back(fmt::format("Range: bytes={}-", held));
     request.receive = [&](long status, std::string_view bytes) {
         if (!std::exchange(started, true) && status != 206) {  // The server sends it all again.
@@ -251,8 +309,14 @@ void HubClient::fail_response(const std::string& name, const HttpResponse& respo
              response.failure);
     }
     if (response.header("x-error-code") == "RevisionNotFound") {
-        fail("{}: the cached revision is gone from the Hub; run `earful models remove {}`", what,
+        fail("{}: the cached revision is gone from the Hub; run `earful models pull {}`", what,
              repository_);
+    }
+    if (response.status == 401 && token_was_refused_) {
+        fail(
+            "{}: the Hub refused the token, and has no such public model; check the name, or renew "
+            "HF_TOKEN",
+            what);
     }
     if (response.status == 401 || response.status == 403 || response.status == 404) {
         fail(

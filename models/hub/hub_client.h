@@ -20,6 +20,9 @@ public:
     HubClient(std::string repository, HubCache& cache, Observer& observer,
               const Cancellation& cancellation);
 
+    /// Moves a cache that has a commit to the Hub's latest, which it learns by asking for `name`.
+    /// Offline, it does nothing. The caller saves the commit once it has what it needs of it.
+    void follow_main(const std::string& name);
     /// Nothing if the repository has no such file.
     std::optional<std::filesystem::path> download(const std::string& name);
 
@@ -30,12 +33,15 @@ private:
         std::uint64_t size = 0;
     };
 
-    std::string url_of(const std::string& name) const;
+    std::string url_of(const std::string& name, const std::string& revision) const;
     /// Adds the token if, and only if, the request goes to the Hub itself.
     HttpResponse send(HttpRequest request);
     /// Tries again when the server says that it is busy.
     HttpResponse head(const std::string& url);
-    /// Also pins the cache to the commit that answered.
+    void back_off(const HttpResponse& response, int failures) const;
+    /// The last answer in a chain of redirections, with the Hub's own headers from all of them.
+    HttpResponse look_up(const std::string& name, const std::string& revision);
+    /// A cache without a commit gets the one that answered.
     std::optional<RemoteFile> describe(const std::string& name);
     File lock(const RemoteFile& remote) const;
     void fetch_blob(const RemoteFile& remote);
@@ -50,6 +56,7 @@ private:
     const Cancellation& cancellation_;
     std::string endpoint_;
     std::string token_;
+    bool token_was_refused_ = false;
     HttpClient http_;
 };
 

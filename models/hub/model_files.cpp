@@ -39,8 +39,11 @@ private:
 
 class HubFiles final : public ModelFiles {
 public:
-    HubFiles(const std::string& repository, Observer& observer, const Cancellation& cancellation)
+    /// `folder` is where a gate lies in its repository.
+    HubFiles(const std::string& repository, fs::path folder, Observer& observer,
+             const Cancellation& cancellation)
         : repository_(repository),
+          folder_(std::move(folder)),
           cache_(repository),
           observer_(observer),
           cancellation_(cancellation) {}
@@ -50,18 +53,56 @@ public:
         return cache_.find(name);
     }
 
+    void update() {
+        if (!is_whole()) return;
+        prepare();
+        follow_main();
+        if (folder_.empty()) require_weights(*this);
+        save_commit();
+    }
+
 private:
+    bool is_whole() const {
+        return folder_.empty()
+                   ? has_local_weights(*this)
+                   : local(folder_ / "model.safetensors") || local(folder_ / "model.pth.tar");
+    }
+
+    // A whole model needs no network. A part of one may be of a commit that never had the rest.
+    void prepare() override {
+        if (was_whole_) return;
+        was_whole_ = is_whole();
+        if (!*was_whole_ && cache_.commit()) follow_main();
+    }
+
+    void follow_main() {
+        client().follow_main(folder_.empty() ? "config.json" : folder_ / "cmvn.ark");
+        save_commit();
+    }
+
     std::optional<fs::path> download(const std::string& name) override {
         if (cache_.known_absent(name)) return std::nullopt;
-        if (!client_) client_.emplace(repository_, cache_, observer_, cancellation_);
-        return client_->download(name);
+        auto path = client().download(name);
+        save_commit();
+        return path;
+    }
+
+    void save_commit() {
+        if (was_whole_ == false || is_whole()) cache_.save_commit();
+    }
+
+    /// Made on first need: starting TLS takes time.
+    HubClient& client() {
+        return client_ ? *client_ : client_.emplace(repository_, cache_, observer_, cancellation_);
     }
 
     std::string repository_;
+    fs::path folder_;
     HubCache cache_;
     Observer& observer_;
     const Cancellation& cancellation_;
-    std::optional<HubClient> client_;  ///< Made on first need: starting TLS takes time.
+    std::optional<bool> was_whole_;  ///< When it was first used.
+    std::optional<HubClient> client_;
 };
 
 /// Letters, digits and "._-", not starting with a dot: safe in both a path and a URL.
@@ -97,6 +138,7 @@ std::vector<std::string> shard_names(const fs::path& entry) {
 }  // namespace
 
 fs::path ModelFiles::require(const std::vector<std::string>& alternatives) {
+    prepare();
     for (const auto& name : alternatives) {
         if (auto path = local(name)) return *used_.insert(*path).first;
     }
@@ -108,6 +150,7 @@ fs::path ModelFiles::require(const std::vector<std::string>& alternatives) {
 }
 
 std::optional<fs::path> ModelFiles::optional(const std::string& name) {
+    prepare();
     auto path = local(name);
     if (!path && !has_local_weights(*this)) path = download(name);
     if (path) used_.insert(*path);
@@ -147,7 +190,18 @@ std::unique_ptr<ModelFiles> locate_model(const std::string& model, Observer& obs
     for (const fs::path root : split(environment("EARFUL_MODEL_PATH").value_or(""), ':')) {
         if (is_folder(root / repository)) return std::make_unique<FolderFiles>(root / repository);
     }
-    return std::make_unique<HubFiles>(repository, observer, cancellation);
+    const CatalogueEntry* entry = find_in_catalogue(model);
+    return std::make_unique<HubFiles>(repository, entry != nullptr ? entry->folder : "", observer,
+                                      cancellation);
+}
+
+void update_model(const std::string& model, Observer& observer, const Cancellation& cancellation) {
+    const auto files = locate_model(model, observer, cancellation);
+    try {
+        if (auto* cached = dynamic_cast<HubFiles*>(files.get())) cached->update();
+    } catch (const Error& error) {
+        observer.warning(fmt::format("{} stays as it is in the cache: {}", model, error.what()));
+    }
 }
 
 std::vector<fs::path> require_weights(ModelFiles& files) {

@@ -33,6 +33,8 @@ public:
     std::string identity() const;
 
 protected:
+    /// Comes before each file is asked for.
+    virtual void prepare() {}
     /// Nothing if the model has no such file.
     virtual std::optional<std::filesystem::path> download(const std::string& name) = 0;
 
@@ -45,6 +47,10 @@ private:
 /// `observer` and `cancellation` must outlive the result.
 std::unique_ptr<ModelFiles> locate_model(const std::string& model, Observer& observer,
                                          const Cancellation& cancellation);
+
+/// Brings a model that is whole in the cache up to the Hub's latest. The cached one stays in use
+/// until that is here, and if it cannot be had, which gets a warning.
+void update_model(const std::string& model, Observer& observer, const Cancellation& cancellation);
 
 /// The Hub id that a short name or a Hub id stands for. Throws UsageError for anything else.
 std::string repository_of(const std::string& model);

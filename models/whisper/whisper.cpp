@@ -12,7 +12,10 @@ struct Description {
         : config(settings), vocabulary(files, settings, config) {
         capabilities.longest_clip = config.window();
         capabilities.detects_language = vocabulary.multilingual();
-        capabilities.translates = vocabulary.multilingual();
+        // Turbo and the distilled models lost most of their decoders, and were then taught only to
+        // transcribe. Asked to translate, they write the language that is spoken.
+        capabilities.translates =
+            vocabulary.multilingual() && 4 * config.decoder.layers > config.encoder.layers;
         capabilities.times_words = true;
         capabilities.takes_hints = true;
         capabilities.searches_beams = true;

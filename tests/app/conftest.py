@@ -1,3 +1,4 @@
+import functools
 import os
 import subprocess
 from collections.abc import Callable, Iterator
@@ -33,12 +34,17 @@ def shared() -> Path:
     return SHARED
 
 
+@functools.cache
+def pull_once(model: str) -> "subprocess.CompletedProcess[bytes]":
+    return subprocess.run([BINARY, "models", "pull", model], capture_output=True, check=False)
+
+
 @pytest.fixture
 def published(earful: Program) -> Callable[[str], str]:
     """Makes a published model available from the user's own cache, downloading it if need be."""
 
     def pull(model: str) -> str:
-        pulled = subprocess.run([BINARY, "models", "pull", model], capture_output=True, check=False)
+        pulled = pull_once(model)
         if pulled.returncode != 0:
             unavailable(pulled.stderr.decode())
         earful.environment.pop("HF_HOME", None)
@@ -56,3 +62,10 @@ def base(earful: Program, published: Callable[[str], str], shared: Path) -> tupl
     model = published("whisper-base")
     earful.environment["EARFUL_MODEL_PATH"] = str(shared / "models")
     return ("-m", model)
+
+
+@pytest.fixture
+def default_model(earful: Program, published: Callable[[str], str], shared: Path) -> None:
+    """What users get with no options."""
+    published("parakeet-tdt-0.6b-v3")
+    earful.environment["EARFUL_MODEL_PATH"] = str(shared / "models")

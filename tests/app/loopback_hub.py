@@ -4,6 +4,7 @@ import hashlib
 import re
 import ssl
 import threading
+import time
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -27,7 +28,12 @@ class LoopbackHub:
     def __init__(self, tls: ssl.SSLContext | None = None) -> None:
         self.files: dict[str, bytes] = {}  # By "org/name/path".
         self.requests: list[Request] = []
+        self.commit = COMMIT
+        self.earlier: dict[str, dict[str, bytes]] = {}  # The files of each older commit.
+        self.refuses_tokens = False
         self.busy_answers = 0
+        self.busy_headers: dict[str, object] = {}
+        self.times: list[float] = []  # Of the requests.
         # Faults that apply to large files.
         self.bytes_per_response: int | None = None
         self.stop_at: int | None = None
@@ -43,6 +49,10 @@ class LoopbackHub:
 
     def publish(self, repository: str, folder: Path) -> None:
         self.files |= {f"{repository}/{path.name}": path.read_bytes() for path in folder.iterdir()}
+
+    def start_commit(self, commit: str) -> None:
+        self.earlier[self.commit] = dict(self.files)
+        self.commit = commit
 
     def downloads(self) -> list[Request]:
         return [r for r in self.requests if r.at_storage and r.method == "GET"]
@@ -74,6 +84,7 @@ class LoopbackHub:
 
     def _answer(self, handler: BaseHTTPRequestHandler, storage: bool) -> None:
         headers = handler.headers
+        self.times.append(time.time())
         self.requests.append(
             Request(
                 storage, handler.command, handler.path, headers["Authorization"], headers["Range"]
@@ -82,7 +93,9 @@ class LoopbackHub:
         path = urlsplit(handler.path).path  # A proxy is sent the whole URL.
         if self.busy_answers > 0:
             self.busy_answers -= 1
-            reply(handler, 503, {})
+            reply(handler, 429 if self.busy_headers else 503, self.busy_headers)
+        elif self.refuses_tokens and headers["Authorization"]:
+            reply(handler, 401, {})
         elif storage:
             self._send_large(handler, self.files[path[1:]])
         elif path.startswith("/api/resolve-cache/"):
@@ -92,13 +105,14 @@ class LoopbackHub:
             self._resolve(handler, path)
 
     def _resolve(self, handler: BaseHTTPRequestHandler, path: str) -> None:
-        match = re.fullmatch(f"/([^/]+/[^/]+)/resolve/(?:main|{COMMIT})/(.+)", path)
+        match = re.fullmatch("/([^/]+/[^/]+)/resolve/(main|[0-9a-f]{40})/(.+)", path)
         if not match or not any(key.startswith(match[1] + "/") for key in self.files):
             reply(handler, 401, {"X-Error-Code": "RepoNotFound"})
             return
-        key = f"{match[1]}/{match[2]}"
-        facts: dict[str, object] = {"X-Repo-Commit": COMMIT, "Content-Length": 0}
-        content = self.files.get(key)
+        key = f"{match[1]}/{match[3]}"
+        commit = self.commit if match[2] == "main" else match[2]
+        facts: dict[str, object] = {"X-Repo-Commit": commit, "Content-Length": 0}
+        content = self.earlier.get(commit, self.files).get(key)
         if content is None:
             reply(handler, 404, facts | {"X-Error-Code": "EntryNotFound"})
         elif key.endswith(LARGE_SUFFIXES):

@@ -5,14 +5,14 @@ import socket
 import ssl
 import subprocess
 import time
-import zipfile
-from io import BytesIO
+from email.utils import formatdate
 
 import pytest
 from loopback_hub import COMMIT, LoopbackHub
-from program import CLIP, MODELS, SAMPLE, TINY, finish, read_safetensors
+from program import CLIP, MODELS, SAMPLE, TINY, finish, wait_until
 
 WEIGHTS = (TINY / "model.safetensors").read_bytes()
+NEWER = "ab" * 20
 PULL = ("models", "pull", "acme/tiny")
 
 
@@ -25,13 +25,6 @@ def cache(earful, hub):
 def cached_weights(cache):
     path = cache / "snapshots" / COMMIT / "model.safetensors"
     return path.read_bytes() if path.exists() else None
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 @pytest.mark.parametrize("variant", ["whisper-80", "whisper-128", "whisper-en", "parakeet"])
@@ -48,29 +41,98 @@ def test_first_run_downloads_the_defaults_and_the_second_needs_no_network(earful
     assert [row[0] for row in rows if row[-1:] == ["yes"]] == ["parakeet-tdt-0.6b-v3", "firered"]
 
 
-def test_first_run_with_real_gate_weights_in_a_torch_archive(earful, hub, shared):
-    real = shared / "models/FireRedTeam/FireRedVAD/VAD"
-    _, weights = read_safetensors(real / "model.safetensors")
-    names = json.loads((MODELS / "archives/skeleton.json").read_text())
-    archive = BytesIO()
-    with (
-        zipfile.ZipFile(MODELS / "archives/skeleton.pth.tar") as skeleton,
-        zipfile.ZipFile(archive, "w") as filled,
-    ):
-        for member in skeleton.namelist():
-            key = member.partition("/data/")[2]
-            filled.writestr(
-                member, weights[names[int(key)]].tobytes() if key else skeleton.read(member)
-            )
-    hub.files["FireRedTeam/FireRedVAD/VAD/model.pth.tar"] = archive.getvalue()
-    hub.files["FireRedTeam/FireRedVAD/VAD/cmvn.ark"] = (real / "cmvn.ark").read_bytes()
+@pytest.fixture
+def gates(hub, shared):
+    for folder in ("VAD", "Stream-VAD"):
+        hub.publish(f"FireRedTeam/FireRedVAD/{folder}", shared / "data/firered-hub" / folder)
 
+
+def test_first_run_with_the_gate_as_the_hub_has_it(earful, gates, shared):
     found = earful(
         "vad", shared / "data/vad/ami/dev01.flac", "-f", "json", "--preset", "firered"
     ).json()
     golden = (shared / "data/vad/golden/dev01.segments_vad.txt").read_text().splitlines()
     assert found["vad"] == "firered"
     assert [f"{s['start']:.3f}\t{s['end']:.3f}\t{s['label']}" for s in found["segments"]] == golden
+
+
+def test_a_gate_from_a_newer_commit_leaves_the_other_usable_offline(earful, hub, gates):
+    assert earful("models", "pull", "firered").status == 0
+    hub.start_commit(NEWER)
+    assert earful("models", "pull", "firered-stream").status == 0
+    assert len(hub.downloads()) == 2
+    earful.environment["HF_HUB_OFFLINE"] = "1"
+    for gate in ("firered", "firered-stream"):
+        assert earful("vad", SAMPLE, "--vad", gate, "-f", "json").json()["vad"] == gate
+
+
+def test_a_cached_commit_that_never_had_the_weights_is_left_behind(earful, hub, cache):
+    del hub.files["acme/tiny/model.safetensors"]
+    earful(*PULL).assert_one_error(1, "has no model.safetensors")
+    hub.start_commit(NEWER)
+    hub.publish("acme/tiny", TINY)
+    assert earful("transcribe", CLIP, "-m", "acme/tiny", "--vad", "none").status == 0
+    assert (cache / "refs/main").read_text() == NEWER
+
+
+def test_pull_updates_a_model_and_a_failed_update_leaves_it_usable(earful, hub, cache):
+    assert earful(*PULL).status == 0
+    hub.start_commit(NEWER)
+    newer = hub.files["acme/tiny/model.safetensors"] = WEIGHTS[:-4] + bytes(4)
+    hub.corrupt = True
+    failed = earful(*PULL)
+    assert (failed.status, "stays as it is" in failed.err) == (0, True)
+    assert (cache / "refs/main").read_text() == COMMIT
+
+    hub.corrupt = False
+    assert earful(*PULL).status == 0
+    assert (cache / "refs/main").read_text() == NEWER
+    assert (cache / "snapshots" / NEWER / "model.safetensors").read_bytes() == newer
+
+
+def test_a_stale_token_does_not_stop_a_public_download(earful, hub, cache):
+    earful.environment["HF_TOKEN"] = "hf_expired"
+    hub.refuses_tokens = True
+    assert earful(*PULL).status == 0
+    assert cached_weights(cache) == WEIGHTS
+    earful("models", "pull", "acme/private").assert_one_error(1, "refused the token")
+
+
+@pytest.mark.parametrize("form", ["seconds", "date", "rate limit"])
+def test_the_hub_is_left_alone_for_as_long_as_it_asks(earful, hub, cache, form):
+    until = int(time.time()) + 3
+    hub.busy_answers = 1
+    hub.busy_headers = {
+        "seconds": {"Retry-After": 3},
+        "date": {"Retry-After": formatdate(until, usegmt=True)},
+        "rate limit": {"RateLimit": '"resolvers";r=0;t=3'},
+    }[form]
+    assert earful(*PULL).status == 0
+    assert hub.times[1] >= until
+
+
+def test_a_wait_of_an_hour_is_an_error(earful, hub, cache):
+    hub.busy_answers, hub.busy_headers = 1, {"Retry-After": 3600}
+    earful(*PULL).assert_one_error(1, "3600 s")
+
+
+def test_the_python_clients_other_variables_are_honoured(earful, hub, cache):
+    earful.environment |= {"HUGGINGFACE_HUB_CACHE": "old", "HF_TOKEN": "hf_secret"}
+    earful.environment["HF_HUB_DISABLE_IMPLICIT_TOKEN"] = "1"
+    assert earful(*PULL).status == 0
+    assert cached_weights(earful.folder / "old" / cache.name) == WEIGHTS
+    assert {request.authorization for request in hub.requests} == {None}
+
+
+def test_turbo_does_not_translate_under_any_name(earful, hub):
+    translate = ("transcribe", CLIP, "--translate", "-m")
+    earful(*translate, "whisper-large-v3-turbo").assert_one_error(2, "cannot translate")
+    hub.publish("acme/turbo", TINY)
+    config = json.loads((TINY / "config.json").read_text())
+    config |= {"encoder_layers": 32, "decoder_layers": 4}
+    hub.files["acme/turbo/config.json"] = json.dumps(config).encode()
+    earful(*translate, "acme/turbo").assert_one_error(2, "cannot translate")
+    assert hub.downloads() == []
 
 
 def test_a_gate_that_cannot_be_had_warns_once_and_is_recorded(earful, hub):

@@ -1,11 +1,8 @@
 """`torch.save` files with the structure of FireRedVAD's, and Kaldi features to run them on."""
 
 import argparse
-import io
-import json
 import os
 import struct
-import zipfile
 from collections import OrderedDict
 from pathlib import Path
 from typing import Any
@@ -84,20 +81,6 @@ def checkpoint(weights: Weights) -> dict[str, Any]:
     return {"args": arguments, "model_state_dict": weights, "epoch": 3, "note": None}
 
 
-def write_skeleton(folder: Path) -> None:
-    """Full size but all zeros, and recompressed. A test fills it with the real weights."""
-    weights = OrderedDict((k, v.zero_()) for k, v in random_weights(8, 256, 128, 20).items())
-    saved = io.BytesIO()
-    torch.save(checkpoint(weights), saved)
-    with (
-        zipfile.ZipFile(saved) as source,
-        zipfile.ZipFile(folder / "skeleton.pth.tar", "w", zipfile.ZIP_DEFLATED) as target,
-    ):
-        for name in source.namelist():
-            target.writestr(name, source.read(name))
-    (folder / "skeleton.json").write_text(json.dumps(list(weights)) + "\n")
-
-
 class CallsFunction:
     def __reduce__(self) -> tuple[Any, ...]:
         return os.getcwd, ()
@@ -126,5 +109,4 @@ def write_gate_fixtures(root: Path, clip: NDArray[np.float32]) -> None:
     normalised = torch.from_numpy((features - features.mean(0)) / features.std(0))
     expected = {"fbank": torch.from_numpy(features), "probabilities": run(weights, 3, normalised)}
     save_file({k: v.contiguous() for k, v in expected.items()}, folder / "expected.safetensors")
-    write_skeleton(archives)
     write_oddities(archives)
