@@ -39,6 +39,7 @@ earful_library(
   kernels/blas.cpp
   kernels/buffer.cpp
   kernels/cpu.cpp
+  kernels/openblas.cpp
   kernels/preferred.cpp
   kernels/scalar.cpp
   kernels/scalar_bytes.cpp
@@ -97,8 +98,10 @@ earful_library(
 target_link_libraries(earful_models
   PUBLIC earful_features
   PRIVATE CURL::libcurl LibArchive::LibArchive nlohmann_json::nlohmann_json OpenSSL::Crypto
-          PkgConfig::openblas PkgConfig::sentencepiece PkgConfig::xxhash
+          PkgConfig::sentencepiece PkgConfig::xxhash ${CMAKE_DL_LIBS}
 )
+# OpenBLAS is loaded at run time; see kernels/openblas.h.
+target_include_directories(earful_models SYSTEM PRIVATE ${openblas_INCLUDE_DIRS})
 set_source_files_properties(hub/http.cpp PROPERTIES
   COMPILE_DEFINITIONS EARFUL_VERSION="${PROJECT_VERSION}"
 )

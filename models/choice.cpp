@@ -90,7 +90,7 @@ void check_memory(std::size_t parameters, Precision precision, std::uint64_t mem
         if (fitting != names.end()) remedy = "give -m " + *fitting;
     }
     if (least_bytes(parameters, Precision::int8) <= room) remedy = "give --precision int8";
-    fail("{} needs {:.1f} GB of memory in {}, and this machine has {:.1f} GB; {}", model,
+    fail("{} needs {:.1f} GB of memory in {}, and may use only {:.1f} GB; {}", model,
          least_bytes(parameters, precision) / 1e9, name_of(precision), room / 1e9, remedy);
 }
 

@@ -17,7 +17,8 @@ Compute::Compute(Precision precision, std::size_t threads)
 
 Compute::Compute(Precision precision, std::size_t threads, const Kernels& kernels)
     : precision_(precision), kernels_(kernels), pool_(threads == 0 ? usable_cores() : threads) {
-    blas::use_one_thread();
+    // One more, for a gate that runs beside the pool.
+    if (precision == Precision::f32) blas::prepare(pool_.size() + 1);
 }
 
 std::size_t Compute::block_rows(std::size_t rows) const {

@@ -38,7 +38,7 @@ install(FILES ../README.md TYPE DOC COMPONENT cli)
 install(DIRECTORY ../docs TYPE DOC COMPONENT cli)
 
 # dpkg-shlibdeps finds the libraries. These are what is loaded or read at run time.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, libasound2-plugins")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, libasound2-plugins, libopenblas0")
 earful_package(cli earful "The command line: transcribes files and live audio, and finds speech.")
 earful_package(library libearful-dev "The C++ library, with its headers and its CMake package.")
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)

@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <new>
+#include <system_error>
 
 #include "app/cli/commands.h"
 #include "app/cli/signals.h"
@@ -10,6 +11,9 @@
 
 namespace earful::cli {
 namespace {
+
+constexpr const char* out_of_memory =
+    "out of memory; close other programs, raise any ulimit, or choose a smaller model";
 
 Cancellation& interruption() {
     static constinit Cancellation instance;
@@ -43,7 +47,11 @@ ExitStatus run_program(int count, const char* const* arguments) {
         console.error(error.what());
         return wrong_usage;
     } catch (const std::bad_alloc&) {
-        console.error("out of memory; close other programs, or choose a smaller model");
+        console.error(out_of_memory);
+    } catch (const std::system_error& error) {
+        // What a thread fails with when there is no room for its stack.
+        const bool is_memory = error.code() == std::errc::resource_unavailable_try_again;
+        console.error(is_memory ? out_of_memory : error.what());
     } catch (const std::exception& error) {
         console.error(error.what());
     }

@@ -1,6 +1,6 @@
 #include "models/kernels/blas.h"
 
-#include <cblas.h>
+#include "models/kernels/openblas.h"
 
 namespace earful::blas {
 namespace {
@@ -15,25 +15,28 @@ blasint size(std::size_t count) {
 void product(ConstMatrixView a, ConstMatrixView b, bool transpose_b, MatrixView c, float scale,
              bool accumulate) {
     const float kept = accumulate ? 1.0F : 0.0F;
+    OpenBlas& library = OpenBlas::instance();
+    const auto turn = library.take_turn();
     if (a.rows() > most_rows_for_gemv) {
-        cblas_sgemm(CblasRowMajor, CblasNoTrans, transpose_b ? CblasTrans : CblasNoTrans,
-                    size(c.rows()), size(c.columns()), size(a.columns()), scale, a.data(),
-                    size(a.stride()), b.data(), size(b.stride()), kept, c.data(), size(c.stride()));
+        library.sgemm(CblasRowMajor, CblasNoTrans, transpose_b ? CblasTrans : CblasNoTrans,
+                      size(c.rows()), size(c.columns()), size(a.columns()), scale, a.data(),
+                      size(a.stride()), b.data(), size(b.stride()), kept, c.data(),
+                      size(c.stride()));
         return;
     }
     for (std::size_t r = 0; r < a.rows(); ++r) {
         // Some versions of sgemv multiply the old output by zero, which would keep a stray NaN.
         if (!accumulate) std::fill_n(c.row(r).data(), c.columns(), 0.0F);
-        cblas_sgemv(CblasRowMajor, transpose_b ? CblasNoTrans : CblasTrans, size(b.rows()),
-                    size(b.columns()), scale, b.data(), size(b.stride()), a.row(r).data(), 1, 1.0F,
-                    c.row(r).data(), 1);
+        library.sgemv(CblasRowMajor, transpose_b ? CblasNoTrans : CblasTrans, size(b.rows()),
+                      size(b.columns()), scale, b.data(), size(b.stride()), a.row(r).data(), 1,
+                      1.0F, c.row(r).data(), 1);
     }
 }
 
 }  // namespace
 
-void use_one_thread() {
-    openblas_set_num_threads(1);
+void prepare(std::size_t threads) {
+    OpenBlas::instance().reserve(threads);
 }
 
 void multiply_transposed(ConstMatrixView a, ConstMatrixView b, MatrixView c, float scale,

@@ -5,8 +5,8 @@
 // OpenBLAS, on the calling thread alone.
 namespace earful::blas {
 
-/// Call before the first product: parallelism belongs to the thread pool.
-void use_one_thread();
+/// Loads OpenBLAS, with the memory for so many threads. Throws Error, or std::bad_alloc.
+void prepare(std::size_t threads);
 
 /// c = scale * a * transpose(b), plus c itself if `accumulate`.
 void multiply_transposed(ConstMatrixView a, ConstMatrixView b, MatrixView c, float scale,

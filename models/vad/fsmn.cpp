@@ -1,6 +1,6 @@
 #include "models/vad/fsmn.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,0 +1,93 @@
+#include "models/kernels/openblas.h"
+
+#include <dlfcn.h>
+#include <sched.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <new>
+#include <string_view>
+#include <vector>
+
+#include "support/error.h"
+
+namespace earful::blas {
+namespace {
+
+constexpr const char* library_name = "libopenblas.so.0";
+/// Its BUFFER_SIZE on x86-64, which is the largest, and some pages to align it.
+constexpr std::size_t workspace_bytes = std::size_t{129} << 20U;
+constexpr std::size_t code_bytes = std::size_t{64} << 20U;
+/// Every build has room to track this many.
+constexpr std::size_t most_workspaces = 48;
+
+void require_address_space(std::size_t bytes) {
+    void* room = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED) throw std::bad_alloc();
+    ::munmap(room, bytes);
+}
+
+/// It counts the cores that the loading thread may use. OPENBLAS_NUM_THREADS would do as well, but
+/// the environment is not safe to change while other threads run.
+void* load_for_one_core() {
+    require_address_space(code_bytes + workspace_bytes);
+    cpu_set_t allowed;
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(static_cast<std::size_t>(::sched_getcpu()), &one);
+    const bool is_pinned = ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+                           ::sched_setaffinity(0, sizeof one, &one) == 0;
+    void* library = ::dlopen(library_name, RTLD_NOW | RTLD_LOCAL);
+    if (is_pinned) ::sched_setaffinity(0, sizeof allowed, &allowed);
+    if (library == nullptr) fail("f32 needs OpenBLAS: {}; install it", ::dlerror());
+    return library;
+}
+
+template <class Function>
+Function* function_in(void* library, const char* name) {
+    void* found = ::dlsym(library, name);
+    if (found == nullptr) fail("{} has no {}; install a whole OpenBLAS", library_name, name);
+    return reinterpret_cast<Function*>(found);
+}
+
+}  // namespace
+
+OpenBlas& OpenBlas::instance() {
+    static OpenBlas only;
+    return only;
+}
+
+OpenBlas::OpenBlas() : library_(load_for_one_core()) {
+    sgemm = function_in<decltype(cblas_sgemm)>(library_, "cblas_sgemm");
+    sgemv = function_in<decltype(cblas_sgemv)>(library_, "cblas_sgemv");
+    const int build = function_in<int()>(library_, "openblas_get_parallel")();
+    const std::string_view options = function_in<char*()>(library_, "openblas_get_config")();
+    if (build == OPENBLAS_THREAD) function_in<void(int)>(library_, "openblas_set_num_threads")(1);
+    // That build asks OpenMP at each call, and OpenMP keeps the number for each thread apart.
+    if (build == OPENBLAS_OPENMP)
+        set_openmp_threads_ = function_in<void(int)>(library_, "omp_set_num_threads");
+    // Two threads could otherwise be given the same workspace.
+    needs_lock_ =
+        build == OPENBLAS_SEQUENTIAL && options.find("USE_LOCKING") == std::string_view::npos;
+}
+
+void OpenBlas::reserve(std::size_t products) {
+    const std::scoped_lock lock(mutex_);
+    products = std::min(products, needs_lock_ ? 1 : most_workspaces);
+    if (products <= reserved_) return;
+    // Not every distribution exports these two. It keeps what they map, for later products.
+    auto* take = reinterpret_cast<void* (*)(int)>(::dlsym(library_, "blas_memory_alloc"));
+    auto* give_back = reinterpret_cast<void (*)(void*)>(::dlsym(library_, "blas_memory_free"));
+    std::vector<void*> taken(take != nullptr && give_back != nullptr ? products : 0);
+    require_address_space((products - reserved_) * workspace_bytes);
+    for (void*& workspace : taken) workspace = take(0);
+    for (void* workspace : taken) give_back(workspace);
+    reserved_ = products;
+}
+
+std::unique_lock<std::mutex> OpenBlas::take_turn() {
+    if (set_openmp_threads_ != nullptr) set_openmp_threads_(1);
+    return needs_lock_ ? std::unique_lock(mutex_) : std::unique_lock<std::mutex>();
+}
+
+}  // namespace earful::blas
