@@ -2,6 +2,8 @@
 
 #include <sndfile.h>
 
+#include <array>
+
 #include "support/error.h"
 
 namespace earful {
@@ -22,6 +24,12 @@ void WavWriter::write(std::span<const float> samples) {
         fail_to_write();
     }
     length_ += std::ssize(samples);
+}
+
+void WavWriter::write_silence(Samples length) {
+    length_ += length - 1;
+    if (sf_seek(sound_.get(), length_, SEEK_SET) != length_) fail_to_write();
+    write(std::array{0.0F});
 }
 
 void WavWriter::fail_to_write() const {

@@ -21,6 +21,8 @@ public:
     explicit WavWriter(File file);
 
     void write(std::span<const float> samples);
+    /// It takes no time, and on most disks no space. `length` is above zero.
+    void write_silence(Samples length);
     Samples length() const { return length_; }
 
 private:

@@ -18,6 +18,9 @@ public:
         samples_.insert(samples_.end(), samples.begin(), samples.end());
     }
 
+    /// Moves what it holds that much later.
+    void delay(Samples length) { start_ += length; }
+
     /// Valid until the history changes.
     std::span<const float> view(Interval time) const {
         assert(start_ <= time.start && time.start <= time.end && time.end <= end());

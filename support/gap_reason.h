@@ -3,6 +3,7 @@
 /// Why there is a gap. These appear in output.
 namespace earful::gap_reason {
 
+inline constexpr const char* asleep = "asleep";
 inline constexpr const char* damaged = "damaged";
 inline constexpr const char* device_lost = "device lost";
 inline constexpr const char* noise = "noise";

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ctime>
 #include <mutex>
 
 #include "audio/capture/device_clock.h"
@@ -14,31 +15,38 @@
 namespace earful {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 constexpr auto tick = std::chrono::milliseconds(10);
 // Counted in ticks, so that a process that was suspended does not blame its device.
 constexpr int ticks_until_stalled = 300;
 constexpr int ticks_between_tries = 50;
 /// Real microphones hiss. One that has given only zeros since it opened is muted.
 constexpr Samples suspicious_silence = milliseconds(3000);
+/// Less is the time between reading two clocks.
+constexpr Samples shortest_sleep = milliseconds(200);
+
+Samples read_clock(clockid_t clock) {
+    timespec time{};
+    ::clock_gettime(clock, &time);
+    return time.tv_sec * sample_rate + time.tv_nsec / (1'000'000'000 / sample_rate);
+}
+
+/// Since the machine started. Only the boot clock runs while it sleeps.
+Samples time_asleep() {
+    return read_clock(CLOCK_BOOTTIME) - read_clock(CLOCK_MONOTONIC);
+}
 
 /// The wall clock, counted from the first captured sample. For any thread.
 class Timeline {
 public:
     /// The first call sets the origin, `captured` ago.
     Samples now(Samples captured = 0) {
-        using Duration = std::chrono::duration<Samples, std::ratio<1, sample_rate>>;
-        std::call_once(started_, [&] {
-            origin_ =
-                Clock::now() - std::chrono::duration_cast<Clock::duration>(Duration(captured));
-        });
-        return std::chrono::duration_cast<Duration>(Clock::now() - origin_).count();
+        std::call_once(started_, [&] { origin_ = read_clock(CLOCK_BOOTTIME) - captured; });
+        return read_clock(CLOCK_BOOTTIME) - origin_;
     }
 
 private:
     std::once_flag started_;
-    Clock::time_point origin_;
+    Samples origin_ = 0;
 };
 
 class DeviceProducer final : public Producer {
@@ -64,8 +72,13 @@ public:
 
     void run(Mailbox& mailbox) override {
         DeviceClock clock(mailbox);
+        Samples slept = time_asleep();
         for (int ticks = 0; !stop_.requested(); ++ticks) {
             std::this_thread::sleep_for(tick);
+            if (const Samples now = time_asleep(); now - slept > shortest_sleep) {
+                slept = now;
+                clock.pass(timeline_->now(), gap_reason::asleep);
+            }
             if (stream_) {
                 capture(clock, mailbox);
             } else {
@@ -91,7 +104,8 @@ private:
         mixer_.emplace(device.channels, device.rate);
         if (!uses_server_) {
             stream_ = open_port_audio(device);
-        } else if (device.kind == DeviceKind::system) {
+        } else if (device.kind == DeviceKind::system || !device.is_mono_or_stereo) {
+            // ALSA's plug-in asks for the usual positions, and gets silence for those that differ.
             stream_ = server_->record(device);
         } else {
             try {

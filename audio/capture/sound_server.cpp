@@ -23,8 +23,9 @@ public:
     RecordStream(pa_context* context, const Device& source) : CaptureStream(source) {
         const pa_sample_spec format{PA_SAMPLE_FLOAT32NE, static_cast<std::uint32_t>(source.rate),
                                     static_cast<std::uint8_t>(source.channels)};
-        pa_channel_map channels;
-        pa_channel_map_init_extend(&channels, format.channels, PA_CHANNEL_MAP_DEFAULT);
+        pa_channel_map channels{format.channels, {}};  // Its own, so the server has nothing to mix.
+        for (std::size_t i = 0; i < source.positions.size(); ++i)
+            channels.map[i] = static_cast<pa_channel_position_t>(source.positions[i]);
         stream_ = pa_stream_new(context, "Transcription", &format, &channels);
         if (stream_ == nullptr) return;
         pa_stream_set_read_callback(stream_, on_audio, this);
@@ -84,6 +85,11 @@ Device describe(const pa_source_info& info, const std::string& default_source,
     device.is_default = is_monitor ? text_of(info.monitor_of_sink_name) == default_sink
                                    : device.name == default_source;
     device.muted = info.mute != 0 || pa_cvolume_max(&info.volume) == PA_VOLUME_MUTED;
+    device.positions.assign(info.channel_map.map, info.channel_map.map + info.channel_map.channels);
+    device.is_mono_or_stereo =
+        device.positions == std::vector<int>{PA_CHANNEL_POSITION_MONO} ||
+        device.positions ==
+            std::vector<int>{PA_CHANNEL_POSITION_FRONT_LEFT, PA_CHANNEL_POSITION_FRONT_RIGHT};
     device.serial = info.index;
     device.master = text_of(pa_proplist_gets(info.proplist, PA_PROP_DEVICE_MASTER_DEVICE));
     return device;

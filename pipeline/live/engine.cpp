@@ -10,6 +10,8 @@ constexpr std::size_t remembered_tokens = 512;
 constexpr Samples lag_without_drafts = milliseconds(3000);
 /// Dictation gives up when nobody has spoken for this long.
 constexpr Samples dictation_patience = milliseconds(15'000);
+/// Outlasts every gate's lookahead and the pause that closes an utterance.
+constexpr Samples settling_silence = milliseconds(5000);
 
 }  // namespace
 
@@ -41,7 +43,31 @@ void LiveEngine::hear(std::size_t source, std::span<const float> samples) {
 void LiveEngine::miss(std::size_t source, const Hole& hole) {
     const Samples start = position(source);
     channels_[source].narrator.extend_hole({start, start + hole.length}, hole.reason);
-    as_silence(hole, [&](std::span<const float> silence) { listen(source, silence); });
+    const auto hear_silence = [&](Samples length) {
+        as_silence({length, ""}, [&](std::span<const float> silence) { listen(source, silence); });
+    };
+    const Samples opening = std::min(hole.length, settling_silence);
+    hear_silence(opening);
+    // Gating a night's sleep would take many minutes.
+    const std::int64_t frames = (hole.length - opening) / detector_hop;
+    skip_silence(channels_[source], frames);
+    hear_silence(hole.length - opening - frames * detector_hop);
+}
+
+void LiveEngine::skip_silence(Channel& channel, std::int64_t frames) {
+    if (input_ended_ || dictation_over_) return;
+    if (leaks_ && channel.kind == DeviceKind::microphone) {
+        leaks_->skip_microphone(frames);
+    } else if (leaks_) {
+        leaks_->skip_system(frames);
+    }
+    channel.listener.skip_silence(frames);
+}
+
+void LiveEngine::flush(std::size_t source) {
+    if (input_ended_ || dictation_over_) return;
+    channels_[source].listener.flush();
+    publish();
 }
 
 void LiveEngine::listen(std::size_t source, std::span<const float> samples) {
@@ -61,7 +87,7 @@ void LiveEngine::listen(std::size_t source, std::span<const float> samples) {
 void LiveEngine::finish() {
     if (std::exchange(input_ended_, true)) return;
     for (Channel& channel : channels_) {
-        channel.listener.finish();
+        channel.listener.flush();
         channel.narrator.end_hole();
     }
     publish();

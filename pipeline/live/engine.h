@@ -33,6 +33,8 @@ public:
 
     void hear(std::size_t source, std::span<const float> samples);
     void miss(std::size_t source, const Hole& hole);
+    /// Ends the utterance in progress, because no audio is coming to end it.
+    void flush(std::size_t source);
     /// Ends the input. Passes go on until `done`.
     void finish();
     /// Ends the input, and reports as gaps the speech that is still waiting.
@@ -61,6 +63,7 @@ private:
     };
 
     void listen(std::size_t source, std::span<const float> samples);
+    void skip_silence(Channel& channel, std::int64_t frames);
     void publish();
     void publish(Channel& channel);
     std::vector<Word> without_leaks(const Channel& channel, std::vector<Word> words) const;

@@ -75,6 +75,11 @@ void LeakDetector::hear_system(std::span<const float> samples) {
     judge_ready_frames();
 }
 
+void LeakDetector::skip_microphone(std::int64_t frames) {
+    microphone_.delay(frames);
+    first_verdict_ += frames;
+}
+
 void LeakDetector::judge_ready_frames() {
     const std::int64_t ready = std::clamp(system_.end() + least_delay - 2,
                                           microphone_.end() - longest_wait, microphone_.end());

@@ -20,6 +20,10 @@ public:
     void hear_microphone(std::span<const float> samples);
     void hear_system(std::span<const float> samples);
 
+    /// Pass over more silence, after some seconds of it.
+    void skip_microphone(std::int64_t frames);
+    void skip_system(std::int64_t frames) { system_.delay(frames); }
+
     /// How many of the microphone's frames have been judged. That waits a little for the system's.
     std::int64_t frames() const { return first_verdict_ + std::ssize(verdicts_); }
     bool is_leak(std::int64_t frame) const { return verdict(frame) == Verdict::leak; }
@@ -49,6 +53,7 @@ private:
         /// Silence, if it is not held.
         const Frame& at(std::int64_t frame) const;
         void release_before(std::int64_t frame);
+        void delay(std::int64_t frames) { first_ += frames; }
 
     private:
         KaldiFbank fbank_;

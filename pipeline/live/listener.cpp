@@ -8,13 +8,14 @@ namespace earful {
 namespace {
 
 /// The weights are read once a block, which is most of what silence costs.
-constexpr std::size_t block_frames = 4;
+constexpr DetectorOptions live_detector{.block_frames = 4, .levelled = true};
 
 }  // namespace
 
 Listener::Listener(const DetectorModel& model, const LeakDetector* leaks, const LivePolicy& policy,
                    std::size_t& serials)
-    : detector_(model.open({.block_frames = block_frames, .levelled = true})),
+    : model_(&model),
+      detector_(model.open(live_detector)),
       leaks_(leaks),
       policy_(&policy),
       serials_(&serials),
@@ -37,13 +38,23 @@ void Listener::judge() {
     history_.release_before(std::max(history_.start(), judged_until() - lead - policy_->pre_roll));
 }
 
-void Listener::finish() {
+void Listener::flush() {
     detector_->finish(unjudged_);
     for (const float probability : std::exchange(unjudged_, {})) judge_frame(probability);
+    // The next detector starts with the frame that this one could not complete.
+    detector_ = model_->open(live_detector);
+    detector_->push(history_.view({std::min(judged_until(), position()), position()}), unjudged_);
+    active_run_ = 0;
     if (!in_speech()) return;
     Utterance& open = utterances_.back();
     open.hear(history_.view({judged_until(), position()}), open.pause() == 0);
+    used_until_ = open.clip_end();
     open.close();
+}
+
+void Listener::skip_silence(std::int64_t frames) {
+    frame_ += frames;
+    history_.delay(frames * detector_hop);
 }
 
 Samples Listener::backlog() const {

@@ -25,7 +25,10 @@ public:
     void hear(std::span<const float> samples);
     /// Judges the frames for which the detector and `leaks` are ready.
     void judge();
-    void finish();
+    /// Judges all that it has heard, and closes any utterance. More audio may still follow.
+    void flush();
+    /// Passes over more silence, after so much that nothing is open or undecided.
+    void skip_silence(std::int64_t frames);
 
     /// Oldest first; only the last may be open. The owner removes them.
     std::deque<Utterance>& utterances() { return utterances_; }
@@ -41,6 +44,7 @@ public:
 private:
     void judge_frame(float probability);
 
+    const DetectorModel* model_;
     std::unique_ptr<SpeechDetector> detector_;
     const LeakDetector* leaks_;
     const LivePolicy* policy_;

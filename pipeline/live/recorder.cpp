@@ -54,14 +54,23 @@ std::string Recorder::audio_path(const Track& track) const {
     return prefix_ + track.stem + (track.part == 1 ? "" : fmt::format(".{}", track.part)) + ".wav";
 }
 
-void Recorder::write(std::size_t source, std::span<const float> samples) {
-    Track& track = tracks_[source];
-    if (!track.writer || track.writer->length() + std::ssize(samples) > longest_file_) {
+WavWriter& Recorder::room_for(Track& track, Samples length) {
+    if (!track.writer || track.writer->length() + length > longest_file_) {
         ++track.part;
         track.writer.emplace(create(audio_path(track)));
     }
-    track.writer->write(samples);
-    track.length += std::ssize(samples);
+    track.length += length;
+    return *track.writer;
+}
+
+void Recorder::write(std::size_t source, std::span<const float> samples) {
+    room_for(tracks_[source], std::ssize(samples)).write(samples);
+}
+
+void Recorder::write_silence(std::size_t source, Samples length) {
+    constexpr Samples step = milliseconds(60'000);
+    for (; length > 0; length -= step)
+        room_for(tracks_[source], std::min(length, step)).write_silence(std::min(length, step));
 }
 
 void Recorder::write(const LiveEvent& event) {

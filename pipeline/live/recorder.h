@@ -22,6 +22,7 @@ public:
     const std::string& prefix() const { return prefix_; }
 
     void write(std::size_t source, std::span<const float> samples);
+    void write_silence(std::size_t source, Samples length);
     void write(const LiveEvent& event);
     /// Adds the whole transcript as JSON.
     void finish();
@@ -35,6 +36,8 @@ private:
     };
 
     bool claim(const std::string& prefix);
+    /// Goes on in a new file unless this much more fits.
+    WavWriter& room_for(Track& track, Samples length);
     std::string audio_path(const Track& track) const;
 
     std::string prefix_;

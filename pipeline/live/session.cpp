@@ -13,6 +13,7 @@
 #include "pipeline/live/engine.h"
 #include "pipeline/live/pauses.h"
 #include "pipeline/live/recorder.h"
+#include "pipeline/live/stall_watch.h"
 #include "support/error.h"
 #include "support/machine.h"
 
@@ -25,6 +26,10 @@ constexpr Samples largest_helping = milliseconds(500);
 /// A recording is read no further ahead than this.
 constexpr Samples recording_backlog = milliseconds(24'000);
 constexpr float level_decay_per_second = 0.02F;
+
+Samples time_since(std::chrono::steady_clock::time_point start) {
+    return milliseconds((std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1));
+}
 
 /// The first pass costs more than the rest, so it is made before anyone waits for it.
 void warm_up(Recogniser& recogniser, const Cancellation& cancellation) {
@@ -208,6 +213,10 @@ private:
             status_.position = std::max(status_.position, engine_->position(i));
         }
         if (all_ended) engine_->finish();
+        // Two sources are devices, which report their own stalls as holes.
+        if (sources_.size() == 1 && waiting == 0 &&
+            stall_watch_.stalls(time_since(began_), taken_.front()))
+            engine_->flush(0);
         status_.lag = engine_->lag() + waiting;
         collect();
         if (engine_->backlog() > 0) has_work_.notify_one();
@@ -252,10 +261,7 @@ private:
     void miss(std::size_t source, const Hole& hole) {
         status_.sources[source].lost = hole.reason == gap_reason::device_lost;
         status_.sources[source].level = 0;
-        save([&](Recorder& recorder) {
-            as_silence(hole,
-                       [&](std::span<const float> silence) { recorder.write(source, silence); });
-        });
+        save([&](Recorder& recorder) { recorder.write_silence(source, hole.length); });
         engine_->miss(source, hole);
     }
 
@@ -323,6 +329,8 @@ private:
     std::condition_variable has_news_;
     std::optional<LiveEngine> engine_;
     Pauses pauses_;
+    std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+    StallWatch stall_watch_;
     std::array<Samples, 2> taken_{};  ///< From each source, pauses included.
     Clarity clarity_;
     std::string language_warning_;  ///< Empty once given, or if it does not apply.

@@ -7,7 +7,17 @@ import wave
 from array import array
 
 import pytest
-from program import MODELS, SAMPLE, SAMPLE_WORDS, TINY, ffmpeg, wait_until, word_errors, words
+from program import (
+    BINARY,
+    MODELS,
+    SAMPLE,
+    SAMPLE_WORDS,
+    TINY,
+    ffmpeg,
+    wait_until,
+    word_errors,
+    words,
+)
 from virtual_microphone import LiveRun, text_of
 
 RANDOM_MODEL = ("-m", TINY, "--vad", "builtin", "-l", "en")
@@ -132,6 +142,46 @@ def test_a_lost_microphone_is_a_gap_and_returns_at_another_rate(earful, live, hi
     start, end = loud_span(earful.folder / "talk.wav")
     assert start >= gap["end"]
     assert end - start == pytest.approx(2.7, abs=0.7)
+
+
+@pytest.mark.unsanitized  # A sanitizer must be the first library to load.
+@pytest.mark.parametrize("sources", [(), ("--system", "--mic")])
+def test_a_night_asleep_is_a_gap_on_the_clock(earful, live, hiss, sources):
+    earful.command[:0] = ["env", f"LD_PRELOAD={BINARY.with_name('libearful-sleeper.so')}"]
+    ffmpeg("-i", SAMPLE, "-t", "3.6", earful.folder / "speech.wav")
+    run = live(hiss, "--save", "talk", *sources, *RANDOM_MODEL)
+    wait_until(lambda: "paplay" in run.pulse("pactl", "list", "sink-inputs"))
+    (earful.folder / "slept").touch()
+    wait_until(lambda: run.of_type("gap"))
+    run.pulse("paplay", "--latency-msec=20", "--device=room", earful.folder / "speech.wav")
+    events = run.interrupt()
+
+    gap = run.of_type("gap")[0]
+    assert gap["reason"] == "asleep"
+    assert gap["end"] - gap["start"] == pytest.approx(8 * 3600, abs=5)
+    spoken = [e for e in events if e["type"] in ("end", "gap") and e.get("reason") != "asleep"]
+    assert spoken[0]["start"] > gap["end"] - 1
+    with wave.open(str(min(earful.folder.glob("talk*.wav")))) as saved:
+        saved.setpos(round(gap["end"] * 16000))
+        assert max(array("h", saved.readframes(10**6))) > 2000
+
+
+@pytest.mark.parametrize("positions", ["aux0,aux1", "aux0", "aux0,aux1,aux2,aux3"])
+def test_a_microphone_with_only_auxiliary_channels_is_heard(earful, live, hiss, positions):
+    ffmpeg("-i", SAMPLE, "-t", "2", earful.folder / "speech.wav")
+    run = live(hiss, "--save", "talk", *RANDOM_MODEL)
+    wait_until(lambda: run.of_type("listening"))
+    masters = ",".join((["front-left", "front-right"] * 2)[: positions.count("aux")])
+    maps = (f"channel_map={positions}", f"master_channel_map={masters}")
+    run.pulse(
+        "pactl", "load-module", "module-remap-source", "source_name=desk", "master=mic", *maps
+    )
+    run.pulse("pactl", "set-default-source", "desk")
+    wait_until(lambda: "now listening" in run.err())
+    run.pulse("paplay", "--latency-msec=20", "--device=room", earful.folder / "speech.wav")
+    run.interrupt()
+    start, end = loud_span(earful.folder / "talk.wav")
+    assert end - start > 0.7
 
 
 def test_a_muted_microphone_gets_a_warning_and_no_text(earful, live, hiss):

@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import selectors
 import signal
 import statistics
 
@@ -88,6 +89,28 @@ def test_text_comes_while_the_pipe_is_open_and_ctrl_c_finishes_it(earful, base, 
     assert finish(process).status == 0
     assert events[-1]["type"] == "end"
     assert words(text_of(events))[:5] == SAMPLE_WORDS[:5]
+
+
+@pytest.mark.published
+@pytest.mark.parametrize(
+    ("container", "options"), [("s16le", "--raw"), ("wav", ""), ("wav", "--vad firered")]
+)
+def test_a_stalled_pipe_does_not_hold_back_its_last_words(earful, base, container, options):
+    process = earful.start("live", "-", "-f", "jsonl", *base, *options.split())
+    process.stdin.write(ffmpeg("-i", SAMPLE, "-t", "3.7", "-ar", "16k", "-f", container, "-"))
+    process.stdin.flush()
+    events = []
+    with selectors.DefaultSelector() as selector:
+        selector.register(process.stdout, selectors.EVENT_READ)
+        while not events or events[-1]["type"] != "end":
+            assert selector.select(60), "the utterance never ended"
+            events.append(json.loads(process.stdout.raw.readline()))
+    assert words(text_of(events)) == SAMPLE_WORDS[:9]
+
+    rest = finish(process, ffmpeg("-i", SAMPLE, "-ss", "3.7", "-ar", "16k", "-f", "s16le", "-"))
+    events += map(json.loads, rest.out.splitlines())
+    assert words(text_of(events)) == SAMPLE_WORDS
+    assert events[-1]["end"] == pytest.approx(8.7, abs=0.5)
 
 
 def test_a_recording_is_never_overwritten(earful):

@@ -3,6 +3,7 @@
 #include "helpers/catch.h"
 #include "helpers/live_simulation.h"
 #include "helpers/scripted_speech.h"
+#include "pipeline/live/stall_watch.h"
 
 namespace earful::test {
 namespace {
@@ -223,6 +224,19 @@ TEST_CASE("a hole is one gap, and the clock runs on through it", "[live]") {
     CHECK(std::get<GapEvent>(events[1]).time.end == engine.position(0));
     CHECK(std::get<GapEvent>(events[1]).reason == "stopped");
     CHECK(engine.done());
+}
+
+TEST_CASE("a stall is told once, and a stream of bursts only until it is known", "[live]") {
+    StallWatch watch;
+    CHECK_FALSE(watch.stalls(0, second / 10));
+    CHECK_FALSE(watch.stalls(second, second / 10));
+    CHECK(watch.stalls(2 * second, second / 10));
+    CHECK_FALSE(watch.stalls(3 * second, second / 10));
+
+    int stalls = 0;
+    for (Samples now = 0; now < 60 * second; now += second / 10)
+        stalls += watch.stalls(9 * second + now, (now / (6 * second) + 1) * 6 * second) ? 1 : 0;
+    CHECK(stalls == 1);
 }
 
 TEST_CASE("one stray word does not change the language, and two sentences do", "[live]") {
