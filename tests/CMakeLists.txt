@@ -21,6 +21,7 @@ add_executable(earful-tests
   models/vad_test.cpp
   models/whisper_test.cpp
   pipeline/correction_test.cpp
+  pipeline/cross_talk_test.cpp
   pipeline/cues_test.cpp
   pipeline/formats_test.cpp
   pipeline/jobs_test.cpp
@@ -34,6 +35,7 @@ add_executable(earful-tests
   pipeline/text_test.cpp
   pipeline/window_review_test.cpp
   pipeline/windows_test.cpp
+  support/machine_test.cpp
   support/support_test.cpp
 )
 target_include_directories(earful-tests PRIVATE .)
@@ -63,6 +65,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_link_libraries(earful_emulated PRIVATE earful_models)
   target_link_libraries(earful-tests PRIVATE earful_emulated)
 endif()
+
+add_library(earful-sleeper MODULE helpers/sleeper.cpp)
+set_target_properties(earful-sleeper PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_executable(earful-probe bench/probe.cpp helpers/forced_logits.cpp helpers/numbers.cpp)
 target_include_directories(earful-probe PRIVATE .)

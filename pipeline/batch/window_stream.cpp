@@ -23,7 +23,6 @@ void for_each_window(AudioReader& audio, const DetectorModel& detector, const Wi
         }
     };
     CrossTalk cross_talk(audio.lanes());
-    std::vector<SpeechSegment> own;
     for (bool ended = false; !ended; on_read()) {
         {
             const StageScope reading(Stage::audio);
@@ -31,16 +30,18 @@ void for_each_window(AudioReader& audio, const DetectorModel& detector, const Wi
         }
         for (std::size_t lane = 0; lane < gates.size(); ++lane)
             cross_talk.push(lane, audio.lane(lane));
-        Samples settled = audio.position();
+        cross_talk.settle(ended);
         for (std::size_t lane = 0; lane < gates.size(); ++lane) {
-            const auto samples = audio.lane(lane);
-            own = (ended ? gates[lane].finish() : gates[lane].push(samples)).segments;
-            std::erase_if(own, [&](const auto& one) { return cross_talk.is_leak(lane, one.time); });
-            deliver(lane, packers[lane].push(samples, own, gates[lane].settled()));
-            if (ended) deliver(lane, packers[lane].finish());
-            settled = std::min(settled, gates[lane].settled());
+            Gate& gate = gates[lane];
+            if (const auto samples = cross_talk.output(lane); !samples.empty()) {
+                const auto& segments = gate.push(samples).segments;
+                deliver(lane, packers[lane].push(samples, segments, gate.settled()));
+            }
+            if (!ended) continue;
+            const auto& segments = gate.finish().segments;
+            deliver(lane, packers[lane].push({}, segments, gate.settled()));
+            deliver(lane, packers[lane].finish());
         }
-        cross_talk.release_before(settled);
     }
 }
 

@@ -1,7 +1,9 @@
-"""No invented text and no lost speech, with the published whisper-base."""
+"""No invented text and no lost speech, with published models."""
 
+import contextlib
 import csv
 import json
+from itertools import groupby
 
 import pytest
 from program import SAMPLE, SAMPLE_WORDS, ffmpeg, word_errors, words
@@ -121,3 +123,40 @@ def test_a_faint_copy_of_the_other_side_is_left_out_but_soft_speech_is_not(earfu
 
     assert sides("-i", SAMPLE) == {"left"}
     assert sides("-i", shared / "data/speech/chapters/1089-134686-0001.flac") == {"left", "right"}
+
+
+def turns_of(transcript):
+    """Each run of one speaker's segments: who, and their words."""
+    runs = groupby(transcript["segments"], key=lambda segment: segment["speaker"])
+    return [(who, words(" ".join(segment["text"] for segment in run))) for who, run in runs]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "volume=-25dB,adelay=4,aecho=1:1:23|41|67:0.5|0.35|0.25",
+        "volume=-14dB,adelay=150,highpass=300,lowpass=3400",
+    ],
+    ids=["room", "echo"],
+)
+def test_each_turn_is_under_one_speaker_despite_bleed_or_echo(earful, default_model, shared, path):
+    other = pcm(shared / "data/speech/chapters/1089-134686-0001.flac")
+    own = pcm(SAMPLE, "-ss", "0.5", "-to", "3.8")
+    (earful.folder / "l").write_bytes((own + bytes(len(other))) * 2)
+    (earful.folder / "r").write_bytes((bytes(len(own)) + other) * 2)
+    inputs = [part for side in "lr" for part in ("-f", "s16le", "-ar", "16k", "-i", side)]
+    graph = f"[0]{path}[a];[1]{path}[b];[0][b]amix[l];[1][a]amix[r];[l][r]join"
+    with contextlib.chdir(earful.folder):
+        ffmpeg(*inputs, "-filter_complex", graph, "call.wav")
+    turns = turns_of(earful("transcribe", "call.wav", "--channels", "split", "-f", "json").json())
+    assert [(who, said[:3]) for who, said in turns] == 2 * [
+        ("left", SAMPLE_WORDS[:3]),
+        ("right", ["stuff", "it", "into"]),
+    ]
+    assert [len(said) for _, said in turns] == [9, 8, 9, 8]
+
+
+def test_the_shared_bleeding_interview_has_four_turns(earful, default_model, shared):
+    path = shared / "data/faults/files/bleed-25dB.flac"
+    turns = turns_of(earful("transcribe", path, "--channels", "split", "-f", "json").json())
+    assert [who for who, _ in turns] == ["left", "right", "left", "right"]
