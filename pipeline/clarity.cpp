@@ -1,6 +1,6 @@
 #include "pipeline/clarity.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace earful {
 

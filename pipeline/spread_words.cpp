@@ -1,6 +1,7 @@
 #include "pipeline/spread_words.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "support/text.h"
 
@@ -10,18 +11,18 @@ namespace {
 /// The time of a place in the words' text, counted in bytes that are not spaces.
 class Ruler {
 public:
-    explicit Ruler(std::span<const Word> words) : words_(words) {}
+    explicit Ruler(std::span<const Word> words)
+        : words_(words), letters_(letters_in(words.front().text)) {}
 
     /// Places must not go back.
     Samples time_at(Samples place, bool is_end) {
-        while (words_.size() > 1 &&
-               place - before_ >= letters_in(words_.front().text) + (is_end ? 1 : 0)) {
-            before_ += letters_in(words_.front().text);
+        while (words_.size() > 1 && place - before_ >= letters_ + (is_end ? 1 : 0)) {
             words_ = words_.subspan(1);
+            before_ += std::exchange(letters_, letters_in(words_.front().text));
         }
         const Word& word = words_.front();
         return word.time.start +
-               word.time.length() * (place - before_) / std::max<Samples>(1, letters_in(word.text));
+               word.time.length() * (place - before_) / std::max<Samples>(1, letters_);
     }
 
     /// Of the word in which the last place lay.
@@ -33,6 +34,7 @@ public:
 
 private:
     std::span<const Word> words_;
+    Samples letters_;  ///< In the first of those, which may be a whole segment.
     Samples before_ = 0;
 };
 

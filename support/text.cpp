@@ -1,6 +1,6 @@
 #include "support/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -28,12 +28,12 @@ Character first_character(std::string_view text) {
 }
 
 template <class Keep>
-std::string rewrite(std::string_view bytes, Keep keep) {
+std::string rewrite(std::string_view bytes, Keep keep, std::string_view stand_in = " ") {
     std::string text;
     text.reserve(bytes.size());
     while (!bytes.empty()) {
         if (const auto [point, length] = first_character(bytes); length > 0) {
-            text += keep(point) ? bytes.substr(0, length) : " ";
+            text += keep(point) ? bytes.substr(0, length) : stand_in;
             bytes.remove_prefix(length);
             continue;
         }
@@ -57,6 +57,14 @@ std::string single_line(std::string_view bytes) {
         return category != UTF8PROC_CATEGORY_CC && category != UTF8PROC_CATEGORY_ZL &&
                category != UTF8PROC_CATEGORY_ZP;
     });
+}
+
+std::string without_commands(std::string_view bytes) {
+    const auto is_harmless = [](utf8proc_int32_t point) {
+        return utf8proc_category(point) != UTF8PROC_CATEGORY_CC || point == '\t' || point == '\n' ||
+               point == '\r';
+    };
+    return rewrite(bytes, is_harmless, replacement_character);
 }
 
 std::string_view clip_to_columns(std::string_view text, std::size_t columns) {

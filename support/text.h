@@ -13,6 +13,10 @@ std::string valid_utf8(std::string_view bytes);
 /// Valid UTF-8 with control characters as spaces: safe on one line of a terminal or a subtitle.
 std::string single_line(std::string_view bytes);
 
+/// Valid UTF-8 with U+FFFD for each control character but tabs and line ends: text that cannot
+/// drive a terminal.
+std::string without_commands(std::string_view bytes);
+
 /// The longest start of valid UTF-8 `text` that fits in so many columns of a terminal.
 std::string_view clip_to_columns(std::string_view text, std::size_t columns);
 

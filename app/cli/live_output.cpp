@@ -1,6 +1,6 @@
 #include "app/cli/live_output.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "pipeline/formats/json.h"

@@ -1,6 +1,6 @@
 #include "app/cli/live_screen.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

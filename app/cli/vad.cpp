@@ -188,8 +188,10 @@ std::optional<DeviceChoice> choose_device(VadCommand& command) {
     DeviceChoice choice = DeviceChoice::from_text(command.device, list_devices());
     batch.inputs = {"-"};
     // By the time, so that no recording ever takes an earlier one's place.
-    batch.pipe_name = fmt::format("{}-{:%Y%m%d-%H%M%S}", name_of(choice.kind()),
-                                  fmt::localtime(std::time(nullptr)));
+    const std::time_t now = std::time(nullptr);
+    std::tm local{};
+    ::localtime_r(&now, &local);
+    batch.pipe_name = fmt::format("{}-{:%Y%m%d-%H%M%S}", name_of(choice.kind()), local);
     if (!command.segments.lookahead && command.segments.preset != "firered")
         command.segments.lookahead = device_lookahead;
     return choice;

@@ -24,7 +24,8 @@ std::string tsv_cell(std::string_view text) {
 }
 
 std::string csv_path(std::string_view path) {
-    std::string plain = (path != "-" && starts_like_formula(path) ? "./" : "") + valid_utf8(path);
+    std::string plain =
+        (path != "-" && starts_like_formula(path) ? "./" : "") + without_commands(path);
     return plain.find_first_of("\",;\r\n") == std::string::npos ? plain : in_quotes(plain);
 }
 

@@ -1,6 +1,6 @@
 #include "pipeline/formats/findings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "pipeline/formats/json.h"
 #include "support/text.h"

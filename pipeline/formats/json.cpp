@@ -1,8 +1,10 @@
 #include "pipeline/formats/json.h"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "pipeline/transcript.h"
+#include "support/pattern.h"
 #include "support/text.h"
 
 namespace earful {
@@ -10,9 +12,14 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// A path need not be valid UTF-8, so bad bytes are replaced.
+/// A path need not be valid UTF-8, so bad bytes are replaced. JSON allows the upper control
+/// characters as they are, but a terminal would obey them.
 std::string dumped(const Json& value) {
-    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+    static const Pattern control(R"([\x{7F}-\x{9F}])");
+    return control.replaced(
+        value.dump(-1, ' ', false, Json::error_handler_t::replace), [](std::string_view found) {
+            return fmt::format("\\u{:04x}", static_cast<unsigned char>(found.back()));
+        });
 }
 
 std::string line_of(const Json& value) {

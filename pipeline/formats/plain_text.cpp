@@ -1,6 +1,6 @@
 #include "pipeline/formats/plain_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "pipeline/formats/segment_plot.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

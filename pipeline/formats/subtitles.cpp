@@ -1,6 +1,6 @@
 #include "pipeline/formats/subtitles.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "pipeline/formats/cells.h"
 #include "support/text.h"

@@ -1,11 +1,12 @@
 #include "pipeline/jobs/input_list.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "support/error.h"
 #include "support/text.h"
 #include "support/text_file.h"
 
@@ -101,6 +102,17 @@ void make_names_unique(std::vector<Input>& inputs) {
     }
 }
 
+/// In UTF-16 each Latin character has a NUL beside it, so every slash would name the whole disk.
+std::vector<std::string> paths_between_nuls(const std::string& text, const std::string& list) {
+    std::vector<std::string> paths = split(text, '\0');
+    const auto are_letters = [](const auto& a, const auto& b) { return a.size() + b.size() == 2; };
+    if (text.starts_with('\0') || std::ranges::adjacent_find(paths, are_letters) != paths.end() ||
+        std::ranges::count(paths, "/") > 0)
+        fail("{} looks like UTF-16 without a byte-order mark; save the list as UTF-8",
+             list == "-" ? "standard input" : list);
+    return paths;
+}
+
 }  // namespace
 
 InputList list_inputs(const std::vector<std::string>& typed) {
@@ -123,7 +135,7 @@ InputList list_inputs(const std::vector<std::string>& typed) {
 
 std::vector<std::string> read_path_list(const std::string& path) {
     const std::string text = read_text_file(path, largest_list);
-    if (text.find('\0') != std::string::npos) return split(text, '\0');
+    if (text.find('\0') != std::string::npos) return paths_between_nuls(text, path);
     std::vector<std::string> paths = lines_of(text);
     // Editors leave spaces, and file managers add quotes. A name that really has them wins.
     for (std::string& line : paths) {

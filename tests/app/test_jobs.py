@@ -122,6 +122,13 @@ def test_inputs_come_from_a_list(earful, folder, listing):
     assert sorted(results(earful.folder / "out")) == ["a.json", "a.txt", "ß b.json", "ß b.txt"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("listing", ["in/a.wav\n", "/Записи\n"])
+def test_a_list_with_nuls_between_its_letters_is_refused(earful, listing, encoding):
+    result = transcribe(earful, "--files-from", "-", "-o", "out", data=listing.encode(encoding))
+    result.assert_one_error(1, "UTF-8")
+
+
 def test_outputs_are_checked_before_any_work(earful, folder):
     (earful.folder / "out").touch()
     earful("transcribe", "in", "-m", "no/model", "-o", "out/x").assert_one_error(1, "out/x")

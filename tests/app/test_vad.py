@@ -238,3 +238,13 @@ def test_the_voice_check_does_not_fall_back_on_a_detector_without_one(earful):
 def test_no_recogniser_is_asked_for(earful, hub):
     assert earful("vad", CLIP, "--vad", MODELS / "fsmn").status == 0
     assert not hub.requests
+
+
+@pytest.mark.parametrize("name", ["table", "json", "jsonl", "csv", "rttm", "kaldi"])
+def test_a_file_name_cannot_drive_the_terminal(earful, name):
+    inputs = ("a\x1b]0;title\x07.flac", "b\x9b2J\x7f.flac")
+    for path in inputs:
+        (earful.folder / path).symlink_to(SAMPLE)
+    result = earful("vad", *inputs, "--vad", "builtin", "-f", name)
+    assert (result.status, "title" in result.out) == (0, True)
+    assert not set(result.out + result.err) & set("\x1b\x07\x9b\x7f")
