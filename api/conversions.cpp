@@ -1,5 +1,7 @@
 #include "conversions.h"
 
+#include "pipeline/correction.h"
+
 namespace earful::api {
 namespace {
 
@@ -46,7 +48,9 @@ v1::Transcript to_public(const Transcript& transcript) {
                           transcript.timed_words ? "word" : "segment",
                           transcript.language,
                           {},
-                          {}};
+                          {},
+                          static_cast<unsigned>(transcript.track)};
+    if (transcript.track > 0) result.channels = transcript.has_split_channels ? "split" : "mix";
     for (const auto& [time, text, language, words, speaker] : transcript.segments) {
         result.segments.push_back({text, to_seconds(time.start), to_seconds(time.end), language,
                                    speaker, to_public(words)});
@@ -66,13 +70,16 @@ Transcript from_public(const v1::Transcript& transcript) {
                       transcript.timing == "word",
                       transcript.language,
                       {},
-                      {}};
+                      {},
+                      transcript.track,
+                      transcript.channels == "split"};
     for (const v1::Segment& segment : transcript.segments) {
         result.segments.push_back(
             {time_of(segment), segment.text, segment.language, {}, segment.speaker});
         for (const v1::Word& word : segment.words)
             result.segments.back().words.push_back(
                 {word.text, time_of(word), word.probability, {}});
+        follow_edits(result.segments.back());
     }
     for (const v1::Gap& gap : transcript.gaps)
         result.gaps.push_back({time_of(gap), gap.reason, gap.speaker});

@@ -16,10 +16,14 @@ earful_library(
   clip_encoding.cpp
   correction.cpp
   decode_queue.cpp
+  formats/captions.cpp
   formats/cells.cpp
+  formats/cue_markup.cpp
   formats/cues.cpp
+  formats/event_reader.cpp
   formats/findings.cpp
   formats/json.cpp
+  formats/json_node.cpp
   formats/live_text.cpp
   formats/plain_text.cpp
   formats/segment_formats.cpp

@@ -1,5 +1,6 @@
 #include "pipeline/correction.h"
 
+#include <array>
 #include <functional>
 #include <utility>
 
@@ -185,6 +186,23 @@ void follow_origins(std::vector<Match>& kept, std::span<const std::string> befor
     for (std::size_t index = 0; index < kept.size(); ++index) follow(index);
 }
 
+/// Words that stick out of their segment are moved into it, in proportion.
+void follow_times(Segment& segment) {
+    constexpr Samples rounding = milliseconds(50);
+    Interval span = segment.words.front().time;
+    for (const Word& word : segment.words)
+        span = {std::min(span.start, word.time.start), std::max(span.end, word.time.end)};
+    if (span.start >= segment.time.start - rounding && span.end <= segment.time.end + rounding)
+        return;
+    const double scale = static_cast<double>(segment.time.length()) /
+                         static_cast<double>(std::max<Samples>(1, span.length()));
+    const auto moved = [&](Samples position) {
+        return segment.time.start +
+               std::llround(scale * static_cast<double>(position - span.start));
+    };
+    for (Word& word : segment.words) word.time = {moved(word.time.start), moved(word.time.end)};
+}
+
 }  // namespace
 
 Correction::Correction(Transcript original) : original_(std::move(original)) {
@@ -237,6 +255,23 @@ Transcript Correction::transcript_for(std::span<const std::string> lines,
     std::erase_if(transcript.segments, [](const Segment& one) { return trim(one.text).empty(); });
     transcript.put_in_order();
     return transcript;
+}
+
+void follow_edits(Segment& segment) {
+    if (trim(single_line(segment.text)).empty()) segment.words.clear();
+    if (segment.words.empty()) return;
+    follow_times(segment);
+    const std::string heard = valid_utf8(text_of(segment.words));
+    if (trim(heard) == trim(segment.text)) return;
+    Transcript original;
+    original.timed_words = true;
+    original.duration = segment.time.end;
+    original.segments = {{segment.time, heard, "", std::move(segment.words)}};
+    const std::array lines{segment.text + ' '};  // Never the same as the original's.
+    Segment edited = Correction(std::move(original)).segments_for(lines).front();
+    segment.text = std::move(edited.text);
+    segment.words = std::move(edited.words);
+    for (Word& word : segment.words) word.time = overlap_of(word.time, segment.time);
 }
 
 }  // namespace earful

@@ -36,4 +36,7 @@ private:
     std::vector<std::string> lines_;
 };
 
+/// Makes a segment's words agree with its text and times, after those were edited in a file.
+void follow_edits(Transcript::Segment& segment);
+
 }  // namespace earful

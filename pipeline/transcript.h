@@ -36,6 +36,8 @@ struct Transcript {
     std::string language;  ///< Empty if it was to be detected and there was no speech.
     std::vector<Segment> segments;
     std::vector<Gap> gaps;
+    std::size_t track = 0;  ///< From 1 among the source's audio tracks. Zero if it is not known.
+    bool has_split_channels = false;
 
     std::string text() const;
     /// Sorts segments and gaps by time, joins gaps that touch, and rounds times as output does.

@@ -15,7 +15,7 @@ std::vector<Document> read_inputs(const TextInputOptions& options, const Compute
                 fail("{} is a folder; name its transcripts, as in {}", path,
                      (std::filesystem::path(path) / "*.json").string());
             if (is_text_input(path) || !std::filesystem::is_regular_file(path)) {
-                documents.push_back(read_document(path));
+                documents.push_back(read_document(path, context.console));
                 continue;
             }
             Observer silent;

@@ -109,6 +109,7 @@ public:
     void add(std::unique_ptr<AudioReader> audio, std::unique_ptr<RecordingSink> sink,
              std::vector<WindowResult> stored) {
         std::string source = audio->source();
+        const std::size_t track = audio->track().number;
         const std::size_t lanes = audio->lanes();
         feeder_.add(std::move(audio));
         if (!recogniser_) {  // Not before it is needed, and while the gate works.
@@ -118,7 +119,8 @@ public:
         auto decoder = std::make_unique<RecordingDecoder>(
             Decoding{*recogniser_, *queue_, settings_, languages_, stop_}, std::move(stored),
             [&kept = *sink](const WindowResult& result) { kept.keep(result); });
-        recordings_.push_back({std::move(source), lanes, std::move(sink), std::move(decoder)});
+        recordings_.push_back(
+            {std::move(source), track, lanes, std::move(sink), std::move(decoder)});
         while (recordings_.size() - read_ >= most_unread || recordings_.size() >= most_recordings)
             work();
     }
@@ -130,6 +132,7 @@ public:
 private:
     struct Recording {
         std::string source;
+        std::size_t track = 1;
         std::size_t lanes = 1;
         std::unique_ptr<RecordingSink> sink;
         std::unique_ptr<RecordingDecoder> decoder;
@@ -195,6 +198,8 @@ private:
         }
         Transcript transcript;
         transcript.source = recording.source;
+        transcript.track = recording.track;
+        transcript.has_split_channels = recording.lanes > 1;
         transcript.duration = recording.end.duration;
         transcript.model = options_.model;
         transcript.precision = compute_.precision();

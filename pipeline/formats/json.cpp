@@ -117,17 +117,20 @@ Json event_json(const Notice& /*notice*/) {
 }  // namespace
 
 std::string to_json(const Transcript& transcript) {
-    std::string line =
-        dumped({{"version", transcript_version},
-                {"source", transcript.source},
-                {"duration", to_seconds(transcript.duration)},
-                {"model", transcript.model},
-                {"precision", name_of(transcript.precision)},
-                {"vad", transcript.gate},
-                {"task", transcript.task == Task::translate ? "translate" : "transcribe"},
-                {"timing", transcript.timed_words ? "word" : "segment"},
-                {"language", text_or_null(transcript.language)},
-                {"text", transcript.text()}});
+    Json head{{"version", transcript_version}, {"source", transcript.source}};
+    if (transcript.track > 0) {
+        head["track"] = transcript.track;
+        head["channels"] = transcript.has_split_channels ? "split" : "mix";
+    }
+    head.update(Json{{"duration", to_seconds(transcript.duration)},
+                     {"model", transcript.model},
+                     {"precision", name_of(transcript.precision)},
+                     {"vad", transcript.gate},
+                     {"task", transcript.task == Task::translate ? "translate" : "transcribe"},
+                     {"timing", transcript.timed_words ? "word" : "segment"},
+                     {"language", text_or_null(transcript.language)},
+                     {"text", transcript.text()}});
+    std::string line = dumped(head);
     // A segment at a time: a tree of all the words would take ten times their text.
     line.back() = ',';
     line += "\"segments\":[";

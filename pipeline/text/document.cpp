@@ -131,24 +131,25 @@ bool is_text_input(const std::string& path) {
     return path == "-" || std::ranges::count(extensions, extension_of(path)) > 0;
 }
 
-Document read_document(const std::string& path) {
-    const bool is_json = path == "-" || extension_of(path).starts_with(".json");
+Document read_document(const std::string& path, Observer& observer) {
+    const bool is_json =
+        path == "-" || !is_text_input(path) || extension_of(path).starts_with(".json");
     return parse_document(read_text_file(path, is_json ? largest_transcript_file : largest_text),
-                          path);
+                          path, observer);
 }
 
-Document parse_document(std::string_view content, const std::string& path) {
+Document parse_document(std::string_view content, const std::string& path, Observer& observer) {
     static const Pattern json_opening(R"(^\{\s*")");
     const std::string file = path == "-" ? "standard input" : path;
     const std::string extension = extension_of(path);
     if (extension.starts_with(".json") ||
         json_opening.is_in(valid_utf8(trim(content).substr(0, block))))
-        return {parse_transcript(content, file), path};
+        return {parse_transcript(content, file, observer), path};
     if (content.size() > largest_text)
         fail("{} is larger than the limit of {} bytes; divide it", file, largest_text);
     std::string text = with_plain_line_ends(content, file);
     if (extension == ".srt" || extension == ".vtt" || looks_like_subtitles(text))
-        return {parse_subtitles(text, file), path};
+        return {parse_subtitles(text, file, observer), path};
     return {std::move(text), path};
 }
 

@@ -55,10 +55,10 @@ private:
 /// Whether the path is to be read as text, and not heard: by its extension, or "-".
 bool is_text_input(const std::string& path);
 
-/// Reads our JSON or events, SubRip, WebVTT or plain text. Throws Error, naming the line.
-Document read_document(const std::string& path);
+/// Reads JSON, events, SubRip, WebVTT or plain text. Throws Error, naming the line.
+Document read_document(const std::string& path, Observer& observer);
 /// The same for a file's content, once it is UTF-8.
-Document parse_document(std::string_view content, const std::string& path);
+Document parse_document(std::string_view content, const std::string& path, Observer& observer);
 
 /// The text models know no other language.
 void warn_unless_english(const Document& document, Observer& observer);

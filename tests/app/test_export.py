@@ -55,8 +55,8 @@ def test_export_gives_what_transcribe_gave(earful, base, timing):
 
 
 def test_stored_formats_open_whole(earful):
-    stored = json.loads((STORED / "transcript-v1.json").read_text())
-    assert earful("export", STORED / "transcript-v1.json", "-f", "json").json() == stored
+    for path in (STORED / "transcript-v1.json", STORED / "transcript-v1-track.json"):
+        assert earful("export", path, "-f", "json").json() == json.loads(path.read_text())
     torn = (STORED / "events-v1.jsonl").read_bytes() + b'{"type":"comm'
     session = earful("export", "-", "-f", "json", data=torn).json()
     assert [segment["text"] for segment in session["segments"]] == ["Hello there.", '"はい"', "So"]

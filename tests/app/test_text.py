@@ -249,7 +249,7 @@ def test_nothing_redacted_survives_and_the_rest_is_exact(earful, beep):
     (form, before), (new_form, after) = frames(audio), frames(written[".wav"])
     assert new_form == form
     # The second segment's words do not spell its text, so all of it goes, with part of each pause.
-    edges = [round(seconds * 44100) * 2 for seconds in (1.15, 2.85, 5.25, 8.75)]
+    edges = [round(seconds * 44100) * 2 for seconds in (1.15, 2.85, 7.15, 8.75)]
     for start, end in ((0, edges[0]), edges[1:3], (edges[3], None)):
         assert after[start:end] == before[start:end]
     for start, end in (edges[:2], edges[2:]):

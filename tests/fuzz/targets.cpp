@@ -29,7 +29,9 @@ std::filesystem::path as_file(const std::string& name, std::string_view bytes) {
 }
 
 /// What is read must also survive all that is done with it.
-void use(const Document& document) {
+void use(std::string_view bytes, const std::string& path) {
+    Observer silent;
+    const Document document = parse_document(bytes, path, silent);
     const std::vector<Mark> marks = marks_for(document, {{}, {"hello", "a b"}}, {});
     for (const Passage& passage : best_passages({&document, 1}, "Who said hello?"))
         document.characters_before(sentences_around(document.text(), passage.span).to);
@@ -78,8 +80,8 @@ using Target = void (*)(std::string_view);
 
 Target chosen_target() {
     const std::map<std::string, Target> targets{
-        {"subtitles", [](std::string_view bytes) { use(parse_document(bytes, "input.txt")); }},
-        {"transcript", [](std::string_view bytes) { use(parse_document(bytes, "input.json")); }},
+        {"subtitles", [](std::string_view bytes) { use(bytes, "input.txt"); }},
+        {"transcript", [](std::string_view bytes) { use(bytes, "input.json"); }},
         {"checkpoint", checkpoint},
         {"tokenizer", tokenizer}};
     return targets.at(environment("EARFUL_FUZZ_TARGET").value_or(""));

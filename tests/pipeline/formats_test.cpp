@@ -29,6 +29,10 @@ std::string stored_sample(const std::string& name) {
 
 TEST_CASE("version 1 of each JSON format is written as it was stored", "[formats]") {
     CHECK(to_json(sample_talk()) == stored_sample("transcript-v1.json"));
+    Transcript of_a_track = sample_talk();
+    of_a_track.track = 2;
+    of_a_track.has_split_channels = true;
+    CHECK(to_json(of_a_track) == stored_sample("transcript-v1-track.json"));
     const Segmentation found{.source = "a.wav",
                              .name = "a",
                              .gate = "builtin",

@@ -67,10 +67,11 @@ TEST_CASE("every mention of a name goes", "[text]") {
 }
 
 TEST_CASE("neither markup nor a speaker's tag hides a name", "[text]") {
+    Observer silent;
     const Document document = parse_document(
         "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Sarah Jones>Ren&eacute;e, O&#x2019;Neil, "
         "Jos&#233;<br>and\\Nsarah &odd;\n",
-        "a.vtt");
+        "a.vtt", silent);
     CHECK(document.text() == "Renée, O’Neil, José and sarah &odd;");
     const auto marks = marks_for(document, {{{"person"}}, terms_in("Renee;O'Neil\tJosé")}, {});
     CHECK(marks.size() == 4);

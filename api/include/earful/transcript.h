@@ -44,11 +44,14 @@ struct EARFUL_API Transcript {
     std::string language;
     std::vector<Segment> segments;
     std::vector<Gap> gaps;
+    unsigned track = 0;      ///< From 1 among the source's audio tracks. Zero if it is not known.
+    std::string channels{};  ///< "mix" or "split", if the track is known.
 
     /// Reads saved JSON, or a live session's events. Throws Error.
     static Transcript read(const std::string& path);
 
     std::string text() const;
+    /// Words follow any edit of their segment's text.
     /// `name` is txt, json, srt, vtt or tsv. Throws Error.
     std::string format(const std::string& name) const;
 };

@@ -34,7 +34,8 @@ TranscriptFile::TranscriptFile(fs::path opened, std::string expected)
 std::pair<TranscriptFile, Transcript> TranscriptFile::open(const fs::path& path) {
     std::string bytes = read_file(path, largest_transcript_file);
     std::string expected = fingerprint_of(bytes);
-    Transcript transcript = parse_transcript(decoded_text(std::move(bytes), path), path);
+    Observer silent;
+    Transcript transcript = parse_transcript(decoded_text(std::move(bytes), path), path, silent);
     if (path.extension() == ".jsonl") expected = fingerprint_of(to_json(transcript));
     return {TranscriptFile(path, std::move(expected)), std::move(transcript)};
 }
