@@ -6,11 +6,17 @@
 
 namespace earful {
 
-void mix_into(AudioStore& store, std::span<const std::filesystem::path> files,
+void mix_into(AudioStore& store, std::span<const std::filesystem::path> files, std::size_t track,
               const Cancellation& cancellation, const std::function<void()>& grown) {
     Observer silent;
     std::list<AudioReader> readers;
-    for (const auto& file : files) readers.emplace_back(file, silent, cancellation);
+    for (const auto& file : files) {
+        const Track main = readers.emplace_back(file, silent, cancellation).track();
+        if (track == 0 || track == main.number || track > main.count) continue;
+        readers.pop_back();
+        readers.emplace_back(file, silent, cancellation,
+                             DecoderOptions{.track = std::to_string(track)});
+    }
 
     std::vector<float> sum;  // From `stored` on.
     Samples stored = 0;

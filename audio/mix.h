@@ -10,7 +10,8 @@
 namespace earful {
 
 /// Appends the sum of files that start together, calling `grown` often. Throws Error.
-void mix_into(AudioStore& store, std::span<const std::filesystem::path> files,
+/// `track` is taken from each file that has it, counting from 1, and otherwise the main one.
+void mix_into(AudioStore& store, std::span<const std::filesystem::path> files, std::size_t track,
               const Cancellation& cancellation, const std::function<void()>& grown);
 
 }  // namespace earful

@@ -36,6 +36,7 @@ earful_library(
   jobs/file_transcriber.cpp
   jobs/input_list.cpp
   jobs/job.cpp
+  jobs/keeping_edits.cpp
   language.cpp
   live/engine.cpp
   live/leak_detector.cpp

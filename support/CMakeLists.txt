@@ -1,4 +1,5 @@
 earful_library(
+  audience.cpp
   common_subsequence.cpp
   error.cpp
   file.cpp

@@ -68,8 +68,9 @@ std::optional<fs::path> replaceable_file(fs::path path) {
 
 }  // namespace
 
-File::File(fs::path path, int flags)
-    : path_(std::move(path)), descriptor_(::open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
+File::File(fs::path path, int flags, const Audience& audience)
+    : path_(std::move(path)),
+      descriptor_(::open(path_.c_str(), flags | O_CLOEXEC, audience.mode_in(folder_of(path_)))) {
     if (descriptor_ < 0) fail_to("open", path_);
 }
 
@@ -121,6 +122,10 @@ void File::truncate(std::uint64_t size) const {
     if (::ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail_to("write", path_);
 }
 
+void File::restrict_to(const Audience& audience) const {
+    ::fchmod(descriptor_, status_of(*this).st_mode & audience.mode_in(folder_of(path_)));
+}
+
 void File::sync() const {
     if (::fdatasync(descriptor_) != 0) fail_to("write", path_);
 }
@@ -128,7 +133,7 @@ void File::sync() const {
 File nameless_file(const std::filesystem::path& folder) {
     static std::atomic<unsigned> count = 0;
     const auto path = folder / fmt::format(".earful-{}-{}.spool", ::getpid(), count++);
-    File file(path, O_RDWR | O_CREAT | O_EXCL);
+    File file(path, O_RDWR | O_CREAT | O_EXCL, Audience::owner_only());
     ::unlink(path.c_str());
     return file;
 }
@@ -149,7 +154,7 @@ void fail_to_write(const fs::path& path) {
 }
 
 // The user knows nothing of the draft's name, so each failure is told again under the real one.
-DraftFile::DraftFile(fs::path path, std::string_view tag)
+DraftFile::DraftFile(fs::path path, const Audience& audience, std::string_view tag)
     : path_(std::move(path)), target_(replaceable_file(path_)) {
     if (!target_) {
         file_ = std::make_unique<File>(path_, O_WRONLY | O_APPEND);
@@ -159,14 +164,16 @@ DraftFile::DraftFile(fs::path path, std::string_view tag)
     static std::atomic<unsigned> serial{0};
     const std::string own =
         tag.empty() ? fmt::format("{}-{}", ::getpid(), serial++) : std::string(tag);
+    const fs::path draft = folder_of(*target_) / fmt::format(".earful-{}.part", own);
+    ::unlink(draft.c_str());  // One that a crash left may be open to more people.
     try {
-        file_ = std::make_unique<File>(folder_of(*target_) / fmt::format(".earful-{}.part", own),
-                                       O_RDWR | O_CREAT | O_TRUNC);
+        file_ = std::make_unique<File>(draft, O_RDWR | O_CREAT | O_EXCL, audience);
     } catch (const Error&) {
         fail_to_write(path_);
     }
     if (struct stat old{}; ::stat(target_->c_str(), &old) == 0) {
-        ::fchmod(file_->descriptor(), old.st_mode & 0777U);  // A private file stays private.
+        // A private file stays private.
+        ::fchmod(file_->descriptor(), old.st_mode & (audience.mode_in(folder_of(draft)) | 0111U));
     }
 }
 
@@ -190,8 +197,8 @@ void DraftFile::commit_unsynced() {
     target_.reset();
 }
 
-void write_file_atomically(const fs::path& path, std::string_view bytes) {
-    DraftFile draft(path);
+void write_file_atomically(const fs::path& path, std::string_view bytes, const Audience& audience) {
+    DraftFile draft(path, audience);
     draft.write(bytes);
     draft.commit();
 }

@@ -9,13 +9,15 @@
 #include <string>
 #include <string_view>
 
+#include "support/audience.h"
+
 namespace earful {
 
 /// An open file descriptor. Every failure throws Error, naming the path.
 class File {
 public:
-    /// `flags` are those of open(2).
-    File(std::filesystem::path path, int flags);
+    /// `flags` are those of open(2). `audience` applies if that creates the file.
+    File(std::filesystem::path path, int flags, const Audience& audience = {});
     static File standard_input();
     File(File&& other) noexcept;
     File& operator=(File&&) = delete;
@@ -30,6 +32,8 @@ public:
     void read_at(std::uint64_t offset, std::span<std::byte> bytes) const;
     void write(std::string_view bytes) const;
     void truncate(std::uint64_t size = 0) const;
+    /// Takes away any permissions that `audience` does not have.
+    void restrict_to(const Audience& audience) const;
     /// Returns once the contents are on the disk.
     void sync() const;
 
@@ -40,7 +44,8 @@ private:
     int descriptor_ = -1;
 };
 
-/// For scratch data: it is gone once it is closed, or the program dies.
+/// For scratch data: only its owner can read it, and it is gone once it is closed, or the program
+/// dies.
 File nameless_file(const std::filesystem::path& folder);
 
 /// The whole file. One larger than `limit` bytes is refused unread.
@@ -50,8 +55,8 @@ std::string read_file(const std::filesystem::path& path, std::uint64_t limit);
 /// deleted. A device or a pipe is written directly. Every failure throws Error, naming `path`.
 class DraftFile {
 public:
-    /// A sole writer may name the draft by a `tag`, so as to reuse one that a crash left.
-    explicit DraftFile(std::filesystem::path path, std::string_view tag = "");
+    /// A sole writer may name the draft by a `tag`, so as to replace one that a crash left.
+    DraftFile(std::filesystem::path path, const Audience& audience, std::string_view tag = "");
     DraftFile(const DraftFile&) = delete;
     DraftFile& operator=(const DraftFile&) = delete;
     ~DraftFile();
@@ -73,7 +78,8 @@ private:
 [[noreturn]] void fail_to_write(const std::filesystem::path& path);
 
 /// Afterwards `path` holds either all of `bytes` or what it held before.
-void write_file_atomically(const std::filesystem::path& path, std::string_view bytes);
+void write_file_atomically(const std::filesystem::path& path, std::string_view bytes,
+                           const Audience& audience);
 
 /// Throws now what `write_file_atomically` would be sure to throw later.
 void check_writable(const std::filesystem::path& path);

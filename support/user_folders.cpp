@@ -17,4 +17,10 @@ std::optional<std::filesystem::path> user_cache_folder() {
     return std::nullopt;
 }
 
+std::optional<std::filesystem::path> user_state_folder() {
+    if (auto state = path_variable("XDG_STATE_HOME")) return state;
+    if (const auto home = path_variable("HOME")) return *home / ".local/state";
+    return std::nullopt;
+}
+
 }  // namespace earful

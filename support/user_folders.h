@@ -12,4 +12,7 @@ std::optional<std::filesystem::path> path_variable(const char* name);
 /// Where the user's programs keep what they can make again.
 std::optional<std::filesystem::path> user_cache_folder();
 
+/// Where they keep what they remember between runs.
+std::optional<std::filesystem::path> user_state_folder();
+
 }  // namespace earful

@@ -6,6 +6,7 @@
 
 #include "app/cli/terminal.h"
 #include "pipeline/formats/transcript_formats.h"
+#include "pipeline/jobs/keeping_edits.h"
 #include "support/fingerprint.h"
 #include "support/text.h"
 
@@ -72,19 +73,14 @@ bool Delivery::withdraw(const std::string& extension) const {
 }
 
 void Delivery::report_renaming(const fs::path& path, const std::optional<fs::path>& kept) const {
-    if (!kept) return;
-    batch_.context_.console.warning(fmt::format(
-        "{} held something else, or was edited; that is now {}", path.string(), kept->string()));
+    if (kept) batch_.context_.console.warning(set_aside_warning(path, *kept));
 }
 
 void Delivery::deliver(const std::vector<std::string>& contents, Samples duration) {
     const auto& extensions = batch_.settings_.extensions;
     const auto write = [&] {
-        for (std::size_t i = 0; i < contents.size(); ++i) {
-            const auto draft = job_->draft(extensions[i]);
-            draft->write(contents[i]);
-            publish(*draft);
-        }
+        for (std::size_t i = 0; i < contents.size(); ++i)
+            report_renaming(job_->output(extensions[i]), job_->publish(extensions[i], contents[i]));
         job_->finish();
     };
     if (job_ && !batch_.attempt(write)) return;
@@ -194,11 +190,7 @@ void Batch::start(const Input& input, Worker& worker) {
         return;
     }
     if ((!audio && !attempt(open)) || (job && !attempt([&] { job->start(); }))) return;
-    if (job && job->name() != input.name) {
-        context_.console.notice(
-            fmt::format("{} goes to {}, because another input's results have its name", input.path,
-                        job->output("*").string()));
-    }
+    if (job) tell_of_other_name(input, *job, context_.console);
     worker.start(std::move(audio), {*this, input, std::move(job)});
 }
 
@@ -234,6 +226,12 @@ void Batch::summarise() const {
     if (list_.other_files > 0)
         line += fmt::format(", {} ignored as not audio or video", list_.other_files);
     context_.console.notice(line);
+}
+
+void tell_of_other_name(const Input& input, const Job& job, Console& console) {
+    if (job.name() == input.name) return;
+    console.notice(fmt::format("{} goes to {}, because another input's results have its name",
+                               input.path, job.output("*").string()));
 }
 
 std::string heading_for(const std::string& source, bool is_first) {

@@ -107,6 +107,9 @@ private:
 /// Absolute and without links, as far as it exists.
 std::filesystem::path real_path(const std::filesystem::path& path);
 
+/// Says so if the job could not have its input's own name.
+void tell_of_other_name(const Input& input, const Job& job, Console& console);
+
 /// What goes before a source's text when several share standard output.
 std::string heading_for(const std::string& source, bool is_first);
 

@@ -10,8 +10,10 @@ ExitStatus run(const EncodeCommand& command, const Context& context) {
     AudioReader audio(command.input, context.console, context.cancellation);
     check_writable(command.output);
     Compute compute(command.compute.precision, command.compute.threads);
-    write_file_atomically(command.output, encode_clip(audio, command.model, compute,
-                                                      context.console, context.cancellation));
+    write_file_atomically(
+        command.output,
+        encode_clip(audio, command.model, compute, context.console, context.cancellation),
+        Audience::of(command.input));
     return done;
 }
 

@@ -2,8 +2,29 @@
 #include "app/cli/transcript_output.h"
 #include "pipeline/formats/transcript_formats.h"
 #include "pipeline/formats/transcript_reader.h"
+#include "pipeline/jobs/keeping_edits.h"
+#include "pipeline/text/document.h"
 
 namespace earful::cli {
+
+namespace {
+
+void write_files(const Input& input, const Transcript& transcript, const JobSettings& settings,
+                 const CueLimits& cues, Console& console) {
+    const auto job = Job::claim(input, settings);
+    if (!job) fail("another program is exporting {}; try again when it is done", input.path);
+    tell_of_other_name(input, *job, console);
+    job->start();
+    for (const std::string& format : settings.extensions) {
+        refuse_to_overwrite(input.path, job->output(format));
+        if (const auto kept =
+                job->publish(format, find_transcript_format(format).write(transcript, cues)))
+            console.warning(set_aside_warning(job->output(format), *kept));
+    }
+    job->finish();
+}
+
+}  // namespace
 
 ExitStatus run(const ExportCommand& command, const Context& context) {
     const std::filesystem::path folder = command.output_folder;
@@ -11,7 +32,7 @@ ExitStatus run(const ExportCommand& command, const Context& context) {
     refuse_file_as_folder(folder, formats);
     const InputList list = list_inputs(command.inputs);
     if (list.has_folders)
-        fail<UsageError>("export takes transcripts, not folders; name the .json files");
+        fail<UsageError>("export takes transcripts, not folders; name their files");
     if (folder.empty() && list.inputs.size() > 1) refuse_to_join(formats.front());
     const auto output = [&](const Input& input, const std::string& format) {
         return folder / fmt::format("{}.{}", input.name.string(), format);
@@ -25,16 +46,22 @@ ExitStatus run(const ExportCommand& command, const Context& context) {
     ExitStatus status = done;
     for (const Input& input : list.inputs) try {
             context.cancellation.throw_if_requested();
-            const Transcript transcript = read_transcript(input.path);
-            for (const auto& format : formats) {
-                const std::string content =
-                    find_transcript_format(format).write(transcript, command.formats.cues);
-                if (folder.empty()) {
-                    context.console.result(content);
-                } else {
-                    create_folder(output(input, format).parent_path());
-                    write_file_atomically(output(input, format), content);
-                }
+            const Document document = read_document(input.path, context.console);
+            // For plain text, this names what is wrong with it.
+            const Transcript transcript =
+                document.transcript() != nullptr
+                    ? *document.transcript()
+                    : parse_transcript(document.text(),
+                                       input.path == "-" ? "standard input" : input.path,
+                                       context.console);
+            if (folder.empty()) {
+                context.console.result(find_transcript_format(formats.front())
+                                           .write(transcript, command.formats.cues));
+            } else {
+                write_files(
+                    input, transcript,
+                    {folder, formats, "", true, "export", records_apart_from(folder, "export")},
+                    command.formats.cues, context.console);
             }
         } catch (const Error& error) {
             context.console.error(error.what());

@@ -128,15 +128,16 @@ private:
 
     Sinks open_sinks(SegmentSearch& search, bool is_stream) const {
         const Segmentation& result = search.result();
+        const Audience audience = device_ ? Audience() : Audience::of(result.source);
         Sinks sinks;
         if (!command_.probabilities_path.empty())
-            sinks.push_back(std::make_unique<ProbabilityFile>(command_.probabilities_path,
+            sinks.push_back(std::make_unique<ProbabilityFile>(command_.probabilities_path, audience,
                                                               result.labels.size()));
         if (!command_.plot_path.empty()) {
             std::vector<float> thresholds;
             for (const Label label : result.labels)
                 thresholds.push_back(threshold_for(command_.segments, label, *detector_.model));
-            sinks.push_back(open_plot(command_.plot_path, std::move(thresholds)));
+            sinks.push_back(open_plot(command_.plot_path, audience, std::move(thresholds)));
         }
         if (!batch_.writes_files()) {
             std::string heading(searched_ == 0 ? formats_.front()->heading : "");

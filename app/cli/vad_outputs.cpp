@@ -19,16 +19,17 @@ std::string clip_extension(const Job& job, std::size_t number, Container contain
 
 class PlotFile final : public FindingsSink {
 public:
-    PlotFile(std::string path, std::vector<float> thresholds)
-        : path_(std::move(path)), plot_(std::move(thresholds)) {}
+    PlotFile(std::string path, const Audience& audience, std::vector<float> thresholds)
+        : path_(std::move(path)), audience_(audience), plot_(std::move(thresholds)) {}
 
     void take(const Findings& findings) override { plot_.take(findings); }
     void finish(const Segmentation& segmentation) override {
-        write_file_atomically(path_, plot_.to_svg(segmentation));
+        write_file_atomically(path_, plot_.to_svg(segmentation), audience_);
     }
 
 private:
     std::string path_;
+    Audience audience_;
     SegmentPlot plot_;
 };
 
@@ -90,8 +91,9 @@ void ProbabilityFile::take(const Findings& findings) {
     draft_.write(text);
 }
 
-std::unique_ptr<FindingsSink> open_plot(const std::string& path, std::vector<float> thresholds) {
-    return std::make_unique<PlotFile>(path, std::move(thresholds));
+std::unique_ptr<FindingsSink> open_plot(const std::string& path, const Audience& audience,
+                                        std::vector<float> thresholds) {
+    return std::make_unique<PlotFile>(path, audience, std::move(thresholds));
 }
 
 AudioOutput::AudioOutput(const AudioOutOptions& options, const SoundFormat& format,

@@ -43,7 +43,8 @@ private:
 /// A line for each frame, with a column for each label.
 class ProbabilityFile final : public FindingsSink {
 public:
-    ProbabilityFile(const std::string& path, std::size_t labels) : draft_(path), labels_(labels) {}
+    ProbabilityFile(const std::string& path, const Audience& audience, std::size_t labels)
+        : draft_(path, audience), labels_(labels) {}
 
     void take(const Findings& findings) override;
     void finish(const Segmentation& /*segmentation*/) override { draft_.commit(); }
@@ -53,7 +54,8 @@ private:
     std::size_t labels_;
 };
 
-std::unique_ptr<FindingsSink> open_plot(const std::string& path, std::vector<float> thresholds);
+std::unique_ptr<FindingsSink> open_plot(const std::string& path, const Audience& audience,
+                                        std::vector<float> thresholds);
 
 /// Clips with their manifest, a trimmed recording, or both.
 class AudioOutput final : public FindingsSink {

@@ -68,7 +68,8 @@ void StoredFile::write(QJsonObject object) {
     writer_.start([this, object = std::move(object)] {
         try {
             create_folder(path_.parent_path());
-            write_file_atomically(path_, QJsonDocument(object).toJson().toStdString());
+            write_file_atomically(path_, QJsonDocument(object).toJson().toStdString(),
+                                  Audience::owner_only());
         } catch (const Error& error) {
             report(sentence_of(error.what()));
         }

@@ -8,6 +8,7 @@
 
 #include "audio/capture/device.h"
 #include "audio/capture/mailbox.h"
+#include "support/audience.h"
 #include "support/cancellation.h"
 
 namespace earful {
@@ -17,6 +18,7 @@ struct SourceInfo {
     std::string device;
     DeviceKind kind = DeviceKind::microphone;
     int rate = 0;
+    Audience audience{};
 };
 
 /// Where live audio comes from. Its constructor opens it.

@@ -18,7 +18,7 @@ public:
         : stop_(&cancellation), reader_("-", *this, stop_, {.prompt = true, .raw = raw}) {}
 
     SourceInfo info() const override {
-        return {"stdin", DeviceKind::microphone, reader_.source_format().rate};
+        return {"stdin", DeviceKind::microphone, reader_.source_format().rate, Audience::of("-")};
     }
     void stop() override { stop_.request(); }
     bool can_wait() const override { return is_recording_; }

@@ -125,7 +125,7 @@ void PackedCache::keep(const std::string& name, std::span<const std::byte> bytes
         fs::create_symlink(source_, folder_ / link_name);
     }
     if (fs::space(folder_).available < bytes.size() + least_free_bytes) return;
-    DraftFile draft(file_of(name));
+    DraftFile draft(file_of(name), {});
     draft.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     draft.write(trailer(name, bytes));
     draft.commit_unsynced();  // What a power cut spoils, the checksum finds.

@@ -45,7 +45,7 @@ HubCache::HubCache(const std::string& repository)
 void HubCache::save_commit() {
     if (commit_ == saved_commit_) return;
     create_folder(folder_ / "refs");
-    write_file_atomically(folder_ / "refs" / "main", commit_.value());
+    write_file_atomically(folder_ / "refs" / "main", commit_.value(), {});
     saved_commit_ = commit_;
 }
 
@@ -77,7 +77,7 @@ bool HubCache::known_absent(const std::string& name) const {
 void HubCache::mark_absent(const std::string& name) const {
     const fs::path marker = in_revision(".no_exist", name);
     create_folder(marker.parent_path());
-    write_file_atomically(marker, "");
+    write_file_atomically(marker, "", {});
 }
 
 fs::path HubCache::lock(const std::string& hash) const {

@@ -29,9 +29,7 @@ std::filesystem::path FileTranscriber::transcribe(const Input& input, Listener l
         input.path, {[&](Samples done) { listener_.progress(done, duration); },
                      [&](const WindowResult& result) { job->keep(to_line(result)); },
                      window_results_in(job->take_kept())});
-    const auto draft = job->draft(extension);
-    draft->write(to_json(transcript));
-    if (const auto kept = job->publish(*draft))
+    if (const auto kept = job->publish(extension, to_json(transcript)))
         warning(fmt::format("the earlier transcript is now {}", kept->filename().string()));
     job->finish();
     return job->output(extension);

@@ -7,8 +7,10 @@
 
 #include <algorithm>
 
+#include "pipeline/jobs/keeping_edits.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
+#include "support/user_folders.h"
 
 namespace earful {
 namespace fs = std::filesystem;
@@ -23,18 +25,23 @@ bool try_to_lock(const File& file) {
     return ::flock(file.descriptor(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
-fs::path set_aside(const fs::path& path) {
-    std::error_code error;
-    fs::path kept = backup_path(path);
-    if (::rename(fs::canonical(path, error).c_str(), kept.c_str()) != 0) fail_to_write(kept);
-    return kept;
-}
-
 void seek(const File& file, std::uint64_t offset) {
     ::lseek(file.descriptor(), static_cast<off_t>(offset), SEEK_SET);
 }
 
 }  // namespace
+
+fs::path records_apart_from(const fs::path& folder, const std::string& command) {
+    if (const auto state = user_state_folder()) {
+        std::error_code error;
+        const fs::path real = fs::weakly_canonical(fs::absolute(folder, error), error) / "";
+        const fs::path root = *state / "earful/records";
+        fs::create_directories(root, error);
+        if (!error) fs::permissions(root, fs::perms::owner_all, error);
+        if (!error) return root / fingerprint_of(command + real.string());
+    }
+    return folder / ".earful" / command;
+}
 
 Job::Job(const JobSettings& settings, fs::path name, File record)
     : settings_(&settings), name_(std::move(name)), record_(std::move(record)) {}
@@ -46,14 +53,18 @@ std::unique_ptr<Job> Job::claim(const Input& input, const JobSettings& settings)
     const std::string content = is_file ? fingerprint_of_file(input.path) : "";
     const std::string source =
         fingerprint_of(is_file ? fs::canonical(input.path, ignored).string() : input.path);
-    const fs::path records = settings.folder / ".earful";
+    const fs::path records =
+        settings.records.empty() ? settings.folder / ".earful" : settings.records;
+    const Audience audience = settings.audience & Audience::of(input.path);
     create_folder(records);
     for (int number = 0;; ++number) {
         fs::path name = input.name;
         if (number > 0) name += fmt::format("-{}", number + 1);
-        File record(records / (fingerprint_of(name.string()) + ".jsonl"), O_RDWR | O_CREAT);
+        File record(records / (fingerprint_of(name.string()) + ".jsonl"), O_RDWR | O_CREAT,
+                    audience);
         if (!try_to_lock(record)) return nullptr;
         std::unique_ptr<Job> job(new Job(settings, std::move(name), std::move(record)));
+        job->audience_ = audience;
         if (job->read_record(source, content)) return job;
     }
 }
@@ -78,9 +89,8 @@ bool Job::read_record(const std::string& source, const std::string& input) {
     // A file that has only moved is still the same input.
     const bool same_input = !input.empty() && has("input", input);
     if (!same_input && !has("source", source)) return count_outputs() == 0;
-    if (!same_input || !has("settings", settings_->identity) || !has("version", record_version) ||
-        settings_->redo)
-        return true;
+    has_same_settings_ = has("settings", settings_->identity) && has("version", record_version);
+    if (!same_input || !has_same_settings_ || settings_->redo) return true;
 
     header_ = text.substr(0, header_size);
     if (text.compare(header_size, finished_line.size(), finished_line) == 0) {
@@ -114,6 +124,7 @@ void Job::start() {
         create_folder(output(extension).parent_path());
         check_writable(output(extension));
     }
+    record_.restrict_to(audience_);  // It will hold the text.
     if (valid_bytes_ == 0) {
         // Over the old header, not after emptying the file, so that the name always has an owner.
         record_.truncate(std::min<std::uint64_t>(record_.size(), header_.size()));
@@ -129,7 +140,7 @@ void Job::keep(std::string_view line) const {
 }
 
 std::unique_ptr<DraftFile> Job::draft(std::string_view extension) const {
-    return std::make_unique<DraftFile>(output(extension),
+    return std::make_unique<DraftFile>(output(extension), audience_,
                                        fingerprint_of(name_.string() + std::string(extension)));
 }
 
@@ -139,20 +150,28 @@ fs::path Job::receipt(const fs::path& output, const std::string& contents) const
     return record_.path().parent_path() / (fingerprint_of(key) + ".wrote");
 }
 
-std::optional<fs::path> Job::publish(DraftFile& draft) const {
-    const fs::path& path = draft.path();
-    if (!draft.file().is_regular()) return std::nullopt;
-    std::error_code error;
-    const std::string fresh = fingerprint_of_contents(draft.file().path());
-    const std::string old =
-        fs::is_regular_file(path, error) ? fingerprint_of_contents(path) : fresh;
-    if (!owner_.empty()) const File made(receipt(path, fresh), O_WRONLY | O_CREAT);
+bool Job::wrote(const fs::path& path) const {
+    std::error_code ignored;
+    return fs::exists(receipt(path, fingerprint_of_contents(path)), ignored);
+}
 
-    std::optional<fs::path> kept;
-    if (old != fresh && !fs::exists(receipt(path, old), error)) kept = set_aside(path);
-    draft.commit();
-    if (old != fresh) fs::remove(receipt(path, old), error);
+std::optional<fs::path> Job::publish(DraftFile& draft) const {
+    if (!draft.file().is_regular()) return std::nullopt;
+    const fs::path fresh = receipt(draft.path(), fingerprint_of_contents(draft.file().path()));
+    if (!owner_.empty()) const File made(fresh, O_WRONLY | O_CREAT);
+    std::error_code ignored;
+    fs::path old = fresh;
+    auto kept = commit_keeping_edits(draft, [&](const std::string& contents) {
+        return fs::exists(old = receipt(draft.path(), contents), ignored);
+    });
+    if (old != fresh) fs::remove(old, ignored);
     return kept;
+}
+
+std::optional<fs::path> Job::publish(std::string_view extension, std::string_view contents) const {
+    const auto file = draft(extension);
+    file->write(contents);
+    return publish(*file);
 }
 
 std::optional<fs::path> Job::withdraw(const fs::path& path) const {

@@ -17,11 +17,18 @@ struct JobSettings {
     /// One with a slash lies in a folder that is the input's alone.
     std::vector<std::string> extensions;
     std::string identity;
-    bool redo = false;      ///< Ignore earlier work.
-    std::string command{};  ///< One never replaces the results of another.
+    bool redo = false;                ///< Ignore earlier work.
+    std::string command{};            ///< One never replaces the results of another.
+    std::filesystem::path records{};  ///< If empty, `.earful` in `folder`.
+    Audience audience{};              ///< Of any sources besides the input.
 };
 
-/// One input's results in a folder, and its record in that folder's `.earful`: whose results they
+/// A place in the user's own state for `JobSettings::records`, so that `folder` holds nothing but
+/// results, and nothing that speaks of their sources.
+std::filesystem::path records_apart_from(const std::filesystem::path& folder,
+                                         const std::string& command);
+
+/// One input's results in a folder, and its record: whose results they
 /// are, the work done so far, and whether they are finished. The record is locked while this lives.
 /// Every call throws Error if it cannot write.
 class Job {
@@ -34,6 +41,10 @@ public:
     std::filesystem::path output(std::string_view extension) const;
     /// Whether the results are there, from the same input and settings.
     bool is_finished() const { return is_finished_; }
+    /// Whether the latest run on this input had the same settings.
+    bool has_same_settings() const { return has_same_settings_; }
+    /// Whether the file is a result of this input and command, and has not been edited.
+    bool wrote(const std::filesystem::path& path) const;
     /// The lines that an earlier run kept.
     std::vector<std::string> take_kept() { return std::move(kept_); }
 
@@ -45,6 +56,9 @@ public:
     /// Puts a draft in its place. A file there that is not this input's unedited result is renamed
     /// first, and its new path returned.
     std::optional<std::filesystem::path> publish(DraftFile& draft) const;
+    /// The same for a draft of these contents.
+    std::optional<std::filesystem::path> publish(std::string_view extension,
+                                                 std::string_view contents) const;
     /// Deletes a file that is this input's unedited result. Any other is renamed, and its new path
     /// returned.
     std::optional<std::filesystem::path> withdraw(const std::filesystem::path& path) const;
@@ -64,11 +78,13 @@ private:
     const JobSettings* settings_;
     std::filesystem::path name_;
     File record_;
+    Audience audience_;
     std::string header_;
     std::string owner_;  ///< Stands for the input. Empty for a pipe, which is new each time.
     std::uint64_t valid_bytes_ = 0;  ///< How much of the record still holds.
     std::vector<std::string> kept_;
     bool is_finished_ = false;
+    bool has_same_settings_ = false;
 };
 
 }  // namespace earful

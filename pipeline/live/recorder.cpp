@@ -11,10 +11,6 @@ namespace earful {
 namespace fs = std::filesystem;
 namespace {
 
-File create(const std::string& path) {
-    return {path, O_WRONLY | O_CREAT | O_EXCL};
-}
-
 bool is_taken(const std::string& path) {
     std::error_code ignored;
     return fs::exists(fs::symlink_status(path, ignored));
@@ -23,8 +19,8 @@ bool is_taken(const std::string& path) {
 }  // namespace
 
 Recorder::Recorder(const std::string& prefix, std::span<const DeviceKind> sources,
-                   Samples longest_file)
-    : longest_file_(longest_file), tracks_(sources.size()) {
+                   const Audience& audience, Samples longest_file)
+    : audience_(audience), longest_file_(longest_file), tracks_(sources.size()) {
     if (const auto folder = fs::path(prefix).parent_path(); !folder.empty()) create_folder(folder);
     for (int number = 1; !claim(number == 1 ? prefix : fmt::format("{}-{}", prefix, number));)
         ++number;
@@ -33,6 +29,10 @@ Recorder::Recorder(const std::string& prefix, std::span<const DeviceKind> source
         if (sources.size() > 1) tracks_[i].stem = fmt::format(".{}", name_of(sources[i]));
         tracks_[i].writer.emplace(create(audio_path(tracks_[i])));
     }
+}
+
+File Recorder::create(const std::string& path) const {
+    return {path, O_WRONLY | O_CREAT | O_EXCL, audience_};
 }
 
 bool Recorder::claim(const std::string& prefix) {
@@ -89,7 +89,7 @@ void Recorder::finish() {
     const std::string path = prefix_ + ".json";
     if (is_taken(path))
         fail("{} has appeared meanwhile and is left alone; the words are in {}l", path, path);
-    write_file_atomically(path, to_json(transcript));
+    write_file_atomically(path, to_json(transcript), audience_);
 }
 
 }  // namespace earful

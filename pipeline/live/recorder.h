@@ -17,7 +17,7 @@ class Recorder {
 public:
     /// Takes `prefix`, or the first of "prefix-2", "prefix-3" and so on that names no file yet.
     Recorder(const std::string& prefix, std::span<const DeviceKind> sources,
-             Samples longest_file = WavWriter::longest);
+             const Audience& audience = {}, Samples longest_file = WavWriter::longest);
 
     const std::string& prefix() const { return prefix_; }
 
@@ -38,9 +38,11 @@ private:
     bool claim(const std::string& prefix);
     /// Goes on in a new file unless this much more fits.
     WavWriter& room_for(Track& track, Samples length);
+    File create(const std::string& path) const;
     std::string audio_path(const Track& track) const;
 
     std::string prefix_;
+    Audience audience_;
     Samples longest_file_;
     std::vector<Track> tracks_;
     std::optional<File> events_;

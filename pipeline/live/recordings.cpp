@@ -49,7 +49,7 @@ Samples duration_of(const fs::path& track) {
 }  // namespace
 
 void mark_unfinished(const fs::path& events) try {
-    write_file_atomically(mark_of(events), "");
+    write_file_atomically(mark_of(events), "", {});
 } catch (const Error&) {
     return;  // The session says so when its own files cannot be written.
 }
@@ -80,7 +80,7 @@ fs::path finish_recording(const fs::path& events) {
         Transcript transcript = read_transcript(events);
         transcript.source = first_track(events);
         transcript.duration = std::max(transcript.duration, duration_of(transcript.source));
-        write_file_atomically(path, to_json(transcript));
+        write_file_atomically(path, to_json(transcript), Audience::of(events));
     }
     mark_finished(events);
     return path;

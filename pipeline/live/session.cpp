@@ -149,8 +149,10 @@ private:
 
         const std::scoped_lock lock(mutex_);
         if (!options_.save_prefix.empty())
-            status_.saved_prefix =
-                recorder_.emplace(options_.save_prefix, options.sources).prefix();
+            status_.saved_prefix = recorder_
+                                       .emplace(options_.save_prefix, options.sources,
+                                                sources_.front().info().audience)
+                                       .prefix();
         if (languages == std::vector<std::string>{""})
             language_warning_ = unclear_warning(name, "this speech");
         engine_.emplace(options, *detector_.model, capabilities);

@@ -21,6 +21,7 @@ fs::path free_name(const fs::path& wanted) {
 
 void cut(const Segmentation& segmentation, const fs::path& folder, const ProgressSink& progress,
          const Cancellation& cancellation) {
+    const Audience audience = Audience::of(segmentation.source);
     Observer silent;
     AudioReader audio(segmentation.source, silent, cancellation, {.exact = true});
     SourceSpool spool(audio.source_format(), folder);
@@ -29,7 +30,7 @@ void cut(const Segmentation& segmentation, const fs::path& folder, const Progres
         spool, Container::wav,
         [&](std::size_t number) {
             return std::make_unique<DraftFile>(
-                folder / clip_name(segmentation.name, number, Container::wav));
+                folder / clip_name(segmentation.name, number, Container::wav), audience);
         },
         [](DraftFile& draft) { draft.commit(); });
 
@@ -45,7 +46,7 @@ void cut(const Segmentation& segmentation, const fs::path& folder, const Progres
         progress(audio.position());
     }
     write_file_atomically(folder / "manifest.csv",
-                          cutter.manifest(segmentation.name, segmentation.source));
+                          cutter.manifest(segmentation.name, segmentation.source), audience);
 }
 
 }  // namespace

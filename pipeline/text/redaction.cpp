@@ -124,9 +124,9 @@ void warn_of_earlier_attempts(const fs::path& review, const std::string& plain_s
 std::unique_ptr<DraftFile> redacted_audio(const Document& document, std::vector<Interval> silenced,
                                           const fs::path& path, const RedactionOutput& output,
                                           Observer& observer, const Cancellation& cancellation) {
-    auto [draft, length] =
-        censor(output.audio, std::move(silenced), output.beeps, std::make_unique<DraftFile>(path),
-               output.container, observer, cancellation);
+    auto [draft, length] = censor(output.audio, std::move(silenced), output.beeps,
+                                  std::make_unique<DraftFile>(path, Audience()), output.container,
+                                  observer, cancellation);
     // Subtitles, and other programs' JSON, tell only when the last words end.
     const Transcript& transcript = *document.transcript();
     const Samples stated = transcript.duration;
@@ -225,17 +225,17 @@ std::vector<fs::path> write_redaction(const Document& document, std::span<const 
     const auto sound =
         audio.empty() ? nullptr
                       : redacted_audio(document, silenced, audio, output, observer, cancellation);
-    write_file_atomically(review, review_list(document, marks, silenced));
+    write_file_atomically(review, review_list(document, marks, silenced), {});
     if (sound) sound->commit();
     if (document.transcript() == nullptr) {
         write_file_atomically(paths.front(),
-                              redacted_text(document, marks, {0, document.text().size()}));
+                              redacted_text(document, marks, {0, document.text().size()}), {});
     } else {
         const Transcript transcript = redacted_transcript(document, marks, audio.filename());
         for (std::size_t index = 0; index < output.formats.size(); ++index)
             write_file_atomically(
                 paths[index],
-                find_transcript_format(output.formats[index]).write(transcript, output.cues));
+                find_transcript_format(output.formats[index]).write(transcript, output.cues), {});
     }
     warn_of_leftovers(prefix, paths, observer);
     if (stem != plain_stem) warn_of_earlier_attempts(review, plain_stem, observer);

@@ -60,6 +60,7 @@ class Program:
             if not key.lower().endswith("_proxy") and not key.startswith(("HF_", "EARFUL_"))
         }
         self.environment |= {"HF_HOME": str(folder / "hf"), "HF_HUB_OFFLINE": "1"}
+        self.environment["XDG_STATE_HOME"] = str(folder / "state")
 
     def start(self, *arguments: Argument, **options: Any) -> "subprocess.Popen[bytes]":
         pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)

@@ -54,7 +54,7 @@ TEST_CASE("a recording has a line for each turn and a segment for each sentence"
 TEST_CASE("a recording takes a free name, and goes on in a new file when one is full", "[live]") {
     const TemporaryFolder folder;
     const auto earlier = folder.write("talk.wav", "earlier");
-    Recorder recorder(folder.path() / "talk", std::vector{DeviceKind::microphone}, 2000);
+    Recorder recorder(folder.path() / "talk", std::vector{DeviceKind::microphone}, {}, 2000);
     const auto audio = tone(440, sample_rate, 3000);
     in_chunks(audio, 1000, [&](auto part) { recorder.write(0, part); });
 

@@ -60,7 +60,7 @@ TEST_CASE("tracks are summed into a store that is read from any place", "[audio]
     std::vector<float> expected = read_audio(fixture("clip.wav"));
     for (float& sample : expected) sample = std::clamp(2 * sample, -1.0F, 1.0F);
     AudioStore store(folder.path());
-    mix_into(store, Paths(2, fixture("clip.wav")), Cancellation::never(), [] {});
+    mix_into(store, Paths(2, fixture("clip.wav")), 0, Cancellation::never(), [] {});
     REQUIRE(store.length() == std::ssize(expected));
 
     std::vector<float> tail(expected.size());

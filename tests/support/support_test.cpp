@@ -64,18 +64,18 @@ TEST_CASE("text is clipped by its width on a terminal", "[support]") {
 TEST_CASE("an atomic write replaces the file and leaves nothing beside it", "[support]") {
     const TemporaryFolder folder;
     const auto path = folder.write("out.txt", "old");
-    write_file_atomically(path, "new");
+    write_file_atomically(path, "new", {});
     CHECK(read_file(path, 10) == "new");
     CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
 
     std::filesystem::permissions(path, std::filesystem::perms::owner_all);
     std::filesystem::create_symlink("out.txt", folder.path() / "link");
-    write_file_atomically(folder.path() / "link", "through");
+    write_file_atomically(folder.path() / "link", "through", {});
     CHECK(read_file(path, 10) == "through");
     CHECK(std::filesystem::status(path).permissions() == std::filesystem::perms::owner_all);
 
     CHECK_THROWS_WITH(read_file(path, 2), mentions("larger than the limit"));
-    CHECK_THROWS_WITH(write_file_atomically(folder.path() / "no" / "x", ""), mentions("no/x"));
+    CHECK_THROWS_WITH(write_file_atomically(folder.path() / "no" / "x", "", {}), mentions("no/x"));
 }
 
 }  // namespace earful::test

@@ -172,6 +172,7 @@ void ReviewPage::show_transcript(TranscriptFile file, Transcript transcript) {
     set_first_focus(this, editor_);
     if (isVisible()) editor_->setFocus();
     load_audio(audio_of(editor_->original(), file_->opened()));
+    if (!file_->warning().empty()) banner_->warn(sentence_of(file_->warning()));
     show_state();
 }
 
@@ -185,9 +186,9 @@ void ReviewPage::load_audio(const Paths& tracks) {
                              [this] { locate_audio(); });
     if (!store) return;
     decoding_.start(
-        [this, tracks, store](Work::Link& link) {
+        [this, tracks, store, number = editor_->original().track](Work::Link& link) {
             Pace pace;
-            mix_into(*store, tracks, link.cancellation(), [&] {
+            mix_into(*store, tracks, number, link.cancellation(), [&] {
                 if (pace.is_due()) link.post([this] { audio_->refresh(); });
             });
         },
@@ -279,14 +280,14 @@ Transcript ReviewPage::corrected() const {
 }
 
 bool ReviewPage::save() try {
-    const fs::path backup = file_->save(corrected());
+    QStringList backups;
+    for (const fs::path& kept : file_->save(corrected())) backups += short_text_of(kept.filename());
     missing_.reset();
     editor_->document()->setModified(false);
     keep_edits_aside();
     banner_->hide();
-    if (!backup.empty())
-        banner_->tell("Saved. The file had other changes, and is kept as " +
-                      short_text_of(backup.filename()) + '.');
+    if (!backups.empty())
+        banner_->tell("Saved. Other changes are kept as " + backups.join(", ") + '.');
     return true;
 } catch (const Error& error) {
     banner_->warn(sentence_of(error.what()) + " Export can save your corrections elsewhere.");
@@ -297,9 +298,9 @@ void ReviewPage::export_as(const TranscriptFormat& format) {
     const fs::path suggestion = fs::path(file_->opened()).replace_extension(format.name);
     choose_new_file(this, "Export", suggestion, [this, &format](const fs::path& path) {
         exporting_.start(
-            [path, &format = *format_for(path, &format), transcript = corrected(),
-             tracks = tracks_](Work::Link&) {
-                write_export(path, format.write(transcript, {}), tracks);
+            [path, &format = *format_for(path, &format), transcript = corrected(), tracks = tracks_,
+             audience = Audience::of(file_->opened())](Work::Link&) {
+                write_export(path, format.write(transcript, {}), tracks, audience);
             },
             [this, path](const Work::Outcome& outcome) {
                 banner_->tell_of_export(path, outcome.error);

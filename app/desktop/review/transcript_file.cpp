@@ -1,9 +1,11 @@
 #include "app/desktop/review/transcript_file.h"
 
+#include "pipeline/formats/event_reader.h"
 #include "pipeline/formats/json.h"
+#include "pipeline/formats/live_text.h"
 #include "pipeline/formats/transcript_reader.h"
+#include "pipeline/jobs/keeping_edits.h"
 #include "support/error.h"
-#include "support/file.h"
 #include "support/fingerprint.h"
 #include "support/text_file.h"
 
@@ -11,19 +13,38 @@ namespace earful::desktop {
 namespace fs = std::filesystem;
 namespace {
 
-/// Unless the old content has the `expected` fingerprint, it is kept. Returns where.
-fs::path replace_file(const fs::path& path, std::string_view content, const std::string& expected) {
-    fs::path backup;
-    if (std::error_code ignored; fs::exists(path, ignored)) {
-        const std::string found = read_file(path, largest_transcript_file);
-        if (fingerprint_of(found) != expected) {
-            backup = backup_path(path);
-            write_file_atomically(backup, found);
-        }
+class FirstWarning final : public Observer {
+public:
+    void warning(std::string_view message) override {
+        if (text.empty()) text = message;
     }
+
+    std::string text;
+};
+
+std::optional<fs::path> replace_file(const fs::path& path, std::string_view content,
+                                     const Audience& audience, const IsUnedited& is_unedited) {
     create_folder(path.parent_path());
-    write_file_atomically(path, content);
-    return backup;
+    DraftFile draft(path, audience);
+    draft.write(content);
+    return commit_keeping_edits(draft, is_unedited);
+}
+
+/// Whether it is what the transcript at `path` gives in that format, or the text that was saved as
+/// it was spoken.
+bool is_made_from(const fs::path& path, const TranscriptFormat& format,
+                  const std::string& fingerprint) try {
+    if (fingerprint == fingerprint_of(format.write(read_transcript(path), {}))) return true;
+    const fs::path events = fs::path(path).replace_extension(".jsonl");
+    LiveText live;
+    std::string text;
+    for (const LiveEvent& event :
+         parse_events(read_text_file(events, largest_transcript_file), events))
+        text += live.append(event);
+    return fingerprint == fingerprint_of(text) ||
+           fingerprint == fingerprint_of(text + live.finish());
+} catch (const Error&) {
+    return false;
 }
 
 }  // namespace
@@ -33,21 +54,41 @@ TranscriptFile::TranscriptFile(fs::path opened, std::string expected)
 
 std::pair<TranscriptFile, Transcript> TranscriptFile::open(const fs::path& path) {
     std::string bytes = read_file(path, largest_transcript_file);
-    std::string expected = fingerprint_of(bytes);
-    Observer silent;
-    Transcript transcript = parse_transcript(decoded_text(std::move(bytes), path), path, silent);
-    if (path.extension() == ".jsonl") expected = fingerprint_of(to_json(transcript));
-    return {TranscriptFile(path, std::move(expected)), std::move(transcript)};
+    TranscriptFile file(path, fingerprint_of(bytes));
+    FirstWarning observer;
+    Transcript transcript = parse_transcript(decoded_text(std::move(bytes), path), path, observer);
+    if (path.extension() == ".jsonl") file.expected_ = fingerprint_of(to_json(transcript));
+    // Saving could not write back all that it holds: a stray edit, or another program's keys.
+    if (!observer.text.empty() ||
+        (transcript.gate.empty() && file.expected_ != fingerprint_of(to_json(transcript))))
+        file.expected_.clear();
+    file.warning_ = observer.text;
+    return {std::move(file), std::move(transcript)};
 }
 
-fs::path TranscriptFile::save(const Transcript& transcript) {
+std::vector<fs::path> TranscriptFile::save(const Transcript& transcript) {
     const fs::path path =
         opened_.extension() == ".jsonl" ? fs::path(opened_).replace_extension(".json") : opened_;
+    const Audience audience = Audience::of(opened_);
+    std::vector<fs::path> backups;
+    // These come first, while the old transcript can still show which of them are unedited.
+    for (const TranscriptFormat& format : transcript_formats()) {
+        const fs::path beside = fs::path(path).replace_extension(format.name);
+        std::error_code ignored;
+        if (path.extension() != ".json" || beside == path || !fs::is_regular_file(beside, ignored))
+            continue;
+        if (auto kept = replace_file(
+                beside, format.write(transcript, {}), audience,
+                [&](const std::string& found) { return is_made_from(opened_, format, found); }))
+            backups.push_back(*std::move(kept));
+    }
     const std::string content = to_json(transcript);
-    fs::path backup = replace_file(path, content, expected_);
+    if (auto kept = replace_file(path, content, audience,
+                                 [this](const std::string& found) { return found == expected_; }))
+        backups.push_back(*std::move(kept));
     opened_ = path;
     expected_ = fingerprint_of(content);
-    return backup;
+    return backups;
 }
 
 bool is_transcript(const fs::path& path) {
@@ -56,18 +97,19 @@ bool is_transcript(const fs::path& path) {
 }
 
 void export_beside(const fs::path& transcript, const TranscriptFormat& format) {
-    const std::string content = format.write(read_transcript(transcript), {});
-    replace_file(fs::path(transcript).replace_extension(format.name), content,
-                 fingerprint_of(content));
+    replace_file(fs::path(transcript).replace_extension(format.name),
+                 format.write(read_transcript(transcript), {}), Audience::of(transcript),
+                 [&](const std::string& found) { return is_made_from(transcript, format, found); });
 }
 
 void write_export(const fs::path& path, std::string_view content,
-                  std::span<const fs::path> inputs) {
-    for (const fs::path& input : inputs) {
-        if (std::error_code ignored; fs::equivalent(path, input, ignored))
+                  std::span<const fs::path> recordings, Audience audience) {
+    for (const fs::path& recording : recordings) {
+        if (std::error_code ignored; fs::equivalent(path, recording, ignored))
             fail("{} is the recording itself; choose another name", path.string());
+        audience = audience & Audience::of(recording);
     }
-    write_file_atomically(path, content);
+    write_file_atomically(path, content, audience);
 }
 
 }  // namespace earful::desktop

@@ -4,6 +4,7 @@
 
 #include "pipeline/formats/transcript_formats.h"
 #include "pipeline/transcript.h"
+#include "support/audience.h"
 
 namespace earful::desktop {
 
@@ -18,13 +19,17 @@ public:
     const std::string& expected() const { return expected_; }
     const std::filesystem::path& opened() const { return opened_; }
 
-    /// If the file holds anything but what was read or last saved, such as another program's
-    /// changes, that is kept. Returns where, or else nothing.
-    std::filesystem::path save(const Transcript& transcript);
+    /// What was found on opening it, if anything.
+    const std::string& warning() const { return warning_; }
+
+    /// Also brings its other formats beside it up to date. A file that holds anything but what was
+    /// read or made from that, such as another program's changes, is kept. Returns where.
+    std::vector<std::filesystem::path> save(const Transcript& transcript);
 
 private:
     std::filesystem::path opened_;
     std::string expected_;
+    std::string warning_;
 };
 
 /// By its name, which may be a backup's.
@@ -33,8 +38,8 @@ bool is_transcript(const std::filesystem::path& path);
 /// Writes it in another format beside itself. A different file of that name is kept as a backup.
 void export_beside(const std::filesystem::path& transcript, const TranscriptFormat& format);
 
-/// Refuses to write over any of `inputs`.
+/// Refuses to write over any of `recordings`, and is no more readable than they are.
 void write_export(const std::filesystem::path& path, std::string_view content,
-                  std::span<const std::filesystem::path> inputs);
+                  std::span<const std::filesystem::path> recordings, Audience audience = {});
 
 }  // namespace earful::desktop

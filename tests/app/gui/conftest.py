@@ -70,6 +70,7 @@ def talk(earful: Program) -> Path:
     transcript |= {
         "source": SAMPLE.name,
         "duration": 7,
+        "text": " ".join(SAMPLE_WORDS),
         "segments": segments,
         "gaps": [],
         "timing": "word",

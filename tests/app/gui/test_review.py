@@ -86,6 +86,42 @@ def test_saving_keeps_what_another_program_wrote(window, talk):
     assert talk.with_suffix(".json.bak").read_text() == "theirs"
 
 
+def test_saving_updates_the_other_formats_and_keeps_their_edits(window, talk, earful):
+    earful("export", talk, "-f", "txt,srt", "-o", ".")
+    talk.with_suffix(".srt").write_text("mine")
+    talk.chmod(0o600)
+    open_and_edit(window, talk)
+    window.keys("ctrl+s")
+    window.find(".*kept as talk.srt.bak.*")
+    assert [path.read_text() for path in talk.parent.glob("*.bak")] == ["mine"]
+    for path in (talk.with_suffix(".txt"), talk.with_suffix(".srt")):
+        assert ("laptop" in path.read_text(), path.stat().st_mode & 0o777) == (True, 0o600)
+
+
+def test_saving_updates_a_recordings_text(window, earful):
+    commits = [
+        {"type": "commit", "text": f" {text}", "start": at, "end": at + 1}
+        for at, text in enumerate(["My computer.", "Yes."])
+    ]
+    events = [event for commit in commits for event in (commit, commit | {"type": "end"})]
+    (earful.folder / "a.jsonl").write_text("".join(json.dumps(event) + "\n" for event in events))
+    (earful.folder / "a.txt").write_text("My computer.\nYes.\n")
+    open_and_edit(window, earful.folder / "a.jsonl")
+    window.keys("ctrl+s")
+    wait_until((earful.folder / "a.json").exists)
+    assert (earful.folder / "a.txt").read_text() == "My laptop. Yes.\n"
+    assert not list(earful.folder.glob("*.bak"))
+
+
+def test_an_edit_of_the_top_level_text_is_pointed_out_and_kept(window, talk):
+    talk.write_text(json.dumps(json.loads(talk.read_text()) | {"text": "my own words"}))
+    open_and_edit(window, talk)
+    window.find(".*top-level.*")
+    window.keys("ctrl+s")
+    window.find(".*kept as talk.json.bak.*")
+    assert "my own words" in talk.with_suffix(".json.bak").read_text()
+
+
 def test_restored_edits_wait_for_their_transcript_and_respect_its_changes(window, talk):
     open_and_edit(window, talk)
     log_out(window)
@@ -110,7 +146,7 @@ def test_removing_one_of_two_equal_lines_keeps_the_times_of_the_other(window, ta
     transcript["segments"] = [
         {"start": at, "end": at + 1, "text": "Thank you.", "words": []} for at in (1, 5)
     ]
-    talk.write_text(json.dumps(transcript))
+    talk.write_text(json.dumps(transcript | {"text": "Thank you. Thank you."}))
     window.start(talk)
     window.find("Transcript")
     window.keys("shift+Down", "Delete", "ctrl+s")
@@ -145,7 +181,7 @@ def test_a_clicked_word_is_heard(window, talk, shared, earful):
 def test_the_side_panel_asks_and_redacts(window, real_model, published, talk, earful):
     published("distilbert-squad")
     published("bert-ner")
-    talk.write_text(json.dumps(json.loads(talk.read_text()) | {"duration": 9.58}))  # The audio's.
+    talk.write_text(earful("transcribe", SAMPLE.name, "-m", "whisper-base", "-f", "json").out)
     window.start(talk)
     window.find("Transcript")
     replace_word(window, "computer", "farm in Portugal")
@@ -153,7 +189,7 @@ def test_the_side_panel_asks_and_redacts(window, real_model, published, talk, ea
     window.type("Where does everything run?")
     window.keys("Return")
     window.click(r"0:0\d .*farm in Portugal\n.*")
-    window.find("0:0[3-5] / .*")
+    window.find("0:0[5-8] / .*")
 
     window.click("Names and redaction", "page tab")
     window.click("Other words")

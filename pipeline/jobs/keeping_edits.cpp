@@ -1,0 +1,33 @@
+#include "pipeline/jobs/keeping_edits.h"
+
+#include "support/error.h"
+#include "support/fingerprint.h"
+
+namespace earful {
+namespace fs = std::filesystem;
+
+std::optional<fs::path> commit_keeping_edits(DraftFile& draft, const IsUnedited& is_unedited) {
+    std::optional<fs::path> kept;
+    if (std::error_code ignored;
+        draft.file().is_regular() && fs::is_regular_file(draft.path(), ignored)) {
+        const std::string old = fingerprint_of_contents(draft.path());
+        if (!is_unedited(old) && old != fingerprint_of_contents(draft.file().path()))
+            kept = set_aside(draft.path());
+    }
+    draft.commit();
+    return kept;
+}
+
+fs::path set_aside(const fs::path& path) {
+    std::error_code error;
+    fs::path kept = backup_path(path);
+    if (::rename(fs::canonical(path, error).c_str(), kept.c_str()) != 0) fail_to_write(kept);
+    return kept;
+}
+
+std::string set_aside_warning(const fs::path& path, const fs::path& kept) {
+    return fmt::format("{} held something else, or was edited; that is now {}", path.string(),
+                       kept.string());
+}
+
+}  // namespace earful

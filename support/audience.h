@@ -1,0 +1,28 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <optional>
+
+namespace earful {
+
+/// Who may read a file that is made from others: nobody who cannot read those. By default, whoever
+/// the umask allows.
+class Audience {
+public:
+    /// `source` is "-" for standard input. A pipe or a device says nothing of who may hear it.
+    static Audience of(const std::filesystem::path& source);
+    static Audience owner_only();
+
+    /// Those who are in both.
+    Audience operator&(const Audience& other) const;
+    /// The most permissions that a new file in `folder` may have.
+    mode_t mode_in(const std::filesystem::path& folder) const;
+
+private:
+    bool has_everyone_ = true;
+    std::optional<gid_t> group_;  ///< Without everyone.
+};
+
+}  // namespace earful
