@@ -37,8 +37,21 @@ std::span<const float> AudioReader::read() {
     cancellation_.throw_if_requested();
     for (Lane& lane : lanes_) lane.output.clear();
     while (lane(0).empty() && !ended_) advance();
+    if (kept_) silence_what_is_not_kept();
     position_ = produced();
     return lane(0);
+}
+
+void AudioReader::silence_what_is_not_kept() {
+    const Interval block{position_, produced()};
+    auto next = std::ranges::upper_bound(*kept_, block.start, {}, &Interval::end);
+    for (Samples done = block.start; done < block.end;) {
+        const Interval kept =
+            next == kept_->end() ? Interval{block.end, block.end} : overlap_of(*next++, block);
+        for (Lane& lane : lanes_)
+            std::fill_n(lane.output.begin() + (done - block.start), kept.start - done, 0.0F);
+        done = kept.end;
+    }
 }
 
 void AudioReader::advance() {

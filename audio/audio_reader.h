@@ -29,6 +29,9 @@ public:
     /// Call it first, on a reader with `DecoderOptions::exact`.
     void copy_to(SourceSpool& spool) { spool_ = &spool; }
 
+    /// Has `read` give silence everywhere else.
+    void keep_only(std::vector<Interval> times) { kept_ = joined_intervals(std::move(times)); }
+
     /// The first lane's next samples, valid until the next call. Empty only at the end.
     std::span<const float> read();
     /// One if the channels are mixed, or else as many as the source starts with.
@@ -57,6 +60,7 @@ private:
     };
 
     void advance();
+    void silence_what_is_not_kept();
     void convert(const AudioBlock& block);
     void copy(const AudioBlock& block);
     /// Ends a stretch of unbroken audio of one format.
@@ -76,6 +80,7 @@ private:
     Samples position_ = 0;
     bool ended_ = false;
     std::vector<Interval> damage_;
+    std::optional<std::vector<Interval>> kept_;
 };
 
 }  // namespace earful

@@ -12,15 +12,9 @@ constexpr double beep_fade = 0.005;  ///< In seconds.
 
 /// In the source's frames, rounded outwards, in order and disjoint.
 std::vector<Interval> frames_of(std::vector<Interval> times, int rate) {
-    std::ranges::sort(times, {}, &Interval::start);
-    std::vector<Interval> frames;
-    for (const Interval time : times) {
-        const Interval own{time.start * rate / sample_rate,
-                           (time.end * rate + sample_rate - 1) / sample_rate};
-        if (frames.empty() || frames.back().end < own.start) frames.push_back(own);
-        frames.back().end = std::max(frames.back().end, own.end);
-    }
-    return frames;
+    for (Interval& time : times)
+        time = {time.start * rate / sample_rate, (time.end * rate + sample_rate - 1) / sample_rate};
+    return joined_intervals(std::move(times));
 }
 
 double beep_at(SourceFrame frame, Interval beep, double rate) {
@@ -34,10 +28,10 @@ double beep_at(SourceFrame frame, Interval beep, double rate) {
 
 }  // namespace
 
-CensoredAudio censor(const std::filesystem::path& source, std::vector<Interval> times, bool beeps,
-                     std::unique_ptr<DraftFile> draft, Container container, Observer& observer,
-                     const Cancellation& cancellation) {
-    AudioReader audio(source, observer, cancellation, {.exact = true});
+CensoredAudio censor(const std::filesystem::path& source, const std::string& track,
+                     std::vector<Interval> times, bool beeps, std::unique_ptr<DraftFile> draft,
+                     Container container, Observer& observer, const Cancellation& cancellation) {
+    AudioReader audio(source, observer, cancellation, {.track = track, .exact = true});
     const SoundFormat format = audio.source_format();
     SourceSpool spool(format, draft->path().parent_path());
     audio.copy_to(spool);

@@ -12,10 +12,10 @@ struct CensoredAudio {
     Samples length = 0;
 };
 
-/// Copies a file's first audio track exactly, without its tags, but for silence or a beep in place
-/// of `times`, which may overlap. Throws Error.
-CensoredAudio censor(const std::filesystem::path& source, std::vector<Interval> times, bool beeps,
-                     std::unique_ptr<DraftFile> draft, Container container, Observer& observer,
-                     const Cancellation& cancellation);
+/// Copies one of a file's audio tracks exactly, without its tags, but for silence or a beep in
+/// place of `times`, which may overlap. Throws Error.
+CensoredAudio censor(const std::filesystem::path& source, const std::string& track,
+                     std::vector<Interval> times, bool beeps, std::unique_ptr<DraftFile> draft,
+                     Container container, Observer& observer, const Cancellation& cancellation);
 
 }  // namespace earful

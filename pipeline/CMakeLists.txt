@@ -59,12 +59,17 @@ earful_library(
   segments/options.cpp
   segments/search.cpp
   spread_words.cpp
+  text/audio_redaction.cpp
   text/contacts.cpp
   text/document.cpp
+  text/hearing.cpp
   text/marks.cpp
+  text/monologue.cpp
   text/passages.cpp
   text/questions.cpp
+  text/redacted_copy.cpp
   text/redaction.cpp
+  text/share_folder.cpp
   text/wording.cpp
   transcript.cpp
   written_language.cpp

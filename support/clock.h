@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <vector>
 
 namespace earful {
 
@@ -34,6 +35,17 @@ struct Interval {
 inline Interval overlap_of(Interval time, Interval bounds) {
     return {std::clamp(time.start, bounds.start, bounds.end),
             std::clamp(time.end, bounds.start, bounds.end)};
+}
+
+/// In order, with those that meet made one.
+inline std::vector<Interval> joined_intervals(std::vector<Interval> times) {
+    std::ranges::sort(times, {}, &Interval::start);
+    std::vector<Interval> joined;
+    for (const Interval time : times) {
+        if (joined.empty() || joined.back().end < time.start) joined.push_back(time);
+        joined.back().end = std::max(joined.back().end, time.end);
+    }
+    return joined;
 }
 
 }  // namespace earful

@@ -60,6 +60,10 @@ Shard parse_shard(const std::string& text) {
     return shard;
 }
 
+void add_track(CLI::App& app, std::string& track) {
+    add_text(app, "--track", track, "TRACK", "An audio track's number from 1, or its language tag");
+}
+
 void add_batch(CLI::App& app, BatchOptions& options) {
     app.add_option("input", options.inputs, "Audio or video files, or folders; - is standard input")
         ->type_name("");
@@ -71,8 +75,7 @@ void add_batch(CLI::App& app, BatchOptions& options) {
            "Do only the Ith of N shares of the inputs")
         ->type_name("I/N");
     app.add_flag("--redo", options.redo, "Ignore what earlier runs did in DIR");
-    add_text(app, "--track", options.track, "TRACK",
-             "An audio track's number from 1, or its language tag");
+    add_track(app, options.track);
 }
 
 void add_count(CLI::App& app, const std::string& flag, std::size_t& value, int least, int most,
@@ -199,7 +202,7 @@ void describe(CLI::App& app, TranscribeCommand& command) {
 
 void describe(CLI::App& app, ExportCommand& command) {
     app.add_option("transcript", command.inputs,
-                   "JSON from transcribe, or events from live; - is standard input")
+                   "JSON, subtitles, or events from live; - is standard input")
         ->type_name("")
         ->required();
     add_output_folder(app, command.output_folder);
@@ -326,12 +329,13 @@ void describe(CLI::App& app, EncodeCommand& command) {
 void add_text_input(CLI::App& app, TextInputOptions& options, bool takes_many) {
     CLI::Option* inputs =
         app.add_option("transcript", options.inputs,
-                       "Our JSON, subtitles, plain text, or a recording; - is standard input")
+                       "JSON, subtitles, plain text, or a recording; - is standard input")
             ->type_name("")
             ->required();
     if (!takes_many) inputs->expected(1)->allow_extra_args(false);
     add_text(app, "--speech-model", options.transcriber.model, "MODEL",
              "Transcribes a recording, as transcribe's -m does");
+    add_track(app, options.track);
 }
 
 void add_labels(CLI::App& app, const std::string& flag, std::vector<std::string>& labels,
@@ -393,15 +397,18 @@ void describe(CLI::App& app, RedactCommand& command) {
         ->check(refuse_empty)
         ->required();
     add_formats(app, command.formats);
-    app.add_option("--audio", output.audio,
+    app.add_option("--audio", output.audio.recording,
                    "Also write this recording, silent where the text is redacted")
         ->type_name("FILE")
         ->check(refuse_empty);
-    app.add_flag("--beep", output.beeps, "A tone in place of that silence");
-    add_length(app, "--margin", output.margin, {.most = 10},
+    app.add_flag("--beep", output.audio.beeps, "A tone in place of that silence");
+    app.add_flag_callback(
+        "--no-listening", [&output] { output.audio.listens = false; },
+        "Take the transcript on trust, and do not check it against the recording");
+    add_length(app, "--margin", output.audio.margin, {.most = 10},
                "Silence this much more on either side [0.35]");
     add_choice(app, "--audio-format", "wav", "flac", "Of that audio", [&output](bool flac) {
-        output.container = flac ? Container::flac : Container::wav;
+        output.audio.container = flac ? Container::flac : Container::wav;
     });
     add_compute(app, command.compute);
 }

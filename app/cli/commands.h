@@ -13,7 +13,7 @@
 #include "pipeline/jobs/input_list.h"
 #include "pipeline/segments/options.h"
 #include "pipeline/text/questions.h"
-#include "pipeline/text/redaction.h"
+#include "pipeline/text/redacted_copy.h"
 #include "support/cancellation.h"
 
 // Each command's options, and the function that runs it and returns the exit status.
@@ -111,6 +111,7 @@ struct EncodeCommand {
 struct TextInputOptions {
     std::vector<std::string> inputs;
     TranscriberOptions transcriber;
+    std::string track;
 };
 
 struct AskCommand {

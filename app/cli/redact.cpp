@@ -39,12 +39,20 @@ RedactionOutput output_for(const Document& document, const RedactCommand& comman
                own == ".srt" || own == ".vtt") {
         output.formats = {own.substr(1)};
     }
-    if (output.audio.empty() && !is_text_input(document.source()) &&
+    AudioRedactionOptions& audio = output.audio;
+    audio.track = command.input.track;
+    audio.speech_model = command.input.transcriber.model;
+    audio.threads = command.compute.threads;
+    if (audio.recording.empty() && !is_text_input(document.source()) &&
         std::filesystem::is_regular_file(document.source()))
-        output.audio = document.source();
-    if (output.audio.empty() && output.beeps)
+        audio.recording = document.source();
+    if (audio.recording.empty() && audio.beeps)
         fail<UsageError>("--beep needs a recording; give --audio FILE");
     return output;
+}
+
+std::string count_of_places(std::size_t count) {
+    return count == 1 ? "1 place" : fmt::format("{} places", count);
 }
 
 }  // namespace
@@ -62,12 +70,16 @@ ExitStatus run(const RedactCommand& command, const Context& context) {
     Compute compute(command.compute.precision, command.compute.threads);
     const auto marks =
         find_marks(document, request, command.model, compute, console, context.cancellation);
-    const auto paths =
-        write_redaction(document, marks, request.terms, output, console, context.cancellation);
-    console.result(marks_as_text(document, marks));
-    console.notice(fmt::format(
-        "redacted {} in {}", marks.size() == 1 ? "1 place" : fmt::format("{} places", marks.size()),
-        join({paths.begin(), paths.end()}, ", ")));
+    const auto [paths, further] =
+        write_redaction(document, marks, request, output, console, context.cancellation);
+    console.result(marks_as_text(document, marks) + silences_as_text(further));
+    console.notice(fmt::format("redacted {} in {}", count_of_places(marks.size()),
+                               join({paths.begin(), paths.end()}, ", ")));
+    if (!further.empty())
+        console.notice(
+            fmt::format("the audio is also silent in {} that the transcript does not mark, such as "
+                        "speech that it lacks",
+                        count_of_places(further.size())));
     console.notice(
         "redaction can miss things, above all a name that was misheard; read and listen before you "
         "share");

@@ -23,9 +23,11 @@ std::vector<Document> read_inputs(const TextInputOptions& options, const Compute
             if (!transcriber)
                 transcriber.emplace(options.transcriber, compute.threads, context.console,
                                     context.cancellation);
-            documents.emplace_back(
-                transcriber->transcribe(path, {context.console.audio_progress(path, duration)}),
-                path);
+            SerialTranscriber::Hooks hooks;
+            hooks.progress = context.console.audio_progress(path, duration);
+            documents.emplace_back(transcriber->transcribe(path, std::move(hooks),
+                                                           {options.track, Channels::mixed, {}}),
+                                   path);
             context.console.clear_bar();
         } catch (const UsageError&) {
             throw;

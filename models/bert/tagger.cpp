@@ -92,6 +92,11 @@ public:
                                [this](auto window) { return tag(window); });
     }
 
+    // A cased vocabulary has "market" whole, and "Diane", but "diane" only in pieces.
+    bool is_ordinary(std::string_view lower_case_word) const override {
+        return tokenizer_.encode(lower_case_word).size() == 1;
+    }
+
 private:
     /// A word has its first token's tag, and an entity the mean probability of its words.
     Entities tag(std::span<const TokenisedWord> words) const {

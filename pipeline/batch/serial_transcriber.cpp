@@ -44,9 +44,11 @@ SerialTranscriber::Engine& SerialTranscriber::engine() {
     return engine_ ? *engine_ : engine_.emplace(*this);
 }
 
-Transcript SerialTranscriber::transcribe(const std::string& path, Hooks hooks) {
+Transcript SerialTranscriber::transcribe(const std::string& path, Hooks hooks, Part part) {
     Engine& own = engine();
-    auto audio = std::make_unique<AudioReader>(path, silent_, own.stop);
+    auto audio = std::make_unique<AudioReader>(path, silent_, own.stop,
+                                               DecoderOptions{.track = part.track}, part.channels);
+    if (!part.only.empty()) audio->keep_only(std::move(part.only));
     Outcome outcome;
     try {
         own.transcriber.add(std::move(audio), std::make_unique<Sink>(hooks, observer_, outcome),

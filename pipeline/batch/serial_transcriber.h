@@ -18,12 +18,19 @@ public:
         std::vector<WindowResult> kept{};
     };
 
+    /// What to hear of a file. Value-initialised, it is all of the main track, mixed.
+    struct Part {
+        std::string track;
+        Channels channels;
+        std::vector<Interval> only;  ///< Empty for all of it.
+    };
+
     /// `threads` is 0 for all cores. The references must outlive this object. Throws Error.
     SerialTranscriber(TranscriberOptions options, std::size_t threads, Observer& observer,
                       const Cancellation& cancellation);
 
     std::string identity() { return engine().transcriber.identity(); }
-    Transcript transcribe(const std::string& path, Hooks hooks);
+    Transcript transcribe(const std::string& path, Hooks hooks, Part part = {});
 
 private:
     struct Engine {

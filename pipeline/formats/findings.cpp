@@ -111,4 +111,13 @@ std::string marks_as_text(const Document& document, std::span<const Mark> marks)
     return text;
 }
 
+std::string silences_as_text(std::span<const FurtherSilence> silences) {
+    std::string text;
+    for (const FurtherSilence& silence : silences)
+        text +=
+            fmt::format("{:>7}  {:<13} {:<8} {}\n", clock_text(to_seconds(silence.time.start)),
+                        silence.label, name_of(Mark::Cause::listening), single_line(silence.heard));
+    return text;
+}
+
 }  // namespace earful

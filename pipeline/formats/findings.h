@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pipeline/text/audio_redaction.h"
 #include "pipeline/text/marks.h"
 #include "pipeline/text/questions.h"
 
@@ -18,5 +19,6 @@ std::string entities_as_json(const Document& document, const EntityRequest& requ
 
 /// It shows the words that were redacted.
 std::string marks_as_text(const Document& document, std::span<const Mark> marks);
+std::string silences_as_text(std::span<const FurtherSilence> silences);
 
 }  // namespace earful

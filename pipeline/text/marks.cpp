@@ -4,6 +4,7 @@
 #include <set>
 
 #include "pipeline/text/contacts.h"
+#include "pipeline/text/monologue.h"
 #include "pipeline/text/wording.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -92,7 +93,8 @@ void add_mentions(Phrases& phrases, std::string_view name, const std::string& la
             form.size() > 1 &&
             !is_one_of(
                 form,
-                " mr mrs ms miss dr doctor speaker sir prof professor saint st the of de van von "))
+                " mr mrs ms miss dr doctor speaker sir prof professor saint st the of de van von "
+                "she her he him his they them sheher hehim theythem iphone ipad "))
             phrases.add(part, label, Cause::mention);
     }
 }
@@ -113,10 +115,25 @@ std::vector<Mark> merged(std::vector<Mark> marks) {
     return kept;
 }
 
+/// They may overlap. The model leans on capitals, so text without them is given some.
+std::vector<Entity> entities_in(std::string_view text, const EntityFinder& finder,
+                                const EntityRequest& request, const Cancellation& cancellation) {
+    if (!lacks_telling_capitals(text)) return finder.find(text, cancellation).entities;
+    const auto is_rare = [&](std::string_view word) { return !finder.is_ordinary(word); };
+    std::vector<Entity> found = finder.find(with_capitals(text, is_rare), cancellation).entities;
+    // People are also called Mark and Rose. Places and firms would be found everywhere this way.
+    const std::string titled = with_capitals(text, [](std::string_view) { return true; });
+    std::ranges::copy_if(
+        finder.find(titled, cancellation).entities, std::back_inserter(found),
+        [&](const Entity& one) { return means_people(request.labels[one.label]); });
+    return found;
+}
+
 }  // namespace
 
 std::string_view name_of(Cause cause) {
-    constexpr std::array<std::string_view, 4> names{"pattern", "model", "term", "mention"};
+    constexpr std::array<std::string_view, 5> names{"pattern", "model", "term", "mention",
+                                                    "listening"};
     return names.at(static_cast<std::size_t>(cause));
 }
 
@@ -163,26 +180,37 @@ std::vector<Mark> marks_for(const Document& document, const RedactionRequest& re
         for (const std::string& speaker : document.named_speakers())
             add_mentions(phrases, valid_utf8(speaker), shouted(*people));
     }
-    phrases.mark(text, marks);
-    if (request.keeps_contacts) return merged(std::move(marks));
-    for (const TextSpan span : phone_numbers_in(text))
-        marks.push_back({span, "PHONE", Cause::pattern});
-    for (const TextSpan span : email_addresses_in(text))
-        marks.push_back({span, "EMAIL", Cause::pattern});
+    const auto search = [&](std::string_view part) {
+        std::vector<Mark> found;
+        phrases.mark(part, found);
+        if (request.keeps_contacts) return found;
+        for (const TextSpan span : phone_numbers_in(part))
+            found.push_back({span, "PHONE", Cause::pattern});
+        for (const TextSpan span : email_addresses_in(part))
+            found.push_back({span, "EMAIL", Cause::pattern});
+        return found;
+    };
+    std::ranges::move(search(text), std::back_inserter(marks));
+    for (const Monologue& monologue : interrupted_speech(document)) {
+        for (const Mark& mark : search(monologue.text)) {
+            for (const TextSpan span : monologue.in_document(mark.span))
+                marks.push_back({span, mark.label, mark.cause});
+        }
+    }
     return merged(std::move(marks));
 }
 
 std::vector<Mark> find_marks(const Document& document, const RedactionRequest& request,
                              const std::string& model, Compute& compute, Observer& observer,
                              const Cancellation& cancellation) {
-    Entities found;
+    std::vector<Entity> found;
     if (!request.entities.labels.empty()) {
         const auto finder =
             load_entity_finder(model, request.entities, compute, observer, cancellation);
         warn_unless_english(document, observer);
-        found = finder->find(document.text(), cancellation);
+        found = entities_in(document.text(), *finder, request.entities, cancellation);
     }
-    std::vector<Mark> marks = marks_for(document, request, found.entities);
+    std::vector<Mark> marks = marks_for(document, request, found);
     std::set<std::string> forms;
     for (const Mark& mark : marks) forms.insert(bare_form(mark.span.in(document.text())));
     for (const std::string& term : request.terms) {
@@ -193,6 +221,22 @@ std::vector<Mark> find_marks(const Document& document, const RedactionRequest& r
                 "\"{}\" is not in the transcript; it may be spelt another way there", term));
     }
     return marks;
+}
+
+RedactionRequest secrets_of(const Document& document, std::span<const Mark> marks,
+                            const RedactionRequest& request) {
+    std::set<std::string> phrases = document.named_speakers();
+    // Those of an earlier redaction, or of a program that only numbers them.
+    std::erase_if(phrases,
+                  [](const std::string& name) { return bare_form(name).starts_with("speaker"); });
+    phrases.insert(request.terms.begin(), request.terms.end());
+    for (const Mark& mark : marks) phrases.emplace(mark.span.in(document.text()));
+    std::erase_if(phrases, [&](const std::string& phrase) {
+        // A name such as Will would match every "will".
+        const std::string form = bare_form(phrase);
+        return form.size() < 2 || phrase.size() > longest_term || is_common_word(form);
+    });
+    return {{}, {phrases.begin(), phrases.end()}, request.keeps_contacts};
 }
 
 bool gives_away(std::string_view name, const Document& document, std::span<const Mark> marks,

@@ -9,7 +9,7 @@ namespace earful {
 
 /// Something to redact.
 struct Mark {
-    enum class Cause : std::uint8_t { pattern, model, term, mention };
+    enum class Cause : std::uint8_t { pattern, model, term, mention, listening };
 
     TextSpan span;
     std::string label;  ///< As it will stand, without its brackets.
@@ -39,6 +39,10 @@ std::vector<Mark> marks_for(const Document& document, const RedactionRequest& re
 std::vector<Mark> find_marks(const Document& document, const RedactionRequest& request,
                              const std::string& model, Compute& compute, Observer& observer,
                              const Cancellation& cancellation);
+
+/// The request's terms, what is marked and the speakers' names, as a request that runs no model.
+RedactionRequest secrets_of(const Document& document, std::span<const Mark> marks,
+                            const RedactionRequest& request);
 
 /// Whether `name`, such as a file's, holds a term or any word that is marked.
 bool gives_away(std::string_view name, const Document& document, std::span<const Mark> marks,

@@ -1,26 +1,17 @@
 #include "pipeline/text/redaction.h"
 
+#include <fmt/format.h>
+
+#include <filesystem>
 #include <map>
 
-#include "audio/censor.h"
-#include "pipeline/formats/cells.h"
-#include "pipeline/formats/json.h"
-#include "pipeline/formats/transcript_formats.h"
-#include "pipeline/text/passages.h"
-#include "support/error.h"
-#include "support/fingerprint.h"
 #include "support/text.h"
 
 namespace earful {
-namespace fs = std::filesystem;
 namespace {
 
 /// Models end a drawn-out word early, and leave the rest of it in the pause.
 constexpr Samples most_of_a_pause = milliseconds(400);
-/// Encoders pad audio, and the last subtitle may outstay it.
-constexpr Samples duration_slack = milliseconds(2000);
-constexpr std::string_view review_ending = ".review.tsv";
-constexpr const char* made_up_stem = "redacted-";
 
 /// A mark's label stands where it begins within `whole`, and nothing stands for the rest of it.
 std::string redacted_within(std::string_view text, std::span<const Mark> marks, TextSpan part,
@@ -62,86 +53,26 @@ void redact_segment(Transcript::Segment& segment, TextSpan span, std::string_vie
     segment.words = std::move(words);
 }
 
-/// It shows what is left around each mark, and never what was there.
-std::string review_list(const Document& document, std::span<const Mark> marks,
-                        std::span<const Interval> silenced) {
-    std::string table = "start\tend\tlabel\tfound_by\tcontext\n";
-    for (std::size_t index = 0; index < marks.size(); ++index) {
-        const Mark& mark = marks[index];
-        table += silenced.empty() ? "\t"
-                                  : json_seconds(silenced[index].start) + '\t' +
-                                        json_seconds(silenced[index].end);
-        table += fmt::format(
-            "\t{}\t{}\t{}\n", tsv_cell(mark.label), name_of(mark.cause),
-            tsv_cell(redacted_text(document, marks, sentences_around(document.text(), mark.span))));
+/// A speaker's segments that a mark runs across become one, so that its label stands once.
+std::vector<std::pair<Transcript::Segment, TextSpan>> joined_by_marks(const Document& document,
+                                                                      std::span<const Mark> marks) {
+    std::vector<std::pair<Transcript::Segment, TextSpan>> joined;
+    for (std::size_t index = 0; const Transcript::Segment& next : document.transcript()->segments) {
+        const TextSpan span = document.span_of_segment(index++);
+        const auto mark = std::ranges::partition_point(
+            marks, [&](const Mark& one) { return one.span.to <= span.from; });
+        if (joined.empty() || mark == marks.end() || mark->span.from >= span.from ||
+            joined.back().first.speaker != next.speaker ||
+            joined.back().first.words.empty() != next.words.empty()) {
+            joined.emplace_back(next, span);
+            continue;
+        }
+        auto& [segment, whole] = joined.back();
+        whole.to = span.to;
+        segment.time.end = std::max(segment.time.end, next.time.end);
+        segment.words.insert(segment.words.end(), next.words.begin(), next.words.end());
     }
-    return table;
-}
-
-void refuse_to_replace(const fs::path& path, bool is_ours, std::span<const fs::path> originals) {
-    std::error_code ignored;
-    for (const fs::path& original : originals) {
-        if (fs::equivalent(path, original, ignored))
-            fail<UsageError>("{} is an original; choose another folder", path.string());
-    }
-    if (!is_ours && fs::exists(path, ignored))
-        fail("{} is there already, and no earlier redaction wrote it; choose another folder",
-             path.string());
-}
-
-void warn_of_leftovers(const fs::path& prefix, const std::vector<fs::path>& written,
-                       Observer& observer) {
-    std::vector<std::string> extensions{extension_of(Container::wav),
-                                        extension_of(Container::flac)};
-    for (const TranscriptFormat& format : transcript_formats())
-        extensions.emplace_back(format.name);
-    for (const std::string& extension : extensions) {
-        const fs::path path = prefix.string() + '.' + extension;
-        if (std::error_code ignored;
-            fs::exists(path, ignored) && std::ranges::count(written, path) == 0)
-            observer.warning(
-                path.string() +
-                " is not from this run, and may still hold what was redacted; do not share it");
-    }
-}
-
-/// Redacting more changes a made-up name, so the last attempt is not replaced.
-void warn_of_earlier_attempts(const fs::path& review, const std::string& plain_stem,
-                              Observer& observer) {
-    std::error_code ignored;
-    for (const auto& entry : fs::directory_iterator(review.parent_path(), ignored)) {
-        const std::string name = entry.path().filename();
-        if (!name.ends_with(review_ending) || name == review.filename()) continue;
-        const std::string stem = name.substr(0, name.size() - review_ending.size());
-        if (stem == plain_stem || stem.starts_with(made_up_stem))
-            return observer.warning(
-                fmt::format("the folder also holds {}.* from an earlier run; if that was of this "
-                            "input, it may still hold what was redacted, so do not share it",
-                            stem));
-    }
-}
-
-std::unique_ptr<DraftFile> redacted_audio(const Document& document, std::vector<Interval> silenced,
-                                          const fs::path& path, const RedactionOutput& output,
-                                          Observer& observer, const Cancellation& cancellation) {
-    auto [draft, length] = censor(output.audio, std::move(silenced), output.beeps,
-                                  std::make_unique<DraftFile>(path, Audience()), output.container,
-                                  observer, cancellation);
-    // Subtitles, and other programs' JSON, tell only when the last words end.
-    const Transcript& transcript = *document.transcript();
-    const Samples stated = transcript.duration;
-    if (length < stated - duration_slack ||
-        (!transcript.gate.empty() && !document.source().ends_with(".jsonl") &&
-         length > stated + duration_slack)) {
-        fail("{} lasts {}, and the transcript {}; give the recording that was transcribed",
-             output.audio.string(), clock_text(to_seconds(length)), clock_text(to_seconds(stated)));
-    }
-    if (!transcript.gaps.empty())
-        observer.warning(
-            fmt::format("speech from {} has no text, so nothing in it is redacted; listen to the "
-                        "transcript's gaps",
-                        clock_text(to_seconds(transcript.gaps.front().time.start))));
-    return std::move(draft);
+    return joined;
 }
 
 }  // namespace
@@ -154,16 +85,19 @@ Transcript redacted_transcript(const Document& document, std::span<const Mark> m
                                const std::string& source) {
     Transcript transcript = *document.transcript();
     transcript.source = source;
-    transcript.model = fs::path(transcript.model).filename();
+    if (!source.empty()) transcript.track = 1;
+    transcript.model = std::filesystem::path(transcript.model).filename();
     std::map<std::string, std::size_t> speakers;
     const auto hide = [&](std::string& speaker) {
         if (is_named_speaker(speaker))
             speaker = fmt::format("speaker {}",
                                   speakers.emplace(speaker, speakers.size() + 1).first->second);
     };
-    for (std::size_t index = 0; Transcript::Segment & segment : transcript.segments) {
-        redact_segment(segment, document.span_of_segment(index++), document.text(), marks);
+    transcript.segments.clear();
+    for (auto& [segment, span] : joined_by_marks(document, marks)) {
+        redact_segment(segment, span, document.text(), marks);
         hide(segment.speaker);
+        transcript.segments.push_back(std::move(segment));
     }
     for (Transcript::Gap& gap : transcript.gaps) hide(gap.speaker);
     return transcript;
@@ -181,66 +115,6 @@ std::vector<Interval> times_to_silence(const Document& document, std::span<const
         times.push_back({std::max<Samples>(0, wide.start - margin), wide.end + margin});
     }
     return times;
-}
-
-void check_redaction_output(const Document& document, const RedactionOutput& output) {
-    if (document.transcript() == nullptr &&
-        (!output.audio.empty() || output.formats != std::vector<std::string>{"txt"}))
-        fail<UsageError>("{} has no times, so it can only become txt; give JSON or subtitles",
-                         document.source());
-    check_folder_writable(output.folder);
-    if (Observer silent; !output.audio.empty()) {
-        const AudioReader audio(output.audio, silent, Cancellation::never(), {.exact = true});
-        SoundWriter::check(output.container, audio.source_format(), output.audio);
-    }
-}
-
-std::vector<fs::path> write_redaction(const Document& document, std::span<const Mark> marks,
-                                      std::span<const std::string> terms,
-                                      const RedactionOutput& output, Observer& observer,
-                                      const Cancellation& cancellation) {
-    const std::string plain_stem =
-        document.source() == "-" ? "stdin" : fs::path(document.source()).stem().string();
-    std::string stem = plain_stem;
-    if (gives_away(stem, document, marks, terms))
-        stem = made_up_stem +
-               fingerprint_of(redacted_text(document, marks, {0, document.text().size()}))
-                   .substr(0, 6);
-    const std::string prefix = output.folder / stem;
-    const fs::path review = prefix + std::string(review_ending);
-    const fs::path audio =
-        output.audio.empty() ? "" : prefix + '.' + extension_of(output.container);
-    std::vector<fs::path> paths;
-    paths.reserve(output.formats.size() + 2);
-    for (const std::string& format : output.formats)
-        paths.emplace_back(fmt::format("{}.{}", prefix, format));
-    if (!audio.empty()) paths.push_back(audio);
-    std::error_code ignored;
-    for (const fs::path& path : paths)
-        refuse_to_replace(path, fs::exists(review, ignored),
-                          std::array{fs::path(document.source()), output.audio});
-
-    create_folder(output.folder);
-    const std::vector<Interval> silenced = times_to_silence(document, marks, output.margin);
-    const auto sound =
-        audio.empty() ? nullptr
-                      : redacted_audio(document, silenced, audio, output, observer, cancellation);
-    write_file_atomically(review, review_list(document, marks, silenced), {});
-    if (sound) sound->commit();
-    if (document.transcript() == nullptr) {
-        write_file_atomically(paths.front(),
-                              redacted_text(document, marks, {0, document.text().size()}), {});
-    } else {
-        const Transcript transcript = redacted_transcript(document, marks, audio.filename());
-        for (std::size_t index = 0; index < output.formats.size(); ++index)
-            write_file_atomically(
-                paths[index],
-                find_transcript_format(output.formats[index]).write(transcript, output.cues), {});
-    }
-    warn_of_leftovers(prefix, paths, observer);
-    if (stem != plain_stem) warn_of_earlier_attempts(review, plain_stem, observer);
-    paths.push_back(review);
-    return paths;
 }
 
 }  // namespace earful

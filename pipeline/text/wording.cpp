@@ -33,4 +33,33 @@ bool is_common_word(const std::string& form) {
     return common.contains(form);
 }
 
+bool is_filler(const std::string& form) {
+    static const Pattern filler("^(?:u+[hm]+|[aeo]h+|erm?|m*h*m+|huh|yeah|yep|ok|okay)$");
+    return filler.is_in(form);
+}
+
+bool lacks_telling_capitals(std::string_view text) {
+    static const Pattern sentence(R"((?:^|[.?!]["”]?\s)\s*\p{Lu}(?:\p{Ll}|['’ ]\p{Ll}))");
+    constexpr std::size_t most_bytes_a_sentence = 300;
+    return text.size() > most_bytes_a_sentence * sentence.find_all(text).size();
+}
+
+std::string with_capitals(std::string_view text,
+                          const std::function<bool(std::string_view)>& may_be_name) {
+    static const Pattern word(R"((?<![\p{L}\p{N}'’])[A-Za-z]\p{L}*+)");
+    const auto is_small = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+    const auto is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
+    std::string restored =
+        std::ranges::count_if(text, is_capital) > std::ranges::count_if(text, is_small)
+            ? ascii_lowercase(text)
+            : std::string(text);
+    for (const TextSpan span : word.find_all(text)) {
+        const std::string form(span.in(restored));
+        if (is_small(form[0]) &&
+            (form == "i" || (!is_common_word(form) && !is_filler(form) && may_be_name(form))))
+            restored[span.from] = static_cast<char>(form[0] - 'a' + 'A');
+    }
+    return restored;
+}
+
 }  // namespace earful

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -18,5 +19,16 @@ std::vector<PlainWord> plain_words(std::string_view text);
 
 /// Whether it is one of English's function words or fillers.
 bool is_common_word(const std::string& form);
+
+/// Whether it is a sound of hesitation or assent, such as "um" or "mhm".
+bool is_filler(const std::string& form);
+
+/// Whether it is all in capitals, or has no sentences, as in broadcast and automatic captions.
+bool lacks_telling_capitals(std::string_view text);
+
+/// With a capital on each word that is not common and that `may_be_name`, which is asked in lower
+/// case. Every byte keeps its place.
+std::string with_capitals(std::string_view text,
+                          const std::function<bool(std::string_view)>& may_be_name);
 
 }  // namespace earful

@@ -228,6 +228,7 @@ def test_nothing_redacted_survives_and_the_rest_is_exact(earful, beep):
         "out",
         "-f",
         "json,srt",
+        "--no-listening",
         *beep,
     )
     assert "can miss things" in result.err
@@ -248,7 +249,7 @@ def test_nothing_redacted_survives_and_the_rest_is_exact(earful, beep):
 
     (form, before), (new_form, after) = frames(audio), frames(written[".wav"])
     assert new_form == form
-    # The second segment's words do not spell its text, so all of it goes, with part of each pause.
+    # "for Ms Smith." was typed over a word from 7 to 8 s, and "Smith." has the last 7/14 of that.
     edges = [round(seconds * 44100) * 2 for seconds in (1.15, 2.85, 7.15, 8.75)]
     for start, end in ((0, edges[0]), edges[1:3], (edges[3], None)):
         assert after[start:end] == before[start:end]
@@ -259,30 +260,9 @@ def test_nothing_redacted_survives_and_the_rest_is_exact(earful, beep):
         )  # Ten turns of the tone.
 
 
-def test_a_less_redacted_attempt_is_warned_of(earful):
-    (earful.folder / "Ann.txt").write_text("Ann met Bob on 555 0123.")
-    assert "earlier run" not in earful("redact", "Ann.txt", "--terms", "Ann", "-o", "o").err
-    again = earful("redact", "Ann.txt", "--terms", "Ann,Bob", "--keep-contacts", "-o", "o")
-    assert "earlier run" in again.err
-    assert ("Bob" in again.out, "555" in again.out) == (True, False)
-
-
-def test_redaction_replaces_only_its_own_files(earful):
-    shutil.copy(SUBTITLES / "talk.json", earful.folder)
-    redact = ("redact", "talk.json", "--terms", "Hello", "-o")
-    earful(*redact, ".").assert_one_error(2, "original")
-    (earful.folder / "theirs").mkdir()
-    (earful.folder / "theirs" / "talk.json").write_text("kept")
-    earful(*redact, "theirs").assert_one_error(1, "already")
-
-    assert earful(*redact, "out", "--audio", SAMPLE).status == 0
-    again = earful(*redact, "out", "--terms", "absent")
-    assert (
-        again.status,
-        "talk.wav is not from this run" in again.err,
-        '"absent" is not in' in again.err,
-    ) == (0, True, True)
-    earful(*redact, "other", "--audio", MODELS.parent / "clip.wav").assert_one_error(
-        1, "was transcribed"
-    )
-    assert not list((earful.folder / "other").iterdir())
+def test_a_recording_of_another_length_is_refused_even_on_trust(earful):
+    redact = ("redact", SUBTITLES / "talk.json", "--terms", "Hello,absent", "-o", "out")
+    result = earful(*redact, "--audio", MODELS.parent / "clip.wav", "--no-listening")
+    assert (result.status, "does not fit" in result.err) == (1, True)
+    assert '"absent" is not in' in result.err
+    assert not list((earful.folder / "out").iterdir())

@@ -9,7 +9,7 @@
 #include "app/desktop/widgets/dialogs.h"
 #include "models/hub/catalogue.h"
 #include "models/text/text_models.h"
-#include "pipeline/text/redaction.h"
+#include "pipeline/text/redacted_copy.h"
 
 namespace earful::desktop {
 
@@ -89,22 +89,28 @@ void NamesTab::redact(const std::filesystem::path& folder) {
         if (results().item(row)->checkState() == Qt::Checked)
             ticked.push_back(marks_.at(static_cast<std::size_t>(row)));
     }
-    run("Writing…",
-        [this, now = subject(), ticked, terms = listed_terms_, folder, beeps = beeps_->isChecked()](
-            Observer& observer, const Cancellation& cancellation) {
-            RedactionOutput output{.folder = folder, .formats = {"json", "txt"}, .beeps = beeps};
-            if (now.tracks.size() == 1) output.audio = now.tracks.front();
-            if (output.audio.empty())
-                observer.warning(now.tracks.empty()
-                                     ? "the recording was not found, so only the text is redacted"
-                                     : "a recording of two sources has only its text redacted");
-            check_redaction_output(*now.document, output);
-            write_redaction(*now.document, ticked, terms, output, observer, cancellation);
-            return [this, folder] {
-                tell("The redacted copy is in " + short_text_of(folder) +
-                     ". Read it and listen before you share it.");
-            };
-        });
+    run("Listening and writing…", [this, now = subject(), ticked, terms = listed_terms_, folder,
+                                   beeps = beeps_->isChecked()](Observer& observer,
+                                                                const Cancellation& cancellation) {
+        RedactionOutput output{
+            .folder = folder, .formats = {"json", "txt"}, .audio = {.beeps = beeps}};
+        if (now.tracks.size() == 1) output.audio.recording = now.tracks.front();
+        if (output.audio.recording.empty())
+            observer.warning(now.tracks.empty()
+                                 ? "the recording was not found, so only the text is redacted"
+                                 : "a recording of two sources has only its text redacted");
+        check_redaction_output(*now.document, output);
+        const auto further = std::ssize(
+            write_redaction(*now.document, ticked, {{}, terms}, output, observer, cancellation)
+                .further);
+        return [this, folder, further] {
+            tell("The redacted copy is in " + short_text_of(folder) +
+                 (further > 0
+                      ? ", with " + count_of(further, "more place") + " silenced after listening"
+                      : QString()) +
+                 ". Read it and listen before you share it.");
+        };
+    });
 }
 
 }  // namespace earful::desktop

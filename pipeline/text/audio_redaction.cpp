@@ -1,0 +1,246 @@
+#include "pipeline/text/audio_redaction.h"
+
+#include "audio/censor.h"
+#include "models/store.h"
+#include "pipeline/batch/serial_transcriber.h"
+#include "pipeline/text/hearing.h"
+#include "pipeline/text/redaction.h"
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+/// Encoders pad audio, and the last subtitle may outstay it.
+constexpr Samples duration_slack = milliseconds(2000);
+/// On either side of a silence, enough for a recogniser to make out what is left of a word.
+constexpr Samples context = milliseconds(3000);
+constexpr Samples beside = milliseconds(400);
+constexpr int most_checks = 4;
+
+/// The transcript's own model hears just what it heard before, and needs no download.
+TranscriberOptions listening_options(const Transcript& transcript, const std::string& typed_model) {
+    TranscriberOptions options;
+    options.model = typed_model;
+    options.translate = transcript.task == Task::translate;
+    if (!typed_model.empty()) return options;
+    const CatalogueEntry* own = find_in_catalogue(transcript.model);
+    if (own != nullptr && own->role == Role::recogniser && own->capabilities.times_words &&
+        is_on_this_machine(*own))
+        options.model = own->name;
+    const auto& known =
+        find_in_catalogue(options.model.empty() ? default_recognisers(Use::files).back()
+                                                : options.model)
+            ->capabilities.languages;
+    const auto is_in_it = [&](const Transcript::Segment& segment) {
+        return segment.language.empty() || segment.language == transcript.language;
+    };
+    if (std::ranges::binary_search(known, transcript.language) &&
+        std::ranges::all_of(transcript.segments, is_in_it))
+        options.language = transcript.language;
+    return options;
+}
+
+/// A recogniser's doubts are about a transcript that nobody asked for, and end as silence anyway.
+class DownloadsOnly final : public Observer {
+public:
+    explicit DownloadsOnly(Observer& observer) : observer_(observer) {}
+    void download_progress(std::string_view file, std::uint64_t received,
+                           std::uint64_t total) override {
+        observer_.download_progress(file, received, total);
+    }
+
+private:
+    Observer& observer_;
+};
+
+class AudioRedaction {
+public:
+    AudioRedaction(const Document& document, std::span<const Mark> marks,
+                   const RedactionRequest& secrets, const AudioRedactionOptions& options,
+                   Observer& observer, const Cancellation& cancellation)
+        : document_(document),
+          transcript_(*document.transcript()),
+          marks_(marks),
+          secrets_(secrets),
+          options_(options),
+          observer_(observer),
+          cancellation_(cancellation),
+          silenced_(joined_intervals(times_to_silence(document, marks, options.margin))) {}
+
+    RedactedAudio run(const std::function<std::unique_ptr<DraftFile>()>& open_draft) {
+        const std::string track = options_.listens ? listen_for_track() : track_on_trust();
+        add_gaps(speech_gaps(transcript_));
+        std::vector<Interval> unchecked = silenced_;
+        for (int check = 0; check < most_checks; ++check) {
+            auto [draft, length] =
+                censor(options_.recording, track, silenced_, options_.beeps, open_draft(),
+                       options_.container, observer_, cancellation_);
+            check_length(length);
+            if (options_.listens && !unchecked.empty())
+                unchecked = listen_again(draft->file().path(), unchecked, check);
+            if (!options_.listens || unchecked.empty())
+                return {std::move(draft), std::move(further_)};
+        }
+        fail("what was redacted can still be heard near {} in {}; give a wider --margin",
+             clock_text(to_seconds(unchecked.front().start)), options_.recording.string());
+    }
+
+private:
+    /// The likeliest first.
+    std::vector<std::string> tracks_to_try() const {
+        if (!options_.track.empty()) return {options_.track};
+        const Track main = AudioDecoder(options_.recording, cancellation_).track();
+        const bool is_known = transcript_.track > 0 && transcript_.track <= main.count;
+        const std::size_t first = is_known ? transcript_.track : main.number;
+        std::vector<std::string> tracks{std::to_string(first)};
+        for (std::size_t number = 1; number <= main.count; ++number) {
+            if (number != first) tracks.push_back(std::to_string(number));
+        }
+        return tracks;
+    }
+
+    std::string track_on_trust() const {
+        const std::vector<std::string> tracks = tracks_to_try();
+        if (tracks.size() > 1 && tracks.front() != std::to_string(transcript_.track))
+            fail("{} has {} tracks, and the transcript does not say which is its own; give --track",
+                 options_.recording.string(), tracks.size());
+        observer_.warning(
+            "nothing listened to the recording, so only what the transcript marks is silent");
+        return tracks.front();
+    }
+
+    std::string listen_for_track() {
+        const std::vector<std::string> tracks = tracks_to_try();
+        // A transcript that has just been made of it has nothing to be compared with.
+        if (std::error_code ignored;
+            std::filesystem::equivalent(document_.source(), options_.recording, ignored))
+            return tracks.front();
+        for (const std::string& track : tracks) {
+            const Document heard = listen(options_.recording, track, {});
+            const Hearing hearing = compare_hearing(document_, marks_, heard, secrets_);
+            if (&track == &tracks.back()) check_length(heard.transcript()->duration);
+            if (!hearing.fits) continue;
+            add_marks(heard, hearing.marks, options_.margin);
+            add_gaps(hearing.gaps);
+            return track;
+        }
+        fail(
+            "{} does not fit {}: its words are not spoken at its times; give the recording that "
+            "was transcribed, or a --speech-model that knows its language",
+            options_.recording.string(), document_.source());
+    }
+
+    /// Returns the places that had to be silenced further.
+    std::vector<Interval> listen_again(const std::string& path, std::vector<Interval> places,
+                                       int check) {
+        for (Interval& place : places) place = {place.start - context, place.end + context};
+        const Document heard = listen(path, "", std::move(places));
+        const auto is_beside_silence = [&](Interval time) {
+            return is_touched({time.start - beside, time.end + beside});
+        };
+        std::vector<Mark> left = remains_of(secrets_, heard, is_beside_silence);
+        // Later checks would find the neighbours that the wider silences clip, without end.
+        if (check == 0)
+            std::ranges::move(strays_in(document_, marks_, heard, is_beside_silence),
+                              std::back_inserter(left));
+        // The recogniser's times are what left them audible, so each check reaches further.
+        return add_marks(heard, left, options_.margin + (check + 1) * beside);
+    }
+
+    Document listen(const std::string& path, const std::string& track, std::vector<Interval> only) {
+        if (!listener_)
+            listener_.emplace(listening_options(transcript_, options_.speech_model),
+                              options_.threads, downloads_, cancellation_);
+        const Channels channels =
+            transcript_.has_split_channels ? Channels::split : Channels::mixed;
+        return {listener_->transcribe(path, {}, {track, channels, std::move(only)}), path};
+    }
+
+    // Subtitles, and other programs' JSON, tell only when the last words end.
+    void check_length(Samples length) const {
+        const bool is_exact = !transcript_.gate.empty() && !document_.source().ends_with(".jsonl");
+        const Samples stated = transcript_.duration;
+        if (length < stated - duration_slack || (is_exact && length > stated + duration_slack)) {
+            fail(
+                "{} does not fit {}: it lasts {}, and not {}; give the recording that was "
+                "transcribed",
+                options_.recording.string(), document_.source(), clock_text(to_seconds(length)),
+                clock_text(to_seconds(stated)));
+        }
+    }
+
+    /// Returns the times of those that were not silent already.
+    std::vector<Interval> add_marks(const Document& heard, std::span<const Mark> marks,
+                                    Samples margin) {
+        const std::vector<Interval> times = times_to_silence(heard, marks, margin);
+        std::vector<Interval> added;
+        for (std::size_t index = 0; index < marks.size(); ++index) {
+            if (is_silent(times[index])) continue;
+            added.push_back(times[index]);
+            further_.push_back({times[index], marks[index].label,
+                                std::string(marks[index].span.in(heard.text()))});
+        }
+        silence(added);
+        return added;
+    }
+
+    void add_gaps(std::vector<Interval> gaps) {
+        std::erase_if(gaps, [&](Interval gap) { return is_silent(gap); });
+        for (Interval& gap : gaps) {
+            gap = {std::max<Samples>(0, gap.start - options_.margin), gap.end + options_.margin};
+            further_.push_back({gap, untranscribed_label, ""});
+        }
+        silence(gaps);
+    }
+
+    void silence(const std::vector<Interval>& times) {
+        silenced_.insert(silenced_.end(), times.begin(), times.end());
+        silenced_ = joined_intervals(std::move(silenced_));
+    }
+
+    std::vector<Interval>::const_iterator first_ending_after(Samples position) const {
+        return std::ranges::lower_bound(silenced_, position, {}, &Interval::end);
+    }
+    bool is_silent(Interval time) const {
+        const auto around = first_ending_after(time.end);
+        return around != silenced_.end() && around->start <= time.start;
+    }
+    bool is_touched(Interval time) const {
+        const auto next = first_ending_after(time.start);
+        return next != silenced_.end() && next->start <= time.end;
+    }
+
+    const Document& document_;
+    const Transcript& transcript_;
+    std::span<const Mark> marks_;
+    const RedactionRequest& secrets_;
+    const AudioRedactionOptions& options_;
+    Observer& observer_;
+    const Cancellation& cancellation_;
+    std::vector<Interval> silenced_;  ///< In order, and apart.
+    std::vector<FurtherSilence> further_;
+    DownloadsOnly downloads_{observer_};
+    std::optional<SerialTranscriber> listener_;
+};
+
+}  // namespace
+
+void check_recording(const AudioRedactionOptions& options) {
+    Observer silent;
+    const AudioReader audio(options.recording, silent, Cancellation::never(),
+                            {.track = options.track, .exact = true});
+    if (std::error_code ignored; !std::filesystem::is_regular_file(options.recording, ignored))
+        fail<UsageError>(
+            "the recording is read several times, so it cannot be a pipe; give a file");
+    SoundWriter::check(options.container, audio.source_format(), options.recording);
+}
+
+RedactedAudio redact_audio(const Document& document, std::span<const Mark> marks,
+                           const RedactionRequest& secrets, const AudioRedactionOptions& options,
+                           const std::function<std::unique_ptr<DraftFile>()>& open_draft,
+                           Observer& observer, const Cancellation& cancellation) {
+    return AudioRedaction(document, marks, secrets, options, observer, cancellation)
+        .run(open_draft);
+}
+
+}  // namespace earful

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+
+#include "audio/sound_writer.h"
+#include "pipeline/text/marks.h"
+
+namespace earful {
+
+struct AudioRedactionOptions {
+    std::filesystem::path recording{};
+    std::string track{};  ///< As typed. Empty for the one that fits the transcript.
+    Container container = Container::wav;
+    bool beeps = false;
+    Samples margin = milliseconds(350);
+    /// If false, the transcript is taken on trust, and no speech model runs.
+    bool listens = true;
+    std::string speech_model{};  ///< Empty for the transcript's own if it is here, or the default.
+    std::size_t threads = 0;
+};
+
+/// A stretch that was silenced besides the transcript's marks.
+struct FurtherSilence {
+    Interval time;
+    std::string label;
+    std::string heard;  ///< Not to be shared. Empty for speech that has no words.
+};
+
+struct RedactedAudio {
+    std::unique_ptr<DraftFile> draft;  ///< Whole, and for the caller to commit.
+    std::vector<FurtherSilence> further;
+};
+
+/// Throws, before any slow work, if the recording cannot be read or written exactly.
+void check_recording(const AudioRedactionOptions& options);
+
+/// Listens to the recording, silences the marks and all speech that the transcript does not account
+/// for, and listens to those places again. `secrets` are phrases that must not be heard there.
+/// Throws Error if no track fits the transcript, or if one of them still is.
+RedactedAudio redact_audio(const Document& document, std::span<const Mark> marks,
+                           const RedactionRequest& secrets, const AudioRedactionOptions& options,
+                           const std::function<std::unique_ptr<DraftFile>()>& open_draft,
+                           Observer& observer, const Cancellation& cancellation);
+
+}  // namespace earful

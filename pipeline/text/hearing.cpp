@@ -1,0 +1,305 @@
+#include "pipeline/text/hearing.h"
+
+#include <deque>
+#include <map>
+#include <set>
+
+#include "pipeline/text/wording.h"
+#include "support/edit_distance.h"
+#include "support/pattern.h"
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+/// Subtitles come up about this early or late at the most.
+constexpr Samples subtitle_slack = milliseconds(1500);
+constexpr Samples word_slack = milliseconds(300);
+/// Unrelated talk shares a few words in a hundred, and the worst recognition about half.
+constexpr double least_shared = 1.0 / 3;
+/// Editors leave out up to this many little words in a row.
+constexpr std::size_t most_little_words = 3;
+/// No correction is longer than this, and comparing spellings is quadratic.
+constexpr std::size_t longest_correction = 200;
+
+struct TimedWord {
+    TextSpan span;
+    std::string form;
+    Interval time;
+    bool is_marked = false;
+    /// It stands in brackets, as "[inaudible]" or "[PERSON]" does, so it spells nothing spoken.
+    bool is_remark = false;
+    const TimedWord* twin = nullptr;  ///< In the other text.
+
+    bool is_little() const {
+        return is_common_word(form) || is_filler(form) || (form.size() == 1 && form[0] > '9');
+    }
+};
+using TimedWords = std::vector<TimedWord>;
+
+bool are_near(Interval a, Interval b, Samples slack) {
+    return a.start - slack <= b.end && b.start - slack <= a.end;
+}
+
+/// `spans` are in order.
+template <class Spans, class Projection>
+bool touches(const Spans& spans, Projection span_of, TextSpan span) {
+    const auto first = std::ranges::partition_point(
+        spans, [&](TextSpan one) { return one.to <= span.from; }, span_of);
+    return first != spans.end() && std::invoke(span_of, *first).overlaps(span);
+}
+
+TimedWords timed_words(const Document& document, std::span<const Mark> marks) {
+    static const Pattern remark(R"(\[[^\[\]]{1,80}\])");
+    const std::vector<TextSpan> remarks = remark.find_all(document.text());
+    TimedWords words;
+    for (PlainWord& word : plain_words(document.text())) {
+        words.push_back({word.span, std::move(word.form), document.time_of(word.span).value(),
+                         touches(marks, &Mark::span, word.span),
+                         touches(remarks, std::identity(), word.span)});
+    }
+    return words;
+}
+
+std::vector<TimedWord*> without_twins_by_time(TimedWords& words) {
+    std::vector<TimedWord*> found;
+    for (TimedWord& word : words) {
+        if (word.twin == nullptr && !word.is_remark) found.push_back(&word);
+    }
+    std::ranges::stable_sort(found, {}, [](const TimedWord* word) { return word->time.start; });
+    return found;
+}
+
+/// By spelling and time, and not by order, which differs where people talk at once.
+void pair_up(TimedWords& written, TimedWords& heard, Samples slack) {
+    std::map<std::string_view, std::deque<TimedWord*>> waiting;
+    for (TimedWord* word : without_twins_by_time(written)) waiting[word->form].push_back(word);
+    for (TimedWord* word : without_twins_by_time(heard)) {
+        auto& same = waiting[word->form];
+        while (!same.empty() && same.front()->time.end + slack <= word->time.start)
+            same.pop_front();
+        if (same.empty() || same.front()->time.start - slack >= word->time.end) continue;
+        word->twin = same.front();
+        same.front()->twin = word;
+        same.pop_front();
+    }
+}
+
+// Either side may be only a part of the other, as with one source of a call.
+bool share_enough(const TimedWords& written, const TimedWords& heard) {
+    constexpr std::ptrdiff_t fewest_telling = 5;
+    const bool has_telling_words =
+        std::ranges::count(written, false, &TimedWord::is_little) >= fewest_telling;
+    const auto counts = [&](const TimedWord& word) {
+        return !word.is_remark && !(has_telling_words && word.is_little());
+    };
+    const auto in_text = std::ranges::count_if(written, counts);
+    const auto shared = std::ranges::count_if(
+        written, [&](const TimedWord& word) { return counts(word) && word.twin != nullptr; });
+    const auto possible =
+        std::clamp(std::ranges::count_if(heard, counts), (in_text + 4) / 5, in_text);
+    return static_cast<double>(shared) >= least_shared * static_cast<double>(possible);
+}
+
+/// Finds those of some stretches that lie near a time.
+class Timetable {
+public:
+    explicit Timetable(std::vector<Interval> times) : times_(std::move(times)) {
+        for (const Interval time : times_)
+            reach_.push_back(std::max(time.end, reach_.empty() ? 0 : reach_.back()));
+    }
+
+    /// Their indices. The stretches were in the order of their starts.
+    std::vector<std::size_t> near(Interval time, Samples slack) const {
+        std::vector<std::size_t> found;
+        for (auto index = static_cast<std::size_t>(
+                 std::ranges::lower_bound(reach_, time.start - slack) - reach_.begin());
+             index < times_.size() && times_[index].start - slack <= time.end &&
+             found.size() < longest_correction;
+             ++index) {
+            if (are_near(times_[index], time, slack)) found.push_back(index);
+        }
+        return found;
+    }
+
+private:
+    std::vector<Interval> times_;
+    std::vector<Samples> reach_;  ///< The latest end so far.
+};
+
+template <class Items, class Time>
+Timetable timetable_of(const Items& items, Time time_of) {
+    std::vector<Interval> times;
+    times.reserve(items.size());
+    for (const auto& item : items) times.push_back(std::invoke(time_of, item));
+    return Timetable(std::move(times));
+}
+
+bool resemble(const std::string& a, const std::string& b) {
+    if (std::max(a.size(), b.size()) > longest_correction) return false;
+    EditDistance distance(a);
+    distance.append(b);
+    return 10 * distance.edits() <= 6 * std::max(a.size(), b.size());
+}
+
+bool has_digit(std::string_view text) {
+    return text.find_first_of("0123456789") != std::string_view::npos;
+}
+
+/// Judges each run of heard words that the transcript does not have.
+class Differences {
+public:
+    Differences(const Document& document, TimedWords& written, std::string_view heard_text)
+        : heard_text_(heard_text),
+          unheard_(without_twins_by_time(written)),
+          unheard_times_(timetable_of(unheard_, &TimedWord::time)),
+          segments_(timetable_of(document.transcript()->segments, &Transcript::Segment::time)) {}
+
+    bool has_text_at(Interval time) const {
+        return !segments_.near(time, -time.length() / 4).empty();
+    }
+
+    /// Whether the run is only what an editor tidies away, or has been spelt another way.
+    bool is_accounted_for(std::span<const TimedWord> run) const {
+        if (std::ranges::any_of(run, &TimedWord::is_marked)) return false;
+        const Interval time{run.front().time.start, run.back().time.end};
+        std::vector<const TimedWord*> telling;
+        std::size_t little = 0;
+        for (const TimedWord& word : run) {
+            if (!word.is_little()) telling.push_back(&word);
+            if (is_common_word(word.form) && !is_filler(word.form)) ++little;
+        }
+        std::vector<const TimedWord*> stand_ins;
+        for (const std::size_t index : unheard_times_.near(time, word_slack))
+            stand_ins.push_back(unheard_[index]);
+        if (telling.empty()) {
+            return little == 0 || !stand_ins.empty() ||
+                   (little <= most_little_words && has_text_at(time));
+        }
+        const auto is_marked = [&](std::size_t index) { return unheard_[index]->is_marked; };
+        return std::ranges::none_of(unheard_times_.near(time, subtitle_slack), is_marked) &&
+               are_respelt(telling, stand_ins);
+    }
+
+private:
+    bool are_respelt(std::span<const TimedWord* const> heard,
+                     std::span<const TimedWord* const> written) const {
+        static const Pattern capital(R"(^\p{Lu})");
+        const auto spelling = [](std::span<const TimedWord* const> words) {
+            std::string text;
+            for (const TimedWord* word : words) text += word->form;
+            return text;
+        };
+        const std::string said = spelling(heard);
+        const std::string text = spelling(written);
+        if (resemble(said, text)) return true;
+        // A figure takes several letters to say.
+        if (said.size() > (has_digit(text) ? 12 : 2) * text.size()) return false;
+        if (has_digit(said) || has_digit(text)) return true;
+        const auto strangers = std::ranges::count_if(heard, [&](const TimedWord* word) {
+            const bool is_respelt = std::ranges::any_of(
+                written, [&](const TimedWord* other) { return resemble(word->form, other->form); });
+            return !is_respelt && (heard.size() > 2 || capital.is_in(word->span.in(heard_text_)));
+        });
+        return strangers == 0;
+    }
+
+    std::string_view heard_text_;
+    std::vector<TimedWord*> unheard_;
+    Timetable unheard_times_;
+    Timetable segments_;
+};
+
+/// A word that is said twice is written once.
+bool is_stutter(const TimedWords& heard, std::size_t index) {
+    const auto is_same = [&](std::size_t other) {
+        return other < heard.size() && heard[other].form == heard[index].form &&
+               heard[other].twin != nullptr && !heard[other].twin->is_marked;
+    };
+    return is_same(index - 1) || is_same(index + 1);
+}
+
+}  // namespace
+
+std::vector<Mark> remains_of(const RedactionRequest& secrets, const Document& heard,
+                             const std::function<bool(Interval)>& is_wanted) {
+    static constexpr std::size_t syllable = 4;  // In bytes.
+    const auto ends_of = [](const std::string& form) {
+        return std::array{form.substr(0, syllable) + '-',
+                          '-' + form.substr(form.size() - std::min(form.size(), syllable))};
+    };
+    std::set<std::string> ends;
+    for (const std::string& term : secrets.terms) {
+        for (const PlainWord& word : plain_words(term)) {
+            if (is_common_word(word.form)) continue;
+            for (std::string& end : ends_of(word.form)) ends.insert(std::move(end));
+        }
+    }
+    std::vector<Mark> remains;
+    for (const TimedWord& word : timed_words(heard, {})) {
+        const auto [start, end] = ends_of(word.form);
+        if (!word.is_little() && (ends.contains(start) || ends.contains(end)) &&
+            is_wanted(word.time))
+            remains.push_back({word.span, "REDACTED", Mark::Cause::listening});
+    }
+    return remains;
+}
+
+std::vector<Mark> strays_in(const Document& written, std::span<const Mark> marks,
+                            const Document& heard, const std::function<bool(Interval)>& is_wanted) {
+    TimedWords text = timed_words(written, marks);
+    TimedWords speech = timed_words(heard, {});
+    pair_up(text, speech, subtitle_slack);
+    std::vector<TimedWord*> unheard = without_twins_by_time(text);
+    std::erase_if(unheard, [](const TimedWord* word) { return word->is_marked; });
+    const Timetable kept = timetable_of(unheard, &TimedWord::time);
+    std::vector<Mark> strays;
+    for (const TimedWord& word : speech) {
+        if (word.twin == nullptr && !word.is_little() && is_wanted(word.time) &&
+            kept.near(word.time, -word.time.length() / 2).empty())
+            strays.push_back({word.span, untranscribed_label, Mark::Cause::listening});
+    }
+    return strays;
+}
+
+std::vector<Interval> speech_gaps(const Transcript& transcript) {
+    std::vector<Interval> times;
+    for (const Transcript::Gap& gap : transcript.gaps) {
+        if (gap.reason != gap_reason::damaged && gap.reason != gap_reason::device_lost &&
+            gap.reason != gap_reason::asleep && gap.reason != gap_reason::overrun)
+            times.push_back(gap.time);
+    }
+    return times;
+}
+
+Hearing compare_hearing(const Document& written, std::span<const Mark> marks, const Document& heard,
+                        const RedactionRequest& secrets) {
+    TimedWords text = timed_words(written, marks);
+    TimedWords speech = timed_words(heard, marks_for(heard, secrets, {}));
+    pair_up(text, speech, 0);
+    pair_up(text, speech, subtitle_slack);
+    Hearing hearing{share_enough(text, speech), {}, {}};
+
+    const Differences differences(written, text, heard.text());
+    const auto is_missing = [&](std::size_t index) {
+        return index < speech.size() && speech[index].twin == nullptr && !is_stutter(speech, index);
+    };
+    for (std::size_t first = 0, end = 1; first < speech.size(); first = end++) {
+        if (!is_missing(first)) {
+            if (const TimedWord* twin = speech[first].twin; twin != nullptr && twin->is_marked)
+                hearing.marks.push_back({speech[first].span, "REDACTED", Mark::Cause::listening});
+            continue;
+        }
+        while (is_missing(end) && are_near(speech[end - 1].time, speech[end].time, subtitle_slack))
+            ++end;
+        if (!differences.is_accounted_for(std::span(speech).first(end).subspan(first)))
+            hearing.marks.push_back({{speech[first].span.from, speech[end - 1].span.to},
+                                     untranscribed_label,
+                                     Mark::Cause::listening});
+    }
+    hearing.gaps = speech_gaps(*heard.transcript());
+    std::erase_if(hearing.gaps, [&](Interval gap) { return differences.has_text_at(gap); });
+    return hearing;
+}
+
+}  // namespace earful

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "pipeline/text/marks.h"
+
+namespace earful {
+
+/// How what a recogniser heard in a recording differs from a transcript that is to be redacted.
+struct Hearing {
+    /// Whether enough of the same words come at the same times.
+    bool fits = false;
+    /// In the heard text, and in order: what the transcript marks, and what it does not account
+    /// for, such as a sentence that was deleted or a name that was changed by hand.
+    std::vector<Mark> marks;
+    /// Speech that has words in neither.
+    std::vector<Interval> gaps;
+};
+
+inline constexpr const char* untranscribed_label = "UNTRANSCRIBED";
+
+/// Both documents must have times. `secrets` are phrases that must not stay.
+Hearing compare_hearing(const Document& written, std::span<const Mark> marks, const Document& heard,
+                        const RedactionRequest& secrets);
+
+/// The heard words at such times that are a word of a secret, or sound like what is left of one.
+std::vector<Mark> remains_of(const RedactionRequest& secrets, const Document& heard,
+                             const std::function<bool(Interval)>& is_wanted);
+
+/// The heard words at such times that stand for no word that the transcript keeps. A syllable that
+/// is cut off is heard as any word.
+std::vector<Mark> strays_in(const Document& written, std::span<const Mark> marks,
+                            const Document& heard, const std::function<bool(Interval)>& is_wanted);
+
+/// The transcript's own gaps that may hold speech.
+std::vector<Interval> speech_gaps(const Transcript& transcript);
+
+}  // namespace earful

@@ -1,0 +1,99 @@
+#include "pipeline/text/redacted_copy.h"
+
+#include "pipeline/formats/cells.h"
+#include "pipeline/formats/json.h"
+#include "pipeline/formats/transcript_formats.h"
+#include "pipeline/text/passages.h"
+#include "pipeline/text/redaction.h"
+#include "pipeline/text/share_folder.h"
+#include "support/error.h"
+#include "support/fingerprint.h"
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+constexpr const char* review_extension = "review.tsv";
+
+/// It shows what is left around each mark, and never what was there.
+std::string review_list(const Document& document, std::span<const Mark> marks, Samples margin,
+                        std::span<const FurtherSilence> further) {
+    const auto cells_of = [](Interval time) {
+        return json_seconds(time.start) + '\t' + json_seconds(time.end);
+    };
+    const std::vector<Interval> silenced = times_to_silence(document, marks, margin);
+    std::string table = "start\tend\tlabel\tfound_by\tcontext\n";
+    for (std::size_t index = 0; index < marks.size(); ++index) {
+        const Mark& mark = marks[index];
+        table += fmt::format(
+            "{}\t{}\t{}\t{}\n", silenced.empty() ? "\t" : cells_of(silenced[index]),
+            tsv_cell(mark.label), name_of(mark.cause),
+            tsv_cell(redacted_text(document, marks, sentences_around(document.text(), mark.span))));
+    }
+    for (const FurtherSilence& silence : further)
+        table += fmt::format("{}\t{}\t{}\t\n", cells_of(silence.time), tsv_cell(silence.label),
+                             name_of(Mark::Cause::listening));
+    return table;
+}
+
+}  // namespace
+
+void check_redaction_output(const Document& document, const RedactionOutput& output) {
+    const bool has_audio = !output.audio.recording.empty();
+    if (document.transcript() == nullptr &&
+        (has_audio || output.formats != std::vector<std::string>{"txt"}))
+        fail<UsageError>("{} has no times, so it can only become txt; give JSON or subtitles",
+                         document.source());
+    check_folder_writable(output.folder);
+    if (has_audio) check_recording(output.audio);
+}
+
+RedactedCopy write_redaction(const Document& document, std::span<const Mark> marks,
+                             const RedactionRequest& request, const RedactionOutput& output,
+                             Observer& observer, const Cancellation& cancellation) {
+    const std::filesystem::path source = document.source();
+    const std::filesystem::path& recording = output.audio.recording;
+    const std::string sound = recording.empty() ? "" : extension_of(output.audio.container);
+    const std::string text = redacted_text(document, marks, {0, document.text().size()});
+    const RedactionRequest secrets = secrets_of(document, marks, request);
+
+    std::vector<std::string> extensions = output.formats;
+    if (!sound.empty()) extensions.push_back(sound);
+    extensions.emplace_back(review_extension);
+    ShareFolder folder(
+        {output.folder, extensions, fingerprint_of(text + join(secrets.terms, "\n")), true,
+         "redact", records_apart_from(output.folder, "redact"), Audience::of(recording)},
+        {source, recording}, gives_away(source.stem().string(), document, marks, request.terms),
+        secrets, observer);
+
+    RedactedAudio audio;
+    if (!sound.empty())
+        audio = redact_audio(
+            document, marks, secrets, output.audio, [&] { return folder.draft(sound); }, observer,
+            cancellation);
+    std::ranges::sort(audio.further, {}, [](const FurtherSilence& one) { return one.time.start; });
+
+    folder.start();
+    const auto write = [&](const std::string& extension, std::string_view contents) {
+        const auto draft = folder.draft(extension);
+        draft->write(contents);
+        folder.publish(*draft);
+    };
+    write(review_extension, review_list(document, marks, output.audio.margin, audio.further));
+    if (audio.draft) folder.publish(*audio.draft);
+    if (document.transcript() == nullptr) {
+        write("txt", text);
+    } else {
+        const Transcript transcript = redacted_transcript(
+            document, marks, sound.empty() ? "" : folder.path_of(sound).filename());
+        for (const std::string& format : output.formats)
+            write(format, find_transcript_format(format).write(transcript, output.cues));
+    }
+    folder.finish();
+
+    RedactedCopy copy{{}, std::move(audio.further)};
+    for (const std::string& extension : extensions) copy.paths.push_back(folder.path_of(extension));
+    return copy;
+}
+
+}  // namespace earful

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+
+#include "pipeline/formats/cues.h"
+#include "pipeline/text/audio_redaction.h"
+
+namespace earful {
+
+struct RedactionOutput {
+    std::filesystem::path folder;
+    std::vector<std::string> formats{"json"};
+    CueLimits cues{};
+    AudioRedactionOptions audio{};  ///< Without a recording, only the text is redacted.
+};
+
+struct RedactedCopy {
+    std::vector<std::filesystem::path> paths;
+    std::vector<FurtherSilence> further;  ///< By their times.
+};
+
+/// Throws, before any slow work, for output that could not be made.
+void check_redaction_output(const Document& document, const RedactionOutput& output);
+
+/// Writes files that are safe to share. `request` is the one that the marks came from. Throws
+/// Error.
+RedactedCopy write_redaction(const Document& document, std::span<const Mark> marks,
+                             const RedactionRequest& request, const RedactionOutput& output,
+                             Observer& observer, const Cancellation& cancellation);
+
+}  // namespace earful

@@ -1,0 +1,135 @@
+#include "pipeline/text/share_folder.h"
+
+#include <sys/stat.h>
+
+#include "pipeline/formats/transcript_reader.h"
+#include "pipeline/jobs/keeping_edits.h"
+#include "support/error.h"
+#include "support/fingerprint.h"
+#include "support/pattern.h"
+#include "support/text.h"
+#include "support/text_file.h"
+
+namespace earful {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::string_view made_up_start = "redacted-";
+
+/// The same for an input each time. Its folder's inode keeps anyone from trying out names.
+std::string made_up_stem(const fs::path& input) {
+    std::error_code ignored;
+    const fs::path real = fs::weakly_canonical(fs::absolute(input, ignored), ignored);
+    struct stat folder {};
+    ::stat(real.parent_path().c_str(), &folder);
+    return std::string(made_up_start) +
+           fingerprint_of(fmt::format("{} {}", real.string(), folder.st_ino)).substr(10);
+}
+
+/// What stands before the ending of a redaction's result, or of a backup of one. Otherwise empty.
+std::string stem_of_result(const std::string& name) {
+    static const Pattern ending(R"(\.(?:review\.tsv|json|txt|srt|vtt|tsv|wav|flac)(?:\.bak\d*)?$)");
+    const std::string valid = valid_utf8(name);
+    const auto found = ending.find_all(valid);
+    return found.empty() ? "" : name.substr(0, name.size() - found.front().in(valid).size());
+}
+
+bool is_sound(const fs::path& path) {
+    static const Pattern ending(R"(\.(?:wav|flac)(?:\.bak\d*)?$)");
+    return ending.is_in(valid_utf8(path.string()));
+}
+
+}  // namespace
+
+ShareFolder::ShareFolder(JobSettings settings, std::vector<fs::path> originals,
+                         bool needs_other_name, const RedactionRequest& secrets, Observer& observer)
+    : settings_(std::move(settings)),
+      originals_(std::move(originals)),
+      secrets_(secrets),
+      observer_(observer),
+      job_(claim(originals_.front() == "-" ? "stdin" : originals_.front().stem().string())),
+      other_(claim(made_up_stem(originals_.front()))) {
+    if (needs_other_name) std::swap(job_, other_);
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(settings_.folder, ignored)) {
+        const std::string stem = stem_of_result(entry.path().filename());
+        if (stem.empty() || !entry.is_regular_file(ignored)) continue;
+        if (stem == job_->name().string() || stem == other_->name().string()) {
+            inspect(stem == job_->name().string() ? *job_ : *other_, entry);
+        } else if (stem.starts_with(made_up_start) && !is_sound(entry) && holds_secret(entry)) {
+            observer_.warning(entry.path().string() +
+                              " is of another input, and holds words that are redacted here");
+        }
+    }
+}
+
+std::unique_ptr<Job> ShareFolder::claim(const std::string& stem) const {
+    auto job = Job::claim({originals_.front(), stem}, settings_);
+    if (!job)
+        fail("another program is redacting {}; try again when it is done",
+             originals_.front().string());
+    return job;
+}
+
+void ShareFolder::inspect(const Job& job, const fs::path& path) {
+    std::error_code ignored;
+    const auto is_it = [&](const fs::path& other) { return fs::equivalent(path, other, ignored); };
+    if (std::ranges::any_of(originals_, is_it)) {
+        if (std::ranges::any_of(settings_.extensions,
+                                [&](const std::string& one) { return is_it(path_of(one)); }))
+            fail<UsageError>("{} is an original; choose another folder", path.string());
+        return observer_.warning(path.string() + " is an original; do not share it");
+    }
+    const bool is_same_redaction = &job == job_.get() && job.has_same_settings();
+    if (job.wrote(path)) {
+        if (!is_same_redaction) outdated_.emplace_back(&job, path);
+        return;
+    }
+    const bool has_telling_name =
+        &job == other_.get() && !job.name().string().starts_with(made_up_start);
+    if (has_telling_name || (is_sound(path) ? !is_same_redaction : holds_secret(path))) {
+        fail(
+            "{} was edited or is not from this input, and may give away what is now redacted; "
+            "move it out of the folder, or choose another",
+            path.string());
+    }
+}
+
+bool ShareFolder::holds_secret(const fs::path& path) const try {
+    const std::string content = read_text_file(path, largest_transcript_file);
+    std::string text = valid_utf8(content);
+    // Times and markup can part the words of a phrase, and JSON can escape their letters.
+    Observer silent;
+    text += '\n' + parse_document(content, "", silent).text();
+    return !marks_for(Document(std::move(text), ""), {{}, secrets_.terms, true}, {}).empty();
+} catch (const Error&) {
+    return true;  // Nothing can be said for it.
+}
+
+fs::path ShareFolder::path_of(std::string_view extension) const {
+    return job_->output(extension);
+}
+
+std::unique_ptr<DraftFile> ShareFolder::draft(std::string_view extension) const {
+    create_folder(settings_.folder);
+    return job_->draft(extension);
+}
+
+void ShareFolder::start() {
+    for (const auto& [job, path] : outdated_) {
+        job->withdraw(path);
+        const auto is_written_again = [&, &old = path](const std::string& extension) {
+            return path_of(extension) == old;
+        };
+        if (std::ranges::none_of(settings_.extensions, is_written_again))
+            observer_.warning(path.string() + " was of an earlier redaction, and has been deleted");
+    }
+    job_->start();
+}
+
+void ShareFolder::publish(DraftFile& draft) const {
+    if (const auto kept = job_->publish(draft))
+        observer_.warning(set_aside_warning(draft.path(), *kept) + ", which is not for sharing");
+}
+
+}  // namespace earful

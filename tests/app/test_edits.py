@@ -1,0 +1,99 @@
+"""No edit is lost, and none is undone by another copy of the text."""
+
+import json
+import shutil
+
+import pytest
+import srt
+from program import MODELS
+
+SUBTITLES = MODELS.parent / "subtitles"
+
+
+@pytest.fixture
+def files(shared):
+    return shared / "data/faults/files"
+
+
+def said(*texts):
+    """A transcript with a word a second."""
+    timed = [{"word": f" {text}", "start": i, "end": i + 1} for i, text in enumerate(texts)]
+    segment = {"start": 0, "end": len(texts), "text": " ".join(texts), "words": timed}
+    return {"version": 1, "timing": "word", "text": segment["text"], "segments": [segment]}
+
+
+def exported(earful, transcript):
+    return earful("export", "-", "-f", "json", data=json.dumps(transcript).encode())
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ask her now", [(" Ask", 0, 1), (" her", 1, 3), (" now", 3, 4)]),
+        ("Ask now", [(" Ask", 0, 1), (" now", 3, 4)]),
+        ("", []),
+    ],
+)
+def test_the_words_follow_an_edit_of_a_segments_text(earful, text, expected):
+    transcript = said("Ask", "Ann", "Lee", "now")
+    transcript["segments"][0]["text"] = text
+    result = exported(earful, transcript)
+    found = result.json()["segments"][0]["words"]
+    assert [(word["word"], word["start"], word["end"]) for word in found] == expected
+    assert (result.json()["text"], result.err) == (text, "")
+
+
+def test_the_words_follow_an_edit_of_a_segments_times(earful):
+    transcript = said("Ask", "now")
+    transcript["segments"][0] |= {"start": 10, "end": 11}
+    found = exported(earful, transcript).json()["segments"][0]["words"]
+    assert [(word["start"], word["end"]) for word in found] == [(10, 10.5), (10.5, 11)]
+
+
+def test_an_edit_in_the_wrong_place_gets_a_message(earful):
+    top, inner = said("Ask", "Ann"), said("Ask", "Ann")
+    top["text"] = "Ask her"
+    inner["segments"][0]["words"][1]["word"] = " her"
+    for transcript, place in ((top, 'top-level "text"'), (inner, '"words"')):
+        message = exported(earful, transcript).err
+        assert (place in message, 'under "segments"' in message) == (True, True)
+
+
+def test_the_shared_edits_are_followed(earful, files):
+    result = earful("export", files / "edited-segments.json", "-f", "json")
+    assert (result.status, "Diane" in result.out, "Sheila" in result.out) == (0, False, False)
+    assert "top-level" in earful("export", files / "edited-toptext.json").err
+    cues = srt.parse(earful("export", files / "corrected.json", "-f", "srt").out)
+    starts = {cue.content.split()[0]: cue.start.total_seconds() for cue in cues}
+    assert [starts["review"], starts["this"]] == pytest.approx([5.5, 24.7], abs=0.05)
+
+
+def test_export_keeps_an_edited_file_and_replaces_its_own(earful):
+    shutil.copy(SUBTITLES / "talk.json", earful.folder)
+    out = earful.folder / "out"
+    export = ("export", "talk.json", "-f", "srt,txt", "-o", "out")
+    assert earful(*export).err == ""
+    (out / "talk.txt").write_text("mine")
+    source = earful.folder / "talk.json"
+    source.write_text(source.read_text().replace("Hello", "Welcome"))
+    assert "out/talk.txt.bak" in earful(*export).err
+    assert sorted(path.name for path in out.iterdir()) == ["talk.srt", "talk.txt", "talk.txt.bak"]
+    assert (out / "talk.txt.bak").read_text() == "mine"
+    assert "Welcome" in (out / "talk.srt").read_text()
+
+
+@pytest.mark.parametrize("command", [("export",), ("redact", "--terms", "Bob")])
+def test_two_inputs_with_one_stem_keep_their_own_results(earful, command):
+    for name in ("x", "y", "x", "y"):
+        (earful.folder / name).mkdir(exist_ok=True)
+        (earful.folder / name / "a.json").write_text(json.dumps(said("Bob", "says", name)))
+        assert earful(*command, f"{name}/a.json", "-f", "txt", "-o", "out").status == 0
+    found = {path.name: path.read_text()[-2] for path in earful.folder.glob("out/*.txt*")}
+    assert found == {"a.txt": "x", "a-2.txt": "y"}
+
+
+def test_a_segment_of_thirty_hours_is_exported(earful):
+    """Quadratic work would run past the time that a command is given."""
+    segment = {"start": 0, "end": 108_000, "text": "internationalisation " * 270_000}
+    result = earful("export", "-", "-f", "vtt", data=json.dumps({"segments": [segment]}).encode())
+    assert result.out.count("internationalisation") == 270_000

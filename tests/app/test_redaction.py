@@ -1,0 +1,227 @@
+"""Nothing leaks: not through the audio, another track, an edit, or a file left in the folder."""
+
+import json
+import os
+import shutil
+import wave
+from array import array
+
+import pytest
+from program import CLIP, MODELS, SAMPLE, TINY, ffmpeg, words
+
+SUBTITLES = MODELS.parent / "subtitles"
+
+
+def files_in(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def heard_in(earful, path):
+    result = earful("transcribe", path)
+    assert result.status == 0, result.err
+    return words(result.out)
+
+
+@pytest.fixture
+def faults(shared, default_model):
+    return shared / "data/faults/files"
+
+
+@pytest.fixture
+def call(shared, default_model):
+    return shared / "data/speech/long/phone-call.flac"
+
+
+@pytest.mark.published
+@pytest.mark.parametrize("name", ["two-tracks.json", "two-tracks.srt"])
+def test_the_track_that_was_transcribed_is_the_one_redacted(earful, faults, name):
+    recording = faults / "two-tracks.mka"
+    assert earful("transcribe", recording, "--track", "2", "-f", "json,srt", "-o", ".").status == 0
+    stored = json.loads((earful.folder / "two-tracks.json").read_text())
+    assert (stored["track"], stored["channels"]) == (2, "mix")
+    result = earful("redact", name, "--terms", "Diane,Sheila", "--audio", recording, "-o", "out")
+    assert result.status == 0, result.err
+    left = heard_in(earful, "out/two-tracks.wav")
+    assert ("chicago" in left, {"diane", "sheila"} & set(left)) == (True, set())
+
+
+@pytest.mark.published
+@pytest.mark.parametrize("graph", ["adelay=4000", "areverse", "volume=0", None])
+def test_a_recording_that_does_not_fit_is_refused(earful, faults, call, shared, graph):
+    other = shared / "data/speech/long/interview-RES0203.mp3"
+    source = ("-i", call, "-af", graph) if graph else ("-i", other)
+    ffmpeg(*source, "-t", "30", earful.folder / "a.wav")
+    redact = ("redact", faults / "phone-call.srt", "--terms", "Diane", "--audio", "a.wav")
+    earful(*redact, "-o", "out").assert_one_error(1, "does not fit")
+    assert not list(earful.folder.glob("out/*"))
+
+
+def delete_sentence(segments):
+    del segments[6]
+
+
+def delete_name(segments):
+    segments[6]["text"] = "This is in New Jersey."
+
+
+def change_name(segments):
+    segments[6]["text"] = "This is Molly in New Jersey."
+
+
+def hide_name_without_word_times(segments):
+    segments[6]["text"] = "This is [name] in New Jersey."
+    for segment in segments:
+        segment["words"] = []
+
+
+@pytest.mark.published
+@pytest.mark.parametrize(
+    "edit", [delete_sentence, delete_name, change_name, hide_name_without_word_times]
+)
+def test_speech_that_was_edited_out_is_silenced(earful, faults, call, edit):
+    transcript = json.loads((faults / "phone-call.json").read_text())
+    edit(transcript["segments"])
+    (earful.folder / "a.json").write_text(json.dumps(transcript))
+    result = earful("redact", "a.json", "--terms", "Yankee", "--audio", call, "-o", "out")
+    assert "Diane" in result.out
+    written = files_in(earful.folder / "out")
+    assert b"\tUNTRANSCRIBED\tlistening\t\n" in written["a.review.tsv"]
+    assert not any(b"Diane" in content for content in written.values())
+    left = heard_in(earful, "out/a.wav")
+    assert ("diane" in left, "yankee" in left, "originally" in left) == (False, False, True)
+
+
+@pytest.mark.published
+def test_an_honest_correction_silences_nothing_more(earful, faults, call):
+    text = (faults / "phone-call.srt").read_text()
+    for heard, right in {"Diane": "Dianne", "Um And": "And", "kinda": "kind of"}.items():
+        text = text.replace(heard, right)
+    (earful.folder / "a.srt").write_text(text)
+    result = earful("redact", "a.srt", "--terms", "beep", "--audio", call, "-o", "out")
+    assert (result.status, result.out.count("\n")) == (0, 1)
+
+
+@pytest.mark.published
+def test_a_name_is_silenced_where_it_is_heard_if_its_times_are_wrong(earful, faults, call):
+    transcript = json.loads((faults / "phone-call.json").read_text())
+    for segment in transcript["segments"]:
+        for timed in (segment, *segment["words"]):
+            timed |= {"start": timed["start"] - 1.2, "end": timed["end"] - 1.2}
+    (earful.folder / "a.json").write_text(json.dumps(transcript))
+    assert earful("redact", "a.json", "--terms", "Sheila", "--audio", call, "-o", "o").status == 0
+    assert "sheila" not in heard_in(earful, "o/a.wav")
+
+
+@pytest.mark.published
+def test_listening_again_widens_a_silence_that_left_the_word(earful, default_model):
+    """The model starts the drawn-out last word late, and there is no margin to hide that."""
+    ffmpeg("-i", SAMPLE, "-af", "atrim=0:3.9,atempo=0.5", earful.folder / "slow.wav")
+    result = earful("redact", "slow.wav", "--terms", "recognition", "--margin", "0", "-o", "o")
+    assert "listening" in result.out
+    assert not any(
+        word.startswith("rec") and word != "recording" for word in heard_in(earful, "o/slow.wav")
+    )
+
+
+@pytest.mark.published
+@pytest.mark.parametrize("case", [str.lower, str.upper])
+def test_names_are_found_in_captions_without_capitals(earful, published, case):
+    published("bert-ner")
+    text = "so i met {} at the office and she said that {} would be late because {} had the car"
+    (earful.folder / "a.txt").write_text(case(text.format("sarah connor", "john", "priya")))
+    assert earful("redact", "a.txt", "--labels", "person", "-o", "o").status == 0
+    assert (earful.folder / "o/a.txt").read_text() == case(text).format(*["[PERSON]"] * 3)
+
+
+def test_without_listening_the_gaps_are_silent_and_the_track_must_be_known(earful):
+    noise = ("-f", "lavfi", "-i", "anoisesrc=d=9.5:r=16000:seed=1")
+    maps = ("-filter_complex", "[0]volume=0[quiet]", "-map", "[quiet]", "-map", "0")
+    ffmpeg(*noise, *maps, "-c:a", "pcm_s16le", earful.folder / "a.mka")
+    transcript = json.loads((SUBTITLES / "talk.json").read_text())
+    transcript["gaps"] = [{"start": 4, "end": 5, "reason": "unrecognised"}]
+    redact = ("redact", "a.json", "--terms", "Hello", "--audio", "a.mka", "--no-listening")
+    (earful.folder / "a.json").write_text(json.dumps(transcript))
+    earful(*redact, "-o", "out").assert_one_error(1, "--track")
+
+    (earful.folder / "a.json").write_text(json.dumps(transcript | {"track": 2}))
+    assert "nothing listened" in earful(*redact, "-o", "out").err
+    with wave.open(str(earful.folder / "out/a.wav")) as sound:
+        samples = array("h", sound.readframes(10**7))
+    assert (any(samples[64000:80000]), any(samples[96000:])) == (False, True)
+
+
+def test_no_audio_is_written_when_no_model_can_listen(earful):
+    redact = ("redact", SUBTITLES / "talk.json", "--terms", "Hello", "--audio", SAMPLE, "-o", "out")
+    earful(*redact).assert_one_error(1, "HF_HUB_OFFLINE")
+    assert not (earful.folder / "out").exists()
+
+
+def test_an_interjection_hides_neither_a_term_nor_a_number(earful):
+    turns = ["Ann: I am at Blue", "Bob: Mhm.", "Ann: Harbour, on 555", "Bob: Yes.", "Ann: 0123."]
+    cues = [f"00:0{i}.000 --> 00:0{i + 1}.000\n{turn}\n\n" for i, turn in enumerate(turns)]
+    (earful.folder / "a.vtt").write_text("WEBVTT\n\n" + "".join(cues))
+    assert earful("redact", "a.vtt", "--terms", "blue harbour", "-f", "txt", "-o", "o").status == 0
+    assert (earful.folder / "o/a.txt").read_text().split("\n\n") == [
+        "speaker 1: I am at [REDACTED]",
+        "speaker 2: Mhm.",
+        "speaker 1: [REDACTED], on [PHONE]",
+        "speaker 2: Yes.",
+        "speaker 1: [PHONE].\n",
+    ]
+
+
+def test_a_less_redacted_attempt_does_not_stay_in_the_folder(earful):
+    shutil.copy(SUBTITLES / "talk.json", earful.folder / "Smith.json")
+    audio = ("--audio", SAMPLE, "--no-listening")
+    out = earful.folder / "out"
+    earful("redact", "Smith.json", "--terms", "Hello", "-o", "out", *audio)
+    earful("redact", "Smith.json", "--terms", "Hello", "-o", "out", "-f", "srt")
+    assert sorted(files_in(out)) == ["Smith.json", "Smith.review.tsv", "Smith.srt", "Smith.wav"]
+
+    for terms in ("Smith", "Smith,Zoë"):
+        assert earful("redact", "Smith.json", "--terms", terms, "-o", "out").status == 0
+        left = files_in(out)
+        assert [name[:9] for name in left] == ["redacted-"] * 2
+    assert not any(word in data for data in left.values() for word in (b"Smith", b"Zo"))
+
+
+def test_an_edited_result_is_kept_but_never_beside_a_redaction_that_it_undoes(earful):
+    (earful.folder / "a.txt").write_text("Ann met Bob.")
+    result = earful.folder / "out/a.txt"
+    earful("redact", "a.txt", "--terms", "Ann", "-o", "out")
+    result.write_text("Somebody met Bob.")
+    earful("redact", "a.txt", "--terms", "Ann,Bob", "-o", "out").assert_one_error(1, "out/a.txt")
+    assert result.read_text() == "Somebody met Bob."
+
+    assert "a.txt.bak" in earful("redact", "a.txt", "--terms", "Ann", "-o", "out").err
+    assert result.with_suffix(".txt.bak").read_text() == "Somebody met Bob."
+    assert result.read_text() == "[REDACTED] met Bob."
+    earful("redact", "a.txt", "--terms", "Bob", "-o", "out").assert_one_error(1, "out/a.txt.bak")
+    earful("redact", "a.txt", "--terms", "Ann", "-o", ".").assert_one_error(2, "original")
+
+
+@pytest.mark.parametrize(("mode", "expected"), [(0o600, 0o600), (0o440, 0o640), (0o444, 0o644)])
+def test_no_result_is_more_readable_than_its_source(earful, mode, expected):
+    source = shutil.copy(SAMPLE, earful.folder)
+    os.chmod(source, mode)
+    out = earful.folder / "out"
+    model = ("-m", TINY, "--vad", "builtin", "-l", "en")
+    plots = ("--plot", "out/a.svg", "--probabilities", "out/a.tsv")
+    redact = ("redact", SUBTITLES / "talk.json", "--terms", "Zoë", "--no-listening")
+    for command in (
+        ("transcribe", source, *model, "-f", "json,srt", "-o", "out/t"),
+        ("export", "out/t/sample.json", "-f", "txt", "-o", "out/e"),
+        ("vad", source, "--vad", "builtin", "--clips", "--trim", *plots, "-o", "out"),
+        ("redact", "out/t/sample.json", "--labels", "phone", "-o", "out/r"),
+        (*redact, "--audio", source, "-o", "out/r"),
+        ("live", "-", *model, "--save", "out/live"),
+    ):
+        with open(source, "rb") as audio:
+            result = earful(*command, stdin=audio, umask=0o022)
+        assert result.status == 0, result.err
+    os.chmod(clip := shutil.copy(CLIP, earful.folder), mode)
+    assert earful("encode", clip, "-m", TINY, "-o", "out/tensors", umask=0o022).status == 0
+
+    written = [path for path in out.rglob("*") if path.is_file() and path.suffix != ".wrote"]
+    assert len(written) > 20
+    assert {path.name for path in written if path.stat().st_mode & 0o777 != expected} == set()
