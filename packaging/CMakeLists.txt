@@ -34,7 +34,7 @@ if(NOT CMAKE_CROSSCOMPILING)
   install(FILES ${made}/_earful DESTINATION ${data}/zsh/vendor-completions COMPONENT cli)
   install(FILES ${made}/earful.fish DESTINATION ${data}/fish/vendor_completions.d COMPONENT cli)
 endif()
-install(FILES ../README.md TYPE DOC COMPONENT cli)
+install(FILES ../README.md ../CHANGELOG.md TYPE DOC COMPONENT cli)
 install(DIRECTORY ../docs TYPE DOC COMPONENT cli)
 
 # dpkg-shlibdeps finds the libraries. These are what is loaded or read at run time.
