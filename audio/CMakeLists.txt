@@ -13,6 +13,7 @@ earful_library(
   capture/pushed_audio.cpp
   capture/sound_server.cpp
   censor.cpp
+  channel_likeness.cpp
   decoder.cpp
   downmix.cpp
   layout.cpp

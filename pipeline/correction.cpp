@@ -43,6 +43,7 @@ std::vector<std::string> keys_of(std::span<const Piece> pieces) {
 void share_by_length(std::span<Piece* const> words, Interval time, const Segment* origin) {
     Samples total = 0;
     for (const Piece* piece : words) total += std::ssize(piece->word.text);
+    if (total == 0) return;
     for (Samples done = 0; Piece * piece : words) {
         piece->word.time.start = time.start + time.length() * done / total;
         done += std::ssize(piece->word.text);

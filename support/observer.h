@@ -19,6 +19,8 @@ class Observer {
 public:
     virtual ~Observer() = default;
     virtual void warning(std::string_view /*message*/) {}
+    /// Something that was decided for the user, and is most likely what they want.
+    virtual void notice(std::string_view /*message*/) {}
     /// Called as bytes arrive; the first call of a resumed file has `received` above zero.
     virtual void download_progress(std::string_view /*file*/, std::uint64_t /*received*/,
                                    std::uint64_t /*total*/) {}

@@ -22,7 +22,7 @@ public:
 
     /// Throws Error if standard output cannot take it.
     void result(std::string_view text);
-    void notice(std::string_view message);
+    void notice(std::string_view message) override;
     void warning(std::string_view message) override;
     void error(std::string_view message);
 

@@ -84,7 +84,8 @@ std::uint64_t wait_asked_by(const HttpResponse& response) {
     static const Pattern reset(R"(r\s*=\s*0\s*;\s*t\s*=\s*\K[0-9]{1,9})");
     const std::string limit = valid_utf8(response.header("ratelimit"));
     const auto found = reset.find_all(limit);
-    if (response.status == 429 && !found.empty()) return *whole_number(found.front().in(limit));
+    if (response.status == 429 && !found.empty())
+        return whole_number(found.front().in(limit)).value_or(0);
     return is_busy(response) ? static_cast<std::uint64_t>(response.retry_after) : 0;
 }
 

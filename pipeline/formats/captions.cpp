@@ -1,5 +1,6 @@
 #include "pipeline/formats/captions.h"
 
+#include <cstring>
 #include <map>
 
 #include "support/pattern.h"
@@ -22,31 +23,28 @@ std::string label_of(const Caption::Line& line) {
 
 /// Meeting programs label nearly every cue, with whatever name was typed. Elsewhere a label must
 /// look like one, or be a name that comes again.
-void take_speaker_labels(std::vector<Caption>& captions) {
-    static const Pattern plain_label(R"(^(?:\[[^\]]+\]|\p{Lu}[\p{Lu}\d .'’_-]+)$)");
-    static const Pattern name(R"(^(?:\p{Lu}\S*+ ?){1,4}$)");
-    static const Pattern clause(R"(^[^(]*(?:(?:^| )\p{Ll}[^ (]*+[^(]*?){3})");
-    std::map<std::string, std::size_t> openings;
-    std::size_t labelled = 0;
-    for (const Caption& caption : captions) {
-        if (caption.lines.empty() || !caption.lines.front().speaker.empty()) continue;
-        const std::string label = label_of(caption.lines.front());
-        ++openings[label];
-        if (!label.empty()) ++labelled;
+class SpeakerLabels {
+public:
+    explicit SpeakerLabels(std::span<const Caption> captions) {
+        std::size_t labelled = 0;
+        for (const Caption& caption : captions) {
+            if (caption.lines.empty() || !caption.lines.front().speaker.empty()) continue;
+            const std::string label = label_of(caption.lines.front());
+            ++openings_[label];
+            if (!label.empty()) ++labelled;
+        }
+        are_usual_ = 2 * labelled > captions.size();
     }
-    const bool are_usual = 2 * labelled > captions.size();
-    for (Caption& caption : captions) {
+
+    /// Each holds until the next, or the caption's end.
+    void take_from(Caption& caption) const {
         std::string speaker;
         for (Caption::Line& line : caption.lines) {
             if (!line.speaker.empty()) continue;
-            const std::string label = label_of(line);
-            const std::size_t count = openings.contains(label) ? openings.at(label) : 0;
-            const bool is_speaker =
-                are_usual ? count > 1 || !clause.is_in(label) : count > 1 && name.is_in(label);
-            if (!label.empty() && (is_speaker || plain_label.is_in(label))) {
+            if (const std::string label = label_of(line); names_speaker(label, line.text)) {
                 const std::size_t colon = line.text.find(label) + label.size();
-                line.text = std::string(trim(line.text.substr(
-                    colon + (line.text[colon] == ':' ? 1 : std::string_view("：").size()))));
+                const std::size_t width = line.text[colon] == ':' ? 1 : std::strlen("：");
+                line.text = std::string(trim(line.text.substr(colon + width)));
                 const bool is_bracketed = label.starts_with('[') && label.ends_with(']');
                 speaker = trim(is_bracketed ? label.substr(1, label.size() - 2) : label);
             }
@@ -54,7 +52,22 @@ void take_speaker_labels(std::vector<Caption>& captions) {
         }
         std::erase_if(caption.lines, [](const Caption::Line& line) { return line.text.empty(); });
     }
-}
+
+private:
+    bool names_speaker(const std::string& label, std::string_view line) const {
+        static const Pattern new_turn(R"(^(?:[-–—]|>>)\s?[^\s:]+:)");
+        static const Pattern plain_label(R"(^(?:\[[^\]]+\]|\p{Lu}[\p{Lu}\d .'’_-]+)$)");
+        static const Pattern name(R"(^(?:\p{Lu}\S*+ ?){1,4}$)");
+        static const Pattern clause(R"(^[^(]*(?:(?:^| )\p{Ll}[^ (]*+[^(]*?){3})");
+        if (label.empty()) return false;
+        const bool recurs = openings_.contains(label) && openings_.at(label) > 1;
+        return plain_label.is_in(label) || new_turn.is_in(line) ||
+               (are_usual_ ? recurs || !clause.is_in(label) : recurs && name.is_in(label));
+    }
+
+    std::map<std::string, std::size_t> openings_;
+    bool are_usual_ = false;
+};
 
 std::string joined(std::span<const Caption::Line> lines) {
     std::string text;
@@ -84,8 +97,8 @@ void drop_start(Caption& caption, std::size_t bytes) {
 }
 
 /// People do say things twice, so only a file in which many cues roll, grow or move a highlight
-/// loses its repeats.
-void unroll(std::vector<Caption>& captions) {
+/// loses its repeats. Returns whether it is one.
+bool unroll(std::vector<Caption>& captions) {
     std::vector<std::size_t> repeats(captions.size());
     std::size_t evidence = 0;
     for (std::size_t i = 1; i < captions.size(); ++i) {
@@ -100,7 +113,7 @@ void unroll(std::vector<Caption>& captions) {
         if (is_flash) ++evidence;
         if (touches && (adds || caption.markup != before.markup)) ++evidence;
     }
-    if (evidence < std::max<std::size_t>(2, captions.size() / 3)) return;
+    if (evidence < std::max<std::size_t>(2, captions.size() / 3)) return false;
     for (std::size_t i = 1, first = 0; i < captions.size(); ++i) {
         drop_start(captions[i], repeats[i]);
         if (repeats[i] == 0 || !captions[i].lines.empty()) {
@@ -110,13 +123,17 @@ void unroll(std::vector<Caption>& captions) {
             captions[first].time.end = std::max(captions[first].time.end, captions[i].time.end);
         }
     }
+    return true;
 }
 
 }  // namespace
 
-std::vector<Transcript::Segment> speech_in(std::vector<Caption> captions) {
-    take_speaker_labels(captions);
-    unroll(captions);
+std::vector<Transcript::Segment> speech_in(std::vector<Caption> captions, const std::string& file,
+                                           Observer& observer) {
+    const SpeakerLabels labels(captions);
+    for (Caption& caption : captions) labels.take_from(caption);
+    if (unroll(captions))
+        observer.notice(file + " has rolling captions, so what each cue shows again is read once");
     std::vector<Transcript::Segment> segments;
     for (const Caption& caption : captions) {
         for (const Caption::Line& line : caption.lines) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "pipeline/transcript.h"
+#include "support/observer.h"
 
 // From cues as they were shown to what was said, and by whom.
 namespace earful {
@@ -25,6 +26,7 @@ std::vector<Caption::Line> lines_in_cue(std::string_view markup, bool is_vtt);
 
 /// A segment for each speaker in each caption. Labels such as "Ann Lee:" become speakers, and what
 /// rolling captions show again is there once.
-std::vector<Transcript::Segment> speech_in(std::vector<Caption> captions);
+std::vector<Transcript::Segment> speech_in(std::vector<Caption> captions, const std::string& file,
+                                           Observer& observer);
 
 }  // namespace earful

@@ -51,7 +51,7 @@ std::string without_markup(std::string_view text, bool is_vtt) {
 }  // namespace
 
 std::vector<Caption::Line> lines_in_cue(std::string_view markup, bool is_vtt) {
-    static const Pattern line_break(R"((?i:<br ?/?>)|\\N)");
+    static const Pattern line_break(R"((?i:<br ?/?>)|\\N| (?=(?:>>|&gt;&gt;) ))");
     static const Pattern voice(R"(<v(?:\.[^\s>]{0,99})?(?:\s[^<>]{0,200})?>|</v>)");
     const std::string cue = line_break.replaced(markup, [](auto) { return "\n"; });
     std::vector<TextSpan> voices = voice.find_all(cue);

@@ -61,7 +61,7 @@ public:
         for (index_ = 0; index_ < lines_.size(); ++index_) take(lines_[index_]);
         for (Caption& caption : captions_) caption.lines = lines_in_cue(caption.markup, is_vtt_);
         Transcript transcript;
-        transcript.segments = speech_in(std::move(captions_));
+        transcript.segments = speech_in(std::move(captions_), file_, observer_);
         if (transcript.segments.empty())
             fail("{} is empty, or has no cue with any text; check that it is the right file",
                  file_);

@@ -54,26 +54,38 @@ std::string without_spaces(std::string text) {
     return text;
 }
 
-/// The file holds its words up to three times, and only the segments' texts are read. An edit of
-/// those leaves the other two agreeing, so any other disagreement may be an edit in the wrong
-/// place.
-void warn_of_stray_edits(const JsonNode& root, std::span<const Transcript::Segment> segments,
-                         const std::string& file, Observer& observer) {
-    if (!root.has("text")) return;
+/// The file holds its words up to three times, and only the segments' texts are read. Nothing can
+/// show which copy was edited, so every disagreement is told. An edit of the segments' texts leaves
+/// the other two agreeing, or leaves a hole in the ids; anything else gets a warning.
+void tell_of_edits(const JsonNode& root, std::span<const Transcript::Segment> segments,
+                   const std::string& file, Observer& observer) {
     std::string texts;
     std::string words;
+    std::vector<std::string> copies;
     for (const Transcript::Segment& segment : segments) {
-        texts += segment.text;
-        words += segment.words.empty() ? segment.text : text_of(segment.words);
+        const std::string text = without_spaces(segment.text);
+        const std::string own =
+            segment.words.empty() ? text : without_spaces(text_of(segment.words));
+        // Other programs' words lack punctuation, or are not all there.
+        if (own != text && copies.empty() && root.has("version"))
+            copies.push_back(fmt::format("its \"words\" (first at {})",
+                                         clock_text(to_seconds(segment.time.start))));
+        texts += text;
+        words += own;
     }
-    const std::string whole = without_spaces(root.text("text"));
-    if (whole == without_spaces(words)) return;
-    const bool is_whole_intact = whole == without_spaces(texts);
-    if (is_whole_intact && !root.has("version")) return;  // Others' words lack punctuation.
-    observer.warning(fmt::format(
-        "{}: {} from its segments' texts, and only those are used; to correct a transcript, edit "
-        "the \"text\" of each one under \"segments\"",
-        file, is_whole_intact ? "its \"words\" differ" : "its top-level \"text\" differs"));
+    const std::string whole = root.has("text") ? without_spaces(root.text("text")) : texts;
+    if (whole != texts) copies.emplace_back("its top-level \"text\"");
+    if (copies.empty()) return;
+    const std::string message = fmt::format(
+        "{}: the \"text\" of each one under \"segments\" is used, and replaces what differs in {}; "
+        "edit only there",
+        file, join(copies, " and "));
+    const std::vector<JsonNode> nodes = root.list("segments");
+    const bool has_lost_segments = !nodes.empty() && nodes.back().has("id") &&
+                                   root.has("version") &&
+                                   nodes.back().number("id") >= static_cast<double>(nodes.size());
+    if (whole == words || !root.has("text") || has_lost_segments) return observer.notice(message);
+    observer.warning(message);
 }
 
 Transcript from_document(const JsonNode& root, const std::string& file, Observer& observer) {
@@ -81,7 +93,7 @@ Transcript from_document(const JsonNode& root, const std::string& file, Observer
     if (!root.has("segments") && !root.has("transcription")) root.refuse("has no \"segments\"");
     Transcript transcript;
     transcript.segments = segments_in(root);
-    warn_of_stray_edits(root, transcript.segments, file, observer);
+    tell_of_edits(root, transcript.segments, file, observer);
     for (Transcript::Segment& segment : transcript.segments) {
         follow_edits(segment);
         transcript.timed_words = transcript.timed_words || !segment.words.empty();

@@ -1,6 +1,7 @@
 #include "pipeline/text/audio_redaction.h"
 
 #include "audio/censor.h"
+#include "audio/channel_likeness.h"
 #include "models/store.h"
 #include "pipeline/batch/serial_transcriber.h"
 #include "pipeline/text/hearing.h"
@@ -38,6 +39,20 @@ TranscriberOptions listening_options(const Transcript& transcript, const std::st
         std::ranges::all_of(transcript.segments, is_in_it))
         options.language = transcript.language;
     return options;
+}
+
+/// At least one, even if nothing was heard.
+std::vector<Document> each_channel_of(const Transcript& heard) {
+    std::set<std::string> channels;
+    for (const Transcript::Segment& segment : heard.segments) channels.insert(segment.speaker);
+    if (channels.empty()) channels.emplace();
+    std::vector<Document> documents;
+    for (const std::string& channel : channels) {
+        Transcript own = heard;
+        std::erase_if(own.segments, [&](const auto& one) { return one.speaker != channel; });
+        documents.emplace_back(std::move(own), heard.source);
+    }
+    return documents;
 }
 
 /// A recogniser's doubts are about a transcript that nobody asked for, and end as silence anyway.
@@ -111,17 +126,25 @@ private:
 
     std::string listen_for_track() {
         const std::vector<std::string> tracks = tracks_to_try();
-        // A transcript that has just been made of it has nothing to be compared with.
-        if (std::error_code ignored;
-            std::filesystem::equivalent(document_.source(), options_.recording, ignored))
-            return tracks.front();
+        std::error_code ignored;
+        const bool is_fresh =
+            std::filesystem::equivalent(document_.source(), options_.recording, ignored);
         for (const std::string& track : tracks) {
-            const Document heard = listen(options_.recording, track, {});
-            const Hearing hearing = compare_hearing(document_, marks_, heard, secrets_);
-            if (&track == &tracks.back()) check_length(heard.transcript()->duration);
-            if (!hearing.fits) continue;
-            add_marks(heard, hearing.marks, options_.margin);
-            add_gaps(hearing.gaps);
+            hears_channels_apart_ = transcript_.has_split_channels ||
+                                    has_distinct_channels(options_.recording, track, cancellation_);
+            // A transcript that has just been made of the mix holds all that the mix would give.
+            if (is_fresh && !hears_channels_apart_) return track;
+            const std::vector<Document> voices = listen(options_.recording, track, {});
+            if (&track == &tracks.back()) check_length(voices.front().transcript()->duration);
+            std::vector<Hearing> hearings;
+            hearings.reserve(voices.size());
+            for (const Document& heard : voices)
+                hearings.push_back(compare_hearing(document_, marks_, heard, secrets_));
+            if (!is_fresh && std::ranges::none_of(hearings, &Hearing::fits)) continue;
+            for (std::size_t index = 0; index < voices.size(); ++index) {
+                add_marks(voices[index], hearings[index].marks, options_.margin);
+                add_gaps(hearings[index].gaps);
+            }
             return track;
         }
         fail(
@@ -134,26 +157,30 @@ private:
     std::vector<Interval> listen_again(const std::string& path, std::vector<Interval> places,
                                        int check) {
         for (Interval& place : places) place = {place.start - context, place.end + context};
-        const Document heard = listen(path, "", std::move(places));
         const auto is_beside_silence = [&](Interval time) {
             return is_touched({time.start - beside, time.end + beside});
         };
-        std::vector<Mark> left = remains_of(secrets_, heard, is_beside_silence);
-        // Later checks would find the neighbours that the wider silences clip, without end.
-        if (check == 0)
-            std::ranges::move(strays_in(document_, marks_, heard, is_beside_silence),
-                              std::back_inserter(left));
-        // The recogniser's times are what left them audible, so each check reaches further.
-        return add_marks(heard, left, options_.margin + (check + 1) * beside);
+        std::vector<Interval> added;
+        for (const Document& heard : listen(path, "", std::move(places))) {
+            std::vector<Mark> left = remains_of(secrets_, heard, is_beside_silence);
+            // Later checks would find the neighbours that the wider silences clip, without end.
+            if (check == 0)
+                std::ranges::move(strays_in(document_, marks_, heard, is_beside_silence),
+                                  std::back_inserter(left));
+            // The recogniser's times are what left them audible, so each check reaches further.
+            std::ranges::copy(add_marks(heard, left, options_.margin + (check + 1) * beside),
+                              std::back_inserter(added));
+        }
+        return added;
     }
 
-    Document listen(const std::string& path, const std::string& track, std::vector<Interval> only) {
+    std::vector<Document> listen(const std::string& path, const std::string& track,
+                                 std::vector<Interval> only) {
         if (!listener_)
             listener_.emplace(listening_options(transcript_, options_.speech_model),
                               options_.threads, downloads_, cancellation_);
-        const Channels channels =
-            transcript_.has_split_channels ? Channels::split : Channels::mixed;
-        return {listener_->transcribe(path, {}, {track, channels, std::move(only)}), path};
+        const Channels channels = hears_channels_apart_ ? Channels::split : Channels::mixed;
+        return each_channel_of(listener_->transcribe(path, {}, {track, channels, std::move(only)}));
     }
 
     // Subtitles, and other programs' JSON, tell only when the last words end.
@@ -219,6 +246,7 @@ private:
     const Cancellation& cancellation_;
     std::vector<Interval> silenced_;  ///< In order, and apart.
     std::vector<FurtherSilence> further_;
+    bool hears_channels_apart_ = false;
     DownloadsOnly downloads_{observer_};
     std::optional<SerialTranscriber> listener_;
 };

@@ -135,15 +135,45 @@ Timetable timetable_of(const Items& items, Time time_of) {
     return Timetable(std::move(times));
 }
 
-bool resemble(const std::string& a, const std::string& b) {
-    if (std::max(a.size(), b.size()) > longest_correction) return false;
+std::size_t edits_between(const std::string& a, const std::string& b) {
+    if (std::max(a.size(), b.size()) > longest_correction) return std::max(a.size(), b.size());
     EditDistance distance(a);
     distance.append(b);
-    return 10 * distance.edits() <= 6 * std::max(a.size(), b.size());
+    return distance.edits();
 }
 
-bool has_digit(std::string_view text) {
-    return text.find_first_of("0123456789") != std::string_view::npos;
+bool resemble(const std::string& a, const std::string& b) {
+    return 10 * edits_between(a, b) <= 6 * std::max(a.size(), b.size());
+}
+
+/// Pseudonyms resemble the names that they hide, so only a slip of one letter is the same name.
+bool are_one_name(const std::string& a, const std::string& b) {
+    constexpr std::size_t shortest_with_slip = 5;
+    return edits_between(a, b) <= (std::min(a.size(), b.size()) >= shortest_with_slip ? 1 : 0);
+}
+
+using WordList = std::vector<const TimedWord*>;
+
+/// The same number may be in figures on one side and in words on the other.
+void drop_numbers(WordList& heard, WordList& written) {
+    const auto has_figure = [](const TimedWord* word) {
+        return word->form.find_first_of("0123456789") != std::string::npos;
+    };
+    const auto is_spelt = [](const TimedWord* word) { return is_number_word(word->form); };
+    const bool are_heard_in_words = std::ranges::any_of(heard, is_spelt);
+    const bool are_written_in_figures = std::ranges::any_of(written, has_figure);
+    if (!(are_heard_in_words && are_written_in_figures) &&
+        !(std::ranges::any_of(heard, has_figure) && std::ranges::any_of(written, is_spelt)))
+        return;
+    for (WordList* words : {&heard, &written})
+        std::erase_if(*words,
+                      [&](const TimedWord* word) { return has_figure(word) || is_spelt(word); });
+}
+
+std::string spelling_of(const WordList& words) {
+    std::string text;
+    for (const TimedWord* word : words) text += word->form;
+    return text;
 }
 
 /// Judges each run of heard words that the transcript does not have.
@@ -182,26 +212,26 @@ public:
     }
 
 private:
-    bool are_respelt(std::span<const TimedWord* const> heard,
-                     std::span<const TimedWord* const> written) const {
+    bool are_respelt(WordList heard, WordList written) const {
         static const Pattern capital(R"(^\p{Lu})");
-        const auto spelling = [](std::span<const TimedWord* const> words) {
-            std::string text;
-            for (const TimedWord* word : words) text += word->form;
-            return text;
+        if (are_one_name(spelling_of(heard), spelling_of(written))) return true;
+        drop_numbers(heard, written);
+        const std::string said = spelling_of(heard);
+        const std::string text = spelling_of(written);
+        const auto is_written = [&](const TimedWord* word, auto are_alike) {
+            return std::ranges::any_of(written, [&](const TimedWord* other) {
+                return are_alike(word->form, other->form);
+            });
         };
-        const std::string said = spelling(heard);
-        const std::string text = spelling(written);
-        if (resemble(said, text)) return true;
-        // A figure takes several letters to say.
-        if (said.size() > (has_digit(text) ? 12 : 2) * text.size()) return false;
-        if (has_digit(said) || has_digit(text)) return true;
-        const auto strangers = std::ranges::count_if(heard, [&](const TimedWord* word) {
-            const bool is_respelt = std::ranges::any_of(
-                written, [&](const TimedWord* other) { return resemble(word->form, other->form); });
-            return !is_respelt && (heard.size() > 2 || capital.is_in(word->span.in(heard_text_)));
-        });
-        return strangers == 0;
+        const auto is_lost_name = [&](const TimedWord* word) {
+            return capital.is_in(word->span.in(heard_text_)) && !is_written(word, are_one_name);
+        };
+        if (std::ranges::any_of(heard, is_lost_name)) return false;
+        if (said.empty() || resemble(said, text)) return true;
+        constexpr std::size_t most_misheard = 2;
+        return said.size() <= 2 * text.size() &&
+               (heard.size() <= most_misheard ||
+                std::ranges::all_of(heard, [&](auto* word) { return is_written(word, resemble); }));
     }
 
     std::string_view heard_text_;

@@ -82,21 +82,45 @@ bool means_people(std::string_view label) {
     return is_one_of(bare_form(label), " person persons per people name names ");
 }
 
+/// Those that could tell who it is. O'Neil is a part, and so is Neil.
+std::vector<std::string> parts_of_name(std::string_view name) {
+    constexpr std::string_view titles_and_roles =
+        " mr mrs ms miss dr doctor sir prof professor saint st the of de van von speaker guest "
+        "host "
+        "interviewer interviewee moderator participant presenter narrator caller user unknown "
+        "external "
+        "she her he him his they them sheher hehim theythem iphone ipad ";
+    std::vector<std::string> parts = split(normalised(name), ' ');
+    for (const PlainWord& word : plain_words(name)) parts.push_back(word.form);
+    std::erase_if(parts, [&](const std::string& part) {
+        const std::string form = bare_form(part);
+        return form.size() < 2 || is_one_of(form, titles_and_roles) ||
+               form.find_first_not_of("0123456789") == std::string::npos;
+    });
+    return parts;
+}
+
+/// Meeting programs also give the names of roles, rooms and groups.
+std::vector<std::string> people_speaking(const Document& document) {
+    std::vector<std::string> people;
+    for (const std::string& speaker : document.named_speakers()) {
+        const std::vector<std::string> parts = parts_of_name(valid_utf8(speaker));
+        const auto is_group = [](const std::string& part) {
+            return is_one_of(bare_form(part), " room team office ");
+        };
+        // In "Ann's office" the name still counts.
+        const bool is_owned =
+            speaker.find("'s ") != std::string::npos || speaker.find("’s ") != std::string::npos;
+        if (!parts.empty() && (is_owned || std::ranges::none_of(parts, is_group)))
+            people.push_back(valid_utf8(speaker));
+    }
+    return people;
+}
+
 void add_mentions(Phrases& phrases, std::string_view name, const std::string& label) {
     if (bare_form(name).size() > 1) phrases.add(name, label, Cause::mention);
     if (!means_people(label)) return;
-    // O'Neil is a part, and so is Neil.
-    std::vector<std::string> parts = split(normalised(name), ' ');
-    for (const PlainWord& word : plain_words(name)) parts.push_back(word.form);
-    for (const std::string& part : parts) {
-        if (const std::string form = bare_form(part);
-            form.size() > 1 &&
-            !is_one_of(
-                form,
-                " mr mrs ms miss dr doctor speaker sir prof professor saint st the of de van von "
-                "she her he him his they them sheher hehim theythem iphone ipad "))
-            phrases.add(part, label, Cause::mention);
-    }
+    for (const std::string& part : parts_of_name(name)) phrases.add(part, label, Cause::mention);
 }
 
 /// Where two overlap, the one that starts sooner, or is longer, names both.
@@ -177,8 +201,8 @@ std::vector<Mark> marks_for(const Document& document, const RedactionRequest& re
     for (const Mark& mark : marks) add_mentions(phrases, mark.span.in(text), mark.label);
     if (const auto people = std::ranges::find_if(request.entities.labels, means_people);
         people != request.entities.labels.end()) {
-        for (const std::string& speaker : document.named_speakers())
-            add_mentions(phrases, valid_utf8(speaker), shouted(*people));
+        for (const std::string& speaker : people_speaking(document))
+            add_mentions(phrases, speaker, shouted(*people));
     }
     const auto search = [&](std::string_view part) {
         std::vector<Mark> found;
@@ -225,10 +249,8 @@ std::vector<Mark> find_marks(const Document& document, const RedactionRequest& r
 
 RedactionRequest secrets_of(const Document& document, std::span<const Mark> marks,
                             const RedactionRequest& request) {
-    std::set<std::string> phrases = document.named_speakers();
-    // Those of an earlier redaction, or of a program that only numbers them.
-    std::erase_if(phrases,
-                  [](const std::string& name) { return bare_form(name).starts_with("speaker"); });
+    const std::vector<std::string> people = people_speaking(document);
+    std::set<std::string> phrases(people.begin(), people.end());
     phrases.insert(request.terms.begin(), request.terms.end());
     for (const Mark& mark : marks) phrases.emplace(mark.span.in(document.text()));
     std::erase_if(phrases, [&](const std::string& phrase) {
@@ -253,7 +275,10 @@ bool gives_away(std::string_view name, const Document& document, std::span<const
         });
     };
     return std::ranges::any_of(terms, is_in_name) ||
-           std::ranges::any_of(document.named_speakers(), is_in_name) ||
+           std::ranges::any_of(people_speaking(document),
+                               [&](const std::string& speaker) {
+                                   return std::ranges::any_of(parts_of_name(speaker), is_in_name);
+                               }) ||
            std::ranges::any_of(
                marks, [&](const Mark& mark) { return is_in_name(mark.span.in(document.text())); });
 }

@@ -63,7 +63,7 @@ RedactedCopy write_redaction(const Document& document, std::span<const Mark> mar
     ShareFolder folder(
         {output.folder, extensions, fingerprint_of(text + join(secrets.terms, "\n")), true,
          "redact", records_apart_from(output.folder, "redact"), Audience::of(recording)},
-        {source, recording}, gives_away(source.stem().string(), document, marks, request.terms),
+        document, recording, gives_away(source.stem().string(), document, marks, request.terms),
         secrets, observer);
 
     RedactedAudio audio;

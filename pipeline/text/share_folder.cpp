@@ -4,6 +4,7 @@
 
 #include "pipeline/formats/transcript_reader.h"
 #include "pipeline/jobs/keeping_edits.h"
+#include "pipeline/text/wording.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
 #include "support/pattern.h"
@@ -39,12 +40,40 @@ bool is_sound(const fs::path& path) {
     return ending.is_in(valid_utf8(path.string()));
 }
 
+/// Its bytes, and then what they say: times and markup can part the words of a phrase, and JSON can
+/// escape their letters. Nothing if it cannot be read.
+std::optional<std::string> text_in(const fs::path& path) try {
+    const std::string content = read_text_file(path, largest_transcript_file);
+    Observer silent;
+    return valid_utf8(content) + '\n' + parse_document(content, "", silent).text();
+} catch (const Error&) {
+    return std::nullopt;
+}
+
+/// Whether `other` has many of the runs of four words in `text`. Different talks share a few in a
+/// hundred.
+bool is_same_talk(std::string_view other, std::string_view text) {
+    const auto runs_in = [](std::string_view words) {
+        const std::vector<PlainWord> all = plain_words(words);
+        std::set<std::string> runs;
+        for (std::size_t i = 0; i + 3 < all.size(); ++i)
+            runs.insert(all[i].form + all[i + 1].form + all[i + 2].form + all[i + 3].form);
+        return runs;
+    };
+    const std::set<std::string> theirs = runs_in(other);
+    const std::set<std::string> ours = runs_in(text);
+    const auto shared =
+        std::ranges::count_if(ours, [&](const auto& run) { return theirs.contains(run); });
+    return 8 * shared > std::ssize(ours);
+}
+
 }  // namespace
 
-ShareFolder::ShareFolder(JobSettings settings, std::vector<fs::path> originals,
+ShareFolder::ShareFolder(JobSettings settings, const Document& document, const fs::path& recording,
                          bool needs_other_name, const RedactionRequest& secrets, Observer& observer)
     : settings_(std::move(settings)),
-      originals_(std::move(originals)),
+      document_(document),
+      originals_{document.source(), recording},
       secrets_(secrets),
       observer_(observer),
       job_(claim(originals_.front() == "-" ? "stdin" : originals_.front().stem().string())),
@@ -56,9 +85,9 @@ ShareFolder::ShareFolder(JobSettings settings, std::vector<fs::path> originals,
         if (stem.empty() || !entry.is_regular_file(ignored)) continue;
         if (stem == job_->name().string() || stem == other_->name().string()) {
             inspect(stem == job_->name().string() ? *job_ : *other_, entry);
-        } else if (stem.starts_with(made_up_start) && !is_sound(entry) && holds_secret(entry)) {
-            observer_.warning(entry.path().string() +
-                              " is of another input, and holds words that are redacted here");
+        } else if (!is_sound(entry) &&
+                   fs::exists(settings_.folder / (stem + ".review.tsv"), ignored)) {
+            inspect_anothers(entry, stem);
         }
     }
 }
@@ -87,23 +116,29 @@ void ShareFolder::inspect(const Job& job, const fs::path& path) {
     }
     const bool has_telling_name =
         &job == other_.get() && !job.name().string().starts_with(made_up_start);
-    if (has_telling_name || (is_sound(path) ? !is_same_redaction : holds_secret(path))) {
+    const auto text = is_sound(path) ? std::nullopt : text_in(path);
+    if (has_telling_name || (text ? holds_secret(*text) : !is_same_redaction)) {
         fail(
-            "{} was edited or is not from this input, and may give away what is now redacted; "
+            "{} was edited or is not known to be from this input, and may give away what is now "
+            "redacted; "
             "move it out of the folder, or choose another",
             path.string());
     }
 }
 
-bool ShareFolder::holds_secret(const fs::path& path) const try {
-    const std::string content = read_text_file(path, largest_transcript_file);
-    std::string text = valid_utf8(content);
-    // Times and markup can part the words of a phrase, and JSON can escape their letters.
-    Observer silent;
-    text += '\n' + parse_document(content, "", silent).text();
-    return !marks_for(Document(std::move(text), ""), {{}, secrets_.terms, true}, {}).empty();
-} catch (const Error&) {
-    return true;  // Nothing can be said for it.
+// Its input may be this one under another name, or in another format.
+void ShareFolder::inspect_anothers(const fs::path& path, const std::string& stem) const {
+    const auto text = text_in(path);
+    if (!text || !holds_secret(stem + '\n' + *text) || !is_same_talk(*text, document_.text()))
+        return;
+    fail(
+        "{}.* is another redaction of this talk, and gives away what is now redacted; move those "
+        "files out of the folder, or choose another",
+        (settings_.folder / stem).string());
+}
+
+bool ShareFolder::holds_secret(std::string_view text) const {
+    return !marks_for(Document(valid_utf8(text), ""), {{}, secrets_.terms, true}, {}).empty();
 }
 
 fs::path ShareFolder::path_of(std::string_view extension) const {

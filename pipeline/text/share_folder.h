@@ -14,9 +14,10 @@ class ShareFolder {
 public:
     /// Chooses a name that gives nothing away, and throws if a file is in the way that it may
     /// neither delete nor leave. The settings' identity must change with what is redacted.
-    /// `originals` are the input and any recording. The references must outlive this object.
-    ShareFolder(JobSettings settings, std::vector<std::filesystem::path> originals,
-                bool needs_other_name, const RedactionRequest& secrets, Observer& observer);
+    /// `recording` may be empty. The references must outlive this object.
+    ShareFolder(JobSettings settings, const Document& document,
+                const std::filesystem::path& recording, bool needs_other_name,
+                const RedactionRequest& secrets, Observer& observer);
     ShareFolder(const ShareFolder&) = delete;
     ShareFolder& operator=(const ShareFolder&) = delete;
 
@@ -31,10 +32,12 @@ public:
 private:
     std::unique_ptr<Job> claim(const std::string& stem) const;
     void inspect(const Job& job, const std::filesystem::path& path);
-    bool holds_secret(const std::filesystem::path& path) const;
+    void inspect_anothers(const std::filesystem::path& path, const std::string& stem) const;
+    bool holds_secret(std::string_view text) const;
 
     JobSettings settings_;
-    std::vector<std::filesystem::path> originals_;
+    const Document& document_;
+    std::vector<std::filesystem::path> originals_;  ///< The input, and any recording.
     const RedactionRequest& secrets_;
     Observer& observer_;
     std::unique_ptr<Job> job_;

@@ -38,6 +38,17 @@ bool is_filler(const std::string& form) {
     return filler.is_in(form);
 }
 
+bool is_number_word(const std::string& form) {
+    static const Pattern number(
+        "^(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|first|second|"
+        "third|"
+        "(?:twen|thir|four|for|fif|six|seven|eigh|nine?|ten|eleven|twelf)(?:teen(?:th)?|ty|ties|"
+        "tieth|th)|"
+        "hundred|thousand|[mb]illion|half|quarter|point|plus|double|percent|dollar|euro|pound|cent)"
+        "s?$");
+    return number.is_in(form);
+}
+
 bool lacks_telling_capitals(std::string_view text) {
     static const Pattern sentence(R"((?:^|[.?!]["”]?\s)\s*\p{Lu}(?:\p{Ll}|['’ ]\p{Ll}))");
     constexpr std::size_t most_bytes_a_sentence = 300;

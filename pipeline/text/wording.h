@@ -23,6 +23,9 @@ bool is_common_word(const std::string& form);
 /// Whether it is a sound of hesitation or assent, such as "um" or "mhm".
 bool is_filler(const std::string& form);
 
+/// Whether it is an English word that figures or their signs can stand for.
+bool is_number_word(const std::string& form);
+
 /// Whether it is all in capitals, or has no sentences, as in broadcast and automatic captions.
 bool lacks_telling_capitals(std::string_view text);
 

@@ -73,8 +73,12 @@ def test_a_youtube_cue_may_be_only_a_number(earful):
             ("<v Ann>Hi.</v> <v.loud Bob &amp; Co>Hi,\nall.", "- <v Ann>So?</v>\nWell."),
             [("Ann", "Hi."), ("Bob & Co", "Hi, all."), ("Ann", "So?"), (None, "Well.")],
         ),
+        (
+            ("- jsmith: So. >> WREN: Yes.", "Well.", "Well?"),
+            [("jsmith", "So."), ("WREN", "Yes."), (None, "Well."), (None, "Well?")],
+        ),
     ],
-    ids=["meeting", "broadcast", "voices"],
+    ids=["meeting", "broadcast", "voices", "turns"],
 )
 def test_speakers_are_told_apart(earful, texts, expected):
     assert read(earful, "WEBVTT\n\n" + cues(*texts)) == expected

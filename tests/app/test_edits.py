@@ -40,7 +40,7 @@ def test_the_words_follow_an_edit_of_a_segments_text(earful, text, expected):
     result = exported(earful, transcript)
     found = result.json()["segments"][0]["words"]
     assert [(word["word"], word["start"], word["end"]) for word in found] == expected
-    assert (result.json()["text"], result.err) == (text, "")
+    assert (result.json()["text"], "warning" in result.err) == (text, False)
 
 
 def test_the_words_follow_an_edit_of_a_segments_times(earful):
@@ -54,7 +54,8 @@ def test_an_edit_in_the_wrong_place_gets_a_message(earful):
     top, inner = said("Ask", "Ann"), said("Ask", "Ann")
     top["text"] = "Ask her"
     inner["segments"][0]["words"][1]["word"] = " her"
-    for transcript, place in ((top, 'top-level "text"'), (inner, '"words"')):
+    both = inner | {"text": "Ask her"}
+    for transcript, place in ((top, 'top-level "text"'), (inner, '"words"'), (both, '"words"')):
         message = exported(earful, transcript).err
         assert (place in message, 'under "segments"' in message) == (True, True)
 
@@ -72,7 +73,7 @@ def test_export_keeps_an_edited_file_and_replaces_its_own(earful):
     shutil.copy(SUBTITLES / "talk.json", earful.folder)
     out = earful.folder / "out"
     export = ("export", "talk.json", "-f", "srt,txt", "-o", "out")
-    assert earful(*export).err == ""
+    assert "warning" not in earful(*export).err
     (out / "talk.txt").write_text("mine")
     source = earful.folder / "talk.json"
     source.write_text(source.read_text().replace("Hello", "Welcome"))

@@ -16,8 +16,8 @@ def files_in(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-def heard_in(earful, path):
-    result = earful("transcribe", path)
+def heard_in(earful, *arguments):
+    result = earful("transcribe", *arguments)
     assert result.status == 0, result.err
     return words(result.out)
 
@@ -64,8 +64,11 @@ def delete_name(segments):
     segments[6]["text"] = "This is in New Jersey."
 
 
-def change_name(segments):
-    segments[6]["text"] = "This is Molly in New Jersey."
+def rename_to(name):
+    def edit(segments):
+        segments[6]["text"] = f"This is {name} in New Jersey."
+
+    return edit
 
 
 def hide_name_without_word_times(segments):
@@ -76,7 +79,13 @@ def hide_name_without_word_times(segments):
 
 @pytest.mark.published
 @pytest.mark.parametrize(
-    "edit", [delete_sentence, delete_name, change_name, hide_name_without_word_times]
+    "edit",
+    [
+        delete_sentence,
+        delete_name,
+        hide_name_without_word_times,
+        *map(rename_to, ["Molly", "Dana", "Participant 2"]),
+    ],
 )
 def test_speech_that_was_edited_out_is_silenced(earful, faults, call, edit):
     transcript = json.loads((faults / "phone-call.json").read_text())
@@ -89,6 +98,37 @@ def test_speech_that_was_edited_out_is_silenced(earful, faults, call, edit):
     assert not any(b"Diane" in content for content in written.values())
     left = heard_in(earful, "out/a.wav")
     assert ("diane" in left, "yankee" in left, "originally" in left) == (False, False, True)
+
+
+@pytest.mark.published
+def test_a_figure_in_a_cue_excuses_no_deleted_neighbour(earful, faults, call):
+    cues = (faults / "phone-call.srt").read_text().replace("Sheila", "Sheila, 42,").split("\n\n")
+    (earful.folder / "a.srt").write_text("\n\n".join(cues[:2] + cues[3:]))
+    assert earful("redact", "a.srt", "--labels", "phone", "--audio", call, "-o", "o").status == 0
+    assert "diane" not in heard_in(earful, "o/a.wav")
+
+
+@pytest.mark.published
+def test_a_name_that_a_louder_channel_hides_in_the_mix_is_silenced(earful, call, shared):
+    other = ("-ss", "60", "-i", shared / "data/speech/long/interview-RES0203.mp3")
+    graph = "[0]volume=0.2[l];[1]aresample=16k,loudnorm,aresample=16k[r];[l][r]join"
+    ffmpeg(
+        "-ss",
+        "10",
+        "-i",
+        call,
+        *other,
+        "-filter_complex",
+        graph,
+        "-t",
+        "8",
+        earful.folder / "a.wav",
+    )
+    split = ("--channels", "split")
+    assert "diane" not in heard_in(earful, "a.wav")
+    assert "diane" in heard_in(earful, "a.wav", *split)
+    assert earful("redact", "a.wav", "--terms", "Diane", "-o", "o").status == 0
+    assert "diane" not in heard_in(earful, "o/a.wav", *split)
 
 
 @pytest.mark.published
@@ -138,6 +178,7 @@ def test_without_listening_the_gaps_are_silent_and_the_track_must_be_known(earfu
     maps = ("-filter_complex", "[0]volume=0[quiet]", "-map", "[quiet]", "-map", "0")
     ffmpeg(*noise, *maps, "-c:a", "pcm_s16le", earful.folder / "a.mka")
     transcript = json.loads((SUBTITLES / "talk.json").read_text())
+    transcript["segments"][1]["words"] = []
     transcript["gaps"] = [{"start": 4, "end": 5, "reason": "unrecognised"}]
     redact = ("redact", "a.json", "--terms", "Hello", "--audio", "a.mka", "--no-listening")
     (earful.folder / "a.json").write_text(json.dumps(transcript))
@@ -151,7 +192,7 @@ def test_without_listening_the_gaps_are_silent_and_the_track_must_be_known(earfu
 
 
 def test_no_audio_is_written_when_no_model_can_listen(earful):
-    redact = ("redact", SUBTITLES / "talk.json", "--terms", "Hello", "--audio", SAMPLE, "-o", "out")
+    redact = ("redact", SUBTITLES / "talk.srt", "--terms", "Hello", "--audio", SAMPLE, "-o", "out")
     earful(*redact).assert_one_error(1, "HF_HUB_OFFLINE")
     assert not (earful.folder / "out").exists()
 
@@ -183,6 +224,15 @@ def test_a_less_redacted_attempt_does_not_stay_in_the_folder(earful):
         left = files_in(out)
         assert [name[:9] for name in left] == ["redacted-"] * 2
     assert not any(word in data for data in left.values() for word in (b"Smith", b"Zo"))
+
+
+@pytest.mark.parametrize("name", ["talk.vtt", "renamed.srt"])
+def test_an_earlier_redaction_of_the_same_talk_is_not_left_to_be_shared(earful, name):
+    earful("redact", SUBTITLES / "talk.srt", "--terms", "Köln", "-o", "out")
+    shutil.copy(SUBTITLES / "talk.srt", earful.folder / name)
+    earful("redact", name, "--terms", "Zoë", "-o", "out").assert_one_error(1, "out/talk.*")
+    (earful.folder / "other.txt").write_text("Another Zoë said something else entirely.")
+    assert earful("redact", "other.txt", "--terms", "Zoë", "-o", "out").status == 0
 
 
 def test_an_edited_result_is_kept_but_never_beside_a_redaction_that_it_undoes(earful):

@@ -78,6 +78,17 @@ TEST_CASE("neither markup nor a speaker's tag hides a name", "[text]") {
     CHECK(gives_away("Jones", document, {}, {}));
 }
 
+TEST_CASE("a role or a room that speaks is not a name", "[text]") {
+    Transcript transcript;
+    for (const char* speaker : {"Lee, Ann (Guest)", "Conference Room 2", "Interviewer"})
+        transcript.segments.push_back({{}, " Ann, our guest, left the room.", "", {}, speaker});
+    const Document document(transcript, "");
+    const auto marks = marks_for(document, {{{"person"}}}, {});
+    CHECK(redacted_text(document, marks, document.span_of_segment(0)) ==
+          "[PERSON], our guest, left the room.");
+    CHECK_FALSE(gives_away("guest room", document, {}, {}));
+}
+
 TEST_CASE("a redacted transcript's words spell its text, and hold no term", "[text]") {
     const std::vector<std::string> pieces{" Ann", " Lee", "'s",   " met", ",",
                                           " 東",  "京",   " 555", " 0123"};

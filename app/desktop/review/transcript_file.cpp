@@ -18,6 +18,7 @@ public:
     void warning(std::string_view message) override {
         if (text.empty()) text = message;
     }
+    void notice(std::string_view message) override { warning(message); }
 
     std::string text;
 };
