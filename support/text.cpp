@@ -9,6 +9,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "support/pattern.h"
+
 namespace earful {
 namespace {
 
@@ -65,6 +67,11 @@ std::string without_commands(std::string_view bytes) {
                point == '\r';
     };
     return rewrite(bytes, is_harmless, replacement_character);
+}
+
+std::string without_colours(std::string_view text) {
+    static const Pattern colour(R"(\e\[[0-9;]{0,40}m)");
+    return colour.replaced(text, [](auto) { return ""; });
 }
 
 std::string_view clip_to_columns(std::string_view text, std::size_t columns) {

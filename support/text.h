@@ -17,6 +17,10 @@ std::string single_line(std::string_view bytes);
 /// drive a terminal.
 std::string without_commands(std::string_view bytes);
 
+/// Valid UTF-8 `text` without a terminal's colour codes, which some programs leave in their
+/// transcripts.
+std::string without_colours(std::string_view text);
+
 /// The longest start of valid UTF-8 `text` that fits in so many columns of a terminal.
 std::string_view clip_to_columns(std::string_view text, std::size_t columns);
 

@@ -22,6 +22,14 @@ void write_files(const Input& input, const Transcript& transcript, const JobSett
             console.warning(set_aside_warning(job->output(format), *kept));
     }
     job->finish();
+    for (const TranscriptFormat& other : transcript_formats()) {
+        const std::filesystem::path path = job->output(other.name);
+        if (std::error_code ignored; !job->has_same_input() && is_regular_file(path, ignored) &&
+                                     std::ranges::count(settings.extensions, other.name) == 0 &&
+                                     job->wrote(path))
+            console.warning(fmt::format("{} is from before {} changed; export it again",
+                                        path.string(), input.path));
+    }
 }
 
 }  // namespace

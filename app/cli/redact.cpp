@@ -59,7 +59,7 @@ std::string count_of_places(std::size_t count) {
 
 ExitStatus run(const RedactCommand& command, const Context& context) {
     Console& console = context.console;
-    const RedactionRequest request = request_of(command);
+    RedactionRequest request = request_of(command);
     refuse_file_as_folder(command.output.folder, {"wav", "flac"});
     const std::vector<Document> documents = read_inputs(command.input, command.compute, context);
     if (documents.empty()) return failed;

@@ -93,8 +93,8 @@ public:
     }
 
     // A cased vocabulary has "market" whole, and "Diane", but "diane" only in pieces.
-    bool is_ordinary(std::string_view lower_case_word) const override {
-        return tokenizer_.encode(lower_case_word).size() == 1;
+    bool is_ordinary(std::string_view word) const override {
+        return tokenizer_.encode(word).size() == 1;
     }
 
 private:

@@ -40,8 +40,8 @@ public:
 
     /// `text` is valid UTF-8, of any length.
     virtual Entities find(std::string_view text, const Cancellation& cancellation) const = 0;
-    /// Whether the model has mostly seen that word without a capital, if it can tell.
-    virtual bool is_ordinary(std::string_view /*lower_case_word*/) const { return false; }
+    /// Whether the model has often seen that word with just those capitals, if it can tell.
+    virtual bool is_ordinary(std::string_view /*word*/) const { return false; }
 };
 
 }  // namespace earful

@@ -155,7 +155,7 @@ bool looks_like_subtitles(std::string_view text) {
 }
 
 Transcript parse_subtitles(std::string_view text, const std::string& file, Observer& observer) {
-    return Parser(with_joins_opened(text), file, observer).parse();
+    return Parser(with_joins_opened(without_colours(text)), file, observer).parse();
 }
 
 }  // namespace earful

@@ -24,7 +24,7 @@ void space_out(std::vector<Word>& words, std::string_view text) {
 }
 
 Transcript::Segment segment_in(const JsonNode& node, Interval time, std::vector<Word> words) {
-    const std::string text(trim(node.required_text("text")));
+    const std::string text(trim(without_colours(node.required_text("text"))));
     space_out(words, text);
     const bool spaced =
         words.empty() ? !starts_unspaced(text) : words.front().text.starts_with(' ');

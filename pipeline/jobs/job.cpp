@@ -87,10 +87,10 @@ bool Job::read_record(const std::string& source, const std::string& input) {
     };
 
     // A file that has only moved is still the same input.
-    const bool same_input = !input.empty() && has("input", input);
-    if (!same_input && !has("source", source)) return count_outputs() == 0;
+    has_same_input_ = !input.empty() && has("input", input);
+    if (!has_same_input_ && !has("source", source)) return count_outputs() == 0;
     has_same_settings_ = has("settings", settings_->identity) && has("version", record_version);
-    if (!same_input || !has_same_settings_ || settings_->redo) return true;
+    if (!has_same_input_ || !has_same_settings_ || settings_->redo) return true;
 
     header_ = text.substr(0, header_size);
     if (text.compare(header_size, finished_line.size(), finished_line) == 0) {

@@ -41,6 +41,8 @@ public:
     std::filesystem::path output(std::string_view extension) const;
     /// Whether the results are there, from the same input and settings.
     bool is_finished() const { return is_finished_; }
+    /// Whether the input is as it was at the latest run.
+    bool has_same_input() const { return has_same_input_; }
     /// Whether the latest run on this input had the same settings.
     bool has_same_settings() const { return has_same_settings_; }
     /// Whether the file is a result of this input and command, and has not been edited.
@@ -84,6 +86,7 @@ private:
     std::uint64_t valid_bytes_ = 0;  ///< How much of the record still holds.
     std::vector<std::string> kept_;
     bool is_finished_ = false;
+    bool has_same_input_ = false;
     bool has_same_settings_ = false;
 };
 

@@ -82,13 +82,13 @@ public:
           cancellation_(cancellation),
           silenced_(joined_intervals(times_to_silence(document, marks, options.margin))) {}
 
-    RedactedAudio run(const std::function<std::unique_ptr<DraftFile>()>& open_draft) {
+    RedactedAudio run(const DraftOpener& open_draft) {
         const std::string track = options_.listens ? listen_for_track() : track_on_trust();
         add_gaps(speech_gaps(transcript_));
         std::vector<Interval> unchecked = silenced_;
         for (int check = 0; check < most_checks; ++check) {
             auto [draft, length] =
-                censor(options_.recording, track, silenced_, options_.beeps, open_draft(),
+                censor(options_.recording, track, silenced_, options_.beeps, open_draft(further_),
                        options_.container, observer_, cancellation_);
             check_length(length);
             if (options_.listens && !unchecked.empty())
@@ -265,8 +265,8 @@ void check_recording(const AudioRedactionOptions& options) {
 
 RedactedAudio redact_audio(const Document& document, std::span<const Mark> marks,
                            const RedactionRequest& secrets, const AudioRedactionOptions& options,
-                           const std::function<std::unique_ptr<DraftFile>()>& open_draft,
-                           Observer& observer, const Cancellation& cancellation) {
+                           const DraftOpener& open_draft, Observer& observer,
+                           const Cancellation& cancellation) {
     return AudioRedaction(document, marks, secrets, options, observer, cancellation)
         .run(open_draft);
 }

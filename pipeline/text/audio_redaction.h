@@ -33,6 +33,9 @@ struct RedactedAudio {
     std::vector<FurtherSilence> further;
 };
 
+/// Called once the recording has been heard, with what that found, and again for each attempt.
+using DraftOpener = std::function<std::unique_ptr<DraftFile>(std::span<const FurtherSilence>)>;
+
 /// Throws, before any slow work, if the recording cannot be read or written exactly.
 void check_recording(const AudioRedactionOptions& options);
 
@@ -41,7 +44,7 @@ void check_recording(const AudioRedactionOptions& options);
 /// Throws Error if no track fits the transcript, or if one of them still is.
 RedactedAudio redact_audio(const Document& document, std::span<const Mark> marks,
                            const RedactionRequest& secrets, const AudioRedactionOptions& options,
-                           const std::function<std::unique_ptr<DraftFile>()>& open_draft,
-                           Observer& observer, const Cancellation& cancellation);
+                           const DraftOpener& open_draft, Observer& observer,
+                           const Cancellation& cancellation);
 
 }  // namespace earful

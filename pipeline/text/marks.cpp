@@ -1,5 +1,6 @@
 #include "pipeline/text/marks.h"
 
+#include <filesystem>
 #include <map>
 #include <set>
 
@@ -153,6 +154,32 @@ std::vector<Entity> entities_in(std::string_view text, const EntityFinder& finde
     return found;
 }
 
+/// An interview is often named for someone whom it calls by a pseudonym, or never names.
+std::vector<std::string> people_in_file_name(const std::filesystem::path& path,
+                                             const EntityFinder& finder,
+                                             const EntityRequest& request,
+                                             const Cancellation& cancellation) {
+    constexpr float least_score =
+        0.9F;  // Without a sentence around them, most words could be names.
+    const std::string stem = valid_utf8(path.stem().string());
+    std::string words;
+    for (const PlainWord& word : plain_words(stem)) words += std::string(word.span.in(stem)) + ' ';
+    const std::string text =
+        with_capitals(words, [&](std::string_view word) { return !finder.is_ordinary(word); });
+    std::vector<std::string> people;
+    for (const Entity& entity : finder.find(text, cancellation).entities) {
+        const std::string_view name = entity.span.in(text);
+        // Any made-up word looks like a surname once it has been given a capital.
+        const bool is_credible = name == entity.span.in(words) ||
+                                 name.find(' ') != std::string_view::npos ||
+                                 finder.is_ordinary(name);
+        if (is_credible && entity.score >= least_score &&
+            means_people(request.labels[entity.label]))
+            people.emplace_back(name);
+    }
+    return people;
+}
+
 }  // namespace
 
 std::string_view name_of(Cause cause) {
@@ -224,7 +251,7 @@ std::vector<Mark> marks_for(const Document& document, const RedactionRequest& re
     return merged(std::move(marks));
 }
 
-std::vector<Mark> find_marks(const Document& document, const RedactionRequest& request,
+std::vector<Mark> find_marks(const Document& document, RedactionRequest& request,
                              const std::string& model, Compute& compute, Observer& observer,
                              const Cancellation& cancellation) {
     std::vector<Entity> found;
@@ -233,10 +260,15 @@ std::vector<Mark> find_marks(const Document& document, const RedactionRequest& r
             load_entity_finder(model, request.entities, compute, observer, cancellation);
         warn_unless_english(document, observer);
         found = entities_in(document.text(), *finder, request.entities, cancellation);
+        std::ranges::move(
+            people_in_file_name(document.source(), *finder, request.entities, cancellation),
+            std::back_inserter(request.other_names));
     }
     std::vector<Mark> marks = marks_for(document, request, found);
     std::set<std::string> forms;
     for (const Mark& mark : marks) forms.insert(bare_form(mark.span.in(document.text())));
+    for (const std::string& speaker : document.named_speakers())
+        forms.insert(bare_form(valid_utf8(speaker)));
     for (const std::string& term : request.terms) {
         if (std::ranges::none_of(forms, [wanted = bare_form(term)](const std::string& form) {
                 return form.find(wanted) != std::string::npos;
@@ -252,6 +284,7 @@ RedactionRequest secrets_of(const Document& document, std::span<const Mark> mark
     const std::vector<std::string> people = people_speaking(document);
     std::set<std::string> phrases(people.begin(), people.end());
     phrases.insert(request.terms.begin(), request.terms.end());
+    phrases.insert(request.other_names.begin(), request.other_names.end());
     for (const Mark& mark : marks) phrases.emplace(mark.span.in(document.text()));
     std::erase_if(phrases, [&](const std::string& phrase) {
         // A name such as Will would match every "will".
@@ -262,7 +295,7 @@ RedactionRequest secrets_of(const Document& document, std::span<const Mark> mark
 }
 
 bool gives_away(std::string_view name, const Document& document, std::span<const Mark> marks,
-                std::span<const std::string> terms) {
+                const RedactionRequest& request) {
     const std::string valid = valid_utf8(name);
     const std::string form = bare_form(valid);
     std::set<std::string> whole_words;
@@ -274,7 +307,8 @@ bool gives_away(std::string_view name, const Document& document, std::span<const
                        : whole_words.contains(word.form);
         });
     };
-    return std::ranges::any_of(terms, is_in_name) ||
+    return std::ranges::any_of(request.terms, is_in_name) ||
+           std::ranges::any_of(request.other_names, is_in_name) ||
            std::ranges::any_of(people_speaking(document),
                                [&](const std::string& speaker) {
                                    return std::ranges::any_of(parts_of_name(speaker), is_in_name);

@@ -22,6 +22,8 @@ struct RedactionRequest {
     EntityRequest entities;  ///< Without labels, no model runs.
     std::vector<std::string> terms{};
     bool keeps_contacts = false;
+    /// Names that are not sought in the text, and that nothing else may give away.
+    std::vector<std::string> other_names{};
 };
 
 /// Those of a list, between commas or on lines. Throws Error unless it is UTF-8.
@@ -35,8 +37,9 @@ std::vector<std::string> labels_for_model(std::vector<std::string> labels);
 std::vector<Mark> marks_for(const Document& document, const RedactionRequest& request,
                             std::span<const Entity> entities);
 
-/// The same, with the entities that `model` finds. Warns of each term that is not there.
-std::vector<Mark> find_marks(const Document& document, const RedactionRequest& request,
+/// The same, with the entities that `model` finds. Warns of each term that is not there. Adds to
+/// the request's `other_names` any people that the file is named for.
+std::vector<Mark> find_marks(const Document& document, RedactionRequest& request,
                              const std::string& model, Compute& compute, Observer& observer,
                              const Cancellation& cancellation);
 
@@ -46,6 +49,6 @@ RedactionRequest secrets_of(const Document& document, std::span<const Mark> mark
 
 /// Whether `name`, such as a file's, holds a term or any word that is marked.
 bool gives_away(std::string_view name, const Document& document, std::span<const Mark> marks,
-                std::span<const std::string> terms);
+                const RedactionRequest& request);
 
 }  // namespace earful

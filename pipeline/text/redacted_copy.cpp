@@ -8,6 +8,7 @@
 #include "pipeline/text/share_folder.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
+#include "support/pattern.h"
 #include "support/text.h"
 
 namespace earful {
@@ -36,6 +37,16 @@ std::string review_list(const Document& document, std::span<const Mark> marks, S
     return table;
 }
 
+/// Those that were edited out of the transcript are known only by ear.
+RedactionRequest with_names_in(std::span<const FurtherSilence> silences, RedactionRequest request) {
+    static const Pattern name(R"(\p{Lu}\p{L}{2,})");
+    for (const FurtherSilence& silence : silences) {
+        for (const TextSpan span : name.find_all(silence.heard))
+            request.other_names.emplace_back(span.in(silence.heard));
+    }
+    return request;
+}
+
 }  // namespace
 
 void check_redaction_output(const Document& document, const RedactionOutput& output) {
@@ -60,39 +71,56 @@ RedactedCopy write_redaction(const Document& document, std::span<const Mark> mar
     std::vector<std::string> extensions = output.formats;
     if (!sound.empty()) extensions.push_back(sound);
     extensions.emplace_back(review_extension);
-    ShareFolder folder(
-        {output.folder, extensions, fingerprint_of(text + join(secrets.terms, "\n")), true,
-         "redact", records_apart_from(output.folder, "redact"), Audience::of(recording)},
-        document, recording, gives_away(source.stem().string(), document, marks, request.terms),
-        secrets, observer);
-
+    const JobSettings settings{output.folder,
+                               extensions,
+                               fingerprint_of(text + join(secrets.terms, "\n")),
+                               true,
+                               "redact",
+                               records_apart_from(output.folder, "redact"),
+                               Audience::of(recording)};
+    std::optional<ShareFolder> folder;
+    const auto open_folder = [&](const RedactionRequest& whole, Observer& told) {
+        folder.emplace(
+            settings,
+            ShareFolder::Contents{document, recording, text, secrets_of(document, marks, whole)},
+            gives_away(source.stem().string(), document, marks, whole), told);
+    };
+    // This refuses what it can before the slow work. Listening may then find more names.
+    Observer silent;
+    open_folder(request, sound.empty() ? observer : silent);
     RedactedAudio audio;
-    if (!sound.empty())
-        audio = redact_audio(
-            document, marks, secrets, output.audio, [&] { return folder.draft(sound); }, observer,
-            cancellation);
+    if (!sound.empty()) {
+        folder.reset();
+        const auto open_draft = [&](std::span<const FurtherSilence> further) {
+            if (!folder) open_folder(with_names_in(further, request), observer);
+            return folder->draft(sound);
+        };
+        audio = redact_audio(document, marks, secrets, output.audio, open_draft, observer,
+                             cancellation);
+    }
     std::ranges::sort(audio.further, {}, [](const FurtherSilence& one) { return one.time.start; });
 
-    folder.start();
+    folder->start();
     const auto write = [&](const std::string& extension, std::string_view contents) {
-        const auto draft = folder.draft(extension);
+        const auto draft = folder->draft(extension);
         draft->write(contents);
-        folder.publish(*draft);
+        folder->publish(*draft);
     };
     write(review_extension, review_list(document, marks, output.audio.margin, audio.further));
-    if (audio.draft) folder.publish(*audio.draft);
+    if (audio.draft) folder->publish(*audio.draft);
     if (document.transcript() == nullptr) {
         write("txt", text);
     } else {
         const Transcript transcript = redacted_transcript(
-            document, marks, sound.empty() ? "" : folder.path_of(sound).filename());
+            document, marks, sound.empty() ? "" : folder->path_of(sound).filename());
         for (const std::string& format : output.formats)
             write(format, find_transcript_format(format).write(transcript, output.cues));
     }
-    folder.finish();
+    folder->finish();
 
     RedactedCopy copy{{}, std::move(audio.further)};
-    for (const std::string& extension : extensions) copy.paths.push_back(folder.path_of(extension));
+    for (const std::string& extension : extensions)
+        copy.paths.push_back(folder->path_of(extension));
     return copy;
 }
 

@@ -40,14 +40,43 @@ bool is_sound(const fs::path& path) {
     return ending.is_in(valid_utf8(path.string()));
 }
 
-/// Its bytes, and then what they say: times and markup can part the words of a phrase, and JSON can
-/// escape their letters. Nothing if it cannot be read.
-std::optional<std::string> text_in(const fs::path& path) try {
-    const std::string content = read_text_file(path, largest_transcript_file);
-    Observer silent;
-    return valid_utf8(content) + '\n' + parse_document(content, "", silent).text();
+/// Nothing if it cannot be read.
+std::optional<std::string> content_of(const fs::path& path) try {
+    return valid_utf8(read_text_file(path, largest_transcript_file));
 } catch (const Error&) {
     return std::nullopt;
+}
+
+/// Times and markup can part the words of a phrase, and JSON can escape their letters.
+std::string said_in(const std::string& content) try {
+    Observer silent;
+    return parse_document(content, "", silent).text();
+} catch (const Error&) {
+    return content;
+}
+
+/// A quick look for some of the phrases of `text`, since a folder may hold thousands of talks.
+bool may_be_same_talk(std::string_view content, std::string_view text) {
+    constexpr std::size_t probes = 60;
+    constexpr std::size_t length = 20;
+    if (text.size() < probes * length) return true;
+    std::size_t found = 0;
+    for (std::size_t probe = 0; probe < probes; ++probe) {
+        if (content.find(text.substr(probe * (text.size() / probes), length)) !=
+            std::string_view::npos)
+            ++found;
+    }
+    return 10 * found >= probes;
+}
+
+/// Labels, times and headings do not count.
+bool has_words_beyond(const std::string& other, std::string_view text) {
+    static const Pattern apparatus(
+        R"(\[[^\]]{1,80}\]|\b(?:speaker|channel) \d+|(?m)^\w+: |^start\tend\t.*|(?m)^[\d.]*\t[\d.]*\t|\t\w+$)");
+    std::set<std::string> known;
+    for (PlainWord& word : plain_words(text)) known.insert(std::move(word.form));
+    return std::ranges::any_of(plain_words(apparatus.replaced(other, [](auto) { return " "; })),
+                               [&](const PlainWord& word) { return !known.contains(word.form); });
 }
 
 /// Whether `other` has many of the runs of four words in `text`. Different talks share a few in a
@@ -69,12 +98,11 @@ bool is_same_talk(std::string_view other, std::string_view text) {
 
 }  // namespace
 
-ShareFolder::ShareFolder(JobSettings settings, const Document& document, const fs::path& recording,
-                         bool needs_other_name, const RedactionRequest& secrets, Observer& observer)
+ShareFolder::ShareFolder(JobSettings settings, Contents contents, bool needs_other_name,
+                         Observer& observer)
     : settings_(std::move(settings)),
-      document_(document),
-      originals_{document.source(), recording},
-      secrets_(secrets),
+      contents_(std::move(contents)),
+      originals_{contents_.document.source(), contents_.recording},
       observer_(observer),
       job_(claim(originals_.front() == "-" ? "stdin" : originals_.front().stem().string())),
       other_(claim(made_up_stem(originals_.front()))) {
@@ -85,7 +113,7 @@ ShareFolder::ShareFolder(JobSettings settings, const Document& document, const f
         if (stem.empty() || !entry.is_regular_file(ignored)) continue;
         if (stem == job_->name().string() || stem == other_->name().string()) {
             inspect(stem == job_->name().string() ? *job_ : *other_, entry);
-        } else if (!is_sound(entry) &&
+        } else if (!is_sound(entry) && !entry.path().string().ends_with(".review.tsv") &&
                    fs::exists(settings_.folder / (stem + ".review.tsv"), ignored)) {
             inspect_anothers(entry, stem);
         }
@@ -116,8 +144,9 @@ void ShareFolder::inspect(const Job& job, const fs::path& path) {
     }
     const bool has_telling_name =
         &job == other_.get() && !job.name().string().starts_with(made_up_start);
-    const auto text = is_sound(path) ? std::nullopt : text_in(path);
-    if (has_telling_name || (text ? holds_secret(*text) : !is_same_redaction)) {
+    const auto text = is_sound(path) ? std::nullopt : content_of(path);
+    if (has_telling_name ||
+        (text ? count_secrets(*text + '\n' + said_in(*text)) > 0 : !is_same_redaction)) {
         fail(
             "{} was edited or is not known to be from this input, and may give away what is now "
             "redacted; "
@@ -128,17 +157,25 @@ void ShareFolder::inspect(const Job& job, const fs::path& path) {
 
 // Its input may be this one under another name, or in another format.
 void ShareFolder::inspect_anothers(const fs::path& path, const std::string& stem) const {
-    const auto text = text_in(path);
-    if (!text || !holds_secret(stem + '\n' + *text) || !is_same_talk(*text, document_.text()))
+    const std::string& ours = contents_.document.text();
+    const auto content = content_of(path);
+    if (!content || !may_be_same_talk(*content, ours)) return;
+    const std::string said = said_in(*content);
+    const std::string_view redacted = contents_.redacted_text;
+    if (!is_same_talk(said, ours) && !is_same_talk(said, redacted)) return;
+    // What was edited out of this input is no known secret, so any word that it lacks counts.
+    if (count_secrets(stem + '\n' + said) <= count_secrets(redacted) &&
+        !has_words_beyond(said, redacted))
         return;
     fail(
-        "{}.* is another redaction of this talk, and gives away what is now redacted; move those "
+        "{}.* is another redaction of this talk, and holds words that this one lacks; move those "
         "files out of the folder, or choose another",
         (settings_.folder / stem).string());
 }
 
-bool ShareFolder::holds_secret(std::string_view text) const {
-    return !marks_for(Document(valid_utf8(text), ""), {{}, secrets_.terms, true}, {}).empty();
+std::size_t ShareFolder::count_secrets(std::string_view text) const {
+    return marks_for(Document(valid_utf8(text), ""), {{}, contents_.secrets.terms, true}, {})
+        .size();
 }
 
 fs::path ShareFolder::path_of(std::string_view extension) const {
@@ -163,8 +200,15 @@ void ShareFolder::start() {
 }
 
 void ShareFolder::publish(DraftFile& draft) const {
+    const fs::path& path = draft.path();
+    if (std::error_code ignored;
+        job_->has_same_settings() && fs::is_regular_file(path, ignored) && !job_->wrote(path))
+        return observer_.warning(
+            path.string() +
+            " was edited, and is left as it is; delete it to have it written again");
     if (const auto kept = job_->publish(draft))
-        observer_.warning(set_aside_warning(draft.path(), *kept) + ", which is not for sharing");
+        observer_.warning(set_aside_warning(path, *kept) +
+                          "; the new one lacks those edits, so check both before you share either");
 }
 
 }  // namespace earful

@@ -12,12 +12,17 @@ namespace earful {
 /// every job, but nothing may stay behind that holds what is now redacted. Calls throw Error.
 class ShareFolder {
 public:
+    struct Contents {
+        const Document& document;
+        std::filesystem::path recording;  ///< May be empty.
+        std::string_view redacted_text;
+        RedactionRequest secrets;
+    };
+
     /// Chooses a name that gives nothing away, and throws if a file is in the way that it may
-    /// neither delete nor leave. The settings' identity must change with what is redacted.
-    /// `recording` may be empty. The references must outlive this object.
-    ShareFolder(JobSettings settings, const Document& document,
-                const std::filesystem::path& recording, bool needs_other_name,
-                const RedactionRequest& secrets, Observer& observer);
+    /// neither delete nor leave. The settings' identity must change with what is redacted. What
+    /// the arguments refer to must outlive this object.
+    ShareFolder(JobSettings settings, Contents contents, bool needs_other_name, Observer& observer);
     ShareFolder(const ShareFolder&) = delete;
     ShareFolder& operator=(const ShareFolder&) = delete;
 
@@ -26,6 +31,7 @@ public:
 
     /// Deletes the unedited results of a different redaction of this input. Call before `publish`.
     void start();
+    /// A file that was edited since this same redaction stays, for it may be the safer one.
     void publish(DraftFile& draft) const;
     void finish() const { job_->finish(); }
 
@@ -33,12 +39,11 @@ private:
     std::unique_ptr<Job> claim(const std::string& stem) const;
     void inspect(const Job& job, const std::filesystem::path& path);
     void inspect_anothers(const std::filesystem::path& path, const std::string& stem) const;
-    bool holds_secret(std::string_view text) const;
+    std::size_t count_secrets(std::string_view text) const;
 
     JobSettings settings_;
-    const Document& document_;
+    Contents contents_;
     std::vector<std::filesystem::path> originals_;  ///< The input, and any recording.
-    const RedactionRequest& secrets_;
     Observer& observer_;
     std::unique_ptr<Job> job_;
     std::unique_ptr<Job> other_;  ///< Under the name that is not used this time.

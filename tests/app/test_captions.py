@@ -40,6 +40,10 @@ def test_what_is_really_said_twice_stays(earful):
     assert [text for _, text in read(earful, cues(*texts), "a.srt")] == list(texts)
 
 
+def test_colour_codes_do_not_stick_to_words(earful):
+    assert read(earful, cues("\x1b[38;5;71mHello\x1b[0m"), "a.srt") == [(None, "Hello")]
+
+
 def test_a_youtube_cue_may_be_only_a_number(earful):
     content = (
         "WEBVTT\n\n00:01.000 --> 00:02.000\n \n1984\n\n00:02.000 --> 00:02.010\n1984\n \n\n"

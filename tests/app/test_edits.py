@@ -81,6 +81,8 @@ def test_export_keeps_an_edited_file_and_replaces_its_own(earful):
     assert sorted(path.name for path in out.iterdir()) == ["talk.srt", "talk.txt", "talk.txt.bak"]
     assert (out / "talk.txt.bak").read_text() == "mine"
     assert "Welcome" in (out / "talk.srt").read_text()
+    source.write_text(source.read_text().replace("Welcome", "Hi"))
+    assert "talk.srt is from before" in earful("export", "talk.json", "-o", "out").err
 
 
 @pytest.mark.parametrize("command", [("export",), ("redact", "--terms", "Bob")])

@@ -101,6 +101,18 @@ def test_speech_that_was_edited_out_is_silenced(earful, faults, call, edit):
 
 
 @pytest.mark.published
+@pytest.mark.parametrize("by_ear", [False, True])
+def test_a_file_named_for_a_pseudonyms_owner_is_renamed(earful, faults, call, published, by_ear):
+    published("bert-ner")
+    (earful.folder / "Diane_2024.srt").write_text(
+        (faults / "phone-call.srt").read_text().replace("Diane", "P1")
+    )
+    options = ("--labels", "phone", "--audio", call) if by_ear else ("--labels", "person")
+    assert earful("redact", "Diane_2024.srt", *options, "-o", "out").status == 0
+    assert {name[:9] for name in files_in(earful.folder / "out")} == {"redacted-"}
+
+
+@pytest.mark.published
 def test_a_figure_in_a_cue_excuses_no_deleted_neighbour(earful, faults, call):
     cues = (faults / "phone-call.srt").read_text().replace("Sheila", "Sheila, 42,").split("\n\n")
     (earful.folder / "a.srt").write_text("\n\n".join(cues[:2] + cues[3:]))
@@ -231,6 +243,12 @@ def test_an_earlier_redaction_of_the_same_talk_is_not_left_to_be_shared(earful, 
     earful("redact", SUBTITLES / "talk.srt", "--terms", "Köln", "-o", "out")
     shutil.copy(SUBTITLES / "talk.srt", earful.folder / name)
     earful("redact", name, "--terms", "Zoë", "-o", "out").assert_one_error(1, "out/talk.*")
+    (earful.folder / name).write_text((SUBTITLES / "talk.srt").read_text().replace("Zoë", "P1"))
+    earful("redact", name, "--terms", "Köln", "-o", "out").assert_one_error(1, "out/talk.*")
+    for form in ("json", "txt", "tsv"):
+        same = earful("redact", SUBTITLES / "talk.vtt", "--terms", "Köln", "-f", form, "-o", "out")
+        assert same.status == 0, same.err
+    assert earful("redact", SUBTITLES / "talk.srt", "--terms", "Köln", "-o", "out").status == 0
     (earful.folder / "other.txt").write_text("Another Zoë said something else entirely.")
     assert earful("redact", "other.txt", "--terms", "Zoë", "-o", "out").status == 0
 
@@ -243,7 +261,9 @@ def test_an_edited_result_is_kept_but_never_beside_a_redaction_that_it_undoes(ea
     earful("redact", "a.txt", "--terms", "Ann,Bob", "-o", "out").assert_one_error(1, "out/a.txt")
     assert result.read_text() == "Somebody met Bob."
 
-    assert "a.txt.bak" in earful("redact", "a.txt", "--terms", "Ann", "-o", "out").err
+    assert "left as it is" in earful("redact", "a.txt", "--terms", "Ann", "-o", "out").err
+    assert result.read_text() == "Somebody met Bob."
+    assert "a.txt.bak" in earful("redact", "a.txt", "--terms", "Ann,Cy", "-o", "out").err
     assert result.with_suffix(".txt.bak").read_text() == "Somebody met Bob."
     assert result.read_text() == "[REDACTED] met Bob."
     earful("redact", "a.txt", "--terms", "Bob", "-o", "out").assert_one_error(1, "out/a.txt.bak")

@@ -48,6 +48,7 @@ def main() -> None:
                     terms,
                     "--audio",
                     recording,
+                    "--no-listening",
                     "-o",
                     folder,
                     *margin,

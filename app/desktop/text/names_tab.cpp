@@ -65,11 +65,12 @@ void NamesTab::find_names() {
     run("Reading…", [this, document = subject().document, request](
                         Observer& observer, const Cancellation& cancellation) {
         Compute compute(Precision::int8);
-        return [this, document, request,
-                marks = find_marks(*document, request, default_entity_finder(), compute, observer,
-                                   cancellation)] {
+        RedactionRequest found = request;
+        const auto marks =
+            find_marks(*document, found, default_entity_finder(), compute, observer, cancellation);
+        return [this, document, found, marks] {
             marks_ = marks;
-            listed_terms_ = request.terms;
+            listed_ = found;
             for (const Mark& mark : marks)
                 results()
                     .add(
@@ -89,7 +90,7 @@ void NamesTab::redact(const std::filesystem::path& folder) {
         if (results().item(row)->checkState() == Qt::Checked)
             ticked.push_back(marks_.at(static_cast<std::size_t>(row)));
     }
-    run("Listening and writing…", [this, now = subject(), ticked, terms = listed_terms_, folder,
+    run("Listening and writing…", [this, now = subject(), ticked, request = listed_, folder,
                                    beeps = beeps_->isChecked()](Observer& observer,
                                                                 const Cancellation& cancellation) {
         RedactionOutput output{
@@ -101,7 +102,7 @@ void NamesTab::redact(const std::filesystem::path& folder) {
                                  : "a recording of two sources has only its text redacted");
         check_redaction_output(*now.document, output);
         const auto further = std::ssize(
-            write_redaction(*now.document, ticked, {{}, terms}, output, observer, cancellation)
+            write_redaction(*now.document, ticked, request, output, observer, cancellation)
                 .further);
         return [this, folder, further] {
             tell("The redacted copy is in " + short_text_of(folder) +

@@ -26,7 +26,7 @@ private:
     QPushButton* redact_;
     // Of the listed results.
     std::vector<Mark> marks_;
-    std::vector<std::string> listed_terms_;
+    RedactionRequest listed_;
 };
 
 }  // namespace earful::desktop
