@@ -64,8 +64,11 @@ ExitStatus run(const RedactCommand& command, const Context& context) {
     const std::vector<Document> documents = read_inputs(command.input, command.compute, context);
     if (documents.empty()) return failed;
     const Document& document = documents.front();
-    const RedactionOutput output = output_for(document, command);
+    RedactionOutput output = output_for(document, command);
     check_redaction_output(document, output);
+    if (!output.audio.recording.empty())
+        output.audio.progress =
+            console.audio_progress(output.audio.recording, document.transcript()->duration);
 
     Compute compute(command.compute.precision, command.compute.threads);
     const auto marks =

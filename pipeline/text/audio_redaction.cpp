@@ -15,6 +15,7 @@ namespace {
 constexpr Samples duration_slack = milliseconds(2000);
 /// On either side of a silence, enough for a recogniser to make out what is left of a word.
 constexpr Samples context = milliseconds(3000);
+/// A word that is heard this near to a silence may be the rest of what lay there.
 constexpr Samples beside = milliseconds(400);
 constexpr int most_checks = 4;
 
@@ -180,7 +181,10 @@ private:
             listener_.emplace(listening_options(transcript_, options_.speech_model),
                               options_.threads, downloads_, cancellation_);
         const Channels channels = hears_channels_apart_ ? Channels::split : Channels::mixed;
-        return each_channel_of(listener_->transcribe(path, {}, {track, channels, std::move(only)}));
+        SerialTranscriber::Hooks hooks;
+        hooks.progress = options_.progress;
+        return each_channel_of(
+            listener_->transcribe(path, std::move(hooks), {track, channels, std::move(only)}));
     }
 
     // Subtitles, and other programs' JSON, tell only when the last words end.

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "audio/sound_writer.h"
+#include "pipeline/progress.h"
 #include "pipeline/text/marks.h"
 
 namespace earful {
@@ -19,6 +20,7 @@ struct AudioRedactionOptions {
     bool listens = true;
     std::string speech_model{};  ///< Empty for the transcript's own if it is here, or the default.
     std::size_t threads = 0;
+    ProgressSink progress{};  ///< Of each listening, on the recording's clock.
 };
 
 /// A stretch that was silenced besides the transcript's marks.

@@ -149,8 +149,7 @@ void ShareFolder::inspect(const Job& job, const fs::path& path) {
         (text ? count_secrets(*text + '\n' + said_in(*text)) > 0 : !is_same_redaction)) {
         fail(
             "{} was edited or is not known to be from this input, and may give away what is now "
-            "redacted; "
-            "move it out of the folder, or choose another",
+            "redacted; move it out of the folder, or choose another",
             path.string());
     }
 }
@@ -201,8 +200,8 @@ void ShareFolder::start() {
 
 void ShareFolder::publish(DraftFile& draft) const {
     const fs::path& path = draft.path();
-    if (std::error_code ignored;
-        job_->has_same_settings() && fs::is_regular_file(path, ignored) && !job_->wrote(path))
+    if (std::error_code ignored; job_->has_same_input() && job_->has_same_settings() &&
+                                 fs::is_regular_file(path, ignored) && !job_->wrote(path))
         return observer_.warning(
             path.string() +
             " was edited, and is left as it is; delete it to have it written again");

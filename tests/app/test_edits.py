@@ -95,6 +95,7 @@ def test_two_inputs_with_one_stem_keep_their_own_results(earful, command):
     assert found == {"a.txt": "x", "a-2.txt": "y"}
 
 
+@pytest.mark.unsanitized
 def test_a_segment_of_thirty_hours_is_exported(earful):
     """Quadratic work would run past the time that a command is given."""
     segment = {"start": 0, "end": 108_000, "text": "internationalisation " * 270_000}
