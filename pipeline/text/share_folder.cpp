@@ -114,7 +114,7 @@ ShareFolder::ShareFolder(JobSettings settings, Contents contents, bool needs_oth
         if (stem == job_->name().string() || stem == other_->name().string()) {
             inspect(stem == job_->name().string() ? *job_ : *other_, entry);
         } else if (!is_sound(entry) && !entry.path().string().ends_with(".review.tsv") &&
-                   fs::exists(settings_.folder / (stem + ".review.tsv"), ignored)) {
+                   !fs::equivalent(entry, originals_.front(), ignored)) {
             inspect_anothers(entry, stem);
         }
     }
@@ -167,7 +167,7 @@ void ShareFolder::inspect_anothers(const fs::path& path, const std::string& stem
         !has_words_beyond(said, redacted))
         return;
     fail(
-        "{}.* is another redaction of this talk, and holds words that this one lacks; move those "
+        "{}.* is another copy of this talk, and holds words that this one lacks; move those "
         "files out of the folder, or choose another",
         (settings_.folder / stem).string());
 }
@@ -202,9 +202,9 @@ void ShareFolder::publish(DraftFile& draft) const {
     const fs::path& path = draft.path();
     if (std::error_code ignored; job_->has_same_input() && job_->has_same_settings() &&
                                  fs::is_regular_file(path, ignored) && !job_->wrote(path))
-        return observer_.warning(
-            path.string() +
-            " was edited, and is left as it is; delete it to have it written again");
+        return observer_.warning(path.string() +
+                                 " was edited, and is left as it is; the other results lack those "
+                                 "edits, so add any words that you removed to the terms");
     if (const auto kept = job_->publish(draft))
         observer_.warning(set_aside_warning(path, *kept) +
                           "; the new one lacks those edits, so check both before you share either");

@@ -253,6 +253,13 @@ def test_an_earlier_redaction_of_the_same_talk_is_not_left_to_be_shared(earful, 
     assert earful("redact", "other.txt", "--terms", "Zoë", "-o", "out").status == 0
 
 
+def test_a_renamed_result_is_not_left_to_be_shared(earful):
+    earful("redact", SUBTITLES / "talk.srt", "--terms", "Köln", "-o", "out")
+    (earful.folder / "out/talk.srt").rename(earful.folder / "out/first.srt")
+    again = earful("redact", SUBTITLES / "talk.srt", "--terms", "Köln,Zoë", "-o", "out")
+    again.assert_one_error(1, "out/first.*")
+
+
 def test_an_edited_result_is_kept_but_never_beside_a_redaction_that_it_undoes(earful):
     (earful.folder / "a.txt").write_text("Ann met Bob.")
     result = earful.folder / "out/a.txt"
