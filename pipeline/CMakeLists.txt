@@ -70,6 +70,7 @@ earful_library(
   text/redacted_copy.cpp
   text/redaction.cpp
   text/share_folder.cpp
+    text/talk_copies.cpp
   text/wording.cpp
   transcript.cpp
   written_language.cpp

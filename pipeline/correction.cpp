@@ -264,6 +264,7 @@ void follow_edits(Segment& segment) {
     follow_times(segment);
     const std::string heard = valid_utf8(text_of(segment.words));
     if (trim(heard) == trim(segment.text)) return;
+    const Interval said{segment.words.front().time.start, segment.words.back().time.end};
     Transcript original;
     original.timed_words = true;
     original.duration = segment.time.end;
@@ -273,6 +274,12 @@ void follow_edits(Segment& segment) {
     segment.text = std::move(edited.text);
     segment.words = std::move(edited.words);
     for (Word& word : segment.words) word.time = overlap_of(word.time, segment.time);
+    // A segment does not keep the time of words that were deleted from its ends.
+    if (segment.words.empty()) return;
+    if (const Samples start = segment.words.front().time.start; start > said.start)
+        segment.time.start = start;
+    if (const Samples end = segment.words.back().time.end; end < said.end)
+        segment.time.end = std::max(segment.time.start, end);
 }
 
 }  // namespace earful

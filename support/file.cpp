@@ -226,6 +226,11 @@ void create_folder(const fs::path& path) {
     if (error) fail_to("create the folder", path, error.value());
 }
 
+std::filesystem::path real_path(const std::filesystem::path& path) {
+    std::error_code ignored;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+}
+
 std::filesystem::path backup_path(const std::filesystem::path& path) {
     std::filesystem::path backup = path.string() + ".bak";
     std::error_code ignored;

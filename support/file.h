@@ -90,6 +90,9 @@ void check_folder_writable(const std::filesystem::path& path);
 /// Creates the folder and its parents if they are missing.
 void create_folder(const std::filesystem::path& path);
 
+/// Absolute, and without links as far as it exists.
+std::filesystem::path real_path(const std::filesystem::path& path);
+
 /// The first free name of PATH.bak, PATH.bak2 and so on.
 std::filesystem::path backup_path(const std::filesystem::path& path);
 

@@ -47,11 +47,6 @@ bool is_among(const std::set<std::string>& paths, const fs::path& path) {
 
 }  // namespace
 
-fs::path real_path(const fs::path& path) {
-    std::error_code ignored;
-    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-}
-
 std::vector<std::string> Delivery::take_kept() {
     return job_ ? job_->take_kept() : std::vector<std::string>();
 }

@@ -104,9 +104,6 @@ private:
     std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
 };
 
-/// Absolute and without links, as far as it exists.
-std::filesystem::path real_path(const std::filesystem::path& path);
-
 /// Says so if the job could not have its input's own name.
 void tell_of_other_name(const Input& input, const Job& job, Console& console);
 

@@ -5,6 +5,7 @@
 
 #include "support/pattern.h"
 #include "support/text.h"
+#include "support/text_file.h"
 
 namespace earful {
 namespace {
@@ -143,6 +144,22 @@ std::vector<Transcript::Segment> speech_in(std::vector<Caption> captions, const 
         }
     }
     return segments;
+}
+
+std::set<std::string> speakers_labelled_in(std::string_view text) {
+    static const Pattern apparatus(R"(^[\s\[(]*+\d[\d:.,]++[\])\s-]*+|\*\*)");
+    std::vector<Caption> turns;
+    for (const std::string& line : lines_of(text)) {
+        const std::string said(trim(apparatus.replaced(line, [](auto) { return ""; })));
+        if (!said.empty()) turns.push_back({{}, "", {{"", said}}});
+    }
+    const SpeakerLabels labels(turns);
+    std::set<std::string> speakers;
+    for (Caption& turn : turns) {
+        labels.take_from(turn);
+        if (!turn.lines.empty()) speakers.insert(turn.lines.front().speaker);
+    }
+    return speakers;
 }
 
 }  // namespace earful

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,5 +29,8 @@ std::vector<Caption::Line> lines_in_cue(std::string_view markup, bool is_vtt);
 /// rolling captions show again is there once.
 std::vector<Transcript::Segment> speech_in(std::vector<Caption> captions, const std::string& file,
                                            Observer& observer);
+
+/// The labels that open the turns of a plain text, by the same rule.
+std::set<std::string> speakers_labelled_in(std::string_view text);
 
 }  // namespace earful

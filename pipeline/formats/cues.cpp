@@ -61,7 +61,12 @@ std::vector<Unit> units_of(const Transcript& transcript, std::size_t columns) {
         const Transcript::Segment& segment = *one;
         const std::size_t room =
             columns - std::min(columns - 2, columns_of(speaker_label(segment.speaker)));
-        for (const Word& word : spread_words(segment.text, segment.time, segment.words)) {
+        std::vector<Word> words = spread_words(segment.text, segment.time, segment.words);
+        if (!words.empty()) {  // Someone may have given the segment more time than its words take.
+            words.front().time.start = std::min(words.front().time.start, segment.time.start);
+            words.back().time.end = std::max(words.back().time.end, segment.time.end);
+        }
+        for (const Word& word : words) {
             const std::string plain = as_continuation(word.text);
             for (std::string_view rest = plain; !trim(rest).empty();) {
                 const auto part = clip_to_columns(rest, room + (rest.starts_with(' ') ? 1 : 0));

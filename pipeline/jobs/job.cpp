@@ -34,7 +34,7 @@ void seek(const File& file, std::uint64_t offset) {
 fs::path records_apart_from(const fs::path& folder, const std::string& command) {
     if (const auto state = user_state_folder()) {
         std::error_code error;
-        const fs::path real = fs::weakly_canonical(fs::absolute(folder, error), error) / "";
+        const fs::path real = real_path(folder) / "";
         const fs::path root = *state / "earful/records";
         fs::create_directories(root, error);
         if (!error) fs::permissions(root, fs::perms::owner_all, error);

@@ -1,5 +1,7 @@
 #include "pipeline/text/contacts.h"
 
+#include <algorithm>
+#include <iterator>
 #include <string>
 
 #include "support/pattern.h"
@@ -32,25 +34,29 @@ std::vector<TextSpan> phone_numbers_in(std::string_view text) {
                                   std::string(two_digits) + '|' + std::string(one_digit) +
                                   R"()\b(?!['’])))";
         const std::string between =
-            R"([\s.,()/\p{Pd}]{0,6}+(?:\b(?:uh|um|er|dash|hyphen|(?:and )?then|you know)\b[\s.,(]{0,4}+){0,2}+)";
+            R"([\s.,()/\p{Pd}]{0,6}+(?:\b(?:uh|um|er|dash|hyphen|(?:and )?then|you know|sorry|no|wait|I mean|rather)\b[\s.,(]{0,4}+){0,2}+)";
         return Pattern(R"((?i)(?:\+ ?|\bplus |\()?)" + group + "(?:" + between + group +
                        "){0,40}+");
     }();
     static const Pattern amount(
         R"(^\(?\d{1,3}(?:,\d{3})++(?:\.\d+)?$|^\d{4}-\d\d-\d\d$|^(?:19|20)\d\d(?:(?:[.,] | ?\p{Pd} ?)(?:19|20)\d\d)++$|^(?:(?:\d{1,3}(?:,\d{3})++|\d{1,3}\.\d\d?)(?:, |$))++$|^\d\d?, (?:19|20)\d\d, \d{1,2}$)");
+    static const Pattern lettered(
+        R"(\b(?:1[ .-])?\(?0?8(?:00|88|77|66|55|44|33)\)?[ .-](?=[\d-]*[A-Z]{3})(?:-?[A-Z\d]){7,12}\b)");
     std::vector<TextSpan> spans = run.find_all(text);
     std::erase_if(spans, [&](TextSpan span) {
         const std::string_view before = text.substr(0, span.from);
         return before.ends_with('$') || before.ends_with("€") || before.ends_with("£") ||
                digits_in(span.in(text)) < fewest_digits || amount.is_in(span.in(text));
     });
+    std::ranges::copy(lettered.find_all(text), std::back_inserter(spans));
     return spans;
 }
 
 std::vector<TextSpan> email_addresses_in(std::string_view text) {
     static const Pattern address = [] {
         const std::string word = R"([\p{L}\p{N}][\p{L}\p{N}_%+'-]{0,63}+)";
-        const std::string joint = R"((?:\.|,?\s(?:dot|period|underscore|dash|hyphen)\s))";
+        const std::string joint =
+            R"((?:\.|,?\s(?:dot|period|underscore|dash|hyphen)\s|\s?[\[({<](?:dot|\.)[\])}>]\s?))";
         // Written out at each use, it would make the pattern too large.
         const std::string definition =
             "(?(DEFINE)(?<name>" + word + "(?:" + joint + word + "){0,6}))";
@@ -68,8 +74,9 @@ std::vector<TextSpan> email_addresses_in(std::string_view text) {
             R"((?:(?:\.\s|,?\s(?:period|point)\s)(?:com|org|edu|gov)|(?:\.|,?\sdot\s)(?:com|org|net|edu|gov|info|biz|mil|int|app|dev|tech|online|media|cloud|email|shop|store|club|site|xyz|[a-z]{2}))\b)";
         const std::string domain = "(?:(?:" + word + R"(\s){0,2}?)" + name + ending +
                                    R"(|(?:gmail|hotmail|icloud|protonmail)\b))";
-        return Pattern(R"((?i)(?<![\p{L}\p{N}'])(?:)" + name + R"(\s?@\s?)" + name + '|' + earlier +
-                       own + at + domain + ')' + definition);
+        return Pattern(R"((?i)(?<![\p{L}\p{N}'])(?:)" + name +
+                       R"(\s?(?:@|[\[({<](?:at|@)[\])}>])\s?)" + name + '|' + earlier + own + at +
+                       domain + ')' + definition);
     }();
     return address.find_all(text);
 }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "pipeline/formats/captions.h"
 #include "pipeline/formats/subtitle_reader.h"
 #include "pipeline/formats/transcript_reader.h"
 #include "pipeline/written_language.h"
@@ -115,8 +116,11 @@ std::optional<Interval> Document::room_around(TextSpan span) const {
 
 std::set<std::string> Document::named_speakers() const {
     std::set<std::string> names;
-    if (!transcript_) return names;
-    for (const Transcript::Segment& segment : transcript_->segments) names.insert(segment.speaker);
+    if (transcript_) {
+        for (const Transcript::Segment& one : transcript_->segments) names.insert(one.speaker);
+    } else {
+        names = speakers_labelled_in(text_);
+    }
     std::erase_if(names, [](const std::string& name) { return !is_named_speaker(name); });
     return names;
 }

@@ -8,6 +8,7 @@
 #include "pipeline/text/monologue.h"
 #include "pipeline/text/wording.h"
 #include "support/error.h"
+#include "support/pattern.h"
 #include "support/text.h"
 #include "support/text_file.h"
 
@@ -29,17 +30,43 @@ std::string shouted(std::string_view label) {
     return text;
 }
 
+/// Müller is also Mueller, and AT&T is also AT and T.
+std::set<std::string> spellings_of(std::string_view phrase) {
+    static const Pattern sign("(?i)[äöü&]");
+    static const Pattern spelt_out(R"((?i)(?<=\p{L}[aou])e(?=\p{L}{3})| and )");
+    const std::string valid = valid_utf8(phrase);
+    const auto spell_out = [](std::string_view one) {
+        return one == "&" ? "and" : bare_form(one) + 'e';
+    };
+    return {bare_form(valid), bare_form(sign.replaced(valid, spell_out)),
+            bare_form(spelt_out.replaced(valid, [](auto) { return ""; }))};
+}
+
+/// Words, parted also where figures meet letters, as in "Novak2024" and "%20Novak".
+std::vector<PlainWord> letters_and_figures(std::string_view text) {
+    static const Pattern run(R"(\p{N}++|\P{N}++)");
+    std::vector<PlainWord> parts;
+    for (const PlainWord& word : plain_words(text)) {
+        for (const TextSpan part : run.find_all(word.span.in(text))) {
+            const TextSpan span{word.span.from + part.from, word.span.from + part.to};
+            parts.push_back({span, bare_form(span.in(text))});
+        }
+    }
+    return parts;
+}
+
 /// Finds phrases by their letters and digits alone, so spacing, hyphens and case do not hide them.
 class Phrases {
 public:
     void add(std::string_view phrase, const std::string& label, Cause cause) {
-        const std::string form = bare_form(phrase);
-        if (!form.empty() && form.size() <= 3 * longest_term)
-            known_.try_emplace(form, Mark{{}, label, cause});
+        for (const std::string& form : spellings_of(phrase)) {
+            if (!form.empty() && form.size() <= 3 * longest_term)
+                known_.try_emplace(form, Mark{{}, label, cause});
+        }
     }
 
     void mark(std::string_view text, std::vector<Mark>& marks) const {
-        const std::vector<PlainWord> words = plain_words(text);
+        const std::vector<PlainWord> words = letters_and_figures(text);
         for (std::size_t first = 0; first < words.size(); ++first) {
             std::string form;
             for (std::size_t last = first; last < words.size() && last - first <= longest_term;
@@ -89,7 +116,7 @@ std::vector<std::string> parts_of_name(std::string_view name) {
         " mr mrs ms miss dr doctor sir prof professor saint st the of de van von speaker guest "
         "host "
         "interviewer interviewee moderator participant presenter narrator caller user unknown "
-        "external "
+        "external question answer respondent patient client note date subject title "
         "she her he him his they them sheher hehim theythem iphone ipad ";
     std::vector<std::string> parts = split(normalised(name), ' ');
     for (const PlainWord& word : plain_words(name)) parts.push_back(word.form);

@@ -2,25 +2,23 @@
 
 #include <sys/stat.h>
 
-#include "pipeline/formats/transcript_reader.h"
+#include "audio/audio_reader.h"
 #include "pipeline/jobs/keeping_edits.h"
-#include "pipeline/text/wording.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
 #include "support/pattern.h"
 #include "support/text.h"
-#include "support/text_file.h"
 
 namespace earful {
 namespace fs = std::filesystem;
 namespace {
 
 constexpr std::string_view made_up_start = "redacted-";
+constexpr std::size_t most_deeper_files = 20'000;
 
 /// The same for an input each time. Its folder's inode keeps anyone from trying out names.
 std::string made_up_stem(const fs::path& input) {
-    std::error_code ignored;
-    const fs::path real = fs::weakly_canonical(fs::absolute(input, ignored), ignored);
+    const fs::path real = real_path(input);
     struct stat folder {};
     ::stat(real.parent_path().c_str(), &folder);
     return std::string(made_up_start) +
@@ -40,60 +38,12 @@ bool is_sound(const fs::path& path) {
     return ending.is_in(valid_utf8(path.string()));
 }
 
-/// Nothing if it cannot be read.
-std::optional<std::string> content_of(const fs::path& path) try {
-    return valid_utf8(read_text_file(path, largest_transcript_file));
+/// Nothing unless it is a recording that states its length.
+std::optional<Samples> length_of(const fs::path& path) try {
+    Observer silent;
+    return AudioReader(path, silent, Cancellation::never(), {}).stated_duration();
 } catch (const Error&) {
     return std::nullopt;
-}
-
-/// Times and markup can part the words of a phrase, and JSON can escape their letters.
-std::string said_in(const std::string& content) try {
-    Observer silent;
-    return parse_document(content, "", silent).text();
-} catch (const Error&) {
-    return content;
-}
-
-/// A quick look for some of the phrases of `text`, since a folder may hold thousands of talks.
-bool may_be_same_talk(std::string_view content, std::string_view text) {
-    constexpr std::size_t probes = 60;
-    constexpr std::size_t length = 20;
-    if (text.size() < probes * length) return true;
-    std::size_t found = 0;
-    for (std::size_t probe = 0; probe < probes; ++probe) {
-        if (content.find(text.substr(probe * (text.size() / probes), length)) !=
-            std::string_view::npos)
-            ++found;
-    }
-    return 10 * found >= probes;
-}
-
-/// Labels, times and headings do not count.
-bool has_words_beyond(const std::string& other, std::string_view text) {
-    static const Pattern apparatus(
-        R"(\[[^\]]{1,80}\]|\b(?:speaker|channel) \d+|(?m)^\w+: |^start\tend\t.*|(?m)^[\d.]*\t[\d.]*\t|\t\w+$)");
-    std::set<std::string> known;
-    for (PlainWord& word : plain_words(text)) known.insert(std::move(word.form));
-    return std::ranges::any_of(plain_words(apparatus.replaced(other, [](auto) { return " "; })),
-                               [&](const PlainWord& word) { return !known.contains(word.form); });
-}
-
-/// Whether `other` has many of the runs of four words in `text`. Different talks share a few in a
-/// hundred.
-bool is_same_talk(std::string_view other, std::string_view text) {
-    const auto runs_in = [](std::string_view words) {
-        const std::vector<PlainWord> all = plain_words(words);
-        std::set<std::string> runs;
-        for (std::size_t i = 0; i + 3 < all.size(); ++i)
-            runs.insert(all[i].form + all[i + 1].form + all[i + 2].form + all[i + 3].form);
-        return runs;
-    };
-    const std::set<std::string> theirs = runs_in(other);
-    const std::set<std::string> ours = runs_in(text);
-    const auto shared =
-        std::ranges::count_if(ours, [&](const auto& run) { return theirs.contains(run); });
-    return 8 * shared > std::ssize(ours);
 }
 
 }  // namespace
@@ -104,20 +54,52 @@ ShareFolder::ShareFolder(JobSettings settings, Contents contents, bool needs_oth
       contents_(std::move(contents)),
       originals_{contents_.document.source(), contents_.recording},
       observer_(observer),
+      prints_{TalkPrint(contents_.document.text()), TalkPrint(contents_.redacted_text)},
       job_(claim(originals_.front() == "-" ? "stdin" : originals_.front().stem().string())),
       other_(claim(made_up_stem(originals_.front()))) {
     if (needs_other_name) std::swap(job_, other_);
-    std::error_code ignored;
-    for (const auto& entry : fs::directory_iterator(settings_.folder, ignored)) {
-        const std::string stem = stem_of_result(entry.path().filename());
-        if (stem.empty() || !entry.is_regular_file(ignored)) continue;
-        if (stem == job_->name().string() || stem == other_->name().string()) {
-            inspect(stem == job_->name().string() ? *job_ : *other_, entry);
-        } else if (!is_sound(entry) && !entry.path().string().ends_with(".review.tsv") &&
-                   !fs::equivalent(entry, originals_.front(), ignored)) {
-            inspect_anothers(entry, stem);
+    inspect_folder();
+}
+
+void ShareFolder::inspect_folder() {
+    std::error_code error;
+    std::size_t deeper = 0;
+    for (fs::recursive_directory_iterator
+             entry(settings_.folder, fs::directory_options::skip_permission_denied, error),
+         end;
+         entry != end; entry.increment(error)) {
+        // The folder may be someone's home. Its own files are always read.
+        if (entry.depth() > 0 && ++deeper > most_deeper_files) {
+            while (entry != end && entry.depth() > 0) entry.pop(error);
+            if (entry == end) break;
+        }
+        const fs::path& path = entry->path();
+        const std::string stem = stem_of_result(path.filename());
+        if (stem.empty() || !entry->is_regular_file(error)) continue;
+        const bool is_ours = stem == job_->name().string();
+        if (entry.depth() == 0 && (is_ours || stem == other_->name().string())) {
+            inspect(is_ours ? *job_ : *other_, path);
+        } else if (is_original(path)) {
+            observer_.warning(path.string() + " is an original; do not share it");
+        } else if (is_sound(path)) {
+            inspect_anothers_sound(path, stem, entry.depth() == 0);
+        } else {
+            inspect_anothers_text(path, stem);
         }
     }
+    if (deeper > most_deeper_files)
+        observer_.warning(fmt::format(
+            "{} has too many files in its subfolders to check; share only the new results",
+            settings_.folder.string()));
+    if (!strange_sound_.empty())
+        observer_.warning(strange_sound_.string() +
+                          " is not known to be redacted; listen to it before you share the folder");
+}
+
+bool ShareFolder::is_original(const fs::path& path) const {
+    std::error_code ignored;
+    return std::ranges::any_of(
+        originals_, [&](const fs::path& other) { return fs::equivalent(path, other, ignored); });
 }
 
 std::unique_ptr<Job> ShareFolder::claim(const std::string& stem) const {
@@ -129,11 +111,9 @@ std::unique_ptr<Job> ShareFolder::claim(const std::string& stem) const {
 }
 
 void ShareFolder::inspect(const Job& job, const fs::path& path) {
-    std::error_code ignored;
-    const auto is_it = [&](const fs::path& other) { return fs::equivalent(path, other, ignored); };
-    if (std::ranges::any_of(originals_, is_it)) {
+    if (is_original(path)) {
         if (std::ranges::any_of(settings_.extensions,
-                                [&](const std::string& one) { return is_it(path_of(one)); }))
+                                [&](const std::string& one) { return is_original(path_of(one)); }))
             fail<UsageError>("{} is an original; choose another folder", path.string());
         return observer_.warning(path.string() + " is an original; do not share it");
     }
@@ -152,16 +132,59 @@ void ShareFolder::inspect(const Job& job, const fs::path& path) {
             "redacted; move it out of the folder, or choose another",
             path.string());
     }
+    if (text && &job == job_.get() && job.has_same_input()) follow_removals(path, *text);
+}
+
+// Words that were taken out of one result by hand would stand in all the others.
+void ShareFolder::follow_removals(const fs::path& path, const std::string& content) const {
+    constexpr std::size_t most_shown = 8;
+    const std::string name = path.filename();
+    if (name.find(".review.tsv") != std::string::npos || name.find(".bak") != std::string::npos)
+        return;
+    std::vector<std::string> gone = words_taken_out(said_in(content), contents_.redacted_text);
+    if (gone.empty()) return;
+    if (gone.size() > most_shown) {
+        gone.resize(most_shown);
+        gone.emplace_back("and others");
+    }
+    fail(
+        "{} was edited, and the other results would still hold words that were taken out of it "
+        "({}); add those to the terms, or move the file out of the folder",
+        path.string(), join(gone, ", "));
+}
+
+// It may be an earlier redaction of this recording, under another name.
+void ShareFolder::inspect_anothers_sound(const fs::path& path, const std::string& stem,
+                                         bool is_at_top) {
+    constexpr Samples rounding = milliseconds(2);
+    std::error_code ignored;
+    const bool is_result =
+        is_at_top && fs::exists(settings_.folder / (stem + ".review.tsv"), ignored);
+    if (is_result) return;
+    const Transcript* transcript = contents_.document.transcript();
+    const auto ours = !contents_.recording.empty() ? length_of(contents_.recording)
+                      : transcript != nullptr      ? std::optional(transcript->duration)
+                                                   : std::nullopt;
+    const auto theirs = length_of(path);
+    if (ours && theirs && std::abs(*ours - *theirs) <= rounding)
+        fail(
+            "{} is exactly as long as this recording, and may give away what is now redacted; "
+            "move it out of the folder, or choose another",
+            path.string());
+    if (strange_sound_.empty()) strange_sound_ = path;
 }
 
 // Its input may be this one under another name, or in another format.
-void ShareFolder::inspect_anothers(const fs::path& path, const std::string& stem) const {
+void ShareFolder::inspect_anothers_text(const fs::path& path, const std::string& stem) const {
     const std::string& ours = contents_.document.text();
+    if (path.string().ends_with(".review.tsv")) return;
     const auto content = content_of(path);
     if (!content || !may_be_same_talk(*content, ours)) return;
     const std::string said = said_in(*content);
     const std::string_view redacted = contents_.redacted_text;
-    if (!is_same_talk(said, ours) && !is_same_talk(said, redacted)) return;
+    const TalkPrint theirs(said);
+    if (std::ranges::none_of(prints_, [&](const TalkPrint& one) { return one.is_in(theirs); }))
+        return;
     // What was edited out of this input is no known secret, so any word that it lacks counts.
     if (count_secrets(stem + '\n' + said) <= count_secrets(redacted) &&
         !has_words_beyond(said, redacted))
@@ -169,7 +192,7 @@ void ShareFolder::inspect_anothers(const fs::path& path, const std::string& stem
     fail(
         "{}.* is another copy of this talk, and holds words that this one lacks; move those "
         "files out of the folder, or choose another",
-        (settings_.folder / stem).string());
+        (path.parent_path() / stem).string());
 }
 
 std::size_t ShareFolder::count_secrets(std::string_view text) const {
@@ -202,9 +225,9 @@ void ShareFolder::publish(DraftFile& draft) const {
     const fs::path& path = draft.path();
     if (std::error_code ignored; job_->has_same_input() && job_->has_same_settings() &&
                                  fs::is_regular_file(path, ignored) && !job_->wrote(path))
-        return observer_.warning(path.string() +
-                                 " was edited, and is left as it is; the other results lack those "
-                                 "edits, so add any words that you removed to the terms");
+        return observer_.warning(
+            path.string() +
+            " was edited, and is left as it is; the other results lack those edits");
     if (const auto kept = job_->publish(draft))
         observer_.warning(set_aside_warning(path, *kept) +
                           "; the new one lacks those edits, so check both before you share either");

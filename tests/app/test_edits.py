@@ -50,6 +50,14 @@ def test_the_words_follow_an_edit_of_a_segments_times(earful):
     assert [(word["start"], word["end"]) for word in found] == [(10, 10.5), (10.5, 11)]
 
 
+def test_subtitles_follow_a_segment_that_was_given_more_time(earful):
+    transcript = said("One", "two", "three", "four")
+    del transcript["text"], transcript["segments"][0]["words"][:2]
+    transcript["segments"][0] |= {"text": "three four", "start": 0.5, "end": 5.5}
+    text = earful("export", "-", "-f", "srt", data=json.dumps(transcript).encode()).out
+    assert "00:00:00,500 --> 00:00:05,500" in text
+
+
 def test_an_edit_in_the_wrong_place_gets_a_message(earful):
     top, inner = said("Ask", "Ann"), said("Ask", "Ann")
     top["text"] = "Ask her"

@@ -260,6 +260,41 @@ def test_a_renamed_result_is_not_left_to_be_shared(earful):
     again.assert_one_error(1, "out/first.*")
 
 
+def test_renamed_audio_and_copies_in_subfolders_are_not_left_to_be_shared(earful):
+    out = earful.folder / "out"
+    audio = ("--audio", SAMPLE, "--no-listening")
+    earful("export", SUBTITLES / "talk.json", "-f", "json", "-o", ".")
+    redact = ("redact", "talk.json", *audio, "-o", "out")
+    earful(*redact, "--terms", "Hello")
+    (out / "talk.wav").rename(out / "first.wav")
+    earful(*redact, "--terms", "Hello,Zoë").assert_one_error(1, "out/first.wav")
+    ffmpeg("-i", out / "first.wav", "-t", "1", out / "part.wav")
+    (out / "first.wav").unlink()
+    assert "out/part.wav is not known" in earful(*redact, "--terms", "Hello").err
+    (out / "part.wav").unlink()
+    earful("export", out / "talk.json", "-f", "txt", "-o", "out/texts")
+    earful(*redact, "--terms", "Hello,Zoë").assert_one_error(1, "out/texts/talk.*")
+
+
+def test_a_word_removed_by_hand_from_one_result_is_not_written_to_another(earful):
+    redact = ("redact", SUBTITLES / "talk.srt", "-o", "out", "--terms")
+    earful(*redact, "Köln")
+    result = earful.folder / "out/talk.srt"
+    result.write_text(result.read_text().replace("Zoë", "[PERSON]"))
+    earful(*redact, "Köln", "-f", "txt").assert_one_error(1, "(Zoë)")
+    assert earful(*redact, "Köln,Zoë", "-f", "txt").status == 0
+    assert not any(b"Zo" in data for data in files_in(earful.folder / "out").values())
+
+
+@pytest.mark.published
+def test_the_labels_of_a_plain_text_are_speakers(earful, published):
+    published("bert-ner")
+    turns = "[00:01] mbrown: It is late.\nQuestion: Is mbrown in?\n[00:09] mbrown: Good question.\n"
+    (earful.folder / "a.txt").write_text(turns)
+    assert earful("redact", "a.txt", "--labels", "person", "-o", "out").status == 0
+    assert (earful.folder / "out/a.txt").read_text() == turns.replace("mbrown", "[PERSON]")
+
+
 def test_an_edited_result_is_kept_but_never_beside_a_redaction_that_it_undoes(earful):
     (earful.folder / "a.txt").write_text("Ann met Bob.")
     result = earful.folder / "out/a.txt"

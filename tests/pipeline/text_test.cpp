@@ -39,6 +39,8 @@ TEST_CASE("contacts are found as they are written and as they are spoken", "[tex
          {"It is jsmith. At gmail, I think.", "It is [EMAIL], I think."},
          {"It is sam at blue sky media dot tech.", "It is [EMAIL]."},
          {"It's 415, then 555, you know, 0132.", "It's [PHONE]."},
+         {"It's 415 555, sorry, 0132, or 1-800-FLOWERS.", "It's [PHONE], or [PHONE]."},
+         {"ann [at] example [dot] org, bo(at)example.org", "[EMAIL], [EMAIL]"},
          {"That's j o h n 4 2 at example dot org.", "That's [EMAIL]."}}));
     CHECK(redacted(text) == expected);
 }
@@ -60,6 +62,9 @@ TEST_CASE("every mention of a name goes", "[text]") {
           "[PERSON] will see you. [PERSON]'s car, the [PERSON], [PERSON]. Dr Who");
     CHECK(redacted("COVID 19, covid-19 and discovid19; 東京都", {"Covid-19", "東京"}) ==
           "[REDACTED], [REDACTED] and discovid19; [REDACTED]都");
+    CHECK(redacted("a%20Novak%20b, novak99, Mueller, Möller, AT and T",
+                   {"Novak", "Müller", "Moeller", "AT&T"}) ==
+          "a%20[REDACTED]%20b, [REDACTED]99, [REDACTED], [REDACTED], [REDACTED]");
     CHECK(redacted("Joneses, companies, Jamie", {"Jones", "company", "Jamy"}) ==
           "[REDACTED], [REDACTED], Jamie");
     CHECK(redacted("Zoe\u0308, Zoe or 김민수", {"Zoë", "김민수"}) ==

@@ -1,0 +1,76 @@
+#include "pipeline/text/talk_copies.h"
+
+#include <algorithm>
+#include <map>
+
+#include "pipeline/formats/transcript_reader.h"
+#include "pipeline/text/document.h"
+#include "pipeline/text/wording.h"
+#include "support/error.h"
+#include "support/pattern.h"
+#include "support/text.h"
+#include "support/text_file.h"
+
+namespace earful {
+
+std::optional<std::string> content_of(const std::filesystem::path& path) try {
+    return valid_utf8(read_text_file(path, largest_transcript_file));
+} catch (const Error&) {
+    return std::nullopt;
+}
+
+std::string said_in(const std::string& content) try {
+    Observer silent;
+    return parse_document(content, "", silent).text();
+} catch (const Error&) {
+    return content;
+}
+
+bool may_be_same_talk(std::string_view content, std::string_view text) {
+    constexpr std::size_t probes = 60;
+    constexpr std::size_t length = 20;
+    if (text.size() < probes * length) return true;
+    std::size_t found = 0;
+    for (std::size_t probe = 0; probe < probes; ++probe) {
+        if (content.find(text.substr(probe * (text.size() / probes), length)) !=
+            std::string_view::npos)
+            ++found;
+    }
+    return 10 * found >= probes;
+}
+
+TalkPrint::TalkPrint(std::string_view text) {
+    const std::vector<PlainWord> all = plain_words(text);
+    for (std::size_t i = 0; i + 3 < all.size(); ++i)
+        runs_.insert(all[i].form + all[i + 1].form + all[i + 2].form + all[i + 3].form);
+}
+
+bool TalkPrint::is_in(const TalkPrint& other) const {
+    const auto shared =
+        std::ranges::count_if(runs_, [&](const auto& run) { return other.runs_.contains(run); });
+    return 8 * shared > std::ssize(runs_);
+}
+
+bool has_words_beyond(const std::string& other, std::string_view text) {
+    static const Pattern apparatus(
+        R"(\[[^\]]{1,80}\]|\b(?:speaker|channel) \d+|(?m)^\w+: |^start\tend\t.*|(?m)^[\d.]*\t[\d.]*\t|\t\w+$)");
+    std::set<std::string> known;
+    for (PlainWord& word : plain_words(text)) known.insert(std::move(word.form));
+    return std::ranges::any_of(plain_words(apparatus.replaced(other, [](auto) { return " "; })),
+                               [&](const PlainWord& word) { return !known.contains(word.form); });
+}
+
+std::vector<std::string> words_taken_out(const std::string& edited, std::string_view text) {
+    static const Pattern label(R"(\[[\p{Lu} ]{1,80}\])");
+    std::map<std::string, int> left;
+    for (PlainWord& word : plain_words(edited)) ++left[std::move(word.form)];
+    const std::string plain = label.replaced(text, [](auto) { return " "; });
+    std::vector<std::string> gone;
+    for (const PlainWord& word : plain_words(plain)) {
+        if (--left[word.form] == -1 && !is_common_word(word.form) && !is_filler(word.form))
+            gone.emplace_back(word.span.in(plain));
+    }
+    return gone;
+}
+
+}  // namespace earful
