@@ -4,6 +4,7 @@
 #include "pipeline/formats/transcript_reader.h"
 #include "pipeline/jobs/keeping_edits.h"
 #include "pipeline/text/document.h"
+#include "support/text.h"
 
 namespace earful::cli {
 
@@ -30,6 +31,21 @@ void write_files(const Input& input, const Transcript& transcript, const JobSett
             console.warning(fmt::format("{} is from before {} changed; export it again",
                                         path.string(), input.path));
     }
+}
+
+/// Someone may have timed subtitles by hand, so from one such format to another the cues stay
+/// apart.
+CueLimits limits_for(const Document& document, const std::vector<std::string>& formats,
+                     CueLimits limits, Console& console) {
+    const auto is_subtitles = [](std::string_view name) {
+        return name.ends_with("srt") || name.ends_with("vtt");
+    };
+    limits.keeps_segments = is_subtitles(ascii_lowercase(document.source()));
+    if (limits.keeps_segments && std::ranges::any_of(formats, is_subtitles))
+        console.notice(document.source() +
+                       " keeps its cues where they fit the limits, but not its styles, positions "
+                       "or line breaks");
+    return limits;
 }
 
 }  // namespace
@@ -62,14 +78,16 @@ ExitStatus run(const ExportCommand& command, const Context& context) {
                     : parse_transcript(document.text(),
                                        input.path == "-" ? "standard input" : input.path,
                                        context.console);
+            const CueLimits cues =
+                limits_for(document, formats, command.formats.cues, context.console);
             if (folder.empty()) {
-                context.console.result(find_transcript_format(formats.front())
-                                           .write(transcript, command.formats.cues));
+                context.console.result(
+                    find_transcript_format(formats.front()).write(transcript, cues));
             } else {
                 write_files(
                     input, transcript,
                     {folder, formats, "", true, "export", records_apart_from(folder, "export")},
-                    command.formats.cues, context.console);
+                    cues, context.console);
             }
         } catch (const Error& error) {
             context.console.error(error.what());

@@ -31,15 +31,16 @@ struct Unit {
     std::size_t columns = 0;     ///< With the space before it.
     double break_cost = 0;       ///< Of ending a line or a cue after it.
     bool is_overlapped = false;  ///< By another speaker.
-    bool ends_turn = false;      ///< Another speaker is heard before the next.
+    bool ends_segment = false;
+    bool ends_turn = false;  ///< Another speaker is heard before the next.
 };
 using Units = std::span<const Unit>;
 
-double cost_of_breaking(const Unit& unit, const Unit& next, bool ends_segment) {
+double cost_of_breaking(const Unit& unit, const Unit& next) {
     if (ends_sentence(unit.text)) return 0;
     if (ends_clause(unit.text)) return 1;
     if (next.time.start - unit.time.end >= audible_pause) return 2;
-    if (ends_segment) return 2.5;
+    if (unit.ends_segment) return 2.5;
     if (starts_unspaced(next.text)) {
         // Japanese phrases end in hiragana, and the next mostly starts in another script.
         return is_hiragana(trim(unit.text)) && !is_hiragana(next.text) ? 3 : 6;
@@ -56,7 +57,6 @@ std::vector<Unit> units_of(const Transcript& transcript, std::size_t columns) {
         segments.insert(segments.end(), own.begin(), own.end());
 
     std::vector<Unit> units;
-    std::vector<bool> ends_segment;
     for (const auto* one : segments) {
         const Transcript::Segment& segment = *one;
         const std::size_t room =
@@ -74,11 +74,10 @@ std::vector<Unit> units_of(const Transcript& transcript, std::size_t columns) {
                 rest.remove_prefix(part.size());
             }
         }
-        ends_segment.resize(units.size());
-        if (!units.empty()) ends_segment.back() = true;
+        if (!units.empty()) units.back().ends_segment = true;
     }
     for (std::size_t i = 0; i + 1 < units.size(); ++i)
-        units[i].break_cost = cost_of_breaking(units[i], units[i + 1], ends_segment[i]);
+        units[i].break_cost = cost_of_breaking(units[i], units[i + 1]);
 
     return units;
 }
@@ -153,8 +152,8 @@ double cost_of_cue(Units units, CueLimits limits) {
            units.back().break_cost + lay_out(units, limits).cost;
 }
 
-bool must_break(const Unit& unit, const Unit& next) {
-    return *unit.speaker != *next.speaker ||
+bool must_break(const Unit& unit, const Unit& next, const CueLimits& limits) {
+    return (limits.keeps_segments && unit.ends_segment) || *unit.speaker != *next.speaker ||
            (unit.ends_turn && !unit.is_overlapped && !next.is_overlapped) ||
            next.time.start - unit.time.end >= long_pause;
 }
@@ -229,7 +228,8 @@ std::vector<Cue> make_cues(const Transcript& transcript, const CueLimits& limits
         costs[first] = impossible;
         for (std::size_t size = 1;
              first + size <= units.size() && size <= limits.columns * limits.lines; ++size) {
-            if (size > 1 && must_break(units[first + size - 2], units[first + size - 1])) break;
+            if (size > 1 && must_break(units[first + size - 2], units[first + size - 1], limits))
+                break;
             const double own = cost_of_cue(Units(units).subspan(first, size), limits);
             if (own == impossible) break;
             if (own + costs[first + size] >= costs[first]) continue;

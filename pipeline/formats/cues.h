@@ -11,6 +11,8 @@ struct CueLimits {
     std::size_t columns = 42;  ///< A Chinese or Japanese character takes two.
     std::size_t lines = 2;
     Samples duration = milliseconds(7000);
+    /// Whether a cue ends with every segment, as it must where someone timed those by hand.
+    bool keeps_segments = false;
 };
 
 struct Cue {

@@ -207,6 +207,30 @@ std::vector<std::string> people_in_file_name(const std::filesystem::path& path,
     return people;
 }
 
+/// A term of several words goes only as a whole, but "Ms Whitlock" gives away "Diane Whitlock".
+void warn_of_parts(const Document& document, std::span<const std::string> terms,
+                   std::span<const Mark> marks, Observer& observer) {
+    static const Pattern capital(R"(^\p{Lu})");
+    Phrases parts;
+    for (const std::string& term : terms) {
+        for (const std::string& part : parts_of_name(valid_utf8(term)))
+            parts.add(part, term, Cause::mention);
+    }
+    std::vector<Mark> found;
+    parts.mark(document.text(), found);
+    std::set<std::string> told;
+    for (const Mark& part : found) {
+        const std::string_view text = part.span.in(document.text());
+        const auto mark = std::ranges::partition_point(
+            marks, [&](const Mark& one) { return one.span.to <= part.span.from; });
+        if ((mark == marks.end() || !mark->span.overlaps(part.span)) && capital.is_in(text) &&
+            told.insert(bare_form(text)).second)
+            observer.warning(fmt::format(
+                R"("{}" stays where it stands apart from "{}"; give it as a term of its own)", text,
+                part.label));
+    }
+}
+
 }  // namespace
 
 std::string_view name_of(Cause cause) {
@@ -303,6 +327,7 @@ std::vector<Mark> find_marks(const Document& document, RedactionRequest& request
             observer.warning(fmt::format(
                 "\"{}\" is not in the transcript; it may be spelt another way there", term));
     }
+    warn_of_parts(document, request.terms, marks, observer);
     return marks;
 }
 

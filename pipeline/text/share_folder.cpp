@@ -75,25 +75,30 @@ void ShareFolder::inspect_folder() {
         }
         const fs::path& path = entry->path();
         const std::string stem = stem_of_result(path.filename());
-        if (stem.empty() || !entry->is_regular_file(error)) continue;
+        if (!entry->is_regular_file(error)) continue;
+        const bool is_at_top = entry.depth() == 0 && !stem.empty();
         const bool is_ours = stem == job_->name().string();
-        if (entry.depth() == 0 && (is_ours || stem == other_->name().string())) {
+        if (is_at_top && (is_ours || stem == other_->name().string())) {
             inspect(is_ours ? *job_ : *other_, path);
         } else if (is_original(path)) {
             observer_.warning(path.string() + " is an original; do not share it");
-        } else if (is_sound(path)) {
-            inspect_anothers_sound(path, stem, entry.depth() == 0);
+        } else if (is_at_top && fs::exists(settings_.folder / (stem + ".review.tsv"), error)) {
+            if (!is_sound(path) && !path.string().ends_with(".review.tsv"))
+                inspect_text(path, stem);
         } else {
-            inspect_anothers_text(path, stem);
+            inspect_stranger(path, stem.empty() ? path.stem().string() : stem);
         }
     }
     if (deeper > most_deeper_files)
         observer_.warning(fmt::format(
             "{} has too many files in its subfolders to check; share only the new results",
             settings_.folder.string()));
-    if (!strange_sound_.empty())
-        observer_.warning(strange_sound_.string() +
-                          " is not known to be redacted; listen to it before you share the folder");
+    if (!strangers_.empty())
+        observer_.warning(fmt::format(
+            "{}{} is not known to be redacted; check before you share the folder",
+            strangers_.front().string(),
+            strangers_.size() > 1 ? fmt::format(", with {} other files,", strangers_.size() - 1)
+                                  : ""));
 }
 
 bool ShareFolder::is_original(const fs::path& path) const {
@@ -153,31 +158,28 @@ void ShareFolder::follow_removals(const fs::path& path, const std::string& conte
         path.string(), join(gone, ", "));
 }
 
-// It may be an earlier redaction of this recording, under another name.
-void ShareFolder::inspect_anothers_sound(const fs::path& path, const std::string& stem,
-                                         bool is_at_top) {
-    constexpr Samples rounding = milliseconds(2);
-    std::error_code ignored;
-    const bool is_result =
-        is_at_top && fs::exists(settings_.folder / (stem + ".review.tsv"), ignored);
-    if (is_result) return;
+// It is no result. It may be an earlier one that was renamed, or converted to another format.
+void ShareFolder::inspect_stranger(const fs::path& path, const std::string& stem) {
+    constexpr Samples codec_padding = milliseconds(150);
+    constexpr std::size_t most_opened = 200;
+    strangers_.push_back(path);
+    if (strangers_.size() > most_opened) return;
+    if (content_of(path)) return inspect_text(path, stem);
     const Transcript* transcript = contents_.document.transcript();
     const auto ours = !contents_.recording.empty() ? length_of(contents_.recording)
                       : transcript != nullptr      ? std::optional(transcript->duration)
                                                    : std::nullopt;
     const auto theirs = length_of(path);
-    if (ours && theirs && std::abs(*ours - *theirs) <= rounding)
+    if (ours && theirs && std::abs(*ours - *theirs) <= codec_padding)
         fail(
-            "{} is exactly as long as this recording, and may give away what is now redacted; "
+            "{} is as long as this recording, and may give away what is now redacted; "
             "move it out of the folder, or choose another",
             path.string());
-    if (strange_sound_.empty()) strange_sound_ = path;
 }
 
 // Its input may be this one under another name, or in another format.
-void ShareFolder::inspect_anothers_text(const fs::path& path, const std::string& stem) const {
+void ShareFolder::inspect_text(const fs::path& path, const std::string& stem) const {
     const std::string& ours = contents_.document.text();
-    if (path.string().ends_with(".review.tsv")) return;
     const auto content = content_of(path);
     if (!content || !may_be_same_talk(*content, ours)) return;
     const std::string said = said_in(*content);
@@ -186,13 +188,15 @@ void ShareFolder::inspect_anothers_text(const fs::path& path, const std::string&
     if (std::ranges::none_of(prints_, [&](const TalkPrint& one) { return one.is_in(theirs); }))
         return;
     // What was edited out of this input is no known secret, so any word that it lacks counts.
+    // Other formats have words of their own.
+    const bool is_result = !stem_of_result(path.filename()).empty();
     if (count_secrets(stem + '\n' + said) <= count_secrets(redacted) &&
-        !has_words_beyond(said, redacted))
+        !(is_result && has_words_beyond(said, redacted)))
         return;
     fail(
-        "{}.* is another copy of this talk, and holds words that this one lacks; move those "
+        "{} is another copy of this talk, and holds words that this one lacks; move those "
         "files out of the folder, or choose another",
-        (path.parent_path() / stem).string());
+        is_result ? (path.parent_path() / stem).string() + ".*" : path.string());
 }
 
 std::size_t ShareFolder::count_secrets(std::string_view text) const {

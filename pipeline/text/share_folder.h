@@ -43,17 +43,16 @@ private:
     bool is_original(const std::filesystem::path& path) const;
     void inspect(const Job& job, const std::filesystem::path& path);
     void follow_removals(const std::filesystem::path& path, const std::string& content) const;
-    void inspect_anothers_sound(const std::filesystem::path& path, const std::string& stem,
-                                bool is_at_top);
-    void inspect_anothers_text(const std::filesystem::path& path, const std::string& stem) const;
+    void inspect_stranger(const std::filesystem::path& path, const std::string& stem);
+    void inspect_text(const std::filesystem::path& path, const std::string& stem) const;
     std::size_t count_secrets(std::string_view text) const;
 
     JobSettings settings_;
     Contents contents_;
     std::vector<std::filesystem::path> originals_;  ///< The input, and any recording.
     Observer& observer_;
-    std::array<TalkPrint, 2> prints_;      ///< Before and after redaction.
-    std::filesystem::path strange_sound_;  ///< The first recording that is no result.
+    std::array<TalkPrint, 2> prints_;               ///< Before and after redaction.
+    std::vector<std::filesystem::path> strangers_;  ///< Files that are no results.
     std::unique_ptr<Job> job_;
     std::unique_ptr<Job> other_;  ///< Under the name that is not used this time.
     std::vector<std::pair<const Job*, std::filesystem::path>> outdated_;

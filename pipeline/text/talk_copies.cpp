@@ -1,5 +1,7 @@
 #include "pipeline/text/talk_copies.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <map>
 
@@ -7,6 +9,7 @@
 #include "pipeline/text/document.h"
 #include "pipeline/text/wording.h"
 #include "support/error.h"
+#include "support/file.h"
 #include "support/pattern.h"
 #include "support/text.h"
 #include "support/text_file.h"
@@ -14,6 +17,13 @@
 namespace earful {
 
 std::optional<std::string> content_of(const std::filesystem::path& path) try {
+    // Recordings are far too large to read for nothing. UTF-16 has zeros too, and a mark first.
+    const File file(path, O_RDONLY);
+    std::string start(std::min<std::uint64_t>(file.size(), 512), '\0');
+    file.read_at(0, std::as_writable_bytes(std::span(start)));
+    if (start.find('\0') != std::string::npos && !start.starts_with("\xFF\xFE") &&
+        !start.starts_with("\xFE\xFF"))
+        return std::nullopt;
     return valid_utf8(read_text_file(path, largest_transcript_file));
 } catch (const Error&) {
     return std::nullopt;

@@ -58,6 +58,14 @@ def test_subtitles_follow_a_segment_that_was_given_more_time(earful):
     assert "00:00:00,500 --> 00:00:05,500" in text
 
 
+def test_subtitles_that_were_timed_by_hand_keep_their_cues(earful):
+    times = ["00:00:06,690 --> 00:00:08,000", "00:00:08,200 --> 00:00:09,900"]
+    (earful.folder / "a.srt").write_text(f"1\n{times[0]}\nHello?\n\n2\n{times[1]}\n<i>Oh</i>\n")
+    result = earful("export", "a.srt", "-f", "vtt")
+    assert all(time.replace(",", ".") in result.out for time in times)
+    assert "not its styles" in result.err
+
+
 def test_an_edit_in_the_wrong_place_gets_a_message(earful):
     top, inner = said("Ask", "Ann"), said("Ask", "Ann")
     top["text"] = "Ask her"

@@ -268,12 +268,22 @@ def test_renamed_audio_and_copies_in_subfolders_are_not_left_to_be_shared(earful
     earful(*redact, "--terms", "Hello")
     (out / "talk.wav").rename(out / "first.wav")
     earful(*redact, "--terms", "Hello,Zoë").assert_one_error(1, "out/first.wav")
-    ffmpeg("-i", out / "first.wav", "-t", "1", out / "part.wav")
+    ffmpeg("-i", out / "first.wav", "-t", "1", out / "part.wav", out / "talk.m4a")
     (out / "first.wav").unlink()
+    earful(*redact, "--terms", "Hello,Zoë").assert_one_error(1, "out/talk.m4a")
+    (out / "talk.m4a").unlink()
     assert "out/part.wav is not known" in earful(*redact, "--terms", "Hello").err
     (out / "part.wav").unlink()
     earful("export", out / "talk.json", "-f", "txt", "-o", "out/texts")
     earful(*redact, "--terms", "Hello,Zoë").assert_one_error(1, "out/texts/talk.*")
+    (out / "texts/talk.txt").rename(out / "talk.txt~")
+    earful(*redact, "--terms", "Hello,Zoë").assert_one_error(1, "out/talk.txt~")
+
+
+def test_an_original_in_the_folder_and_a_part_of_a_term_get_warnings(earful):
+    (earful.folder / "a.md").write_text("Diane Whitlock came. Ms. Whitlock left.")
+    told = earful("redact", "a.md", "--terms", "Diane Whitlock", "-o", ".").err
+    assert ("a.md is an original" in told, '"Whitlock" stays' in told) == (True, True)
 
 
 def test_a_word_removed_by_hand_from_one_result_is_not_written_to_another(earful):
