@@ -51,9 +51,9 @@ v1::Transcript to_public(const Transcript& transcript) {
                           {},
                           static_cast<unsigned>(transcript.track)};
     if (transcript.track > 0) result.channels = transcript.has_split_channels ? "split" : "mix";
-    for (const auto& [time, text, language, words, speaker] : transcript.segments) {
+    for (const auto& [time, text, language, words, speaker, model] : transcript.segments) {
         result.segments.push_back({text, to_seconds(time.start), to_seconds(time.end), language,
-                                   speaker, to_public(words)});
+                                   speaker, to_public(words), model});
     }
     for (const auto& [time, reason, speaker] : transcript.gaps)
         result.gaps.push_back({to_seconds(time.start), to_seconds(time.end), reason, speaker});
@@ -75,7 +75,7 @@ Transcript from_public(const v1::Transcript& transcript) {
                       transcript.channels == "split"};
     for (const v1::Segment& segment : transcript.segments) {
         result.segments.push_back(
-            {time_of(segment), segment.text, segment.language, {}, segment.speaker});
+            {time_of(segment), segment.text, segment.language, {}, segment.speaker, segment.model});
         for (const v1::Word& word : segment.words)
             result.segments.back().words.push_back(
                 {word.text, time_of(word), word.probability, {}});

@@ -20,6 +20,7 @@ earful_library(
   conformer/config.cpp
   conformer/encoder.cpp
   conformer/stem.cpp
+  decoding/alphabet.cpp
   decoding/beam_search.cpp
   decoding/candidates.cpp
   decoding/greedy_search.cpp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 
 #include "models/families.h"
 #include "support/error.h"
@@ -52,6 +53,19 @@ double least_bytes(std::size_t parameters, Precision precision) {
 
 std::string default_recogniser(const Needs& needs) {
     return model_for(needs, true).value_or(default_recognisers(needs.use).front());
+}
+
+const Capabilities& default_capabilities() {
+    static const Capabilities helped = [] {
+        Capabilities can = find_in_catalogue(default_recognisers(Use::files).front())->capabilities;
+        std::set<std::string> languages(can.languages.begin(), can.languages.end());
+        const auto& more =
+            find_in_catalogue(second_recognisers(Use::files).back())->capabilities.languages;
+        languages.insert(more.begin(), more.end());
+        can.languages.assign(languages.begin(), languages.end());
+        return can;
+    }();
+    return helped;
 }
 
 void check_needs(const Needs& needs, const Capabilities& can, const std::string& model) {

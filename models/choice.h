@@ -21,6 +21,9 @@ struct Needs {
 /// The best of the defaults that can serve the request, or else the first.
 std::string default_recogniser(const Needs& needs);
 
+/// Those of the first default, with the languages of the models that help it.
+const Capabilities& default_capabilities();
+
 /// Throws UsageError if `model` cannot serve the request, naming one that can.
 void check_needs(const Needs& needs, const Capabilities& can, const std::string& model);
 

@@ -22,6 +22,33 @@ namespace earful {
 
 enum class Task : std::uint8_t { transcribe, translate };
 
+/// Who wrote a word, where that can change within a clip.
+struct Authorship {
+    std::string model;
+    std::string language;
+
+    bool operator==(const Authorship&) const = default;
+};
+
+struct Word {
+    std::string text;  ///< With the space before it, if there is one.
+    Interval time;
+    float probability = 0;  ///< The mean over its tokens; those of a prefix count as 1.
+    std::vector<Token> tokens;
+    std::shared_ptr<const Authorship> author{};  ///< Null if the request settled it.
+};
+
+std::string text_of(std::span<const Word> words);
+
+/// What the caller knows of a clip. A single model has no use for it; several that share the work
+/// do.
+struct Circumstances {
+    std::vector<Interval> speech;  ///< In order. Empty if it may be anywhere.
+    std::string usual_language;    ///< What the speaker has lately used, if anything.
+    std::vector<Word> committed;   ///< The words of the request's prefix.
+    bool goes_on = false;          ///< More of the same speech is coming.
+};
+
 struct DecodeRequest {
     std::string language;  ///< One of the recogniser's, if it takes one.
     Task task = Task::transcribe;
@@ -44,22 +71,20 @@ struct DecodeRequest {
     /// Above zero, tokens are drawn at random, from `seed` alone.
     float temperature = 0;
     std::uint64_t seed = 0;
+    Circumstances circumstances{};
 };
-
-struct Word {
-    std::string text;  ///< With the space before it, if there is one.
-    Interval time;
-    float probability = 0;  ///< The mean over its tokens; those of a prefix count as 1.
-    std::vector<Token> tokens;
-};
-
-std::string text_of(std::span<const Word> words);
 
 /// A sentence or so.
 struct Phrase {
     std::string text;  ///< Valid UTF-8, with the space before it, if there is one.
     Interval time;
     std::vector<Word> words;  ///< Empty unless asked for. None spans the end of the prefix.
+};
+
+/// Speech that was given no words on purpose.
+struct Omission {
+    Interval time;
+    std::string reason;  ///< As a gap gives it.
 };
 
 struct Recognition {
@@ -71,6 +96,7 @@ struct Recognition {
     bool cut_off = false;
     /// The geometric mean of the probabilities of the text's tokens.
     float confidence = 1;
+    std::vector<Omission> omissions{};
 };
 
 struct LanguageScore {

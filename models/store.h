@@ -13,7 +13,7 @@ namespace earful {
 /// Whether the model would load without the network.
 bool is_on_this_machine(const CatalogueEntry& entry);
 
-/// Downloads whatever is missing of a model.
+/// Downloads whatever is missing of a model, and with the default its listener.
 void pull_model(const std::string& model, Observer& observer, const Cancellation& cancellation);
 
 /// Deletes the model's whole repository from the Hugging Face cache, and returns its id.

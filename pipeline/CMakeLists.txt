@@ -12,7 +12,7 @@ earful_library(
   batch/window_review.cpp
   batch/window_stream.cpp
   batch/window_text.cpp
-  clarity.cpp
+  chinese_script.cpp
   clip_encoding.cpp
   correction.cpp
   decode_queue.cpp
@@ -50,6 +50,17 @@ earful_library(
   live/utterance.cpp
   noise.cpp
   repetition.cpp
+  routing/abrupt_end.cpp
+  routing/clip_hearing.cpp
+  routing/first_model.cpp
+  routing/language_watch.cpp
+  routing/numbers.cpp
+  routing/opinion.cpp
+  routing/passage.cpp
+  routing/router.cpp
+  routing/routed_source.cpp
+  routing/spoken_language.cpp
+  routing/team.cpp
   segmenter.cpp
   segments/clip_folder.cpp
   segments/cutting.cpp
@@ -70,14 +81,14 @@ earful_library(
   text/redacted_copy.cpp
   text/redaction.cpp
   text/share_folder.cpp
-    text/talk_copies.cpp
+  text/talk_copies.cpp
   text/wording.cpp
   transcript.cpp
   written_language.cpp
 )
 target_link_libraries(earful_pipeline
   PUBLIC earful_audio earful_models
-  PRIVATE nlohmann_json::nlohmann_json
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::opencc
 )
 target_link_libraries(earful_pipeline PRIVATE ${stemmer_library})
 earful_precompile(earful_pipeline)

@@ -92,6 +92,7 @@ public:
                 segment.language =
                     piece.origin != nullptr ? piece.origin->language : original_.language;
                 segment.speaker = piece.origin != nullptr ? piece.origin->speaker : "";
+                segment.model = piece.origin != nullptr ? piece.origin->model : "";
             } else {  // Joined lines may be of people who talked at once.
                 time.start = std::max(time.start, segment.words.back().time.start);
                 time.end = std::max(time.end, time.start);

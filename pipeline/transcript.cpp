@@ -52,4 +52,21 @@ void Transcript::put_in_order() {
     gaps = std::move(joined);
 }
 
+void Transcript::credit_models() {
+    std::map<std::string, Samples> written;
+    for (Segment& segment : segments) {
+        if (segment.model.empty()) segment.model = model;
+        written[segment.model] += segment.time.length();
+    }
+    if (written.empty()) return;
+    model =
+        std::ranges::max_element(written, {}, [](const auto& one) { return one.second; })->first;
+    if (written.size() > 1) return;
+    for (Segment& segment : segments) segment.model.clear();
+}
+
+bool Transcript::awaits_a_model() const {
+    return std::ranges::any_of(gaps, is_language_gap, &Gap::reason);
+}
+
 }  // namespace earful

@@ -9,6 +9,10 @@
 
 namespace earful {
 
+inline bool is_language_gap(const std::string& reason) {
+    return reason.starts_with(gap_reason::language);
+}
+
 /// All times are on the source's clock.
 struct Transcript {
     struct Segment {
@@ -17,6 +21,7 @@ struct Transcript {
         std::string language;
         std::vector<Word> words;
         std::string speaker{};  ///< Empty if there was one source.
+        std::string model{};    ///< Empty unless several wrote the transcript.
     };
 
     /// Speech that has no text.
@@ -43,6 +48,10 @@ struct Transcript {
     /// Sorts segments and gaps by time, joins gaps that touch, and rounds times as output does.
     /// Without a language, it takes the one that is spoken longest.
     void put_in_order();
+    /// Gives `model` to the one that wrote longest, and leaves segments theirs only if they differ.
+    void credit_models();
+    /// Whether speech was left out for want of a model, which a later run may have.
+    bool awaits_a_model() const;
 };
 
 }  // namespace earful

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "models/decoding/alphabet.h"
 #include "support/text.h"
 
 namespace earful {
@@ -75,9 +76,8 @@ const Index& index() {
     return built;
 }
 
-}  // namespace
-
-std::string written_language(std::string_view text, int margin) {
+/// How many words speak for each language.
+std::array<int, languages.size()> marks_in(std::string_view text) {
     std::array<int, languages.size()> scores{};
     for (const std::string_view piece : split_into_words(text)) {
         std::array<bool, languages.size()> fits{};
@@ -90,6 +90,25 @@ std::string written_language(std::string_view text, int margin) {
         for (const std::string_view letter : characters_of(word)) note(index().letters, letter);
         for (std::size_t i = 0; i < scores.size(); ++i) scores.at(i) += fits.at(i) ? 1 : 0;
     }
+    return scores;
+}
+
+}  // namespace
+
+std::map<std::string, int> written_evidence(std::string_view text) {
+    const std::array scores = marks_in(text);
+    std::map<std::string, int> evidence;
+    for (std::size_t i = 0; i < scores.size(); ++i) {
+        const std::string code(languages.at(i).code);
+        evidence[code] = scores.at(i);
+        for (const std::string_view word : split_into_words(text))
+            evidence[code] -= has_only_letters_of(word, code) ? 0 : 1;
+    }
+    return evidence;
+}
+
+std::string written_language(std::string_view text, int margin) {
+    std::array scores = marks_in(text);
     const auto best = static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin());
     const int highest = std::exchange(scores.at(best), 0);
     return std::string(highest - std::ranges::max(scores) >= margin ? languages.at(best).code : "");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -8,6 +9,9 @@
 // For a model that does not say which language it wrote. 25 European languages are told apart, by
 // their commonest words and their own letters.
 namespace earful {
+
+/// For each language, the words that speak for it, less those that it cannot spell.
+std::map<std::string, int> written_evidence(std::string_view text);
 
 /// Empty unless one language leads by `margin` words or more.
 std::string written_language(std::string_view text, int margin);

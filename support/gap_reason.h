@@ -6,6 +6,8 @@ namespace earful::gap_reason {
 inline constexpr const char* asleep = "asleep";
 inline constexpr const char* damaged = "damaged";
 inline constexpr const char* device_lost = "device lost";
+/// This one goes on to name the language, and the remedy.
+inline constexpr const char* language = "language: ";
 inline constexpr const char* noise = "noise";
 inline constexpr const char* overrun = "overrun";
 inline constexpr const char* overload = "overload";

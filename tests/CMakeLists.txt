@@ -30,6 +30,7 @@ add_executable(earful-tests
   pipeline/live_engine_test.cpp
   pipeline/recorder_test.cpp
   pipeline/recordings_test.cpp
+  pipeline/routing_test.cpp
   pipeline/segment_limits_test.cpp
   pipeline/segmenter_test.cpp
   pipeline/text_test.cpp

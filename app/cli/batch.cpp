@@ -71,12 +71,12 @@ void Delivery::report_renaming(const fs::path& path, const std::optional<fs::pat
     if (kept) batch_.context_.console.warning(set_aside_warning(path, *kept));
 }
 
-void Delivery::deliver(const std::vector<std::string>& contents, Samples duration) {
+void Delivery::deliver(const std::vector<std::string>& contents, Samples duration, bool final) {
     const auto& extensions = batch_.settings_.extensions;
     const auto write = [&] {
         for (std::size_t i = 0; i < contents.size(); ++i)
             report_renaming(job_->output(extensions[i]), job_->publish(extensions[i], contents[i]));
-        job_->finish();
+        if (final) job_->finish();
     };
     if (job_ && !batch_.attempt(write)) return;
     if (!job_ && !contents.empty()) {

@@ -31,7 +31,8 @@ public:
     /// Clears away a result of an earlier run. Returns whether there was one.
     bool withdraw(const std::string& extension) const;
     /// `contents` is for the first of the batch's extensions. The worker has seen to any others.
-    void deliver(const std::vector<std::string>& contents, Samples duration);
+    /// Unless they are `final`, a later run takes the input up again.
+    void deliver(const std::vector<std::string>& contents, Samples duration, bool final = true);
     void fail(const Error& error);
 
 private:

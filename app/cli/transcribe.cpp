@@ -69,7 +69,7 @@ public:
         contents.reserve(formats_.names.size());
         for (const auto& name : formats_.names)
             contents.push_back(find_transcript_format(name).write(transcript, formats_.cues));
-        delivery_.deliver(contents, transcript.duration);
+        delivery_.deliver(contents, transcript.duration, !transcript.awaits_a_model());
     }
 
 private:

@@ -4,6 +4,7 @@
 #include <QStandardPaths>
 
 #include "app/desktop/strings.h"
+#include "models/choice.h"
 #include "models/store.h"
 #include "support/error.h"
 
@@ -23,8 +24,14 @@ constexpr std::array<std::pair<const char*, QString Preferences::*>, 7> text_fie
 }  // namespace
 
 const Capabilities* Preferences::capabilities() const {
+    if (sole_model().empty() && !model.isEmpty()) return &default_capabilities();
     const CatalogueEntry* entry = find_in_catalogue(model.toStdString());
     return entry != nullptr ? &entry->capabilities : nullptr;
+}
+
+std::string Preferences::sole_model() const {
+    const std::string name = model.toStdString();
+    return name == default_recognisers(Use::files).front() ? "" : name;
 }
 
 bool Preferences::has_model() const try {

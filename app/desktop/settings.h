@@ -26,6 +26,8 @@ struct Preferences {
 
     /// Nothing for a model in a folder, which is taken to be able to do anything.
     const Capabilities* capabilities() const;
+    /// Empty for the default, which other models help where it fails.
+    std::string sole_model() const;
     /// Whether the model would load without the network.
     bool has_model() const;
     /// These leave out what the model cannot do, so that a choice survives trying another model.

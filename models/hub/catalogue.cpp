@@ -81,6 +81,14 @@ const std::vector<std::string>& default_recognisers(Use use) {
     return contents().defaults.at(use == Use::live ? "live" : "files");
 }
 
+const std::vector<std::string>& second_recognisers(Use use) {
+    return contents().defaults.at(use == Use::live ? "second_live" : "second_files");
+}
+
+const std::string& default_listener() {
+    return contents().defaults.at("listener").front();
+}
+
 const std::string& default_aligner() {
     return contents().defaults.at("aligner").front();
 }

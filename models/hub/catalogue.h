@@ -36,6 +36,10 @@ enum class Use : bool { files, live };
 /// The best first. A later one is for requests that the earlier ones cannot serve.
 const std::vector<std::string>& default_recognisers(Use use);
 
+/// For speech that the first default cannot write, best first.
+const std::vector<std::string>& second_recognisers(Use use);
+/// The small recogniser that tells languages apart, and speech from noise.
+const std::string& default_listener();
 const std::string& default_aligner();
 
 const std::string& default_reader();

@@ -4,6 +4,7 @@
 
 #include "models/buffered_clip.h"
 #include "models/conformer/encoder.h"
+#include "models/decoding/alphabet.h"
 #include "models/decoding/words.h"
 #include "models/family.h"
 #include "models/parakeet/search.h"
@@ -73,6 +74,15 @@ Recognition read_path(const Path& path, const DecodeRequest& request, Samples le
     return result;
 }
 
+std::vector<Token> tokens_foreign_to(const std::string& language, const TokenTable& table) {
+    std::vector<Token> foreign;
+    for (Token token = 0; token < table.size(); ++token) {
+        if (!is_in_script_of(valid_utf8(table.bytes({&token, 1})), language))
+            foreign.push_back(token);
+    }
+    return foreign;
+}
+
 /// Audio, and the frames made from it on first need.
 class Clip final : public BufferedClip {
 public:
@@ -91,9 +101,14 @@ public:
 
     Recognition decode(const DecodeRequest& request, const Cancellation& cancellation) {
         const StageScope stage(Stage::decoder);
-        Path path = search(network_.transducer, description_.config, frames(cancellation), request,
-                           network_.kernels);
-
+        const auto search_without = [&](std::vector<Token> tokens) {
+            return search(network_.transducer, description_.config, frames(cancellation), request,
+                          std::move(tokens), network_.kernels);
+        };
+        Path path = search_without({});
+        // It cannot be told a language, but it can be kept to that language's letters.
+        if (!is_written_as(valid_utf8(description_.table.bytes(path.tokens)), request.language))
+            path = search_without(tokens_foreign_to(request.language, description_.table));
         impose_prefix(path, request.prefix, description_.table);
         return read_path(path, request, length(), description_.table);
     }

@@ -19,8 +19,8 @@ Samples time_of(std::size_t frame) {
 }  // namespace
 
 Path search(const Transducer& transducer, const Config& config, ConstMatrixView frames,
-            const DecodeRequest& request, const Kernels& kernels) {
-    const TokenRules rules{config.vocabulary_size, {}, {}};
+            const DecodeRequest& request, std::vector<Token> suppressed, const Kernels& kernels) {
+    const TokenRules rules{config.vocabulary_size, {}, std::move(suppressed)};
     Path path;
     Transducer::State state = transducer.start();
     std::mt19937_64 random(request.seed);

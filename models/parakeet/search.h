@@ -17,9 +17,9 @@ struct Path {
 };
 
 /// Takes the likeliest token and duration at each step, or else draws the token at random. The
-/// request's prefix only raises its limit.
+/// request's prefix only raises its limit. No token of `suppressed` is taken.
 Path search(const Transducer& transducer, const Config& config, ConstMatrixView frames,
-            const DecodeRequest& request, const Kernels& kernels);
+            const DecodeRequest& request, std::vector<Token> suppressed, const Kernels& kernels);
 
 /// Puts `prefix` in place of the path's first words, as many as are spelt most like it. Resuming a
 /// search at the prefix's time instead doubles words, since their frames move from pass to pass.

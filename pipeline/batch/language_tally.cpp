@@ -16,6 +16,9 @@ constexpr float ruled_out = 0.01F;
 /// In nats, of which a clip of `least_sure_speech` or more gives all its own.
 constexpr double switch_cost = 1.5;
 
+/// Enough that a stray "okay" changes nothing, and little enough that two sentences do.
+constexpr double language_memory = 8.0 * sample_rate;
+
 float probability_of(const std::vector<LanguageScore>& scores, const std::string& language) {
     const auto found = std::find_if(scores.begin(), scores.end(),
                                     [&](const auto& score) { return score.language == language; });
@@ -52,6 +55,31 @@ std::string LanguageTally::choose(const std::vector<LanguageScore>& scores, Samp
             return a.second < b.second;
         })->first;
     return overrules(scores, speech, usual) ? scores.front().language : usual;
+}
+
+void LanguageEvidence::add(const std::vector<LanguageScore>& scores, Samples length) {
+    for (const auto& [language, probability] : scores) {
+        samples_[language] += probability * static_cast<double>(length);
+    }
+    double total = 0;
+    for (const auto& [language, share] : samples_) total += share;
+    for (auto& [language, share] : samples_)
+        share *= language_memory / std::max(language_memory, total);
+}
+
+std::string LanguageEvidence::choose(const std::vector<LanguageScore>& scores,
+                                     Samples length) const {
+    LanguageEvidence all = *this;
+    all.add(scores, length);
+    return std::max_element(all.samples_.begin(), all.samples_.end(),
+                            [](const auto& a, const auto& b) { return a.second < b.second; })
+        ->first;
+}
+
+std::string LanguageEvidence::usual() const {
+    const auto most =
+        std::ranges::max_element(samples_, {}, [](const auto& one) { return one.second; });
+    return most != samples_.end() && most->second >= language_memory / 8 ? most->first : "";
 }
 
 std::vector<std::string> follow_switches(std::span<const LanguageClip> clips,

@@ -37,6 +37,20 @@ private:
     int votes_ = 0;
 };
 
+/// Which language a speaker has lately used. One short clip says little, so it is weighed against
+/// what came before.
+class LanguageEvidence {
+public:
+    void add(const std::vector<LanguageScore>& scores, Samples length);
+    /// The likeliest, were this clip added.
+    std::string choose(const std::vector<LanguageScore>& scores, Samples length) const;
+    /// Empty until there is enough to go by.
+    std::string usual() const;
+
+private:
+    std::map<std::string, double> samples_;  ///< Each language's share of what is remembered.
+};
+
 struct LanguageClip {
     std::vector<LanguageScore> scores;
     Samples speech = 0;

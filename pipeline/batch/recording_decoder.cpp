@@ -22,7 +22,7 @@ void RecordingDecoder::add(LaneWindow window) {
     if (auto found = stored_.extract({window.lane, time.start});
         found && found.mapped().time == time) {
         tally_.add(found.mapped().vote);
-        results_.push_back(std::move(found.mapped()));
+        record(std::move(found.mapped()));
     } else {
         Open& open = open_.emplace_back(Open{{window.lane, time, {}, {}, {}}, {}});
         if (decoding_.languages.empty()) {
@@ -113,7 +113,8 @@ void RecordingDecoder::divide_by_language(Open& open, const Window& window,
 void RecordingDecoder::start(Open& open, Window window, const std::string& language,
                              std::unique_ptr<ClipStream> encoded) {
     Part& part = open.parts.emplace_back();
-    part.review = std::make_unique<WindowReview>(std::move(window), language, decoding_.settings);
+    part.review = std::make_unique<WindowReview>(std::move(window), language, decoding_.settings,
+                                                 spoken_[open.result.lane].usual());
     part.encoded = std::move(encoded);
     next_round(open, part);
 }
@@ -173,9 +174,16 @@ void RecordingDecoder::close_if_done(Open& open) {
         std::ranges::move(part.review->segments(), std::back_inserter(result.segments));
         std::ranges::move(part.review->gaps(), std::back_inserter(result.gaps));
     }
-    keep_(result);
-    results_.push_back(std::move(result));
+    // A later run may have the model that this one lacked.
+    if (std::ranges::none_of(result.gaps, is_language_gap, &Transcript::Gap::reason)) keep_(result);
+    record(std::move(result));
     open_.remove_if([&](const Open& one) { return &one == &open; });
+}
+
+void RecordingDecoder::record(WindowResult result) {
+    for (const Transcript::Segment& segment : result.segments)
+        spoken_[result.lane].add({{segment.language, 1}}, segment.time.length());
+    results_.push_back(std::move(result));
 }
 
 Samples RecordingDecoder::backlog() const {

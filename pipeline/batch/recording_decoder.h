@@ -74,11 +74,13 @@ private:
     std::unique_ptr<ClipStream> open_clip(bool is_quick) const;
     std::unique_ptr<ClipStream> open_clip(Part& part, Attempt& attempt) const;
     void close_if_done(Open& open);
+    void record(WindowResult result);
 
     Decoding decoding_;
     std::map<std::pair<std::size_t, Samples>, WindowResult> stored_;  ///< By lane and start.
     std::function<void(const WindowResult&)> keep_;
     LanguageTally tally_;
+    std::map<std::size_t, LanguageEvidence> spoken_;  ///< By lane, in the results so far.
     std::vector<Held> held_;
     std::list<Open> open_;
     std::vector<WindowResult> results_;

@@ -4,17 +4,20 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 
 #include "models/choice.h"
 #include "models/families.h"
 #include "models/vad/detectors.h"
 #include "pipeline/batch/recording_decoder.h"
 #include "pipeline/batch/window_feeder.h"
-#include "pipeline/clarity.h"
 #include "pipeline/language.h"
+#include "pipeline/routing/numbers.h"
+#include "pipeline/routing/routed_source.h"
 #include "pipeline/written_language.h"
 #include "support/fingerprint.h"
 #include "support/machine.h"
+#include "support/text.h"
 
 namespace earful {
 namespace {
@@ -34,8 +37,7 @@ Needs needs_of(const TranscriberOptions& options) {
             !options.hints.empty(), options.beams > 1};
 }
 
-TranscriberOptions with_model(TranscriberOptions options) {
-    if (options.model.empty()) options.model = default_recogniser(needs_of(options));
+TranscriberOptions with_timing(TranscriberOptions options) {
     if (options.timing == Timing::segment && !options.aligner.empty())
         fail<UsageError>(
             "--aligner times words, and --timing segment asks for none; give only one");
@@ -46,11 +48,13 @@ TranscriberOptions with_model(TranscriberOptions options) {
     return options;
 }
 
-std::unique_ptr<RecogniserSource> checked_source(const TranscriberOptions& options,
-                                                 Precision precision, Observer& observer,
-                                                 const Cancellation& stop) {
+/// Also puts the name of the model in `options`.
+std::unique_ptr<RecogniserSource> checked_source(TranscriberOptions& options, Precision precision,
+                                                 Observer& observer, const Cancellation& stop) {
     const Needs needs = needs_of(options);
-    auto source = find_recogniser_for(needs, options.model, observer, stop);
+    ChosenModel chosen = choose_model(needs, options.model, precision, observer, stop);
+    options.model = chosen.name;
+    auto source = std::move(chosen.source);
     const bool times_words = source->capabilities().times_words;
     if (!options.aligner.empty() && times_words)
         fail<UsageError>("{} times its own words; leave out --aligner", options.model);
@@ -72,14 +76,37 @@ DecodeSettings settings_for(const TranscriberOptions& options, const RecogniserS
             Hints(options.hints, source),
             options.timing != Timing::segment && has_clock && !options.translate,
             options.gate != no_detector,
-            has_clock};
+            has_clock,
+            source.capabilities().takes_language,
+            script_asked_in(options.language)};
 }
 
-WindowLimits limits_for(const TranscriberOptions& options, const Capabilities& can) {
-    if (can.times_words) return WindowLimits::full(can.longest_clip);
-    return WindowLimits::phrases(
-        std::min(options.longest_cue.value_or(can.longest_clip), can.longest_clip),
-        can.longest_clip);
+/// Plain text shows neither a gap nor a probability.
+std::vector<std::string> warnings_for(const Transcript& transcript) {
+    constexpr std::size_t most_named = 8;
+    std::vector<std::string> warnings;
+    std::map<std::string, Samples> omitted;
+    for (const Transcript::Gap& gap : transcript.gaps) {
+        if (is_language_gap(gap.reason)) omitted[gap.reason] += gap.time.length();
+    }
+    warnings.reserve(omitted.size() + 1);
+    for (const auto& [reason, length] : omitted)
+        warnings.push_back(fmt::format("{} has no text for {:.1f} s in the {}", transcript.source,
+                                       to_seconds(length), reason));
+
+    std::vector<std::string> places;
+    for (const Transcript::Segment& segment : transcript.segments) {
+        for (const Samples start : routing::doubtful_numbers(segment.words))
+            places.push_back(clock_text(to_seconds(start)));
+    }
+    if (places.size() > most_named) {
+        places.resize(most_named);
+        places.emplace_back("and more");
+    }
+    if (!places.empty())
+        warnings.push_back(fmt::format("{} has digits that may be wrong, at {}; listen to them",
+                                       transcript.source, join(places, ", ")));
+    return warnings;
 }
 
 }  // namespace
@@ -88,20 +115,23 @@ class Transcriber::State {
 public:
     State(const TranscriberOptions& options, Compute& compute, Observer& observer,
           Cancellation& stop)
-        : options_(with_model(options)),
+        : options_(with_timing(options)),
           compute_(compute),
           stop_(stop),
           source_(checked_source(options_, compute.precision(), observer, stop)),
           languages_(languages_for(source_->capabilities(), parse_languages(options.language))),
           settings_(settings_for(options_, *source_)),
-          limits_(limits_for(options_, source_->capabilities())),
+          limits_(WindowLimits::suited_to(
+              source_->capabilities(),
+              options_.longest_cue.value_or(source_->capabilities().longest_clip))),
           gate_compute_(compute.precision(), 1),
           detector_(load_detector(options.gate, gate_compute_, observer, stop)),
           identity_(fingerprint_of(
               fmt::format("{} {} {} {} {} {} {} {} {} {} {}", options_.model, source_->identity(),
                           name_of(compute.precision()), detector_.name, detector_.identity,
                           languages_, options.translate, settings_.beams, settings_.hints.tokens(),
-                          settings_.time_words, limits_.length))),
+                          settings_.time_words, limits_.length) +
+              (settings_.script == ChineseScript::traditional ? " traditional" : ""))),
           feeder_(*detector_.model, limits_, stop) {}
 
     const std::string& identity() const { return identity_; }
@@ -114,7 +144,10 @@ public:
         feeder_.add(std::move(audio));
         if (!recogniser_) {  // Not before it is needed, and while the gate works.
             recogniser_ = source_->load(compute_, stop_);
-            queue_ = std::make_unique<DecodeQueue>(*recogniser_, options_.batch_size, stop_);
+            // Routing weighs each window against those before it, so they must come in turn.
+            const std::size_t size =
+                recogniser_->capabilities().takes_language ? options_.batch_size : 1;
+            queue_ = std::make_unique<DecodeQueue>(*recogniser_, size, stop_);
         }
         auto decoder = std::make_unique<RecordingDecoder>(
             Decoding{*recogniser_, *queue_, settings_, languages_, stop_}, std::move(stored),
@@ -223,21 +256,24 @@ private:
         }
         const bool was_mistold = relabel_if_mistold(transcript);
         fill_in_languages(transcript);
+        transcript.credit_models();
         transcript.put_in_order();
+        warn_of_doubts(transcript, was_mistold, *recording.sink);
+        recording.sink->finish(std::move(transcript));
+    }
+
+    void warn_of_doubts(const Transcript& transcript, bool was_mistold, RecordingSink& sink) const {
         const auto& known = source_->capabilities().languages;
         if (was_mistold) {
-            recording.sink->warn(
-                fmt::format("{} cannot be held to a language, and heard \"{}\" in {}",
-                            options_.model, transcript.language, recording.source));
-        } else if (languages_ == std::vector<std::string>{""} && is_unclear(transcript)) {
-            recording.sink->warn(unclear_warning(options_.model, recording.source));
+            sink.warn(fmt::format("{} cannot be held to a language, and heard \"{}\" in {}",
+                                  options_.model, transcript.language, transcript.source));
         } else if (transcript.timed_words && !transcript.language.empty() &&
                    !std::ranges::binary_search(known, transcript.language)) {
-            recording.sink->warn(fmt::format(
+            sink.warn(fmt::format(
                 "{} is in {}, which the aligner does not know, so its word times may be wrong",
-                recording.source, transcript.language));
+                transcript.source, transcript.language));
         }
-        recording.sink->finish(std::move(transcript));
+        for (const std::string& warning : warnings_for(transcript)) sink.warn(warning);
     }
 
     TranscriberOptions options_;

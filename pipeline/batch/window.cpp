@@ -4,6 +4,8 @@
 #include <cassert>
 #include <cmath>
 
+#include "support/power.h"
+
 namespace earful {
 namespace {
 
@@ -14,13 +16,6 @@ constexpr Samples timing_slack = milliseconds(400);
 constexpr float softest_share = 0.3F;
 constexpr float soft_level = 0.01F;
 constexpr float largest_gain = 300;
-
-float root_mean_square(std::span<const float> samples) {
-    double total = 0;
-    for (const double sample : samples) total += sample * sample;
-    return static_cast<float>(
-        std::sqrt(total / static_cast<double>(std::max<std::size_t>(1, samples.size()))));
-}
 
 /// Whether `edge` is only a sliver of speech from across a silence that was left out. Counting it
 /// would stretch a phrase over that whole silence.
@@ -46,7 +41,7 @@ void Window::raise_soft_pieces() {
     std::vector<float> levels;
     levels.reserve(pieces_.size());
     for (std::size_t i = 0; i < pieces_.size(); ++i)
-        levels.push_back(root_mean_square(samples_in(speech_of(i))));
+        levels.push_back(std::sqrt(mean_power(samples_in(speech_of(i)))));
     const float least =
         std::max(soft_level, softest_share * *std::max_element(levels.begin(), levels.end()));
     for (std::size_t i = 0; i < pieces_.size(); ++i) {

@@ -21,8 +21,9 @@ struct PieceRun {
 class Window {
 public:
     struct Piece {
-        Interval source;  ///< All that was copied.
-        Interval speech;  ///< The part of `source` that the gate heard speech in; may be empty.
+        Interval source;     ///< All that was copied.
+        Interval speech;     ///< The part of `source` that the gate heard speech in; may be empty.
+        Samples masked = 0;  ///< How much of the rest is loud enough to hide more.
     };
 
     /// Pieces come in the source's order.

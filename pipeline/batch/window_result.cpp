@@ -23,6 +23,7 @@ std::string to_line(const WindowResult& result) {
             words.push_back({word.time.start, word.time.end, word.text, word.probability});
         segments.push_back({segment.time.start, segment.time.end, segment.text, segment.language,
                             std::move(words)});
+        if (!segment.model.empty()) segments.back().push_back(segment.model);
     }
     json gaps = json::array();
     for (const auto& gap : result.gaps) gaps.push_back({gap.time.start, gap.time.end, gap.reason});
@@ -44,6 +45,7 @@ std::optional<WindowResult> window_result_in(std::string_view line) try {
                         {}};
     for (const json& row : value.at("segments")) {
         result.segments.push_back({time_in(row), row.at(2), row.at(3), {}});
+        if (row.size() > 5) result.segments.back().model = row.at(5);
         for (const json& word : row.at(4))
             result.segments.back().words.push_back({word.at(2), time_in(word), word.at(3), {}});
     }

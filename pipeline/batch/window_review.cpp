@@ -8,6 +8,7 @@
 
 #include "pipeline/noise.h"
 #include "pipeline/repetition.h"
+#include "pipeline/routing/numbers.h"
 #include "pipeline/spread_words.h"
 #include "support/text.h"
 
@@ -73,9 +74,11 @@ float confidence(std::span<const Word> words) {
 
 }  // namespace
 
-WindowReview::WindowReview(Window window, std::string language, const DecodeSettings& settings)
+WindowReview::WindowReview(Window window, std::string language, const DecodeSettings& settings,
+                           std::string usual_language)
     : window_(std::move(window)),
       language_(std::move(language)),
+      usual_language_(std::move(usual_language)),
       settings_(&settings),
       text_(window_, settings.time_words),
       pieces_(window_.pieces().size()),
@@ -97,7 +100,32 @@ Attempt WindowReview::attempt(PieceRun run, bool with_hints) const {
         request.seed =
             static_cast<std::uint64_t>(window_.pieces()[run.first].source.start + round_);
     }
+    request.circumstances = circumstances(run);
     return {run, round_ > 0, std::move(request)};
+}
+
+Circumstances WindowReview::circumstances(PieceRun run) const {
+    Circumstances known{{}, usual_language_, {}, false};
+    const Samples origin = window_.time_of(run).start;
+    for (std::size_t piece = run.first; piece < run.last; ++piece) {
+        const Interval speech = window_.speech_of(piece);
+        known.speech.push_back({speech.start - origin, speech.end - origin});
+    }
+    std::vector<Word> near = text_.words_in({0, run.last});
+    if (near.empty()) near = text_.words_in(window_.all());
+    if (!near.empty() && near.back().author) known.usual_language = near.back().author->language;
+    return known;
+}
+
+void WindowReview::note_omissions(const Attempt& attempt) {
+    const Samples origin = window_.time_of(attempt.run).start;
+    for (const auto& [time, reason] : attempt.recognition.omissions) {
+        for (std::size_t piece = attempt.run.first; piece < attempt.run.last; ++piece) {
+            if (overlap_of({origin + time.start, origin + time.end}, window_.speech_of(piece))
+                    .length() > 0)
+                pieces_[piece].omitted_for = reason;
+        }
+    }
 }
 
 std::vector<Attempt> WindowReview::plan() {
@@ -107,7 +135,8 @@ std::vector<Attempt> WindowReview::plan() {
     const Doubt least = std::array{Doubt::thin, Doubt::unsure, Doubt::missing}.at(
         static_cast<std::size_t>(round_ - 1));
     for (std::size_t first = 0; first < pieces_.size(); ++first) {
-        if (pieces_[first].doubt < least) continue;
+        if (pieces_[first].doubt < least || (pieces_[first].was_alone && !settings_->resamples))
+            continue;
         // Neighbours give each other context, but repeats must be heard apart.
         PieceRun run{first, first + 1};
         while (round_ == 1 && run.last < pieces_.size() && pieces_[run.last].doubt >= least &&
@@ -148,10 +177,17 @@ void WindowReview::judge(Attempt attempt) {
                            window_.speech_of(run.last - 1).end - origin};
     }
     tidy(attempt.recognition);
+    note_omissions(attempt);
+    for (Phrase& phrase : attempt.recognition.phrases)
+        write_in(settings_->script, phrase.words, attempt.request.language);
     const auto fresh = words_of(attempt.recognition.phrases);
     const bool is_silent = is_noise(attempt.recognition, attempt.silence);
     if (round_ == 0) {
         if (!is_silent) text_.replace(run, std::move(attempt.recognition.phrases), language_);
+        if (pieces_.size() == 1 && !settings_->resamples) {
+            pieces_.front().is_silent = is_silent;
+            pieces_.front().was_alone = true;
+        }
         return;
     }
 
@@ -190,7 +226,8 @@ bool WindowReview::is_better(const Attempt& attempt, std::span<const Word> fresh
 
 bool WindowReview::is_crowded(PieceRun run, std::span<const Word> words) const {
     const auto letters = static_cast<Samples>(columns_of(spoken_form(text_of(words))));
-    const Samples speech = window_.speech_within(window_.time_of(run));
+    Samples speech = window_.speech_within(window_.time_of(run));
+    for (std::size_t i = run.first; i < run.last; ++i) speech += window_.pieces()[i].masked;
     return letters > spare_letters + most_letters_a_second * speech / sample_rate;
 }
 
@@ -200,7 +237,7 @@ void WindowReview::find_doubts() {
     if (!checks_coverage_) return;
     const auto holes = text_.holes();
     for (std::size_t i = 0; i < pieces_.size(); ++i) {
-        if (pieces_[i].is_silent) continue;
+        if (pieces_[i].is_silent || !pieces_[i].omitted_for.empty()) continue;
         const Interval speech = window_.speech_of(i);
         if (!text_.has_words(i))
             raise({i, i + 1}, speech.length() >= least_wordless_gap ? Doubt::missing : Doubt::thin);
@@ -214,7 +251,10 @@ void WindowReview::find_doubts() {
 
 void WindowReview::doubt_words() {
     const auto all = text_.words_in(window_.all());
-    const auto repeats = find_repetition(all);
+    auto repeats = find_repetition(all);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (routing::is_counted_digit(all[i])) repeats[i] = false;
+    }
     std::size_t seen = 0;
     for (std::size_t first = 0; first < pieces_.size();) {
         const PieceRun run = text_.widened({first, first + 1});
@@ -275,6 +315,10 @@ std::vector<Transcript::Gap> WindowReview::gaps() const {
     const auto holes = text_.holes();
     for (std::size_t i = 0; i < pieces_.size(); ++i) {
         const Interval speech = window_.speech_of(i);
+        if (!pieces_[i].omitted_for.empty() && !text_.has_words(i)) {
+            found.push_back({window_.to_source(speech), pieces_[i].omitted_for});
+            continue;
+        }
         if (pieces_[i].is_silent && !text_.has_words(i) && speech.length() >= least_wordless_gap &&
             checks_coverage_) {
             found.push_back({window_.to_source(speech), gap_reason::noise});

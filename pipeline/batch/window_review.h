@@ -5,6 +5,7 @@
 
 #include "pipeline/batch/hints.h"
 #include "pipeline/batch/window_text.h"
+#include "pipeline/chinese_script.h"
 
 namespace earful {
 
@@ -18,6 +19,9 @@ struct DecodeSettings {
     /// where the model stopped short.
     bool checks_coverage = true;
     bool has_clock = true;  ///< False if a clip is always one phrase.
+    /// False if the recogniser takes second opinions itself, so that asking again changes nothing.
+    bool resamples = true;
+    ChineseScript script = ChineseScript::simplified;
 };
 
 /// One clip to decode, and what came of it.
@@ -30,11 +34,12 @@ struct Attempt {
 };
 
 /// Decides which parts of a window's first text to believe, and which to decode again by
-/// themselves. The result depends on nothing but the window, its language and the settings.
+/// themselves. The result depends on nothing but the window, its languages and the settings.
 class WindowReview {
 public:
-    /// `settings` must outlive this object.
-    WindowReview(Window window, std::string language, const DecodeSettings& settings);
+    /// `settings` must outlive this object. `usual_language` is that of the windows before.
+    WindowReview(Window window, std::string language, const DecodeSettings& settings,
+                 std::string usual_language = "");
     WindowReview(const WindowReview&) = delete;
     WindowReview& operator=(const WindowReview&) = delete;
 
@@ -69,9 +74,12 @@ private:
         bool is_proven = false;  ///< Its words came from a clip of its own, or match those.
         bool was_alone = false;
         bool was_rewritten = false;  ///< Its words came from a retry.
+        std::string omitted_for;     ///< The reason, if it was given no words on purpose.
     };
 
     Attempt attempt(PieceRun run, bool with_hints) const;
+    Circumstances circumstances(PieceRun run) const;
+    void note_omissions(const Attempt& attempt);
     void judge(Attempt attempt);
     bool is_better(const Attempt& attempt, std::span<const Word> fresh) const;
     bool is_crowded(PieceRun run, std::span<const Word> words) const;
@@ -89,6 +97,7 @@ private:
 
     Window window_;
     std::string language_;
+    std::string usual_language_;
     const DecodeSettings* settings_;
     WindowText text_;
     std::vector<Piece> pieces_;

@@ -14,7 +14,8 @@ void for_each_window(AudioReader& audio, const DetectorModel& detector, const Wi
     std::deque<Gate> gates;
     while (gates.size() < audio.lanes()) {
         packers.emplace_back(limits);
-        gates.push_back(Gate::for_recognising(detector, limits.longest_segment));
+        gates.push_back(
+            Gate::for_recognising(detector, limits.longest_segment, limits.gate_threshold));
     }
     const auto deliver = [&](std::size_t lane, std::vector<Window> windows) {
         for (Window& window : windows) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "pipeline/routing/numbers.h"
 #include "support/text.h"
 
 namespace earful {
@@ -67,7 +68,9 @@ void WindowText::replace(PieceRun run, std::vector<Phrase> phrases, const std::s
         for (bool is_first = true; Word & word : phrase.words) {
             word.time = moved(word.time);
             const PieceRun home = home_of(timed_ ? word.time : moved(phrase.time), run);
-            fresh.push_back({std::move(word), home, language, std::exchange(is_first, false)});
+            Authorship author = word.author ? *word.author : Authorship{"", language};
+            fresh.push_back(
+                {std::move(word), home, std::move(author), std::exchange(is_first, false)});
         }
     }
     if (timed_) drop_doubles(before, fresh, after);
@@ -81,7 +84,8 @@ void WindowText::replace(PieceRun run, std::vector<Phrase> phrases, const std::s
 // only if the neighbour has others, since a word may also be said twice.
 void WindowText::drop_doubles(Entries& before, const Entries& fresh, Entries& after) {
     const auto same = [](const Entry& a, const Entry& b) {
-        return spoken_form(a.word.text) == spoken_form(b.word.text);
+        return spoken_form(a.word.text) == spoken_form(b.word.text) &&
+               !routing::is_counted_digit(a.word);
     };
     const auto has_others = [](const auto& edge, const auto& end, std::ptrdiff_t count) {
         return end - edge > count && edge[count].home == edge->home;
@@ -167,9 +171,10 @@ std::vector<Transcript::Segment> WindowText::segments() const {
         Interval time = source_time(entry);
         time.start = std::max(time.start, reached);
         time.end = std::max(time.end, time.start);
-        if (segments.empty() || entry.language != segments.back().language ||
+        if (segments.empty() ||
+            entry.author != Authorship{segments.back().model, segments.back().language} ||
             (timed_ ? ends_segment(segments.back(), time.start - reached) : entry.starts_phrase)) {
-            segments.push_back({time, "", entry.language, {}});
+            segments.push_back({time, "", entry.author.language, {}, "", entry.author.model});
         }
         Transcript::Segment& segment = segments.back();
         segment.time.end = reached = time.end;

@@ -41,7 +41,7 @@ private:
     struct Entry {
         Word word;
         PieceRun home;
-        std::string language;
+        Authorship author;
         bool starts_phrase = false;
     };
     using Entries = std::vector<Entry>;

@@ -24,7 +24,8 @@ void add_event(const JsonNode& event, std::vector<LiveEvent>& events) {
         // The text is what a person would correct.
         if (words.empty() || (event.has("text") && text_of(words) != event.text("text")))
             words = {{event.required_text("text"), event.time(), 1, {}}};
-        events.emplace_back(CommitEvent{speaker, 0, event.text("language"), std::move(words)});
+        events.emplace_back(CommitEvent{speaker, 0, event.text("language"), std::move(words), true,
+                                        event.text("model")});
     } else if (type == "end") {
         events.emplace_back(EndEvent{speaker, 0, event.time()});
     } else if (type == "gap") {

@@ -42,13 +42,15 @@ Json words_json(const std::vector<Word>& words) {
 }
 
 Json segment_json(const Transcript::Segment& segment, std::size_t id) {
-    return {{"id", id},
-            {"start", to_seconds(segment.time.start)},
-            {"end", to_seconds(segment.time.end)},
-            {"text", trim(segment.text)},
-            {"language", text_or_null(segment.language)},
-            {"speaker", text_or_null(segment.speaker)},
-            {"words", words_json(segment.words)}};
+    Json value{{"id", id},
+               {"start", to_seconds(segment.time.start)},
+               {"end", to_seconds(segment.time.end)},
+               {"text", trim(segment.text)},
+               {"language", text_or_null(segment.language)},
+               {"speaker", text_or_null(segment.speaker)},
+               {"words", words_json(segment.words)}};
+    if (!segment.model.empty()) value["model"] = segment.model;
+    return value;
 }
 
 Json timed(Interval time, const char* key, const std::string& value) {
@@ -90,6 +92,7 @@ Json event_json(const CommitEvent& event) {
                 {"speaker", text_or_null(event.speaker)},
                 {"utterance", event.utterance},
                 {"language", text_or_null(event.language)}};
+    if (!event.model.empty()) commit["model"] = event.model;
     if (event.timed_words) commit["words"] = words_json(event.words);
     return commit;
 }

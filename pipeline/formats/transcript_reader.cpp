@@ -28,8 +28,12 @@ Transcript::Segment segment_in(const JsonNode& node, Interval time, std::vector<
     space_out(words, text);
     const bool spaced =
         words.empty() ? !starts_unspaced(text) : words.front().text.starts_with(' ');
-    return {time, (spaced ? " " : "") + text, node.text("language"), std::move(words),
-            node.text("speaker")};
+    return {time,
+            (spaced ? " " : "") + text,
+            node.text("language"),
+            std::move(words),
+            node.text("speaker"),
+            node.text("model")};
 }
 
 std::vector<Transcript::Segment> segments_in(const JsonNode& root) {

@@ -31,7 +31,7 @@ std::filesystem::path FileTranscriber::transcribe(const Input& input, Listener l
                      window_results_in(job->take_kept())});
     if (const auto kept = job->publish(extension, to_json(transcript)))
         warning(fmt::format("the earlier transcript is now {}", kept->filename().string()));
-    job->finish();
+    if (!transcript.awaits_a_model()) job->finish();
     return job->output(extension);
 }
 

@@ -20,6 +20,7 @@ LiveEngine::LiveEngine(const LiveEngineOptions& options, const DetectorModel& de
     : policy_(options.policy.fitted_to(capabilities)),
       language_(options.language),
       detects_language_(language_.empty() && capabilities.takes_language),
+      script_(options.script),
       final_pause_(options.final_pause),
       longest_prefix_(capabilities.longest_prefix) {
     const bool several = options.sources.size() > 1;
@@ -153,6 +154,10 @@ void LiveEngine::add_job(Pass& pass, Channel& channel, Utterance& utterance) con
     } else {
         job.request.language = language_;
     }
+    Circumstances& known = job.request.circumstances;
+    const Word* latest = known.committed.empty() ? nullptr : &known.committed.back();
+    known.usual_language =
+        latest != nullptr && latest->author ? latest->author->language : channel.languages.usual();
     pass.jobs.push_back(std::move(job));
 }
 
@@ -166,6 +171,7 @@ void LiveEngine::apply(Pass pass) {
             if (owner == utterances.end()) continue;
             const Samples fresh = job.is_noise ? 0 : job.time.end - owner->undecoded().start;
             channel.languages.add(job.language_scores, std::max<Samples>(0, fresh));
+            write_in(script_, job.words, job.request.language);
             owner->absorb(std::move(job));
             break;
         }
@@ -191,6 +197,8 @@ void LiveEngine::publish(Channel& channel) {
         if (!settled) return;
         for (const Word& word : settled->words) {
             channel.earlier.insert(channel.earlier.end(), word.tokens.begin(), word.tokens.end());
+            if (word.author)
+                channel.languages.add({{word.author->language, 1}}, word.time.length());
         }
         if (channel.earlier.size() > 2 * remembered_tokens) {
             channel.earlier.erase(channel.earlier.begin(),
@@ -198,11 +206,8 @@ void LiveEngine::publish(Channel& channel) {
         }
         channel.narrator.commit(without_leaks(channel, std::move(settled->words)),
                                 utterance.language());
-        if (settled->unrecognised) {
-            channel.narrator.gap(*settled->unrecognised, utterance.is_noise()
-                                                             ? gap_reason::noise
-                                                             : gap_reason::unrecognised);
-        }
+        if (settled->unrecognised)
+            channel.narrator.gap(*settled->unrecognised, utterance.wordless_reason());
         if (!utterance.finished()) {
             return channel.narrator.draft(lag() > lag_without_drafts
                                               ? std::vector<Word>()

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "pipeline/chinese_script.h"
 #include "pipeline/live/events.h"
 #include "pipeline/live/listener.h"
 #include "pipeline/live/narrator.h"
@@ -19,6 +20,7 @@ struct LiveEngineOptions {
     /// If set, the engine is done at the first pause this long that follows any text.
     std::optional<Samples> final_pause;
     LivePolicy policy;
+    ChineseScript script = ChineseScript::simplified;
 };
 
 /// Decides what to decode and when to commit. It has no thread, and no clock but the audio's, so it
@@ -43,6 +45,8 @@ public:
     /// The most urgent work, if any. Each pass must be applied before the next is planned.
     std::optional<Pass> plan();
     void apply(Pass pass);
+    /// Says that the pass in progress waits for a download, so its backlog is no sign of overload.
+    void excuse_delay() { planned_backlog_.reset(); }
 
     std::vector<LiveEvent> take_events() { return std::exchange(events_, {}); }
     bool done() const;
@@ -75,6 +79,7 @@ private:
     LivePolicy policy_;
     std::string language_;
     bool detects_language_;
+    ChineseScript script_;
     std::optional<Samples> final_pause_;
     std::size_t longest_prefix_;
     std::vector<LiveEvent> events_;

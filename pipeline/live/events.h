@@ -33,6 +33,7 @@ struct CommitEvent {
     std::string language;
     std::vector<Word> words;  ///< At least one.
     bool timed_words = true;  ///< If not, their times are rough guesses.
+    std::string model{};      ///< Empty unless the session has several that may write.
 
     Interval time() const { return {words.front().time.start, words.back().time.end}; }
     std::string text() const { return text_of(words); }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "pipeline/written_language.h"
 #include "support/text.h"
 
 namespace earful {
@@ -30,11 +29,15 @@ void Narrator::commit(std::vector<Word> words, const std::string& language) {
     while (latest_.size() > remembered_words) latest_.pop_front();
     has_committed_ = true;
     draft_is_stale_ = true;
-    events_->emplace_back(CommitEvent{
-        speaker_, number(),
-        language.empty() ? written_language(text_of(std::vector(latest_.begin(), latest_.end())), 1)
-                         : language,
-        std::move(words), timed_words_});
+    for (auto first = words.begin(); first != words.end();) {
+        const Authorship author = first->author ? *first->author : Authorship{"", language};
+        const auto last = std::find_if(first, words.end(), [&](const Word& word) {
+            return word.author && *word.author != author;
+        });
+        events_->emplace_back(CommitEvent{
+            speaker_, number(), author.language, {first, last}, timed_words_, author.model});
+        first = last;
+    }
 }
 
 void Narrator::draft(std::vector<Word> words) {

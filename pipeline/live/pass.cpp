@@ -9,9 +9,6 @@
 namespace earful {
 namespace {
 
-/// Enough that a stray "okay" changes nothing, and little enough that two sentences do.
-constexpr double language_memory = 8.0 * sample_rate;
-
 /// Also settles the job's language.
 std::shared_ptr<ClipStream> open_clip(ClipJob& job, Recogniser& recogniser,
                                       const Cancellation& cancellation) {
@@ -34,6 +31,7 @@ void take_result(ClipJob& job, ClipStream& clip, Recognition recognition,
         is_noise(recognition, silence_in(clip, recognition, job.time.length(), cancellation));
     if (job.is_noise) return;
     job.cut_off = recognition.cut_off;
+    if (!recognition.omissions.empty()) job.omitted_for = recognition.omissions.back().reason;
     std::size_t tokens = 0;
     for (Phrase& phrase : recognition.phrases) {
         for (Word& word : phrase.words) {
@@ -46,25 +44,6 @@ void take_result(ClipJob& job, ClipStream& clip, Recognition recognition,
 }
 
 }  // namespace
-
-void LanguageEvidence::add(const std::vector<LanguageScore>& scores, Samples length) {
-    for (const auto& [language, probability] : scores) {
-        samples_[language] += probability * static_cast<double>(length);
-    }
-    double total = 0;
-    for (const auto& [language, share] : samples_) total += share;
-    for (auto& [language, share] : samples_)
-        share *= language_memory / std::max(language_memory, total);
-}
-
-std::string LanguageEvidence::choose(const std::vector<LanguageScore>& scores,
-                                     Samples length) const {
-    LanguageEvidence all = *this;
-    all.add(scores, length);
-    return std::max_element(all.samples_.begin(), all.samples_.end(),
-                            [](const auto& a, const auto& b) { return a.second < b.second; })
-        ->first;
-}
 
 void Pass::run(Recogniser& recogniser, const Cancellation& cancellation) {
     DecodeQueue queue(recogniser, 0, cancellation);

@@ -1,25 +1,12 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "models/recogniser.h"
+#include "pipeline/batch/language_tally.h"
 
 namespace earful {
-
-/// Which language a speaker has lately used. One short clip says little, so it is weighed against
-/// what came before.
-class LanguageEvidence {
-public:
-    void add(const std::vector<LanguageScore>& scores, Samples length);
-    /// The likeliest, were this clip added.
-    std::string choose(const std::vector<LanguageScore>& scores, Samples length) const;
-
-private:
-    std::map<std::string, double> samples_;  ///< Each language's share of what is remembered.
-};
 
 /// The recogniser's clip from an utterance's last pass, so that it need not redo what has not
 /// changed. Only passes touch it.
@@ -44,6 +31,7 @@ struct ClipJob {
     std::vector<Word> words;  ///< Those after the prefix, on the source's clock.
     bool cut_off = false;
     bool is_noise = false;
+    std::string omitted_for;  ///< The reason, if some of its speech was given no words on purpose.
 };
 
 /// One call on the recogniser. The engine touches nothing in it, so it may run while

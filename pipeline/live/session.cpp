@@ -6,16 +6,14 @@
 #include <mutex>
 #include <thread>
 
-#include "models/choice.h"
 #include "models/vad/detectors.h"
-#include "pipeline/clarity.h"
 #include "pipeline/language.h"
 #include "pipeline/live/engine.h"
 #include "pipeline/live/pauses.h"
 #include "pipeline/live/recorder.h"
 #include "pipeline/live/stall_watch.h"
+#include "pipeline/routing/routed_source.h"
 #include "support/error.h"
-#include "support/machine.h"
 
 namespace earful {
 namespace {
@@ -36,7 +34,8 @@ void warm_up(Recogniser& recogniser, const Cancellation& cancellation) {
     const auto clip = recogniser.open_quick_clip();
     clip->append(std::vector<float>(milliseconds(100)));
     DecodeRequest request;
-    request.language = recogniser.capabilities().languages.front();
+    const std::vector<std::string>& languages = recogniser.capabilities().languages;
+    request.language = std::ranges::binary_search(languages, "en") ? "en" : languages.front();
     request.most_tokens = 1;
     recogniser.decode(*clip, request, cancellation);
 }
@@ -109,10 +108,8 @@ private:
         const Needs needs{Use::live, parse_languages(options_.language)};
         if (needs.languages.size() > 1)
             fail<UsageError>("live takes one language; give -l one of them, or auto");
-        const std::string name =
-            options_.model.empty() ? default_recogniser(needs) : options_.model;
-        const auto source = find_recogniser_for(needs, name, *this, quit_);
-        check_memory(source->parameters(), compute_.precision(), usable_memory(), name);
+        const auto [name, source] =
+            choose_model(needs, options_.model, compute_.precision(), *this, quit_);
         start_engine(name, source->capabilities(),
                      languages_for(source->capabilities(), needs.languages));
         model_ = source->load(compute_, quit_);
@@ -137,8 +134,11 @@ private:
 
     void start_engine(const std::string& name, const Capabilities& capabilities,
                       const std::vector<std::string>& languages) {
-        LiveEngineOptions options{
-            {}, languages.empty() ? "" : languages.front(), options_.final_pause, options_.policy};
+        LiveEngineOptions options{{},
+                                  languages.empty() ? "" : languages.front(),
+                                  options_.final_pause,
+                                  options_.policy,
+                                  script_asked_in(options_.language)};
         detector_ = load_detector(options_.gate, gate_compute_, *this, quit_);
         ListeningEvent listening{
             {}, name, compute_.precision(), detector_.name, capabilities.times_words};
@@ -153,8 +153,6 @@ private:
                                        .emplace(options_.save_prefix, options.sources,
                                                 sources_.front().info().audience)
                                        .prefix();
-        if (languages == std::vector<std::string>{""})
-            language_warning_ = unclear_warning(name, "this speech");
         engine_.emplace(options, *detector_.model, capabilities);
         emit(std::move(listening));
         if (recorder_ && options_.announces_saving)
@@ -172,6 +170,7 @@ private:
         const std::scoped_lock lock(mutex_);
         if (!status_.downloaded && received < total)
             emit(Notice{describe_download(file, total), false});
+        if (engine_) engine_->excuse_delay();
         status_.downloaded.reset();
         if (received < total)
             status_.downloaded = static_cast<double>(received) / static_cast<double>(total);
@@ -272,14 +271,7 @@ private:
     // With the lock held.
 
     void collect() {
-        for (LiveEvent& event : engine_->take_events()) {
-            if (const auto* commit = std::get_if<CommitEvent>(&event)) clarity_.add(commit->words);
-            if (const auto* gap = std::get_if<GapEvent>(&event))
-                clarity_.add_gap(gap->time, gap->reason);
-            emit(std::move(event));
-            if (clarity_.is_poor() && !language_warning_.empty())
-                emit(Notice{std::exchange(language_warning_, {})});
-        }
+        for (LiveEvent& event : engine_->take_events()) emit(std::move(event));
     }
 
     void emit(LiveEvent event) {
@@ -334,8 +326,6 @@ private:
     std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
     StallWatch stall_watch_;
     std::array<Samples, 2> taken_{};  ///< From each source, pauses included.
-    Clarity clarity_;
-    std::string language_warning_;  ///< Empty once given, or if it does not apply.
     std::optional<Recorder> recorder_;
     std::vector<LiveEvent> events_;
     LiveStatus status_;

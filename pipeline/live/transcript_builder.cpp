@@ -22,9 +22,16 @@ void TranscriptBuilder::add(const LiveEvent& event) {
 
 void TranscriptBuilder::add_words(const CommitEvent& commit) {
     auto& segments = transcript_.segments;
+    if (const auto open = open_segments_.find(commit.speaker); open != open_segments_.end()) {
+        const Transcript::Segment& last = segments[open->second];
+        if (last.model != commit.model ||
+            (!commit.model.empty() && last.language != commit.language))
+            open_segments_.erase(open);
+    }
     for (const Word& word : commit.words) {
         const auto [open, is_new] = open_segments_.emplace(commit.speaker, segments.size());
-        if (is_new) segments.push_back({word.time, "", commit.language, {}, commit.speaker});
+        if (is_new)
+            segments.push_back({word.time, "", commit.language, {}, commit.speaker, commit.model});
         Transcript::Segment& segment = segments[open->second];
         segment.time.end = word.time.end;
         segment.text += word.text;
@@ -37,6 +44,7 @@ void TranscriptBuilder::add_words(const CommitEvent& commit) {
 Transcript TranscriptBuilder::transcript() const {
     Transcript whole = transcript_;
     fill_in_languages(whole);
+    whole.credit_models();
     whole.put_in_order();
     return whole;
 }

@@ -27,6 +27,7 @@ Utterance::Utterance(std::size_t serial, Interval speech, Samples audio_start,
     : serial_(serial),
       policy_(&policy),
       speech_(speech),
+      stretches_{speech},
       audio_start_(audio_start),
       audio_(audio.begin(), audio.end()),
       decoded_until_(speech.start),
@@ -35,7 +36,10 @@ Utterance::Utterance(std::size_t serial, Interval speech, Samples audio_start,
 
 void Utterance::hear(std::span<const float> audio, bool is_speech) {
     audio_.insert(audio_.end(), audio.begin(), audio.end());
-    if (is_speech) speech_.end = heard_until();
+    if (!is_speech) return;
+    const Samples start = heard_until() - std::ssize(audio);
+    if (start - speech_.end >= policy_->tail) stretches_.push_back({start, start});
+    speech_.end = stretches_.back().end = heard_until();
 }
 
 void Utterance::close() {
@@ -79,14 +83,26 @@ ClipJob Utterance::plan(std::span<const Token> earlier, std::size_t longest_pref
         request.context.assign(earlier.begin(), earlier.end());
     }
     request.most_tokens = most_tokens_in(job.time.end - committed_until_);
+    request.circumstances = circumstances(!may_be_final || job.time.end < clip_end());
     return job;
+}
+
+Circumstances Utterance::circumstances(bool goes_on) const {
+    const auto in_clip = [&](Interval time) {
+        return Interval{time.start - audio_start_, time.end - audio_start_};
+    };
+    Circumstances known{{}, "", prefix_, goes_on};
+    std::ranges::transform(stretches_, std::back_inserter(known.speech), in_clip);
+    for (Word& word : known.committed) word.time = in_clip(word.time);
+    return known;
 }
 
 void Utterance::absorb(ClipJob job) {
     if (job.time.start != audio_start_) return;  // It was skipped meanwhile.
     decoded_until_ = job.time.end;
     language_ = job.request.language;
-    is_noise_ = job.is_noise;
+    wordless_reason_ = job.is_noise ? gap_reason::noise : gap_reason::unrecognised;
+    if (!job.omitted_for.empty()) wordless_reason_ = job.omitted_for;
     was_prompted_ = !job.request.prefix.empty() || !job.request.context.empty();
     if (job.cut_off) drop_loop(job.words);
     if (!policy_->has_word_times) estimate_times(job.words);
@@ -219,6 +235,8 @@ void Utterance::drop_audio_before(Samples position) {
     position = std::clamp(position, audio_start_, heard_until());
     audio_.erase(audio_.begin(), audio_.begin() + (position - audio_start_));
     audio_start_ = position;
+    while (stretches_.size() > 1 && stretches_.front().end <= position)
+        stretches_.erase(stretches_.begin());
     kept_ = std::make_shared<KeptClip>();
 }
 

@@ -7,6 +7,7 @@
 
 #include "pipeline/live/pass.h"
 #include "pipeline/live/policy.h"
+#include "support/gap_reason.h"
 
 namespace earful {
 
@@ -46,8 +47,8 @@ public:
     bool wants_pass() const;
     bool finished() const { return finished_; }
     const std::vector<Word>& draft() const { return draft_; }
-    /// Whether the latest pass found that nobody spoke.
-    bool is_noise() const { return is_noise_; }
+    /// Why any speech has no words, by the latest pass.
+    const std::string& wordless_reason() const { return wordless_reason_; }
     const std::string& language() const { return language_; }
 
     /// `earlier` is the speaker's latest committed tokens, those of this utterance included.
@@ -60,6 +61,7 @@ public:
 
 private:
     Samples heard_until() const { return audio_start_ + std::ssize(audio_); }
+    Circumstances circumstances(bool goes_on) const;
     void estimate_times(std::vector<Word>& words) const;
     std::size_t count_settled(const std::vector<Word>& words) const;
     void commit(std::size_t count, Settled& settled);
@@ -75,6 +77,8 @@ private:
     std::size_t serial_;
     const LivePolicy* policy_;
     Interval speech_;
+    std::vector<Interval>
+        stretches_;  ///< Of that speech, between short pauses, as far back as `audio_`.
     bool closed_ = false;
     bool finished_ = false;
 
@@ -88,7 +92,7 @@ private:
     Samples committed_until_;
     std::string language_;
     bool has_committed_ = false;
-    bool is_noise_ = false;
+    std::string wordless_reason_ = gap_reason::unrecognised;
     bool wants_context_;
     bool was_prompted_ = false;  ///< Whether the latest pass had a prefix or a context.
 };

@@ -26,8 +26,11 @@ TranscriberOptions listening_options(const Transcript& transcript, const std::st
     options.translate = transcript.task == Task::translate;
     if (!typed_model.empty()) return options;
     const CatalogueEntry* own = find_in_catalogue(transcript.model);
-    if (own != nullptr && own->role == Role::recogniser && own->capabilities.times_words &&
-        is_on_this_machine(*own))
+    const bool was_routed = transcript.model == default_recognisers(Use::files).front() ||
+                            std::ranges::any_of(transcript.segments,
+                                                [](const auto& one) { return !one.model.empty(); });
+    if (!was_routed && own != nullptr && own->role == Role::recogniser &&
+        own->capabilities.times_words && is_on_this_machine(*own))
         options.model = own->name;
     const auto& known =
         find_in_catalogue(options.model.empty() ? default_recognisers(Use::files).back()

@@ -97,6 +97,7 @@ Transcript redacted_transcript(const Document& document, std::span<const Mark> m
     for (auto& [segment, span] : joined_by_marks(document, marks)) {
         redact_segment(segment, span, document.text(), marks);
         hide(segment.speaker);
+        segment.model = std::filesystem::path(segment.model).filename();
         transcript.segments.push_back(std::move(segment));
     }
     for (Transcript::Gap& gap : transcript.gaps) hide(gap.speaker);

@@ -27,18 +27,19 @@ def cached_weights(cache):
     return path.read_bytes() if path.exists() else None
 
 
-@pytest.mark.parametrize("variant", ["whisper-80", "whisper-128", "whisper-en", "parakeet"])
-def test_first_run_downloads_the_defaults_and_the_second_needs_no_network(earful, hub, variant):
-    hub.publish("nvidia/parakeet-tdt-0.6b-v3", MODELS / variant)
+def test_first_run_downloads_the_defaults_and_the_second_needs_no_network(earful, hub):
+    hub.publish("nvidia/parakeet-tdt-0.6b-v3", MODELS / "parakeet")
+    hub.publish("openai/whisper-base", TINY)
     hub.publish("FireRedTeam/FireRedVAD/VAD", MODELS / "fsmn")
     first = earful("transcribe", CLIP, "-f", "json")
-    assert (first.json()["model"], first.json()["vad"]) == ("parakeet-tdt-0.6b-v3", "firered")
+    assert (first.status, first.json()["vad"]) == (0, "firered")
 
     hub.requests.clear()
     assert earful("transcribe", CLIP, "-f", "json").out == first.out
     assert hub.requests == []
     rows = [line.split() for line in earful("models").out.splitlines()]
-    assert [row[0] for row in rows if row[-1:] == ["yes"]] == ["parakeet-tdt-0.6b-v3", "firered"]
+    present = [row[0] for row in rows if row[-1:] == ["yes"]]
+    assert present == ["parakeet-tdt-0.6b-v3", "whisper-base", "firered"]
 
 
 @pytest.fixture

@@ -134,11 +134,7 @@ def test_published_models_work_live(earful, large, model):
 
 
 @pytest.mark.published
-def test_the_default_says_when_the_language_is_not_as_it_should_be(earful, large, shared):
-    large(PUBLISHED[0])
-    japanese = shared / "data/speech/multilingual/ja-commonvoice-38833628.flac"
-    assert "give -l" in earful("transcribe", japanese).err
-    assert "give -l" in earful("live", "-", data=japanese.read_bytes()).err
+def test_the_default_says_when_it_was_told_the_wrong_language(earful, default_model):
     mistold = earful("transcribe", SAMPLE, "-l", "fr", "-f", "json")
     assert (mistold.json()["language"], "cannot be held" in mistold.err) == ("en", True)
 

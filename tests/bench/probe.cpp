@@ -44,8 +44,7 @@ void print_windows(const std::string& model, std::span<char*> files) {
     const Cancellation& never = Cancellation::never();
     Compute compute(Precision::int8);
     const Capabilities can = find_recogniser(model, silent, never)->capabilities();
-    const auto limits = can.times_words ? WindowLimits::full(can.longest_clip)
-                                        : WindowLimits::phrases(can.longest_clip, can.longest_clip);
+    const auto limits = WindowLimits::suited_to(can, can.longest_clip);
     const auto detector = load_detector(default_gate(), compute, silent, never);
     if (detector.name == builtin_detector) fail("the gate's weights are missing");
     for (const char* file : files) {
@@ -53,7 +52,7 @@ void print_windows(const std::string& model, std::span<char*> files) {
         std::vector<std::vector<std::array<Samples, 2>>> windows;
         const auto note = [&](const LaneWindow& one) {
             auto& pieces = windows.emplace_back();
-            for (const auto& [source, speech] : one.window.pieces()) {
+            for (const auto& [source, speech, masked] : one.window.pieces()) {
                 pieces.push_back({source.start, source.end});
             }
         };

@@ -116,7 +116,8 @@ TEST_CASE("each family's greedy tokens match transformers", "[families]") {
         for (const json& run : clip.at("runs")) {
             CAPTURE(tiny.folder, clip.at("samples").dump(), run.dump());
             DecodeRequest request;
-            request.language = run.at("language");
+            // The reference cannot keep a model that takes no language to an alphabet.
+            if (source->capabilities().takes_language) request.language = run.at("language");
             request.task = run.contains("translate") ? Task::translate : Task::transcribe;
             request.hints = source->encode_hints(run.value("hints", ""));
             request.most_tokens = run.at("most").get<std::size_t>();

@@ -1,8 +1,10 @@
 #include "helpers/catch.h"
 #include "helpers/data.h"
+#include "pipeline/batch/window_result.h"
 #include "pipeline/formats/json.h"
 #include "pipeline/formats/segment_formats.h"
 #include "pipeline/formats/transcript_formats.h"
+#include "pipeline/formats/transcript_reader.h"
 #include "support/file.h"
 
 namespace earful::test {
@@ -40,6 +42,19 @@ TEST_CASE("version 1 of each JSON format is written as it was stored", "[formats
                              .segments = {{{160, 16000}}}};
     CHECK(find_segment_format("json").body(found) == stored_sample("segments-v1.json"));
     CHECK(find_segment_format("jsonl").body(found) == stored_sample("segments-v1.jsonl"));
+}
+
+TEST_CASE("what several models wrote is read and written as it was stored", "[formats]") {
+    const Transcript routed = read_transcript(fixture("formats/transcript-v1-routed.json"));
+    CHECK(routed.segments.at(1).model == "whisper-small");
+    CHECK(routed.awaits_a_model());
+    CHECK(to_json(routed) == stored_sample("transcript-v1-routed.json"));
+    CHECK(read_transcript(fixture("formats/events-v1-routed.jsonl")).segments.at(1).model ==
+          "whisper-small");
+    const std::string line = stored_sample("job-v1-routed.jsonl");
+    const std::string result = line.substr(line.find('\n') + 1);
+    CHECK(window_result_in(result).value_or(WindowResult{}).segments.at(0).model ==
+          "whisper-small");
 }
 
 TEST_CASE("sentences join into paragraphs, which end at a long pause", "[formats]") {

@@ -72,7 +72,7 @@ TEST_CASE("windows hold all the speech once, in order, however it arrives", "[wi
         for (const Window& window : windows) {
             REQUIRE(window.length() <= length);
             std::vector<float> expected;
-            for (const auto& [source, speech] : window.pieces()) {
+            for (const auto& [source, speech, masked] : window.pieces()) {
                 REQUIRE(speech == segments.at(seen++).voiced());
                 REQUIRE((position <= source.start && source.start <= speech.start));
                 REQUIRE(speech.end <= source.end);

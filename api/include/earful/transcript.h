@@ -22,6 +22,7 @@ struct Segment {
     std::string language;
     std::string speaker;  ///< Empty if there was one source.
     std::vector<Word> words;
+    std::string model{};  ///< Empty unless several wrote the transcript.
 };
 
 /// Speech that has no text, or audio that is missing.

@@ -18,7 +18,7 @@ constexpr qint64 shortest_estimate = 8000;  ///< In milliseconds.
 
 TranscriberOptions options_of(const Preferences& preferences) {
     TranscriberOptions options;
-    options.model = preferences.model.toStdString();
+    options.model = preferences.sole_model();
     options.language = preferences.usable_language();
     options.translate = preferences.translate && preferences.can_translate();
     if (preferences.takes_hints() && !preferences.hints.trimmed().isEmpty())

@@ -28,7 +28,7 @@ std::vector<DeviceChoice> choices_of(const Preferences& preferences) {
 
 LiveOptions options_of(const Preferences& preferences, const Cancellation& stop) {
     const QString name = QDateTime::currentDateTime().toString("yyyy-MM-dd HH-mm-ss");
-    LiveOptions options{preferences.model.toStdString(),
+    LiveOptions options{preferences.sole_model(),
                         default_live_gate(),
                         preferences.usable_language(),
                         recordings_folder(preferences) / to_path(name),

@@ -1,7 +1,6 @@
 #include "app/desktop/setup/model_panel.h"
 
 #include <QComboBox>
-#include <QLocale>
 #include <QProgressBar>
 
 #include "app/desktop/settings.h"
@@ -19,15 +18,11 @@ QString size_of(double megabytes) {
                             : QString::number(megabytes / 1000, 'f', 1) + " GB";
 }
 
-/// The best default that knows the user's language, and leaves most of the memory free.
+/// The best default that leaves most of the memory free.
 std::string recommended_model() {
-    const std::string language = QLocale::languageToCode(QLocale().language()).toStdString();
     const auto& names = default_recognisers(Use::live);
     for (const std::string& name : names) {
-        const CatalogueEntry& entry = *find_in_catalogue(name);
-        if ((language == "C" ||
-             std::ranges::binary_search(entry.capabilities.languages, language)) &&
-            entry.memory * 3e6 <= static_cast<double>(usable_memory()))
+        if (find_in_catalogue(name)->memory * 3e6 <= static_cast<double>(usable_memory()))
             return name;
     }
     return names.back();
@@ -62,6 +57,8 @@ QString description_of(const CatalogueEntry* entry) {
                        ? "Knows one language"
                        : "Knows " + count_of(std::ssize(can.languages), "language");
     text += can.translates ? ", and translates into English. " : ". ";
+    if (entry->is_default())
+        text += "For other languages, it downloads a second model when it first hears one. ";
     if (!can.times_words) text += "Gives times for sentences, not for words. ";
     text += "Takes about " + size_of(entry->memory) +
             " of memory. Licence: " + to_qt(entry->licence) + '.';

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from program import CLIP, TINY, ffmpeg, wait_until
+from program import CLIP, MODELS, TINY, ffmpeg, wait_until
 from window import first_line, running
 
 from gui.steps import FORMATS
@@ -22,22 +22,23 @@ def brightness():
 
 def test_the_first_run_offers_a_model_whose_download_can_be_cancelled(window, hub):
     window.settings.unlink()
-    window.earful.environment["LC_ALL"] = "ja_JP.UTF-8"  # Parakeet does not know Japanese.
+    window.earful.environment["LC_ALL"] = "ja_JP.UTF-8"  # The default serves every language.
+    hub.publish("nvidia/parakeet-tdt-0.6b-v3", MODELS / "parakeet")
     hub.publish("openai/whisper-base", TINY)
     hub.storage_open.clear()
     window.start()
     window.find("Welcome to Earful")
     assert hub.requests == []
-    window.click(r"Download \d+ MB")
+    window.click(r"Download [\d.]+ GB")
     wait_until(hub.downloads)
     window.click("Cancel download")
     window.find("Cancelled.*")
 
     hub.storage_open.set()
-    window.click(r"Download \d+ MB")
-    window.find("Ready, with whisper-base")
+    window.click(r"Download [\d.]+ GB")
+    window.find("Ready, with parakeet-tdt-0.6b-v3")
     window.close()
-    assert window.stored()["model"] == "whisper-base"
+    assert window.stored()["model"] == "parakeet-tdt-0.6b-v3"
 
 
 def test_the_theme_follows_the_system(window):

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "pipeline/routing/opinion.h"
+
+namespace earful::routing {
+
+struct Heard {
+    Opinion opinion;
+    std::vector<Omission> omissions{};
+    bool is_noise = false;  ///< All of it, on the listener's evidence.
+};
+
+/// The team's words for a clip, in the `allowed` languages, or if there are none in any.
+Heard hear_clip(const Inquiry& inquiry, const Passage& clip, std::span<const std::string> allowed);
+
+}  // namespace earful::routing

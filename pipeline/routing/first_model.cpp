@@ -1,0 +1,101 @@
+#include "pipeline/routing/first_model.h"
+
+#include <set>
+
+#include "pipeline/routing/spoken_language.h"
+#include "support/text.h"
+
+namespace earful::routing {
+namespace {
+
+/// The first model seldom spells noise as surely as this.
+constexpr float credible = 0.65F;
+
+bool is_credible(const Opinion& first) {
+    return first.confidence() >= credible && !first.has_only_fillers();
+}
+
+}  // namespace
+
+Opinion ask_first(const Inquiry& inquiry, const Passage& passage, const std::string& language) {
+    constexpr Samples little_speech = milliseconds(3000);
+    constexpr float unsure = 0.6F;
+    Member& first = inquiry.team.first();
+    const Passage trimmed = passage.trimmed();
+    const bool trims = passage.speech_length() < little_speech;
+    Opinion opinion = inquiry.ask(first, trims ? trimmed : passage, language);
+    if (inquiry.known().goes_on) return opinion;
+    if (opinion.confidence() < unsure && (trims || opinion.words.empty()) &&
+        trimmed.time() != passage.time()) {
+        Opinion other = inquiry.ask(first, trims ? passage : trimmed, language);
+        if (other.confidence() > opinion.confidence() && !other.has_only_fillers())
+            opinion = std::move(other);
+    }
+    if (!opinion.words.empty() || passage.stretches().size() == 1) return opinion;
+    for (std::size_t i = 0; i < passage.stretches().size(); ++i)
+        opinion.append(inquiry.ask(first, passage.part(i).trimmed(), language));
+    return opinion;
+}
+
+Opinion ask_first_in_parts(const Inquiry& inquiry, const Passage& passage,
+                           const std::string& language) {
+    constexpr Samples longest_part = milliseconds(7000);
+    constexpr Samples shortest_part = milliseconds(3000);
+    constexpr float sound = 0.88F;
+    Opinion all;
+    for (const Passage& part : passage.in_parts(longest_part)) {
+        Opinion own = ask_first(inquiry, part.trimmed(), language);
+        if (part.stretches().size() == 1 ||
+            (count_english(own) == 0 && own.confidence() >= sound)) {
+            all.append(std::move(own));
+            continue;
+        }
+        Opinion apart;
+        for (const Passage& stretch : part.in_parts(shortest_part))
+            apart.append(ask_first(inquiry, stretch.trimmed(), language));
+        const bool is_better = std::pair(count_english(own), apart.confidence()) >
+                               std::pair(count_english(apart), own.confidence());
+        all.append(std::move(is_better ? apart : own));
+    }
+    return all;
+}
+
+bool is_thin(const Opinion& opinion) {
+    constexpr std::size_t few = 3;
+    const float least = opinion.words.size() <= few ? 0.85F : 0.55F;
+    return opinion.confidence() < least || opinion.has_only_fillers();
+}
+
+bool hears_noise(const Opinion& listener, const Opinion& first) {
+    constexpr float least_silence = 0.3F;
+    if (is_credible(first) || listener.silence < least_silence) return false;
+    if (listener.has_looped) return true;
+    // A repeat is likely whatever it repeats, as in "Hop! Hop!" for a bark.
+    Opinion fresh;
+    std::set<std::string> seen;
+    std::ranges::copy_if(listener.words, std::back_inserter(fresh.words), [&](const Word& word) {
+        return seen.insert(spoken_form(word.text)).second;
+    });
+    const bool agree = spoken_form(first.text()) == spoken_form(listener.text());
+    const float share = agree ? 0.4F : listener.has_only_fillers() ? 0.9F : 0.6F;
+    return fresh.confidence() < share * listener.silence;
+}
+
+void drop_noises(const Inquiry& inquiry, const Passage& passage, Opinion& opinion) {
+    Member* listener = inquiry.team.listener();
+    if (listener == nullptr || passage.stretches().size() == 1) return;
+    for (std::size_t i = 0; i < passage.stretches().size(); ++i) {
+        const Passage part = passage.part(i);
+        const Opinion own = opinion.within(part.time());
+        if (own.words.empty() || own.confidence() >= credible) continue;
+        const std::string& language = own.words.front().author->language;
+        if (!listener->knows(language) ||
+            !hears_noise(inquiry.ask(*listener, part.trimmed(), language), own))
+            continue;
+        std::erase_if(opinion.words, [&](const Word& word) {
+            return part.time().start <= word.time.start && word.time.start < part.time().end;
+        });
+    }
+}
+
+}  // namespace earful::routing

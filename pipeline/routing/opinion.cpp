@@ -1,0 +1,115 @@
+#include "pipeline/routing/opinion.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "pipeline/noise.h"
+#include "pipeline/repetition.h"
+#include "pipeline/text/wording.h"
+#include "support/pattern.h"
+#include "support/text.h"
+
+namespace earful::routing {
+namespace {
+
+/// Another model's tokens mean nothing to this one.
+void continue_own_words(DecodeRequest& own, const DecodeRequest& request,
+                        const Authorship& author) {
+    const std::vector<Word>& committed = request.circumstances.committed;
+    const auto is_own = [&](const Word& word) { return word.author && *word.author == author; };
+    if (committed.empty() || !std::ranges::all_of(committed, is_own)) return;
+    own.prefix = request.prefix;
+    own.draft = request.draft;
+}
+
+}  // namespace
+
+float Opinion::confidence() const {
+    float total = 0;
+    for (const Word& word : words) total += std::log(word.probability);
+    return words.empty() ? 0 : std::exp(total / static_cast<float>(words.size()));
+}
+
+Opinion Opinion::within(Interval time) const {
+    Opinion part{{}, silence, has_looped};
+    std::ranges::copy_if(words, std::back_inserter(part.words), [&](const Word& word) {
+        return time.start <= word.time.start && word.time.start < time.end;
+    });
+    return part;
+}
+
+Samples Opinion::longest_hole(const Passage& passage) const {
+    Samples longest = 0;
+    Samples covered = passage.time().start;
+    for (const Word& word : words) {
+        if (word.time.start > covered)
+            longest = std::max(longest, passage.speech_within({covered, word.time.start}));
+        covered = std::max(covered, word.time.end);
+    }
+    return std::max(longest,
+                    passage.speech_within({covered, std::max(covered, passage.time().end)}));
+}
+
+bool Opinion::has_only_fillers() const {
+    static const Pattern noise("^(?:a+h+|who+a+|wow|wo+|(?:ha)+|sh+|you)$");
+    return std::ranges::all_of(words, [](const Word& word) {
+        const std::string form = spoken_form(word.text);
+        return is_filler(form) || noise.is_in(form);
+    });
+}
+
+void Opinion::append(Opinion later) {
+    std::ranges::move(later.words, std::back_inserter(words));
+}
+
+void Opinion::label(const std::string& language) {
+    std::shared_ptr<const Authorship> author;
+    for (Word& word : words) {
+        if (!author || author->model != word.author->model)
+            author = std::make_shared<Authorship>(Authorship{word.author->model, language});
+        word.author = author;
+    }
+}
+
+Opinion Inquiry::ask(Member& member, const Passage& passage, const std::string& language,
+                     std::span<const std::string> allowed) const {
+    Recogniser& recogniser = member.recogniser();
+    // A large model takes seconds over a whole window. Its quick clips still spell a word or two,
+    // but cannot tell their language.
+    const bool is_quick = recogniser.quick_clips_suffice() ||
+                          (!language.empty() && passage.time().length() < milliseconds(2500));
+    const auto clip = is_quick ? recogniser.open_quick_clip() : recogniser.open_clip();
+    clip->append(passage.audio());
+    DecodeRequest own;
+    own.language = language;
+    if (language.empty()) {
+        const auto scores = clip->detect_language(cancellation);
+        const auto best = std::ranges::find_if(scores, [&](const LanguageScore& score) {
+            return allowed.empty() || std::ranges::count(allowed, score.language) > 0;
+        });
+        if (best != scores.end()) own.language = best->language;
+    }
+    own.one_phrase = own.time_words = true;
+    own.most_tokens = most_tokens_in(passage.time().length());
+    const auto author = std::make_shared<const Authorship>(Authorship{member.name(), own.language});
+    if (passage.time().start == 0 && recogniser.capabilities().takes_language)
+        continue_own_words(own, request, *author);
+
+    Recognition recognition = recogniser.decode(*clip, std::move(own), cancellation);
+    Opinion opinion{{}, clip->silence_probability(cancellation).value_or(0), recognition.cut_off};
+    for (Phrase& phrase : recognition.phrases)
+        std::ranges::move(phrase.words, std::back_inserter(opinion.words));
+    if (recognition.cut_off) drop_loop(opinion.words);
+    if (std::erase_if(opinion.words, is_cry) > 0 && opinion.words.empty())
+        opinion.has_looped = true;
+    if (spoken_form(opinion.text()).empty()) opinion.words.clear();
+    const auto [start, end] = passage.time();
+    for (Word& word : opinion.words) {
+        word.time = {std::min(start + word.time.start, end - 1),
+                     std::min(start + word.time.end, end)};
+        word.author = author;
+    }
+    return opinion;
+}
+
+}  // namespace earful::routing

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "pipeline/routing/passage.h"
+#include "pipeline/routing/team.h"
+
+namespace earful::routing {
+
+/// What one model makes of a passage.
+struct Opinion {
+    std::vector<Word> words;  ///< On the clip's clock, each with its author.
+    float silence = 0;        ///< Its probability that nobody speaks, if it can say.
+    bool has_looped = false;  ///< Its words are what is left of a loop or a cry.
+
+    std::string text() const { return text_of(words); }
+    /// The geometric mean of the words' probabilities. Zero without words.
+    float confidence() const;
+    /// The words that start in `time`.
+    Opinion within(Interval time) const;
+    /// The most speech of the passage that lies between two words, or beyond them.
+    Samples longest_hole(const Passage& passage) const;
+    /// Whether it has no words but sounds such as "oh" and "yeah", which is how models spell noise.
+    bool has_only_fillers() const;
+
+    void append(Opinion later);
+    void label(const std::string& language);
+};
+
+/// One decoding of a clip, by as many calls on as many models as it takes.
+struct Inquiry {
+    Team& team;
+    const DecodeRequest& request;
+    const Cancellation& cancellation;
+
+    const Circumstances& known() const { return request.circumstances; }
+    /// A model that takes a language detects it if `language` is empty, among `allowed` if any.
+    Opinion ask(Member& member, const Passage& passage, const std::string& language,
+                std::span<const std::string> allowed = {}) const;
+};
+
+}  // namespace earful::routing

@@ -1,0 +1,176 @@
+#include "pipeline/routing/spoken_language.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "models/decoding/alphabet.h"
+#include "pipeline/batch/language_tally.h"
+#include "pipeline/written_language.h"
+#include "support/pattern.h"
+#include "support/text.h"
+
+namespace earful::routing {
+namespace {
+
+/// The listener costs a fifth of what the first model does, so sound text gets only a sample.
+constexpr Samples sample_length = milliseconds(2000);
+constexpr Samples full_length = milliseconds(8000);
+/// Less speech than this says too little of its language to be worth a check.
+constexpr Samples least_checked = milliseconds(1200);
+
+/// The first model writes a language that it lacks, or drifts, with less confidence than this.
+constexpr float sound_confidence = 0.85F;
+/// The listener is never surer than this that a language is not spoken.
+constexpr float least_probability = 0.002F;
+
+// In nats.
+constexpr float word_weight = 2;
+constexpr float habit_weight = 3;
+constexpr float english_weight = 1;
+
+}  // namespace
+
+float Sounding::probability_of(const std::string& language) const {
+    const auto found = std::ranges::find(languages, language, &LanguageScore::language);
+    return found == languages.end() ? 0 : found->probability;
+}
+
+Sounding sound_out(Recogniser& listener, const Passage& passage, Samples longest,
+                   std::span<const std::string> allowed, const Cancellation& cancellation) {
+    const Passage spoken = passage.trimmed();
+    const Samples start = std::max(spoken.time().start, passage.spoken().start - milliseconds(100));
+    const auto clip = listener.open_quick_clip();
+    clip->append(spoken.within({start, start + longest}).audio());
+    Sounding sounding{clip->detect_language(cancellation),
+                      clip->silence_probability(cancellation).value_or(0)};
+    if (allowed.empty()) return sounding;
+    std::erase_if(sounding.languages, [&](const LanguageScore& score) {
+        return std::ranges::count(allowed, score.language) == 0;
+    });
+    float total = std::numeric_limits<float>::min();
+    for (const LanguageScore& score : sounding.languages) total += score.probability;
+    for (LanguageScore& score : sounding.languages) score.probability /= total;
+    return sounding;
+}
+
+Sounding LanguageJudge::listen_to(const Passage& passage, Samples longest) const {
+    Member* listener = inquiry_.team.listener();
+    if (listener == nullptr) return {};
+    return sound_out(listener->recogniser(), passage, longest, allowed_, inquiry_.cancellation);
+}
+
+Sounding LanguageJudge::listen_to(const Passage& passage) const {
+    return listen_to(passage, full_length);
+}
+
+std::string LanguageJudge::written_in(const Opinion& opinion, const Sounding& sounding) const {
+    std::string best;
+    float highest = std::numeric_limits<float>::lowest();
+    for (const auto& [language, words] : written_evidence(valid_utf8(opinion.text()))) {
+        if (!inquiry_.team.first().knows(language) ||
+            (!allowed_.empty() && std::ranges::count(allowed_, language) == 0))
+            continue;
+        const float score = word_weight * opinion.confidence() * static_cast<float>(words) +
+                            std::log(sounding.probability_of(language) + least_probability) +
+                            (language == inquiry_.known().usual_language ? habit_weight : 0) +
+                            (language == "en" ? english_weight : 0);
+        if (score > highest) std::tie(best, highest) = std::pair(language, score);
+    }
+    return best;
+}
+
+std::optional<LanguageRun> LanguageJudge::as_plain(const Passage& passage,
+                                                   const Opinion& first) const {
+    const Circumstances& known = inquiry_.known();
+    const std::string language = written_in(first, {});
+    if ((first.words.empty() && known.usual_language.empty()) ||
+        !is_written_as(valid_utf8(first.text()), language) ||
+        (language != "en" && count_english(first) > 0))
+        return std::nullopt;
+
+    // The stretches that are long enough to check, from the least sure.
+    std::vector<std::pair<float, Passage>> ranked;
+    for (std::size_t i = 0; i < passage.stretches().size(); ++i) {
+        const Passage part = passage.part(i);
+        const Opinion own = first.within(part.time());
+        const std::string written = written_language(valid_utf8(own.text()), 2);
+        const bool is_odd =
+            (!written.empty() && written != language) || own.longest_hole(part) >= least_checked;
+        const bool is_settled =
+            !known.committed.empty() && part.spoken().end <= known.committed.back().time.end;
+        if (part.speech_length() >= least_checked && !is_settled)
+            ranked.emplace_back(is_odd ? 0 : own.confidence(), part);
+    }
+    std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return entry.first; });
+    if (ranked.empty() && language != known.usual_language)
+        ranked.emplace_back(first.confidence(), passage);
+
+    LanguageRun run{passage, language, {}, true};
+    for (bool needs_sample = known.committed.empty(); const auto& [confidence, part] : ranked) {
+        const bool is_sound = confidence >= sound_confidence;
+        if (!std::exchange(needs_sample, false) && is_sound) break;
+        run.sounding = listen_to(part, sample_length);
+        const float own = run.sounding.probability_of(language);
+        const bool has_rival = run.sounding.probability_of(run.sounding.likeliest()) >= 0.5F;
+        // A speaker's usual language stands until something speaks against it.
+        const bool is_presumed = language == known.usual_language && (is_sound || !has_rival);
+        if (own < (is_presumed ? 0.02F : 0.4F)) return std::nullopt;
+    }
+    return run;
+}
+
+std::vector<std::string> LanguageJudge::follow_stretches(const Passage& passage,
+                                                         const std::optional<Opinion>& first,
+                                                         std::vector<Sounding>& soundings) const {
+    const std::string& usual = inquiry_.known().usual_language;
+    std::vector<LanguageClip> clips;
+    std::set<std::string> heard;
+    if (!usual.empty()) {
+        clips.push_back({{{usual, 1}}, LanguageTally::least_sure_speech});
+        heard.insert(usual);
+    }
+    for (std::size_t i = 0; i < passage.stretches().size(); ++i) {
+        const Passage part = passage.part(i);
+        const Sounding& sounding = soundings.emplace_back(listen_to(part));
+        LanguageClip& clip =
+            clips.emplace_back(LanguageClip{sounding.languages, part.speech_length()});
+        const Opinion own = first ? first->within(part.time()) : Opinion();
+        // Drift into English is less sure than English, but not by much.
+        const std::string written = written_in(own, sounding);
+        const bool is_sure = own.confidence() >= (written == "en" ? 0.95F : 0.9F) &&
+                             own.longest_hole(part) < least_checked;
+        for (LanguageScore& score : clip.scores)
+            score.probability += is_sure && score.language == written ? 1 : least_probability;
+        if (is_sure) heard.insert(written);
+        if (!sounding.languages.empty()) heard.insert(sounding.likeliest());
+    }
+    if (heard.empty()) return std::vector<std::string>(soundings.size());
+    std::vector<std::string> languages = follow_switches(clips, {heard.begin(), heard.end()});
+    if (!usual.empty()) languages.erase(languages.begin());
+    return languages;
+}
+
+std::vector<LanguageRun> LanguageJudge::runs_in(const Passage& passage,
+                                                const std::optional<Opinion>& first) const {
+    if (auto run = first ? as_plain(passage, *first) : std::nullopt) return {*std::move(run)};
+    std::vector<Sounding> soundings;
+    const std::vector<std::string> languages = follow_stretches(passage, first, soundings);
+    std::vector<LanguageRun> runs;
+    for (std::size_t start = 0, end = 1; end <= languages.size(); ++end) {
+        if (end < languages.size() && languages[end] == languages[start]) continue;
+        const Passage part = passage.part(start, end);
+        runs.push_back(
+            {part, languages[start], end - start > 1 ? listen_to(part) : soundings[start]});
+        start = end;
+    }
+    return runs;
+}
+
+std::size_t count_english(const Opinion& opinion) {
+    static const Pattern word(
+        R"((?i)\b(?:the|and|with|that|this|which|who|from|they|their|you|what|it's|(?-i:of) the)\b)");
+    return word.find_all(valid_utf8(opinion.text())).size();
+}
+
+}  // namespace earful::routing
