@@ -9,7 +9,7 @@ target_include_directories(earful_api PUBLIC
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
 )
 target_compile_features(earful_api PUBLIC cxx_std_20)
-target_link_libraries(earful_api PRIVATE earful_pipeline)
+target_link_libraries(earful_api PRIVATE earful_pipeline earful_capture)
 target_link_options(earful_api PRIVATE LINKER:--exclude-libs,ALL)
 
 # CI also builds it alone, against the installed package.

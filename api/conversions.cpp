@@ -1,6 +1,6 @@
 #include "conversions.h"
 
-#include "pipeline/correction.h"
+#include "pipeline/transcript/correction.h"
 
 namespace earful::api {
 namespace {

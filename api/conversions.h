@@ -2,7 +2,8 @@
 
 #include <earful/transcript.h>
 
-#include "pipeline/transcript.h"
+#include "pipeline/transcript/transcript.h"
+#include "support/cancellation.h"
 #include "support/error.h"
 #include "support/observer.h"
 

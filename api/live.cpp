@@ -1,7 +1,7 @@
 #include <earful/live.h>
 
 #include "audio/capture/device_producer.h"
-#include "audio/capture/pushed_audio.h"
+#include "audio/live/pushed_audio.h"
 #include "conversions.h"
 #include "models/hub/catalogue.h"
 #include "pipeline/live/session.h"

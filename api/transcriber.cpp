@@ -1,9 +1,9 @@
-#include "pipeline/batch/transcriber.h"
+#include "pipeline/files/transcriber.h"
 
 #include <earful/transcriber.h>
 
 #include "conversions.h"
-#include "pipeline/batch/serial_transcriber.h"
+#include "pipeline/files/serial_transcriber.h"
 
 namespace earful::v1 {
 namespace {

@@ -1,6 +1,6 @@
 #include "conversions.h"
-#include "pipeline/formats/transcript_formats.h"
-#include "pipeline/formats/transcript_reader.h"
+#include "pipeline/transcript/formats/transcript_formats.h"
+#include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/text.h"
 
 namespace earful::v1 {

@@ -1,33 +1,11 @@
-earful_library(
-  audio_reader.cpp
-  audio_store.cpp
-  byte_input.cpp
-  byte_source.cpp
-  capture/device_clock.cpp
-  capture/device_producer.cpp
-  capture/devices.cpp
-  capture/live_source.cpp
-  capture/mailbox.cpp
-  capture/pipe_producer.cpp
-  capture/port_audio.cpp
-  capture/pushed_audio.cpp
-  capture/sound_server.cpp
-  censor.cpp
-  channel_likeness.cpp
-  decoder.cpp
-  downmix.cpp
-  layout.cpp
-  mix.cpp
-  player.cpp
-  resampler.cpp
-  sound_writer.cpp
-  source_spool.cpp
-  tabulated_filter.cpp
-  track_clock.cpp
-  wav_writer.cpp
-)
+earful_library(capture/)
 target_link_libraries(earful_audio
   PUBLIC earful_support
-  PRIVATE PkgConfig::ffmpeg PkgConfig::portaudio PkgConfig::pulse PkgConfig::samplerate
-          PkgConfig::sndfile
+  PRIVATE PkgConfig::ffmpeg PkgConfig::samplerate PkgConfig::sndfile
 )
+
+# Microphones and loudspeakers are a library of their own, so that files need no sound server.
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS capture/*.cpp)
+add_library(earful_capture STATIC ${sources})
+earful_unite(earful_capture)
+target_link_libraries(earful_capture PUBLIC earful_audio PRIVATE PkgConfig::portaudio PkgConfig::pulse)

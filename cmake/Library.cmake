@@ -1,4 +1,11 @@
-# Makes the current folder the library earful_<folder>.
+# Sets `variable` to the sources under the current folder, but for those that match `excluded`.
+function(earful_find_sources variable excluded)
+  file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "^(${excluded})")
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# Makes the current folder the library earful_<folder>, without any sources that match the argument.
 #
 # Its include path holds a link to that folder alone, so "models/x.h" is found only by targets that
 # link earful_models: an include against the layering does not compile.
@@ -7,7 +14,9 @@ function(earful_library)
   set(include_root ${PROJECT_BINARY_DIR}/include/${folder})
   file(MAKE_DIRECTORY ${include_root})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/${folder} SYMBOLIC)
-  add_library(earful_${folder} STATIC ${ARGN})
+  string(JOIN "|" excluded "$" ${ARGN})
+  earful_find_sources(sources "${excluded}")
+  add_library(earful_${folder} STATIC ${sources})
   target_include_directories(earful_${folder} PUBLIC ${include_root})
   earful_unite(earful_${folder})
 endfunction()

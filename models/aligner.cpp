@@ -37,9 +37,9 @@ private:
     const Cancellation* cancellation_ = &Cancellation::never();
 };
 
-class AlignedRecogniser final : public Recogniser {
+class AlignedRecogniser final : public SpeechModel {
 public:
-    AlignedRecogniser(std::unique_ptr<Recogniser> inner, std::unique_ptr<Aligner> aligner,
+    AlignedRecogniser(std::unique_ptr<SpeechModel> inner, std::unique_ptr<Aligner> aligner,
                       Capabilities capabilities)
         : inner_(std::move(inner)),
           aligner_(std::move(aligner)),
@@ -52,14 +52,14 @@ public:
     }
 
 private:
-    std::unique_ptr<Recogniser> inner_;
+    std::unique_ptr<SpeechModel> inner_;
     std::unique_ptr<Aligner> aligner_;
     Capabilities capabilities_;
 };
 
-class AlignedSource final : public RecogniserSource {
+class AlignedSource final : public SpeechModelSource {
 public:
-    AlignedSource(std::unique_ptr<RecogniserSource> inner, std::unique_ptr<AlignerSource> aligner)
+    AlignedSource(std::unique_ptr<SpeechModelSource> inner, std::unique_ptr<AlignerSource> aligner)
         : inner_(std::move(inner)),
           aligner_(std::move(aligner)),
           capabilities_(inner_->capabilities()) {
@@ -84,22 +84,22 @@ public:
         require_weights(aligner_->files());
         return inner_->fetch();
     }
-    std::unique_ptr<Recogniser> load(Compute& compute, const Cancellation& cancellation) override {
+    std::unique_ptr<SpeechModel> load(Compute& compute, const Cancellation& cancellation) override {
         auto aligner = aligner_->load(compute, cancellation);
         return std::make_unique<AlignedRecogniser>(inner_->load(compute, cancellation),
                                                    std::move(aligner), capabilities_);
     }
 
 private:
-    std::unique_ptr<RecogniserSource> inner_;
+    std::unique_ptr<SpeechModelSource> inner_;
     std::unique_ptr<AlignerSource> aligner_;
     Capabilities capabilities_;
 };
 
 }  // namespace
 
-std::unique_ptr<RecogniserSource> with_aligner(std::unique_ptr<RecogniserSource> recogniser,
-                                               std::unique_ptr<AlignerSource> aligner) {
+std::unique_ptr<SpeechModelSource> with_aligner(std::unique_ptr<SpeechModelSource> recogniser,
+                                                std::unique_ptr<AlignerSource> aligner) {
     return std::make_unique<AlignedSource>(std::move(recogniser), std::move(aligner));
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "models/hub/model_files.h"
-#include "models/recogniser.h"
+#include "models/speech_model.h"
 
 namespace earful {
 
@@ -20,7 +20,7 @@ public:
                        const Cancellation& cancellation) = 0;
 };
 
-/// As RecogniserSource.
+/// As SpeechModelSource.
 class AlignerSource {
 public:
     virtual ~AlignerSource() = default;
@@ -32,7 +32,7 @@ public:
 };
 
 /// A recogniser that times words, from one that does not. It offers the languages of both.
-std::unique_ptr<RecogniserSource> with_aligner(std::unique_ptr<RecogniserSource> recogniser,
-                                               std::unique_ptr<AlignerSource> aligner);
+std::unique_ptr<SpeechModelSource> with_aligner(std::unique_ptr<SpeechModelSource> recogniser,
+                                                std::unique_ptr<AlignerSource> aligner);
 
 }  // namespace earful

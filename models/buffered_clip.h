@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "models/layers/key_value_cache.h"
-#include "models/recogniser.h"
+#include "models/speech_model.h"
 
 namespace earful {
 

@@ -5,11 +5,11 @@
 
 #include "models/checkpoint/settings.h"
 #include "models/hub/model_files.h"
-#include "models/recogniser.h"
+#include "models/speech_model.h"
 #include "support/error.h"
 #include "support/profile.h"
 
-// What every family needs in order to be a RecogniserSource.
+// What every family needs in order to be a SpeechModelSource.
 namespace earful {
 
 inline std::vector<Token> within_hint_limit(std::vector<Token> tokens, std::size_t most) {
@@ -23,9 +23,9 @@ inline std::vector<Token> within_hint_limit(std::vector<Token> tokens, std::size
 }
 
 /// A `Description` is all that the small files say: it has `capabilities`, a `config` that counts
-/// its parameters, and `encode_hints` if the family takes any. A `Model` is a Recogniser.
+/// its parameters, and `encode_hints` if the family takes any. A `Model` is a SpeechModel.
 template <class Description, class Model>
-class FamilySource final : public RecogniserSource {
+class FamilySource final : public SpeechModelSource {
 public:
     FamilySource(std::unique_ptr<ModelFiles> files, const Settings& settings)
         : files_(std::move(files)),
@@ -45,7 +45,7 @@ public:
         return files_->identity();
     }
     Checkpoint fetch() override { return Checkpoint(require_weights(*files_)); }
-    std::unique_ptr<Recogniser> load(Compute& compute, const Cancellation& cancellation) override {
+    std::unique_ptr<SpeechModel> load(Compute& compute, const Cancellation& cancellation) override {
         const StageScope stage(Stage::loading);
         return std::make_unique<Model>(description_, fetch(), compute, cancellation);
     }

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
+
+#include "support/clock.h"
 
 namespace earful {
 
@@ -13,6 +16,9 @@ inline std::string describe_download(std::string_view file, std::uint64_t bytes)
     return "downloading " + std::string(file) + " (" +
            std::to_string((bytes + 500'000) / 1'000'000) + " MB)";
 }
+
+/// Told, often, how much of a source is done.
+using ProgressSink = std::function<void(Samples done)>;
 
 /// Hears about slow or surprising things on the user's behalf. Called on the caller's thread.
 class Observer {

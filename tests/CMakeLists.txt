@@ -1,44 +1,8 @@
 find_package(Catch2 REQUIRED)
 
-add_executable(earful-tests
-  api/api_test.cpp
-  app/console_test.cpp
-  audio/audio_test.cpp
-  audio/capture_test.cpp
-  features/features_test.cpp
-  helpers/data.cpp
-  helpers/forced_logits.cpp
-  helpers/main.cpp
-  helpers/numbers.cpp
-  helpers/scripted_speech.cpp
-  models/checkpoint_test.cpp
-  models/choice_test.cpp
-  models/families_test.cpp
-  models/kernels_test.cpp
-  models/layers_test.cpp
-  models/packed_cache_test.cpp
-  models/twins_test.cpp
-  models/vad_test.cpp
-  models/whisper_test.cpp
-  pipeline/correction_test.cpp
-  pipeline/cross_talk_test.cpp
-  pipeline/cues_test.cpp
-  pipeline/formats_test.cpp
-  pipeline/jobs_test.cpp
-  pipeline/language_test.cpp
-  pipeline/leak_detector_test.cpp
-  pipeline/live_engine_test.cpp
-  pipeline/recorder_test.cpp
-  pipeline/recordings_test.cpp
-  pipeline/routing_test.cpp
-  pipeline/segment_limits_test.cpp
-  pipeline/segmenter_test.cpp
-  pipeline/text_test.cpp
-  pipeline/window_review_test.cpp
-  pipeline/windows_test.cpp
-  support/machine_test.cpp
-  support/support_test.cpp
-)
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*_test.cpp)
+add_executable(earful-tests ${sources} helpers/data.cpp helpers/forced_logits.cpp helpers/main.cpp
+                            helpers/numbers.cpp helpers/scripted_speech.cpp)
 target_include_directories(earful-tests PRIVATE .)
 target_compile_definitions(earful-tests PRIVATE
   EARFUL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

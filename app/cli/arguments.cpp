@@ -6,9 +6,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/lengths.h"
 #include "app/cli/syntax.h"
-#include "models/vad/detectors.h"
-#include "pipeline/formats/segment_formats.h"
-#include "pipeline/formats/transcript_formats.h"
+#include "models/voice/detectors.h"
+#include "pipeline/segments/segment_formats.h"
+#include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/error.h"
 #include "support/text.h"
 

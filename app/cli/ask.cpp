@@ -1,9 +1,9 @@
 #include "app/cli/text_input.h"
-#include "pipeline/formats/findings.h"
+#include "pipeline/text/findings.h"
 
 namespace earful::cli {
 
-ExitStatus run(const AskCommand& command, const Context& context) {
+ExitStatus run(const AskCommand& command, const Invocation& context) {
     const std::vector<Document> documents = read_inputs(command.input, command.compute, context);
     if (documents.empty()) return failed;
     for (const Document& document : documents) warn_unless_english(document, context.console);

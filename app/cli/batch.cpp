@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "app/cli/terminal.h"
-#include "pipeline/formats/transcript_formats.h"
 #include "pipeline/jobs/keeping_edits.h"
+#include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/fingerprint.h"
 #include "support/text.h"
 
@@ -94,7 +94,7 @@ void Delivery::fail(const Error& error) {
 }
 
 Batch::Batch(std::string command, const BatchOptions& options, std::vector<std::string> extensions,
-             const Context& context, const std::vector<std::string>& other_extensions)
+             const Invocation& context, const std::vector<std::string>& other_extensions)
     : context_(context),
       list_(chosen_inputs(options)),
       settings_{options.output_folder, std::move(extensions), "", options.redo,
@@ -169,9 +169,9 @@ void Batch::start(const Input& input, Worker& worker) {
         settings_.identity = fingerprint_of(worker.prepare() + join(extensions, ","));
     }
 
-    std::unique_ptr<Job> job;
+    std::unique_ptr<JobRecord> job;
     for (bool has_waited = false; writes_files(); has_waited = true) {
-        if (!attempt([&] { job = Job::claim(input, settings_); })) return;
+        if (!attempt([&] { job = JobRecord::claim(input, settings_); })) return;
         if (job) break;
         worker.finish();  // Holding no job, this process cannot be what the other waits for.
         if (!has_waited)
@@ -223,7 +223,7 @@ void Batch::summarise() const {
     context_.console.notice(line);
 }
 
-void tell_of_other_name(const Input& input, const Job& job, Console& console) {
+void tell_of_other_name(const Input& input, const JobRecord& job, Console& console) {
     if (job.name() == input.name) return;
     console.notice(fmt::format("{} goes to {}, because another input's results have its name",
                                input.path, job.output("*").string()));

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/cli/commands.h"
-#include "pipeline/jobs/job.h"
+#include "pipeline/jobs/job_record.h"
 
 namespace earful::cli {
 
@@ -16,12 +16,12 @@ class Batch;
 /// Takes one input's results, to standard output or to its job.
 class Delivery {
 public:
-    Delivery(Batch& batch, Input input, std::unique_ptr<Job> job)
+    Delivery(Batch& batch, Input input, std::unique_ptr<JobRecord> job)
         : batch_(batch), input_(std::move(input)), job_(std::move(job)) {}
 
     const std::filesystem::path& name() const { return job_ ? job_->name() : input_.name; }
     /// Only if the batch writes files.
-    const Job& job() const { return *job_; }
+    const JobRecord& job() const { return *job_; }
 
     /// What an earlier run kept.
     std::vector<std::string> take_kept();
@@ -41,7 +41,7 @@ private:
 
     Batch& batch_;
     Input input_;
-    std::unique_ptr<Job> job_;
+    std::unique_ptr<JobRecord> job_;
 };
 
 /// What a command does with each input. An Error from any of these ends the whole run.
@@ -56,7 +56,7 @@ public:
     virtual std::string prepare() = 0;
     virtual void start(std::unique_ptr<AudioReader> audio, Delivery delivery) = 0;
     /// Whether a finished job still has the results that its extensions do not name.
-    virtual bool is_whole(const Job& /*job*/) const { return true; }
+    virtual bool is_whole(const JobRecord& /*job*/) const { return true; }
     /// Returns once all that was started is delivered.
     virtual void finish() {}
     /// Adds to the run's summary.
@@ -70,7 +70,7 @@ public:
     /// Throws UsageError if the results cannot go where the options say. `other_extensions` are of
     /// results that other options would write, which are no inputs either.
     Batch(std::string command, const BatchOptions& options, std::vector<std::string> extensions,
-          const Context& context, const std::vector<std::string>& other_extensions = {});
+          const Invocation& context, const std::vector<std::string>& other_extensions = {});
 
     const std::vector<Input>& inputs() const { return list_.inputs; }
     bool writes_files() const { return !settings_.folder.empty(); }
@@ -93,7 +93,7 @@ private:
     void report(const Error& error);
     void summarise() const;
 
-    const Context& context_;
+    const Invocation& context_;
     InputList list_;
     JobSettings settings_;
     std::set<std::string> results_;  ///< Real paths, of files and of the folders that inputs own.
@@ -106,7 +106,7 @@ private:
 };
 
 /// Says so if the job could not have its input's own name.
-void tell_of_other_name(const Input& input, const Job& job, Console& console);
+void tell_of_other_name(const Input& input, const JobRecord& job, Console& console);
 
 /// What goes before a source's text when several share standard output.
 std::string heading_for(const std::string& source, bool is_first);

@@ -7,13 +7,13 @@
 
 #include "app/cli/console.h"
 #include "audio/sound_writer.h"
-#include "models/compute.h"
-#include "pipeline/batch/transcriber.h"
-#include "pipeline/formats/cues.h"
+#include "models/kernels/compute.h"
+#include "pipeline/files/transcriber.h"
 #include "pipeline/jobs/input_list.h"
 #include "pipeline/segments/options.h"
 #include "pipeline/text/questions.h"
 #include "pipeline/text/redacted_copy.h"
+#include "pipeline/transcript/formats/cues.h"
 #include "support/cancellation.h"
 
 // Each command's options, and the function that runs it and returns the exit status.
@@ -21,7 +21,7 @@ namespace earful::cli {
 
 enum ExitStatus : std::uint8_t { done = 0, failed = 1, wrong_usage = 2, interrupted = 130 };
 
-struct Context {
+struct Invocation {
     Console& console;
     const Cancellation& cancellation;
 };
@@ -160,18 +160,18 @@ using Command = std::variant<PrintCommand, TranscribeCommand, ExportCommand, Liv
 /// Throws UsageError.
 Command parse_arguments(int count, const char* const* arguments);
 
-ExitStatus run(const TranscribeCommand& command, const Context& context);
-ExitStatus run(const ExportCommand& command, const Context& context);
-ExitStatus run(const LiveCommand& command, const Context& context);
-ExitStatus run(const DevicesCommand& command, const Context& context);
-ExitStatus run(const VadCommand& command, const Context& context);
-ExitStatus run(const EncodeCommand& command, const Context& context);
-ExitStatus run(const AskCommand& command, const Context& context);
-ExitStatus run(const EntitiesCommand& command, const Context& context);
-ExitStatus run(const RedactCommand& command, const Context& context);
-ExitStatus run(const ModelsCommand& command, const Context& context);
+ExitStatus run(const TranscribeCommand& command, const Invocation& context);
+ExitStatus run(const ExportCommand& command, const Invocation& context);
+ExitStatus run(const LiveCommand& command, const Invocation& context);
+ExitStatus run(const DevicesCommand& command, const Invocation& context);
+ExitStatus run(const VadCommand& command, const Invocation& context);
+ExitStatus run(const EncodeCommand& command, const Invocation& context);
+ExitStatus run(const AskCommand& command, const Invocation& context);
+ExitStatus run(const EntitiesCommand& command, const Invocation& context);
+ExitStatus run(const RedactCommand& command, const Invocation& context);
+ExitStatus run(const ModelsCommand& command, const Invocation& context);
 
-inline ExitStatus run(const PrintCommand& command, const Context& context) {
+inline ExitStatus run(const PrintCommand& command, const Invocation& context) {
     context.console.result(command.text);
     return done;
 }

@@ -6,7 +6,6 @@
 #include <string>
 #include <string_view>
 
-#include "pipeline/progress.h"
 #include "support/observer.h"
 
 namespace earful::cli {

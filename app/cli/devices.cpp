@@ -7,7 +7,7 @@
 
 namespace earful::cli {
 
-ExitStatus run(const DevicesCommand& /*command*/, const Context& context) {
+ExitStatus run(const DevicesCommand& /*command*/, const Invocation& context) {
     silence_libraries();
     const auto devices = list_devices();
     if (devices.empty()) context.console.notice("there is no input device");

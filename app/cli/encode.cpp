@@ -1,11 +1,11 @@
 #include "app/cli/batch.h"
 #include "app/cli/commands.h"
-#include "pipeline/clip_encoding.h"
+#include "pipeline/clips/clip_encoding.h"
 #include "support/file.h"
 
 namespace earful::cli {
 
-ExitStatus run(const EncodeCommand& command, const Context& context) {
+ExitStatus run(const EncodeCommand& command, const Invocation& context) {
     refuse_to_overwrite(command.input, command.output);
     AudioReader audio(command.input, context.console, context.cancellation);
     check_writable(command.output);

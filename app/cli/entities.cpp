@@ -1,9 +1,9 @@
 #include "app/cli/text_input.h"
-#include "pipeline/formats/findings.h"
+#include "pipeline/text/findings.h"
 
 namespace earful::cli {
 
-ExitStatus run(const EntitiesCommand& command, const Context& context) {
+ExitStatus run(const EntitiesCommand& command, const Invocation& context) {
     const EntityRequest request{checked_labels(command.request.labels),
                                 checked_labels(command.request.relations),
                                 command.request.threshold};

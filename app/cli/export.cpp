@@ -1,9 +1,9 @@
 #include "app/cli/batch.h"
 #include "app/cli/transcript_output.h"
-#include "pipeline/formats/transcript_formats.h"
-#include "pipeline/formats/transcript_reader.h"
 #include "pipeline/jobs/keeping_edits.h"
 #include "pipeline/text/document.h"
+#include "pipeline/transcript/formats/transcript_formats.h"
+#include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -12,7 +12,7 @@ namespace {
 
 void write_files(const Input& input, const Transcript& transcript, const JobSettings& settings,
                  const CueLimits& cues, Console& console) {
-    const auto job = Job::claim(input, settings);
+    const auto job = JobRecord::claim(input, settings);
     if (!job) fail("another program is exporting {}; try again when it is done", input.path);
     tell_of_other_name(input, *job, console);
     job->start();
@@ -50,7 +50,7 @@ CueLimits limits_for(const Document& document, const std::vector<std::string>& f
 
 }  // namespace
 
-ExitStatus run(const ExportCommand& command, const Context& context) {
+ExitStatus run(const ExportCommand& command, const Invocation& context) {
     const std::filesystem::path folder = command.output_folder;
     const auto formats = checked_formats(command.formats, !folder.empty());
     refuse_file_as_folder(folder, formats);

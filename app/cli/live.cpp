@@ -6,7 +6,7 @@
 #include "app/cli/live_output.h"
 #include "app/cli/signals.h"
 #include "audio/capture/device_producer.h"
-#include "audio/capture/pipe_producer.h"
+#include "audio/live/pipe_producer.h"
 #include "support/error.h"
 
 namespace earful::cli {
@@ -100,7 +100,7 @@ LiveOptions session_options(const LiveCommand& command) {
 
 }  // namespace
 
-ExitStatus run(const LiveCommand& command, const Context& context) try {
+ExitStatus run(const LiveCommand& command, const Invocation& context) try {
     handle_stop_signals();
     silence_libraries();
     LiveOptions options = session_options(command);

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "pipeline/formats/json.h"
+#include "pipeline/transcript/formats/json.h"
 #include "support/text.h"
 
 namespace earful::cli {

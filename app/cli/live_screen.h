@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "pipeline/formats/live_text.h"
 #include "pipeline/live/session.h"
+#include "pipeline/transcript/formats/live_text.h"
 
 namespace earful::cli {
 

@@ -38,7 +38,7 @@ void handle_signals() {
 ExitStatus run_program(int count, const char* const* arguments) {
     Console console;
     try {
-        const Context context{console, interruption()};
+        const Invocation context{console, interruption()};
         return std::visit([&](const auto& command) { return run(command, context); },
                           parse_arguments(count, arguments));
     } catch (const Cancelled&) {

@@ -2,7 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "models/hub/model_files.h"
-#include "models/store.h"
+#include "models/store/store.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -62,7 +62,7 @@ std::string catalogue_table() {
 
 }  // namespace
 
-ExitStatus run(const ModelsCommand& command, const Context& context) {
+ExitStatus run(const ModelsCommand& command, const Invocation& context) {
     Console& console = context.console;
     if (command.action == ModelsCommand::Action::list) console.result(catalogue_table());
     for (const auto& name : command.names) {

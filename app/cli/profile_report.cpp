@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "models/limits.h"
+#include "models/kernels/hardware_limits.h"
 
 namespace earful::cli {
 namespace {

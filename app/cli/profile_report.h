@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "models/compute.h"
+#include "models/kernels/compute.h"
 
 namespace earful::cli {
 

@@ -2,7 +2,7 @@
 #include "app/cli/term_lists.h"
 #include "app/cli/text_input.h"
 #include "app/cli/transcript_output.h"
-#include "pipeline/formats/findings.h"
+#include "pipeline/text/findings.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -57,7 +57,7 @@ std::string count_of_places(std::size_t count) {
 
 }  // namespace
 
-ExitStatus run(const RedactCommand& command, const Context& context) {
+ExitStatus run(const RedactCommand& command, const Invocation& context) {
     Console& console = context.console;
     RedactionRequest request = request_of(command);
     refuse_file_as_folder(command.output.folder, {"wav", "flac"});

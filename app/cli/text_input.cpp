@@ -1,12 +1,12 @@
 #include "app/cli/text_input.h"
 
-#include "pipeline/batch/serial_transcriber.h"
+#include "pipeline/files/serial_transcriber.h"
 #include "support/text.h"
 
 namespace earful::cli {
 
 std::vector<Document> read_inputs(const TextInputOptions& options, const ComputeOptions& compute,
-                                  const Context& context) {
+                                  const Invocation& context) {
     std::vector<Document> documents;
     std::optional<SerialTranscriber> transcriber;
     for (const std::string& path : options.inputs) try {

@@ -7,7 +7,7 @@ namespace earful::cli {
 
 /// Reads text files, and transcribes anything else. An input that fails is reported and left out.
 std::vector<Document> read_inputs(const TextInputOptions& options, const ComputeOptions& compute,
-                                  const Context& context);
+                                  const Invocation& context);
 
 /// Trimmed and without repeats. Throws UsageError for one that is empty.
 std::vector<std::string> checked_labels(const std::vector<std::string>& typed);

@@ -6,8 +6,8 @@
 #include "app/cli/term_lists.h"
 #include "app/cli/terminal.h"
 #include "app/cli/transcript_output.h"
-#include "pipeline/formats/speaker_label.h"
-#include "pipeline/formats/transcript_formats.h"
+#include "pipeline/transcript/formats/speaker_label.h"
+#include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -84,7 +84,7 @@ private:
 
 class Transcribing final : public Worker {
 public:
-    Transcribing(TranscribeCommand command, const Context& context)
+    Transcribing(TranscribeCommand command, const Invocation& context)
         : command_(std::move(command)),
           console_(context.console),
           stop_(&context.cancellation),
@@ -136,7 +136,7 @@ private:
 
 }  // namespace
 
-ExitStatus run(const TranscribeCommand& command, const Context& context) {
+ExitStatus run(const TranscribeCommand& command, const Invocation& context) {
     std::optional<ProfileReport> profile;
     if (command.profile) profile.emplace();
     TranscribeCommand checked = command;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "pipeline/formats/transcript_formats.h"
+#include "pipeline/transcript/formats/transcript_formats.h"
 
 namespace earful::cli {
 

@@ -25,7 +25,7 @@ bool wants_audio(const VadCommand& command) {
 class Segmenting final : public Worker {
 public:
     Segmenting(const VadCommand& command, Formats formats, std::optional<DeviceChoice> device,
-               const Batch& batch, const Context& context)
+               const Batch& batch, const Invocation& context)
         : command_(command),
           formats_(std::move(formats)),
           device_(std::move(device)),
@@ -69,7 +69,7 @@ public:
         ++searched_;
     }
 
-    bool is_whole(const Job& job) const override {
+    bool is_whole(const JobRecord& job) const override {
         return !command_.audio.clips || has_all_clips(job, command_.audio.container);
     }
 
@@ -154,7 +154,7 @@ private:
     Formats formats_;
     std::optional<DeviceChoice> device_;
     const Batch& batch_;
-    const Context& context_;
+    const Invocation& context_;
     Compute compute_;
     NamedDetector detector_;
     SegmentTotals totals_;
@@ -225,7 +225,7 @@ void check_single_file(const char* flag, const std::string& path, const Batch& b
 
 }  // namespace
 
-ExitStatus run(const VadCommand& command, const Context& context) {
+ExitStatus run(const VadCommand& command, const Invocation& context) {
     VadCommand settled = command;
     check(settled.segments);
     Formats formats = checked_formats(settled);

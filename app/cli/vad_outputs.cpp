@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "pipeline/formats/segment_plot.h"
+#include "pipeline/segments/segment_plot.h"
 
 namespace earful::cli {
 namespace {
@@ -13,7 +13,7 @@ std::string trimmed_extension(Container container) {
     return fmt::format("trimmed.{}", extension_of(container));
 }
 
-std::string clip_extension(const Job& job, std::size_t number, Container container) {
+std::string clip_extension(const JobRecord& job, std::size_t number, Container container) {
     return "clips/" + clip_name(job.name().filename(), number, container);
 }
 
@@ -47,7 +47,7 @@ std::vector<std::string> all_audio_extensions() {
             trimmed_extension(Container::flac)};
 }
 
-bool has_all_clips(const Job& job, Container container) {
+bool has_all_clips(const JobRecord& job, Container container) {
     std::ifstream manifest(job.output(manifest_extension));
     std::string row;
     std::getline(manifest, row);  // The heading.

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "app/cli/batch.h"
-#include "pipeline/formats/segment_formats.h"
 #include "pipeline/segments/cutting.h"
+#include "pipeline/segments/segment_formats.h"
 
 // What `earful vad` makes of one source, besides the files of its formats.
 namespace earful::cli {
@@ -19,7 +19,7 @@ std::vector<std::string> audio_extensions(const AudioOutOptions& options);
 std::vector<std::string> all_audio_extensions();
 
 /// Whether each clip in the job's manifest is there.
-bool has_all_clips(const Job& job, Container container);
+bool has_all_clips(const JobRecord& job, Container container);
 
 /// Prints a format to standard output: on a stream, each segment as it closes.
 class Printer final : public FindingsSink {

@@ -4,8 +4,8 @@
 #include <QStandardPaths>
 
 #include "app/desktop/strings.h"
-#include "models/choice.h"
-#include "models/store.h"
+#include "models/store/choice.h"
+#include "models/store/store.h"
 #include "support/error.h"
 
 namespace earful::desktop {

@@ -3,7 +3,7 @@
 #include <QRect>
 
 #include "app/desktop/stored_file.h"
-#include "models/capabilities.h"
+#include "models/hub/capabilities.h"
 
 namespace earful::desktop {
 

@@ -5,10 +5,10 @@
 #include <ctime>
 #include <mutex>
 
-#include "audio/capture/device_clock.h"
 #include "audio/capture/port_audio.h"
 #include "audio/capture/sound_server.h"
 #include "audio/downmix.h"
+#include "audio/live/device_clock.h"
 #include "audio/resampler.h"
 #include "support/error.h"
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "audio/capture/devices.h"
-#include "audio/capture/live_source.h"
+#include "audio/live/live_source.h"
 
 namespace earful {
 

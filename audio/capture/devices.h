@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "audio/capture/device.h"
+#include "audio/live/device.h"
 
 namespace earful {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "audio/capture/device.h"
+#include "audio/live/device.h"
 #include "support/clock.h"
 
 // PortAudio looks for devices only when it starts, so each call starts it afresh. While a stream is

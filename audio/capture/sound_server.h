@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "audio/capture/device.h"
+#include "audio/live/device.h"
 
 struct pa_context;
 struct pa_mainloop;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "models/kernels/kernels.h"
-#include "models/tokenizers/token.h"
+#include "support/word.h"
 
 namespace earful {
 

@@ -7,7 +7,7 @@
 
 #include "models/decoding/candidates.h"
 #include "models/layers/text_decoder.h"
-#include "models/recogniser.h"
+#include "models/speech_model.h"
 
 namespace earful {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "models/recogniser.h"
+#include "models/speech_model.h"
 
 namespace earful {
 

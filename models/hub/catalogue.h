@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "models/capabilities.h"
+#include "models/hub/capabilities.h"
 
 namespace earful {
 

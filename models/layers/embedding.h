@@ -2,7 +2,7 @@
 
 #include "models/checkpoint/checkpoint.h"
 #include "models/kernels/matrix.h"
-#include "models/tokenizers/token.h"
+#include "support/word.h"
 
 namespace earful {
 

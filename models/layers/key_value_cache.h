@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "models/compute.h"
+#include "models/kernels/compute.h"
 #include "models/kernels/matrix.h"
 
 namespace earful {

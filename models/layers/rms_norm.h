@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "models/checkpoint/checkpoint.h"
-#include "models/compute.h"
+#include "models/kernels/compute.h"
 #include "models/kernels/matrix.h"
 
 namespace earful {

@@ -5,8 +5,8 @@
 
 #include "models/layers/attention.h"
 #include "models/layers/linear.h"
-#include "models/tokenizers/token.h"
 #include "support/profile.h"
+#include "support/word.h"
 
 // What all decoders that write a token at a time have in common.
 namespace earful {

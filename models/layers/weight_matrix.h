@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "models/compute.h"
+#include "models/kernels/compute.h"
 #include "models/layers/linear_source.h"
 
 namespace earful {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "models/tokenizers/token.h"
+#include "support/word.h"
 
 namespace sentencepiece {
 class SentencePieceProcessor;

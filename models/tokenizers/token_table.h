@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "models/hub/model_files.h"
-#include "models/tokenizers/token.h"
+#include "support/word.h"
 
 namespace earful {
 

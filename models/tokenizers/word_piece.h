@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "models/tokenizers/token.h"
 #include "support/text_span.h"
+#include "support/word.h"
 
 namespace earful {
 

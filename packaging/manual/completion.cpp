@@ -2,10 +2,10 @@
 
 #include "manual.h"
 #include "models/hub/catalogue.h"
-#include "models/vad/detectors.h"
-#include "pipeline/formats/segment_formats.h"
-#include "pipeline/formats/transcript_formats.h"
+#include "models/voice/detectors.h"
 #include "pipeline/segments/options.h"
+#include "pipeline/segments/segment_formats.h"
+#include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/text.h"
 
 namespace earful::manual {

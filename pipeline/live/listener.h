@@ -5,11 +5,11 @@
 #include <span>
 #include <vector>
 
-#include "models/vad/speech_detector.h"
-#include "pipeline/audio_history.h"
+#include "models/speech_detector.h"
+#include "pipeline/gate/audio_history.h"
+#include "pipeline/gate/segmenter.h"
 #include "pipeline/live/leak_detector.h"
 #include "pipeline/live/utterance.h"
-#include "pipeline/segmenter.h"
 
 namespace earful {
 

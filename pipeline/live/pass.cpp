@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "pipeline/decode_queue.h"
-#include "pipeline/noise.h"
+#include "pipeline/clips/decode_queue.h"
+#include "pipeline/clips/noise.h"
 
 namespace earful {
 namespace {
 
 /// Also settles the job's language.
-std::shared_ptr<ClipStream> open_clip(ClipJob& job, Recogniser& recogniser,
+std::shared_ptr<ClipStream> open_clip(ClipJob& job, SpeechModel& recogniser,
                                       const Cancellation& cancellation) {
     KeptClip& kept = *job.kept;
     if (!kept.stream || kept.quick != job.quick)
@@ -45,7 +45,7 @@ void take_result(ClipJob& job, ClipStream& clip, Recognition recognition,
 
 }  // namespace
 
-void Pass::run(Recogniser& recogniser, const Cancellation& cancellation) {
+void Pass::run(SpeechModel& recogniser, const Cancellation& cancellation) {
     DecodeQueue queue(recogniser, 0, cancellation);
     for (ClipJob& job : jobs) {
         queue.add({[&] {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/batch/language_tally.h"
+#include "pipeline/clips/language_tally.h"
 
 namespace earful {
 
@@ -40,7 +40,7 @@ struct Pass {
     std::vector<ClipJob> jobs;
 
     /// Fills in the jobs' results.
-    void run(Recogniser& recogniser, const Cancellation& cancellation);
+    void run(SpeechModel& recogniser, const Cancellation& cancellation);
 };
 
 }  // namespace earful

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "models/capabilities.h"
+#include "models/hub/capabilities.h"
 
 namespace earful {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "pipeline/formats/json.h"
+#include "pipeline/transcript/formats/json.h"
 #include "support/error.h"
 
 namespace earful {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "audio/wav_writer.h"
-#include "pipeline/formats/live_text.h"
-#include "pipeline/live/transcript_builder.h"
+#include "pipeline/transcript/formats/live_text.h"
+#include "pipeline/transcript/transcript_builder.h"
 
 namespace earful {
 

@@ -1,8 +1,8 @@
 #include "pipeline/live/recordings.h"
 
 #include "audio/decoder.h"
-#include "pipeline/formats/json.h"
-#include "pipeline/formats/transcript_reader.h"
+#include "pipeline/transcript/formats/json.h"
+#include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/error.h"
 #include "support/file.h"
 

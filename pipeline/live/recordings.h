@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "pipeline/transcript.h"
+#include "pipeline/transcript/transcript.h"
 
 // Finds and completes what a Recorder has left.
 namespace earful {

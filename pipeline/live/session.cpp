@@ -6,13 +6,13 @@
 #include <mutex>
 #include <thread>
 
-#include "models/vad/detectors.h"
-#include "pipeline/language.h"
-#include "pipeline/live/engine.h"
+#include "models/voice/detectors.h"
 #include "pipeline/live/pauses.h"
 #include "pipeline/live/recorder.h"
 #include "pipeline/live/stall_watch.h"
+#include "pipeline/live/stream.h"
 #include "pipeline/routing/routed_source.h"
+#include "pipeline/transcript/language.h"
 #include "support/error.h"
 
 namespace earful {
@@ -30,7 +30,7 @@ Samples time_since(std::chrono::steady_clock::time_point start) {
 }
 
 /// The first pass costs more than the rest, so it is made before anyone waits for it.
-void warm_up(Recogniser& recogniser, const Cancellation& cancellation) {
+void warm_up(SpeechModel& recogniser, const Cancellation& cancellation) {
     const auto clip = recogniser.open_quick_clip();
     clip->append(std::vector<float>(milliseconds(100)));
     DecodeRequest request;
@@ -134,7 +134,7 @@ private:
 
     void start_engine(const std::string& name, const Capabilities& capabilities,
                       const std::vector<std::string>& languages) {
-        LiveEngineOptions options{{},
+        LiveStreamOptions options{{},
                                   languages.empty() ? "" : languages.front(),
                                   options_.final_pause,
                                   options_.policy,
@@ -315,13 +315,13 @@ private:
     Compute gate_compute_;  ///< Has no threads, so the gate never takes the recogniser's.
     std::deque<LiveSource> sources_;
     NamedDetector detector_;
-    std::unique_ptr<Recogniser> model_;  ///< Outlives the engine, whose utterances keep its clips.
+    std::unique_ptr<SpeechModel> model_;  ///< Outlives the engine, whose utterances keep its clips.
     Cancellation quit_;
 
     mutable std::mutex mutex_;  ///< Guards what follows, up to the threads.
     std::condition_variable has_work_;
     std::condition_variable has_news_;
-    std::optional<LiveEngine> engine_;
+    std::optional<LiveStream> engine_;
     Pauses pauses_;
     std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
     StallWatch stall_watch_;

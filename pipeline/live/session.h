@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/live/events.h"
+#include "models/kernels/compute.h"
 #include "pipeline/live/policy.h"
+#include "pipeline/transcript/events.h"
 
 namespace earful {
 

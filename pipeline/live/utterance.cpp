@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "pipeline/repetition.h"
+#include "pipeline/transcript/repetition.h"
 #include "support/text.h"
 
 namespace earful {

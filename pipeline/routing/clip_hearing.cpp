@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "models/decoding/alphabet.h"
 #include "pipeline/routing/abrupt_end.h"
 #include "pipeline/routing/first_model.h"
 #include "pipeline/routing/numbers.h"
 #include "pipeline/routing/spoken_language.h"
-#include "pipeline/written_language.h"
+#include "pipeline/transcript/written_language.h"
+#include "support/alphabet.h"
 #include "support/text.h"
 
 namespace earful::routing {
@@ -32,7 +32,7 @@ bool drifts_often(const std::string& language) {
 }
 
 /// Its confidence, less for speech that it left without words.
-float clarity_of(const Opinion& opinion, const Passage& passage) {
+float whole_confidence(const Opinion& opinion, const Passage& passage) {
     constexpr Samples breath = milliseconds(800);
     const Samples missed = std::max<Samples>(0, opinion.longest_hole(passage) - breath);
     return opinion.confidence() *
@@ -96,15 +96,15 @@ private:
                                         : ask_first(inquiry_, passage, told);
         if (run.is_plain) return finished(passage, std::move(opinion), run.language);
 
-        const float clarity = clarity_of(opinion, passage);
+        const float confidence = whole_confidence(opinion, passage);
         if (is_foreign(run.language) && is_speech &&
-            clarity < (probability >= certain ? beyond_doubt : fair) &&
+            confidence < (probability >= certain ? beyond_doubt : fair) &&
             (probability >= probable || run.language == expected_ ||
-             (clarity < poor && run.sounding.probability_of("en") < possible))) {
+             (confidence < poor && run.sounding.probability_of("en") < possible))) {
             Heard heard = by_second(run, "");
             const std::vector<Word>& words = heard.opinion.words;
             // The second model knows better than the listener that it is only an accent.
-            if (words.empty() || is_foreign(words.front().author->language) || clarity < poor)
+            if (words.empty() || is_foreign(words.front().author->language) || confidence < poor)
                 return heard;
             return finished(passage, std::move(opinion), words.front().author->language);
         }
@@ -114,7 +114,7 @@ private:
     bool has_drifted(const Opinion& opinion, const Passage& passage,
                      const std::string& language) const {
         return language != "en" &&
-               (count_english(opinion) > 0 || clarity_of(opinion, passage) < fair);
+               (count_english(opinion) > 0 || whole_confidence(opinion, passage) < fair);
     }
 
     Heard in_known_language(const LanguageRun& run, Opinion opinion, bool is_in_parts) const {
@@ -124,7 +124,7 @@ private:
                                  run.sounding.probability_of(run.language) >=
                                      (run.language == expected_ ? possible : probable);
         const bool is_overruled =
-            written != run.language && clarity_of(opinion, passage) >= beyond_doubt;
+            written != run.language && whole_confidence(opinion, passage) >= beyond_doubt;
         const std::string language =
             is_credible && !is_overruled && !is_foreign(run.language) ? run.language : written;
         if (!has_drifted(opinion, passage, language)) return finished(passage, opinion, language);
@@ -132,7 +132,7 @@ private:
         if (!is_in_parts && passage.stretches().size() > 1)
             opinion = ask_first_in_parts(inquiry_, passage, language);
         const bool is_english = written_language(valid_utf8(opinion.text()), 2) == "en";
-        const bool is_lost = is_english || clarity_of(opinion, passage) < poor ||
+        const bool is_lost = is_english || whole_confidence(opinion, passage) < poor ||
                              8 * count_english(opinion) > opinion.words.size();
         if (!is_lost) return finished(passage, std::move(opinion), language);
 

@@ -39,9 +39,9 @@ private:
     std::vector<float> audio_;
 };
 
-class Watch final : public Recogniser {
+class Watch final : public SpeechModel {
 public:
-    Watch(std::unique_ptr<Recogniser> inner, std::string name, Member listener, Observer& observer)
+    Watch(std::unique_ptr<SpeechModel> inner, std::string name, Member listener, Observer& observer)
         : inner_(std::move(inner)),
           name_(std::move(name)),
           listener_(std::move(listener)),
@@ -89,7 +89,7 @@ private:
                           language_gap(language, remedy()));
     }
 
-    std::unique_ptr<Recogniser> inner_;
+    std::unique_ptr<SpeechModel> inner_;
     std::string name_;
     Member listener_;
     Observer& observer_;
@@ -139,9 +139,9 @@ std::unique_ptr<DecodeBatch> Watch::open_batch() {
 
 }  // namespace
 
-std::unique_ptr<Recogniser> with_language_watch(std::unique_ptr<Recogniser> recogniser,
-                                                std::string name, Member listener,
-                                                Observer& observer) {
+std::unique_ptr<SpeechModel> with_language_watch(std::unique_ptr<SpeechModel> recogniser,
+                                                 std::string name, Member listener,
+                                                 Observer& observer) {
     return std::make_unique<Watch>(std::move(recogniser), std::move(name), std::move(listener),
                                    observer);
 }

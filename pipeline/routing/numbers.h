@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pipeline/routing/opinion.h"
-#include "pipeline/transcript.h"
+#include "pipeline/transcript/transcript.h"
 
 // In a string of digits no word makes the next likely, so models lose count of repeats.
 namespace earful::routing {

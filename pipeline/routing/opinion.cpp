@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "pipeline/noise.h"
-#include "pipeline/repetition.h"
-#include "pipeline/text/wording.h"
+#include "pipeline/clips/noise.h"
+#include "pipeline/transcript/repetition.h"
+#include "pipeline/transcript/wording.h"
 #include "support/pattern.h"
 #include "support/text.h"
 
@@ -73,7 +73,7 @@ void Opinion::label(const std::string& language) {
 
 Opinion Inquiry::ask(Member& member, const Passage& passage, const std::string& language,
                      std::span<const std::string> allowed) const {
-    Recogniser& recogniser = member.recogniser();
+    SpeechModel& recogniser = member.recogniser();
     // A large model takes seconds over a whole window. Its quick clips still spell a word or two,
     // but cannot tell their language.
     const bool is_quick = recogniser.quick_clips_suffice() ||

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "models/families.h"
-#include "models/store.h"
+#include "models/speech/families.h"
+#include "models/store/store.h"
 #include "pipeline/routing/language_watch.h"
 #include "pipeline/routing/router.h"
 #include "support/machine.h"
@@ -33,9 +33,9 @@ bool fits_beside(const std::string& first, const std::string& second, Precision 
 }
 
 /// The first model, and whatever helps or watches it.
-class RoutedSource final : public RecogniserSource {
+class RoutedSource final : public SpeechModelSource {
 public:
-    RoutedSource(Lineup lineup, std::unique_ptr<RecogniserSource> first, Observer& observer)
+    RoutedSource(Lineup lineup, std::unique_ptr<SpeechModelSource> first, Observer& observer)
         : lineup_(std::move(lineup)),
           first_(std::move(first)),
           capabilities_(first_->capabilities()),
@@ -56,7 +56,7 @@ public:
     }
     Checkpoint fetch() override { return first_->fetch(); }
 
-    std::unique_ptr<Recogniser> load(Compute& compute, const Cancellation& cancellation) override {
+    std::unique_ptr<SpeechModel> load(Compute& compute, const Cancellation& cancellation) override {
         auto recogniser =
             is_routed() ? load_router(compute, cancellation) : first_->load(compute, cancellation);
         if (!lineup_.is_alone || !lineup_.needs.languages.empty() || !is_watched())
@@ -90,7 +90,7 @@ private:
              }}};
     }
 
-    std::unique_ptr<Recogniser> load_router(Compute& compute, const Cancellation& cancellation) {
+    std::unique_ptr<SpeechModel> load_router(Compute& compute, const Cancellation& cancellation) {
         Member first(
             lineup_.first, first_->capabilities().languages,
             {[] { return true; }, [source = first_, &compute,
@@ -111,7 +111,7 @@ private:
     }
 
     Lineup lineup_;
-    std::shared_ptr<RecogniserSource> first_;
+    std::shared_ptr<SpeechModelSource> first_;
     Capabilities capabilities_;
     Observer& observer_;
 };

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "models/choice.h"
+#include "models/store/choice.h"
 
 namespace earful {
 
 struct ChosenModel {
     std::string name;  ///< Of the one that is expected to write most.
-    std::unique_ptr<RecogniserSource> source;
+    std::unique_ptr<SpeechModelSource> source;
 };
 
 /// What files and live speech are written by. With no `model`, that is the default, helped by

@@ -95,7 +95,7 @@ private:
     std::vector<Finished> finished_;
 };
 
-class Router final : public Recogniser {
+class Router final : public SpeechModel {
 public:
     Router(Team team, Capabilities capabilities, std::vector<std::string> allowed)
         : team_(std::move(team)),
@@ -118,8 +118,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Recogniser> make_router(Team team, Capabilities capabilities,
-                                        std::vector<std::string> allowed) {
+std::unique_ptr<SpeechModel> make_router(Team team, Capabilities capabilities,
+                                         std::vector<std::string> allowed) {
     return std::make_unique<Router>(std::move(team), std::move(capabilities), std::move(allowed));
 }
 

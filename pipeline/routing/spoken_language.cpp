@@ -4,9 +4,9 @@
 #include <cmath>
 #include <set>
 
-#include "models/decoding/alphabet.h"
-#include "pipeline/batch/language_tally.h"
-#include "pipeline/written_language.h"
+#include "pipeline/clips/language_tally.h"
+#include "pipeline/transcript/written_language.h"
+#include "support/alphabet.h"
 #include "support/pattern.h"
 #include "support/text.h"
 
@@ -36,7 +36,7 @@ float Sounding::probability_of(const std::string& language) const {
     return found == languages.end() ? 0 : found->probability;
 }
 
-Sounding sound_out(Recogniser& listener, const Passage& passage, Samples longest,
+Sounding sound_out(SpeechModel& listener, const Passage& passage, Samples longest,
                    std::span<const std::string> allowed, const Cancellation& cancellation) {
     const Passage spoken = passage.trimmed();
     const Samples start = std::max(spoken.time().start, passage.spoken().start - milliseconds(100));

@@ -19,7 +19,7 @@ struct Sounding {
 };
 
 /// Listens to the start of its speech. With any `allowed`, only those share the probability.
-Sounding sound_out(Recogniser& listener, const Passage& passage, Samples longest,
+Sounding sound_out(SpeechModel& listener, const Passage& passage, Samples longest,
                    std::span<const std::string> allowed, const Cancellation& cancellation);
 
 /// Speech in one language.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "pipeline/language.h"
+#include "pipeline/transcript/language.h"
 #include "support/error.h"
 #include "support/gap_reason.h"
 
@@ -12,7 +12,7 @@ bool Member::knows(const std::string& language) const {
     return std::ranges::binary_search(languages_, language);
 }
 
-Recogniser& Member::recogniser() {
+SpeechModel& Member::recogniser() {
     if (!recogniser_) recogniser_ = access_.load();
     return *recogniser_;
 }

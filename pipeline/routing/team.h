@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "models/recogniser.h"
+#include "models/speech_model.h"
 #include "support/observer.h"
 
 namespace earful::routing {
@@ -14,8 +14,8 @@ namespace earful::routing {
 class Member {
 public:
     struct Access {
-        std::function<bool()> is_here;                      ///< Whether loading needs no download.
-        std::function<std::unique_ptr<Recogniser>()> load;  ///< Throws Error.
+        std::function<bool()> is_here;                       ///< Whether loading needs no download.
+        std::function<std::unique_ptr<SpeechModel>()> load;  ///< Throws Error.
     };
 
     Member(std::string name, std::vector<std::string> languages, Access access)
@@ -26,7 +26,7 @@ public:
     bool knows(const std::string& language) const;
     bool is_here() const { return recogniser_ || (!has_failed_ && access_.is_here()); }
     /// Throws Error.
-    Recogniser& recogniser();
+    SpeechModel& recogniser();
     /// Whether it is loaded, or now could be. The first failure is the last try, and gets a warning
     /// that ends in its `consequence`.
     bool try_to_load(Observer& observer, std::string_view consequence);
@@ -35,7 +35,7 @@ private:
     std::string name_;
     std::vector<std::string> languages_;
     Access access_;
-    std::unique_ptr<Recogniser> recogniser_;
+    std::unique_ptr<SpeechModel> recogniser_;
     bool has_failed_ = false;
 };
 

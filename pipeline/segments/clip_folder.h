@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
-#include "pipeline/progress.h"
 #include "pipeline/segments/segmentation.h"
 #include "support/cancellation.h"
+#include "support/observer.h"
 
 namespace earful {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "pipeline/formats/cells.h"
+#include "pipeline/transcript/formats/cells.h"
 #include "support/error.h"
 
 namespace earful {

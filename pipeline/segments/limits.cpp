@@ -5,7 +5,7 @@
 #include <limits>
 #include <numeric>
 
-#include "models/vad/speech_detector.h"
+#include "models/speech_detector.h"
 #include "support/error.h"
 
 namespace earful {

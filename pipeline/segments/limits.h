@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "pipeline/segmenter.h"
+#include "pipeline/gate/segmenter.h"
 
 namespace earful {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "models/vad/detectors.h"
+#include "models/voice/detectors.h"
 #include "pipeline/segments/limits.h"
 #include "pipeline/segments/segmentation.h"
 

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "audio/audio_reader.h"
-#include "audio/capture/live_source.h"
-#include "pipeline/progress.h"
+#include "audio/live/live_source.h"
 #include "pipeline/segments/options.h"
+#include "support/observer.h"
 
 namespace earful {
 

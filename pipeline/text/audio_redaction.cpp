@@ -2,8 +2,8 @@
 
 #include "audio/censor.h"
 #include "audio/channel_likeness.h"
-#include "models/store.h"
-#include "pipeline/batch/serial_transcriber.h"
+#include "models/store/store.h"
+#include "pipeline/files/serial_transcriber.h"
 #include "pipeline/text/hearing.h"
 #include "pipeline/text/redaction.h"
 #include "support/text.h"

@@ -5,8 +5,8 @@
 #include <memory>
 
 #include "audio/sound_writer.h"
-#include "pipeline/progress.h"
 #include "pipeline/text/marks.h"
+#include "support/observer.h"
 
 namespace earful {
 

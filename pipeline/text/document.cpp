@@ -2,10 +2,10 @@
 
 #include <filesystem>
 
-#include "pipeline/formats/captions.h"
-#include "pipeline/formats/subtitle_reader.h"
-#include "pipeline/formats/transcript_reader.h"
-#include "pipeline/written_language.h"
+#include "pipeline/transcript/formats/captions.h"
+#include "pipeline/transcript/formats/subtitle_reader.h"
+#include "pipeline/transcript/formats/transcript_reader.h"
+#include "pipeline/transcript/written_language.h"
 #include "support/error.h"
 #include "support/pattern.h"
 #include "support/text.h"

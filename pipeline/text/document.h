@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/transcript.h"
+#include "pipeline/transcript/transcript.h"
 #include "support/observer.h"
 #include "support/text_span.h"
 

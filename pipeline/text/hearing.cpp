@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "pipeline/text/wording.h"
+#include "pipeline/transcript/wording.h"
 #include "support/edit_distance.h"
 #include "support/pattern.h"
 #include "support/text.h"

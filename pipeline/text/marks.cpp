@@ -6,7 +6,7 @@
 
 #include "pipeline/text/contacts.h"
 #include "pipeline/text/monologue.h"
-#include "pipeline/text/wording.h"
+#include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/pattern.h"
 #include "support/text.h"

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "models/text/text_models.h"
+#include "models/text/families.h"
 #include "pipeline/text/document.h"
 
 namespace earful {

@@ -7,7 +7,7 @@
 #include <memory>
 #include <unordered_map>
 
-#include "pipeline/text/wording.h"
+#include "pipeline/transcript/wording.h"
 #include "support/text.h"
 
 namespace earful {

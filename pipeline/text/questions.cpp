@@ -1,7 +1,7 @@
 #include "pipeline/text/questions.h"
 
 #include "pipeline/text/passages.h"
-#include "pipeline/text/wording.h"
+#include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/text.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/text/text_models.h"
+#include "models/text/families.h"
 #include "pipeline/text/document.h"
 
 namespace earful {

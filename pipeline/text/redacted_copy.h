@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "pipeline/formats/cues.h"
 #include "pipeline/text/audio_redaction.h"
+#include "pipeline/transcript/formats/cues.h"
 
 namespace earful {
 

@@ -107,15 +107,15 @@ bool ShareFolder::is_original(const fs::path& path) const {
         originals_, [&](const fs::path& other) { return fs::equivalent(path, other, ignored); });
 }
 
-std::unique_ptr<Job> ShareFolder::claim(const std::string& stem) const {
-    auto job = Job::claim({originals_.front(), stem}, settings_);
+std::unique_ptr<JobRecord> ShareFolder::claim(const std::string& stem) const {
+    auto job = JobRecord::claim({originals_.front(), stem}, settings_);
     if (!job)
         fail("another program is redacting {}; try again when it is done",
              originals_.front().string());
     return job;
 }
 
-void ShareFolder::inspect(const Job& job, const fs::path& path) {
+void ShareFolder::inspect(const JobRecord& job, const fs::path& path) {
     if (is_original(path)) {
         if (std::ranges::any_of(settings_.extensions,
                                 [&](const std::string& one) { return is_original(path_of(one)); }))

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "pipeline/jobs/job.h"
+#include "pipeline/jobs/job_record.h"
 #include "pipeline/text/marks.h"
 #include "pipeline/text/talk_copies.h"
 
@@ -38,10 +38,10 @@ public:
     void finish() const { job_->finish(); }
 
 private:
-    std::unique_ptr<Job> claim(const std::string& stem) const;
+    std::unique_ptr<JobRecord> claim(const std::string& stem) const;
     void inspect_folder();
     bool is_original(const std::filesystem::path& path) const;
-    void inspect(const Job& job, const std::filesystem::path& path);
+    void inspect(const JobRecord& job, const std::filesystem::path& path);
     void follow_removals(const std::filesystem::path& path, const std::string& content) const;
     void inspect_stranger(const std::filesystem::path& path, const std::string& stem);
     void inspect_text(const std::filesystem::path& path, const std::string& stem) const;
@@ -53,9 +53,9 @@ private:
     Observer& observer_;
     std::array<TalkPrint, 2> prints_;               ///< Before and after redaction.
     std::vector<std::filesystem::path> strangers_;  ///< Files that are no results.
-    std::unique_ptr<Job> job_;
-    std::unique_ptr<Job> other_;  ///< Under the name that is not used this time.
-    std::vector<std::pair<const Job*, std::filesystem::path>> outdated_;
+    std::unique_ptr<JobRecord> job_;
+    std::unique_ptr<JobRecord> other_;  ///< Under the name that is not used this time.
+    std::vector<std::pair<const JobRecord*, std::filesystem::path>> outdated_;
 };
 
 }  // namespace earful

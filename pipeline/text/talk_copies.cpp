@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <map>
 
-#include "pipeline/formats/transcript_reader.h"
 #include "pipeline/text/document.h"
-#include "pipeline/text/wording.h"
+#include "pipeline/transcript/formats/transcript_reader.h"
+#include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/file.h"
 #include "support/pattern.h"

@@ -1,8 +1,8 @@
 #include <numeric>
 #include <thread>
 
-#include "audio/capture/device_clock.h"
 #include "audio/capture/devices.h"
+#include "audio/live/device_clock.h"
 #include "helpers/catch.h"
 
 namespace earful::test {

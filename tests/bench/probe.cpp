@@ -20,11 +20,11 @@
 
 #include "helpers/data.h"
 #include "helpers/forced_logits.h"
-#include "models/families.h"
 #include "models/layers/linear.h"
-#include "models/vad/detectors.h"
-#include "pipeline/batch/window_stream.h"
-#include "pipeline/spread_words.h"
+#include "models/speech/families.h"
+#include "models/voice/detectors.h"
+#include "pipeline/files/window_stream.h"
+#include "pipeline/transcript/spread_words.h"
 #include "support/error.h"
 
 namespace earful {

@@ -12,9 +12,9 @@
 
 #include "audio/audio_reader.h"
 #include "helpers/live_simulation.h"
-#include "models/families.h"
-#include "models/vad/detectors.h"
-#include "pipeline/formats/json.h"
+#include "models/speech/families.h"
+#include "models/voice/detectors.h"
+#include "pipeline/transcript/formats/json.h"
 #include "support/error.h"
 
 namespace earful {
@@ -62,7 +62,7 @@ void print_events(const std::string& model, const std::string& file, const Varia
         audio.insert(audio.end(), block.begin(), block.end());
     }
 
-    LiveEngine engine({{DeviceKind::microphone}, "en", std::nullopt, variant.policy},
+    LiveStream engine({{DeviceKind::microphone}, "en", std::nullopt, variant.policy},
                       *detector.model, recogniser->capabilities());
     std::chrono::duration<double> busy{};
     const auto run = [&](Pass& pass) {

@@ -9,7 +9,7 @@
 
 #include <iostream>
 
-#include "models/bert/answers.h"
+#include "models/text/bert/answers.h"
 
 int main(int count, char** arguments) try {
     using namespace earful;

@@ -18,7 +18,7 @@
 #include "app/desktop/review/transcript_editor.h"
 #include "app/desktop/settings.h"
 #include "audio/capture/devices.h"
-#include "pipeline/formats/json.h"
+#include "pipeline/transcript/formats/json.h"
 #include "support/machine.h"
 
 namespace earful::desktop {

@@ -13,9 +13,9 @@
 #include "models/checkpoint/torch_archive.h"
 #include "models/tokenizers/byte_pair_encoder.h"
 #include "models/tokenizers/word_piece.h"
-#include "pipeline/formats/transcript_formats.h"
 #include "pipeline/text/passages.h"
 #include "pipeline/text/redaction.h"
+#include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/error.h"
 #include "support/text.h"
 

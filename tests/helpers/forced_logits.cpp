@@ -1,9 +1,9 @@
 #include "helpers/forced_logits.h"
 
-#include "models/conformer/encoder.h"
 #include "models/decoding/search_batch.h"
-#include "models/families.h"
-#include "models/parakeet/transducer.h"
+#include "models/speech/conformer/encoder.h"
+#include "models/speech/families.h"
+#include "models/speech/parakeet/transducer.h"
 
 namespace earful::test {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "models/compute.h"
-#include "models/tokenizers/token.h"
+#include "models/kernels/compute.h"
+#include "support/word.h"
 
 namespace earful::test {
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "pipeline/live/engine.h"
+#include "pipeline/live/stream.h"
 
 namespace earful::test {
 
@@ -17,7 +17,7 @@ struct TimedEvent {
 
 /// Plays recordings of one length to an engine, on a simulated clock. `run` does a pass, and says
 /// how long it is to take. `watch` is called at each tick.
-inline std::vector<TimedEvent> simulate(LiveEngine& engine,
+inline std::vector<TimedEvent> simulate(LiveStream& engine,
                                         const std::vector<std::span<const float>>& sources,
                                         const std::function<Samples(Pass&)>& run,
                                         const std::function<void(Samples)>& watch = {}) {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "models/recogniser.h"
-#include "models/vad/speech_detector.h"
+#include "models/speech_detector.h"
+#include "models/speech_model.h"
 
 // Speech whose samples say which word they are, with a gate and a recogniser that read them. Words
 // count from 1, and word 7 is written " w7".
@@ -36,7 +36,7 @@ public:
 
 /// Has a real model's faults: it garbles a word that the clip's end cuts, hears one that the start
 /// cuts, and gets every time a little wrong.
-class ScriptedRecogniser final : public Recogniser {
+class ScriptedRecogniser final : public SpeechModel {
 public:
     explicit ScriptedRecogniser(bool times_words = true);
 

@@ -1,8 +1,8 @@
-#include "models/choice.h"
+#include "models/store/choice.h"
 
 #include "helpers/catch.h"
 #include "helpers/data.h"
-#include "models/families.h"
+#include "models/speech/families.h"
 
 namespace earful::test {
 

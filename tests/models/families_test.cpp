@@ -1,4 +1,4 @@
-#include "models/families.h"
+#include "models/speech/families.h"
 
 #include <nlohmann/json.hpp>
 
@@ -9,9 +9,9 @@
 #include "helpers/data.h"
 #include "helpers/forced_logits.h"
 #include "models/kernels/cpu.h"
-#include "models/parakeet/search.h"
-#include "models/qwen3_asr/forced_aligner.h"
-#include "models/qwen3_asr/network.h"
+#include "models/speech/parakeet/search.h"
+#include "models/speech/qwen3_asr/forced_aligner.h"
+#include "models/speech/qwen3_asr/network.h"
 #include "models/tokenizers/byte_pair_encoder.h"
 #include "support/text.h"
 
@@ -43,7 +43,7 @@ struct Tiny {
           answers(fixture("models/" + name.substr(0, name.find("-original")))),
           expected(json::parse(read_file(answers / "expected.json", 1U << 20U))) {}
 
-    std::unique_ptr<RecogniserSource> source() {
+    std::unique_ptr<SpeechModelSource> source() {
         return find_recogniser(folder, silent, Cancellation::never());
     }
 
@@ -65,7 +65,7 @@ struct Tiny {
     json expected;
 };
 
-std::unique_ptr<ClipStream> clip_of(Recogniser& recogniser, std::span<const float> audio) {
+std::unique_ptr<ClipStream> clip_of(SpeechModel& recogniser, std::span<const float> audio) {
     auto clip = recogniser.open_clip();
     clip->append(audio);
     return clip;

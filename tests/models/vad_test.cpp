@@ -5,9 +5,9 @@
 #include "helpers/catch.h"
 #include "helpers/data.h"
 #include "models/kernels/cpu.h"
-#include "models/vad/detectors.h"
-#include "models/vad/fsmn.h"
-#include "pipeline/gate.h"
+#include "models/voice/detectors.h"
+#include "models/voice/fsmn.h"
+#include "pipeline/gate/gate.h"
 
 namespace earful::test {
 namespace {

@@ -6,11 +6,11 @@
 
 #include "helpers/catch.h"
 #include "helpers/data.h"
-#include "models/families.h"
 #include "models/kernels/cpu.h"
+#include "models/speech/families.h"
+#include "models/speech/whisper/network.h"
+#include "models/speech/whisper/phrases.h"
 #include "models/tokenizers/byte_pair_encoder.h"
-#include "models/whisper/network.h"
-#include "models/whisper/phrases.h"
 
 namespace earful::test {
 namespace {
@@ -32,12 +32,12 @@ struct TinyWhisper {
           config(settings),
           vocabulary(*files, settings, config) {}
 
-    std::unique_ptr<Recogniser> load(Compute& compute) {
+    std::unique_ptr<SpeechModel> load(Compute& compute) {
         return find_recogniser(folder, silent, Cancellation::never())
             ->load(compute, Cancellation::never());
     }
 
-    std::unique_ptr<ClipStream> clip(Recogniser& recogniser, std::size_t dropped = 0) const {
+    std::unique_ptr<ClipStream> clip(SpeechModel& recogniser, std::size_t dropped = 0) const {
         auto stream = recogniser.open_clip();
         in_chunks(std::span(audio).subspan(dropped), 1000,
                   [&](auto part) { stream->append(part); });

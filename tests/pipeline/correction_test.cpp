@@ -1,11 +1,11 @@
-#include "pipeline/correction.h"
+#include "pipeline/transcript/correction.h"
 
 #include <random>
 
 #include "helpers/catch.h"
 #include "helpers/data.h"
-#include "pipeline/formats/json.h"
-#include "pipeline/formats/transcript_reader.h"
+#include "pipeline/transcript/formats/json.h"
+#include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/common_subsequence.h"
 #include "support/text.h"
 

@@ -1,4 +1,4 @@
-#include "pipeline/batch/cross_talk.h"
+#include "pipeline/files/cross_talk.h"
 
 #include <numeric>
 

@@ -1,11 +1,11 @@
-#include "pipeline/formats/cues.h"
+#include "pipeline/transcript/formats/cues.h"
 
 #include <array>
 #include <map>
 #include <random>
 
 #include "helpers/catch.h"
-#include "pipeline/formats/speaker_label.h"
+#include "pipeline/transcript/formats/speaker_label.h"
 
 namespace earful::test {
 namespace {

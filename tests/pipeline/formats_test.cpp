@@ -1,10 +1,10 @@
 #include "helpers/catch.h"
 #include "helpers/data.h"
-#include "pipeline/batch/window_result.h"
-#include "pipeline/formats/json.h"
-#include "pipeline/formats/segment_formats.h"
-#include "pipeline/formats/transcript_formats.h"
-#include "pipeline/formats/transcript_reader.h"
+#include "pipeline/files/window_result.h"
+#include "pipeline/segments/segment_formats.h"
+#include "pipeline/transcript/formats/json.h"
+#include "pipeline/transcript/formats/transcript_formats.h"
+#include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/file.h"
 
 namespace earful::test {

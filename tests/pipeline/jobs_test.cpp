@@ -1,7 +1,7 @@
 #include "helpers/catch.h"
 #include "helpers/data.h"
-#include "pipeline/batch/window_result.h"
-#include "pipeline/jobs/job.h"
+#include "pipeline/files/window_result.h"
+#include "pipeline/jobs/job_record.h"
 
 namespace earful::test {
 namespace {
@@ -27,16 +27,16 @@ TEST_CASE("a job keeps whole lines, for the same input and settings only", "[job
     const TemporaryFolder folder;
     const Input input{folder.write("a.wav", "sound"), "a"};
     JobSettings settings{folder.path() / "out", {"txt"}, "base"};
-    auto job = Job::claim(input, settings);
+    auto job = JobRecord::claim(input, settings);
     job->start();
     job->keep("one");
     job->keep("two");
-    CHECK(Job::claim(input, settings) == nullptr);
+    CHECK(JobRecord::claim(input, settings) == nullptr);
     job.reset();
 
     const auto record = std::filesystem::directory_iterator(settings.folder / ".earful")->path();
     std::filesystem::resize_file(record, std::filesystem::file_size(record) - 2);
-    CHECK(Job::claim(input, settings)->take_kept() == Names{"one"});
+    CHECK(JobRecord::claim(input, settings)->take_kept() == Names{"one"});
 
     SECTION("other settings") {
         settings.identity = "small";
@@ -44,7 +44,7 @@ TEST_CASE("a job keeps whole lines, for the same input and settings only", "[job
     SECTION("another input") {
         folder.write("a.wav", "Sound");
     }
-    CHECK(Job::claim(input, settings)->take_kept().empty());
+    CHECK(JobRecord::claim(input, settings)->take_kept().empty());
 }
 
 TEST_CASE("version 1 of a job's record is read and written as it was stored", "[formats]") {
@@ -56,7 +56,7 @@ TEST_CASE("version 1 of a job's record is read and written as it was stored", "[
 
     const TemporaryFolder folder;
     const JobSettings settings{folder.path(), {"txt"}, "0123456789abcdef"};
-    const auto job = Job::claim({"-", "stdin"}, settings);
+    const auto job = JobRecord::claim({"-", "stdin"}, settings);
     job->start();
     job->keep(to_line(result));
     CHECK(read_file(std::filesystem::directory_iterator(folder.path() / ".earful")->path(), 4096) ==

@@ -1,8 +1,9 @@
-#include "pipeline/language.h"
+#include "pipeline/transcript/language.h"
 
 #include "helpers/catch.h"
-#include "pipeline/batch/language_tally.h"
-#include "pipeline/written_language.h"
+#include "models/store/choice.h"
+#include "pipeline/clips/language_tally.h"
+#include "pipeline/transcript/written_language.h"
 
 namespace earful::test {
 

@@ -11,7 +11,7 @@ namespace {
 /// An engine on a simulated machine.
 struct Rig {
     void play(const Script& script) {
-        LiveEngine engine(options, detector, recogniser.capabilities());
+        LiveStream engine(options, detector, recogniser.capabilities());
         const auto run = [&](Pass& pass) {
             pass.run(recogniser, Cancellation::never());
             ++passes;
@@ -64,7 +64,7 @@ struct Rig {
         return lost;
     }
 
-    LiveEngineOptions options;
+    LiveStreamOptions options;
     ScriptedDetector detector;
     ScriptedRecogniser recogniser;
     Samples pass_cost = milliseconds(60);
@@ -210,7 +210,7 @@ TEST_CASE("dictation ends at the first long pause after text", "[live]") {
 TEST_CASE("a hole is one gap, and the clock runs on through it", "[live]") {
     const ScriptedDetector detector;
     const ScriptedRecogniser recogniser;
-    LiveEngine engine({}, detector, recogniser.capabilities());
+    LiveStream engine({}, detector, recogniser.capabilities());
     engine.hear(0, Script().pause(1000).audio());
     engine.miss(0, {second, gap_reason::device_lost});
     engine.miss(0, {2 * second, gap_reason::device_lost});

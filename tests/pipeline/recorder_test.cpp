@@ -4,7 +4,7 @@
 
 #include "helpers/catch.h"
 #include "helpers/data.h"
-#include "pipeline/formats/json.h"
+#include "pipeline/transcript/formats/json.h"
 
 namespace earful::test {
 namespace {

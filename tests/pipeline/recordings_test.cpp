@@ -3,8 +3,8 @@
 #include "audio/mix.h"
 #include "helpers/catch.h"
 #include "helpers/data.h"
-#include "pipeline/formats/transcript_reader.h"
 #include "pipeline/live/pauses.h"
+#include "pipeline/transcript/formats/transcript_reader.h"
 
 namespace earful::test {
 namespace fs = std::filesystem;

@@ -1,10 +1,10 @@
 #include "helpers/catch.h"
 #include "models/buffered_clip.h"
-#include "models/decoding/alphabet.h"
-#include "pipeline/chinese_script.h"
 #include "pipeline/routing/abrupt_end.h"
 #include "pipeline/routing/numbers.h"
 #include "pipeline/routing/router.h"
+#include "pipeline/transcript/chinese_script.h"
+#include "support/alphabet.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -77,7 +77,7 @@ private:
 
 /// Writes its own languages rightly, and anything else as unsure nonsense. With `loses_count`, it
 /// drops the fifth of a row of equal words.
-class Scribe final : public Recogniser {
+class Scribe final : public SpeechModel {
 public:
     Scribe(const Talk& talk, std::vector<std::string> languages, bool loses_count)
         : talk_(talk), loses_count_(loses_count) {

@@ -1,10 +1,10 @@
-#include "pipeline/segmenter.h"
+#include "pipeline/gate/segmenter.h"
 
 #include <numeric>
 
 #include "helpers/catch.h"
 #include "helpers/speech_pattern.h"
-#include "models/vad/speech_detector.h"
+#include "models/speech_detector.h"
 
 namespace earful::test {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "helpers/catch.h"
 #include "helpers/data.h"
-#include "models/gliner/deberta.h"
-#include "models/text/windows.h"
+#include "models/layers/text_windows.h"
+#include "models/text/gliner/deberta.h"
 #include "pipeline/text/contacts.h"
 #include "pipeline/text/passages.h"
 #include "pipeline/text/redaction.h"

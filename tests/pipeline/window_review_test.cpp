@@ -1,9 +1,9 @@
-#include "pipeline/batch/window_review.h"
+#include "pipeline/files/window_review.h"
 
 #include <functional>
 
 #include "helpers/catch.h"
-#include "pipeline/spread_words.h"
+#include "pipeline/transcript/spread_words.h"
 #include "support/text.h"
 
 namespace earful::test {
@@ -73,7 +73,7 @@ std::vector<std::string> story() {
 }
 
 /// Stands in for a model's small files.
-struct LetterTokens final : RecogniserSource {
+struct LetterTokens final : SpeechModelSource {
     const Capabilities& capabilities() const override { return none; }
     std::size_t parameters() const override { return 0; }
     std::vector<Token> encode_hints(std::string_view text) const override {
@@ -81,8 +81,8 @@ struct LetterTokens final : RecogniserSource {
     }
     std::string identity() override { return ""; }
     Checkpoint fetch() override { return Checkpoint({}); }
-    std::unique_ptr<Recogniser> load(Compute& /*compute*/,
-                                     const Cancellation& /*cancellation*/) override {
+    std::unique_ptr<SpeechModel> load(Compute& /*compute*/,
+                                      const Cancellation& /*cancellation*/) override {
         return nullptr;
     }
 

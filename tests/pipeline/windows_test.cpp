@@ -2,8 +2,8 @@
 
 #include "helpers/catch.h"
 #include "helpers/speech_pattern.h"
-#include "models/vad/speech_detector.h"
-#include "pipeline/batch/window_packer.h"
+#include "models/speech_detector.h"
+#include "pipeline/files/window_packer.h"
 
 namespace earful::test {
 namespace {

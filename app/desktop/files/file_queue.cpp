@@ -6,7 +6,7 @@
 
 #include "app/desktop/settings.h"
 #include "app/desktop/strings.h"
-#include "pipeline/jobs/file_transcriber.h"
+#include "pipeline/engine/file_transcriber.h"
 #include "support/text.h"
 
 namespace earful::desktop {

@@ -5,7 +5,7 @@
 
 #include "app/desktop/files/file_queue.h"
 #include "app/desktop/widgets/dialogs.h"
-#include "pipeline/formats/transcript_formats.h"
+#include "pipeline/transcript/formats/transcript_formats.h"
 
 class QLabel;
 class QListView;

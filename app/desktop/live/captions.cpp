@@ -11,7 +11,7 @@
 #include "app/desktop/settings.h"
 #include "app/desktop/strings.h"
 #include "app/desktop/widgets/controls.h"
-#include "pipeline/formats/speaker_label.h"
+#include "pipeline/transcript/formats/speaker_label.h"
 
 namespace earful::desktop {
 namespace {

@@ -5,7 +5,7 @@
 #include <array>
 #include <map>
 
-#include "pipeline/formats/live_text.h"
+#include "pipeline/transcript/formats/live_text.h"
 
 class QTextLayout;
 

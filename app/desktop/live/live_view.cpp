@@ -5,7 +5,7 @@
 
 #include "app/desktop/strings.h"
 #include "app/desktop/widgets/controls.h"
-#include "pipeline/formats/speaker_label.h"
+#include "pipeline/transcript/formats/speaker_label.h"
 
 namespace earful::desktop {
 namespace {

@@ -4,7 +4,7 @@
 #include <QTextEdit>
 #include <map>
 
-#include "pipeline/live/events.h"
+#include "pipeline/transcript/events.h"
 
 namespace earful::desktop {
 

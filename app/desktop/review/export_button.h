@@ -3,7 +3,7 @@
 #include <QPushButton>
 #include <functional>
 
-#include "pipeline/formats/transcript_formats.h"
+#include "pipeline/transcript/formats/transcript_formats.h"
 
 namespace earful::desktop {
 

@@ -15,8 +15,8 @@
 #include "app/desktop/widgets/banner.h"
 #include "app/desktop/widgets/waveform.h"
 #include "audio/mix.h"
-#include "pipeline/formats/plain_text.h"
 #include "pipeline/live/recordings.h"
+#include "pipeline/transcript/formats/plain_text.h"
 #include "support/error.h"
 #include "support/file.h"
 

@@ -6,7 +6,7 @@
 
 #include "app/desktop/strings.h"
 #include "app/desktop/widgets/controls.h"
-#include "pipeline/spread_words.h"
+#include "pipeline/transcript/spread_words.h"
 #include "support/text.h"
 
 namespace earful::desktop {

@@ -4,7 +4,7 @@
 #include <QPlainTextEdit>
 #include <optional>
 
-#include "pipeline/correction.h"
+#include "pipeline/transcript/correction.h"
 
 namespace earful::desktop {
 

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "pipeline/formats/transcript_formats.h"
-#include "pipeline/transcript.h"
+#include "pipeline/transcript/formats/transcript_formats.h"
+#include "pipeline/transcript/transcript.h"
 #include "support/audience.h"
 
 namespace earful::desktop {

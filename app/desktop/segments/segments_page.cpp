@@ -13,7 +13,7 @@
 #include "app/desktop/widgets/dialogs.h"
 #include "app/desktop/widgets/waveform.h"
 #include "pipeline/segments/clip_folder.h"
-#include "pipeline/segments/judgement.h"
+#include "pipeline/segments/frame_scores.h"
 
 namespace earful::desktop {
 namespace fs = std::filesystem;
@@ -116,7 +116,7 @@ void SegmentsPage::open(const fs::path& path) {
     const auto store = audio_->start_audio(0);
     if (!store) return;
     path_ = path;
-    judgement_.reset();
+    scores_.reset();
     table_->set_segments({});
     title_->setText(short_text_of(path.filename()));
     summary_->setText("Listening for speech…");
@@ -129,15 +129,15 @@ void SegmentsPage::open(const fs::path& path) {
                 store->append(samples);
                 if (pace.is_due()) link.post([this] { audio_->refresh(); });
             };
-            link.post([this, made = std::make_shared<const Judgement>(
-                                 path, relay, link.cancellation(), keep)] { judgement_ = made; });
+            link.post([this, made = std::make_shared<const FrameScores>(
+                                 path, relay, link.cancellation(), keep)] { scores_ = made; });
         },
         [this](const Work::Outcome& outcome) {
             banner_->warn(outcome.error);
             audio_->refresh();
-            if (judgement_) {
+            if (scores_) {
                 audio_->waveform().set_probabilities(
-                    {judgement_->probabilities().begin(), judgement_->probabilities().end()});
+                    {scores_->probabilities().begin(), scores_->probabilities().end()});
                 return show_segments();
             }
             title_->setText("Segments");
@@ -147,9 +147,9 @@ void SegmentsPage::open(const fs::path& path) {
 }
 
 void SegmentsPage::show_segments() {
-    if (!judgement_) return;
+    if (!scores_) return;
     const SegmentOptions options = controls_->options();
-    found_ = judgement_->segments_for(options);  // The sliders cannot reach a contradiction.
+    found_ = scores_->segments_for(options);  // The sliders cannot reach a contradiction.
     std::vector<Interval> times;
     Samples speech = 0;
     for (const LabelledSegment& segment : found_.segments) {
@@ -199,7 +199,7 @@ void SegmentsPage::export_clips(const fs::path& parent) {
 }
 
 void SegmentsPage::show_state() {
-    const bool can_export = judgement_ && !exporting_.is_running();
+    const bool can_export = scores_ && !exporting_.is_running();
     labels_->setEnabled(can_export);
     clips_->setEnabled(can_export && !found_.segments.empty());
 }

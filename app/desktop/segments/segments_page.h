@@ -4,14 +4,14 @@
 #include <filesystem>
 
 #include "app/desktop/work.h"
-#include "pipeline/formats/segment_formats.h"
+#include "pipeline/segments/segment_formats.h"
 
 class QLabel;
 class QPushButton;
 class QStackedWidget;
 
 namespace earful {
-class Judgement;
+class FrameScores;
 }
 
 namespace earful::desktop {
@@ -36,7 +36,7 @@ private:
     void show_state();
 
     std::filesystem::path path_;
-    std::shared_ptr<const Judgement> judgement_;
+    std::shared_ptr<const FrameScores> scores_;
     Segmentation found_;
     QLabel* title_;
     Banner* banner_;

@@ -6,7 +6,7 @@
 #include "app/desktop/settings.h"
 #include "app/desktop/strings.h"
 #include "app/desktop/widgets/controls.h"
-#include "models/store.h"
+#include "models/store/store.h"
 #include "support/error.h"
 #include "support/machine.h"
 

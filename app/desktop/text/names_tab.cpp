@@ -8,7 +8,7 @@
 #include "app/desktop/widgets/controls.h"
 #include "app/desktop/widgets/dialogs.h"
 #include "models/hub/catalogue.h"
-#include "models/text/text_models.h"
+#include "models/text/families.h"
 #include "pipeline/text/redacted_copy.h"
 
 namespace earful::desktop {

@@ -3,7 +3,7 @@
 #include "app/desktop/strings.h"
 #include "app/desktop/text/result_list.h"
 #include "app/desktop/widgets/controls.h"
-#include "models/store.h"
+#include "models/store/store.h"
 #include "support/error.h"
 
 namespace earful::desktop {

@@ -4,7 +4,7 @@
 #include <QWidget>
 
 #include "app/desktop/work.h"
-#include "audio/player.h"
+#include "audio/capture/player.h"
 
 class QLabel;
 class QToolButton;

@@ -1,0 +1,66 @@
+#include "models/kernels/hardware_limits.h"
+
+#include <new>
+#include <vector>
+
+#include "models/kernels/buffer.h"
+
+namespace earful {
+namespace {
+
+/// The best of several tries, in which each thread calls `work(its index)`. That returns how much
+/// it did. Time is the threads' own, as in a profile, so that sharing a core does not count.
+template <class Work>
+double best_rate(ThreadPool& pool, const Work& work) {
+    constexpr int tries = 9;
+    double best = 0;
+    std::vector<double> rates(pool.size());
+    for (int i = 0; i < tries; ++i) {
+        pool.for_each(pool.size(), [&](std::size_t index) {
+            const std::int64_t start = thread_nanoseconds();
+            const auto done = static_cast<double>(work(index));
+            rates[index] = 1e9 * done / static_cast<double>(thread_nanoseconds() - start + 1);
+        });
+        best = std::max(best, std::ranges::min(rates));
+    }
+    return best;
+}
+
+double product_rate(Compute& compute, Arithmetic kind) {
+    constexpr std::size_t rounds = 200'000;
+    return best_rate(compute.pool(), [&](std::size_t /*index*/) {
+        Buffer<float> scratch(bare_loop_scratch);
+        std::fill_n(scratch.data(), bare_loop_scratch, 0.0F);
+        return compute.kernels().run_bare_loop(kind, rounds, scratch.data());
+    });
+}
+
+double read_rate(Compute& compute) {
+    constexpr std::size_t bytes = 256U << 20U;  // More than the caches hold.
+    const std::size_t share = bytes / sizeof(float) / compute.pool().size();
+    Buffer<float> values(bytes / sizeof(float));
+    std::fill_n(values.data(), bytes / sizeof(float), 1.0F);
+    return best_rate(compute.pool(), [&](std::size_t index) {
+        compute.kernels().maximum(values.data() + index * share, share);
+        return share * sizeof(float);
+    });
+}
+
+}  // namespace
+
+double Limits::seconds_for(const Effort& effort) const {
+    if (bytes == 0) return 0;
+    return std::max(static_cast<double>(effort.int8_products) / int8_products +
+                        static_cast<double>(effort.float_products) / float_products,
+                    static_cast<double>(effort.bytes) / bytes);
+}
+
+Limits measure_limits(Compute& compute) try {
+    if (compute.kernels().run_bare_loop == nullptr) return {};
+    return {product_rate(compute, Arithmetic::int8), product_rate(compute, Arithmetic::f32),
+            read_rate(compute)};
+} catch (const std::bad_alloc&) {
+    return {};
+}
+
+}  // namespace earful

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "models/kernels/compute.h"
+#include "support/profile.h"
+
+namespace earful {
+
+/// What one core can do in a second, while all of a Compute's threads do the same.
+struct Limits {
+    double int8_products = 0;
+    double float_products = 0;
+    double bytes = 0;  ///< Read from memory.
+
+    /// The least time on a core that `effort` could take.
+    double seconds_for(const Effort& effort) const;
+};
+
+/// Takes about half a second and 256 MB. Without those, or vector kernels, all are zero.
+Limits measure_limits(Compute& compute);
+
+}  // namespace earful

@@ -1,0 +1,113 @@
+#include "models/speech/conformer/block.h"
+
+#include <cmath>
+
+namespace earful::conformer {
+namespace {
+
+constexpr float batch_norm_epsilon = 1e-5F;
+
+FeedForward load_half(const Checkpoint& checkpoint, const std::string& name, const Config& config,
+                      Compute& compute) {
+    const std::size_t width = config.stack.width;
+    const std::size_t hidden = config.stack.hidden_width;
+    return {linear_source(checkpoint, name + ".linear1", hidden, width, config.linear_bias),
+            Activation::silu,
+            scaled(linear_source(checkpoint, name + ".linear2", width, hidden, config.linear_bias),
+                   0.5F),
+            compute};
+}
+
+LinearSource pointwise_source(const Checkpoint& checkpoint, const std::string& name,
+                              std::size_t widths, const Config& config) {
+    const std::size_t width = config.stack.width;
+    return linear_source(checkpoint, name, {widths * width, width, 1}, config.convolution_bias);
+}
+
+}  // namespace
+
+Block::Depthwise::Depthwise(const Checkpoint& checkpoint, const std::string& name,
+                            const Config& config)
+    : taps(config.taps * config.stack.width), bias(config.stack.width) {
+    const std::size_t width = config.stack.width;
+    const auto read = [&](const char* part) { return checkpoint.read(name + part, {width}); };
+    const auto stored = checkpoint.read(name + ".depthwise_conv.weight", {width, 1, config.taps});
+    if (config.convolution_bias == Bias::present) bias = read(".depthwise_conv.bias");
+    const auto mean = read(".norm.running_mean");
+    const auto variance = read(".norm.running_var");
+    const auto gain = read(".norm.weight");
+    const auto shift = read(".norm.bias");
+    for (std::size_t c = 0; c < width; ++c) {
+        const float scale = gain[c] / std::sqrt(variance[c] + batch_norm_epsilon);
+        bias[c] = (bias[c] - mean[c]) * scale + shift[c];
+        for (std::size_t k = 0; k < config.taps; ++k)
+            taps[k * width + c] = stored[c * config.taps + k] * scale;
+    }
+}
+
+Block::Block(const Checkpoint& checkpoint, const std::string& name, const Config& config,
+             ConstMatrixView distances, Compute& compute)
+    : compute_(&compute),
+      taps_(config.taps),
+      first_norm_(checkpoint, name + ".norm_feed_forward1", config.stack.width, compute),
+      first_half_(load_half(checkpoint, name + ".feed_forward1", config, compute)),
+      attention_norm_(checkpoint, name + ".norm_self_att", config.stack.width, compute),
+      query_key_value_(query_key_value_source(checkpoint, name + ".self_attn", config.stack.width,
+                                              config.linear_bias, config.linear_bias),
+                       compute),
+      attention_(checkpoint, name + ".self_attn", config.stack.attention, distances, compute),
+      attention_output_(linear_source(checkpoint, name + ".self_attn.o_proj", config.stack.width,
+                                      config.stack.width, config.linear_bias),
+                        compute),
+      convolution_norm_(checkpoint, name + ".norm_conv", config.stack.width, compute),
+      convolution_input_(pointwise_source(checkpoint, name + ".conv.pointwise_conv1", 2, config),
+                         Activation::sigmoid, compute),
+      depthwise_(checkpoint, name + ".conv", config),
+      convolution_output_(pointwise_source(checkpoint, name + ".conv.pointwise_conv2", 1, config),
+                          compute),
+      second_norm_(checkpoint, name + ".norm_feed_forward2", config.stack.width, compute),
+      second_half_(load_half(checkpoint, name + ".feed_forward2", config, compute)),
+      final_norm_(checkpoint, name + ".norm_out", config.stack.width, compute) {}
+
+// Attention and the depthwise filter mix frames. Between them, each core takes a block of rows
+// through a whole chain of layers.
+void Block::forward(MatrixView x, Scratch& scratch) const {
+    const std::size_t width = x.columns();
+    const std::size_t padding = taps_ / 2;
+    const MatrixView projected = scratch.projected.shaped(x.rows(), 3 * width);
+    const MatrixView attended = scratch.attended.shaped(x.rows(), width);
+    const MatrixView gated = scratch.gated.shaped(x.rows() + 2 * padding, width);
+    std::ranges::fill(gated.slice_rows(0, padding).flat(), 0.0F);
+    std::ranges::fill(gated.slice_rows(padding + x.rows(), padding).flat(), 0.0F);
+    const auto for_rows = [&](auto chain) {
+        compute_->for_row_blocks(x.rows(), [&](std::size_t first, std::size_t count) {
+            BorrowedScratch spare_rows;
+            chain(first, x.slice_rows(first, count), spare_rows.shaped(count, width));
+        });
+    };
+
+    for_rows([&](std::size_t first, MatrixView rows, MatrixView spare) {
+        first_norm_.apply(rows, spare);
+        first_half_.add_to(rows, spare);
+        attention_norm_.apply(rows, spare);
+        query_key_value_.apply(spare, projected.slice_rows(first, rows.rows()));
+    });
+    attention_.apply(projected, attended);
+    for_rows([&](std::size_t first, MatrixView rows, MatrixView spare) {
+        attention_output_.add_to(rows, attended.slice_rows(first, rows.rows()));
+        convolution_norm_.apply(rows, spare);
+        convolution_input_.apply(spare, gated.slice_rows(padding + first, rows.rows()));
+    });
+    for_rows([&](std::size_t first, MatrixView rows, MatrixView spare) {
+        copy(ConstMatrixView(depthwise_.bias.data(), rows.rows(), width, 0), spare);
+        compute_->kernels().add_filtered(gated.row(first).data(), depthwise_.taps.data(), taps_,
+                                         width, rows.rows(), spare.data());
+        compute_->kernels().activate(Activation::silu, spare.data(), spare.flat().size());
+        convolution_output_.add_to(rows, spare);
+        second_norm_.apply(rows, spare);
+        second_half_.add_to(rows, spare);
+        final_norm_.apply(rows, rows);
+    });
+}
+
+}  // namespace earful::conformer

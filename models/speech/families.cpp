@@ -1,0 +1,76 @@
+#include "models/speech/families.h"
+
+#include <algorithm>
+
+#include "models/checkpoint/settings.h"
+#include "models/hub/catalogue.h"
+#include "models/hub/model_files.h"
+#include "models/speech/canary/canary.h"
+#include "models/speech/parakeet/parakeet.h"
+#include "models/speech/qwen3_asr/forced_aligner.h"
+#include "models/speech/qwen3_asr/qwen3_asr.h"
+#include "models/speech/whisper/whisper.h"
+#include "support/error.h"
+
+namespace earful {
+namespace {
+
+[[noreturn]] void fail_aligner(const std::string& model) {
+    fail<UsageError>("{} times words but cannot transcribe them; pass it to --aligner", model);
+}
+
+/// A NeMo archive, a folder whose only model is one, or a model that is published only as one.
+bool is_nemo_archive(const std::string& model) {
+    namespace fs = std::filesystem;
+    std::error_code ignored;
+    if (model.ends_with(".nemo") || model.ends_with("canary-180m-flash"))
+        return !fs::exists(fs::path(model) / "config.json", ignored);
+    const fs::directory_iterator entries(model, ignored);
+    return find_in_catalogue(model) == nullptr &&
+           !fs::exists(fs::path(model) / "config.json", ignored) &&
+           std::any_of(begin(entries), end(entries),
+                       [](const auto& entry) { return entry.path().extension() == ".nemo"; });
+}
+
+}  // namespace
+
+std::unique_ptr<SpeechModelSource> find_recogniser(const std::string& model, Observer& observer,
+                                                   const Cancellation& cancellation) {
+    const CatalogueEntry* entry = find_in_catalogue(model);
+    if (entry != nullptr && entry->role == Role::gate) {
+        fail<UsageError>("{} detects speech but cannot transcribe it; pass it to --vad", model);
+    }
+    if (entry != nullptr && entry->role == Role::aligner) fail_aligner(model);
+    if (entry != nullptr && entry->role != Role::recogniser)
+        fail<UsageError>("{} reads text and cannot transcribe; see `earful models`", model);
+    if (is_nemo_archive(model)) {
+        fail<UsageError>(
+            "{} is a .nemo archive, which Earful does not read; give -m canary-1b-v2, -m "
+            "parakeet-tdt-0.6b-v3 or a folder in the layout of transformers",
+            model);
+    }
+    auto files = locate_model(model, observer, cancellation);
+    const Settings config(files->require({"config.json"}));
+    const std::string family = config.text("model_type").value_or("unknown");
+    if (family == "whisper") return whisper::open(std::move(files), config);
+    if (family == "canary") return canary::open(std::move(files), config);
+    if (family == "parakeet_tdt") return parakeet::open(std::move(files), config);
+    if (family == "qwen3_asr" && qwen3_asr::is_aligner(config)) fail_aligner(model);
+    if (family == "qwen3_asr") return qwen3_asr::open(std::move(files), config);
+    fail("{} is a model of type \"{}\", which Earful cannot run; see `earful models`",
+         files->origin(), family);
+}
+
+std::unique_ptr<AlignerSource> find_aligner(const std::string& model, Observer& observer,
+                                            const Cancellation& cancellation) {
+    const CatalogueEntry* entry = find_in_catalogue(model);
+    if (entry == nullptr || entry->role == Role::aligner) {
+        auto files = locate_model(model, observer, cancellation);
+        const Settings config(files->require({"config.json"}));
+        if (config.text("model_type") == "qwen3_asr" && qwen3_asr::is_aligner(config))
+            return qwen3_asr::open_aligner(std::move(files), config);
+    }
+    fail<UsageError>("{} is not an aligner; give --aligner {}", model, default_aligner());
+}
+
+}  // namespace earful

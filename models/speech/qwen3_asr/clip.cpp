@@ -1,0 +1,87 @@
+#include "models/speech/qwen3_asr/clip.h"
+
+#include "models/decoding/words.h"
+
+namespace earful::qwen3_asr {
+namespace {
+
+/// After the prompt. It is far more than can be said in a clip.
+constexpr std::size_t most_text_tokens = 1536;
+
+}  // namespace
+
+Clip::Clip(Network& network, const Vocabulary& vocabulary)
+    : SearchedClip(longest_clip),
+      network_(network),
+      vocabulary_(vocabulary),
+      past_(std::make_shared<KeyValueCache>(network.decoder.make_past())) {}
+
+const Opening& Clip::opening(const Cancellation& cancellation) {
+    if (opening_) return *opening_;
+    const std::size_t was_cached = std::exchange(cached_, 0);  // Should this be cancelled.
+    const std::size_t unchanged = embeddings_.update(network_, audio(), cancellation);
+    const ConstMatrixView rows = embeddings_.rows();
+    prompt_ = vocabulary_.opening(hints_, rows.rows());
+
+    const std::size_t kept = was_cached > 0 ? unchanged : 0;  // Of the embeddings.
+    const std::size_t start = was_cached > 0 ? prompt_.first_audio + kept : 0;
+    const DecoderInput input{std::span(prompt_.tokens).subspan(start), start, 1, past_.get()};
+    const MatrixView logits =
+        network_.decoder.decode(input, prompt_.first_audio + kept - start,
+                                rows.slice_rows(kept, rows.rows() - kept), cancellation);
+    cached_ = prompt_.tokens.size();
+    return opening_.emplace(logits.row(0), vocabulary_.languages(), vocabulary_.no_speech(),
+                            network_.compute.kernels());
+}
+
+std::vector<LanguageScore> Clip::detect_language(const Cancellation& cancellation) {
+    return opening(cancellation).languages;
+}
+
+std::optional<float> Clip::silence_probability(const Cancellation& cancellation) {
+    return opening(cancellation).silence;
+}
+
+SearchStart Clip::start_search(const DecodeRequest& request, const Cancellation& cancellation) {
+    const std::vector<Token> naming = vocabulary_.naming(request.language);
+    if (request.hints != hints_) {
+        hints_ = request.hints;
+        cached_ = 0;
+        opening_.reset();
+    }
+    opening(cancellation);
+    Prompt whole = prompt_;
+    whole.append(naming);
+    return {.rules = &vocabulary_.rules(),
+            .prompt = std::move(whole.tokens),
+            .past = past_,
+            .cached = cached_,
+            .positions = cached_ + most_text_tokens,
+            .vocabulary_size = network_.config.vocabulary_size};
+}
+
+Recognition Clip::read(const GreedySearch& search, bool with_words) const {
+    return read_plain_text(search, with_words, length(), vocabulary_.tokenizer().table);
+}
+
+ClipTensors Clip::tensors(const Cancellation& cancellation) {
+    Encoder& encoder = network_.encoder;
+    const Config& config = network_.config;
+    std::vector<float> features = encoder.features(audio());
+    const MatrixView frames(features, config.mel_bins);
+    std::vector<float> states;
+    for (std::size_t at = 0; at < frames.rows(); at += config.window_frames) {
+        const auto window =
+            frames.slice_rows(at, std::min(config.window_frames, frames.rows() - at));
+        std::ranges::copy(encoder.encode(window, cancellation).flat(), std::back_inserter(states));
+    }
+    const MatrixView rows(states, config.encoder.width);
+    MatrixScratch scratch;
+    const MatrixView embeddings = scratch.shaped(rows.rows(), config.decoder.width);
+    encoder.project(rows, embeddings);
+    return {{transposed_tensor("features", frames), matrix_tensor("encoder", rows),
+             matrix_tensor("projected", embeddings)},
+            {}};
+}
+
+}  // namespace earful::qwen3_asr

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "models/decoding/opening.h"
+#include "models/decoding/search_batch.h"
+#include "models/speech/qwen3_asr/network.h"
+#include "models/speech/qwen3_asr/vocabulary.h"
+
+namespace earful::qwen3_asr {
+
+/// Audio, and the decoder's keys and values for the prompt that holds it. When the clip grows, its
+/// finished windows keep both their embeddings and their keys and values.
+class Clip final : public SearchedClip {
+public:
+    Clip(Network& network, const Vocabulary& vocabulary);
+
+    std::vector<LanguageScore> detect_language(const Cancellation& cancellation) override;
+    std::optional<float> silence_probability(const Cancellation& cancellation) override;
+    ClipTensors tensors(const Cancellation& cancellation) override;
+    SearchStart start_search(const DecodeRequest& request,
+                             const Cancellation& cancellation) override;
+    Recognition read(const GreedySearch& search, bool with_words) const override;
+
+private:
+    void on_growth() override { opening_.reset(); }
+    /// Leaves the whole of `prompt_` in `past_`.
+    const Opening& opening(const Cancellation& cancellation);
+
+    Network& network_;
+    const Vocabulary& vocabulary_;
+    std::vector<Token> hints_;
+    AudioEmbeddings embeddings_;
+    Prompt prompt_;
+    std::shared_ptr<KeyValueCache> past_;  ///< A search writes only after `prompt_`.
+    std::size_t cached_ = 0;
+    std::optional<Opening> opening_;
+};
+
+}  // namespace earful::qwen3_asr

@@ -1,0 +1,83 @@
+#include "models/speech/whisper/whisper.h"
+
+#include "models/family.h"
+#include "models/speech/whisper/clip.h"
+
+namespace earful::whisper {
+namespace {
+
+/// All that the small files say.
+struct Description {
+    Description(ModelFiles& files, const Settings& settings)
+        : config(settings), vocabulary(files, settings, config) {
+        capabilities.longest_clip = config.window();
+        capabilities.detects_language = vocabulary.multilingual();
+        // Turbo and the distilled models lost most of their decoders, and were then taught only to
+        // transcribe. Asked to translate, they write the language that is spoken.
+        capabilities.translates =
+            vocabulary.multilingual() && 4 * config.decoder.layers > config.encoder.layers;
+        capabilities.times_words = true;
+        capabilities.takes_hints = true;
+        capabilities.searches_beams = true;
+        capabilities.longest_prefix = config.decoder.positions / 3;
+        for (const auto& [code, token] : vocabulary.languages())
+            capabilities.languages.push_back(code);
+        if (!vocabulary.multilingual()) capabilities.languages = {"en"};
+    }
+
+    std::vector<Token> encode_hints(std::string_view text) const {
+        return vocabulary.encode_hints(text);
+    }
+
+    Config config;
+    Vocabulary vocabulary;
+    Capabilities capabilities;
+};
+
+class Whisper final : public SpeechModel {
+public:
+    Whisper(std::shared_ptr<const Description> description, const Checkpoint& checkpoint,
+            Compute& compute, const Cancellation& cancellation)
+        : description_(std::move(description)),
+          network_(checkpoint, description_->config, compute, cancellation) {}
+
+    const Capabilities& capabilities() const override { return description_->capabilities; }
+    std::unique_ptr<ClipStream> open_clip() override {
+        return std::make_unique<Clip>(network_, description_->vocabulary, Clip::Encoding::exact);
+    }
+    std::unique_ptr<ClipStream> open_quick_clip() override {
+        return std::make_unique<Clip>(network_, description_->vocabulary, Clip::Encoding::quick);
+    }
+    // They cost base and small no accuracy. Larger models have not been measured.
+    bool quick_clips_suffice() const override {
+        constexpr std::size_t most_measured_layers = 12;
+        return network_.compute().precision() == Precision::int8 &&
+               network_.config().encoder.layers <= most_measured_layers;
+    }
+    std::unique_ptr<DecodeBatch> open_batch() override {
+        const Config& config = network_.config();
+        const std::size_t bytes_per_clip =
+            config.encoder.positions *
+            KeyValueCache::bytes_per_frame(config.decoder.layers, config.decoder.attention,
+                                           CacheUse::source, network_.compute());
+        // With few cores, each further clip costs more in memory than it saves in time.
+        const std::size_t least = bytes_per_clip < (16U << 20U) ? 4 : 2;
+        const std::size_t worthwhile = std::max(least, network_.compute().pool().size());
+        return std::make_unique<SearchBatch>(
+            network_.decoder(), network_.compute(),
+            std::min(worthwhile, SearchBatch::clips_within(std::size_t{1} << 30U, bytes_per_clip)));
+    }
+
+private:
+    std::shared_ptr<const Description> description_;
+    Network network_;
+};
+
+}  // namespace
+
+std::unique_ptr<SpeechModelSource> open(std::unique_ptr<ModelFiles> files,
+                                        const Settings& settings) {
+    return std::make_unique<FamilySource<Description, Whisper>>(std::move(files), settings);
+}
+
+}  // namespace earful::whisper

@@ -1,0 +1,66 @@
+#include "models/voice/detectors.h"
+
+#include "models/voice/builtin_weights.h"
+#include "models/voice/fsmn_detector.h"
+#include "models/voice/open_detector.h"
+#include "support/error.h"
+
+namespace earful {
+namespace {
+
+std::string in_folder(const std::string& folder, const char* name) {
+    return std::filesystem::path(folder) / name;
+}
+
+NamedDetector builtin(Compute& compute) {
+    return {builtin_detector, make_builtin_detector(compute), builtin_gate_identity()};
+}
+
+}  // namespace
+
+DetectorFiles require_detector_files(ModelFiles& files, const std::string& folder) {
+    auto cmvn = files.require({in_folder(folder, "cmvn.ark")});
+    return {std::move(cmvn), files.require({in_folder(folder, "model.safetensors"),
+                                            in_folder(folder, "model.pth.tar")})};
+}
+
+bool has_local_detector_files(const ModelFiles& files, const std::string& folder) {
+    return files.local(in_folder(folder, "cmvn.ark")) &&
+           (files.local(in_folder(folder, "model.safetensors")) ||
+            files.local(in_folder(folder, "model.pth.tar")));
+}
+
+NamedDetector load_detector(const std::string& name, Compute& compute, Observer& observer,
+                            const Cancellation& cancellation, Fallback fallback) {
+    if (name == no_detector) return {name, make_open_detector()};
+    if (name == builtin_detector) return builtin(compute);
+
+    std::unique_ptr<ModelFiles> located;
+    DetectorFiles files;
+    const CatalogueEntry* entry = find_in_catalogue(name);
+    std::error_code ignored;
+    if (entry != nullptr && entry->role == Role::gate) {
+        try {
+            located = locate_model(name, observer, cancellation);
+            files = require_detector_files(*located, entry->folder);
+        } catch (const Error& error) {
+            if (fallback == Fallback::none) throw;
+            const std::string_view message = error.what();
+            observer.warning(fmt::format(
+                "{}; going on with the smaller --vad {} (pass that to skip the download, or "
+                "put {} under EARFUL_MODEL_PATH)",
+                message.substr(0, message.rfind("; ")), builtin_detector, entry->repository));
+            return builtin(compute);
+        }
+    } else if (entry == nullptr && std::filesystem::is_directory(name, ignored)) {
+        located = locate_model(name, observer, cancellation);
+        files = require_detector_files(*located, "");
+    } else {
+        fail<UsageError>(
+            "there is no gate or folder \"{}\"; give --vad {}, {} or one from `earful models`",
+            name, builtin_detector, no_detector);
+    }
+    return {name, load_fsmn_detector(files.weights, files.cmvn, compute), located->identity()};
+}
+
+}  // namespace earful

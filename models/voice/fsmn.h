@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "models/layers/fsmn_memory.h"
+#include "models/layers/linear.h"
+#include "models/voice/voice_check.h"
+
+namespace earful {
+
+/// FireRedVAD's deep FSMN. Features [frames, 80] go through blocks of expand, ReLU, project and
+/// memory, with skips from the second block on, and then two layers and a sigmoid.
+/// It stays float at either precision, so that segments do not depend on that choice. Immutable.
+class Fsmn {
+public:
+    /// One stream's history and scratch.
+    struct State {
+        std::vector<FsmnMemory::State> memories;
+        /// Each tapped block's frames that have not yet come out of the last. Empty without the
+        /// voice check.
+        std::vector<std::vector<float>> taps;
+        std::vector<float> signal;
+        MatrixScratch checked;
+        MatrixScratch projected;
+    };
+
+    Fsmn(const Checkpoint& checkpoint, std::size_t features, Compute& compute);
+
+    /// Speech comes first; an event model adds singing and music.
+    std::size_t outputs() const { return head_.project.outputs(); }
+    /// In frames.
+    std::size_t lookahead() const;
+
+    bool has_voice_check() const { return voice_check_ != nullptr; }
+
+    /// With `checks_voices`, results have one more column: how surely the sound is a voice.
+    State start(bool checks_voices = false) const;
+    /// Returns [frames now settled, outputs] probabilities, valid until the next call.
+    /// With `last`, every frame is settled.
+    ConstMatrixView advance(State& state, ConstMatrixView features, bool last) const;
+
+    /// The frames that are not yet settled, as if the stream ended now. They lie in `scratch`.
+    ConstMatrixView preview(const State& state, State& scratch) const;
+
+private:
+    struct Bottleneck {
+        Linear expand;
+        Linear project;
+    };
+    struct Block {
+        Bottleneck layers;
+        FsmnMemory memory;
+    };
+
+    MatrixView apply(const Bottleneck& layers, ConstMatrixView input, Activation activation,
+                     State& state) const;
+
+    MatrixView with_voice_check(ConstMatrixView logits, State& state) const;
+
+    Compute& compute_;
+    std::size_t channels_;
+    std::vector<Block> blocks_;
+    Bottleneck head_;
+    std::unique_ptr<VoiceCheck> voice_check_;
+};
+
+}  // namespace earful

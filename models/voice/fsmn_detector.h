@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "models/kernels/compute.h"
+#include "models/speech_detector.h"
+
+namespace earful {
+
+/// Kaldi fbank, CMVN and an FSMN, from FireRedVAD's two files.
+std::unique_ptr<DetectorModel> load_fsmn_detector(const std::filesystem::path& weights,
+                                                  const std::filesystem::path& cmvn,
+                                                  Compute& compute);
+
+/// The same, with the weights that are compiled in.
+std::unique_ptr<DetectorModel> make_builtin_detector(Compute& compute);
+
+}  // namespace earful

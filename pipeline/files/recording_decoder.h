@@ -1,0 +1,89 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <map>
+
+#include "pipeline/clips/decode_queue.h"
+#include "pipeline/files/window_result.h"
+#include "pipeline/files/window_review.h"
+#include "pipeline/files/window_stream.h"
+
+namespace earful {
+
+/// What the recordings of a job share.
+struct Decoding {
+    SpeechModel& recogniser;
+    DecodeQueue& queue;
+    const DecodeSettings& settings;
+    const std::vector<std::string>& languages;  ///< Those allowed; empty for any.
+    const Cancellation& cancellation;
+};
+
+/// Turns one recording's windows into results: picks each one's language, and sees its review
+/// through the queue. The queue must not run this object's tasks once it is gone.
+class RecordingDecoder {
+public:
+    /// A window that is among `stored` is not decoded again. `keep` is told of each that is.
+    RecordingDecoder(const Decoding& decoding, std::vector<WindowResult> stored,
+                     std::function<void(const WindowResult&)> keep);
+    RecordingDecoder(const RecordingDecoder&) = delete;
+    RecordingDecoder& operator=(const RecordingDecoder&) = delete;
+
+    void add(LaneWindow window);
+    /// Says that no more windows will come.
+    void finish();
+    bool idle() const { return open_.empty(); }
+    /// The total length of the windows that have no result yet.
+    Samples backlog() const;
+    /// In no order.
+    std::vector<WindowResult> take_results() { return std::move(results_); }
+
+private:
+    /// The part of a window that is in one language.
+    struct Part {
+        std::unique_ptr<WindowReview> review;
+        std::unique_ptr<ClipStream> encoded;  ///< If finding its language has made one.
+        std::vector<Attempt> round;
+        std::size_t unfinished = 0;
+    };
+    struct Open {
+        WindowResult result;
+        std::list<Part> parts;
+        bool is_divided = false;
+    };
+    /// A window that waits for its language.
+    struct Held {
+        Open* open;
+        Window window;
+        std::unique_ptr<ClipStream> encoded;
+        std::vector<LanguageScore> scores;
+    };
+
+    void hold(Open& open, Window window);
+    void release_held();
+    LanguageClip listen_to(const Window& window, PieceRun run) const;
+    std::vector<LanguageClip> listen_to_pieces(const Window& window) const;
+    /// Starts a finished window again, in parts, if it turns out to hold several languages.
+    bool redo_if_mixed(Open& open);
+    void divide_by_language(Open& open, const Window& window, std::span<const LanguageClip> clips,
+                            const std::vector<std::string>& allowed);
+    void start(Open& open, Window window, const std::string& language,
+               std::unique_ptr<ClipStream> encoded = nullptr);
+    void next_round(Open& open, Part& part);
+    std::unique_ptr<ClipStream> open_clip(bool is_quick) const;
+    std::unique_ptr<ClipStream> open_clip(Part& part, Attempt& attempt) const;
+    void close_if_done(Open& open);
+    void record(WindowResult result);
+
+    Decoding decoding_;
+    std::map<std::pair<std::size_t, Samples>, WindowResult> stored_;  ///< By lane and start.
+    std::function<void(const WindowResult&)> keep_;
+    LanguageTally tally_;
+    std::map<std::size_t, LanguageEvidence> spoken_;  ///< By lane, in the results so far.
+    std::vector<Held> held_;
+    std::list<Open> open_;
+    std::vector<WindowResult> results_;
+};
+
+}  // namespace earful

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+
+#include "audio/audio_reader.h"
+#include "models/speech_detector.h"
+#include "pipeline/files/window_packer.h"
+
+namespace earful {
+
+struct LaneWindow {
+    std::size_t lane = 0;
+    Window window;
+};
+
+/// Reads `audio` to its end, each lane through a gate, and hands `sink` each window of speech in
+/// turn. `on_read` is called after every read, silence included.
+void for_each_window(AudioReader& audio, const DetectorModel& detector, const WindowLimits& limits,
+                     const std::function<void(LaneWindow)>& sink,
+                     const std::function<void()>& on_read);
+
+}  // namespace earful

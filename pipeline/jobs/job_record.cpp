@@ -1,0 +1,192 @@
+#include "pipeline/jobs/job_record.h"
+
+#include <fcntl.h>
+#include <nlohmann/json.hpp>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "pipeline/jobs/keeping_edits.h"
+#include "support/error.h"
+#include "support/fingerprint.h"
+#include "support/user_folders.h"
+
+namespace earful {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr int record_version = 1;
+constexpr std::uint64_t largest_record = 1U << 30U;
+constexpr std::string_view finished_line = "{\"finished\":true}\n";
+
+/// A disk that has no locks counts as free.
+bool try_to_lock(const File& file) {
+    return ::flock(file.descriptor(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+void seek(const File& file, std::uint64_t offset) {
+    ::lseek(file.descriptor(), static_cast<off_t>(offset), SEEK_SET);
+}
+
+}  // namespace
+
+fs::path records_apart_from(const fs::path& folder, const std::string& command) {
+    if (const auto state = user_state_folder()) {
+        std::error_code error;
+        const fs::path real = real_path(folder) / "";
+        const fs::path root = *state / "earful/records";
+        fs::create_directories(root, error);
+        if (!error) fs::permissions(root, fs::perms::owner_all, error);
+        if (!error) return root / fingerprint_of(command + real.string());
+    }
+    return folder / ".earful" / command;
+}
+
+JobRecord::JobRecord(const JobSettings& settings, fs::path name, File record)
+    : settings_(&settings), name_(std::move(name)), record_(std::move(record)) {}
+
+std::unique_ptr<JobRecord> JobRecord::claim(const Input& input, const JobSettings& settings) {
+    std::error_code ignored;
+    // What comes through a pipe is new each time.
+    const bool is_file = input.path != "-" && fs::is_regular_file(input.path, ignored);
+    const std::string content = is_file ? fingerprint_of_file(input.path) : "";
+    const std::string source =
+        fingerprint_of(is_file ? fs::canonical(input.path, ignored).string() : input.path);
+    const fs::path records =
+        settings.records.empty() ? settings.folder / ".earful" : settings.records;
+    const Audience audience = settings.audience & Audience::of(input.path);
+    create_folder(records);
+    for (int number = 0;; ++number) {
+        fs::path name = input.name;
+        if (number > 0) name += fmt::format("-{}", number + 1);
+        File record(records / (fingerprint_of(name.string()) + ".jsonl"), O_RDWR | O_CREAT,
+                    audience);
+        if (!try_to_lock(record)) return nullptr;
+        std::unique_ptr<JobRecord> job(new JobRecord(settings, std::move(name), std::move(record)));
+        job->audience_ = audience;
+        if (job->read_record(source, content)) return job;
+    }
+}
+
+bool JobRecord::read_record(const std::string& source, const std::string& input) {
+    const nlohmann::ordered_json own{{"version", record_version},
+                                     {"source", source},
+                                     {"input", input},
+                                     {"settings", settings_->identity}};
+    header_ = own.dump() + '\n';
+    if (!input.empty()) owner_ = source;
+    std::string text(std::min(record_.size(), largest_record), '\0');
+    record_.read_at(0, std::as_writable_bytes(std::span(text)));
+    const std::size_t header_size = text.find('\n') + 1;
+    const auto stored = nlohmann::json::parse(
+        text.substr(0, std::min(header_size, 2 * header_.size())), nullptr, false);
+    if (!stored.is_object()) return true;
+    const auto has = [&](const char* key, const nlohmann::json& value) {
+        return stored.contains(key) && stored.at(key) == value;
+    };
+
+    // A file that has only moved is still the same input.
+    has_same_input_ = !input.empty() && has("input", input);
+    if (!has_same_input_ && !has("source", source)) return count_outputs() == 0;
+    has_same_settings_ = has("settings", settings_->identity) && has("version", record_version);
+    if (!has_same_input_ || !has_same_settings_ || settings_->redo) return true;
+
+    header_ = text.substr(0, header_size);
+    if (text.compare(header_size, finished_line.size(), finished_line) == 0) {
+        is_finished_ = count_outputs() == settings_->extensions.size();
+        return true;
+    }
+    // A crash or a full disk may have torn the last line.
+    valid_bytes_ = header_size;
+    for (std::size_t end = 0; (end = text.find('\n', valid_bytes_)) != std::string::npos;
+         valid_bytes_ = end + 1) {
+        kept_.push_back(text.substr(valid_bytes_, end - valid_bytes_));
+    }
+    return true;
+}
+
+fs::path JobRecord::output(std::string_view extension) const {
+    return settings_->folder / fmt::format("{}.{}", name_.string(), extension);
+}
+
+std::size_t JobRecord::count_outputs() const {
+    const auto& extensions = settings_->extensions;
+    return static_cast<std::size_t>(
+        std::count_if(extensions.begin(), extensions.end(), [&](const auto& extension) {
+            std::error_code ignored;
+            return fs::exists(output(extension), ignored);
+        }));
+}
+
+void JobRecord::start() {
+    for (const auto& extension : settings_->extensions) {
+        create_folder(output(extension).parent_path());
+        check_writable(output(extension));
+    }
+    record_.restrict_to(audience_);  // It will hold the text.
+    if (valid_bytes_ == 0) {
+        // Over the old header, not after emptying the file, so that the name always has an owner.
+        record_.truncate(std::min<std::uint64_t>(record_.size(), header_.size()));
+        record_.write(header_);
+    } else {
+        record_.truncate(valid_bytes_);
+        seek(record_, valid_bytes_);
+    }
+}
+
+void JobRecord::keep(std::string_view line) const {
+    record_.write(fmt::format("{}\n", line));
+}
+
+std::unique_ptr<DraftFile> JobRecord::draft(std::string_view extension) const {
+    return std::make_unique<DraftFile>(output(extension), audience_,
+                                       fingerprint_of(name_.string() + std::string(extension)));
+}
+
+fs::path JobRecord::receipt(const fs::path& output, const std::string& contents) const {
+    const std::string key = fmt::format("{} {} {} {} {}", owner_, settings_->command,
+                                        name_.string(), output.filename().string(), contents);
+    return record_.path().parent_path() / (fingerprint_of(key) + ".wrote");
+}
+
+bool JobRecord::wrote(const fs::path& path) const {
+    std::error_code ignored;
+    return fs::exists(receipt(path, fingerprint_of_contents(path)), ignored);
+}
+
+std::optional<fs::path> JobRecord::publish(DraftFile& draft) const {
+    if (!draft.file().is_regular()) return std::nullopt;
+    const fs::path fresh = receipt(draft.path(), fingerprint_of_contents(draft.file().path()));
+    if (!owner_.empty()) const File made(fresh, O_WRONLY | O_CREAT);
+    std::error_code ignored;
+    fs::path old = fresh;
+    auto kept = commit_keeping_edits(draft, [&](const std::string& contents) {
+        return fs::exists(old = receipt(draft.path(), contents), ignored);
+    });
+    if (old != fresh) fs::remove(old, ignored);
+    return kept;
+}
+
+std::optional<fs::path> JobRecord::publish(std::string_view extension,
+                                           std::string_view contents) const {
+    const auto file = draft(extension);
+    file->write(contents);
+    return publish(*file);
+}
+
+std::optional<fs::path> JobRecord::withdraw(const fs::path& path) const {
+    std::error_code ignored;
+    const fs::path own = receipt(path, fingerprint_of_contents(path));
+    if (!fs::exists(own, ignored)) return set_aside(path);
+    if (fs::remove(path, ignored)) fs::remove(own, ignored);
+    return std::nullopt;
+}
+
+void JobRecord::finish() const {
+    seek(record_, header_.size());
+    record_.write(finished_line);
+    record_.truncate(header_.size() + finished_line.size());
+}
+
+}  // namespace earful

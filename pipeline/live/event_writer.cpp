@@ -1,0 +1,84 @@
+#include "pipeline/live/event_writer.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+constexpr std::size_t remembered_words = 256;
+constexpr Samples same_moment = milliseconds(700);
+
+bool same_word(const Word& a, const Word& b) {
+    return std::abs(a.time.end - b.time.end) < same_moment &&
+           spoken_form(a.text) == spoken_form(b.text);
+}
+
+}  // namespace
+
+std::size_t EventWriter::number() {
+    if (!number_) number_ = (*numbers_)++;
+    return *number_;
+}
+
+void EventWriter::commit(std::vector<Word> words, const std::string& language) {
+    if (words.empty()) return;
+    latest_.insert(latest_.end(), words.begin(), words.end());
+    while (latest_.size() > remembered_words) latest_.pop_front();
+    has_committed_ = true;
+    draft_is_stale_ = true;
+    for (auto first = words.begin(); first != words.end();) {
+        const Authorship author = first->author ? *first->author : Authorship{"", language};
+        const auto last = std::find_if(first, words.end(), [&](const Word& word) {
+            return word.author && *word.author != author;
+        });
+        events_->emplace_back(CommitEvent{
+            speaker_, number(), author.language, {first, last}, timed_words_, author.model});
+        first = last;
+    }
+}
+
+void EventWriter::draft(std::vector<Word> words) {
+    std::string text = text_of(words);
+    draft_ = std::move(words);
+    // A reader may have cleared the draft at the last commit, or may not.
+    const bool repeat = std::exchange(draft_is_stale_, false) && !text.empty();
+    if (text == shown_draft_ && !repeat) return;
+    shown_draft_ = text;
+    events_->emplace_back(DraftEvent{speaker_, number(), std::move(text)});
+}
+
+void EventWriter::end(Interval speech) {
+    draft({});
+    if (number_) events_->emplace_back(EndEvent{speaker_, *number_, speech});
+    number_.reset();
+}
+
+void EventWriter::gap(Interval time, const std::string& reason) {
+    if (time.length() > 0) events_->emplace_back(GapEvent{speaker_, time, reason});
+}
+
+void EventWriter::extend_hole(Interval time, const std::string& reason) {
+    if (hole_ && hole_->reason != reason) end_hole();
+    if (!hole_) hole_ = {speaker_, time, reason};
+    hole_->time.end = time.end;
+}
+
+void EventWriter::end_hole() {
+    if (hole_ && !hole_->reason.empty()) gap(hole_->time, hole_->reason);
+    hole_.reset();
+}
+
+bool EventWriter::has_said(const Word& first, const Word& second) const {
+    const auto at = [&](std::size_t i) -> const Word& {
+        return i < latest_.size() ? latest_[i] : draft_[i - latest_.size()];
+    };
+    for (std::size_t i = 1; i < latest_.size() + draft_.size(); ++i) {
+        if (same_word(at(i - 1), first) && same_word(at(i), second)) return true;
+    }
+    return false;
+}
+
+}  // namespace earful

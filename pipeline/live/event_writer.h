@@ -1,0 +1,51 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pipeline/transcript/events.h"
+
+namespace earful {
+
+/// Turns what happens to one speaker's utterances into events, leaving out those that say nothing.
+class EventWriter {
+public:
+    /// `events` receives them and `numbers` counts utterances; both must outlive this object.
+    EventWriter(std::string speaker, bool timed_words, std::vector<LiveEvent>& events,
+                std::size_t& numbers)
+        : speaker_(std::move(speaker)),
+          timed_words_(timed_words),
+          events_(&events),
+          numbers_(&numbers) {}
+
+    void commit(std::vector<Word> words, const std::string& language);
+    void draft(std::vector<Word> words);
+    void end(Interval speech);
+    void gap(Interval time, const std::string& reason);
+    /// A hole in the audio, which is reported as one gap when it ends.
+    void extend_hole(Interval time, const std::string& reason);
+    void end_hole();
+
+    /// Whether this speaker said these two words, one after the other, at about their time.
+    bool has_said(const Word& first, const Word& second) const;
+    bool has_committed() const { return has_committed_; }
+
+private:
+    std::size_t number();
+
+    std::string speaker_;
+    bool timed_words_;
+    std::vector<LiveEvent>* events_;
+    std::size_t* numbers_;
+    std::optional<std::size_t> number_;  ///< Of the utterance, once it has had an event.
+    std::deque<Word> latest_;            ///< Committed.
+    std::vector<Word> draft_;
+    std::string shown_draft_;
+    bool draft_is_stale_ = false;
+    bool has_committed_ = false;
+    std::optional<GapEvent> hole_;
+};
+
+}  // namespace earful

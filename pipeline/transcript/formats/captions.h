@@ -1,0 +1,36 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "pipeline/transcript/transcript.h"
+#include "support/observer.h"
+
+// From cues as they were shown to what was said, and by whom.
+namespace earful {
+
+struct Caption {
+    struct Line {
+        std::string speaker;
+        std::string text;  ///< Not empty.
+    };
+
+    Interval time;
+    std::string markup;  ///< The cue as it stands in its file, with LF between its lines.
+    std::vector<Line> lines{};
+};
+
+/// A cue's lines without their markup. A change of `<v>` voice also starts one.
+std::vector<Caption::Line> lines_in_cue(std::string_view markup, bool is_vtt);
+
+/// A segment for each speaker in each caption. Labels such as "Ann Lee:" become speakers, and what
+/// rolling captions show again is there once.
+std::vector<Transcript::Segment> speech_in(std::vector<Caption> captions, const std::string& file,
+                                           Observer& observer);
+
+/// The labels that open the turns of a plain text, by the same rule.
+std::set<std::string> speakers_labelled_in(std::string_view text);
+
+}  // namespace earful

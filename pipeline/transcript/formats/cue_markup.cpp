@@ -1,0 +1,76 @@
+#include <charconv>
+#include <map>
+
+#include "pipeline/transcript/formats/captions.h"
+#include "support/pattern.h"
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+/// `reference` is as in HTML. Of the named ones, only those that speech needs are known.
+std::string character_for(std::string_view reference) {
+    static const std::map<std::string_view, std::string_view> named{
+        {"amp", "&"},   {"lt", "<"},     {"gt", ">"},     {"nbsp", " "},  {"quot", "\""},
+        {"apos", "'"},  {"lrm", ""},     {"rlm", ""},     {"lsquo", "‘"}, {"rsquo", "’"},
+        {"ldquo", "“"}, {"rdquo", "”"},  {"ndash", "–"},  {"mdash", "—"}, {"hellip", "…"},
+        {"szlig", "ß"}, {"oslash", "ø"}, {"Oslash", "Ø"}, {"aelig", "æ"}, {"AElig", "Æ"}};
+    static const std::map<std::string_view, char32_t> accents{
+        {"grave", 0x300}, {"acute", 0x301}, {"circ", 0x302},  {"tilde", 0x303},
+        {"uml", 0x308},   {"ring", 0x30A},  {"caron", 0x30C}, {"cedil", 0x327}};
+    const std::string_view name = reference.substr(1, reference.size() - 2);
+    if (named.contains(name)) return std::string(named.at(name));
+    if (name[0] != '#')
+        return accents.contains(name.substr(1)) ? name[0] + utf8_of(accents.at(name.substr(1)))
+                                                : std::string(reference);
+    const bool is_hex = name[1] == 'x' || name[1] == 'X';
+    std::uint32_t point = 0;
+    std::from_chars(name.data() + (is_hex ? 2 : 1), name.data() + name.size(), point,
+                    is_hex ? 16 : 10);
+    return utf8_of(point);
+}
+
+std::string unescaped(std::string_view text) {
+    static const Pattern reference("&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,7});");
+    return normalised(reference.replaced(text, character_for));
+}
+
+/// SubRip has no escapes, so only what is surely a tag goes. Both lose invisible characters, which
+/// could hide a name.
+std::string without_markup(std::string_view text, bool is_vtt) {
+    static const std::string either =
+        R"(|\{\\[^{}]{0,200}\}|\{[yY]:[bius,]+\}|[\x{AD}\x{200B}\x{2060}\x{FEFF}])";
+    static const Pattern vtt_markup("<[^<>]{0,300}>" + either);
+    static const Pattern srt_markup(
+        R"((?i)</?(?:[bciups]|font|span|div|em|strong|lang|ruby|rt)(?:\.[\w.-]{1,99})?(?: [^<>]{0,200})?>)"
+        R"(|<[0-9:]{4,10}[.,][0-9]{3}>)" +
+        either);
+    return (is_vtt ? vtt_markup : srt_markup).replaced(text, [](auto) { return ""; });
+}
+
+}  // namespace
+
+std::vector<Caption::Line> lines_in_cue(std::string_view markup, bool is_vtt) {
+    static const Pattern line_break(R"((?i:<br ?/?>)|\\N| (?=(?:>>|&gt;&gt;) ))");
+    static const Pattern voice(R"(<v(?:\.[^\s>]{0,99})?(?:\s[^<>]{0,200})?>|</v>)");
+    const std::string cue = line_break.replaced(markup, [](auto) { return "\n"; });
+    std::vector<TextSpan> voices = voice.find_all(cue);
+    const bool has_voices = !voices.empty();
+    voices.push_back({cue.size(), cue.size()});
+
+    std::vector<Caption::Line> lines;
+    std::string speaker;
+    for (std::size_t done = 0; const TextSpan tag : voices) {
+        const TextSpan part{std::exchange(done, tag.to), tag.from};
+        for (const std::string& line : split(without_markup(part.in(cue), is_vtt), '\n')) {
+            std::string text = unescaped(line);
+            const bool is_dash = has_voices && speaker.empty() && spoken_form(text).empty();
+            if (!text.empty() && !is_dash) lines.push_back({speaker, std::move(text)});
+        }
+        const std::string_view opening = tag.in(cue).substr(0, tag.in(cue).size() - 1);
+        speaker = unescaped(opening.substr(std::min(opening.find_first_of(" \n"), opening.size())));
+    }
+    return lines;
+}
+
+}  // namespace earful

@@ -1,0 +1,249 @@
+#include "pipeline/transcript/formats/cues.h"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <utility>
+
+#include "pipeline/transcript/formats/speaker_label.h"
+#include "pipeline/transcript/spread_words.h"
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+constexpr Samples long_pause = milliseconds(1500);
+constexpr Samples audible_pause = milliseconds(300);
+/// A cue stays up this long if nothing follows sooner.
+constexpr Samples reading_time = milliseconds(1000);
+/// Quick reading: 25 columns a second.
+constexpr Samples time_a_column = milliseconds(40);
+/// Cues that crowd each other fall no further behind the speech than about this.
+constexpr Samples longest_lag = milliseconds(2000);
+constexpr Samples least_duration = milliseconds(10);
+constexpr double impossible = std::numeric_limits<double>::infinity();
+
+/// A word, or whatever else a line may not break within.
+struct Unit {
+    std::string text;
+    Interval time;
+    const std::string* speaker = nullptr;
+    std::size_t columns = 0;     ///< With the space before it.
+    double break_cost = 0;       ///< Of ending a line or a cue after it.
+    bool is_overlapped = false;  ///< By another speaker.
+    bool ends_segment = false;
+    bool ends_turn = false;  ///< Another speaker is heard before the next.
+};
+using Units = std::span<const Unit>;
+
+double cost_of_breaking(const Unit& unit, const Unit& next) {
+    if (ends_sentence(unit.text)) return 0;
+    if (ends_clause(unit.text)) return 1;
+    if (next.time.start - unit.time.end >= audible_pause) return 2;
+    if (unit.ends_segment) return 2.5;
+    if (starts_unspaced(next.text)) {
+        // Japanese phrases end in hiragana, and the next mostly starts in another script.
+        return is_hiragana(trim(unit.text)) && !is_hiragana(next.text) ? 3 : 6;
+    }
+    return unit.columns <= 4 ? 5 : 4;  // Articles and prepositions belong with what follows.
+}
+
+/// One speaker's after another's.
+std::vector<Unit> units_of(const Transcript& transcript, std::size_t columns) {
+    std::map<std::string, std::vector<const Transcript::Segment*>> by_speaker;
+    for (const auto& segment : transcript.segments) by_speaker[segment.speaker].push_back(&segment);
+    std::vector<const Transcript::Segment*> segments;
+    for (const auto& [speaker, own] : by_speaker)
+        segments.insert(segments.end(), own.begin(), own.end());
+
+    std::vector<Unit> units;
+    for (const auto* one : segments) {
+        const Transcript::Segment& segment = *one;
+        const std::size_t room =
+            columns - std::min(columns - 2, columns_of(speaker_label(segment.speaker)));
+        std::vector<Word> words = spread_words(segment.text, segment.time, segment.words);
+        if (!words.empty()) {  // Someone may have given the segment more time than its words take.
+            words.front().time.start = std::min(words.front().time.start, segment.time.start);
+            words.back().time.end = std::max(words.back().time.end, segment.time.end);
+        }
+        for (const Word& word : words) {
+            const std::string plain = as_continuation(word.text);
+            for (std::string_view rest = plain; !trim(rest).empty();) {
+                const auto part = clip_to_columns(rest, room + (rest.starts_with(' ') ? 1 : 0));
+                units.push_back({std::string(part), word.time, &segment.speaker, columns_of(part)});
+                rest.remove_prefix(part.size());
+            }
+        }
+        if (!units.empty()) units.back().ends_segment = true;
+    }
+    for (std::size_t i = 0; i + 1 < units.size(); ++i)
+        units[i].break_cost = cost_of_breaking(units[i], units[i + 1]);
+
+    return units;
+}
+
+void mark_turns(std::vector<Unit>& units) {
+    std::vector<Unit*> by_time;
+    by_time.reserve(units.size());
+    for (Unit& unit : units) by_time.push_back(&unit);
+    std::ranges::stable_sort(by_time, {}, [](const Unit* unit) { return unit->time.start; });
+    Unit* latest = nullptr;  // To end, so far.
+    for (Unit* unit : by_time) {
+        if (latest != nullptr && *latest->speaker != *unit->speaker) {
+            const bool overlaps = unit->time.start < latest->time.end;
+            latest->ends_turn = latest->ends_turn || !overlaps;
+            if (overlaps) latest->is_overlapped = unit->is_overlapped = true;
+        }
+        if (latest == nullptr || unit->time.end >= latest->time.end) latest = unit;
+    }
+}
+
+std::size_t width_of(Units line) {
+    std::size_t columns = 0;
+    for (const Unit& unit : line) columns += unit.columns;
+    return columns - (line.front().text.starts_with(' ') ? 1 : 0);
+}
+
+struct Layout {
+    double cost = impossible;
+    std::vector<std::size_t> sizes;  ///< Of each line, in units.
+};
+
+/// On as few lines as will hold them. The last two are balanced.
+Layout lay_out(Units units, const CueLimits& limits) {
+    std::size_t taken = columns_of(speaker_label(*units.front().speaker));
+    Layout layout;
+    while (units.size() > 1 && taken + width_of(units) > limits.columns) {
+        if (layout.sizes.size() + 2 > limits.lines) return {};
+        std::size_t fullest = 1;
+        std::size_t best = 0;
+        for (std::size_t size = 1; size < units.size(); ++size) {
+            const std::size_t upper = taken + width_of(units.first(size));
+            if (upper > limits.columns && size > 1) break;
+            fullest = size;
+            const std::size_t lower = width_of(units.subspan(size));
+            const double imbalance =
+                static_cast<double>(std::max(upper, lower) - std::min(upper, lower)) /
+                static_cast<double>(limits.columns);
+            const double cost = 0.3 * units[size - 1].break_cost + 1.5 * imbalance;
+            if (lower > limits.columns || cost >= layout.cost) continue;
+            layout.cost = cost;
+            best = size;
+        }
+        layout.sizes.push_back(best > 0 ? best : fullest);
+        units = units.subspan(layout.sizes.back());
+        taken = 0;
+    }
+    if (layout.sizes.empty()) layout.cost = 0;
+    layout.cost = std::min(layout.cost, 3.0);
+    layout.sizes.push_back(units.size());
+    return layout;
+}
+
+double cost_of_cue(Units units, CueLimits limits) {
+    // Leaves room in the cue for the other speaker.
+    if (std::ranges::any_of(units, &Unit::is_overlapped)) limits.lines = (limits.lines + 1) / 2;
+    const Samples duration = units.back().time.end - units.front().time.start;
+    if (units.size() > 1 && duration > limits.duration) return impossible;
+    const auto sentences = std::count_if(units.begin(), units.end() - 1,
+                                         [](const Unit& unit) { return unit.break_cost == 0; });
+    const bool is_scrap = duration < reading_time || width_of(units) < limits.columns / 4;
+    return 1.5 + 0.8 * static_cast<double>(sentences) + (is_scrap ? 1.5 : 0) +
+           units.back().break_cost + lay_out(units, limits).cost;
+}
+
+bool must_break(const Unit& unit, const Unit& next, const CueLimits& limits) {
+    return (limits.keeps_segments && unit.ends_segment) || *unit.speaker != *next.speaker ||
+           (unit.ends_turn && !unit.is_overlapped && !next.is_overlapped) ||
+           next.time.start - unit.time.end >= long_pause;
+}
+
+Cue make_cue(Units units, const CueLimits& limits) {
+    Cue cue{{units.front().time.start, units.back().time.end}, {}};
+    std::string label = speaker_label(*units.front().speaker);
+    for (const std::size_t size : lay_out(units, limits).sizes) {
+        std::string line;
+        for (const Unit& unit : units.first(size)) line += unit.text;
+        cue.lines.push_back(std::exchange(label, "") + std::string(trim(line)));
+        units = units.subspan(size);
+    }
+    return cue;
+}
+
+/// A cue, and whose it is.
+using Turn = std::pair<Cue, const std::string*>;
+
+/// Puts turns in order. Those of people who talk at once share a cue where it has the room.
+std::vector<Cue> interleave(std::vector<Turn> turns, const CueLimits& limits) {
+    for (std::size_t i = 1; i < turns.size(); ++i) {
+        Samples& start = turns[i].first.time.start;
+        if (*turns[i].second == *turns[i - 1].second)
+            start = std::max(start, turns[i - 1].first.time.start);
+    }
+    std::ranges::stable_sort(turns, {}, [](const Turn& turn) { return turn.first.time.start; });
+    std::vector<Cue> cues;
+    const std::string* last_speaker = nullptr;
+    for (auto& [cue, speaker] : turns) {
+        const std::string* other = std::exchange(last_speaker, speaker);
+        if (other == nullptr || *other == *speaker ||
+            cue.time.start + audible_pause > cues.back().time.end ||
+            cues.back().lines.size() + cue.lines.size() > limits.lines ||
+            cue.time.end - cues.back().time.start > limits.duration) {
+            cues.push_back(std::move(cue));
+            continue;
+        }
+        cues.back().time.end = std::max(cues.back().time.end, cue.time.end);
+        std::ranges::move(cue.lines, std::back_inserter(cues.back().lines));
+    }
+    return cues;
+}
+
+void fit_times(std::vector<Cue>& cues, Samples end, const CueLimits& limits) {
+    Samples reached = 0;
+    for (std::size_t i = 0; i < cues.size(); ++i) {
+        Interval& time = cues[i].time;
+        const Samples next = i + 1 < cues.size() ? cues[i + 1].time.start : std::max(end, time.end);
+        // A cue that another speaker cuts into keeps the time to be read in.
+        const Samples to_read =
+            time_a_column * static_cast<Samples>(columns_of(join(cues[i].lines, "")));
+        const Samples allowed =
+            std::max(reading_time / 2, std::min(to_read, next + longest_lag - reached));
+        const Samples least = std::clamp(time.length(), least_duration, allowed);
+        time.start = std::max(time.start, reached);
+        time.end = std::max(std::min(std::max(time.end, time.start + reading_time), next),
+                            time.start + least);
+        time.end = reached = std::min(time.end, time.start + limits.duration);
+    }
+}
+
+}  // namespace
+
+std::vector<Cue> make_cues(const Transcript& transcript, const CueLimits& limits) {
+    std::vector<Unit> units = units_of(transcript, limits.columns);
+    mark_turns(units);
+    // The least cost of the units from each one on, and the size of the cue that starts there.
+    std::vector<double> costs(units.size() + 1);
+    std::vector<std::size_t> sizes(units.size(), 1);
+    for (std::size_t first = units.size(); first-- > 0;) {
+        costs[first] = impossible;
+        for (std::size_t size = 1;
+             first + size <= units.size() && size <= limits.columns * limits.lines; ++size) {
+            if (size > 1 && must_break(units[first + size - 2], units[first + size - 1], limits))
+                break;
+            const double own = cost_of_cue(Units(units).subspan(first, size), limits);
+            if (own == impossible) break;
+            if (own + costs[first + size] >= costs[first]) continue;
+            costs[first] = own + costs[first + size];
+            sizes[first] = size;
+        }
+    }
+    std::vector<Turn> turns;
+    for (std::size_t first = 0; first < units.size(); first += sizes[first])
+        turns.emplace_back(make_cue(Units(units).subspan(first, sizes[first]), limits),
+                           units[first].speaker);
+    std::vector<Cue> cues = interleave(std::move(turns), limits);
+    fit_times(cues, transcript.duration / milliseconds(1) * milliseconds(1), limits);
+    return cues;
+}
+
+}  // namespace earful

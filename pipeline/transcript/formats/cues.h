@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pipeline/transcript/transcript.h"
+
+namespace earful {
+
+struct CueLimits {
+    std::size_t columns = 42;  ///< A Chinese or Japanese character takes two.
+    std::size_t lines = 2;
+    Samples duration = milliseconds(7000);
+    /// Whether a cue ends with every segment, as it must where someone timed those by hand.
+    bool keeps_segments = false;
+};
+
+struct Cue {
+    Interval time;
+    /// Each speaker's first starts with their label, if there is one.
+    std::vector<std::string> lines;
+};
+
+/// Divides a transcript into cues that keep the limits, in order and never overlapping. They break
+/// at sentences and clauses where they can, and always at a long pause or a change of speaker.
+/// People who talk at once get a line each.
+std::vector<Cue> make_cues(const Transcript& transcript, const CueLimits& limits);
+
+}  // namespace earful

@@ -1,0 +1,43 @@
+#include "pipeline/transcript/formats/transcript_formats.h"
+
+#include <array>
+
+#include "pipeline/transcript/formats/json.h"
+#include "pipeline/transcript/formats/plain_text.h"
+#include "pipeline/transcript/formats/subtitles.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+template <std::string (*write)(const Transcript&)>
+std::string without_cues(const Transcript& transcript, const CueLimits& /*limits*/) {
+    return write(transcript);
+}
+
+constexpr std::array<TranscriptFormat, 5> known_formats{{
+    {"txt", without_cues<to_paragraphs>, true},
+    {"json", without_cues<to_json>, true},
+    {"srt", to_srt, false},
+    {"vtt", to_vtt, false},
+    {"tsv", without_cues<to_tsv>, false},
+}};
+
+}  // namespace
+
+std::span<const TranscriptFormat> transcript_formats() {
+    return known_formats;
+}
+
+const TranscriptFormat& find_transcript_format(std::string_view name) {
+    std::vector<std::string> names;
+    for (const auto& format : known_formats) {
+        if (format.name == ascii_lowercase(name)) return format;
+        names.emplace_back(format.name);
+    }
+    fail<UsageError>("\"{}\" is not a transcript format; give -f any of {}", name,
+                     join(names, ","));
+}
+
+}  // namespace earful

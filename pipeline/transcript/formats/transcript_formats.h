@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "pipeline/transcript/formats/cues.h"
+
+namespace earful {
+
+/// A way to write a transcript. Every one gives valid UTF-8.
+struct TranscriptFormat {
+    std::string_view name;  ///< Also the file's extension.
+    std::string (*write)(const Transcript& transcript, const CueLimits& limits);
+    bool can_be_joined;  ///< Whether several in a row are still readable.
+};
+
+std::span<const TranscriptFormat> transcript_formats();
+
+/// Throws UsageError, listing the names.
+const TranscriptFormat& find_transcript_format(std::string_view name);
+
+}  // namespace earful

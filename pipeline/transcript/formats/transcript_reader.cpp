@@ -1,0 +1,162 @@
+#include "pipeline/transcript/formats/transcript_reader.h"
+
+#include "pipeline/transcript/correction.h"
+#include "pipeline/transcript/formats/event_reader.h"
+#include "pipeline/transcript/formats/json.h"
+#include "pipeline/transcript/formats/json_node.h"
+#include "pipeline/transcript/language.h"
+#include "pipeline/transcript/transcript_builder.h"
+#include "support/error.h"
+#include "support/text.h"
+#include "support/text_file.h"
+
+namespace earful {
+namespace {
+
+/// Some programs leave out the space before each word.
+void space_out(std::vector<Word>& words, std::string_view text) {
+    const auto is_spaced = [](const Word& word) { return word.text.starts_with(' '); };
+    if (std::ranges::any_of(words, is_spaced) || (words.size() > 1 && text_of(words) == text))
+        return;
+    for (Word& word : words) {
+        if (!starts_unspaced(word.text)) word.text = ' ' + word.text;
+    }
+}
+
+Transcript::Segment segment_in(const JsonNode& node, Interval time, std::vector<Word> words) {
+    const std::string text(trim(without_colours(node.required_text("text"))));
+    space_out(words, text);
+    const bool spaced =
+        words.empty() ? !starts_unspaced(text) : words.front().text.starts_with(' ');
+    return {time,
+            (spaced ? " " : "") + text,
+            node.text("language"),
+            std::move(words),
+            node.text("speaker"),
+            node.text("model")};
+}
+
+std::vector<Transcript::Segment> segments_in(const JsonNode& root) {
+    std::vector<Transcript::Segment> segments;
+    for (const JsonNode& node : root.list("transcription"))  // From whisper.cpp.
+        segments.push_back(segment_in(node, node.child("offsets").time("from", "to", 0.001), {}));
+
+    const std::vector<Word> loose = root.words();  // OpenAI's API keeps them apart.
+    auto next = loose.begin();
+    for (const JsonNode& node : root.list("segments")) {
+        const Interval time = node.time();
+        std::vector<Word> words = node.words();
+        for (; next != loose.end() && next->time.start + next->time.end <= 2 * time.end; ++next)
+            words.push_back(*next);
+        segments.push_back(segment_in(node, time, std::move(words)));
+    }
+    return segments;
+}
+
+std::string without_spaces(std::string text) {
+    std::erase_if(text, [](char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; });
+    return text;
+}
+
+/// The file holds its words up to three times, and only the segments' texts are read. Nothing can
+/// show which copy was edited, so every disagreement is told. An edit of the segments' texts leaves
+/// the other two agreeing, or leaves a hole in the ids; anything else gets a warning.
+void tell_of_edits(const JsonNode& root, std::span<const Transcript::Segment> segments,
+                   const std::string& file, Observer& observer) {
+    std::string texts;
+    std::string words;
+    std::vector<std::string> copies;
+    for (const Transcript::Segment& segment : segments) {
+        const std::string text = without_spaces(segment.text);
+        const std::string own =
+            segment.words.empty() ? text : without_spaces(text_of(segment.words));
+        // Other programs' words lack punctuation, or are not all there.
+        if (own != text && copies.empty() && root.has("version"))
+            copies.push_back(fmt::format("its \"words\" (first at {})",
+                                         clock_text(to_seconds(segment.time.start))));
+        texts += text;
+        words += own;
+    }
+    const std::string whole = root.has("text") ? without_spaces(root.text("text")) : texts;
+    if (whole != texts) copies.emplace_back("its top-level \"text\"");
+    if (copies.empty()) return;
+    const std::string message = fmt::format(
+        "{}: the \"text\" of each one under \"segments\" is used, and replaces what differs in {}; "
+        "edit only there",
+        file, join(copies, " and "));
+    const std::vector<JsonNode> nodes = root.list("segments");
+    const bool has_lost_segments = !nodes.empty() && nodes.back().has("id") &&
+                                   root.has("version") &&
+                                   nodes.back().number("id") >= static_cast<double>(nodes.size());
+    if (whole == words || !root.has("text") || has_lost_segments) return observer.notice(message);
+    observer.warning(message);
+}
+
+Transcript from_document(const JsonNode& root, const std::string& file, Observer& observer) {
+    root.check_version(transcript_version);
+    if (!root.has("segments") && !root.has("transcription")) root.refuse("has no \"segments\"");
+    Transcript transcript;
+    transcript.segments = segments_in(root);
+    tell_of_edits(root, transcript.segments, file, observer);
+    for (Transcript::Segment& segment : transcript.segments) {
+        follow_edits(segment);
+        transcript.timed_words = transcript.timed_words || !segment.words.empty();
+        transcript.duration = std::max(transcript.duration, segment.time.end);
+    }
+    if (root.has("transcription")) {
+        if (root.has("result")) transcript.language = root.child("result").text("language");
+    } else {
+        transcript.model = root.text("model");
+        transcript.language = code_of_language(root.text("language"));
+    }
+    transcript.source = root.text("source");
+    if (root.has("track"))
+        transcript.track = static_cast<std::size_t>(std::clamp(root.number("track"), 0.0, 1e6));
+    transcript.has_split_channels = root.text("channels") == "split";
+    transcript.precision = root.precision();
+    transcript.gate = root.text("vad");
+    transcript.task = root.text("task") == "translate" ? Task::translate : Task::transcribe;
+    if (root.has("timing")) transcript.timed_words = root.text("timing") == "word";
+    for (const JsonNode& gap : root.list("gaps"))
+        transcript.gaps.push_back({gap.time(), gap.text("reason"), gap.text("speaker")});
+    if (root.has("duration")) transcript.duration = root.position("duration");
+    transcript.put_in_order();
+    return transcript;
+}
+
+Transcript from_events(std::string_view text, const std::string& file) {
+    TranscriptBuilder builder;
+    for (const LiveEvent& event : parse_events(text, file)) builder.add(event);
+    Transcript transcript = builder.transcript();
+    transcript.source = file;
+    for (const auto& segment : transcript.segments)
+        transcript.duration = std::max(transcript.duration, segment.time.end);
+    return transcript;
+}
+
+}  // namespace
+
+Transcript read_transcript(const std::string& path) {
+    Observer silent;
+    return parse_transcript(read_text_file(path, largest_transcript_file),
+                            path == "-" ? "standard input" : path, silent);
+}
+
+Transcript parse_transcript(std::string_view text, const std::string& file, Observer& observer) {
+    if (trim(text).empty())
+        fail("{} is empty; give a transcript from `earful transcribe -f json`", file);
+    try {
+        if (looks_like_events(text, file)) return from_events(text, file);
+        return from_document({JsonNode::parse(text, file), file, ""}, file, observer);
+    } catch (const nlohmann::json::parse_error& error) {
+        const std::string_view before = text.substr(0, error.byte);
+        fail(
+            "{} is not one JSON transcript in UTF-8, at line {}; correct it, or make one with "
+            "`earful transcribe -f json`",
+            file, 1 + std::count(before.begin(), before.end() - (before.empty() ? 0 : 1), '\n'));
+    } catch (const nlohmann::json::out_of_range&) {
+        fail("{} holds a number that is too large; correct it", file);
+    }
+}
+
+}  // namespace earful

@@ -1,0 +1,72 @@
+#include "pipeline/transcript/transcript.h"
+
+#include <algorithm>
+#include <map>
+
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+/// Gaps that only a breath parts are one.
+constexpr Samples gap_spacing = milliseconds(500);
+
+void round_to_milliseconds(Interval& time) {
+    constexpr Samples step = milliseconds(1);
+    time = {(time.start + step / 2) / step * step, (time.end + step / 2) / step * step};
+}
+
+}  // namespace
+
+std::string Transcript::text() const {
+    std::string joined;
+    for (const Segment& segment : segments) joined += segment.text;
+    return std::string(trim(joined));
+}
+
+void Transcript::put_in_order() {
+    const auto earlier = [](const auto& a, const auto& b) { return a.time.start < b.time.start; };
+    std::stable_sort(segments.begin(), segments.end(), earlier);
+    std::map<std::string, Samples> spoken;
+    for (Segment& segment : segments) {
+        round_to_milliseconds(segment.time);
+        for (Word& word : segment.words) round_to_milliseconds(word.time);
+        spoken[segment.language] += segment.time.length();
+    }
+    const auto most =
+        std::max_element(spoken.begin(), spoken.end(),
+                         [](const auto& a, const auto& b) { return a.second < b.second; });
+    if (language.empty() && most != spoken.end()) language = most->first;
+
+    std::stable_sort(gaps.begin(), gaps.end(), earlier);
+    std::vector<Gap> joined;
+    for (const Gap& gap : gaps) {
+        Gap* last = joined.empty() ? nullptr : &joined.back();
+        if (last != nullptr && last->reason == gap.reason && last->speaker == gap.speaker &&
+            gap.time.start - last->time.end < gap_spacing) {
+            last->time.end = std::max(last->time.end, gap.time.end);
+        } else {
+            joined.push_back(gap);
+        }
+    }
+    gaps = std::move(joined);
+}
+
+void Transcript::credit_models() {
+    std::map<std::string, Samples> written;
+    for (Segment& segment : segments) {
+        if (segment.model.empty()) segment.model = model;
+        written[segment.model] += segment.time.length();
+    }
+    if (written.empty()) return;
+    model =
+        std::ranges::max_element(written, {}, [](const auto& one) { return one.second; })->first;
+    if (written.size() > 1) return;
+    for (Segment& segment : segments) segment.model.clear();
+}
+
+bool Transcript::awaits_a_model() const {
+    return std::ranges::any_of(gaps, is_language_gap, &Gap::reason);
+}
+
+}  // namespace earful

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/clock.h"
+#include "support/gap_reason.h"
+#include "support/modes.h"
+#include "support/word.h"
+
+namespace earful {
+
+inline bool is_language_gap(const std::string& reason) {
+    return reason.starts_with(gap_reason::language);
+}
+
+/// All times are on the source's clock.
+struct Transcript {
+    struct Segment {
+        Interval time;
+        std::string text;  ///< With the space before it, if there is one.
+        std::string language;
+        std::vector<Word> words;
+        std::string speaker{};  ///< Empty if there was one source.
+        std::string model{};    ///< Empty unless several wrote the transcript.
+    };
+
+    /// Speech that has no text.
+    struct Gap {
+        Interval time;
+        std::string reason;
+        std::string speaker{};
+    };
+
+    std::string source;
+    Samples duration = 0;
+    std::string model;
+    Precision precision = Precision::int8;
+    std::string gate;  ///< The one that really ran.
+    Task task = Task::transcribe;
+    bool timed_words = false;
+    std::string language;  ///< Empty if it was to be detected and there was no speech.
+    std::vector<Segment> segments;
+    std::vector<Gap> gaps;
+    std::size_t track = 0;  ///< From 1 among the source's audio tracks. Zero if it is not known.
+    bool has_split_channels = false;
+
+    std::string text() const;
+    /// Sorts segments and gaps by time, joins gaps that touch, and rounds times as output does.
+    /// Without a language, it takes the one that is spoken longest.
+    void put_in_order();
+    /// Gives `model` to the one that wrote longest, and leaves segments theirs only if they differ.
+    void credit_models();
+    /// Whether speech was left out for want of a model, which a later run may have.
+    bool awaits_a_model() const;
+};
+
+}  // namespace earful

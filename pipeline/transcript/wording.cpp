@@ -1,0 +1,76 @@
+#include "pipeline/transcript/wording.h"
+
+#include <set>
+
+#include "support/pattern.h"
+#include "support/text.h"
+
+namespace earful {
+
+std::vector<PlainWord> plain_words(std::string_view text) {
+    static const Pattern word(
+        R"((?=\p{L})[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]\p{M}*+|(?:(?![\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])[\p{L}\p{M}\p{N}]){1,200}+)");
+    std::vector<PlainWord> words;
+    for (const TextSpan span : word.find_all(text))
+        words.push_back({span, bare_form(span.in(text))});
+    return words;
+}
+
+bool is_common_word(const std::string& form) {
+    static const std::set<std::string> common = [] {
+        const auto words = split(
+            "a about all also am an and any are as at be been being but by can could d did do does "
+            "for from had "
+            "has have he her here him his how i if in into is it its just ll m may me might my no "
+            "not of oh ok "
+            "okay on or our re s she should so some t than that the their them then there these "
+            "they this those "
+            "to uh um us ve was we were what when where which who whom whose why will with would "
+            "yeah yes you your",
+            ' ');
+        return std::set(words.begin(), words.end());
+    }();
+    return common.contains(form);
+}
+
+bool is_filler(const std::string& form) {
+    static const Pattern filler("^(?:u+[hm]+|[aeo]h+|erm?|m*h*m+|huh|yeah|yep|ok|okay)$");
+    return filler.is_in(form);
+}
+
+bool is_number_word(const std::string& form) {
+    static const Pattern number(
+        "^(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|first|second|"
+        "third|"
+        "(?:twen|thir|four|for|fif|six|seven|eigh|nine?|ten|eleven|twelf)(?:teen(?:th)?|ty|ties|"
+        "tieth|th)|"
+        "hundred|thousand|[mb]illion|half|quarter|point|plus|double|percent|dollar|euro|pound|cent)"
+        "s?$");
+    return number.is_in(form);
+}
+
+bool lacks_telling_capitals(std::string_view text) {
+    static const Pattern sentence(R"((?:^|[.?!]["”]?\s)\s*\p{Lu}(?:\p{Ll}|['’ ]\p{Ll}))");
+    constexpr std::size_t most_bytes_a_sentence = 300;
+    return text.size() > most_bytes_a_sentence * sentence.find_all(text).size();
+}
+
+std::string with_capitals(std::string_view text,
+                          const std::function<bool(std::string_view)>& may_be_name) {
+    static const Pattern word(R"((?<![\p{L}\p{N}'’])[A-Za-z]\p{L}*+)");
+    const auto is_small = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+    const auto is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
+    std::string restored =
+        std::ranges::count_if(text, is_capital) > std::ranges::count_if(text, is_small)
+            ? ascii_lowercase(text)
+            : std::string(text);
+    for (const TextSpan span : word.find_all(text)) {
+        const std::string form(span.in(restored));
+        if (is_small(form[0]) &&
+            (form == "i" || (!is_common_word(form) && !is_filler(form) && may_be_name(form))))
+            restored[span.from] = static_cast<char>(form[0] - 'a' + 'A');
+    }
+    return restored;
+}
+
+}  // namespace earful
