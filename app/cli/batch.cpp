@@ -240,13 +240,14 @@ void refuse_to_overwrite(const std::string& input, const fs::path& output) {
     }
 }
 
-void refuse_file_as_folder(const fs::path& folder, std::vector<std::string> extensions) {
+void refuse_file_as_folder(const fs::path& folder, std::vector<std::string> extensions, bool can_print) {
     for (const auto& format : transcript_formats()) extensions.emplace_back(format.name);
     for (const auto& extension : extensions) {
         std::error_code ignored;
         if (folder.extension() == "." + extension && !fs::is_directory(folder, ignored)) {
-            fail<UsageError>("-o takes a folder; to write the file {0}, use `> {0}`",
-                             folder.string());
+            fail<UsageError>("-o takes a folder{}",
+                             can_print ? fmt::format("; to write the file {0}, use `> {0}`", folder.string())
+                                       : ", and names the files in it itself");
         }
     }
 }

@@ -115,8 +115,8 @@ std::string heading_for(const std::string& source, bool is_first);
 void refuse_to_overwrite(const std::string& input, const std::filesystem::path& output);
 
 /// Throws UsageError if `folder` looks like the name of a file in one of these formats, or of a
-/// transcript.
+/// transcript. `can_print` says whether the command could write that to standard output.
 void refuse_file_as_folder(const std::filesystem::path& folder,
-                           std::vector<std::string> extensions);
+                           std::vector<std::string> extensions, bool can_print = true);
 
 }  // namespace earful::cli

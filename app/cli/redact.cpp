@@ -60,7 +60,7 @@ std::string count_of_places(std::size_t count) {
 ExitStatus run(const RedactCommand& command, const Invocation& context) {
     Console& console = context.console;
     RedactionRequest request = request_of(command);
-    refuse_file_as_folder(command.output.folder, {"wav", "flac"});
+    refuse_file_as_folder(command.output.folder, {"wav", "flac"}, false);
     const std::vector<Document> documents = read_inputs(command.input, command.compute, context);
     if (documents.empty()) return failed;
     const Document& document = documents.front();

@@ -83,10 +83,36 @@ public:
                 if (next == known_.end() || !next->first.starts_with(form)) break;
             }
         }
+        mark_in_addresses(text, marks);
     }
 
 private:
     using Known = std::map<std::string, Mark>;
+
+    /// Web addresses, handles and hashtags run words together, as in "#teamsheila".
+    void mark_in_addresses(std::string_view text, std::vector<Mark>& marks) const {
+        static const Pattern address(R"((?<![^\s(<"'])(?:[#@]|(?=\S{1,300}?[./]\p{L}{2}))\S++)");
+        for (const TextSpan whole : address.find_all(text)) {
+            for (const auto& [span, form] : plain_words(whole.in(text))) {
+                if (const Mark* found = known_within(form))
+                    marks.push_back({{whole.from + span.from, whole.from + span.to},
+                                     found->label,
+                                     found->cause});
+            }
+        }
+    }
+
+    const Mark* known_within(const std::string& form) const {
+        constexpr std::size_t shortest = 4;  // Fewer letters turn up in other words by chance.
+        for (std::size_t start = 0; start + shortest <= form.size(); ++start) {
+            const std::string opening = form.substr(start, shortest);
+            for (auto one = known_.lower_bound(opening);
+                 one != known_.end() && one->first.starts_with(opening); ++one) {
+                if (form.compare(start, one->first.size(), one->first) == 0) return &one->second;
+            }
+        }
+        return nullptr;
+    }
 
     Known::const_iterator singular_of(std::string_view form) const {
         for (const auto& [plural, singular] : {std::pair<std::string_view, const char*>{"s", ""},

@@ -86,7 +86,18 @@ Transcript redacted_transcript(const Document& document, std::span<const Mark> m
     Transcript transcript = *document.transcript();
     transcript.source = source;
     if (!source.empty()) transcript.track = 1;
+    // Anyone may have written a note into a field that is no part of the text.
+    std::map<std::string, bool> telling;
+    const auto clear_if_telling = [&](std::string& field) {
+        const auto [entry, is_new] = telling.try_emplace(field);
+        constexpr std::size_t longest_code = 3;
+        if (is_new)
+            entry->second = field.size() > longest_code && gives_away(field, document, marks, {});
+        if (entry->second) field.clear();
+    };
     transcript.model = std::filesystem::path(transcript.model).filename();
+    for (std::string* field : {&transcript.model, &transcript.gate, &transcript.language})
+        clear_if_telling(*field);
     std::map<std::string, std::size_t> speakers;
     const auto hide = [&](std::string& speaker) {
         if (is_named_speaker(speaker))
@@ -98,9 +109,14 @@ Transcript redacted_transcript(const Document& document, std::span<const Mark> m
         redact_segment(segment, span, document.text(), marks);
         hide(segment.speaker);
         segment.model = std::filesystem::path(segment.model).filename();
+        clear_if_telling(segment.model);
+        clear_if_telling(segment.language);
         transcript.segments.push_back(std::move(segment));
     }
-    for (Transcript::Gap& gap : transcript.gaps) hide(gap.speaker);
+    for (Transcript::Gap& gap : transcript.gaps) {
+        hide(gap.speaker);
+        clear_if_telling(gap.reason);
+    }
     return transcript;
 }
 

@@ -83,8 +83,7 @@ void ShareFolder::inspect_folder() {
         } else if (is_original(path)) {
             observer_.warning(path.string() + " is an original; do not share it");
         } else if (is_at_top && fs::exists(settings_.folder / (stem + ".review.tsv"), error)) {
-            if (!is_sound(path) && !path.string().ends_with(".review.tsv"))
-                inspect_text(path, stem);
+            inspect_other_result(path, stem);
         } else {
             inspect_stranger(path, stem.empty() ? path.stem().string() : stem);
         }
@@ -156,6 +155,17 @@ void ShareFolder::follow_removals(const fs::path& path, const std::string& conte
         "{} was edited, and the other results would still hold words that were taken out of it "
         "({}); add those to the terms, or move the file out of the folder",
         path.string(), join(gone, ", "));
+}
+
+// Of another input, whose redaction may not have looked for what this one removes.
+void ShareFolder::inspect_other_result(const fs::path& path, const std::string& stem) const {
+    if (is_sound(path) || path.string().ends_with(".review.tsv")) return;
+    inspect_text(path, stem);
+    if (const auto content = content_of(path); content && count_secrets(said_in(*content)) > 0)
+        observer_.warning(fmt::format(
+            "{} is of another input, and holds something that is now redacted; redact that input "
+            "in the same way before you share the folder",
+            path.string()));
 }
 
 // It is no result. It may be an earlier one that was renamed, or converted to another format.

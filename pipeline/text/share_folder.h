@@ -43,6 +43,7 @@ private:
     bool is_original(const std::filesystem::path& path) const;
     void inspect(const JobRecord& job, const std::filesystem::path& path);
     void follow_removals(const std::filesystem::path& path, const std::string& content) const;
+    void inspect_other_result(const std::filesystem::path& path, const std::string& stem) const;
     void inspect_stranger(const std::filesystem::path& path, const std::string& stem);
     void inspect_text(const std::filesystem::path& path, const std::string& stem) const;
     std::size_t count_secrets(std::string_view text) const;

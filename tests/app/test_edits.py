@@ -117,3 +117,26 @@ def test_a_segment_of_thirty_hours_is_exported(earful):
     segment = {"start": 0, "end": 108_000, "text": "internationalisation " * 270_000}
     result = earful("export", "-", "-f", "vtt", data=json.dumps({"segments": [segment]}).encode())
     assert result.out.count("internationalisation") == 270_000
+
+
+@pytest.mark.parametrize(
+    ("edit", "copy"),
+    [
+        (lambda _, word: word.update(speaker="Bob"), '"speaker"'),
+        (lambda _, word: word.update(word=" Joan"), '"words"'),
+        (lambda _, word: word.update(end=9), "the times"),
+        (lambda whole, word: whole.update(word_segments=[word | {"word": "Jo"}]), "word_segments"),
+    ],
+)
+def test_an_edit_of_a_copy_in_another_programs_json_is_told(earful, edit, copy):
+    transcript = {"segments": said("We", "met", "Ann")["segments"]}
+    assert exported(earful, transcript).err == ""
+    edit(transcript, transcript["segments"][0]["words"][-1])
+    assert copy in exported(earful, transcript).err
+
+
+def test_an_edit_of_whisper_cpps_timestamps_is_told(earful, files):
+    transcript = json.loads((files / "whispercpp.json").read_text())
+    assert exported(earful, transcript).err == ""
+    transcript["transcription"][0]["timestamps"]["to"] = "00:00:09,000"
+    assert '"timestamps"' in exported(earful, transcript).err

@@ -345,3 +345,28 @@ def test_no_result_is_more_readable_than_its_source(earful, mode, expected):
     written = [path for path in out.rglob("*") if path.is_file() and path.suffix != ".wrote"]
     assert len(written) > 20
     assert {path.name for path in written if path.stat().st_mode & 0o777 != expected} == set()
+
+
+def test_a_name_goes_from_web_addresses_and_hashtags(earful):
+    text = "Sheila granted it: sheilagrantphoto.com, x.org/grantees and #teamsheila."
+    (earful.folder / "a.txt").write_text(text)
+    earful("redact", "a.txt", "--terms", "Sheila,Grant", "-o", "out")
+    left = (earful.folder / "out/a.txt").read_text().replace("[REDACTED]", "_")
+    assert left == "_ granted it: _.com, x.org/_ and #_."
+
+
+def test_a_name_goes_from_fields_that_are_not_the_text(earful):
+    segment = {"start": 0, "end": 1, "text": "Diane came.", "language": "Diane's own"}
+    gaps = [{"start": 1, "end": 2, "reason": reason} for reason in ("Diane coughs", "noise")]
+    (earful.folder / "a.json").write_text(json.dumps({"segments": [segment], "gaps": gaps}))
+    earful("redact", "a.json", "--terms", "Diane", "-o", "out")
+    left = (earful.folder / "out/a.json").read_text()
+    assert ("Diane" in left, "noise" in left) == (False, True)
+
+
+def test_another_talk_in_the_folder_that_holds_the_name_is_named(earful):
+    (earful.folder / "a.txt").write_text("We asked Sheila about the budget, and Bob agreed.")
+    (earful.folder / "b.txt").write_text("Sheila lives in Texas now.")
+    earful("redact", "a.txt", "--terms", "Bob", "-o", "out")
+    result = earful("redact", "b.txt", "--terms", "Sheila", "-o", "out")
+    assert "out/a.txt is of another input" in result.err

@@ -9,6 +9,7 @@
 #include "support/error.h"
 #include "support/text.h"
 #include "support/text_file.h"
+#include <set>
 
 namespace earful {
 namespace {
@@ -92,12 +93,58 @@ void tell_of_edits(const JsonNode& root, std::span<const Transcript::Segment> se
     observer.warning(message);
 }
 
+/// As whisper.cpp writes it beside the offset.
+std::string stamp_of(Samples time) {
+    const Samples all = time / milliseconds(1);
+    return fmt::format("{:02}:{:02}:{:02},{:03}", all / 3'600'000, all / 60'000 % 60,
+                       all / 1000 % 60, all % 1000);
+}
+
+/// The names of any other copies of words, speakers or times that the segments contradict.
+std::set<std::string> contradicted_copies(const JsonNode& root,
+                                          std::span<const Transcript::Segment> segments) {
+    std::set<std::string> copies;
+    std::set<std::string> speakers{""};
+    std::set<std::string> forms;
+    for (const Transcript::Segment& segment : segments) {
+        speakers.insert(segment.speaker);
+        const std::string said = spoken_form(segment.text);
+        for (const Word& word : segment.words) {
+            const std::string& form = *forms.insert(spoken_form(word.text)).first;
+            if (!root.has("version") && said.find(form) == std::string::npos)
+                copies.insert("its \"words\"");
+            if (word.time.start < segment.time.start || word.time.end > segment.time.end)
+                copies.insert("the times of its \"words\"");
+        }
+    }
+    for (const JsonNode& segment : root.list("segments")) {
+        for (const JsonNode& word : segment.list("words")) {
+            if (!speakers.contains(word.text("speaker"))) copies.insert("its words' \"speaker\"");
+        }
+    }
+    for (const JsonNode& word : root.list("word_segments")) {  // From WhisperX.
+        if (word.has("start") && !forms.contains(spoken_form(word.text("word"))))
+            copies.insert("its \"word_segments\"");
+    }
+    for (std::size_t index = 0; const JsonNode& node : root.list("transcription")) {
+        const Interval time = segments[index++].time;
+        if (node.has("timestamps") &&
+            (node.child("timestamps").text("from") != stamp_of(time.start) ||
+             node.child("timestamps").text("to") != stamp_of(time.end)))
+            copies.insert("its \"timestamps\", for which \"offsets\" stand");
+    }
+    return copies;
+}
+
 Transcript from_document(const JsonNode& root, const std::string& file, Observer& observer) {
     root.check_version(transcript_version);
     if (!root.has("segments") && !root.has("transcription")) root.refuse("has no \"segments\"");
     Transcript transcript;
     transcript.segments = segments_in(root);
     tell_of_edits(root, transcript.segments, file, observer);
+    for (const std::string& copy : contradicted_copies(root, transcript.segments))
+        observer.notice(fmt::format(
+            "{}: each segment's own text, speaker and times replace what differs in {}", file, copy));
     for (Transcript::Segment& segment : transcript.segments) {
         follow_edits(segment);
         transcript.timed_words = transcript.timed_words || !segment.words.empty();
