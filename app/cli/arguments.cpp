@@ -130,7 +130,8 @@ void add_model(CLI::App& app, std::string& model) {
 }
 
 void add_language(CLI::App& app, std::string& language) {
-    add_text(app, "-l,--language", language, "LANG", "A code such as en or de [auto]");
+    add_text(app, "-l,--language", language, "LANG",
+             "A code or a name, such as de or German [auto]");
 }
 
 void add_raw_format(CLI::App& app, std::optional<RawFormat>& raw) {
@@ -179,7 +180,7 @@ void describe(CLI::App& app, TranscribeCommand& command) {
     add_formats(app, command.formats);
     add_model(app, options.model);
     add_text(app, "-l,--language", options.language, "LANG",
-             "A code such as de, or a set such as de,fr [auto]");
+             "A code, a name, or a set such as de,French [auto]");
     app.add_flag("--translate", options.translate, "Write English, whatever is spoken");
     app.add_option("--hints", options.hints, "Names and terms between commas, or a file of them")
         ->type_name("TERMS|FILE")

@@ -13,6 +13,7 @@ constexpr std::string_view row_format = "{:<32}{:>8}{:>9}  {:<10}{:<34}{:<12}{}\
 constexpr std::string_view legend = R"(
 words: word times (--aligner adds them)   detect: says which language it hears
 translate, hints, beam: the options of those names   Memory is about what a job takes in int8.
+The default also uses whisper-base to tell languages apart, and a larger Whisper to write some.
 
 * Matches the reference implementation; not yet run on the published weights. Its accuracy in
   int8 and its tokenizer's files are unverified, and its sizes are estimates.

@@ -4,7 +4,7 @@
 
 namespace earful {
 
-Opening::Opening(std::span<float> logits, const std::map<std::string, Token>& codes,
+PromptScores::PromptScores(std::span<float> logits, const std::map<std::string, Token>& codes,
                  Token no_speech, const Kernels& kernels) {
     std::vector<float> shares;
     shares.reserve(codes.size());

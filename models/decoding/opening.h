@@ -10,9 +10,9 @@
 namespace earful {
 
 /// What a decoder thinks of a clip, at the place in its prompt where the language goes.
-struct Opening {
+struct PromptScores {
     /// `codes` gives each language's token. Overwrites `logits`.
-    Opening(std::span<float> logits, const std::map<std::string, Token>& codes, Token no_speech,
+    PromptScores(std::span<float> logits, const std::map<std::string, Token>& codes, Token no_speech,
             const Kernels& kernels);
 
     std::vector<LanguageScore> languages;  ///< Likeliest first; they sum to 1.

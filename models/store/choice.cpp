@@ -77,6 +77,14 @@ std::vector<std::string> languages_for(const Capabilities& can, std::vector<std:
 void check_needs(const Needs& needs, const Capabilities& can, const std::string& model) {
     const std::string fault = shortcoming(needs, can);
     if (fault.empty()) return;
+    for (const std::string& code : needs.languages) {
+        if (!model_for({needs.use, {code}}, false))
+            fail<UsageError>(
+                "no model knows a language \"{}\"; give -l a code or an English name, such as de "
+                "or "
+                "German",
+                code);
+    }
     std::vector<std::string> remedies;
     if (const auto other = model_for(needs, false)) remedies.push_back("-m " + *other);
     if (fault.find("language") != std::string::npos)

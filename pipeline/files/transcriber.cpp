@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "models/speech/families.h"
 #include "models/store/choice.h"
@@ -91,8 +92,8 @@ std::vector<std::string> warnings_for(const Transcript& transcript) {
     }
     warnings.reserve(omitted.size() + 1);
     for (const auto& [reason, length] : omitted)
-        warnings.push_back(fmt::format("{} has no text for {:.1f} s in the {}", transcript.source,
-                                       to_seconds(length), reason));
+        warnings.push_back(fmt::format("{} has {:.1f} s without text, in {}", transcript.source,
+                                       to_seconds(length), reason.substr(reason.find(' ') + 1)));
 
     std::vector<std::string> places;
     for (const Transcript::Segment& segment : transcript.segments) {
@@ -210,17 +211,19 @@ private:
         ++read_;
     }
 
-    /// Clears the language that was asked for, if the model took no notice of it.
-    bool relabel_if_mistold(Transcript& transcript) const {
+    /// A model that takes no language writes what it hears, whatever was asked for.
+    void relabel_if_mistold(Transcript& transcript) const {
         constexpr int clear_margin = 3;
-        if (source_->capabilities().takes_language || transcript.language.empty() ||
+        if (source_->capabilities().takes_language || transcript.segments.empty() ||
             source_->capabilities().languages.size() == 1)
-            return false;
+            return;
+        const std::string asked = std::exchange(transcript.language, "");
         const std::string written = written_language(transcript.text(), clear_margin);
-        if (written.empty() || written == transcript.language) return false;
-        transcript.language.clear();
+        if (written.empty() || written == asked ||
+            std::ranges::any_of(transcript.segments,
+                                [&](const auto& segment) { return segment.language != asked; }))
+            return;
         for (auto& segment : transcript.segments) segment.language.clear();
-        return true;
     }
 
     void conclude(Recording& recording) const {
@@ -254,21 +257,26 @@ private:
             for (auto& gap : result.gaps)
                 transcript.gaps.emplace_back(std::move(gap)).speaker = speaker;
         }
-        const bool was_mistold = relabel_if_mistold(transcript);
+        relabel_if_mistold(transcript);
         fill_in_languages(transcript);
         transcript.credit_models();
         transcript.put_in_order();
-        warn_of_doubts(transcript, was_mistold, *recording.sink);
+        warn_of_doubts(transcript, *recording.sink);
         recording.sink->finish(std::move(transcript));
     }
 
-    void warn_of_doubts(const Transcript& transcript, bool was_mistold, RecordingSink& sink) const {
+    void warn_of_doubts(const Transcript& transcript, RecordingSink& sink) const {
         const auto& known = source_->capabilities().languages;
-        if (was_mistold) {
-            sink.warn(fmt::format("{} cannot be held to a language, and heard \"{}\" in {}",
-                                  options_.model, transcript.language, transcript.source));
-        } else if (transcript.timed_words && !transcript.language.empty() &&
-                   !std::ranges::binary_search(known, transcript.language)) {
+        const std::vector<std::string> asked = parse_languages(options_.language);
+        std::set<std::string> told(asked.begin(), asked.end());
+        for (const Transcript::Segment& segment : transcript.segments) {
+            if (!asked.empty() && !segment.language.empty() && told.insert(segment.language).second)
+                sink.warn(fmt::format("{} has {} from {}, which is written as it was spoken",
+                                      transcript.source, name_of_language(segment.language),
+                                      clock_text(to_seconds(segment.time.start))));
+        }
+        if (transcript.timed_words && !transcript.language.empty() &&
+            !std::ranges::binary_search(known, transcript.language)) {
             sink.warn(fmt::format(
                 "{} is in {}, which the aligner does not know, so its word times may be wrong",
                 transcript.source, transcript.language));

@@ -27,7 +27,7 @@ std::shared_ptr<ClipStream> open_clip(ClipJob& job, SpeechModel& recogniser,
 void take_result(ClipJob& job, ClipStream& clip, Recognition recognition,
                  const Cancellation& cancellation) {
     job.is_noise =
-        job.request.prefix.empty() &&
+        job.request.prefix.empty() && recognition.omissions.empty() &&
         is_noise(recognition, silence_in(clip, recognition, job.time.length(), cancellation));
     if (job.is_noise) return;
     job.cut_off = recognition.cut_off;

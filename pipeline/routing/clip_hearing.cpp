@@ -39,6 +39,18 @@ float whole_confidence(const Opinion& opinion, const Passage& passage) {
            (1 - static_cast<float>(missed) / static_cast<float>(passage.speech_length() + 1));
 }
 
+Heard hear_each(std::span<const LanguageRun> runs,
+                const std::function<Heard(const LanguageRun&)>& hear) {
+    Heard all{{}, {}, true};
+    for (const LanguageRun& run : runs) {
+        Heard own = hear(run);
+        all.opinion.append(std::move(own.opinion));
+        std::ranges::move(own.omissions, std::back_inserter(all.omissions));
+        all.is_noise = all.is_noise && own.is_noise;
+    }
+    return all;
+}
+
 class ClipHearing {
 public:
     ClipHearing(const Inquiry& inquiry, std::span<const std::string> allowed)
@@ -50,31 +62,41 @@ public:
           expected_(is_told_ ? allowed.front() : inquiry.known().usual_language) {}
 
     Heard hear(const Passage& clip) const {
-        if (is_told_) return hear_run({clip, expected_, {}}, std::nullopt);
         const std::vector<Word>& committed = inquiry_.known().committed;
-        if (inquiry_.known().goes_on && !committed.empty() && is_foreign(expected_) &&
+        if (!is_told_ && inquiry_.known().goes_on && !committed.empty() && is_foreign(expected_) &&
             committed.back().author->language == expected_)
             return by_second({clip, expected_, {}}, expected_);
 
         std::optional<Opinion> first;
         if (team_.listener() == nullptr || !(is_foreign(expected_) || drifts_often(expected_)))
-            first = ask_first(inquiry_, clip, "");
-        if (team_.listener() == nullptr)
-            return hear_run({clip, judge_.written_in(*first, {}), {}}, first);
+            first = ask_first(inquiry_, clip, is_told_ ? expected_ : "");
+        if (allowed_.empty() || team_.listener() == nullptr || clip.speech_length() < short_speech)
+            return hear_as_allowed(clip, std::move(first));
 
-        const std::vector<LanguageRun> runs = judge_.runs_in(clip, first);
-        if (runs.size() > 1) first.reset();
-        Heard all{{}, {}, true};
-        for (const LanguageRun& run : runs) {
-            Heard own = hear_run(run, first);
-            all.opinion.append(std::move(own.opinion));
-            std::ranges::move(own.omissions, std::back_inserter(all.omissions));
-            all.is_noise = all.is_noise && own.is_noise;
-        }
-        return all;
+        // A model that is held to the wrong language invents, so the user's choice is checked.
+        const std::vector<LanguageRun> runs = LanguageJudge(inquiry_, {}).runs_in(clip, first);
+        const auto is_unnamed = [&](const LanguageRun& run) {
+            return std::ranges::count(allowed_, run.language) == 0 &&
+                   run.passage.speech_length() >= short_speech &&
+                   run.sounding.probability_of(run.language) >= probable;
+        };
+        if (std::ranges::none_of(runs, is_unnamed)) return hear_as_allowed(clip, std::move(first));
+        return hear_each(runs, [&](const LanguageRun& run) {
+            return is_unnamed(run) ? ClipHearing(inquiry_, {}).hear_run(run, std::nullopt)
+                                   : hear_as_allowed(run.passage, std::nullopt);
+        });
     }
 
 private:
+    Heard hear_as_allowed(const Passage& clip, std::optional<Opinion> first) const {
+        if (is_told_) return hear_run({clip, expected_, {}}, std::move(first));
+        if (team_.listener() == nullptr && first)
+            return hear_run({clip, judge_.written_in(*first, {}), {}}, first);
+        const std::vector<LanguageRun> runs = judge_.runs_in(clip, first);
+        if (runs.size() > 1) first.reset();
+        return hear_each(runs, [&](const LanguageRun& run) { return hear_run(run, first); });
+    }
+
     bool is_foreign(const std::string& language) const {
         return !language.empty() && !team_.first().knows(language);
     }

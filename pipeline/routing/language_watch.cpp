@@ -82,7 +82,7 @@ public:
     }
 
 private:
-    std::string remedy() const { return name_ + " lacks it, so leave the choice of model open"; }
+    std::string remedy() const { return name_ + " lacks it, so name no model"; }
     void warn_of(const std::string& language) {
         if (language.empty() || !warned_.insert(language).second) return;
         observer_.warning("some words are wrong, for they are in another " +

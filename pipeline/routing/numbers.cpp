@@ -14,6 +14,7 @@ constexpr Samples shortest_helping = milliseconds(1400);
 constexpr Samples longest_helping = milliseconds(2800);
 /// A word may be timed this much after its sound starts.
 constexpr Samples lateness = milliseconds(250);
+constexpr Samples shortest_digit = milliseconds(100);
 /// The review would take a longer one for speech that was skipped.
 constexpr Samples longest_digit = milliseconds(600);
 
@@ -171,6 +172,11 @@ std::string digits_of(const Word& word) {
 
 void check_numbers(const Inquiry& inquiry, const Passage& passage, Opinion& opinion) {
     std::vector<Word>& words = opinion.words;
+    // The first model may carry a repeat on into the last instant, where no digit has room.
+    if (words.size() > 2 && !digits_of(words.back()).empty() &&
+        digits_of(words.back()) == digits_of(words[words.size() - 2]) &&
+        words.back().time.start > passage.spoken().end - shortest_digit)
+        words.pop_back();
     const std::vector<DigitRun> runs = digit_runs(words);
     for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
         const auto first = words.begin() + static_cast<std::ptrdiff_t>(run->first);

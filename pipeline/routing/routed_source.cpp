@@ -59,8 +59,7 @@ public:
     std::unique_ptr<SpeechModel> load(Compute& compute, const Cancellation& cancellation) override {
         auto recogniser =
             is_routed() ? load_router(compute, cancellation) : first_->load(compute, cancellation);
-        if (!lineup_.is_alone || !lineup_.needs.languages.empty() || !is_watched())
-            return recogniser;
+        if (!lineup_.is_alone || !is_watched()) return recogniser;
         return with_language_watch(std::move(recogniser), lineup_.first,
                                    member(default_listener(), compute, cancellation), observer_);
     }

@@ -36,7 +36,9 @@ Recognition recognition_of(Heard heard, const DecodeRequest& request) {
         Phrase* open = result.phrases.empty() ? nullptr : &result.phrases.back();
         if (open == nullptr || ends_sentence(open->text) ||
             *open->words.back().author != *word.author) {
-            if (!word.text.starts_with(' ') && !starts_unspaced(word.text))
+            const bool switches =
+                open != nullptr && open->words.back().author->language != word.author->language;
+            if (!word.text.starts_with(' ') && (switches || !starts_unspaced(word.text)))
                 word.text = ' ' + word.text;
             open = &result.phrases.emplace_back(Phrase{"", word.time, {}});
         }

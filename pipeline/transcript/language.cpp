@@ -18,7 +18,7 @@ constexpr std::string_view language_names =
     "japanese=ja,javanese=jw,kannada=kn,kazakh=kk,khmer=km,korean=ko,lao=lo,latin=la,"
     "latvian=lv,lingala=ln,lithuanian=lt,luxembourgish=lb,macedonian=mk,malagasy=mg,malay=ms,"
     "malayalam=ml,maltese=mt,mandarin=zh,maori=mi,marathi=mr,mongolian=mn,myanmar=my,"
-    "nepali=ne,norwegian=no,nynorsk=nn,occitan=oc,pashto=ps,persian=fa,polish=pl,"
+    "nepali=ne,norwegian=no,nynorsk=nn,occitan=oc,pashto=ps,persian=fa,farsi=fa,polish=pl,"
     "portuguese=pt,punjabi=pa,romanian=ro,russian=ru,sanskrit=sa,serbian=sr,shona=sn,"
     "sindhi=sd,sinhala=si,slovak=sk,slovenian=sl,somali=so,spanish=es,sundanese=su,"
     "swahili=sw,swedish=sv,tagalog=tl,tajik=tg,tamil=ta,tatar=tt,telugu=te,thai=th,"

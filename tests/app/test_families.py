@@ -136,7 +136,7 @@ def test_published_models_work_live(earful, large, model):
 @pytest.mark.published
 def test_the_default_says_when_it_was_told_the_wrong_language(earful, default_model):
     mistold = earful("transcribe", SAMPLE, "-l", "fr", "-f", "json")
-    assert (mistold.json()["language"], "cannot be held" in mistold.err) == ("en", True)
+    assert (mistold.json()["language"], "has English from" in mistold.err) == ("en", True)
 
 
 @pytest.mark.published

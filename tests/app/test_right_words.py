@@ -130,6 +130,14 @@ def test_a_language_that_is_named_is_written_in_its_alphabet(earful, have, share
     assert re.fullmatch("с[а-я]+годня", today)
 
 
+def test_speech_in_another_language_than_was_named_is_not_invented(earful, have, spoken):
+    result = earful("transcribe", SAMPLE, "-l", "ru")
+    assert (words(result.out), "has English from" in result.err) == (SAMPLE_WORDS, True)
+    result = earful("transcribe", spoken[CHINESE][0], "-l", "de,ja")
+    assert (result.out.strip(), "in Chinese (zh)" in result.err) == ("", True)
+    earful("transcribe", SAMPLE, "-l", "Germna").assert_one_error(2, "no model knows")
+
+
 def test_offline_a_gap_names_the_language_and_a_later_run_fills_it(earful, have, spoken):
     path, text = spoken[CHINESE]
     command = ("transcribe", join(earful, SAMPLE, path), "-f", "json", "-o", "out")
@@ -138,7 +146,7 @@ def test_offline_a_gap_names_the_language_and_a_later_run_fills_it(earful, have,
     assert (result.status, units(first["text"])) == (0, SAMPLE_WORDS)
     [reason] = {gap["reason"] for gap in first["gaps"]}
     assert reason.startswith("language: Chinese (zh); run `earful models pull whisper-")
-    assert reason in result.err
+    assert reason.removeprefix("language: ") in result.err
 
     have("whisper-small")
     earful(*command)
@@ -155,6 +163,8 @@ def test_a_model_that_is_named_says_when_it_lacks_the_language(earful, have, spo
     result = earful("transcribe", spoken[CHINESE][0], "-m", PARAKEET, "-f", "json")
     assert (result.json()["text"], result.json()["model"]) == ("", PARAKEET)
     assert f"Chinese (zh); {PARAKEET} lacks it" in result.err
+    live = earful("live", "-", "-m", PARAKEET, "-l", "en", data=spoken[CHINESE][0].read_bytes())
+    assert f"Chinese (zh); {PARAKEET} lacks it" in live.err
 
 
 def test_live_speech_is_routed_too(earful, have, spoken):

@@ -81,7 +81,7 @@ private:
         return {&*source_, frames_};
     }
 
-    const Opening& opening(const Cancellation& cancellation) {
+    const PromptScores& opening(const Cancellation& cancellation) {
         if (opening_) return *opening_;
         KeyValueCache past = network_.decoder.make_past(panel_width);
         const DecoderInput input{vocabulary_.before_languages, 0, 1, &past, encoded(cancellation)};
@@ -95,7 +95,7 @@ private:
     const Kernels& kernels_;
     std::optional<KeyValueCache> source_;
     std::size_t frames_ = 0;
-    std::optional<Opening> opening_;
+    std::optional<PromptScores> opening_;
 };
 
 class Canary final : public SpeechModel {

@@ -16,7 +16,7 @@ Clip::Clip(Network& network, const Vocabulary& vocabulary)
       vocabulary_(vocabulary),
       past_(std::make_shared<KeyValueCache>(network.decoder.make_past())) {}
 
-const Opening& Clip::opening(const Cancellation& cancellation) {
+const PromptScores& Clip::opening(const Cancellation& cancellation) {
     if (opening_) return *opening_;
     const std::size_t was_cached = std::exchange(cached_, 0);  // Should this be cancelled.
     const std::size_t unchanged = embeddings_.update(network_, audio(), cancellation);

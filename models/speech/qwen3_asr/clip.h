@@ -26,7 +26,7 @@ public:
 private:
     void on_growth() override { opening_.reset(); }
     /// Leaves the whole of `prompt_` in `past_`.
-    const Opening& opening(const Cancellation& cancellation);
+    const PromptScores& opening(const Cancellation& cancellation);
 
     Network& network_;
     const Vocabulary& vocabulary_;
@@ -35,7 +35,7 @@ private:
     Prompt prompt_;
     std::shared_ptr<KeyValueCache> past_;  ///< A search writes only after `prompt_`.
     std::size_t cached_ = 0;
-    std::optional<Opening> opening_;
+    std::optional<PromptScores> opening_;
 };
 
 }  // namespace earful::qwen3_asr

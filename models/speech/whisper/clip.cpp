@@ -19,7 +19,7 @@ Memory Clip::encoded(const Cancellation& cancellation) {
     return {&*source_, network_.config().encoder.positions};
 }
 
-const Opening& Clip::opening(const Cancellation& cancellation) {
+const PromptScores& Clip::opening(const Cancellation& cancellation) {
     if (opening_) return *opening_;
     const Token start = vocabulary_.start();
     KeyValueCache past = network_.make_past();

@@ -32,14 +32,14 @@ public:
 private:
     void on_growth() override;
     Memory encoded(const Cancellation& cancellation);
-    const Opening& opening(const Cancellation& cancellation);
+    const PromptScores& opening(const Cancellation& cancellation);
 
     Network& network_;
     const Vocabulary& vocabulary_;
     Encoding encoding_;
 
     std::optional<KeyValueCache> source_;
-    std::optional<Opening> opening_;
+    std::optional<PromptScores> opening_;
 };
 
 }  // namespace earful::whisper

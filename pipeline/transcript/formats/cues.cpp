@@ -32,6 +32,7 @@ struct Unit {
     double break_cost = 0;       ///< Of ending a line or a cue after it.
     bool is_overlapped = false;  ///< By another speaker.
     bool ends_segment = false;
+    bool ends_language = false;
     bool ends_turn = false;  ///< Another speaker is heard before the next.
 };
 using Units = std::span<const Unit>;
@@ -57,8 +58,10 @@ std::vector<Unit> units_of(const Transcript& transcript, std::size_t columns) {
         segments.insert(segments.end(), own.begin(), own.end());
 
     std::vector<Unit> units;
-    for (const auto* one : segments) {
+    for (std::string_view language; const auto* one : segments) {
         const Transcript::Segment& segment = *one;
+        if (std::exchange(language, segment.language) != segment.language && !units.empty())
+            units.back().ends_language = true;
         const std::size_t room =
             columns - std::min(columns - 2, columns_of(speaker_label(segment.speaker)));
         std::vector<Word> words = spread_words(segment.text, segment.time, segment.words);
@@ -153,7 +156,8 @@ double cost_of_cue(Units units, CueLimits limits) {
 }
 
 bool must_break(const Unit& unit, const Unit& next, const CueLimits& limits) {
-    return (limits.keeps_segments && unit.ends_segment) || *unit.speaker != *next.speaker ||
+    return (limits.keeps_segments && unit.ends_segment) || unit.ends_language ||
+           *unit.speaker != *next.speaker ||
            (unit.ends_turn && !unit.is_overlapped && !next.is_overlapped) ||
            next.time.start - unit.time.end >= long_pause;
 }
