@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "support/clock.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "support/cancellation.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful {
 

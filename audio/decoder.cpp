@@ -142,7 +142,8 @@ int choose_track(AVFormatContext& container, const std::string& typed, const std
         if (ascii_lowercase(typed) == ascii_lowercase(language->value)) return stream->index;
         choices.back() += fmt::format(" ({})", language->value);
     }
-    fail("{} has no audio track \"{}\"; give --track {}", name, typed, join(choices, " or "));
+    fail({Remedy::set(Option::track, join(choices, " or "))}, "{} has no audio track \"{}\"", name,
+         typed);
 }
 
 }  // namespace
@@ -217,10 +218,12 @@ void AudioDecoder::State::open_container(DecoderOptions options) {
     const bool recognised = status >= 0 && avformat_find_stream_info(context, nullptr) >= 0;
     input.rethrow_failure();
     if (status == AVERROR(ENOMEM)) throw std::bad_alloc();
+    if (!recognised && options.prompt && !source.seekable())
+        fail({Remedy::set(Option::raw_format)},
+             "{} is not audio or video that FFmpeg can read, and may be samples with no header",
+             source.name());
     if (!recognised) {
-        fail("{} is not audio or video that FFmpeg can read; {}", source.name(),
-             options.prompt && !source.seekable() ? "for samples with no header, give --raw"
-                                                  : "check that it plays");
+        fail("{} is not audio or video that FFmpeg can read; check that it plays", source.name());
     }
     const auto start = context->start_time == AV_NOPTS_VALUE ? 0 : context->start_time;
     clock = {clock_kind(*context->iformat), static_cast<double>(start) / AV_TIME_BASE};

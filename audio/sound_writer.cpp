@@ -74,8 +74,8 @@ SoundWriter::SoundWriter(std::unique_ptr<DraftFile> draft, Container container,
 void SoundWriter::write(std::span<const double> interleaved) {
     room_ -= static_cast<std::int64_t>(interleaved.size() / format_.channels);
     if (room_ < 0) {
-        fail("{} would pass the 4 GB that WAV can hold; give --audio-format flac",
-             draft_->path().string());
+        fail({Remedy::set(Option::audio_format, "flac")},
+             "{} would pass the 4 GB that WAV can hold", draft_->path().string());
     }
     const Encoding encoding = encoding_of(format_.type);
     sf_count_t written = 0;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "audio/sound_format.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 struct sf_private_tag;
 

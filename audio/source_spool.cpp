@@ -1,8 +1,5 @@
 #include "audio/source_spool.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "support/error.h"
@@ -33,15 +30,11 @@ std::uint64_t SourceSpool::offset_of(SourceFrame frame) const {
     return static_cast<std::uint64_t>(frame - first_) * format_.channels * sizeof(double);
 }
 
-void SourceSpool::store(std::uint64_t offset, std::span<const double> samples) const {
-    for (auto bytes = std::as_bytes(samples); !bytes.empty();) {
-        const auto written =
-            ::pwrite(file_.descriptor(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
-        if (written < 0 && errno == EINTR) continue;
-        if (written < 0) fail_to_write(folder_);
-        offset += static_cast<std::uint64_t>(written);
-        bytes = bytes.subspan(static_cast<std::size_t>(written));
-    }
+void SourceSpool::store(std::uint64_t offset, std::span<const double> samples) const try {
+    file_.seek(offset);
+    file_.write({reinterpret_cast<const char*>(samples.data()), samples.size_bytes()});
+} catch (const Error&) {
+    fail_to_write(folder_);  // The file has no name.
 }
 
 void SourceSpool::append(std::span<const double> interleaved) {

@@ -8,7 +8,7 @@
 
 #include "audio/sound_format.h"
 #include "support/clock.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful {
 

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "support/clock.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 struct sf_private_tag;
 

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "support/error.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful {
 namespace {

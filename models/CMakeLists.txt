@@ -2,7 +2,7 @@ earful_library(kernels/simd/)
 target_link_libraries(earful_models
   PUBLIC earful_features
   PRIVATE CURL::libcurl LibArchive::LibArchive nlohmann_json::nlohmann_json OpenSSL::Crypto
-          PkgConfig::sentencepiece PkgConfig::xxhash ${CMAKE_DL_LIBS}
+          PkgConfig::sentencepiece PkgConfig::xxhash
 )
 # OpenBLAS is loaded at run time; see kernels/openblas.h.
 target_include_directories(earful_models SYSTEM PRIVATE ${openblas_INCLUDE_DIRS})

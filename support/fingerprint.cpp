@@ -1,12 +1,10 @@
 #include "support/fingerprint.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful {
 
@@ -28,7 +26,7 @@ std::string fingerprint_of(std::string_view bytes) {
 
 std::string fingerprint_of_contents(const std::filesystem::path& path) {
     constexpr std::uint64_t block_bytes = 1U << 16U;
-    const File file(path, O_RDONLY);
+    const File file(path);
     std::uint64_t hash = first_hash;
     std::string block;
     for (std::uint64_t at = 0, size = file.size(); at < size; at += block.size()) {
@@ -42,11 +40,9 @@ std::string fingerprint_of_contents(const std::filesystem::path& path) {
 std::string fingerprint_of_file(const std::filesystem::path& path) {
     constexpr std::uint64_t places = 8;
     constexpr std::uint64_t sample_bytes = 4096;
-    const File file(path, O_RDONLY);
-    struct stat status {};
-    ::fstat(file.descriptor(), &status);
-    const auto size = static_cast<std::uint64_t>(status.st_size);
-    std::string all = fmt::format("{} {}.{}", size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+    const File file(path);
+    const std::uint64_t size = file.size();
+    std::string all = file.stamp();
     std::string sample(std::min(size, sample_bytes), '\0');
     for (std::uint64_t place = 0; place <= places; ++place) {
         file.read_at((size - sample.size()) * place / places,

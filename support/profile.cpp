@@ -1,7 +1,8 @@
 #include "support/profile.h"
 
 #include <atomic>
-#include <ctime>
+
+#include "support/platform/clocks.h"
 
 namespace earful {
 namespace {
@@ -41,7 +42,7 @@ Counters* counters() {
 
 void switch_to(Stage stage) {
     if (Counters* own = counters()) {
-        const std::int64_t now = thread_nanoseconds();
+        const std::int64_t now = nanoseconds_on(SystemClock::thread);
         own->nanoseconds += now - this_thread().since;
         this_thread().since = now;
     }
@@ -49,12 +50,6 @@ void switch_to(Stage stage) {
 }
 
 }  // namespace
-
-std::int64_t thread_nanoseconds() {
-    timespec time{};
-    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return time.tv_sec * 1'000'000'000 + time.tv_nsec;
-}
 
 void start_profile() {
     profile().is_on = true;

@@ -37,9 +37,6 @@ struct StageTotal {
     Effort effort;
 };
 
-/// How long the calling thread has been on a core.
-std::int64_t thread_nanoseconds();
-
 void start_profile();
 /// By `Stage`. Time that no scope covered is missing.
 std::array<StageTotal, stage_count> profile_totals();

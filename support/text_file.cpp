@@ -1,13 +1,11 @@
 #include "support/text_file.h"
 
-#include <fcntl.h>
 #include <iconv.h>
-#include <unistd.h>
 
 #include <array>
 
 #include "support/error.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 #include "support/text.h"
 
 namespace earful {
@@ -30,13 +28,11 @@ std::string from_utf16(std::string bytes, const std::string& file) {
 }  // namespace
 
 std::string read_text_file(const std::string& path, std::uint64_t limit) {
-    const File file = path == "-" ? File::standard_input() : File(path, O_RDONLY);
+    const File file = path == "-" ? File::standard_input() : File(path);
     std::string bytes;
     std::array<char, 65536> block{};
-    for (ssize_t got = 0; (got = ::read(file.descriptor(), block.data(), block.size())) != 0;) {
-        if (got < 0)
-            fail("cannot read {}: {}; check the path", file.path().string(), describe_errno(errno));
-        bytes.append(block.data(), static_cast<std::size_t>(got));
+    for (std::optional<std::size_t> got; (got = file.read_some(block)) != 0;) {
+        bytes.append(block.data(), got.value_or(0));
         if (bytes.size() > limit || file.size() > limit) {
             fail("{} is larger than the limit of {} bytes; check that it is the right file",
                  file.path().string(), limit);

@@ -4,10 +4,10 @@
 #include <thread>
 #include <utility>
 
-#include "app/cli/terminal.h"
 #include "pipeline/jobs/keeping_edits.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/fingerprint.h"
+#include "support/platform/terminal.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -203,7 +203,7 @@ bool Batch::attempt(Step step) {
 }
 
 void Batch::report(const Error& error) {
-    context_.console.error(error.what());
+    context_.console.error(error);
     ++failed_;
 }
 
@@ -240,14 +240,16 @@ void refuse_to_overwrite(const std::string& input, const fs::path& output) {
     }
 }
 
-void refuse_file_as_folder(const fs::path& folder, std::vector<std::string> extensions, bool can_print) {
+void refuse_file_as_folder(const fs::path& folder, std::vector<std::string> extensions,
+                           bool can_print) {
     for (const auto& format : transcript_formats()) extensions.emplace_back(format.name);
     for (const auto& extension : extensions) {
         std::error_code ignored;
         if (folder.extension() == "." + extension && !fs::is_directory(folder, ignored)) {
-            fail<UsageError>("-o takes a folder{}",
-                             can_print ? fmt::format("; to write the file {0}, use `> {0}`", folder.string())
-                                       : ", and names the files in it itself");
+            fail<UsageError>(
+                "-o takes a folder{}",
+                can_print ? fmt::format("; to write the file {0}, use `> {0}`", folder.string())
+                          : ", and names the files in it itself");
         }
     }
 }

@@ -1,13 +1,12 @@
 #include "app/cli/console.h"
 
-#include <unistd.h>
-
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <filesystem>
 
-#include "app/cli/terminal.h"
 #include "support/error.h"
+#include "support/platform/terminal.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -20,10 +19,58 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
         1e-3, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
 }
 
+std::string as_flag(const Remedy& remedy) {
+    constexpr std::array flags{"-m",
+                               "--speech-model",
+                               "-l",
+                               "--vad",
+                               "--aligner",
+                               "--timing",
+                               "--precision",
+                               "--track",
+                               "--device",
+                               "--raw",
+                               "-f",
+                               "--audio-format",
+                               "--margin",
+                               "--preset",
+                               "--voice-check",
+                               "--max-segment",
+                               "--min-speech"};
+    static_assert(flags.size() == static_cast<std::size_t>(Option::shortest_speech) + 1);
+    const char* flag = flags.at(static_cast<std::size_t>(remedy.option));
+    switch (remedy.action) {
+        case Remedy::Action::set:
+            return std::string(trim(fmt::format("give {} {}", flag, remedy.value)));
+        case Remedy::Action::unset:
+            return fmt::format("leave out {}", flag);
+        case Remedy::Action::browse:
+            return remedy.option == Option::device ? "see `earful devices`" : "see `earful models`";
+        case Remedy::Action::download:
+            break;
+    }
+    return remedy.value.empty() ? "`earful models remove` its model to download it again"
+                                : fmt::format("run `earful models pull {}`", remedy.value);
+}
+
 }  // namespace
 
+std::string bar_line(std::string_view name, std::optional<double> share, const std::string& figures,
+                     std::size_t columns) {
+    constexpr std::size_t cells = 20;
+    std::string line;
+    if (share) {
+        const auto filled = static_cast<std::size_t>(*share * cells);
+        if (columns > 3 * cells) line = fmt::format("  [{:<{}}]", std::string(filled, '#'), cells);
+        line += fmt::format(" {:3}%", static_cast<int>(*share * 100));
+    }
+    line += "  " + figures;
+    line.insert(0, clip_to_columns(single_line(name), columns - std::min(columns, line.size())));
+    return std::string(clip_to_columns(line, columns));
+}
+
 Console::Console()
-    : is_terminal_(is_terminal(STDERR_FILENO)), use_colour_(is_terminal_ && colour_allowed()) {}
+    : is_terminal_(is_terminal(standard_error)), use_colour_(is_terminal_ && colour_allowed()) {}
 
 void Console::result(std::string_view text) {
     clear_bar();
@@ -41,16 +88,16 @@ void Console::warning(std::string_view message) {
     print_line("\x1b[33m", "warning: ", message);
 }
 
-void Console::error(std::string_view message) {
-    print_line("\x1b[31m", "error: ", message);
+void Console::error(const Error& error) {
+    print_line("\x1b[31m", "error: ", error.message(as_flag));
 }
 
 void Console::print_line(std::string_view colour, std::string_view label,
                          std::string_view message) {
     clear_bar();
     const bool coloured = use_colour_ && !colour.empty();
-    write_or_drop(STDERR_FILENO, fmt::format("earful: {}{}{}{}\n", coloured ? colour : "", label,
-                                             coloured ? "\x1b[0m" : "", single_line(message)));
+    write_or_drop(standard_error, fmt::format("earful: {}{}{}{}\n", coloured ? colour : "", label,
+                                              coloured ? "\x1b[0m" : "", single_line(message)));
 }
 
 void Console::download_progress(std::string_view file, std::uint64_t received,
@@ -99,14 +146,14 @@ bool Console::bar_due() {
 
 void Console::draw_bar(std::string_view name, std::optional<double> share,
                        const std::string& figures) {
-    const std::size_t columns = terminal_columns(STDERR_FILENO) - 1;  // The last one would wrap.
-    write_or_drop(STDERR_FILENO,
+    const std::size_t columns = terminal_columns(standard_error) - 1;  // The last one would wrap.
+    write_or_drop(standard_error,
                   fmt::format("\r{}\x1b[K", bar_line(name, share, figures, columns)));
     bar_visible_ = true;
 }
 
 void Console::clear_bar() {
-    if (std::exchange(bar_visible_, false)) write_or_drop(STDERR_FILENO, "\r\x1b[K");
+    if (std::exchange(bar_visible_, false)) write_or_drop(standard_error, "\r\x1b[K");
 }
 
 }  // namespace earful::cli

@@ -6,9 +6,14 @@
 #include <string>
 #include <string_view>
 
+#include "support/error.h"
 #include "support/observer.h"
 
 namespace earful::cli {
+
+/// A progress line that fits in `columns`. Without a share done, it has only name and figures.
+std::string bar_line(std::string_view name, std::optional<double> share, const std::string& figures,
+                     std::size_t columns);
 
 /// The standard streams: results on output, and notices and one progress bar on error.
 /// Bars and colour appear only on a terminal. For one thread.
@@ -23,7 +28,8 @@ public:
     void result(std::string_view text);
     void notice(std::string_view message) override;
     void warning(std::string_view message) override;
-    void error(std::string_view message);
+    /// The remedies of an Error are worded as flags and commands.
+    void error(const Error& error);
 
     void download_progress(std::string_view file, std::uint64_t received,
                            std::uint64_t total) override;

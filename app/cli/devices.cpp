@@ -1,8 +1,8 @@
 #include "audio/capture/devices.h"
 
 #include "app/cli/commands.h"
-#include "app/cli/terminal.h"
 #include "support/error.h"
+#include "support/platform/terminal.h"
 #include "support/text.h"
 
 namespace earful::cli {

@@ -1,7 +1,7 @@
 #include "app/cli/batch.h"
 #include "app/cli/commands.h"
 #include "pipeline/clips/clip_encoding.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful::cli {
 

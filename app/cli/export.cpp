@@ -90,7 +90,7 @@ ExitStatus run(const ExportCommand& command, const Invocation& context) {
                     cues, context.console);
             }
         } catch (const Error& error) {
-            context.console.error(error.what());
+            context.console.error(error);
             status = failed;
         }
     return status;

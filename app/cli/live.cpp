@@ -1,13 +1,13 @@
-#include <unistd.h>
 
-#include <csignal>
+
+#include <cstdlib>
 
 #include "app/cli/commands.h"
 #include "app/cli/live_output.h"
-#include "app/cli/signals.h"
 #include "audio/capture/device_producer.h"
 #include "audio/live/pipe_producer.h"
 #include "support/error.h"
+#include "support/platform/signals.h"
 
 namespace earful::cli {
 namespace {
@@ -29,17 +29,9 @@ extern "C" void on_stop_signal(int /*signal*/) {
     if (repeats_last_signal()) return;
     if (signals().abandon.requested()) {
         MutedKeyboard::restore();
-        ::_exit(interrupted);
+        std::_Exit(interrupted);
     }
     (signals().stop.requested() ? signals().abandon : signals().stop).request();
-}
-
-void handle_stop_signals() {
-    struct sigaction action {};
-    action.sa_handler = on_stop_signal;
-    action.sa_flags = SA_RESTART;
-    ::sigaction(SIGINT, &action, nullptr);
-    treat_termination_as_interruption();
 }
 
 std::vector<DeviceChoice> choose_devices(const LiveCommand& command) {
@@ -101,7 +93,7 @@ LiveOptions session_options(const LiveCommand& command) {
 }  // namespace
 
 ExitStatus run(const LiveCommand& command, const Invocation& context) try {
-    handle_stop_signals();
+    on_any_stop(on_stop_signal);
     silence_libraries();
     LiveOptions options = session_options(command);
     Compute compute(command.compute.precision, command.compute.threads);
@@ -115,7 +107,7 @@ ExitStatus run(const LiveCommand& command, const Invocation& context) try {
                 output.add(event);
             }
             output.show(session.status());
-            if (has_lost_its_reader(STDOUT_FILENO)) {
+            if (has_lost_its_reader(standard_output)) {
                 session.abandon();
                 return done;
             }

@@ -1,7 +1,6 @@
 #include "app/cli/live_output.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "pipeline/transcript/formats/json.h"
 #include "support/text.h"
@@ -10,14 +9,14 @@ namespace earful::cli {
 
 LiveOutput::LiveOutput(const LiveCommand& command, Console& console)
     : console_(console), form_(command.format == "jsonl" ? Form::events : Form::text) {
-    if (form_ == Form::text && is_terminal(STDOUT_FILENO)) {
+    if (form_ == Form::text && is_terminal(standard_output)) {
         form_ = Form::screen_only;
-        terminal_ = STDOUT_FILENO;
+        terminal_ = standard_output;
     } else {
         if (form_ == Form::text && command.once) form_ = Form::dictation;
         // What goes into a pipe may come out on the same terminal.
-        const bool stays_clear = form_ == Form::dictation || is_stored(STDOUT_FILENO);
-        if (stays_clear && is_terminal(STDERR_FILENO)) terminal_ = STDERR_FILENO;
+        const bool stays_clear = form_ == Form::dictation || is_stored(standard_output);
+        if (stays_clear && is_terminal(standard_error)) terminal_ = standard_error;
     }
     if (terminal_ < 0) return;
     screen_.emplace(colour_allowed());

@@ -5,7 +5,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/live_screen.h"
-#include "app/cli/terminal.h"
+#include "support/platform/terminal.h"
 
 namespace earful::cli {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/cli/terminal.h"
+#include "support/platform/terminal.h"
 #include "support/text.h"
 
 namespace earful::cli {

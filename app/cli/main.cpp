@@ -1,13 +1,12 @@
-#include <unistd.h>
 
-#include <csignal>
+#include <cstdlib>
 #include <new>
 #include <system_error>
 
 #include "app/cli/commands.h"
-#include "app/cli/signals.h"
 #include "support/error.h"
-#include "support/machine.h"
+#include "support/platform/machine.h"
+#include "support/platform/signals.h"
 
 namespace earful::cli {
 namespace {
@@ -23,16 +22,8 @@ Cancellation& interruption() {
 /// The first signal lets work unwind, so that no file is left half-written; a second ends it now.
 extern "C" void on_interrupt(int /*signal*/) {
     if (repeats_last_signal()) return;
-    if (interruption().requested()) ::_exit(interrupted);
+    if (interruption().requested()) std::_Exit(interrupted);
     interruption().request();
-}
-
-void handle_signals() {
-    struct sigaction action {};
-    action.sa_handler = on_interrupt;
-    ::sigaction(SIGINT, &action, nullptr);
-    action.sa_handler = SIG_IGN;
-    ::sigaction(SIGXFSZ, &action, nullptr);  // A file-size limit then fails the write instead.
 }
 
 ExitStatus run_program(int count, const char* const* arguments) {
@@ -44,16 +35,18 @@ ExitStatus run_program(int count, const char* const* arguments) {
     } catch (const Cancelled&) {
         return interrupted;
     } catch (const UsageError& error) {
-        console.error(error.what());
+        console.error(error);
         return wrong_usage;
+    } catch (const Error& error) {
+        console.error(error);
     } catch (const std::bad_alloc&) {
-        console.error(out_of_memory);
+        console.error(Error(out_of_memory));
     } catch (const std::system_error& error) {
         // What a thread fails with when there is no room for its stack.
         const bool is_memory = error.code() == std::errc::resource_unavailable_try_again;
-        console.error(is_memory ? out_of_memory : error.what());
+        console.error(Error(is_memory ? out_of_memory : error.what()));
     } catch (const std::exception& error) {
-        console.error(error.what());
+        console.error(Error(error.what()));
     }
     return interruption().requested() ? interrupted : failed;
 }
@@ -63,6 +56,7 @@ ExitStatus run_program(int count, const char* const* arguments) {
 
 int main(int count, char** arguments) {
     earful::keep_large_blocks_off_the_heap();
-    earful::cli::handle_signals();
+    earful::survive_file_size_limit();
+    earful::on_interruption(earful::cli::on_interrupt);
     return earful::cli::run_program(count, arguments);
 }

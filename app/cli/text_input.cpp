@@ -32,7 +32,7 @@ std::vector<Document> read_inputs(const TextInputOptions& options, const Compute
         } catch (const UsageError&) {
             throw;
         } catch (const Error& error) {
-            context.console.error(error.what());
+            context.console.error(error);
         }
     return documents;
 }

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 
-#include "app/cli/signals.h"
-#include "app/cli/terminal.h"
 #include "app/cli/vad_outputs.h"
 #include "audio/capture/device_producer.h"
 #include "pipeline/segments/search.h"
+#include "support/platform/signals.h"
+#include "support/platform/terminal.h"
 #include "support/text.h"
 
 namespace earful::cli {

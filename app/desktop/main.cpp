@@ -1,9 +1,6 @@
-#include <unistd.h>
 
 #include <QApplication>
 #include <QSocketNotifier>
-#include <array>
-#include <csignal>
 #include <iostream>
 #include <span>
 
@@ -14,7 +11,8 @@
 #include "app/desktop/single_instance.h"
 #include "app/desktop/work.h"
 #include "audio/capture/devices.h"
-#include "support/machine.h"
+#include "support/platform/machine.h"
+#include "support/platform/signals.h"
 
 namespace earful::desktop {
 namespace {
@@ -24,25 +22,10 @@ constexpr const char* usage =
     "Opens Earful's window. Audio, video and folders join the queue, and a transcript opens for "
     "review.\n";
 
-std::array<int, 2>& signal_pipe() {
-    static constinit std::array<int, 2> ends{};
-    return ends;
-}
-
-extern "C" void on_stop_signal(int /*signal*/) {
-    [[maybe_unused]] const auto written = ::write(signal_pipe()[1], "", 1);
-}
-
 /// Ends without a question, as at a logout. Unsaved edits come back at the next start.
 void quit_on_signals() {
-    struct sigaction action {};
-    action.sa_handler = SIG_IGN;
-    for (const int signal : {SIGXFSZ, SIGPIPE}) ::sigaction(signal, &action, nullptr);
-    if (::pipe(signal_pipe().data()) != 0) return;
-    action.sa_handler = on_stop_signal;
-    action.sa_flags = SA_RESTART;
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) ::sigaction(signal, &action, nullptr);
-    QObject::connect(new QSocketNotifier(signal_pipe()[0], QSocketNotifier::Read, qApp),
+    survive_file_size_limit();
+    QObject::connect(new QSocketNotifier(watch_for_any_stop(), QSocketNotifier::Read, qApp),
                      &QSocketNotifier::activated, [] { QApplication::exit(); });
 }
 

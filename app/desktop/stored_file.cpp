@@ -5,7 +5,7 @@
 
 #include "app/desktop/strings.h"
 #include "support/error.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 #include "support/text_file.h"
 
 namespace earful::desktop {
@@ -71,7 +71,7 @@ void StoredFile::write(QJsonObject object) {
             write_file_atomically(path_, QJsonDocument(object).toJson().toStdString(),
                                   Audience::owner_only());
         } catch (const Error& error) {
-            report(sentence_of(error.what()));
+            report(sentence_of(error));
         }
     });
 }

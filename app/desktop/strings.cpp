@@ -33,20 +33,20 @@ QString count_of(qsizetype count, const QString& noun) {
     return QString::number(count) + ' ' + noun + (count == 1 ? "" : "s");
 }
 
+QString sentence_of(const Error& error) {
+    return sentence_of(error.message([](const Remedy& remedy) -> std::string {
+        if (remedy.option == Option::device) return "choose another microphone";
+        if (remedy.option == Option::language) return "choose another language in Settings";
+        if (remedy.option != Option::model) return "";  // The window has no such control.
+        const bool is_named = remedy.action == Remedy::Action::set;
+        return fmt::format("choose {} in Settings", is_named ? remedy.value : "another model");
+    }));
+}
+
 QString sentence_of(std::string_view message) {
-    static const QRegularExpression names_a_setting(" -[lm]\\b|`earful models`");
-    static const QRegularExpression names_a_command(" --?[a-z]|`earful");
     static const QRegularExpression starts_with_a_word("^[a-z]+ ");
 
     QString text = to_qt(single_line(message));
-    if (text.contains("less accurate --vad"))
-        return "The voice detector could not be downloaded, so a less accurate one is in use.";
-    if (const qsizetype split = text.lastIndexOf("; "); split > 0) {
-        const QString remedy = text.mid(split);
-        if (remedy.contains(names_a_command) || remedy.contains(names_a_setting))
-            text.truncate(split);
-        if (remedy.contains(names_a_setting)) text += "; check the model and language in Settings";
-    }
     if (text.contains(starts_with_a_word)) text[0] = text[0].toUpper();
     return text.endsWith('.') ? text : text + '.';
 }

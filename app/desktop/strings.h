@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "support/clock.h"
+#include "support/error.h"
 
 // Between the pipeline's text and the window's.
 namespace earful::desktop {
@@ -24,5 +25,7 @@ QString count_of(qsizetype count, const QString& noun);
 
 /// An error or a warning as a sentence, without remedies that only the command line has.
 QString sentence_of(std::string_view message);
+/// Its remedies are worded for the window's controls.
+QString sentence_of(const Error& error);
 
 }  // namespace earful::desktop

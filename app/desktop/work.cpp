@@ -23,6 +23,8 @@ Work::Outcome outcome_of(const Work::Job& job, Work::Link& link) {
         return {};
     } catch (const Cancelled&) {
         return {true, {}};
+    } catch (const Error& error) {
+        return {false, sentence_of(error)};
     } catch (const std::bad_alloc&) {
         return {false, "Out of memory; close other programs, or choose a smaller model."};
     } catch (const std::exception& error) {

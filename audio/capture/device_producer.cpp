@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <ctime>
 #include <mutex>
 
 #include "audio/capture/port_audio.h"
@@ -11,6 +10,7 @@
 #include "audio/live/device_clock.h"
 #include "audio/resampler.h"
 #include "support/error.h"
+#include "support/platform/clocks.h"
 
 namespace earful {
 namespace {
@@ -24,15 +24,13 @@ constexpr Samples suspicious_silence = milliseconds(3000);
 /// Less is the time between reading two clocks.
 constexpr Samples shortest_sleep = milliseconds(200);
 
-Samples read_clock(clockid_t clock) {
-    timespec time{};
-    ::clock_gettime(clock, &time);
-    return time.tv_sec * sample_rate + time.tv_nsec / (1'000'000'000 / sample_rate);
+Samples read_clock(SystemClock clock) {
+    return nanoseconds_on(clock) / (1'000'000'000 / sample_rate);
 }
 
 /// Since the machine started. Only the boot clock runs while it sleeps.
 Samples time_asleep() {
-    return read_clock(CLOCK_BOOTTIME) - read_clock(CLOCK_MONOTONIC);
+    return read_clock(SystemClock::since_boot) - read_clock(SystemClock::awake);
 }
 
 /// The wall clock, counted from the first captured sample. For any thread.
@@ -40,8 +38,8 @@ class Timeline {
 public:
     /// The first call sets the origin, `captured` ago.
     Samples now(Samples captured = 0) {
-        std::call_once(started_, [&] { origin_ = read_clock(CLOCK_BOOTTIME) - captured; });
-        return read_clock(CLOCK_BOOTTIME) - origin_;
+        std::call_once(started_, [&] { origin_ = read_clock(SystemClock::since_boot) - captured; });
+        return read_clock(SystemClock::since_boot) - origin_;
     }
 
 private:
@@ -59,7 +57,7 @@ public:
         if (const auto device = wanted_device()) {
             open(*device);
         } else if (choice_.kind() == DeviceKind::microphone) {
-            fail("there is no microphone; connect one, or pipe audio to `earful live -`");
+            fail("there is no microphone; connect one");
         } else {
             fail(
                 "there is no system audio to record; it needs PulseAudio or PipeWire with an "

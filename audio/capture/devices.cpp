@@ -63,10 +63,10 @@ DeviceChoice DeviceChoice::from_text(const std::string& typed, std::span<const D
     if (typed == "default") return DeviceChoice(DeviceKind::microphone);
     const auto found = matching(typed, devices);
     if (found.empty())
-        fail<UsageError>("no input device matches \"{}\"; see `earful devices`", typed);
+        fail<UsageError>({Remedy::browse(Option::device)}, "no input device matches \"{}\"", typed);
     if (found.size() > 1) {
-        fail<UsageError>("\"{}\" matches both {} and {}; give a number from `earful devices`",
-                         typed, found[0]->name, found[1]->name);
+        fail<UsageError>({Remedy::browse(Option::device)}, "\"{}\" matches both {} and {}", typed,
+                         found[0]->name, found[1]->name);
     }
     DeviceChoice choice(found.front()->kind);
     choice.name_ = found.front()->name;

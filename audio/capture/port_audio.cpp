@@ -25,8 +25,8 @@ std::recursive_mutex& library_mutex() {
 
 void check(PaError status, std::string_view action) {
     if (status >= 0) return;
-    fail("cannot {}: {}; check that no other program holds it, and see `earful devices`", action,
-         Pa_GetErrorText(status));
+    fail({Remedy::browse(Option::device)}, "cannot {}: {}; check that no other program holds it",
+         action, Pa_GetErrorText(status));
 }
 
 /// Keeps PortAudio started.
@@ -184,7 +184,7 @@ std::unique_ptr<CaptureStream> open_port_audio(const Device& device) {
         stream->start(index, nullptr);
         return stream;
     }
-    fail("{} is gone; see `earful devices`", device.description);
+    fail({Remedy::browse(Option::device)}, "{} is gone", device.description);
 }
 
 std::unique_ptr<CaptureStream> open_port_audio_on_server(const Device& source) {

@@ -183,7 +183,7 @@ bool SoundServer::refresh() {
 std::unique_ptr<CaptureStream> SoundServer::record(const Device& source) {
     auto stream = std::make_unique<RecordStream>(context_, source);
     if (!wait_until([&] { return !stream->starting(); }) || !stream->running()) {
-        fail("cannot record from {}: {}; see `earful devices`", source.description,
+        fail({Remedy::browse(Option::device)}, "cannot record from {}: {}", source.description,
              pa_strerror(pa_context_errno(context_)));
     }
     return stream;

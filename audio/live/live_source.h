@@ -8,8 +8,8 @@
 
 #include "audio/live/device.h"
 #include "audio/live/mailbox.h"
-#include "support/audience.h"
 #include "support/cancellation.h"
+#include "support/platform/audience.h"
 
 namespace earful {
 

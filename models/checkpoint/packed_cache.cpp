@@ -1,8 +1,6 @@
 #include "models/checkpoint/packed_cache.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/mman.h>
 #include <xxhash.h>
 
 #include <chrono>
@@ -91,25 +89,21 @@ std::shared_ptr<const std::byte> PackedCache::map_if_whole(const File& file,
     const std::size_t whole = size + trailer(name, {}).size();
     if (file.size() != whole) return nullptr;
     // Entries are replaced and never rewritten, so a mapping or an open file stays good.
-    void* const memory =
-        ::mmap(nullptr, whole, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file.descriptor(), 0);
-    if (memory == MAP_FAILED) return nullptr;
-    std::shared_ptr<const std::byte> bytes(
-        static_cast<const std::byte*>(memory),
-        [memory, whole](const std::byte* /*unused*/) { ::munmap(memory, whole); });
-    const std::string_view stored(static_cast<const char*>(memory) + size, whole - size);
+    const auto bytes = file.map(whole);
+    if (!bytes) return nullptr;
+    const std::string_view stored(reinterpret_cast<const char*>(bytes.get()) + size, whole - size);
     return stored == trailer(name, {bytes.get(), size}) ? bytes : nullptr;
 }
 
 std::shared_ptr<const std::byte> PackedCache::find(const std::string& name, std::size_t size) const
     try {
-    return map_if_whole(File(file_of(name), O_RDONLY | O_NONBLOCK), name, size);
+    return map_if_whole(File(file_of(name), File::Mode::read_without_waiting), name, size);
 } catch (const Error&) {
     return nullptr;
 }
 
 std::optional<File> PackedCache::open(const std::string& name) const try {
-    File file(file_of(name), O_RDONLY | O_NONBLOCK);
+    File file(file_of(name), File::Mode::read_without_waiting);
     const std::size_t whole = file.size();
     const std::size_t size = whole - std::min(whole, trailer(name, {}).size());
     if (!map_if_whole(file, name, size)) return std::nullopt;

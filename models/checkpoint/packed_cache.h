@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful {
 

@@ -1,6 +1,5 @@
 #include "models/checkpoint/safetensors.h"
 
-#include <fcntl.h>
 #include <nlohmann/json.hpp>
 
 #include <array>
@@ -83,7 +82,7 @@ TensorIndex index_of(const Source& source) {
 }  // namespace
 
 TensorIndex read_safetensors(const std::filesystem::path& path) {
-    return index_of({path, std::make_shared<const File>(path, O_RDONLY), nullptr});
+    return index_of({path, std::make_shared<const File>(path), nullptr});
 }
 
 TensorIndex parse_safetensors(std::string bytes, const std::filesystem::path& name) {

@@ -53,8 +53,7 @@ std::optional<std::size_t> element_count(const Shape& shape) {
 }
 
 void fail_damaged(const std::filesystem::path& path, std::string_view cause) {
-    fail("{} {}; replace it, or `earful models remove` its model to download it again",
-         path.string(), cause);
+    fail({Remedy::download()}, "{} {}; replace it", path.string(), cause);
 }
 
 void Tensor::read(std::size_t first, std::span<float> values) const {

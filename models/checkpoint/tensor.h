@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful {
 

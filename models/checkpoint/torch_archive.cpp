@@ -2,7 +2,6 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fcntl.h>
 
 #include "models/checkpoint/pickle.h"
 #include "support/error.h"
@@ -176,7 +175,7 @@ TensorIndex read_tensors(const File& file) {
 }  // namespace
 
 TensorIndex read_torch_archive(const std::filesystem::path& path) {
-    const auto file = std::make_shared<const File>(path, O_RDONLY);
+    const auto file = std::make_shared<const File>(path);
     try {
         TensorIndex tensors = read_tensors(*file);
         for (auto& [name, tensor] : tensors) tensor.file = file;

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "support/cancellation.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful {
 

@@ -3,7 +3,7 @@
 #include <fstream>
 
 #include "support/error.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 #include "support/text.h"
 #include "support/user_folders.h"
 

@@ -1,8 +1,5 @@
 #include "models/hub/hub_client.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
 #include <algorithm>
 #include <charconv>
 #include <chrono>
@@ -207,10 +204,9 @@ std::optional<HubClient::RemoteFile> HubClient::describe(const std::string& name
 File HubClient::lock(const RemoteFile& remote) const {
     const fs::path path = cache_.lock(remote.hash);
     create_folder(path.parent_path());
-    File file(path, O_RDWR | O_CREAT);
+    File file(path, File::Mode::update);
     // Where the file system has no locks, go on: the hash still guards the result.
-    for (int turn = 0; ::flock(file.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-         ++turn) {
+    for (int turn = 0; !file.try_lock(); ++turn) {
         if (turn == 20) {
             observer_.warning(fmt::format("waiting for another program that is downloading {}/{}",
                                           repository_, remote.name));
@@ -223,7 +219,7 @@ File HubClient::lock(const RemoteFile& remote) const {
 void HubClient::fetch_blob(const RemoteFile& remote) {
     const fs::path blob = cache_.blob(remote.hash);
     create_folder(blob.parent_path());
-    const File partial(fs::path(blob) += ".incomplete", O_RDWR | O_CREAT | O_APPEND);
+    const File partial(fs::path(blob) += ".incomplete", File::Mode::append);
     try {
         // What an earlier download left may be at fault, so that gets a second try from nothing.
         for (int tries = partial.size() > 0 ? 2 : 1; tries > 0; --tries) {
@@ -310,8 +306,7 @@ void HubClient::fail_response(const std::string& name, const HttpResponse& respo
              response.failure);
     }
     if (response.header("x-error-code") == "RevisionNotFound") {
-        fail("{}: the cached revision is gone from the Hub; run `earful models pull {}`", what,
-             repository_);
+        fail({Remedy::download(repository_)}, "{}: the cached revision is gone from the Hub", what);
     }
     if (response.status == 401 && token_was_refused_) {
         fail(

@@ -7,8 +7,8 @@
 
 #include "models/hub/http.h"
 #include "models/hub/hub_cache.h"
-#include "support/file.h"
 #include "support/observer.h"
+#include "support/platform/file.h"
 
 namespace earful {
 

@@ -177,8 +177,8 @@ std::string repository_of(const std::string& model) {
             fail<UsageError>("there is no model \"{}\"; did you mean {}?", model, entry.name);
         }
     }
-    fail<UsageError>(
-        "the model \"{}\" is not a known name, a folder or a Hub id; see `earful models`", model);
+    fail<UsageError>({Remedy::browse(Option::model)},
+                     "the model \"{}\" is not a known name, a folder or a Hub id", model);
 }
 
 std::unique_ptr<ModelFiles> locate_model(const std::string& model, Observer& observer,

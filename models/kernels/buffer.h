@@ -3,12 +3,9 @@
 #include <cstddef>
 #include <memory>
 
-namespace earful {
+#include "support/platform/memory.h"
 
-/// Cache-line aligned memory. Large blocks ask for huge pages, and go back to the system when
-/// freed.
-void* allocate_aligned(std::size_t bytes);
-void free_aligned(void* memory, std::size_t bytes) noexcept;
+namespace earful {
 
 /// An aligned array that is not initialised, so pages never written cost nothing.
 template <class T>

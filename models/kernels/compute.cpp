@@ -3,7 +3,7 @@
 #include "models/kernels/blas.h"
 #include "models/kernels/cpu.h"
 #include "models/kernels/matrix.h"
-#include "support/machine.h"
+#include "support/platform/machine.h"
 
 namespace earful {
 

@@ -1,10 +1,6 @@
 #include "models/kernels/cpu.h"
 
-#if defined(__x86_64__)
-#include <cpuid.h>
-#elif defined(__aarch64__)
-#include <sys/auxv.h>
-#endif
+#include "support/platform/cpu.h"
 
 namespace earful {
 
@@ -14,17 +10,13 @@ std::vector<const Kernels*> supported_kernels() {
     // Every CPU with AVX2 and FMA has F16C too.
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return tables;
     tables.push_back(&avx2_kernels);
-    unsigned features = 0;
-    if (unsigned other = 0; __get_cpuid_count(7, 1, &features, &other, &other, &other) != 0 &&
-                            (features & bit_AVXVNNI) != 0) {
-        tables.push_back(&avx_vnni_kernels);
-    }
+    if (cpu_has_avx_vnni()) tables.push_back(&avx_vnni_kernels);
     if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512vnni")) {
         tables.push_back(&avx512_kernels);
     }
 #elif defined(__aarch64__)
-    if ((::getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0) tables.push_back(&neon_kernels);
+    if (cpu_has_dot_product()) tables.push_back(&neon_kernels);
 #endif
     return tables;
 }

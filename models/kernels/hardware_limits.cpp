@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/kernels/buffer.h"
+#include "support/platform/clocks.h"
 
 namespace earful {
 namespace {
@@ -17,9 +18,10 @@ double best_rate(ThreadPool& pool, const Work& work) {
     std::vector<double> rates(pool.size());
     for (int i = 0; i < tries; ++i) {
         pool.for_each(pool.size(), [&](std::size_t index) {
-            const std::int64_t start = thread_nanoseconds();
+            const std::int64_t start = nanoseconds_on(SystemClock::thread);
             const auto done = static_cast<double>(work(index));
-            rates[index] = 1e9 * done / static_cast<double>(thread_nanoseconds() - start + 1);
+            rates[index] =
+                1e9 * done / static_cast<double>(nanoseconds_on(SystemClock::thread) - start + 1);
         });
         best = std::max(best, std::ranges::min(rates));
     }

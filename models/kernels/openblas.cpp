@@ -1,15 +1,12 @@
 #include "models/kernels/openblas.h"
 
-#include <dlfcn.h>
-#include <sched.h>
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <new>
 #include <string_view>
 #include <vector>
 
 #include "support/error.h"
+#include "support/platform/memory.h"
 
 namespace earful::blas {
 namespace {
@@ -21,33 +18,18 @@ constexpr std::size_t code_bytes = std::size_t{64} << 20U;
 /// Every build has room to track this many.
 constexpr std::size_t most_workspaces = 48;
 
-void require_address_space(std::size_t bytes) {
-    void* room = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (room == MAP_FAILED) throw std::bad_alloc();
-    ::munmap(room, bytes);
-}
-
-/// It counts the cores that the loading thread may use. OPENBLAS_NUM_THREADS would do as well, but
-/// the environment is not safe to change while other threads run.
-void* load_for_one_core() {
+SharedLibrary load_openblas() try {
     require_address_space(code_bytes + workspace_bytes);
-    cpu_set_t allowed;
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET(static_cast<std::size_t>(::sched_getcpu()), &one);
-    const bool is_pinned = ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
-                           ::sched_setaffinity(0, sizeof one, &one) == 0;
-    void* library = ::dlopen(library_name, RTLD_NOW | RTLD_LOCAL);
-    if (is_pinned) ::sched_setaffinity(0, sizeof allowed, &allowed);
-    if (library == nullptr) fail("f32 needs OpenBLAS: {}; install it", ::dlerror());
-    return library;
+    return SharedLibrary(library_name);
+} catch (const Error& error) {
+    fail("f32 needs OpenBLAS: {}; install it", error.what());
 }
 
 template <class Function>
-Function* function_in(void* library, const char* name) {
-    void* found = ::dlsym(library, name);
+Function* function_in(const SharedLibrary& library, const char* name) {
+    auto* found = library.find<Function>(name);
     if (found == nullptr) fail("{} has no {}; install a whole OpenBLAS", library_name, name);
-    return reinterpret_cast<Function*>(found);
+    return found;
 }
 
 }  // namespace
@@ -57,7 +39,7 @@ OpenBlas& OpenBlas::instance() {
     return only;
 }
 
-OpenBlas::OpenBlas() : library_(load_for_one_core()) {
+OpenBlas::OpenBlas() : library_(load_openblas()) {
     sgemm = function_in<decltype(cblas_sgemm)>(library_, "cblas_sgemm");
     sgemv = function_in<decltype(cblas_sgemv)>(library_, "cblas_sgemv");
     const int build = function_in<int()>(library_, "openblas_get_parallel")();
@@ -76,8 +58,8 @@ void OpenBlas::reserve(std::size_t products) {
     products = std::min(products, needs_lock_ ? 1 : most_workspaces);
     if (products <= reserved_) return;
     // Not every distribution exports these two. It keeps what they map, for later products.
-    auto* take = reinterpret_cast<void* (*)(int)>(::dlsym(library_, "blas_memory_alloc"));
-    auto* give_back = reinterpret_cast<void (*)(void*)>(::dlsym(library_, "blas_memory_free"));
+    auto* take = library_.find<void*(int)>("blas_memory_alloc");
+    auto* give_back = library_.find<void(void*)>("blas_memory_free");
     std::vector<void*> taken(take != nullptr && give_back != nullptr ? products : 0);
     require_address_space((products - reserved_) * workspace_bytes);
     for (void*& workspace : taken) workspace = take(0);

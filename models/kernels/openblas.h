@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <mutex>
 
+#include "support/platform/shared_library.h"
+
 namespace earful::blas {
 
 /// OpenBLAS, in whichever of its pthread, OpenMP and serial builds the system has.
@@ -28,7 +30,7 @@ public:
 private:
     OpenBlas();
 
-    void* library_;
+    SharedLibrary library_;
     void (*set_openmp_threads_)(int) = nullptr;  ///< Only in the OpenMP build.
     bool needs_lock_ = false;
     std::mutex mutex_;

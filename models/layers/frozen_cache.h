@@ -3,7 +3,7 @@
 #include <variant>
 
 #include "models/layers/key_value_cache.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "models/layers/frame_format.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful {
 

@@ -16,7 +16,8 @@ namespace earful {
 namespace {
 
 [[noreturn]] void fail_aligner(const std::string& model) {
-    fail<UsageError>("{} times words but cannot transcribe them; pass it to --aligner", model);
+    fail<UsageError>({Remedy::set(Option::aligner, model)},
+                     "{} times words but cannot transcribe them", model);
 }
 
 /// A NeMo archive, a folder whose only model is one, or a model that is published only as one.
@@ -38,16 +39,19 @@ std::unique_ptr<SpeechModelSource> find_recogniser(const std::string& model, Obs
                                                    const Cancellation& cancellation) {
     const CatalogueEntry* entry = find_in_catalogue(model);
     if (entry != nullptr && entry->role == Role::gate) {
-        fail<UsageError>("{} detects speech but cannot transcribe it; pass it to --vad", model);
+        fail<UsageError>({Remedy::set(Option::gate, model)},
+                         "{} detects speech but cannot transcribe it", model);
     }
     if (entry != nullptr && entry->role == Role::aligner) fail_aligner(model);
     if (entry != nullptr && entry->role != Role::recogniser)
-        fail<UsageError>("{} reads text and cannot transcribe; see `earful models`", model);
+        fail<UsageError>({Remedy::browse(Option::model)}, "{} reads text and cannot transcribe",
+                         model);
     if (is_nemo_archive(model)) {
         fail<UsageError>(
-            "{} is a .nemo archive, which Earful does not read; give -m canary-1b-v2, -m "
-            "parakeet-tdt-0.6b-v3 or a folder in the layout of transformers",
-            model);
+            {Remedy::set(
+                Option::model,
+                "canary-1b-v2, parakeet-tdt-0.6b-v3 or a folder in the layout of transformers")},
+            "{} is a .nemo archive, which Earful does not read", model);
     }
     auto files = locate_model(model, observer, cancellation);
     const Settings config(files->require({"config.json"}));
@@ -57,7 +61,7 @@ std::unique_ptr<SpeechModelSource> find_recogniser(const std::string& model, Obs
     if (family == "parakeet_tdt") return parakeet::open(std::move(files), config);
     if (family == "qwen3_asr" && qwen3_asr::is_aligner(config)) fail_aligner(model);
     if (family == "qwen3_asr") return qwen3_asr::open(std::move(files), config);
-    fail("{} is a model of type \"{}\", which Earful cannot run; see `earful models`",
+    fail({Remedy::browse(Option::model)}, "{} is a model of type \"{}\", which Earful cannot run",
          files->origin(), family);
 }
 
@@ -70,7 +74,8 @@ std::unique_ptr<AlignerSource> find_aligner(const std::string& model, Observer& 
         if (config.text("model_type") == "qwen3_asr" && qwen3_asr::is_aligner(config))
             return qwen3_asr::open_aligner(std::move(files), config);
     }
-    fail<UsageError>("{} is not an aligner; give --aligner {}", model, default_aligner());
+    fail<UsageError>({Remedy::set(Option::aligner, default_aligner())}, "{} is not an aligner",
+                     model);
 }
 
 }  // namespace earful

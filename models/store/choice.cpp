@@ -80,18 +80,17 @@ void check_needs(const Needs& needs, const Capabilities& can, const std::string&
     for (const std::string& code : needs.languages) {
         if (!model_for({needs.use, {code}}, false))
             fail<UsageError>(
-                "no model knows a language \"{}\"; give -l a code or an English name, such as de "
-                "or "
-                "German",
-                code);
+                {Remedy::set(Option::language, "a code or an English name, such as de or German")},
+                "no model knows a language \"{}\"", code);
     }
-    std::vector<std::string> remedies;
-    if (const auto other = model_for(needs, false)) remedies.push_back("-m " + *other);
+    std::vector<Remedy> remedies;
+    if (const auto other = model_for(needs, false))
+        remedies.push_back(Remedy::set(Option::model, *other));
     if (fault.find("language") != std::string::npos)
-        remedies.push_back("-l one of: " + join(can.languages, " "));
-    if (remedies.empty())
-        remedies.emplace_back("fewer options, since no listed model has them all");
-    fail<UsageError>("{} {}; give {}", model, fault, join(remedies, ", or "));
+        remedies.push_back(Remedy::set(Option::language, "one of: " + join(can.languages, " ")));
+    fail<UsageError>(
+        remedies, "{} {}{}", model, fault,
+        remedies.empty() ? "; give fewer options, since no listed model has them all" : "");
 }
 
 std::unique_ptr<SpeechModelSource> find_recogniser_for(const Needs& needs, const std::string& model,
@@ -109,17 +108,18 @@ void check_memory(std::size_t parameters, Precision precision, std::uint64_t mem
                   const std::string& model) {
     const auto room = static_cast<double>(memory);
     if (least_bytes(parameters, precision) <= room) return;
-    std::string remedy = "see `earful models` for a smaller one";
+    Remedy remedy = Remedy::browse(Option::model);
     for (const Use use : {Use::live, Use::files}) {
         const auto& names = default_recognisers(use);
         const auto fitting = std::ranges::find_if(names, [&](const std::string& name) {
             return find_in_catalogue(name)->memory * 1e6 <= room;
         });
-        if (fitting != names.end()) remedy = "give -m " + *fitting;
+        if (fitting != names.end()) remedy = Remedy::set(Option::model, *fitting);
     }
-    if (least_bytes(parameters, Precision::int8) <= room) remedy = "give --precision int8";
-    fail("{} needs {:.1f} GB of memory in {}, and may use only {:.1f} GB; {}", model,
-         least_bytes(parameters, precision) / 1e9, name_of(precision), room / 1e9, remedy);
+    if (least_bytes(parameters, Precision::int8) <= room)
+        remedy = Remedy::set(Option::precision, "int8");
+    fail({remedy}, "{} needs {:.1f} GB of memory in {}, and may use only {:.1f} GB", model,
+         least_bytes(parameters, precision) / 1e9, name_of(precision), room / 1e9);
 }
 
 }  // namespace earful

@@ -22,9 +22,10 @@ std::unique_ptr<ModelFiles> locate(const std::string& model, Role role, Observer
                                    const Cancellation& cancellation) {
     const CatalogueEntry* entry = find_in_catalogue(model);
     if (entry != nullptr && entry->role != role) {
-        fail<UsageError>("{} does not {}; give -m {}", model,
-                         role == Role::reader ? "answer questions" : "find entities",
-                         role == Role::reader ? default_reader() : default_entity_finder());
+        fail<UsageError>(
+            {Remedy::set(Option::model,
+                         role == Role::reader ? default_reader() : default_entity_finder())},
+            "{} does not {}", model, role == Role::reader ? "answer questions" : "find entities");
     }
     return locate_model(model, observer, cancellation);
 }

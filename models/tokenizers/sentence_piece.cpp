@@ -3,7 +3,7 @@
 #include <sentencepiece_processor.h>
 
 #include "models/checkpoint/tensor.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "models/checkpoint/json_file.h"
 #include "support/error.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful {
 namespace {

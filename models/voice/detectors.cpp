@@ -45,9 +45,9 @@ NamedDetector load_detector(const std::string& name, Compute& compute, Observer&
             files = require_detector_files(*located, entry->folder);
         } catch (const Error& error) {
             if (fallback == Fallback::none) throw;
-            const std::string_view message = error.what();
+            const std::string_view message = error.cause();
             observer.warning(fmt::format(
-                "{}; going on with the smaller --vad {} (pass that to skip the download, or "
+                "{}; going on with the smaller gate \"{}\" (choose that to skip the download, or "
                 "put {} under EARFUL_MODEL_PATH)",
                 message.substr(0, message.rfind("; ")), builtin_detector, entry->repository));
             return builtin(compute);
@@ -57,8 +57,9 @@ NamedDetector load_detector(const std::string& name, Compute& compute, Observer&
         files = require_detector_files(*located, "");
     } else {
         fail<UsageError>(
-            "there is no gate or folder \"{}\"; give --vad {}, {} or one from `earful models`",
-            name, builtin_detector, no_detector);
+            {Remedy::set(Option::gate, fmt::format("{} or {}", builtin_detector, no_detector)),
+             Remedy::browse(Option::gate)},
+            "there is no gate or folder \"{}\"", name);
     }
     return {name, load_fsmn_detector(files.weights, files.cmvn, compute), located->identity()};
 }

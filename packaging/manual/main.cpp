@@ -1,7 +1,7 @@
 #include <iostream>
 
 #include "manual.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 // Writes the man page and the completions into the current folder.
 int main() try {

@@ -3,7 +3,7 @@
 #include "models/speech/families.h"
 #include "models/store/choice.h"
 #include "support/error.h"
-#include "support/machine.h"
+#include "support/platform/machine.h"
 
 namespace earful {
 

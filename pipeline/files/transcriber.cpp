@@ -17,7 +17,7 @@
 #include "pipeline/transcript/language.h"
 #include "pipeline/transcript/written_language.h"
 #include "support/fingerprint.h"
-#include "support/machine.h"
+#include "support/platform/machine.h"
 #include "support/text.h"
 
 namespace earful {
@@ -40,12 +40,13 @@ Needs needs_of(const TranscriberOptions& options) {
 
 TranscriberOptions with_timing(TranscriberOptions options) {
     if (options.timing == Timing::segment && !options.aligner.empty())
-        fail<UsageError>(
-            "--aligner times words, and --timing segment asks for none; give only one");
+        fail<UsageError>({Remedy::unset(Option::aligner), Remedy::unset(Option::timing)},
+                         "an aligner times words, and the timing asks for none");
     if (!options.aligner.empty()) options.timing = Timing::word;
     if (options.timing == Timing::word && options.translate)
         fail<UsageError>(
-            "a translation's words have no times; leave out --timing word and --aligner");
+            {Remedy::unset(options.aligner.empty() ? Option::timing : Option::aligner)},
+            "a translation's words have no times");
     return options;
 }
 
@@ -58,7 +59,7 @@ std::unique_ptr<SpeechModelSource> checked_source(TranscriberOptions& options, P
     auto source = std::move(chosen.source);
     const bool times_words = source->capabilities().times_words;
     if (!options.aligner.empty() && times_words)
-        fail<UsageError>("{} times its own words; leave out --aligner", options.model);
+        fail<UsageError>({Remedy::unset(Option::aligner)}, "{} times its own words", options.model);
     if (options.timing == Timing::word && !times_words) {
         const std::string& aligner = options.aligner.empty() ? default_aligner() : options.aligner;
         source = with_aligner(std::move(source), find_aligner(aligner, observer, stop));

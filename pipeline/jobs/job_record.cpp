@@ -1,9 +1,6 @@
 #include "pipeline/jobs/job_record.h"
 
-#include <fcntl.h>
 #include <nlohmann/json.hpp>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -19,15 +16,6 @@ namespace {
 constexpr int record_version = 1;
 constexpr std::uint64_t largest_record = 1U << 30U;
 constexpr std::string_view finished_line = "{\"finished\":true}\n";
-
-/// A disk that has no locks counts as free.
-bool try_to_lock(const File& file) {
-    return ::flock(file.descriptor(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
-}
-
-void seek(const File& file, std::uint64_t offset) {
-    ::lseek(file.descriptor(), static_cast<off_t>(offset), SEEK_SET);
-}
 
 }  // namespace
 
@@ -60,9 +48,9 @@ std::unique_ptr<JobRecord> JobRecord::claim(const Input& input, const JobSetting
     for (int number = 0;; ++number) {
         fs::path name = input.name;
         if (number > 0) name += fmt::format("-{}", number + 1);
-        File record(records / (fingerprint_of(name.string()) + ".jsonl"), O_RDWR | O_CREAT,
+        File record(records / (fingerprint_of(name.string()) + ".jsonl"), File::Mode::update,
                     audience);
-        if (!try_to_lock(record)) return nullptr;
+        if (!record.try_lock()) return nullptr;
         std::unique_ptr<JobRecord> job(new JobRecord(settings, std::move(name), std::move(record)));
         job->audience_ = audience;
         if (job->read_record(source, content)) return job;
@@ -131,7 +119,7 @@ void JobRecord::start() {
         record_.write(header_);
     } else {
         record_.truncate(valid_bytes_);
-        seek(record_, valid_bytes_);
+        record_.seek(valid_bytes_);
     }
 }
 
@@ -158,7 +146,7 @@ bool JobRecord::wrote(const fs::path& path) const {
 std::optional<fs::path> JobRecord::publish(DraftFile& draft) const {
     if (!draft.file().is_regular()) return std::nullopt;
     const fs::path fresh = receipt(draft.path(), fingerprint_of_contents(draft.file().path()));
-    if (!owner_.empty()) const File made(fresh, O_WRONLY | O_CREAT);
+    if (!owner_.empty()) const File made(fresh, File::Mode::update);
     std::error_code ignored;
     fs::path old = fresh;
     auto kept = commit_keeping_edits(draft, [&](const std::string& contents) {
@@ -184,7 +172,7 @@ std::optional<fs::path> JobRecord::withdraw(const fs::path& path) const {
 }
 
 void JobRecord::finish() const {
-    seek(record_, header_.size());
+    record_.seek(header_.size());
     record_.write(finished_line);
     record_.truncate(header_.size() + finished_line.size());
 }

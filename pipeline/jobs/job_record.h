@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "pipeline/jobs/input_list.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful {
 

@@ -1,5 +1,7 @@
 #include "pipeline/jobs/keeping_edits.h"
 
+#include <cstdio>
+
 #include "support/error.h"
 #include "support/fingerprint.h"
 
@@ -21,7 +23,7 @@ std::optional<fs::path> commit_keeping_edits(DraftFile& draft, const IsUnedited&
 fs::path set_aside(const fs::path& path) {
     std::error_code error;
     fs::path kept = backup_path(path);
-    if (::rename(fs::canonical(path, error).c_str(), kept.c_str()) != 0) fail_to_write(kept);
+    if (std::rename(fs::canonical(path, error).c_str(), kept.c_str()) != 0) fail_to_write(kept);
     return kept;
 }
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "support/file.h"
+#include "support/platform/file.h"
 
 // The one rule for replacing results: nothing that a person may have written is ever lost.
 namespace earful {

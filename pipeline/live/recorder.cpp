@@ -1,7 +1,5 @@
 #include "pipeline/live/recorder.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 
 #include "pipeline/transcript/formats/json.h"
@@ -32,7 +30,7 @@ Recorder::Recorder(const std::string& prefix, std::span<const DeviceKind> source
 }
 
 File Recorder::create(const std::string& path) const {
-    return {path, O_WRONLY | O_CREAT | O_EXCL, audience_};
+    return File(path, File::Mode::create, audience_);
 }
 
 bool Recorder::claim(const std::string& prefix) {

@@ -4,7 +4,7 @@
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/error.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful {
 namespace fs = std::filesystem;

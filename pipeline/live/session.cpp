@@ -107,7 +107,8 @@ private:
     void recognise() {
         const Needs needs{Use::live, parse_languages(options_.language)};
         if (needs.languages.size() > 1)
-            fail<UsageError>("live takes one language; give -l one of them, or auto");
+            fail<UsageError>({Remedy::set(Option::language, "one of them, or auto")},
+                             "live takes one language");
         const auto [name, source] =
             choose_model(needs, options_.model, compute_.precision(), *this, quit_);
         start_engine(name, source->capabilities(),

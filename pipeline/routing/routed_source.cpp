@@ -6,7 +6,7 @@
 #include "models/store/store.h"
 #include "pipeline/routing/language_watch.h"
 #include "pipeline/routing/router.h"
-#include "support/machine.h"
+#include "support/platform/machine.h"
 #include "support/text.h"
 
 namespace earful {

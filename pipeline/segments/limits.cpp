@@ -218,20 +218,20 @@ void check(const SegmentLimits& limits) {
     if (!limits.longest) return;
     const Frame lead = limits.pad_before + limits.shortest_speech;
     if (*limits.longest < lead + limits.pad_after) {
-        fail<UsageError>(
-            "--max-segment {} s cannot hold --min-speech {} s with --pad-before {} s and "
-            "--pad-after {} s; "
-            "raise the first, or lower the others",
-            seconds(*limits.longest), seconds(limits.shortest_speech), seconds(limits.pad_before),
-            seconds(limits.pad_after));
+        fail<UsageError>({Remedy::set(Option::longest_segment,
+                                      fmt::format("{} or more", seconds(lead + limits.pad_after)))},
+                         "a segment of {} s cannot hold the shortest speech, {} s, with {} s "
+                         "before it and {} s after",
+                         seconds(*limits.longest), seconds(limits.shortest_speech),
+                         seconds(limits.pad_before), seconds(limits.pad_after));
     }
     if (*limits.longest < lead + limits.shortest_speech) {
         fail<UsageError>(
-            "speech a little over --max-segment {} s cannot be cut into two parts of --min-speech "
-            "{} s; "
-            "give --max-segment {} or more, or lower --min-speech",
-            seconds(*limits.longest), seconds(limits.shortest_speech),
-            seconds(lead + limits.shortest_speech));
+            {Remedy::set(Option::longest_segment,
+                         fmt::format("{} or more", seconds(lead + limits.shortest_speech))),
+             Remedy::set(Option::shortest_speech, "less")},
+            "speech a little over {} s cannot be cut into two parts of {} s",
+            seconds(*limits.longest), seconds(limits.shortest_speech));
     }
 }
 

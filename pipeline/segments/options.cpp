@@ -48,8 +48,8 @@ SegmentRules makers_rules(const SegmentOptions& options, Label label, const Dete
 SegmentLimits limits_of(const SegmentOptions& options, Label label) {
     const auto* preset = std::ranges::find(presets, options.preset, &Preset::name);
     if (preset == presets.end()) {
-        fail<UsageError>("\"{}\" is not a preset; give --preset one of {}", options.preset,
-                         join(preset_names(), ", "));
+        fail<UsageError>({Remedy::set(Option::preset, "one of " + join(preset_names(), ", "))},
+                         "\"{}\" is not a preset", options.preset);
     }
     SegmentLimits limits = preset->limits;
     if (label != Label::speech) {
@@ -119,10 +119,11 @@ NamedDetector load_detector_for(const SegmentOptions& options, Compute& compute,
     NamedDetector detector = load_detector(gate, compute, observer, cancellation,
                                            needs_the_model ? Fallback::none : Fallback::builtin);
     if (options.events && detector.model->classes() < all_labels.size())
-        fail<UsageError>("--vad {} finds only speech, which contradicts --events; leave out --vad",
+        fail<UsageError>({Remedy::unset(Option::gate)}, "{} finds only speech, and no other events",
                          gate);
     if (options.least_certainty > 0 && !detector.model->has_voice_check()) {
-        fail<UsageError>("--voice-check needs --vad {}, but the options call for {}; leave it out",
+        fail<UsageError>({Remedy::unset(Option::voice_check)},
+                         "the voice check needs the gate {}, but the options call for {}",
                          default_gate(), detector.name);
     }
     return detector;

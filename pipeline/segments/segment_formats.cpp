@@ -175,8 +175,8 @@ const SegmentFormat& find_segment_format(std::string_view name) {
         if (format.name == ascii_lowercase(name)) return format;
         names.emplace_back(format.name);
     }
-    fail<UsageError>("\"{}\" is not a format for segments; give -f any of {}", name,
-                     join(names, ","));
+    fail<UsageError>({Remedy::set(Option::format, "any of " + join(names, ","))},
+                     "\"{}\" is not a format for segments", name);
 }
 
 std::string recording_id(const std::string& name) {
@@ -210,7 +210,7 @@ std::string SegmentTotals::summary() const {
                                     count, count == 1 ? "" : "s"));
     }
     if (doubted_ > 0)
-        parts.push_back(fmt::format("and {} more that --voice-check 0 would keep", doubted_));
+        parts.push_back(fmt::format("and {} more that the voice check dropped", doubted_));
     return fmt::format("{} of audio: {}", clock_text(to_seconds(duration_), 1), join(parts, ", "));
 }
 

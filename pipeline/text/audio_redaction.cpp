@@ -100,7 +100,8 @@ public:
             if (!options_.listens || unchecked.empty())
                 return {std::move(draft), std::move(further_)};
         }
-        fail("what was redacted can still be heard near {} in {}; give a wider --margin",
+        fail({Remedy::set(Option::margin, "more seconds")},
+             "what was redacted can still be heard near {} in {}",
              clock_text(to_seconds(unchecked.front().start)), options_.recording.string());
     }
 
@@ -121,7 +122,8 @@ private:
     std::string track_on_trust() const {
         const std::vector<std::string> tracks = tracks_to_try();
         if (tracks.size() > 1 && tracks.front() != std::to_string(transcript_.track))
-            fail("{} has {} tracks, and the transcript does not say which is its own; give --track",
+            fail({Remedy::set(Option::track)},
+                 "{} has {} tracks, and the transcript does not say which is its own",
                  options_.recording.string(), tracks.size());
         observer_.warning(
             "nothing listened to the recording, so only what the transcript marks is silent");
@@ -151,10 +153,10 @@ private:
             }
             return track;
         }
-        fail(
-            "{} does not fit {}: its words are not spoken at its times; give the recording that "
-            "was transcribed, or a --speech-model that knows its language",
-            options_.recording.string(), document_.source());
+        fail({Remedy::set(Option::speech_model, "one that knows its language")},
+             "{} does not fit {}: its words are not spoken at its times; give the recording that "
+             "was transcribed",
+             options_.recording.string(), document_.source());
     }
 
     /// Returns the places that had to be silenced further.

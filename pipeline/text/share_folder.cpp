@@ -1,7 +1,5 @@
 #include "pipeline/text/share_folder.h"
 
-#include <sys/stat.h>
-
 #include "audio/audio_reader.h"
 #include "pipeline/jobs/keeping_edits.h"
 #include "support/error.h"
@@ -19,10 +17,9 @@ constexpr std::size_t most_deeper_files = 20'000;
 /// The same for an input each time. Its folder's inode keeps anyone from trying out names.
 std::string made_up_stem(const fs::path& input) {
     const fs::path real = real_path(input);
-    struct stat folder {};
-    ::stat(real.parent_path().c_str(), &folder);
     return std::string(made_up_start) +
-           fingerprint_of(fmt::format("{} {}", real.string(), folder.st_ino)).substr(10);
+           fingerprint_of(fmt::format("{} {}", real.string(), serial_number_of(real.parent_path())))
+               .substr(10);
 }
 
 /// What stands before the ending of a redaction's result, or of a backup of one. Otherwise empty.

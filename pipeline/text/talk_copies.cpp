@@ -1,7 +1,5 @@
 #include "pipeline/text/talk_copies.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <map>
 
@@ -9,8 +7,8 @@
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
-#include "support/file.h"
 #include "support/pattern.h"
+#include "support/platform/file.h"
 #include "support/text.h"
 #include "support/text_file.h"
 
@@ -18,7 +16,7 @@ namespace earful {
 
 std::optional<std::string> content_of(const std::filesystem::path& path) try {
     // Recordings are far too large to read for nothing. UTF-16 has zeros too, and a mark first.
-    const File file(path, O_RDONLY);
+    const File file(path);
     std::string start(std::min<std::uint64_t>(file.size(), 512), '\0');
     file.read_at(0, std::as_writable_bytes(std::span(start)));
     if (start.find('\0') != std::string::npos && !start.starts_with("\xFF\xFE") &&

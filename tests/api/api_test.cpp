@@ -4,7 +4,7 @@
 
 #include "helpers/catch.h"
 #include "helpers/data.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful::test {
 

@@ -1,6 +1,8 @@
+#include "app/cli/console.h"
+
 #include "app/cli/live_screen.h"
-#include "app/cli/terminal.h"
 #include "helpers/catch.h"
+#include "support/platform/terminal.h"
 #include "support/text.h"
 
 namespace earful::test {

@@ -19,7 +19,7 @@
 #include "app/desktop/settings.h"
 #include "audio/capture/devices.h"
 #include "pipeline/transcript/formats/json.h"
-#include "support/machine.h"
+#include "support/platform/machine.h"
 
 namespace earful::desktop {
 namespace {

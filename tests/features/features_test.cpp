@@ -6,7 +6,7 @@
 #include "helpers/data.h"
 #include "models/checkpoint/checkpoint.h"
 #include "models/kernels/matrix.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful::test {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "support/file.h"
+#include "support/platform/file.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer names it.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);

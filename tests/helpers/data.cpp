@@ -6,7 +6,7 @@
 
 #include "audio/audio_reader.h"
 #include "helpers/catch.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 #include "support/text.h"
 
 namespace earful::test {

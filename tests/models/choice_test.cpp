@@ -23,20 +23,22 @@ TEST_CASE("a refusal names a model that can", "[choice]") {
     CHECK_NOTHROW(check_needs({Use::files, {"de"}}, model, "m"));
     CHECK_THROWS_WITH(check_needs({}, model, "m"), mentions("cannot detect"));
     CHECK_THROWS_WITH(check_needs({Use::files, {"xx"}}, model, "m"),
-                      mentions("\"xx\"; give -l one of: de pt"));
+                      mentions("no model knows a language \"xx\""));
+    CHECK_THROWS_WITH(check_needs({Use::files, {"fr"}}, model, "m"),
+                      mentions("language to one of: de pt"));
     CHECK_THROWS_WITH(check_needs({Use::files, {"yue"}}, model, "m"),
-                      mentions("-m qwen3-asr-0.6b"));
+                      mentions("model to qwen3-asr-0.6b"));
     CHECK_THROWS_WITH(check_needs({Use::files, {"de"}, true}, model, "m"),
-                      mentions("cannot translate; give -m whisper-small"));
+                      mentions("cannot translate; set the model to whisper-small"));
 }
 
 TEST_CASE("a model that is too large is refused, with what would fit", "[choice]") {
     constexpr std::size_t billion = 1'000'000'000;
     CHECK_NOTHROW(check_memory(billion, Precision::int8, 2 * billion, "m"));
     CHECK_THROWS_WITH(check_memory(billion, Precision::f32, 2 * billion, "m"),
-                      mentions("4.2 GB") && mentions("--precision int8"));
+                      mentions("4.2 GB") && mentions("precision to int8"));
     CHECK_THROWS_WITH(check_memory(billion, Precision::int8, billion / 2, "m"),
-                      mentions("-m whisper-base"));
+                      mentions("model to whisper-base"));
 }
 
 TEST_CASE("the catalogue says of each family what the family says of itself", "[choice]") {

@@ -307,7 +307,7 @@ TEST_CASE("the start of a window, encoded against the rest as kept, is as in the
     const auto path = folder.write("kept", {reinterpret_cast<char*>(bytes.data()), bytes.size()});
     const bool is_in_a_file = GENERATE(false, true);
     const FrozenCache frozen =
-        is_in_a_file ? FrozenCache(File(path, O_RDONLY)) : FrozenCache(std::move(kept));
+        is_in_a_file ? FrozenCache(File(path)) : FrozenCache(std::move(kept));
     const auto start = encoder.encode_start(features.slice_rows(0, 6 * panel_width), frozen,
                                             Cancellation::never());
     CHECK(relative_error(start.view().flat(), whole.view().slice_rows(0, 3 * panel_width).flat()) <

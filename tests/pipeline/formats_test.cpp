@@ -5,7 +5,7 @@
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful::test {
 namespace {

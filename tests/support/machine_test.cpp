@@ -1,8 +1,8 @@
-#include "support/machine.h"
+#include "support/platform/machine.h"
 
 #include "helpers/catch.h"
 #include "helpers/data.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful::test {
 namespace {

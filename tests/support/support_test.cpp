@@ -5,7 +5,7 @@
 
 #include "helpers/catch.h"
 #include "helpers/data.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 #include "support/text.h"
 #include "support/thread_pool.h"
 

@@ -133,8 +133,7 @@ void LivePage::recover_recordings() {
                                       [this, transcript] { Q_EMIT review_wanted(transcript); });
                     });
                 } catch (const Error& error) {
-                    link.post(
-                        [this, message = sentence_of(error.what())] { banner_->warn(message); });
+                    link.post([this, message = sentence_of(error)] { banner_->warn(message); });
                 }
         },
         [this](const Work::Outcome& outcome) { banner_->warn(outcome.error); });

@@ -7,7 +7,7 @@
 #include "audio/capture/device_producer.h"
 #include "models/hub/catalogue.h"
 #include "pipeline/live/recordings.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful::desktop {
 namespace {

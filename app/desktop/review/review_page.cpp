@@ -18,7 +18,7 @@
 #include "pipeline/live/recordings.h"
 #include "pipeline/transcript/formats/plain_text.h"
 #include "support/error.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful::desktop {
 namespace fs = std::filesystem;
@@ -290,7 +290,7 @@ bool ReviewPage::save() try {
         banner_->tell("Saved. Other changes are kept as " + backups.join(", ") + '.');
     return true;
 } catch (const Error& error) {
-    banner_->warn(sentence_of(error.what()) + " Export can save your corrections elsewhere.");
+    banner_->warn(sentence_of(error) + " Export can save your corrections elsewhere.");
     return false;
 }
 

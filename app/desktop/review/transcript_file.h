@@ -4,7 +4,7 @@
 
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/transcript.h"
-#include "support/audience.h"
+#include "support/platform/audience.h"
 
 namespace earful::desktop {
 

@@ -8,7 +8,7 @@
 #include "app/desktop/widgets/controls.h"
 #include "models/store/store.h"
 #include "support/error.h"
-#include "support/machine.h"
+#include "support/platform/machine.h"
 
 namespace earful::desktop {
 namespace {

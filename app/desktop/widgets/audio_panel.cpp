@@ -49,7 +49,7 @@ std::shared_ptr<AudioStore> AudioPanel::start_audio(Samples expected_duration) {
         create_folder(cache_folder());
         audio_ = std::make_shared<AudioStore>(cache_folder());
     } catch (const Error& error) {
-        Q_EMIT failed(sentence_of(error.what()));
+        Q_EMIT failed(sentence_of(error));
     }
     waveform_->set_audio(audio_);
     waveform_->set_duration(expected_duration);

@@ -28,7 +28,8 @@ Vocabulary::Vocabulary(ModelFiles& files, std::size_t size)
 std::vector<Token> Vocabulary::prompt(const DecodeRequest& request) const {
     const auto source = languages.find(request.language);
     if (source == languages.end())
-        fail<UsageError>("this model does not know \"{}\"; see `earful models`", request.language);
+        fail<UsageError>({Remedy::browse(Option::model)}, "this model does not know \"{}\"",
+                         request.language);
     std::vector<Token> tokens = before_languages;
     tokens.push_back(source->second);
     tokens.push_back(request.task == Task::translate ? languages.at("en") : source->second);

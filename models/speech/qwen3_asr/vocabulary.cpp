@@ -81,7 +81,8 @@ Prompt Vocabulary::opening(std::span<const Token> hints, std::size_t states) con
 std::vector<Token> Vocabulary::naming(const std::string& language) const {
     const auto* found = std::ranges::find(known_languages, language, &Language::code);
     if (found == known_languages.end())
-        fail<UsageError>("this model does not know \"{}\"; see `earful models`", language);
+        fail<UsageError>({Remedy::browse(Option::model)}, "this model does not know \"{}\"",
+                         language);
     std::vector<Token> tokens = encode(fmt::format(" {}", found->name));
     tokens.push_back(text_start_);
     return tokens;

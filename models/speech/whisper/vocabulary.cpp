@@ -110,7 +110,7 @@ std::vector<Token> Vocabulary::prompt(const DecodeRequest& request) const {
         tokens.push_back(found->second);
         tokens.push_back(translating ? translate_ : transcribe_);
     } else if (multilingual() || request.language != "en" || translating) {
-        fail<UsageError>("this model cannot {} \"{}\"; see `earful models`",
+        fail<UsageError>({Remedy::browse(Option::model)}, "this model cannot {} \"{}\"",
                          translating ? "translate" : "transcribe", request.language);
     }
     if (request.one_phrase) tokens.push_back(control_.first_timestamp - 1);  // <|notimestamps|>

@@ -2,7 +2,7 @@
 
 #include "models/layers/attention.h"
 #include "support/error.h"
-#include "support/file.h"
+#include "support/platform/file.h"
 
 namespace earful::bert {
 namespace {
@@ -13,12 +13,13 @@ constexpr std::size_t fewest_positions = 32;
 bool is_distilbert(const ModelFiles& files, const Settings& config) {
     const std::string family = config.text("model_type").value_or("unknown");
     if (family != "bert" && family != "distilbert")
-        fail("{} is a model of type \"{}\", which cannot do this; see `earful models`",
+        fail({Remedy::browse(Option::model)}, "{} is a model of type \"{}\", which cannot do this",
              files.origin(), family);
     const bool is_distilled = family == "distilbert";
     if (config.text(is_distilled ? "activation" : "hidden_act").value_or("gelu") != "gelu" ||
         config.text("position_embedding_type").value_or("absolute") != "absolute")
-        fail("{} is a variant of BERT that Earful cannot run; see `earful models`", files.origin());
+        fail({Remedy::browse(Option::model)}, "{} is a variant of BERT that Earful cannot run",
+             files.origin());
     return is_distilled;
 }
 

@@ -53,14 +53,17 @@ std::vector<Tag> tags_for(const EntityRequest& request, const Settings& config,
             kinds.push_back(tag.kind);
     }
     if (kinds.empty())
-        fail<UsageError>("{} does not find entities; give -m {}", model, default_entity_finder());
+        fail<UsageError>({Remedy::set(Option::model, default_entity_finder())},
+                         "{} does not find entities", model);
     if (!request.relations.empty())
-        fail<UsageError>("{} finds no relations; give -m {}", model, open_entity_finder());
+        fail<UsageError>({Remedy::set(Option::model, open_entity_finder())},
+                         "{} finds no relations", model);
     for (std::size_t label = request.labels.size(); label-- > 0;) {
         const std::string kind = kind_named(request.labels[label]);
         if (std::ranges::count(kinds, kind) == 0) {
-            fail<UsageError>("{} cannot find \"{}\"; choose among {}, or give -m {}", model,
-                             request.labels[label], join(kinds, ", "), open_entity_finder());
+            fail<UsageError>({Remedy::set(Option::model, open_entity_finder())},
+                             "{} cannot find \"{}\"; choose among {}", model, request.labels[label],
+                             join(kinds, ", "));
         }
         for (Tag& tag : tags) {
             if (tag.kind == kind) tag.label = label;

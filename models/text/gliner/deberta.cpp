@@ -15,7 +15,7 @@ Settings checked(const Settings& settings) {
         settings.text("hidden_act").value_or("gelu") != "gelu" ||
         settings.index("type_vocab_size").value_or(0) != 0 ||
         settings.index("conv_kernel_size").value_or(0) != 0)
-        fail("{} is for an encoder other than DeBERTa-v3; see `earful models`",
+        fail({Remedy::browse(Option::model)}, "{} is for an encoder other than DeBERTa-v3",
              settings.path().string());
     return settings;
 }

@@ -26,7 +26,7 @@ void check_layout(const Settings& config) {
         config.flag("embed_ent_token") == false || config.flag("embed_rel_token") == false ||
         config.flag("precomputed_prompts_mode") == true ||
         config.index("hidden_size") != config.section("encoder_config").index("hidden_size"))
-        fail("{} is for a kind of GLiNER other than RelEx base; see `earful models`",
+        fail({Remedy::browse(Option::model)}, "{} is for a kind of GLiNER other than RelEx base",
              config.path().string());
 }
 

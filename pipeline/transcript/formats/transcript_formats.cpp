@@ -36,8 +36,8 @@ const TranscriptFormat& find_transcript_format(std::string_view name) {
         if (format.name == ascii_lowercase(name)) return format;
         names.emplace_back(format.name);
     }
-    fail<UsageError>("\"{}\" is not a transcript format; give -f any of {}", name,
-                     join(names, ","));
+    fail<UsageError>({Remedy::set(Option::format, "any of " + join(names, ","))},
+                     "\"{}\" is not a transcript format", name);
 }
 
 }  // namespace earful

@@ -1,5 +1,7 @@
 #include "pipeline/transcript/formats/transcript_reader.h"
 
+#include <set>
+
 #include "pipeline/transcript/correction.h"
 #include "pipeline/transcript/formats/event_reader.h"
 #include "pipeline/transcript/formats/json.h"
@@ -9,7 +11,6 @@
 #include "support/error.h"
 #include "support/text.h"
 #include "support/text_file.h"
-#include <set>
 
 namespace earful {
 namespace {
@@ -143,8 +144,9 @@ Transcript from_document(const JsonNode& root, const std::string& file, Observer
     transcript.segments = segments_in(root);
     tell_of_edits(root, transcript.segments, file, observer);
     for (const std::string& copy : contradicted_copies(root, transcript.segments))
-        observer.notice(fmt::format(
-            "{}: each segment's own text, speaker and times replace what differs in {}", file, copy));
+        observer.notice(
+            fmt::format("{}: each segment's own text, speaker and times replace what differs in {}",
+                        file, copy));
     for (Transcript::Segment& segment : transcript.segments) {
         follow_edits(segment);
         transcript.timed_words = transcript.timed_words || !segment.words.empty();
@@ -190,17 +192,14 @@ Transcript read_transcript(const std::string& path) {
 }
 
 Transcript parse_transcript(std::string_view text, const std::string& file, Observer& observer) {
-    if (trim(text).empty())
-        fail("{} is empty; give a transcript from `earful transcribe -f json`", file);
+    if (trim(text).empty()) fail("{} is empty; give a transcript in JSON", file);
     try {
         if (looks_like_events(text, file)) return from_events(text, file);
         return from_document({JsonNode::parse(text, file), file, ""}, file, observer);
     } catch (const nlohmann::json::parse_error& error) {
         const std::string_view before = text.substr(0, error.byte);
-        fail(
-            "{} is not one JSON transcript in UTF-8, at line {}; correct it, or make one with "
-            "`earful transcribe -f json`",
-            file, 1 + std::count(before.begin(), before.end() - (before.empty() ? 0 : 1), '\n'));
+        fail("{} is not one JSON transcript in UTF-8, at line {}; correct it, or make it again",
+             file, 1 + std::count(before.begin(), before.end() - (before.empty() ? 0 : 1), '\n'));
     } catch (const nlohmann::json::out_of_range&) {
         fail("{} holds a number that is too large; correct it", file);
     }

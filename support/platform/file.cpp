@@ -1,9 +1,13 @@
-#include "support/file.h"
+#include "support/platform/file.h"
 
 #include <fcntl.h>
+#include <poll.h>
+#include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <optional>
@@ -42,6 +46,16 @@ std::string_view remedy_for(int code) {
     throw Error(message);
 }
 
+int flags_for(File::Mode mode) {
+    constexpr std::array flags{O_RDONLY,
+                               O_RDONLY | O_NONBLOCK,
+                               O_RDWR | O_CREAT,
+                               O_RDWR | O_CREAT | O_APPEND,
+                               O_RDWR | O_CREAT | O_EXCL,
+                               O_WRONLY | O_APPEND};
+    return flags.at(static_cast<std::size_t>(mode));
+}
+
 struct stat status_of(const File& file) {
     struct stat status {};
     if (::fstat(file.descriptor(), &status) != 0) fail_to("inspect", file.path());
@@ -68,9 +82,10 @@ std::optional<fs::path> replaceable_file(fs::path path) {
 
 }  // namespace
 
-File::File(fs::path path, int flags, const Audience& audience)
+File::File(fs::path path, Mode mode, const Audience& audience)
     : path_(std::move(path)),
-      descriptor_(::open(path_.c_str(), flags | O_CLOEXEC, audience.mode_in(folder_of(path_)))) {
+      descriptor_(
+          ::open(path_.c_str(), flags_for(mode) | O_CLOEXEC, audience.mode_in(folder_of(path_)))) {
     if (descriptor_ < 0) fail_to("open", path_);
 }
 
@@ -97,15 +112,57 @@ std::uint64_t File::size() const {
     return static_cast<std::uint64_t>(status_of(*this).st_size);
 }
 
-void File::read_at(std::uint64_t offset, std::span<std::byte> bytes) const {
-    while (!bytes.empty()) {
+std::string File::stamp() const {
+    const struct stat status = status_of(*this);
+    return fmt::format("{} {}.{}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+bool File::is_seekable_from_start() const {
+    return is_regular() && ::lseek(descriptor_, 0, SEEK_CUR) == 0;
+}
+
+std::optional<std::size_t> File::read_some(std::span<char> bytes) const {
+    constexpr int patience_ms = 100;
+    pollfd request{descriptor_, POLLIN, 0};
+    if (::poll(&request, 1, patience_ms) <= 0) return std::nullopt;
+    const auto got = ::read(descriptor_, bytes.data(), bytes.size());
+    if (got >= 0) return got;
+    if (errno != EINTR && errno != EAGAIN) fail_to("read", path_);
+    return std::nullopt;
+}
+
+std::size_t File::read_some_at(std::uint64_t offset, std::span<char> bytes) const {
+    for (;;) {
         const auto got =
             ::pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-        if (got < 0 && errno == EINTR) continue;
-        if (got < 0) fail_to("read", path_);
+        if (got >= 0) return static_cast<std::size_t>(got);
+        if (errno != EINTR) fail_to("read", path_);
+    }
+}
+
+std::shared_ptr<const std::byte> File::map(std::size_t size) const {
+    void* const memory =
+        ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, descriptor_, 0);
+    if (memory == MAP_FAILED) return nullptr;
+    return {static_cast<const std::byte*>(memory),
+            [memory, size](const std::byte* /*unused*/) { ::munmap(memory, size); }};
+}
+
+bool File::try_lock() const {
+    return ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+void File::seek(std::uint64_t offset) const {
+    ::lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET);
+}
+
+void File::read_at(std::uint64_t offset, std::span<std::byte> bytes) const {
+    while (!bytes.empty()) {
+        const std::size_t got =
+            read_some_at(offset, {reinterpret_cast<char*>(bytes.data()), bytes.size()});
         if (got == 0) fail("{} ends too early; replace it with a whole copy", path_.string());
-        offset += static_cast<std::uint64_t>(got);
-        bytes = bytes.subspan(static_cast<std::size_t>(got));
+        offset += got;
+        bytes = bytes.subspan(got);
     }
 }
 
@@ -133,13 +190,13 @@ void File::sync() const {
 File nameless_file(const std::filesystem::path& folder) {
     static std::atomic<unsigned> count = 0;
     const auto path = folder / fmt::format(".earful-{}-{}.spool", ::getpid(), count++);
-    File file(path, O_RDWR | O_CREAT | O_EXCL, Audience::owner_only());
+    File file(path, File::Mode::create, Audience::owner_only());
     ::unlink(path.c_str());
     return file;
 }
 
 std::string read_file(const fs::path& path, std::uint64_t limit) {
-    const File file(path, O_RDONLY);
+    const File file(path);
     if (file.size() > limit) {
         fail("{} is larger than the limit of {} bytes; check that it is the right file",
              path.string(), limit);
@@ -157,7 +214,7 @@ void fail_to_write(const fs::path& path) {
 DraftFile::DraftFile(fs::path path, const Audience& audience, std::string_view tag)
     : path_(std::move(path)), target_(replaceable_file(path_)) {
     if (!target_) {
-        file_ = std::make_unique<File>(path_, O_WRONLY | O_APPEND);
+        file_ = std::make_unique<File>(path_, File::Mode::feed);
         return;
     }
     check_writable(path_);
@@ -167,7 +224,7 @@ DraftFile::DraftFile(fs::path path, const Audience& audience, std::string_view t
     const fs::path draft = folder_of(*target_) / fmt::format(".earful-{}.part", own);
     ::unlink(draft.c_str());  // One that a crash left may be open to more people.
     try {
-        file_ = std::make_unique<File>(draft, O_RDWR | O_CREAT | O_EXCL, audience);
+        file_ = std::make_unique<File>(draft, File::Mode::create, audience);
     } catch (const Error&) {
         fail_to_write(path_);
     }
@@ -224,6 +281,12 @@ void create_folder(const fs::path& path) {
     std::error_code error;
     fs::create_directories(path, error);
     if (error) fail_to("create the folder", path, error.value());
+}
+
+std::uint64_t serial_number_of(const fs::path& path) {
+    struct stat status {};
+    ::stat(path.c_str(), &status);
+    return status.st_ino;
 }
 
 std::filesystem::path real_path(const std::filesystem::path& path) {

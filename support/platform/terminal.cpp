@@ -1,4 +1,4 @@
-#include "app/cli/terminal.h"
+#include "support/platform/terminal.h"
 
 #include <fmt/format.h>
 #include <poll.h>
@@ -14,7 +14,7 @@
 
 #include "support/text.h"
 
-namespace earful::cli {
+namespace earful {
 namespace {
 
 std::atomic<int> muted_descriptor{-1};
@@ -31,6 +31,10 @@ void set_echo(int descriptor, bool on) noexcept {
 }
 
 }  // namespace
+
+bool has_keyboard_as_input() {
+    return ::isatty(STDIN_FILENO) != 0;
+}
 
 bool is_terminal(int descriptor) {
     return ::isatty(descriptor) != 0 && environment("TERM") != "dumb";
@@ -83,18 +87,4 @@ void MutedKeyboard::restore() noexcept {
         set_echo(descriptor, true);
 }
 
-std::string bar_line(std::string_view name, std::optional<double> share, const std::string& figures,
-                     std::size_t columns) {
-    constexpr std::size_t cells = 20;
-    std::string line;
-    if (share) {
-        const auto filled = static_cast<std::size_t>(*share * cells);
-        if (columns > 3 * cells) line = fmt::format("  [{:<{}}]", std::string(filled, '#'), cells);
-        line += fmt::format(" {:3}%", static_cast<int>(*share * 100));
-    }
-    line += "  " + figures;
-    line.insert(0, clip_to_columns(single_line(name), columns - std::min(columns, line.size())));
-    return std::string(clip_to_columns(line, columns));
-}
-
-}  // namespace earful::cli
+}  // namespace earful

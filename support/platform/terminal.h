@@ -5,7 +5,13 @@
 #include <string>
 #include <string_view>
 
-namespace earful::cli {
+namespace earful {
+
+// Descriptors.
+inline constexpr int standard_output = 1;
+inline constexpr int standard_error = 2;
+
+bool has_keyboard_as_input();
 
 /// Whether the stream is a terminal that understands cursor movement.
 bool is_terminal(int descriptor);
@@ -27,20 +33,16 @@ public:
     MutedKeyboard& operator=(const MutedKeyboard&) = delete;
     ~MutedKeyboard() { restore(); }
 
-    /// Safe in a signal handler.
     /// A shell turns the echo back on when it suspends a program.
     void renew() const;
+    /// Safe in a signal handler.
     static void restore() noexcept;
 
 private:
     int descriptor_;
 };
 
-/// A progress line that fits in `columns`. Without a share done, it has only name and figures.
-std::string bar_line(std::string_view name, std::optional<double> share, const std::string& figures,
-                     std::size_t columns);
-
 /// Whether it is a pipe that nobody reads any more.
 bool has_lost_its_reader(int descriptor);
 
-}  // namespace earful::cli
+}  // namespace earful

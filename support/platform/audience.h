@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <filesystem>
 #include <optional>
 
@@ -18,11 +16,11 @@ public:
     /// Those who are in both.
     Audience operator&(const Audience& other) const;
     /// The most permissions that a new file in `folder` may have.
-    mode_t mode_in(const std::filesystem::path& folder) const;
+    unsigned mode_in(const std::filesystem::path& folder) const;
 
 private:
     bool has_everyone_ = true;
-    std::optional<gid_t> group_;  ///< Without everyone.
+    std::optional<unsigned> group_;  ///< Without everyone.
 };
 
 }  // namespace earful

@@ -9,15 +9,25 @@
 #include <string>
 #include <string_view>
 
-#include "support/audience.h"
+#include "support/platform/audience.h"
 
 namespace earful {
 
 /// An open file descriptor. Every failure throws Error, naming the path.
 class File {
 public:
-    /// `flags` are those of open(2). `audience` applies if that creates the file.
-    File(std::filesystem::path path, int flags, const Audience& audience = {});
+    enum class Mode : std::uint8_t {
+        read,
+        read_without_waiting,  ///< A named pipe opens at once, though it has no writer yet.
+        update,                ///< To read and write. It is created if it is missing.
+        append,                ///< The same, but every write goes to the end.
+        create,                ///< To read and write. It must not exist.
+        feed,                  ///< To write to a device or a pipe.
+    };
+
+    /// `audience` applies if the file is created.
+    explicit File(std::filesystem::path path, Mode mode = Mode::read,
+                  const Audience& audience = {});
     static File standard_input();
     File(File&& other) noexcept;
     File& operator=(File&&) = delete;
@@ -28,6 +38,23 @@ public:
     bool is_regular() const;
     std::uint64_t size() const;
 
+    /// Its size and the time of its last change.
+    std::string stamp() const;
+    /// Whether it is a regular file of which nothing has been read yet.
+    bool is_seekable_from_start() const;
+
+    /// How many bytes came, which is zero only at the end. Nothing if none came for a moment.
+    std::optional<std::size_t> read_some(std::span<char> bytes) const;
+    /// How many bytes there were, which is zero only at the end.
+    std::size_t read_some_at(std::uint64_t offset, std::span<char> bytes) const;
+    /// Its first `size` bytes in memory, shared with other processes. Null if they cannot be
+    /// mapped.
+    std::shared_ptr<const std::byte> map(std::size_t size) const;
+    /// Keeps other processes from locking it until it is closed. Returns false if one holds it. A
+    /// disk that has no locks counts as free.
+    bool try_lock() const;
+    /// Sets where the next `write` goes.
+    void seek(std::uint64_t offset) const;
     /// Fills `bytes` exactly. Safe from many threads at once.
     void read_at(std::uint64_t offset, std::span<std::byte> bytes) const;
     void write(std::string_view bytes) const;
@@ -89,6 +116,10 @@ void check_folder_writable(const std::filesystem::path& path);
 
 /// Creates the folder and its parents if they are missing.
 void create_folder(const std::filesystem::path& path);
+
+/// A number that the disk gave the file or folder, which others cannot guess. Zero if it is
+/// missing.
+std::uint64_t serial_number_of(const std::filesystem::path& path);
 
 /// Absolute, and without links as far as it exists.
 std::filesystem::path real_path(const std::filesystem::path& path);

@@ -1,9 +1,10 @@
-#include "models/kernels/buffer.h"
+#include "support/platform/memory.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdlib>
+#include <memory>
 #include <new>
 
 namespace earful {
@@ -22,6 +23,12 @@ bool is_mapped([[maybe_unused]] std::size_t bytes) {
 }
 
 }  // namespace
+
+void require_address_space(std::size_t bytes) {
+    void* room = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED) throw std::bad_alloc();
+    ::munmap(room, bytes);
+}
 
 void* allocate_aligned(std::size_t bytes) {
     void* memory = nullptr;

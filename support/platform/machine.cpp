@@ -1,4 +1,4 @@
-#include "support/machine.h"
+#include "support/platform/machine.h"
 
 #include <malloc.h>
 #include <sched.h>

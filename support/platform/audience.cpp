@@ -1,4 +1,4 @@
-#include "support/audience.h"
+#include "support/platform/audience.h"
 
 #include <sys/stat.h>
 #include <sys/xattr.h>
@@ -30,7 +30,7 @@ Audience Audience::operator&(const Audience& other) const {
     return other.has_everyone_ || group_ == other.group_ ? *this : owner_only();
 }
 
-mode_t Audience::mode_in(const std::filesystem::path& folder) const {
+unsigned Audience::mode_in(const std::filesystem::path& folder) const {
     if (has_everyone_) return 0666;
     struct stat status {};
     const bool inherits = ::stat(folder.c_str(), &status) == 0 && (status.st_mode & S_ISGID) != 0;
