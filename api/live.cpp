@@ -4,7 +4,7 @@
 #include "audio/live/pushed_audio.h"
 #include "conversions.h"
 #include "models/hub/catalogue.h"
-#include "pipeline/live/session.h"
+#include "pipeline/engine/engine.h"
 
 namespace earful::v1 {
 namespace {
@@ -33,12 +33,8 @@ struct ToPublic {
 };
 
 earful::LiveOptions inner_options(const LiveOptions& options) {
-    return {options.model,
-            options.vad.empty() ? default_live_gate() : options.vad,
-            options.language,
-            "",
-            {},
-            {}};
+    return {options.model, options.vad.empty() ? default_live_gate() : options.vad,
+            options.language};
 }
 
 }  // namespace
@@ -46,20 +42,19 @@ earful::LiveOptions inner_options(const LiveOptions& options) {
 class Live::State {
 public:
     explicit State(const LiveOptions& options)
-        : compute(Precision::int8, api::checked_threads(options.threads)),
-          session(inner_options(options), open_source(options), compute) {}
+        : engine(Engine::shared(api::checked_threads(options.threads))),
+          session(engine->open_stream(inner_options(options), open_source(options))) {}
 
     std::optional<PushedAudio> pushed;
-    Compute compute;
-    LiveSession session;
+    std::shared_ptr<Engine> engine;
+    std::unique_ptr<LiveSession> session;
 
 private:
     std::vector<std::unique_ptr<Producer>> open_source(const LiveOptions& options) {
         if (options.push_rate == 0) {
-            const DeviceChoice choice =
-                options.device.empty() ? DeviceChoice(DeviceKind::microphone)
-                                       : DeviceChoice::from_text(options.device, list_devices());
-            return open_devices({&choice, 1});
+            DeviceRequest request;
+            if (!options.device.empty()) request.names = {options.device};
+            return open_devices(choose_devices(request));
         }
         if (!options.device.empty()) fail("push_rate contradicts device; give one or the other");
         std::vector<std::unique_ptr<Producer>> producers;
@@ -80,12 +75,12 @@ void Live::push(std::span<const float> samples) {
 }
 
 void Live::stop() {
-    state_->pushed ? state_->pushed->finish() : state_->session.stop();
+    state_->pushed ? state_->pushed->finish() : state_->session->stop();
 }
 
 std::optional<std::vector<LiveEvent>> Live::next(double seconds) {
     return api::guarded([&]() -> std::optional<std::vector<LiveEvent>> {
-        const auto inner = state_->session.next(
+        const auto inner = state_->session->next(
             std::chrono::milliseconds(api::to_samples(seconds, "a wait") / milliseconds(1)));
         if (!inner) return std::nullopt;
         std::vector<LiveEvent> events;

@@ -1,9 +1,8 @@
-#include "pipeline/files/transcriber.h"
 
 #include <earful/transcriber.h>
 
 #include "conversions.h"
-#include "pipeline/files/serial_transcriber.h"
+#include "pipeline/engine/engine.h"
 
 namespace earful::v1 {
 namespace {
@@ -24,11 +23,12 @@ class Transcriber::State {
 public:
     explicit State(TranscriberOptions options)
         : relay(std::move(options.warning)),
-          transcriber(inner_options(options), api::checked_threads(options.threads), relay,
-                      Cancellation::never()) {}
+          engine(Engine::shared(api::checked_threads(options.threads))),
+          plan(engine->plan(inner_options(options), relay, Cancellation::never())) {}
 
     api::WarningRelay relay;
-    SerialTranscriber transcriber;
+    std::shared_ptr<Engine> engine;
+    std::shared_ptr<FilePlan> plan;
 };
 
 Transcriber::Transcriber(TranscriberOptions options)
@@ -39,8 +39,10 @@ Transcriber::~Transcriber() = default;
 
 Transcript Transcriber::transcribe(const std::string& path, const Progress& progress) {
     return api::guarded([&] {
-        return api::to_public(state_->transcriber.transcribe(
-            path, {.progress = [&](Samples done) { api::report(progress, done); }}));
+        const auto job = state_->engine->submit(
+            state_->plan, open_recording(path, Cancellation::never()), state_->relay);
+        return api::to_public(
+            job->wait(state_->relay, [&](Samples done) { api::report(progress, done); }));
     });
 }
 

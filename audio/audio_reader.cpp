@@ -18,9 +18,9 @@ AudioReader::AudioReader(const std::string& path, Observer& observer,
                          const Cancellation& cancellation, const DecoderOptions& options,
                          Channels channels)
     : source_(path),
-      decoder_(path, cancellation, options),
+      cancellation_(&cancellation),
+      decoder_(path, cancellation_, options),
       observer_(observer),
-      cancellation_(cancellation),
       waiting_(decoder_.next()),
       format_(waiting_ ? SoundFormat{waiting_->rate, waiting_->channels, waiting_->type}
                        : SoundFormat{}),

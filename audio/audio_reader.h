@@ -32,6 +32,11 @@ public:
     /// Has `read` give silence everywhere else.
     void keep_only(std::vector<Interval> times) { kept_ = joined_intervals(std::move(times)); }
 
+    /// Has a `read` that waits, and all later ones, throw Cancelled. For any thread.
+    void cancel() { cancellation_.request(); }
+    /// Requested by that, or by the one that it was opened with.
+    const Cancellation& cancellation() const { return cancellation_; }
+
     /// The first lane's next samples, valid until the next call. Empty only at the end.
     std::span<const float> read();
     /// One if the channels are mixed, or else as many as the source starts with.
@@ -69,9 +74,9 @@ private:
     void note_damage(Samples length);
 
     std::string source_;
+    Cancellation cancellation_;
     AudioDecoder decoder_;
     Observer& observer_;
-    const Cancellation& cancellation_;
     std::optional<AudioBlock> waiting_;  ///< Decoded, and not yet converted.
     SoundFormat format_;
     SourceSpool* spool_ = nullptr;

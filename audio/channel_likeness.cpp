@@ -36,11 +36,12 @@ bool any_distinct(std::span<const std::vector<float>> lanes) {
 
 bool has_distinct_channels(const std::string& path, const std::string& track,
                            const Cancellation& cancellation) {
-    Observer silent;
     const std::size_t channels =
-        AudioReader(path, silent, cancellation, {.track = track}).source_format().channels;
+        AudioReader(path, Observer::nobody(), cancellation, {.track = track})
+            .source_format()
+            .channels;
     if (channels < 2 || channels > AudioReader::most_lanes) return false;
-    AudioReader audio(path, silent, cancellation, {.track = track}, Channels::split);
+    AudioReader audio(path, Observer::nobody(), cancellation, {.track = track}, Channels::split);
     std::vector<std::vector<float>> lanes(channels);
     while (!audio.read().empty()) {
         for (std::size_t index = 0; index < channels; ++index)

@@ -8,13 +8,12 @@ namespace earful {
 
 void mix_into(AudioStore& store, std::span<const std::filesystem::path> files, std::size_t track,
               const Cancellation& cancellation, const std::function<void()>& grown) {
-    Observer silent;
     std::list<AudioReader> readers;
     for (const auto& file : files) {
-        const Track main = readers.emplace_back(file, silent, cancellation).track();
+        const Track main = readers.emplace_back(file, Observer::nobody(), cancellation).track();
         if (track == 0 || track == main.number || track > main.count) continue;
         readers.pop_back();
-        readers.emplace_back(file, silent, cancellation,
+        readers.emplace_back(file, Observer::nobody(), cancellation,
                              DecoderOptions{.track = std::to_string(track)});
     }
 

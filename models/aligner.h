@@ -1,38 +1,28 @@
 #pragma once
 
-#include <memory>
-#include <span>
-#include <string>
-#include <vector>
+#include "models/kernels/context.h"
+#include "models/model_source.h"
+#include "support/word.h"
 
-#include "models/hub/model_files.h"
-#include "models/speech_model.h"
-
+// A model that finds when given words are said, for speech models that cannot.
 namespace earful {
 
-/// A model that finds when given words are said. One thread at a time.
+/// Immutable.
 class Aligner {
 public:
     virtual ~Aligner() = default;
 
     /// Sets the words' times, which never fall. The clip lasts 30 s at most.
     virtual void align(std::span<const float> clip, std::span<Word> words,
-                       const Cancellation& cancellation) = 0;
+                       Context& context) const = 0;
 };
 
-/// As SpeechModelSource.
-class AlignerSource {
+class AlignerSource : public ModelSource<Aligner> {
 public:
-    virtual ~AlignerSource() = default;
+    using ModelSource::ModelSource;
 
+    /// Sorted codes.
     virtual std::vector<std::string> languages() const = 0;
-    virtual std::size_t parameters() const = 0;
-    virtual ModelFiles& files() = 0;
-    virtual std::unique_ptr<Aligner> load(Compute& compute, const Cancellation& cancellation) = 0;
 };
-
-/// A recogniser that times words, from one that does not. It offers the languages of both.
-std::unique_ptr<SpeechModelSource> with_aligner(std::unique_ptr<SpeechModelSource> recogniser,
-                                                std::unique_ptr<AlignerSource> aligner);
 
 }  // namespace earful

@@ -23,13 +23,13 @@ inline std::vector<Token> within_hint_limit(std::vector<Token> tokens, std::size
 }
 
 /// A `Description` is all that the small files say: it has `capabilities`, a `config` that counts
-/// its parameters, and `encode_hints` if the family takes any. A `Model` is a SpeechModel.
-template <class Description, class Model>
+/// its parameters, and `encode_hints` if the family takes any. A `Loaded` is a SpeechModel.
+template <class Description, class Loaded>
 class FamilySource final : public SpeechModelSource {
 public:
-    FamilySource(std::unique_ptr<ModelFiles> files, const Settings& settings)
-        : files_(std::move(files)),
-          description_(std::make_shared<Description>(*files_, settings)) {}
+    FamilySource(std::unique_ptr<ModelFiles> found, const Settings& settings)
+        : SpeechModelSource(std::move(found)),
+          description_(std::make_shared<Description>(files(), settings)) {}
 
     const Capabilities& capabilities() const override { return description_->capabilities; }
     std::size_t parameters() const override { return description_->config.parameters(); }
@@ -40,18 +40,13 @@ public:
             return {};
         }
     }
-    std::string identity() override {
-        require_weights(*files_);
-        return files_->identity();
-    }
-    Checkpoint fetch() override { return Checkpoint(require_weights(*files_)); }
-    std::unique_ptr<SpeechModel> load(Compute& compute, const Cancellation& cancellation) override {
+    std::unique_ptr<const SpeechModel> load(Compute& compute,
+                                            const Cancellation& cancellation) override {
         const StageScope stage(Stage::loading);
-        return std::make_unique<Model>(description_, fetch(), compute, cancellation);
+        return std::make_unique<Loaded>(description_, fetch(), compute, cancellation);
     }
 
 private:
-    std::unique_ptr<ModelFiles> files_;
     std::shared_ptr<const Description> description_;
 };
 

@@ -5,52 +5,56 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "models/checkpoint/checkpoint.h"
 #include "models/checkpoint/safetensors.h"
 #include "models/hub/capabilities.h"
-#include "models/kernels/compute.h"
-#include "support/cancellation.h"
-#include "support/clock.h"
+#include "models/kernels/context.h"
+#include "models/model_source.h"
 #include "support/word.h"
 
-// What every family of speech recogniser offers. Times count from the start of a clip.
-
+// What every family of speech model offers. Times count from the start of a clip.
 namespace earful {
 
-/// What the caller knows of a clip. A single model has no use for it; several that share the work
-/// do.
+/// How finely the text is to be timed.
+enum class Detail : std::uint8_t {
+    text,     ///< One phrase, which covers the clip.
+    phrases,  ///< As many as the model can tell apart.
+    words,  ///< With `Phrase::words`, even if it cannot time them. Their tokens can make a prefix.
+};
+
+/// What the caller knows of a clip. A model uses what it can.
 struct Circumstances {
     std::vector<Interval> speech;  ///< In order. Empty if it may be anywhere.
     std::string usual_language;    ///< What the speaker has lately used, if anything.
     std::vector<Word> committed;   ///< The words of the request's prefix.
     bool goes_on = false;          ///< More of the same speech is coming.
+    std::vector<Token> earlier{};  ///< What was said just before the clip.
+};
+
+/// Asks for another text than the likeliest, because that one has failed.
+struct Variation {
+    int boldness = 0;        ///< Zero for none. At 1 or 2, less likely words get their chance.
+    std::uint64_t seed = 0;  ///< The same one gives the same text.
 };
 
 struct DecodeRequest {
-    std::string language;  ///< One of the recogniser's, if it takes one.
+    std::string language;  ///< One of the model's. One that takes none only keeps to its alphabet.
     Task task = Task::transcribe;
-    /// The result starts with these tokens, whatever the model would have chosen.
+    Detail detail = Detail::phrases;
+    /// If the model takes a language, the result starts with these tokens, whatever it hears.
     std::vector<Token> prefix;
     /// A guess at what follows the prefix, checked in one pass. It saves time and changes nothing.
     std::vector<Token> draft;
-    /// The tokens of the words said just before the clip.
-    std::vector<Token> context;
-    /// The result is one phrase that covers the whole clip. Its words' tokens then make a prefix.
-    bool one_phrase = false;
-    /// Asks for `Phrase::words`, even of a model that cannot time them.
-    bool time_words = false;
     /// Decoding stops once this many tokens follow the prefix.
     std::optional<std::size_t> most_tokens;
     /// Names and terms to expect, from `SpeechModelSource::encode_hints`.
     std::vector<Token> hints;
-    /// More than one is a beam search, which ignores the draft and the temperature.
+    /// More than one is a beam search, which ignores the draft and the variation.
     std::size_t beams = 1;
-    /// Above zero, tokens are drawn at random, from `seed` alone.
-    float temperature = 0;
-    std::uint64_t seed = 0;
+    Variation variation{};
     Circumstances circumstances{};
 };
 
@@ -92,24 +96,39 @@ struct ClipTensors {
 };
 
 /// One clip of 16 kHz audio. It may be decoded, extended and decoded again; work on audio that has
-/// not changed is not repeated. It must not change while it is in a batch.
+/// not changed is not repeated. One thread at a time, and it must not change while in a batch.
 class ClipStream {
 public:
+    explicit ClipStream(Samples longest) : longest_(longest) {}
     virtual ~ClipStream() = default;
 
     /// Throws std::length_error past `Capabilities::longest_clip`.
-    virtual void append(std::span<const float> samples) = 0;
-    /// Every language, likeliest first; none if it takes no language.
-    virtual std::vector<LanguageScore> detect_language(const Cancellation& cancellation) = 0;
-    /// How likely the model thinks it that nobody speaks, if it was trained to say.
-    virtual std::optional<float> silence_probability(const Cancellation& /*cancellation*/) {
-        return std::nullopt;
+    void append(std::span<const float> samples) {
+        if (length() + std::ssize(samples) > longest_)
+            throw std::length_error("the clip is longer than the model's window");
+        audio_.insert(audio_.end(), samples.begin(), samples.end());
+        if (!samples.empty()) on_growth();
     }
-    virtual ClipTensors tensors(const Cancellation& cancellation) = 0;
+    std::span<const float> audio() const { return audio_; }
+    Samples length() const { return std::ssize(audio_); }
+
+    virtual Recognition decode(const DecodeRequest& request, Context& context) = 0;
+    /// Every language, likeliest first; none if the model takes no language.
+    virtual std::vector<LanguageScore> detect_language(Context& /*context*/) { return {}; }
+    /// How likely the model thinks it that nobody speaks, if it was trained to say.
+    virtual std::optional<float> silence_probability(Context& /*context*/) { return std::nullopt; }
+    virtual ClipTensors tensors(Context& /*context*/) { return {}; }
+
+private:
+    /// What was made from the audio no longer stands for all of it.
+    virtual void on_growth() {}
+
+    Samples longest_;
+    std::vector<float> audio_;
 };
 
 /// Clips that decode together, sharing each read of the weights. A clip may join whenever another
-/// has left. On the int8 path, no clip's result depends on its company.
+/// has left. On the int8 path, no clip's result depends on its company. One thread at a time.
 class DecodeBatch {
 public:
     struct Finished {
@@ -119,51 +138,36 @@ public:
 
     virtual ~DecodeBatch() = default;
 
-    virtual std::size_t size() const = 0;
     /// The size beyond which memory grows and speed does not.
     virtual std::size_t capacity() const = 0;
-
-    /// Encodes the clip, which must come from the same recogniser and live until it finishes.
-    virtual void add(ClipStream& clip, DecodeRequest request, const Cancellation& cancellation) = 0;
+    /// Encodes the clip, which must come from the same model and live until it leaves.
+    virtual void add(ClipStream& clip, const DecodeRequest& request, Context& context) = 0;
+    virtual void remove(const ClipStream& clip) = 0;
     /// Advances every clip by a token or more, and hands over those that have ended.
-    virtual std::vector<Finished> step() = 0;
+    virtual std::vector<Finished> step(Context& context) = 0;
 };
 
-/// A loaded model. It must outlive its clips and batches; all are for one thread at a time.
+/// Loaded weights. Immutable, so any threads may share it. It must outlive its clips and batches.
 class SpeechModel {
 public:
     virtual ~SpeechModel() = default;
 
-    virtual const Capabilities& capabilities() const = 0;
-    virtual std::unique_ptr<ClipStream> open_clip() = 0;
+    virtual std::unique_ptr<ClipStream> open_clip() const = 0;
     /// A clip whose cost follows its length, if need be by approximating the model.
-    virtual std::unique_ptr<ClipStream> open_quick_clip() { return open_clip(); }
+    virtual std::unique_ptr<ClipStream> open_quick_clip() const { return open_clip(); }
     /// Whether those approximate it so well that files should be given them first.
     virtual bool quick_clips_suffice() const { return false; }
-    virtual std::unique_ptr<DecodeBatch> open_batch() = 0;
-
-    /// Decodes one clip by itself.
-    Recognition decode(ClipStream& clip, DecodeRequest request, const Cancellation& cancellation);
+    /// Null if clips gain nothing from each other.
+    virtual std::unique_ptr<DecodeBatch> open_batch() const { return nullptr; }
 };
 
-/// A model of which only the small files have been read, so that a request that it cannot serve is
-/// refused before its weights are downloaded.
-class SpeechModelSource {
+class SpeechModelSource : public ModelSource<SpeechModel> {
 public:
-    virtual ~SpeechModelSource() = default;
+    using ModelSource::ModelSource;
 
     virtual const Capabilities& capabilities() const = 0;
-    /// About how many weights it has.
-    virtual std::size_t parameters() const = 0;
     /// Throws UsageError if they are more than the model can take.
     virtual std::vector<Token> encode_hints(std::string_view text) const = 0;
-    /// Changes whenever the model's files do. Fetches if need be.
-    virtual std::string identity() = 0;
-    /// Puts the weights on this machine, and checks that their files are whole.
-    virtual Checkpoint fetch() = 0;
-    /// Fetches if need be.
-    virtual std::unique_ptr<SpeechModel> load(Compute& compute,
-                                              const Cancellation& cancellation) = 0;
 };
 
 }  // namespace earful

@@ -30,6 +30,12 @@ public:
     /// Called as bytes arrive; the first call of a resumed file has `received` above zero.
     virtual void download_progress(std::string_view /*file*/, std::uint64_t /*received*/,
                                    std::uint64_t /*total*/) {}
+
+    /// One that ignores everything, for any thread.
+    static Observer& nobody() {
+        static Observer instance;
+        return instance;
+    }
 };
 
 }  // namespace earful

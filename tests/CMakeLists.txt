@@ -41,9 +41,8 @@ target_link_libraries(earful-probe PRIVATE earful_pipeline)
 add_executable(earful-text-probe bench/text_probe.cpp)
 target_link_libraries(earful-text-probe PRIVATE earful_models nlohmann_json::nlohmann_json)
 
-add_executable(earful-simulate bench/simulate.cpp)
-target_include_directories(earful-simulate PRIVATE .)
-target_link_libraries(earful-simulate PRIVATE earful_pipeline)
+add_executable(earful-crowd bench/crowd.cpp)
+target_link_libraries(earful-crowd PRIVATE earful_pipeline)
 
 add_subdirectory(fuzz)
 

@@ -47,14 +47,6 @@ bool is_among(const std::set<std::string>& paths, const fs::path& path) {
 
 }  // namespace
 
-std::vector<std::string> Delivery::take_kept() {
-    return job_ ? job_->take_kept() : std::vector<std::string>();
-}
-
-void Delivery::keep(std::string_view line) const {
-    if (job_) job_->keep(line);
-}
-
 void Delivery::publish(DraftFile& draft) const {
     report_renaming(draft.path(), job_->publish(draft));
 }

@@ -23,9 +23,8 @@ public:
     /// Only if the batch writes files.
     const JobRecord& job() const { return *job_; }
 
-    /// What an earlier run kept.
-    std::vector<std::string> take_kept();
-    void keep(std::string_view line) const;
+    /// Null unless the batch writes files.
+    JobRecord* record() const { return job_.get(); }
     /// Puts one of the job's drafts in its place.
     void publish(DraftFile& draft) const;
     /// Clears away a result of an earlier run. Returns whether there was one.
@@ -116,7 +115,7 @@ void refuse_to_overwrite(const std::string& input, const std::filesystem::path& 
 
 /// Throws UsageError if `folder` looks like the name of a file in one of these formats, or of a
 /// transcript. `can_print` says whether the command could write that to standard output.
-void refuse_file_as_folder(const std::filesystem::path& folder,
-                           std::vector<std::string> extensions, bool can_print = true);
+void refuse_file_as_folder(const std::filesystem::path& folder, std::vector<std::string> extensions,
+                           bool can_print = true);
 
 }  // namespace earful::cli

@@ -8,7 +8,7 @@
 #include "app/cli/console.h"
 #include "audio/sound_writer.h"
 #include "models/kernels/compute.h"
-#include "pipeline/files/transcriber.h"
+#include "pipeline/engine/engine.h"
 #include "pipeline/jobs/input_list.h"
 #include "pipeline/segments/options.h"
 #include "pipeline/text/questions.h"

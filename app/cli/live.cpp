@@ -34,30 +34,6 @@ extern "C" void on_stop_signal(int /*signal*/) {
     (signals().stop.requested() ? signals().abandon : signals().stop).request();
 }
 
-std::vector<DeviceChoice> choose_devices(const LiveCommand& command) {
-    std::vector<DeviceChoice> choices;
-    const auto has = [&](DeviceKind kind) {
-        return std::any_of(choices.begin(), choices.end(),
-                           [&](const auto& choice) { return choice.kind() == kind; });
-    };
-    const auto devices = command.devices.empty() ? std::vector<Device>() : list_devices();
-    for (const std::string& typed : command.devices) {
-        DeviceChoice choice = DeviceChoice::from_text(typed, devices);
-        if (has(choice.kind())) {
-            fail<UsageError>(
-                "two devices of the kind \"{}\" were named; give at most one of each kind",
-                name_of(choice.kind()));
-        }
-        choices.push_back(std::move(choice));
-    }
-    if (command.system && !has(DeviceKind::system)) choices.emplace_back(DeviceKind::system);
-    if ((command.microphone || choices.empty()) && !has(DeviceKind::microphone))
-        choices.emplace_back(DeviceKind::microphone);
-    // The microphone takes longer to open, so it goes first and both start together.
-    if (choices.back().kind() == DeviceKind::microphone) std::swap(choices.front(), choices.back());
-    return choices;
-}
-
 std::vector<std::unique_ptr<Producer>> open_sources(const LiveCommand& command) {
     const bool piped = command.input == "-" || command.devices == std::vector<std::string>{"-"};
     if (!command.input.empty() && !piped) {
@@ -66,7 +42,7 @@ std::vector<std::unique_ptr<Producer>> open_sources(const LiveCommand& command) 
     }
     if (!piped) {
         if (command.raw) fail<UsageError>("--raw and its options describe standard input; add -");
-        return open_devices(choose_devices(command));
+        return open_devices(choose_devices({command.devices, command.microphone, command.system}));
     }
     if (command.system || command.microphone || command.devices.size() + command.input.size() > 1) {
         fail<UsageError>("standard input cannot be combined with a device; give one or the other");
@@ -83,7 +59,7 @@ LiveOptions session_options(const LiveCommand& command) {
         fail<UsageError>("--save takes the start of a file name; try --save {}",
                          (prefix / "talk").string());
     }
-    LiveOptions options{command.model, command.gate, command.language, command.save_prefix, {}, {}};
+    LiveOptions options{command.model, command.gate, command.language, command.save_prefix};
     options.stop = &signals().stop;
     options.abandon = &signals().abandon;
     if (command.once) options.final_pause = std::llround(command.pause_seconds * sample_rate);
@@ -96,19 +72,19 @@ ExitStatus run(const LiveCommand& command, const Invocation& context) try {
     on_any_stop(on_stop_signal);
     silence_libraries();
     LiveOptions options = session_options(command);
-    Compute compute(command.compute.precision, command.compute.threads);
-    LiveSession session(std::move(options), open_sources(command), compute);
+    Engine engine(command.compute.precision, command.compute.threads);
+    const auto session = engine.open_stream(std::move(options), open_sources(command));
     LiveOutput output(command, context.console);
     bool has_text = false;
     try {
-        while (const auto events = session.next(screen_interval)) {
+        while (const auto events = session->next(screen_interval)) {
             for (const LiveEvent& event : *events) {
                 has_text = has_text || std::holds_alternative<CommitEvent>(event);
                 output.add(event);
             }
-            output.show(session.status());
+            output.show(session->status());
             if (has_lost_its_reader(standard_output)) {
-                session.abandon();
+                session->abandon();
                 return done;
             }
         }

@@ -1,6 +1,5 @@
 #include "app/cli/text_input.h"
 
-#include "pipeline/files/serial_transcriber.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -8,7 +7,8 @@ namespace earful::cli {
 std::vector<Document> read_inputs(const TextInputOptions& options, const ComputeOptions& compute,
                                   const Invocation& context) {
     std::vector<Document> documents;
-    std::optional<SerialTranscriber> transcriber;
+    const auto engine = Engine::shared(compute.threads);
+    std::shared_ptr<FilePlan> plan;
     for (const std::string& path : options.inputs) try {
             context.cancellation.throw_if_requested();
             if (std::error_code ignored; std::filesystem::is_directory(path, ignored))
@@ -18,16 +18,13 @@ std::vector<Document> read_inputs(const TextInputOptions& options, const Compute
                 documents.push_back(read_document(path, context.console));
                 continue;
             }
-            Observer silent;
-            const auto duration = AudioReader(path, silent, context.cancellation).stated_duration();
-            if (!transcriber)
-                transcriber.emplace(options.transcriber, compute.threads, context.console,
-                                    context.cancellation);
-            SerialTranscriber::Hooks hooks;
-            hooks.progress = context.console.audio_progress(path, duration);
-            documents.emplace_back(transcriber->transcribe(path, std::move(hooks),
-                                                           {options.track, Channels::mixed, {}}),
-                                   path);
+            auto audio = open_recording(path, context.cancellation, options.track);
+            const auto duration = audio->stated_duration();
+            if (!plan)
+                plan = engine->plan(options.transcriber, context.console, context.cancellation);
+            const auto job = engine->submit(plan, std::move(audio), context.console);
+            documents.emplace_back(
+                job->wait(context.console, context.console.audio_progress(path, duration)), path);
             context.console.clear_bar();
         } catch (const UsageError&) {
             throw;

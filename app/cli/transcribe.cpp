@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 #include <optional>
 
 #include "app/cli/batch.h"
@@ -32,63 +33,27 @@ void report_gaps(const Transcript& transcript, const char* reason, std::string_v
         count > places.size() ? fmt::format(" and {} more places", count - places.size()) : ""));
 }
 
-class Sink final : public RecordingSink {
-public:
-    Sink(const AudioReader& audio, Delivery delivery, const FormatOptions& formats,
-         Console& console)
-        : source_(audio.source()),
-          duration_(audio.stated_duration()),
-          delivery_(std::move(delivery)),
-          formats_(formats),
-          console_(console) {}
+void report_faults(const Transcript& transcript, Console& console) {
+    report_gaps(transcript, gap_reason::damaged, "of damaged audio", console);
+    report_gaps(transcript, gap_reason::unrecognised, "of speech that could not be recognised",
+                console);
+    report_gaps(transcript, gap_reason::noise,
+                "that the gate took for speech and the model for noise", console);
+    const auto is_speech = [](const auto& gap) {
+        return gap.reason == gap_reason::unrecognised || is_language_gap(gap.reason);
+    };
+    if (transcript.segments.empty() && std::ranges::none_of(transcript.gaps, is_speech))
+        console.notice(fmt::format("no speech was found in {}", transcript.source));
+}
 
-    void progress(Samples done) override {
-        if (!bar_) bar_ = console_.audio_progress(source_, duration_);
-        bar_(done);
-    }
-    void warn(const std::string& message) override {
-        console_.warning(message);
-        is_doubted_ = true;
-    }
-    void keep(const WindowResult& result) override { delivery_.keep(to_line(result)); }
-    void fail(const Error& error) override { delivery_.fail(error); }
-
-    void finish(Transcript transcript) override {
-        report_gaps(transcript, gap_reason::damaged, "of damaged audio", console_);
-        report_gaps(transcript, gap_reason::unrecognised, "of speech that could not be recognised",
-                    console_);
-        report_gaps(transcript, gap_reason::noise,
-                    "that the gate took for speech and the model for noise", console_);
-        const auto is_speech = [](const auto& gap) {
-            return gap.reason == gap_reason::unrecognised;
-        };
-        if (!is_doubted_ && transcript.segments.empty() &&
-            std::ranges::none_of(transcript.gaps, is_speech))
-            console_.notice(fmt::format("no speech was found in {}", source_));
-        std::vector<std::string> contents;
-        contents.reserve(formats_.names.size());
-        for (const auto& name : formats_.names)
-            contents.push_back(find_transcript_format(name).write(transcript, formats_.cues));
-        delivery_.deliver(contents, transcript.duration, !transcript.awaits_a_model());
-    }
-
-private:
-    std::string source_;
-    std::optional<Samples> duration_;
-    Delivery delivery_;
-    const FormatOptions& formats_;
-    Console& console_;
-    ProgressSink bar_;
-    bool is_doubted_ = false;
-};
-
+/// Starts each recording once the one before it has been read, and delivers them in that order.
 class Transcribing final : public Worker {
 public:
     Transcribing(TranscribeCommand command, const Invocation& context)
         : command_(std::move(command)),
           console_(context.console),
-          stop_(&context.cancellation),
-          compute_(command_.compute.precision, command_.compute.threads) {
+          cancellation_(context.cancellation),
+          engine_(command_.compute.precision, command_.compute.threads) {
         command_.transcriber.hints = term_lists(command_.transcriber.hints);
         for (const std::string& name : command_.formats.names) {
             if (name == "srt" || name == "vtt")
@@ -97,41 +62,79 @@ public:
     }
 
     std::unique_ptr<AudioReader> open(const std::string& path) override {
-        return std::make_unique<AudioReader>(
-            path, silent_, stop_, DecoderOptions{.track = command_.batch.track}, command_.channels);
+        return open_recording(path, cancellation_, command_.batch.track, command_.channels);
     }
 
     std::string prepare() override {
-        transcriber_ =
-            std::make_unique<Transcriber>(command_.transcriber, compute_, console_, stop_);
+        plan_ = engine_.plan(command_.transcriber, console_, cancellation_);
         const CueLimits& cues = command_.formats.cues;
-        return fmt::format("{} {} {} {} {} {}", transcriber_->identity(), command_.batch.track,
+        return fmt::format("{} {} {} {} {} {}", plan_->identity(), command_.batch.track,
                            command_.channels == Channels::split, cues.columns, cues.lines,
                            cues.duration);
     }
 
     void start(std::unique_ptr<AudioReader> audio, Delivery delivery) override {
-        auto stored = window_results_in(delivery.take_kept());
-        if (!stored.empty())
-            console_.notice(fmt::format("resuming {} near {}", audio->source(),
-                                        clock_text(to_seconds(stored.back().time.end))));
-        auto sink = std::make_unique<Sink>(*audio, std::move(delivery), command_.formats, console_);
-        transcriber_->add(std::move(audio), std::move(sink), std::move(stored));
+        const std::string source = audio->source();
+        const auto duration = audio->stated_duration();
+        auto job = engine_.submit(plan_, std::move(audio), console_, delivery.record());
+        running_.push_back({source, duration, std::move(delivery), std::move(job)});
+        while (!running_.empty() && !running_.back().job->reaches(Phase::decoding))
+            attend(*running_.back().job, Phase::decoding);
+        while (running_.size() >= plan_->jobs_at_once()) attend(*running_.front().job, Phase::done);
     }
 
     void finish() override {
-        if (transcriber_) transcriber_->finish();
+        while (!running_.empty()) attend(*running_.front().job, Phase::done);
     }
 
-    Compute& compute() { return compute_; }
+    Compute& compute() { return engine_.compute(); }
 
 private:
+    using Phase = FileJob::Phase;
+
+    struct Running {
+        std::string source;
+        std::optional<Samples> duration;
+        Delivery delivery;
+        std::unique_ptr<FileJob> job;
+        ProgressSink bar{};  ///< Made when it is the oldest.
+    };
+
+    /// Waits a moment for that job, and then sees to the oldest.
+    void attend(FileJob& job, Phase phase) {
+        job.reaches(phase, std::chrono::milliseconds(100));
+        for (; !running_.empty(); running_.pop_front()) {
+            Running& oldest = running_.front();
+            if (!oldest.bar) oldest.bar = console_.audio_progress(oldest.source, oldest.duration);
+            if (!oldest.job->reaches(Phase::done)) return oldest.job->report(console_, oldest.bar);
+            deliver(oldest);
+        }
+    }
+
+    void deliver(Running& ended) {
+        Transcript transcript;
+        try {
+            transcript = ended.job->wait(console_);
+        } catch (const DiskFull&) {
+            throw;
+        } catch (const Error& error) {
+            return ended.delivery.fail(error);
+        }
+        report_faults(transcript, console_);
+        std::vector<std::string> contents;
+        contents.reserve(command_.formats.names.size());
+        for (const auto& name : command_.formats.names)
+            contents.push_back(
+                find_transcript_format(name).write(transcript, command_.formats.cues));
+        ended.delivery.deliver(contents, transcript.duration, !transcript.awaits_a_model());
+    }
+
     TranscribeCommand command_;
     Console& console_;
-    Observer silent_;  ///< Readers work on another thread, and their damage comes back as gaps.
-    Cancellation stop_;
-    Compute compute_;
-    std::unique_ptr<Transcriber> transcriber_;
+    const Cancellation& cancellation_;
+    Engine engine_;
+    std::shared_ptr<FilePlan> plan_;
+    std::deque<Running> running_;
 };
 
 }  // namespace

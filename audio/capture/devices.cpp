@@ -73,6 +73,30 @@ DeviceChoice DeviceChoice::from_text(const std::string& typed, std::span<const D
     return choice;
 }
 
+std::vector<DeviceChoice> choose_devices(const DeviceRequest& request) {
+    std::vector<DeviceChoice> choices;
+    const auto has = [&](DeviceKind kind) {
+        return std::any_of(choices.begin(), choices.end(),
+                           [&](const auto& choice) { return choice.kind() == kind; });
+    };
+    const auto devices = request.names.empty() ? std::vector<Device>() : list_devices();
+    for (const std::string& typed : request.names) {
+        DeviceChoice choice = DeviceChoice::from_text(typed, devices);
+        if (has(choice.kind())) {
+            fail<UsageError>(
+                "two devices of the kind \"{}\" were named; give at most one of each kind",
+                name_of(choice.kind()));
+        }
+        choices.push_back(std::move(choice));
+    }
+    if (request.system && !has(DeviceKind::system)) choices.emplace_back(DeviceKind::system);
+    if ((request.microphone || choices.empty()) && !has(DeviceKind::microphone))
+        choices.emplace_back(DeviceKind::microphone);
+    // The microphone takes longer to open, so it goes first and both start together.
+    if (choices.back().kind() == DeviceKind::microphone) std::swap(choices.front(), choices.back());
+    return choices;
+}
+
 std::optional<Device> DeviceChoice::pick(std::span<const Device> devices) {
     const Device* best = nullptr;
     for (const Device& device : devices) {

@@ -40,4 +40,15 @@ private:
     std::vector<Device> first_seen_;  ///< Each device as it was when last plugged in.
 };
 
+/// What a user asks to record. Value-initialised, it is the default microphone.
+struct DeviceRequest {
+    std::vector<std::string> names;  ///< As for `DeviceChoice::from_text`.
+    // The default of that kind, unless one of the names is of it.
+    bool microphone = false;
+    bool system = false;
+};
+
+/// One of each kind at most. Throws UsageError.
+std::vector<DeviceChoice> choose_devices(const DeviceRequest& request);
+
 }  // namespace earful

@@ -16,8 +16,8 @@ GreedySearch::GreedySearch(const DecodeRequest& request, SearchStart start)
       limit_(start.positions),
       accepted_(prompt_size_ + forced_),
       cached_(start.cached),
-      temperature_(request.temperature),
-      random_(request.seed),
+      temperature_(temperature_step * static_cast<float>(request.variation.boldness)),
+      random_(request.variation.seed),
       probabilities_(forced_, 1.0F),
       alignment_heads_(start.alignment_heads) {
     tokens_.insert(tokens_.end(), request.prefix.begin(), request.prefix.end());

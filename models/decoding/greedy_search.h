@@ -70,6 +70,8 @@ public:
     Memory source() const { return source_; }
 
 private:
+    static constexpr float temperature_step = 0.3F;
+
     Token choose(const Candidates& candidates);
 
     const TokenRules* rules_;

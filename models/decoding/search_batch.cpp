@@ -4,19 +4,33 @@
 
 namespace earful {
 
+Recognition SearchedClip::decode(const DecodeRequest& request, Context& context) {
+    SearchBatch batch(decoder_, compute_, 1);
+    batch.add(*this, request, context);
+    for (;;) {
+        context.checkpoint();
+        if (auto finished = batch.step(context); !finished.empty())
+            return std::move(finished.front().recognition);
+    }
+}
+
 std::size_t SearchBatch::clips_within(std::size_t bytes, std::size_t bytes_per_clip) {
     constexpr std::size_t most_clips = 8;
     return std::clamp<std::size_t>(bytes / bytes_per_clip, 1, most_clips);
 }
 
-void SearchBatch::add(ClipStream& clip, DecodeRequest request, const Cancellation& cancellation) {
+void SearchBatch::add(ClipStream& clip, const DecodeRequest& request, Context& context) {
     auto& own = dynamic_cast<SearchedClip&>(clip);
     slots_.push_back({&own,
-                      GreedySearch(request, own.start_search(request, cancellation)),
-                      request.time_words,
+                      GreedySearch(request, own.start_search(request, context)),
+                      request.detail == Detail::words,
                       std::nullopt,
                       {}});
     if (request.beams > 1) slots_.back().beams.emplace(slots_.back().search, request.beams);
+}
+
+void SearchBatch::remove(const ClipStream& clip) {
+    std::erase_if(slots_, [&](const Slot& slot) { return slot.clip == &clip; });
 }
 
 void SearchBatch::advance(Slot& slot) const {
@@ -28,7 +42,7 @@ void SearchBatch::advance(Slot& slot) const {
     }
 }
 
-std::vector<DecodeBatch::Finished> SearchBatch::step() {
+std::vector<DecodeBatch::Finished> SearchBatch::step(Context& context) {
     const StageScope stage(Stage::search);
     if (slots_.empty()) return {};
     inputs_.clear();
@@ -40,7 +54,7 @@ std::vector<DecodeBatch::Finished> SearchBatch::step() {
             rows.push_back(inputs_.emplace_back(slot.search.next_input()).scored);
         }
     }
-    const MatrixView logits = decoder_.decode(inputs_);
+    const MatrixView logits = decoder_.decode(inputs_, context);
     for (std::size_t i = 0, row = 0; i < slots_.size(); row += rows[i++]) {
         slots_[i].logits = logits.slice_rows(row, rows[i]);
     }

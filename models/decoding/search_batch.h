@@ -3,20 +3,28 @@
 #include <optional>
 #include <vector>
 
-#include "models/buffered_clip.h"
 #include "models/decoding/beam_search.h"
+#include "models/decoding/clip_tensors.h"
 
 namespace earful {
 
 /// A clip of a model whose decoder writes a token at a time.
-class SearchedClip : public BufferedClip {
+class SearchedClip : public ClipStream {
 public:
-    using BufferedClip::BufferedClip;
+    /// Both must outlive the clip.
+    SearchedClip(Samples longest, const TextDecoder& decoder, Compute& compute)
+        : ClipStream(longest), decoder_(decoder), compute_(compute) {}
 
+    Recognition decode(const DecodeRequest& request, Context& context) final;
     /// Encodes the clip, if need be.
-    virtual SearchStart start_search(const DecodeRequest& request,
-                                     const Cancellation& cancellation) = 0;
+    virtual SearchStart start_search(const DecodeRequest& request, Context& context) = 0;
     virtual Recognition read(const GreedySearch& search, bool with_words) const = 0;
+
+    const TextDecoder& decoder() const { return decoder_; }
+
+private:
+    const TextDecoder& decoder_;
+    Compute& compute_;
 };
 
 /// Searches that share each pass of a decoder.
@@ -26,14 +34,13 @@ public:
     /// the reads and the memory.
     static std::size_t clips_within(std::size_t bytes, std::size_t bytes_per_clip);
 
-    SearchBatch(TextDecoder& decoder, Compute& compute, std::size_t capacity)
+    SearchBatch(const TextDecoder& decoder, Compute& compute, std::size_t capacity)
         : decoder_(decoder), compute_(compute), capacity_(capacity) {}
 
-    TextDecoder& decoder() const { return decoder_; }
-    std::size_t size() const override { return slots_.size(); }
     std::size_t capacity() const override { return capacity_; }
-    void add(ClipStream& clip, DecodeRequest request, const Cancellation& cancellation) override;
-    std::vector<Finished> step() override;
+    void add(ClipStream& clip, const DecodeRequest& request, Context& context) override;
+    void remove(const ClipStream& clip) override;
+    std::vector<Finished> step(Context& context) override;
 
 private:
     struct Slot {
@@ -46,7 +53,7 @@ private:
 
     void advance(Slot& slot) const;
 
-    TextDecoder& decoder_;
+    const TextDecoder& decoder_;
     Compute& compute_;
     std::size_t capacity_;
     std::vector<Slot> slots_;

@@ -75,36 +75,38 @@ KeyValueCache CrossDecoder::make_past(std::size_t capacity) const {
     return {config_.layers, config_.attention, capacity, CacheUse::decoding, compute_};
 }
 
-MatrixView CrossDecoder::decode(std::span<const DecoderInput> inputs) {
+MatrixView CrossDecoder::decode(std::span<const DecoderInput> inputs, Context& context) const {
     const StageScope stage(Stage::decoder);
-    const MatrixView x = embed_tokens(inputs, embedding_, scratch_);
+    auto& scratch = context.scratch<DecoderScratch>();
+    const MatrixView x = embed_tokens(inputs, embedding_, scratch);
     const ConstMatrixView positions(positions_, x.columns());
-    for (const SequenceRows& sequence : scratch_.sequences) {
+    for (const SequenceRows& sequence : scratch.sequences) {
         add_to(x.slice_rows(sequence.first, sequence.count),
                positions.slice_rows(sequence.position, sequence.count));
     }
     if (embedding_norm_) embedding_norm_->apply(x, x);
-    for (std::size_t layer = 0; layer < blocks_.size(); ++layer) forward(layer, inputs, x);
+    for (std::size_t layer = 0; layer < blocks_.size(); ++layer) forward(layer, inputs, x, scratch);
     return score_tokens(inputs, x, final_norm_, untied_output_ ? *untied_output_ : embedding_,
-                        scratch_);
+                        scratch);
 }
 
-void CrossDecoder::forward(std::size_t layer, std::span<const DecoderInput> inputs, MatrixView x) {
+void CrossDecoder::forward(std::size_t layer, std::span<const DecoderInput> inputs, MatrixView x,
+                           DecoderScratch& scratch) const {
     const Block& block = blocks_[layer];
-    const MatrixView normed = scratch_.normed.shaped(x.rows(), x.columns());
-    const MatrixView attended = scratch_.attended.shaped(x.rows(), x.columns());
-    const MatrixView projected = scratch_.projected.shaped(x.rows(), 3 * x.columns());
+    const MatrixView normed = scratch.normed.shaped(x.rows(), x.columns());
+    const MatrixView attended = scratch.attended.shaped(x.rows(), x.columns());
+    const MatrixView projected = scratch.projected.shaped(x.rows(), 3 * x.columns());
     const MatrixView queries = projected.slice_columns(0, x.columns());
 
     block.self_norm.apply(x, normed);
     block.query_key_value.apply(normed, projected);
-    attend_causally(scratch_.sequences, layer, projected, attended, compute_);
+    attend_causally(scratch.sequences, layer, projected, attended, compute_);
     block.self_output.add_to(x, attended);
 
     block.cross_norm.apply(x, normed);
     block.cross_query.apply(normed, queries);
     keep_queries(inputs, layer, queries, config_.attention.head_size);
-    attend_to_sources(scratch_.sequences, layer, queries, attended, compute_);
+    attend_to_sources(scratch.sequences, layer, queries, attended, compute_);
     block.cross_output.add_to(x, attended);
 
     block.feed_forward_norm.apply(x, normed);

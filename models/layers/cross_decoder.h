@@ -43,7 +43,7 @@ public:
 
     const CrossKvProjector& projector() const { return projector_; }
     KeyValueCache make_past(std::size_t capacity) const;
-    MatrixView decode(std::span<const DecoderInput> inputs) override;
+    MatrixView decode(std::span<const DecoderInput> inputs, Context& context) const override;
 
 private:
     struct Block {
@@ -57,7 +57,8 @@ private:
         FeedForward feed_forward;
     };
 
-    void forward(std::size_t layer, std::span<const DecoderInput> inputs, MatrixView x);
+    void forward(std::size_t layer, std::span<const DecoderInput> inputs, MatrixView x,
+                 DecoderScratch& scratch) const;
 
     Compute& compute_;
     StackConfig config_;
@@ -68,7 +69,6 @@ private:
     std::vector<Block> blocks_;
     LayerNorm final_norm_;
     CrossKvProjector projector_;
-    DecoderScratch scratch_;
 };
 
 }  // namespace earful

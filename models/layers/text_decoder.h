@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "models/kernels/context.h"
 #include "models/layers/attention.h"
 #include "models/layers/linear.h"
 #include "support/profile.h"
@@ -28,13 +29,14 @@ struct DecoderInput {
     MatrixView queries{};  ///< Receives those heads' queries: [positions, heads * head_size].
 };
 
-/// One thread at a time.
+/// Immutable.
 class TextDecoder {
 public:
     virtual ~TextDecoder() = default;
 
-    /// Returns [scored tokens of each input in turn, vocabulary], valid until the next call.
-    virtual MatrixView decode(std::span<const DecoderInput> inputs) = 0;
+    /// Returns [scored tokens of each input in turn, vocabulary], valid until the context next
+    /// decodes.
+    virtual MatrixView decode(std::span<const DecoderInput> inputs, Context& context) const = 0;
 };
 
 struct DecoderScratch {

@@ -4,7 +4,6 @@
 #include <optional>
 #include <set>
 
-#include "models/speech/families.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -91,17 +90,6 @@ void check_needs(const Needs& needs, const Capabilities& can, const std::string&
     fail<UsageError>(
         remedies, "{} {}{}", model, fault,
         remedies.empty() ? "; give fewer options, since no listed model has them all" : "");
-}
-
-std::unique_ptr<SpeechModelSource> find_recogniser_for(const Needs& needs, const std::string& model,
-                                                       Observer& observer,
-                                                       const Cancellation& cancellation) {
-    const CatalogueEntry* entry = find_in_catalogue(model);
-    if (entry != nullptr && entry->role == Role::recogniser)
-        check_needs(needs, entry->capabilities, model);
-    auto source = find_recogniser(model, observer, cancellation);
-    check_needs(needs, source->capabilities(), model);
-    return source;
 }
 
 void check_memory(std::size_t parameters, Precision precision, std::uint64_t memory,

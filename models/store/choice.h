@@ -4,8 +4,7 @@
 #include <vector>
 
 #include "models/hub/catalogue.h"
-#include "models/speech_model.h"
-#include "support/observer.h"
+#include "support/modes.h"
 
 // Matches a request with a model, before anything large is downloaded.
 namespace earful {
@@ -30,11 +29,6 @@ std::vector<std::string> languages_for(const Capabilities& can, std::vector<std:
 
 /// Throws UsageError if `model` cannot serve the request, naming one that can.
 void check_needs(const Needs& needs, const Capabilities& can, const std::string& model);
-
-/// Finds a recogniser, and checks it. One with a short name is refused without the network.
-std::unique_ptr<SpeechModelSource> find_recogniser_for(const Needs& needs, const std::string& model,
-                                                       Observer& observer,
-                                                       const Cancellation& cancellation);
 
 /// Throws Error if the weights would not fit in so many bytes, naming what would.
 void check_memory(std::size_t parameters, Precision precision, std::uint64_t memory,

@@ -11,8 +11,7 @@
 namespace earful {
 
 bool is_on_this_machine(const CatalogueEntry& entry) {
-    Observer silent;
-    const auto files = locate_model(entry.name, silent, Cancellation::never());
+    const auto files = locate_model(entry.name, Observer::nobody(), Cancellation::never());
     return entry.role == Role::gate
                ? has_local_detector_files(*files, entry.folder)
                : (files->local("config.json") || files->local(gliner::configuration_name)) &&
@@ -25,8 +24,7 @@ void pull_model(const std::string& model, Observer& observer, const Cancellation
         const auto files = locate_model(model, observer, cancellation);
         const Checkpoint checked({require_detector_files(*files, entry->folder).weights});
     } else if (entry != nullptr && entry->role == Role::aligner) {
-        const Checkpoint checked(
-            require_weights(find_aligner(model, observer, cancellation)->files()));
+        find_aligner(model, observer, cancellation)->fetch();
     } else if (entry != nullptr && entry->role != Role::recogniser) {
         fetch_text_model(model, observer, cancellation);
     } else {

@@ -23,7 +23,8 @@ std::string encode_clip(AudioReader& audio, const std::string& model, Compute& c
     const auto recogniser = source->load(compute, cancellation);
     const auto clip = recogniser->open_clip();
     clip->append(samples);
-    const auto [tensors, scale] = clip->tensors(cancellation);
+    Context context(cancellation, observer);
+    const auto [tensors, scale] = clip->tensors(context);
 
     std::map<std::string, std::string> metadata{
         {"version", "1"},

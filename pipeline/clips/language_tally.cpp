@@ -6,18 +6,12 @@
 namespace earful {
 namespace {
 
-constexpr int settling_votes = 4;
-constexpr Samples settling_weight = milliseconds(45'000);
-
 // A close language can sway any clip.
 constexpr float sure = 0.9F;
 constexpr float ruled_out = 0.01F;
 
 /// In nats, of which a clip of `least_sure_speech` or more gives all its own.
 constexpr double switch_cost = 1.5;
-
-/// Enough that a stray "okay" changes nothing, and little enough that two sentences do.
-constexpr double language_memory = 8.0 * sample_rate;
 
 float probability_of(const std::vector<LanguageScore>& scores, const std::string& language) {
     const auto found = std::find_if(scores.begin(), scores.end(),
@@ -27,59 +21,23 @@ float probability_of(const std::vector<LanguageScore>& scores, const std::string
 
 }  // namespace
 
-LanguageVote LanguageTally::vote_of(const std::vector<LanguageScore>& scores, Samples speech) {
-    return {scores.front().language,
-            std::llround(scores.front().probability * static_cast<double>(speech))};
-}
-
-bool LanguageTally::overrules(const std::vector<LanguageScore>& scores, Samples speech,
-                              const std::string& usual) {
+bool overrules(const std::vector<LanguageScore>& scores, Samples speech, const std::string& usual) {
     return speech >= least_sure_speech && scores.front().probability >= sure &&
            probability_of(scores, usual) < ruled_out;
 }
 
-void LanguageTally::add(const LanguageVote& vote) {
-    weights_[vote.language] += vote.weight;
-    ++votes_;
-}
-
-bool LanguageTally::settled() const {
-    return votes_ >= settling_votes ||
-           std::any_of(weights_.begin(), weights_.end(),
-                       [](const auto& entry) { return entry.second >= settling_weight; });
-}
-
-std::string LanguageTally::choose(const std::vector<LanguageScore>& scores, Samples speech) const {
-    const std::string& usual =
-        std::max_element(weights_.begin(), weights_.end(), [](const auto& a, const auto& b) {
-            return a.second < b.second;
-        })->first;
-    return overrules(scores, speech, usual) ? scores.front().language : usual;
-}
-
-void LanguageEvidence::add(const std::vector<LanguageScore>& scores, Samples length) {
-    for (const auto& [language, probability] : scores) {
-        samples_[language] += probability * static_cast<double>(length);
-    }
+void LanguageTally::add(const std::vector<LanguageScore>& scores, Samples length) {
+    for (const auto& [language, probability] : scores)
+        shares_[language] += probability * static_cast<double>(length);
     double total = 0;
-    for (const auto& [language, share] : samples_) total += share;
-    for (auto& [language, share] : samples_)
-        share *= language_memory / std::max(language_memory, total);
+    for (const auto& [language, share] : shares_) total += share;
+    for (auto& [language, share] : shares_) share *= memory_ / std::max(memory_, total);
 }
 
-std::string LanguageEvidence::choose(const std::vector<LanguageScore>& scores,
-                                     Samples length) const {
-    LanguageEvidence all = *this;
-    all.add(scores, length);
-    return std::max_element(all.samples_.begin(), all.samples_.end(),
-                            [](const auto& a, const auto& b) { return a.second < b.second; })
-        ->first;
-}
-
-std::string LanguageEvidence::usual() const {
+std::string LanguageTally::leader(Samples least) const {
     const auto most =
-        std::ranges::max_element(samples_, {}, [](const auto& one) { return one.second; });
-    return most != samples_.end() && most->second >= language_memory / 8 ? most->first : "";
+        std::ranges::max_element(shares_, {}, [](const auto& one) { return one.second; });
+    return most != shares_.end() && most->second >= static_cast<double>(least) ? most->first : "";
 }
 
 std::vector<std::string> follow_switches(std::span<const LanguageClip> clips,
@@ -97,8 +55,7 @@ std::vector<std::string> follow_switches(std::span<const LanguageClip> clips,
         Path switched = best();
         switched.score -= switch_cost;
         const double trust =
-            static_cast<double>(std::min(speech, LanguageTally::least_sure_speech)) /
-            LanguageTally::least_sure_speech;
+            static_cast<double>(std::min(speech, least_sure_speech)) / least_sure_speech;
         for (std::size_t i = 0; i < allowed.size(); ++i) {
             if (switched.score > paths[i].score) paths[i] = switched;
             paths[i].score += trust * std::log(probability_of(scores, allowed[i]) + 1e-9);

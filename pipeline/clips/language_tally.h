@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <map>
 #include <span>
 #include <string>
@@ -15,40 +16,32 @@ struct LanguageVote {
     Samples weight = 0;  ///< Its speech, times the probability.
 };
 
-/// Weighs each window's language against the rest of its recording.
+/// An accent or a name can sway a shorter clip.
+inline constexpr Samples least_sure_speech = milliseconds(3000);
+
+/// Whether a clip speaks for itself, against a recording that is in `usual`.
+bool overrules(const std::vector<LanguageScore>& scores, Samples speech, const std::string& usual);
+
+/// Which language is spoken most. One short clip says little, so it is weighed against the others.
 class LanguageTally {
 public:
-    /// An accent or a name can sway a shorter clip.
-    static constexpr Samples least_sure_speech = milliseconds(3000);
+    static constexpr Samples forever = std::numeric_limits<Samples>::max();
 
-    static LanguageVote vote_of(const std::vector<LanguageScore>& scores, Samples speech);
-    /// Whether a clip speaks for itself, against a recording that is in `usual`.
-    static bool overrules(const std::vector<LanguageScore>& scores, Samples speech,
-                          const std::string& usual);
+    /// It remembers enough that a stray "okay" changes nothing, and so little that two sentences
+    /// do.
+    LanguageTally() = default;
+    /// Older speech fades, so that the shares never sum to more than `memory`.
+    explicit LanguageTally(Samples memory) : memory_(static_cast<double>(memory)) {}
 
-    void add(const LanguageVote& vote);
-    /// Until then, windows should wait for later ones.
-    bool settled() const;
-    /// Call after at least one `add`.
-    std::string choose(const std::vector<LanguageScore>& scores, Samples speech) const;
-
-private:
-    std::map<std::string, Samples> weights_;
-    int votes_ = 0;
-};
-
-/// Which language a speaker has lately used. One short clip says little, so it is weighed against
-/// what came before.
-class LanguageEvidence {
-public:
     void add(const std::vector<LanguageScore>& scores, Samples length);
-    /// The likeliest, were this clip added.
-    std::string choose(const std::vector<LanguageScore>& scores, Samples length) const;
-    /// Empty until there is enough to go by.
-    std::string usual() const;
+    /// The one with the largest share. Empty if that is less than `least`.
+    std::string leader(Samples least = 0) const;
+    /// The leader, once there is a second of speech to go by.
+    std::string usual() const { return leader(milliseconds(1000)); }
 
 private:
-    std::map<std::string, double> samples_;  ///< Each language's share of what is remembered.
+    double memory_ = 8.0 * sample_rate;
+    std::map<std::string, double> shares_;  ///< In samples.
 };
 
 struct LanguageClip {

@@ -7,8 +7,8 @@
 namespace earful {
 
 float silence_in(ClipStream& clip, const Recognition& recognition, Samples length,
-                 const Cancellation& cancellation) {
-    if (const auto stated = clip.silence_probability(cancellation)) return *stated;
+                 Context& context) {
+    if (const auto stated = clip.silence_probability(context)) return *stated;
     constexpr float usual_tokens_a_second = 5;
     constexpr float most = 0.7F;  // Never enough to outweigh a likely word that stands alone.
     const float usual = usual_tokens_a_second * static_cast<float>(length + 1) / sample_rate;

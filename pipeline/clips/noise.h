@@ -8,7 +8,7 @@ namespace earful {
 /// How likely it is that nobody speaks in a clip of that length, which has been decoded. A model
 /// that cannot say shows it by writing far less than anyone speaks.
 float silence_in(ClipStream& clip, const Recognition& recognition, Samples length,
-                 const Cancellation& cancellation);
+                 Context& context);
 
 /// Whether the model's own figures say that a clip held no speech. `silence` is from `silence_in`.
 bool is_noise(const Recognition& recognition, float silence);

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "pipeline/files/serial_transcriber.h"
+#include "pipeline/engine/engine.h"
 #include "pipeline/jobs/job_record.h"
 
 namespace earful {
@@ -33,7 +33,8 @@ private:
     JobSettings settings_;
     Cancellation cancellation_;
     Listener listener_;
-    std::optional<SerialTranscriber> transcriber_;
+    std::shared_ptr<Engine> engine_;
+    std::shared_ptr<FilePlan> plan_;
 };
 
 }  // namespace earful

@@ -1,15 +1,24 @@
 #include "pipeline/files/recording_decoder.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "pipeline/clips/noise.h"
 
 namespace earful {
+namespace {
 
-RecordingDecoder::RecordingDecoder(const Decoding& decoding, std::vector<WindowResult> stored,
+constexpr int settling_votes = 4;
+constexpr Samples settling_speech = milliseconds(45'000);
+
+}  // namespace
+
+RecordingDecoder::RecordingDecoder(ClipQueue::Client& client, const DecodeSettings& settings,
+                                   const std::vector<std::string>& languages,
+                                   std::vector<WindowResult> stored,
                                    std::function<void(const WindowResult&)> keep)
-    : decoding_(decoding), keep_(std::move(keep)) {
+    : client_(client), settings_(settings), languages_(languages), keep_(std::move(keep)) {
     for (WindowResult& result : stored) {
         const std::pair key{result.lane, result.time.start};
         stored_[key] = std::move(result);
@@ -21,48 +30,53 @@ void RecordingDecoder::add(LaneWindow window) {
     const Interval time{pieces.front().source.start, pieces.back().source.end};
     if (auto found = stored_.extract({window.lane, time.start});
         found && found.mapped().time == time) {
-        tally_.add(found.mapped().vote);
+        count(found.mapped().vote);
         record(std::move(found.mapped()));
     } else {
         Open& open = open_.emplace_back(Open{{window.lane, time, {}, {}, {}}, {}});
-        if (decoding_.languages.empty()) {
+        if (languages_.empty()) {
             hold(open, std::move(window.window));
-        } else if (decoding_.languages.size() == 1) {
-            start(open, std::move(window.window), decoding_.languages.front());
+        } else if (languages_.size() == 1) {
+            start(open, std::move(window.window), languages_.front());
         } else {
-            divide_by_language(open, window.window, listen_to_pieces(window.window),
-                               decoding_.languages);
+            divide_by_language(open, window.window, listen_to_pieces(window.window), languages_);
         }
     }
-    if (tally_.settled()) release_held();
+    // Until the language is settled, windows wait for later ones.
+    if (votes_ >= settling_votes || !tally_.leader(settling_speech).empty()) release_held();
+    reach(time.end);
 }
 
-void RecordingDecoder::finish() {
-    release_held();
+void RecordingDecoder::count(const LanguageVote& vote) {
+    tally_.add({{vote.language, 1}}, vote.weight);
+    ++votes_;
 }
 
 void RecordingDecoder::hold(Open& open, Window window) {
-    auto clip = open_clip(decoding_.recogniser.quick_clips_suffice());
+    auto clip = open_clip(client_.model().quick_clips_suffice());
     clip->append(window.audio());
-    auto scores = clip->detect_language(decoding_.cancellation);
-    open.result.vote = LanguageTally::vote_of(scores, window.speech_length());
-    tally_.add(open.result.vote);
+    auto scores = clip->detect_language(client_.context());
+    open.result.vote = {
+        scores.front().language,
+        std::llround(scores.front().probability * static_cast<double>(window.speech_length()))};
+    count(open.result.vote);
     held_.push_back({&open, std::move(window), std::move(clip), std::move(scores)});
 }
 
 void RecordingDecoder::release_held() {
     for (Held& held : held_) {
-        const std::string language = tally_.choose(held.scores, held.window.speech_length());
+        std::string language = tally_.leader();
+        if (overrules(held.scores, held.window.speech_length(), language))
+            language = held.scores.front().language;
         start(*held.open, std::move(held.window), language, std::move(held.encoded));
     }
     held_.clear();
 }
 
 LanguageClip RecordingDecoder::listen_to(const Window& window, PieceRun run) const {
-    const auto clip = decoding_.recogniser.open_quick_clip();
+    const auto clip = client_.model().open_quick_clip();
     clip->append(window.audio(run));
-    return {clip->detect_language(decoding_.cancellation),
-            window.speech_within(window.time_of(run))};
+    return {clip->detect_language(client_.context()), window.speech_within(window.time_of(run))};
 }
 
 std::vector<LanguageClip> RecordingDecoder::listen_to_pieces(const Window& window) const {
@@ -75,17 +89,17 @@ std::vector<LanguageClip> RecordingDecoder::listen_to_pieces(const Window& windo
 
 // Whisper skips speech in another language than it was told, or translates it, and not surely.
 bool RecordingDecoder::redo_if_mixed(Open& open) {
-    if (!decoding_.languages.empty() || open.is_divided) return false;
+    if (!languages_.empty() || open.is_divided) return false;
     const WindowReview& review = *open.parts.front().review;
     std::set<std::string> heard{review.language()};
     const auto note = [&](const LanguageClip& clip) {
-        if (LanguageTally::overrules(clip.scores, clip.speech, review.language()))
+        if (overrules(clip.scores, clip.speech, review.language()))
             heard.insert(clip.scores.front().language);
     };
     for (const auto& segment : review.segments()) heard.insert(segment.language);
     for (const PieceRun run : review.weak_runs()) {
         const Window& window = review.window();
-        if (window.speech_within(window.time_of(run)) >= LanguageTally::least_sure_speech)
+        if (window.speech_within(window.time_of(run)) >= least_sure_speech)
             note(listen_to(window, run));
     }
     if (heard.size() == 1) return false;
@@ -113,7 +127,7 @@ void RecordingDecoder::divide_by_language(Open& open, const Window& window,
 void RecordingDecoder::start(Open& open, Window window, const std::string& language,
                              std::unique_ptr<ClipStream> encoded) {
     Part& part = open.parts.emplace_back();
-    part.review = std::make_unique<WindowReview>(std::move(window), language, decoding_.settings,
+    part.review = std::make_unique<WindowReview>(std::move(window), language, settings_,
                                                  spoken_[open.result.lane].usual());
     part.encoded = std::move(encoded);
     next_round(open, part);
@@ -124,25 +138,26 @@ void RecordingDecoder::next_round(Open& open, Part& part) {
     part.unfinished = part.round.size();
     if (part.round.empty()) return close_if_done(open);
     for (Attempt& attempt : part.round) {
-        const auto begin = [this, &part, &attempt] {
+        const auto begin = [this, &part, &attempt](Context& /*context*/) {
             auto clip = open_clip(part, attempt);
-            return std::pair(std::move(clip), attempt.request);
+            return ClipTask::Opened{std::move(clip), attempt.request};
         };
-        const auto end = [this, &open, &part, &attempt](ClipStream& clip, Recognition recognition) {
+        const auto end = [this, &open, &part, &attempt](ClipStream& clip, Recognition recognition,
+                                                        Context& context) {
             attempt.recognition = std::move(recognition);
-            attempt.silence = silence_in(clip, attempt.recognition,
-                                         part.review->window().time_of(attempt.run).length(),
-                                         decoding_.cancellation);
+            attempt.silence =
+                silence_in(clip, attempt.recognition,
+                           part.review->window().time_of(attempt.run).length(), context);
             if (--part.unfinished > 0) return;
             part.review->apply(std::move(part.round));
             next_round(open, part);
         };
-        decoding_.queue.add({begin, end});
+        client_.add(Priority::file, {begin, end});
     }
 }
 
 std::unique_ptr<ClipStream> RecordingDecoder::open_clip(bool is_quick) const {
-    return is_quick ? decoding_.recogniser.open_quick_clip() : decoding_.recogniser.open_clip();
+    return is_quick ? client_.model().open_quick_clip() : client_.model().open_clip();
 }
 
 std::unique_ptr<ClipStream> RecordingDecoder::open_clip(Part& part, Attempt& attempt) const {
@@ -150,14 +165,12 @@ std::unique_ptr<ClipStream> RecordingDecoder::open_clip(Part& part, Attempt& att
     const Window& window = part.review->window();
     // A whole window's retry gets the other kind of clip, so that it is a second opinion.
     const bool is_whole = attempt.run.last - attempt.run.first == window.pieces().size();
-    auto clip =
-        open_clip(!is_whole || decoding_.recogniser.quick_clips_suffice() != attempt.is_retry);
+    auto clip = open_clip(!is_whole || client_.model().quick_clips_suffice() != attempt.is_retry);
     clip->append(window.audio(attempt.run));
-    if (attempt.is_retry &&
-        decoding_.languages.empty()) {  // What was skipped may be in another language.
-        const auto scores = clip->detect_language(decoding_.cancellation);
-        if (LanguageTally::overrules(scores, window.speech_within(window.time_of(attempt.run)),
-                                     attempt.request.language)) {
+    if (attempt.is_retry && languages_.empty()) {  // What was skipped may be in another language.
+        const auto scores = clip->detect_language(client_.context());
+        if (overrules(scores, window.speech_within(window.time_of(attempt.run)),
+                      attempt.request.language)) {
             attempt.request.language = scores.front().language;
         }
     }
@@ -178,6 +191,7 @@ void RecordingDecoder::close_if_done(Open& open) {
     if (std::ranges::none_of(result.gaps, is_language_gap, &Transcript::Gap::reason)) keep_(result);
     record(std::move(result));
     open_.remove_if([&](const Open& one) { return &one == &open; });
+    reach(reached_);
 }
 
 void RecordingDecoder::record(WindowResult result) {
@@ -186,10 +200,9 @@ void RecordingDecoder::record(WindowResult result) {
     results_.push_back(std::move(result));
 }
 
-Samples RecordingDecoder::backlog() const {
-    Samples total = 0;
-    for (const Open& open : open_) total += open.result.time.length();
-    return total;
+void RecordingDecoder::reach(Samples position) {
+    reached_ = std::max(reached_, position);
+    done_ = std::max(done_.load(), open_.empty() ? reached_ : open_.front().result.time.start);
 }
 
 }  // namespace earful

@@ -1,41 +1,36 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <list>
 #include <map>
 
-#include "pipeline/clips/decode_queue.h"
+#include "pipeline/clips/clip_queue.h"
 #include "pipeline/files/window_result.h"
 #include "pipeline/files/window_review.h"
 #include "pipeline/files/window_stream.h"
 
 namespace earful {
 
-/// What the recordings of a job share.
-struct Decoding {
-    SpeechModel& recogniser;
-    DecodeQueue& queue;
-    const DecodeSettings& settings;
-    const std::vector<std::string>& languages;  ///< Those allowed; empty for any.
-    const Cancellation& cancellation;
-};
-
 /// Turns one recording's windows into results: picks each one's language, and sees its review
-/// through the queue. The queue must not run this object's tasks once it is gone.
+/// through the queue. It is used only within the client's tasks, but for `done`.
 class RecordingDecoder {
 public:
     /// A window that is among `stored` is not decoded again. `keep` is told of each that is.
-    RecordingDecoder(const Decoding& decoding, std::vector<WindowResult> stored,
+    /// `languages` are those allowed, or empty for any. The references must outlive this object.
+    RecordingDecoder(ClipQueue::Client& client, const DecodeSettings& settings,
+                     const std::vector<std::string>& languages, std::vector<WindowResult> stored,
                      std::function<void(const WindowResult&)> keep);
     RecordingDecoder(const RecordingDecoder&) = delete;
     RecordingDecoder& operator=(const RecordingDecoder&) = delete;
 
     void add(LaneWindow window);
     /// Says that no more windows will come.
-    void finish();
-    bool idle() const { return open_.empty(); }
-    /// The total length of the windows that have no result yet.
-    Samples backlog() const;
+    void finish() { release_held(); }
+    /// Says that the recording has been read up to `position`, and its windows added.
+    void reach(Samples position);
+    /// About how much of the recording has its text. For any thread.
+    Samples done() const { return done_; }
     /// In no order.
     std::vector<WindowResult> take_results() { return std::move(results_); }
 
@@ -60,6 +55,7 @@ private:
         std::vector<LanguageScore> scores;
     };
 
+    void count(const LanguageVote& vote);
     void hold(Open& open, Window window);
     void release_held();
     LanguageClip listen_to(const Window& window, PieceRun run) const;
@@ -76,14 +72,19 @@ private:
     void close_if_done(Open& open);
     void record(WindowResult result);
 
-    Decoding decoding_;
+    ClipQueue::Client& client_;
+    const DecodeSettings& settings_;
+    const std::vector<std::string>& languages_;
     std::map<std::pair<std::size_t, Samples>, WindowResult> stored_;  ///< By lane and start.
     std::function<void(const WindowResult&)> keep_;
-    LanguageTally tally_;
-    std::map<std::size_t, LanguageEvidence> spoken_;  ///< By lane, in the results so far.
+    LanguageTally tally_{LanguageTally::forever};
+    int votes_ = 0;
+    std::map<std::size_t, LanguageTally> spoken_;  ///< By lane, in the results so far.
     std::vector<Held> held_;
     std::list<Open> open_;
     std::vector<WindowResult> results_;
+    Samples reached_ = 0;
+    std::atomic<Samples> done_ = 0;
 };
 
 }  // namespace earful

@@ -16,7 +16,6 @@ namespace earful {
 namespace {
 
 constexpr int last_round = 3;
-constexpr float temperature_step = 0.3F;
 constexpr Samples longest_retry = milliseconds(12'000);
 
 // Speech without words. Less than the first is a breath, or the error in a word's times.
@@ -89,16 +88,15 @@ Attempt WindowReview::attempt(PieceRun run, bool with_hints) const {
     request.language = language_;
     request.task = settings_->task;
     request.beams = settings_->beams;
-    request.time_words = settings_->time_words;
     if (with_hints) request.hints = settings_->hints.tokens();
     request.most_tokens = most_tokens_in(window_.time_of(run).length());
     // A model that writes no times makes fewer errors, and timed words do their job.
-    request.one_phrase = round_ > 0 || settings_->time_words;
+    request.detail = round_ > 0 ? Detail::text : Detail::phrases;
+    if (settings_->time_words) request.detail = Detail::words;
     if (pieces_[run.first].was_alone) {
         request.beams = 1;
-        request.temperature = temperature_step * static_cast<float>(round_ - 1);
-        request.seed =
-            static_cast<std::uint64_t>(window_.pieces()[run.first].source.start + round_);
+        request.variation = {round_ - 1, static_cast<std::uint64_t>(
+                                             window_.pieces()[run.first].source.start + round_)};
     }
     request.circumstances = circumstances(run);
     return {run, round_ > 0, std::move(request)};
@@ -152,7 +150,10 @@ std::vector<Attempt> WindowReview::plan() {
 }
 
 void WindowReview::apply(std::vector<Attempt> attempts) {
-    for (Attempt& one : attempts) judge(std::move(one));
+    for (Attempt& one : attempts) {
+        prepare(one);
+        round_ == 0 ? take_first_text(std::move(one)) : take_retry(std::move(one));
+    }
     ++round_;
     find_doubts();
     if (round_ == 1 && !settings_->has_clock && pieces_.size() > 1 &&
@@ -166,7 +167,7 @@ void WindowReview::start_again_in_parts() {
     raise(window_.all(), doubt);
 }
 
-void WindowReview::judge(Attempt attempt) {
+void WindowReview::prepare(Attempt& attempt) {
     checks_coverage_ =
         checks_coverage_ || attempt.recognition.cut_off || attempt.recognition.stopped_at;
     const PieceRun run = attempt.run;
@@ -180,39 +181,47 @@ void WindowReview::judge(Attempt attempt) {
     note_omissions(attempt);
     for (Phrase& phrase : attempt.recognition.phrases)
         write_in(settings_->script, phrase.words, attempt.request.language);
-    const auto fresh = words_of(attempt.recognition.phrases);
-    const bool is_silent = is_noise(attempt.recognition, attempt.silence);
-    if (round_ == 0) {
-        if (!is_silent) text_.replace(run, std::move(attempt.recognition.phrases), language_);
-        if (pieces_.size() == 1 && !settings_->resamples) {
-            pieces_.front().is_silent = is_silent;
-            pieces_.front().was_alone = true;
-        }
-        return;
-    }
+}
 
-    const auto old = text_.words_in(run);
+void WindowReview::take_first_text(Attempt attempt) {
+    const bool is_silent = is_noise(attempt.recognition, attempt.silence);
+    if (!is_silent) text_.replace(attempt.run, std::move(attempt.recognition.phrases), language_);
+    if (pieces_.size() == 1 && !settings_->resamples) {
+        pieces_.front().is_silent = is_silent;
+        pieces_.front().was_alone = true;
+    }
+}
+
+void WindowReview::take_retry(Attempt attempt) {
+    const PieceRun run = attempt.run;
+    const auto fresh = words_of(attempt.recognition.phrases);
+    const Verdict verdict = verdict_on(attempt, fresh);
     const bool was_unproven = gravest(run) >= Doubt::unproven;
     const bool is_sound = !attempt.recognition.cut_off && !is_crowded(run, fresh);
     const bool is_echo = !attempt.request.hints.empty() && settings_->hints.may_be_echoed_in(fresh);
-    const bool hints_were_heard =
-        gravest(run) == Doubt::echo && !is_silent && sound_alike(old, fresh);
-    const bool takes_fresh = !is_silent && !hints_were_heard && !is_crowded(run, fresh) &&
-                             (was_unproven || is_better(attempt, fresh));
-    const bool drops_old = is_silent ? was_unproven || confidence(old) < least_confidence
-                                     : was_unproven && !hints_were_heard && round_ == last_round;
-    if (takes_fresh) {
-        text_.replace(run, std::move(attempt.recognition.phrases), attempt.request.language);
-    } else if (drops_old) {
-        text_.replace(run, {}, language_);
-    }
     for (Piece& piece : pieces_of(run)) {
-        piece.is_silent = is_silent;
-        piece.was_rewritten = piece.was_rewritten || takes_fresh;
-        piece.is_proven =
-            (is_sound || !was_unproven) && !is_echo && (was_unproven || piece.is_proven);
+        piece.is_silent = is_noise(attempt.recognition, attempt.silence);
+        piece.was_rewritten = piece.was_rewritten || verdict == Verdict::take_fresh;
+        piece.is_proven = !is_echo && (was_unproven ? is_sound : piece.is_proven);
         piece.was_alone = run.size() == 1 || !settings_->time_words;
     }
+    if (verdict == Verdict::take_fresh)
+        text_.replace(run, std::move(attempt.recognition.phrases), attempt.request.language);
+    if (verdict == Verdict::drop_both) text_.replace(run, {}, language_);
+}
+
+WindowReview::Verdict WindowReview::verdict_on(const Attempt& attempt,
+                                               std::span<const Word> fresh) const {
+    const auto old = text_.words_in(attempt.run);
+    const bool is_unproven = gravest(attempt.run) >= Doubt::unproven;
+    if (is_noise(attempt.recognition, attempt.silence))
+        return is_unproven || confidence(old) < least_confidence ? Verdict::drop_both
+                                                                 : Verdict::keep_old;
+    // Heard again without hints, they sound the same: so the hints were really said.
+    if (gravest(attempt.run) == Doubt::echo && sound_alike(old, fresh)) return Verdict::keep_old;
+    if (!is_crowded(attempt.run, fresh) && (is_unproven || is_better(attempt, fresh)))
+        return Verdict::take_fresh;
+    return is_unproven && round_ == last_round ? Verdict::drop_both : Verdict::keep_old;
 }
 
 bool WindowReview::is_better(const Attempt& attempt, std::span<const Word> fresh) const {

@@ -77,10 +77,17 @@ private:
         std::string omitted_for;     ///< The reason, if it was given no words on purpose.
     };
 
+    enum class Verdict : std::uint8_t { keep_old, take_fresh, drop_both };
+
     Attempt attempt(PieceRun run, bool with_hints) const;
     Circumstances circumstances(PieceRun run) const;
     void note_omissions(const Attempt& attempt);
-    void judge(Attempt attempt);
+    /// Puts the attempt's phrases in order: times, cries, loops and script.
+    void prepare(Attempt& attempt);
+    void take_first_text(Attempt attempt);
+    void take_retry(Attempt attempt);
+    /// What a retry's `fresh` words are worth, against those that its pieces have.
+    Verdict verdict_on(const Attempt& attempt, std::span<const Word> fresh) const;
     bool is_better(const Attempt& attempt, std::span<const Word> fresh) const;
     bool is_crowded(PieceRun run, std::span<const Word> words) const;
     void find_doubts();

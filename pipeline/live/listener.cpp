@@ -35,7 +35,8 @@ void Listener::judge() {
     }
     unjudged_.erase(unjudged_.begin(), next);
     const Samples lead = (rules_.shortest_speech + rules_.smoothing) * detector_hop;
-    history_.release_before(std::max(history_.start(), judged_until() - lead - policy_->pre_roll));
+    history_.release_before(
+        std::max(history_.start(), judged_until() - lead - LivePolicy::pre_roll));
 }
 
 void Listener::flush() {
@@ -85,7 +86,7 @@ void Listener::judge_frame(float probability) {
         const Samples start =
             std::max(used_until_, time.end - (active_run_ + rules_.smoothing) * detector_hop);
         const Samples audio_start =
-            std::max({used_until_, history_.start(), start - policy_->pre_roll});
+            std::max({used_until_, history_.start(), start - LivePolicy::pre_roll});
         utterances_.emplace_back((*serials_)++, Interval{start, time.end}, audio_start,
                                  history_.view({audio_start, time.end}), *policy_);
         last_speech_ = time.end;

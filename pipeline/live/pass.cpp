@@ -3,32 +3,27 @@
 #include <algorithm>
 #include <utility>
 
-#include "pipeline/clips/decode_queue.h"
 #include "pipeline/clips/noise.h"
 
 namespace earful {
 namespace {
 
 /// Also settles the job's language.
-std::shared_ptr<ClipStream> open_clip(ClipJob& job, SpeechModel& recogniser,
-                                      const Cancellation& cancellation) {
-    KeptClip& kept = *job.kept;
-    if (!kept.stream || kept.quick != job.quick)
-        kept = {job.quick ? recogniser.open_quick_clip() : recogniser.open_clip(), 0, job.quick};
-    kept.stream->append(
-        std::span(job.audio).subspan(std::exchange(kept.samples, job.audio.size())));
-    if (!job.detects_language) return kept.stream;
-    job.language_scores = kept.stream->detect_language(cancellation);
-    if (job.request.language.empty())
-        job.request.language = job.evidence.choose(job.language_scores, job.time.length());
-    return kept.stream;
+ClipTask::Opened open_clip(ClipJob& job, const SpeechModel& model, Context& context) {
+    KeptClip& clip = *job.kept;
+    if (!clip) clip = model.open_quick_clip();
+    clip->append(std::span(job.audio).subspan(clip->audio().size()));
+    if (job.detects_language) job.language_scores = clip->detect_language(context);
+    if (job.detects_language && job.request.language.empty()) {
+        job.evidence.add(job.language_scores, job.time.length());
+        job.request.language = job.evidence.leader();
+    }
+    return {clip, job.request};
 }
 
-void take_result(ClipJob& job, ClipStream& clip, Recognition recognition,
-                 const Cancellation& cancellation) {
-    job.is_noise =
-        job.request.prefix.empty() && recognition.omissions.empty() &&
-        is_noise(recognition, silence_in(clip, recognition, job.time.length(), cancellation));
+void take_result(ClipJob& job, ClipStream& clip, Recognition recognition, Context& context) {
+    job.is_noise = job.request.prefix.empty() && recognition.omissions.empty() &&
+                   is_noise(recognition, silence_in(clip, recognition, job.time.length(), context));
     if (job.is_noise) return;
     job.cut_off = recognition.cut_off;
     if (!recognition.omissions.empty()) job.omitted_for = recognition.omissions.back().reason;
@@ -45,18 +40,17 @@ void take_result(ClipJob& job, ClipStream& clip, Recognition recognition,
 
 }  // namespace
 
-void Pass::run(SpeechModel& recogniser, const Cancellation& cancellation) {
-    DecodeQueue queue(recogniser, 0, cancellation);
-    for (ClipJob& job : jobs) {
-        queue.add({[&] {
-                       auto clip = open_clip(job, recogniser, cancellation);
-                       return std::pair(std::move(clip), job.request);
-                   },
-                   [&](ClipStream& clip, Recognition recognition) {
-                       take_result(job, clip, std::move(recognition), cancellation);
-                   }});
-    }
-    while (!queue.empty()) queue.advance();
+std::vector<ClipTask> Pass::tasks(const SpeechModel& model) {
+    std::vector<ClipTask> all;
+    all.reserve(jobs.size());
+    for (ClipJob& job : jobs)
+        all.push_back({std::bind_front(open_clip, std::ref(job), std::cref(model)),
+                       std::bind_front(take_result, std::ref(job))});
+    return all;
+}
+
+Priority Pass::priority() const {
+    return jobs.front().request.circumstances.goes_on ? Priority::live_draft : Priority::live_final;
 }
 
 }  // namespace earful

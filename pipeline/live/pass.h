@@ -4,28 +4,24 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/clips/clip_queue.h"
 #include "pipeline/clips/language_tally.h"
 
 namespace earful {
 
 /// The recogniser's clip from an utterance's last pass, so that it need not redo what has not
 /// changed. Only passes touch it.
-struct KeptClip {
-    std::shared_ptr<ClipStream> stream;
-    std::size_t samples = 0;
-    bool quick = true;
-};
+using KeptClip = std::shared_ptr<ClipStream>;
 
 /// One clip of a pass, and what came of it.
 struct ClipJob {
     std::size_t serial = 0;  ///< Of its utterance.
     Interval time;
     std::vector<float> audio;
-    bool quick = true;
     std::shared_ptr<KeptClip> kept;  ///< Holds a start of `audio`, or nothing.
     DecodeRequest request;           ///< With no language, `evidence` chooses one.
     bool detects_language = false;
-    LanguageEvidence evidence;
+    LanguageTally evidence;
 
     std::vector<LanguageScore> language_scores;
     std::vector<Word> words;  ///< Those after the prefix, on the source's clock.
@@ -34,13 +30,14 @@ struct ClipJob {
     std::string omitted_for;  ///< The reason, if some of its speech was given no words on purpose.
 };
 
-/// One call on the recogniser. The engine touches nothing in it, so it may run while
-/// the engine goes on listening.
+/// One call on the recogniser. The stream touches nothing in it, so it may run while
+/// the stream goes on listening.
 struct Pass {
     std::vector<ClipJob> jobs;
 
-    /// Fills in the jobs' results.
-    void run(SpeechModel& recogniser, const Cancellation& cancellation);
+    /// They fill in the jobs' results.
+    std::vector<ClipTask> tasks(const SpeechModel& model);
+    Priority priority() const;
 };
 
 }  // namespace earful

@@ -11,7 +11,7 @@
 #include "pipeline/live/recorder.h"
 #include "pipeline/live/stall_watch.h"
 #include "pipeline/live/stream.h"
-#include "pipeline/routing/routed_source.h"
+#include "pipeline/routing/lineup.h"
 #include "pipeline/transcript/language.h"
 #include "support/error.h"
 
@@ -30,22 +30,25 @@ Samples time_since(std::chrono::steady_clock::time_point start) {
 }
 
 /// The first pass costs more than the rest, so it is made before anyone waits for it.
-void warm_up(SpeechModel& recogniser, const Cancellation& cancellation) {
-    const auto clip = recogniser.open_quick_clip();
-    clip->append(std::vector<float>(milliseconds(100)));
-    DecodeRequest request;
-    const std::vector<std::string>& languages = recogniser.capabilities().languages;
-    request.language = std::ranges::binary_search(languages, "en") ? "en" : languages.front();
-    request.most_tokens = 1;
-    recogniser.decode(*clip, request, cancellation);
+ClipTask warm_up(const SpeechModel& model, const std::vector<std::string>& languages) {
+    ClipTask::Opened opened{model.open_quick_clip(), {}};
+    opened.clip->append(std::vector<float>(milliseconds(100)));
+    opened.request.language =
+        std::ranges::binary_search(languages, "en") ? "en" : languages.front();
+    opened.request.most_tokens = 1;
+    return {[opened](Context& /*context*/) { return opened; }};
 }
 
 }  // namespace
 
 class LiveSession::State final : private Observer {
 public:
-    State(LiveOptions options, std::vector<std::unique_ptr<Producer>> producers, Compute& compute)
-        : options_(std::move(options)), compute_(compute), gate_compute_(compute.precision(), 1) {
+    State(LiveOptions options, std::vector<std::unique_ptr<Producer>> producers, ModelCache& models,
+          ClipQueue& queue)
+        : options_(std::move(options)),
+          models_(models),
+          queue_(queue),
+          gate_compute_(models.precision(), 1) {
         for (auto& producer : producers) {
             status_.sources.push_back({sources_.emplace_back(std::move(producer)).info().kind});
         }
@@ -109,40 +112,43 @@ private:
         if (needs.languages.size() > 1)
             fail<UsageError>({Remedy::set(Option::language, "one of them, or auto")},
                              "live takes one language");
-        const auto [name, source] =
-            choose_model(needs, options_.model, compute_.precision(), *this, quit_);
-        start_engine(name, source->capabilities(),
-                     languages_for(source->capabilities(), needs.languages));
-        model_ = source->load(compute_, quit_);
-        warm_up(*model_, quit_);
+        const Context loading(quit_, *this);
+        Lineup& lineup = lineup_.emplace(needs, options_.model, models_, loading);
+        const Capabilities& can = lineup.capabilities();
+        start_stream(lineup.name(), can, languages_for(can, needs.languages));
+        ClipQueue::Client client(queue_, Use::live, lineup.load(loading), *this, quit_);
+        client.add(Priority::live_draft, warm_up(client.model(), can.languages));
+        client.wait_for_all();
 
         std::unique_lock lock(mutex_);
         status_.loading = false;
         while (!quit_.requested()) {
-            auto pass = engine_->plan();
+            auto pass = is_catching_up_ ? std::nullopt : stream_->plan();
             collect();
             if (!pass) {
                 has_work_.wait(lock);
                 continue;
             }
             lock.unlock();
-            pass->run(*model_, quit_);
+            for (ClipTask& task : pass->tasks(client.model()))
+                client.add(pass->priority(), std::move(task));
+            client.wait_for_all();
             lock.lock();
-            engine_->apply(*std::move(pass));
+            stream_->apply(*std::move(pass));
             collect();
         }
     }
 
-    void start_engine(const std::string& name, const Capabilities& capabilities,
+    void start_stream(const std::string& name, const Capabilities& capabilities,
                       const std::vector<std::string>& languages) {
         LiveStreamOptions options{{},
                                   languages.empty() ? "" : languages.front(),
                                   options_.final_pause,
-                                  options_.policy,
+
                                   script_asked_in(options_.language)};
         detector_ = load_detector(options_.gate, gate_compute_, *this, quit_);
         ListeningEvent listening{
-            {}, name, compute_.precision(), detector_.name, capabilities.times_words};
+            {}, name, models_.precision(), detector_.name, capabilities.times_words};
         for (const LiveSource& source : sources_) {
             options.sources.push_back(source.info().kind);
             listening.sources.push_back(source.info());
@@ -154,7 +160,7 @@ private:
                                        .emplace(options_.save_prefix, options.sources,
                                                 sources_.front().info().audience)
                                        .prefix();
-        engine_.emplace(options, *detector_.model, capabilities);
+        stream_.emplace(options, *detector_.model, capabilities);
         emit(std::move(listening));
         if (recorder_ && options_.announces_saving)
             emit(Notice{fmt::format("saving to {}.*", recorder_->prefix()), false});
@@ -171,7 +177,7 @@ private:
         const std::scoped_lock lock(mutex_);
         if (!status_.downloaded && received < total)
             emit(Notice{describe_download(file, total), false});
-        if (engine_) engine_->excuse_delay();
+        if (stream_) stream_->excuse_delay();
         status_.downloaded.reset();
         if (received < total)
             status_.downloaded = static_cast<double>(received) / static_cast<double>(total);
@@ -188,8 +194,8 @@ private:
                 for (LiveSource& source : sources_) source.stop();
             }
             std::unique_lock lock(mutex_);
-            const bool more_waits = engine_ && listen_once();
-            if ((engine_ && engine_->done()) || (status_.stopping && status_.downloaded)) quit();
+            const bool more_waits = is_catching_up_ = stream_ && listen_once();
+            if ((stream_ && stream_->done()) || (status_.stopping && status_.downloaded)) quit();
             lock.unlock();
             if (!more_waits && !quit_.requested()) std::this_thread::sleep_for(tick);
         }
@@ -202,7 +208,7 @@ private:
         Samples waiting = 0;
         for (std::size_t i = 0; i < sources_.size(); ++i) {
             Mailbox& mailbox = sources_[i].mailbox();
-            if (!sources_[i].can_wait() || engine_->backlog() < recording_backlog) {
+            if (!sources_[i].can_wait() || stream_->backlog() < recording_backlog) {
                 for (auto& item : mailbox.take(largest_helping)) {
                     std::visit([&](auto& content) { this->receive(i, std::move(content)); }, item);
                 }
@@ -211,17 +217,17 @@ private:
             if (!failure_) failure_ = mailbox.failure();
             all_ended = all_ended && mailbox.ended();
             waiting = std::max(waiting, mailbox.waiting());
-            status_.sources[i].in_speech = engine_->in_speech(i);
-            status_.position = std::max(status_.position, engine_->position(i));
+            status_.sources[i].in_speech = stream_->in_speech(i);
+            status_.position = std::max(status_.position, stream_->position(i));
         }
-        if (all_ended) engine_->finish();
+        if (all_ended) stream_->finish();
         // Two sources are devices, which report their own stalls as holes.
         if (sources_.size() == 1 && waiting == 0 &&
             stall_watch_.stalls(time_since(began_), taken_.front()))
-            engine_->flush(0);
-        status_.lag = engine_->lag() + waiting;
+            stream_->flush(0);
+        status_.lag = stream_->lag() + waiting;
         collect();
-        if (engine_->backlog() > 0) has_work_.notify_one();
+        if (stream_->backlog() > 0) has_work_.notify_one();
         return more_waits;
     }
 
@@ -257,14 +263,14 @@ private:
         if (shown.level < 1e-6F) shown.level = 0;
         for (const float sample : samples) shown.level = std::max(shown.level, std::abs(sample));
         save([&](Recorder& recorder) { recorder.write(source, samples); });
-        engine_->hear(source, samples);
+        stream_->hear(source, samples);
     }
 
     void miss(std::size_t source, const Hole& hole) {
         status_.sources[source].lost = hole.reason == gap_reason::device_lost;
         status_.sources[source].level = 0;
         save([&](Recorder& recorder) { recorder.write_silence(source, hole.length); });
-        engine_->miss(source, hole);
+        stream_->miss(source, hole);
     }
 
     void receive(std::size_t /*source*/, Notice notice) { emit(std::move(notice)); }
@@ -272,7 +278,7 @@ private:
     // With the lock held.
 
     void collect() {
-        for (LiveEvent& event : engine_->take_events()) emit(std::move(event));
+        for (LiveEvent& event : stream_->take_events()) emit(std::move(event));
     }
 
     void emit(LiveEvent event) {
@@ -305,24 +311,26 @@ private:
     }
 
     void conclude() {
-        if (!engine_) return;
-        engine_->abandon();
+        if (!stream_) return;
+        stream_->abandon();
         collect();
         save([](Recorder& recorder) { recorder.finish(); });
     }
 
     const LiveOptions options_;
-    Compute& compute_;
+    ModelCache& models_;
+    ClipQueue& queue_;
     Compute gate_compute_;  ///< Has no threads, so the gate never takes the recogniser's.
     std::deque<LiveSource> sources_;
     NamedDetector detector_;
-    std::unique_ptr<SpeechModel> model_;  ///< Outlives the engine, whose utterances keep its clips.
+    std::optional<Lineup> lineup_;  ///< Outlives the stream, whose utterances keep its clips.
     Cancellation quit_;
 
     mutable std::mutex mutex_;  ///< Guards what follows, up to the threads.
     std::condition_variable has_work_;
     std::condition_variable has_news_;
-    std::optional<LiveStream> engine_;
+    std::optional<LiveStream> stream_;
+    bool is_catching_up_ = false;  ///< A pass that was planned now would miss audio that has come.
     Pauses pauses_;
     std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
     StallWatch stall_watch_;
@@ -338,8 +346,8 @@ private:
 };
 
 LiveSession::LiveSession(LiveOptions options, std::vector<std::unique_ptr<Producer>> producers,
-                         Compute& compute)
-    : state_(std::make_unique<State>(std::move(options), std::move(producers), compute)) {}
+                         ModelCache& models, ClipQueue& queue)
+    : state_(std::make_unique<State>(std::move(options), std::move(producers), models, queue)) {}
 
 LiveSession::~LiveSession() = default;
 

@@ -6,20 +6,19 @@
 #include <string>
 #include <vector>
 
-#include "models/kernels/compute.h"
-#include "pipeline/live/policy.h"
+#include "models/store/model_cache.h"
+#include "pipeline/clips/clip_queue.h"
 #include "pipeline/transcript/events.h"
 
 namespace earful {
 
 struct LiveOptions {
     std::string model;  ///< Empty for the best default that knows the language.
-    std::string gate;
-    std::string language;     ///< As the user typed it; empty to detect it.
-    std::string save_prefix;  ///< Empty to save nothing.
+    std::string gate = default_live_gate();
+    std::string language{};     ///< As the user typed it; empty to detect it.
+    std::string save_prefix{};  ///< Empty to save nothing.
     /// If set, the session ends at the first pause this long that follows any text.
-    std::optional<Samples> final_pause;
-    LivePolicy policy;
+    std::optional<Samples> final_pause{};
     /// Requesting these does what `stop` and `abandon` do, even from a signal handler.
     const Cancellation* stop = &Cancellation::never();
     const Cancellation* abandon = &Cancellation::never();
@@ -47,12 +46,13 @@ struct LiveStatus {
 /// Live transcription from sources to events. It captures from the moment it is made, while models
 /// load, and no call waits for a model. Any thread may call it.
 ///
-/// One thread gates and saves the audio, and another runs the recogniser.
+/// One thread gates and saves the audio, and another loads the models and hands passes to the
+/// queue.
 class LiveSession {
 public:
-    /// At most one producer of each kind. `compute` must outlive this object.
+    /// At most one producer of each kind. The references must outlive this object.
     LiveSession(LiveOptions options, std::vector<std::unique_ptr<Producer>> producers,
-                Compute& compute);
+                ModelCache& models, ClipQueue& queue);
     /// Abandons the work.
     ~LiveSession();
 

@@ -17,7 +17,7 @@ constexpr Samples settling_silence = milliseconds(5000);
 
 LiveStream::LiveStream(const LiveStreamOptions& options, const DetectorModel& detector,
                        const Capabilities& capabilities)
-    : policy_(options.policy.fitted_to(capabilities)),
+    : policy_(capabilities),
       language_(options.language),
       detects_language_(language_.empty() && capabilities.takes_language),
       script_(options.script),
@@ -80,8 +80,8 @@ void LiveStream::listen(std::size_t source, std::span<const float> samples) {
     }
     channels_[source].listener.hear(samples);
     for (Channel& channel : channels_) channel.listener.judge();
-    if (backlog() > policy_.largest_backlog)
-        shed_backlog(policy_.largest_backlog / 2, gap_reason::overload);
+    if (backlog() > LivePolicy::largest_backlog)
+        shed_backlog(LivePolicy::largest_backlog / 2, gap_reason::overload);
     publish();
 }
 
@@ -105,8 +105,9 @@ bool LiveStream::may_decode(const Utterance& utterance) const {
 }
 
 std::optional<Pass> LiveStream::plan() {
-    if (backlog() > policy_.hopeless_backlog && planned_backlog_ && backlog() > *planned_backlog_) {
-        shed_backlog(policy_.hopeless_backlog / 2, gap_reason::overload);
+    if (backlog() > LivePolicy::hopeless_backlog && planned_backlog_ &&
+        backlog() > *planned_backlog_) {
+        shed_backlog(LivePolicy::hopeless_backlog / 2, gap_reason::overload);
     }
     std::vector<std::pair<Channel*, Utterance*>> waiting;
     for (Channel& channel : channels_) {

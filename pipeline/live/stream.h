@@ -19,7 +19,6 @@ struct LiveStreamOptions {
     std::string language;                                     ///< Empty to detect it.
     /// If set, the engine is done at the first pause this long that follows any text.
     std::optional<Samples> final_pause;
-    LivePolicy policy;
     ChineseScript script = ChineseScript::simplified;
 };
 
@@ -63,7 +62,7 @@ private:
         Listener listener;
         EventWriter writer;
         std::vector<Token> earlier;  ///< The latest committed tokens.
-        LanguageEvidence languages;
+        LanguageTally languages;
     };
 
     void listen(std::size_t source, std::span<const float> samples);

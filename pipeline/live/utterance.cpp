@@ -31,14 +31,13 @@ Utterance::Utterance(std::size_t serial, Interval speech, Samples audio_start,
       audio_start_(audio_start),
       audio_(audio.begin(), audio.end()),
       decoded_until_(speech.start),
-      committed_until_(speech.start),
-      wants_context_(policy.uses_context) {}
+      committed_until_(speech.start) {}
 
 void Utterance::hear(std::span<const float> audio, bool is_speech) {
     audio_.insert(audio_.end(), audio.begin(), audio.end());
     if (!is_speech) return;
     const Samples start = heard_until() - std::ssize(audio);
-    if (start - speech_.end >= policy_->tail) stretches_.push_back({start, start});
+    if (start - speech_.end >= LivePolicy::tail) stretches_.push_back({start, start});
     speech_.end = stretches_.back().end = heard_until();
 }
 
@@ -57,7 +56,7 @@ Interval Utterance::skip_to(Samples position) {
 bool Utterance::wants_pass() const {
     const Samples fresh = undecoded().length();
     if (finished_ || newest_ || fresh == 0) return false;
-    return closed_ || pause() >= policy_->tail || fresh >= policy_->draft_interval;
+    return closed_ || pause() >= LivePolicy::tail || fresh >= LivePolicy::draft_interval;
 }
 
 ClipJob Utterance::plan(std::span<const Token> earlier, std::size_t longest_prefix) {
@@ -66,24 +65,22 @@ ClipJob Utterance::plan(std::span<const Token> earlier, std::size_t longest_pref
     job.serial = serial_;
     job.time = {audio_start_, std::min(clip_end(), audio_start_ + policy_->longest_clip)};
     job.audio.assign(audio_.begin(), audio_.begin() + job.time.length());
-    const bool may_be_final = closed_ || pause() >= policy_->tail;
-    job.quick = may_be_final ? policy_->quick_finals : policy_->quick_drafts;
+    const bool may_be_final = closed_ || pause() >= LivePolicy::tail;
 
     job.kept = kept_;
 
     DecodeRequest& request = job.request;
-    request.one_phrase = true;
-    request.time_words = true;
+    request.detail = Detail::words;
     if (has_committed_) request.language = language_;
     request.prefix = tokens_of(prefix_);
     request.draft = tokens_of(draft_);
+    request.circumstances = circumstances(!may_be_final || job.time.end < clip_end());
     if (wants_context_) {
         earlier = earlier.first(earlier.size() - std::min(earlier.size(), request.prefix.size()));
         earlier = earlier.last(std::min(earlier.size(), context_tokens));
-        request.context.assign(earlier.begin(), earlier.end());
+        request.circumstances.earlier.assign(earlier.begin(), earlier.end());
     }
     request.most_tokens = most_tokens_in(job.time.end - committed_until_);
-    request.circumstances = circumstances(!may_be_final || job.time.end < clip_end());
     return job;
 }
 
@@ -103,7 +100,7 @@ void Utterance::absorb(ClipJob job) {
     language_ = job.request.language;
     wordless_reason_ = job.is_noise ? gap_reason::noise : gap_reason::unrecognised;
     if (!job.omitted_for.empty()) wordless_reason_ = job.omitted_for;
-    was_prompted_ = !job.request.prefix.empty() || !job.request.context.empty();
+    was_prompted_ = !job.request.prefix.empty() || !job.request.circumstances.earlier.empty();
     if (job.cut_off) drop_loop(job.words);
     if (!policy_->has_word_times) estimate_times(job.words);
     Samples earliest = committed_until_;
@@ -161,7 +158,7 @@ std::size_t Utterance::count_settled(const std::vector<Word>& words) const {
         const Samples heard_after = decoded_until_ - words[count].time.end;
         // Until a word has a follower, its punctuation is a guess.
         const bool agreed = count + 1 < words.size() && agrees(count);
-        if (heard_after < (agreed ? policy_->margin : policy_->overdue)) break;
+        if (heard_after < (agreed ? LivePolicy::margin : policy_->overdue)) break;
     }
     return count;
 }

@@ -40,7 +40,7 @@ public:
     /// How long it has been quiet.
     Samples pause() const { return heard_until() - speech_.end; }
     /// Where its clips end, for now.
-    Samples clip_end() const { return std::min(heard_until(), speech_.end + policy_->tail); }
+    Samples clip_end() const { return std::min(heard_until(), speech_.end + LivePolicy::tail); }
     Samples clip_length() const { return std::ssize(audio_); }
     /// The audio that no pass has seen.
     Interval undecoded() const { return {std::min(decoded_until_, clip_end()), clip_end()}; }
@@ -93,7 +93,7 @@ private:
     std::string language_;
     bool has_committed_ = false;
     std::string wordless_reason_ = gap_reason::unrecognised;
-    bool wants_context_;
+    bool wants_context_ = true;
     bool was_prompted_ = false;  ///< Whether the latest pass had a prefix or a context.
 };
 

@@ -163,8 +163,8 @@ private:
             is_told_ ? LanguageJudge(inquiry_, {}).listen_to(passage) : run.sounding;
         const bool is_due =
             sounding.probability_of(language) >= probable && sounding.silence < most_silence;
-        if (Member* second =
-                team_.second(language, is_due ? Fetching::allowed : Fetching::forbidden);
+        if (Member* second = team_.second(
+                language, is_due ? Fetching::allowed : Fetching::forbidden, inquiry_.context);
             second != nullptr && sounding.likeliest() != "en" && sounding.silence < most_silence) {
             Opinion other = inquiry_.ask(*second, passage, is_told_ ? language : "", allowed_);
             if (!other.words.empty() && other.words.front().author->language != "en")
@@ -175,7 +175,7 @@ private:
 
     /// `language` is empty if the second model is to judge it.
     Heard by_second(const LanguageRun& run, const std::string& language) const {
-        Member* second = team_.second(run.language, Fetching::allowed);
+        Member* second = team_.second(run.language, Fetching::allowed, inquiry_.context);
         if (second == nullptr)
             return {{}, {{run.passage.spoken(), team_.reason_for_omitting(run.language)}}};
         return {inquiry_.ask(*second, run.passage, language, allowed_)};
@@ -209,7 +209,8 @@ private:
             other = inquiry_.ask(*listener, passage, language);
             if (hears_noise(other, {})) return {{}, {}, true};
         }
-        Member* second = team_.second(language, is_told_ ? Fetching::allowed : Fetching::forbidden);
+        Member* second = team_.second(language, is_told_ ? Fetching::allowed : Fetching::forbidden,
+                                      inquiry_.context);
         return {second != nullptr ? inquiry_.ask(*second, passage, language) : std::move(other)};
     }
 

@@ -1,16 +1,26 @@
 #pragma once
 
-#include <memory>
+#include <set>
 
+#include "pipeline/routing/passage.h"
 #include "pipeline/routing/team.h"
 
+// For a model that the user chose, and that would spell a language which it lacks as nonsense.
 namespace earful::routing {
 
-/// `recogniser`, which is called `name`, but speech in a language that it lacks is omitted instead
-/// of being spelt as nonsense. `listener` writes nothing, and is fetched only once the words are in
-/// doubt. `observer` must outlive the result.
-std::unique_ptr<SpeechModel> with_language_watch(std::unique_ptr<SpeechModel> recogniser,
-                                                 std::string name, Member listener,
-                                                 Observer& observer);
+/// Turns such nonsense into an omission that names the language. One thread at a time.
+class LanguageWatch {
+public:
+    /// `listener` writes nothing, and is fetched only once the words are in doubt.
+    LanguageWatch(Member watched, Member listener)
+        : watched_(std::move(watched)), listener_(std::move(listener)) {}
+
+    void review(const Passage& clip, Recognition& recognition, Context& context);
+
+private:
+    Member watched_;
+    Member listener_;
+    std::set<std::string> warned_;  ///< Languages.
+};
 
 }  // namespace earful::routing

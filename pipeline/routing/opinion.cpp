@@ -73,7 +73,7 @@ void Opinion::label(const std::string& language) {
 
 Opinion Inquiry::ask(Member& member, const Passage& passage, const std::string& language,
                      std::span<const std::string> allowed) const {
-    SpeechModel& recogniser = member.recogniser();
+    const SpeechModel& recogniser = member.model();
     // A large model takes seconds over a whole window. Its quick clips still spell a word or two,
     // but cannot tell their language.
     const bool is_quick = recogniser.quick_clips_suffice() ||
@@ -83,20 +83,20 @@ Opinion Inquiry::ask(Member& member, const Passage& passage, const std::string& 
     DecodeRequest own;
     own.language = language;
     if (language.empty()) {
-        const auto scores = clip->detect_language(cancellation);
+        const auto scores = clip->detect_language(context);
         const auto best = std::ranges::find_if(scores, [&](const LanguageScore& score) {
             return allowed.empty() || std::ranges::count(allowed, score.language) > 0;
         });
         if (best != scores.end()) own.language = best->language;
     }
-    own.one_phrase = own.time_words = true;
+    own.detail = Detail::words;
     own.most_tokens = most_tokens_in(passage.time().length());
     const auto author = std::make_shared<const Authorship>(Authorship{member.name(), own.language});
-    if (passage.time().start == 0 && recogniser.capabilities().takes_language)
+    if (passage.time().start == 0 && member.capabilities().takes_language)
         continue_own_words(own, request, *author);
 
-    Recognition recognition = recogniser.decode(*clip, std::move(own), cancellation);
-    Opinion opinion{{}, clip->silence_probability(cancellation).value_or(0), recognition.cut_off};
+    Recognition recognition = clip->decode(own, context);
+    Opinion opinion{{}, clip->silence_probability(context).value_or(0), recognition.cut_off};
     for (Phrase& phrase : recognition.phrases)
         std::ranges::move(phrase.words, std::back_inserter(opinion.words));
     if (recognition.cut_off) drop_loop(opinion.words);

@@ -29,7 +29,7 @@ struct Opinion {
 struct Inquiry {
     Team& team;
     const DecodeRequest& request;
-    const Cancellation& cancellation;
+    Context& context;
 
     const Circumstances& known() const { return request.circumstances; }
     /// A model that takes a language detects it if `language` is empty, among `allowed` if any.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "models/buffered_clip.h"
 #include "pipeline/routing/clip_hearing.h"
 #include "support/edit_distance.h"
 #include "support/text.h"
@@ -50,79 +49,47 @@ Recognition recognition_of(Heard heard, const DecodeRequest& request) {
     return result;
 }
 
-class RoutedClip final : public BufferedClip {
+class RoutedClip final : public ClipStream {
 public:
-    using BufferedClip::BufferedClip;
+    RoutedClip(Team& team, std::span<const std::string> allowed)
+        : ClipStream(team.first().capabilities().longest_clip), team_(team), allowed_(allowed) {}
 
-    std::vector<LanguageScore> detect_language(const Cancellation& /*cancellation*/) override {
-        return {};
+    Recognition decode(const DecodeRequest& request, Context& context) override {
+        const auto allowed = request.language.empty() ? allowed_ : std::span(&request.language, 1);
+        Heard heard = hear_clip({team_, request, context},
+                                Passage(audio(), request.circumstances.speech), allowed);
+        if (team_.listener() != nullptr) silence_ = heard.is_noise ? 1.0F : 0.0F;
+        return recognition_of(std::move(heard), request);
     }
-    std::optional<float> silence_probability(const Cancellation& /*cancellation*/) override {
-        return silence_;
-    }
-    ClipTensors tensors(const Cancellation& /*cancellation*/) override { return {}; }
-
-    Recognition decode(const Inquiry& inquiry, std::span<const std::string> allowed) {
-        Heard heard = hear_clip(inquiry, Passage(audio(), inquiry.known().speech), allowed);
-        if (inquiry.team.listener() != nullptr) silence_ = heard.is_noise ? 1.0F : 0.0F;
-        return recognition_of(std::move(heard), inquiry.request);
-    }
+    std::optional<float> silence_probability(Context& /*context*/) override { return silence_; }
 
 private:
     void on_growth() override { silence_.reset(); }
 
+    Team& team_;
+    std::span<const std::string> allowed_;
     std::optional<float> silence_;  ///< The verdict of the latest decoding.
 };
 
-/// One clip at a time: what is asked next depends on each answer.
-class RoutedBatch final : public DecodeBatch {
-public:
-    RoutedBatch(Team& team, std::span<const std::string> allowed)
-        : team_(team), allowed_(allowed) {}
-
-    std::size_t size() const override { return finished_.size(); }
-    std::size_t capacity() const override { return 1; }
-    void add(ClipStream& clip, DecodeRequest request, const Cancellation& cancellation) override {
-        const auto allowed = request.language.empty()
-                                 ? allowed_
-                                 : std::span<const std::string>(&request.language, 1);
-        finished_.push_back({&clip, dynamic_cast<RoutedClip&>(clip).decode(
-                                        {team_, request, cancellation}, allowed)});
-    }
-    std::vector<Finished> step() override { return std::exchange(finished_, {}); }
-
-private:
-    Team& team_;
-    std::span<const std::string> allowed_;
-    std::vector<Finished> finished_;
-};
-
+/// It has no batch: what is asked next depends on each answer.
 class Router final : public SpeechModel {
 public:
-    Router(Team team, Capabilities capabilities, std::vector<std::string> allowed)
-        : team_(std::move(team)),
-          capabilities_(std::move(capabilities)),
-          allowed_(std::move(allowed)) {}
+    Router(Team team, std::vector<std::string> allowed)
+        : team_(std::move(team)), allowed_(std::move(allowed)) {}
 
-    const Capabilities& capabilities() const override { return capabilities_; }
-    std::unique_ptr<ClipStream> open_clip() override {
-        return std::make_unique<RoutedClip>(capabilities_.longest_clip);
-    }
-    std::unique_ptr<DecodeBatch> open_batch() override {
-        return std::make_unique<RoutedBatch>(team_, allowed_);
+    std::unique_ptr<ClipStream> open_clip() const override {
+        return std::make_unique<RoutedClip>(team_, allowed_);
     }
 
 private:
-    Team team_;
-    Capabilities capabilities_;
+    mutable Team team_;
     std::vector<std::string> allowed_;
 };
 
 }  // namespace
 
-std::unique_ptr<SpeechModel> make_router(Team team, Capabilities capabilities,
-                                         std::vector<std::string> allowed) {
-    return std::make_unique<Router>(std::move(team), std::move(capabilities), std::move(allowed));
+std::unique_ptr<SpeechModel> make_router(Team team, std::vector<std::string> allowed) {
+    return std::make_unique<Router>(std::move(team), std::move(allowed));
 }
 
 }  // namespace earful::routing

@@ -10,7 +10,7 @@ namespace earful::routing {
 /// checks what they are known to get wrong. Every word has its author.
 ///
 /// It writes in the request's language, or else in any of `allowed`, or if that is empty in any.
-std::unique_ptr<SpeechModel> make_router(Team team, Capabilities capabilities,
-                                         std::vector<std::string> allowed);
+/// Unlike other models it is for one thread at a time, since it loads members as it goes.
+std::unique_ptr<SpeechModel> make_router(Team team, std::vector<std::string> allowed);
 
 }  // namespace earful::routing

@@ -36,14 +36,14 @@ float Sounding::probability_of(const std::string& language) const {
     return found == languages.end() ? 0 : found->probability;
 }
 
-Sounding sound_out(SpeechModel& listener, const Passage& passage, Samples longest,
-                   std::span<const std::string> allowed, const Cancellation& cancellation) {
+Sounding sound_out(const SpeechModel& listener, const Passage& passage, Samples longest,
+                   std::span<const std::string> allowed, Context& context) {
     const Passage spoken = passage.trimmed();
     const Samples start = std::max(spoken.time().start, passage.spoken().start - milliseconds(100));
     const auto clip = listener.open_quick_clip();
     clip->append(spoken.within({start, start + longest}).audio());
-    Sounding sounding{clip->detect_language(cancellation),
-                      clip->silence_probability(cancellation).value_or(0)};
+    Sounding sounding{clip->detect_language(context),
+                      clip->silence_probability(context).value_or(0)};
     if (allowed.empty()) return sounding;
     std::erase_if(sounding.languages, [&](const LanguageScore& score) {
         return std::ranges::count(allowed, score.language) == 0;
@@ -57,7 +57,7 @@ Sounding sound_out(SpeechModel& listener, const Passage& passage, Samples longes
 Sounding LanguageJudge::listen_to(const Passage& passage, Samples longest) const {
     Member* listener = inquiry_.team.listener();
     if (listener == nullptr) return {};
-    return sound_out(listener->recogniser(), passage, longest, allowed_, inquiry_.cancellation);
+    return sound_out(listener->model(), passage, longest, allowed_, inquiry_.context);
 }
 
 Sounding LanguageJudge::listen_to(const Passage& passage) const {
@@ -127,7 +127,7 @@ std::vector<std::string> LanguageJudge::follow_stretches(const Passage& passage,
     std::vector<LanguageClip> clips;
     std::set<std::string> heard;
     if (!usual.empty()) {
-        clips.push_back({{{usual, 1}}, LanguageTally::least_sure_speech});
+        clips.push_back({{{usual, 1}}, least_sure_speech});
         heard.insert(usual);
     }
     for (std::size_t i = 0; i < passage.stretches().size(); ++i) {

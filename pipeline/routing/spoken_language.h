@@ -19,8 +19,8 @@ struct Sounding {
 };
 
 /// Listens to the start of its speech. With any `allowed`, only those share the probability.
-Sounding sound_out(SpeechModel& listener, const Passage& passage, Samples longest,
-                   std::span<const std::string> allowed, const Cancellation& cancellation);
+Sounding sound_out(const SpeechModel& listener, const Passage& passage, Samples longest,
+                   std::span<const std::string> allowed, Context& context);
 
 /// Speech in one language.
 struct LanguageRun {

@@ -9,35 +9,25 @@
 namespace earful::routing {
 
 bool Member::knows(const std::string& language) const {
-    return std::ranges::binary_search(languages_, language);
+    return std::ranges::binary_search(capabilities_.languages, language);
 }
 
-SpeechModel& Member::recogniser() {
-    if (!recogniser_) recogniser_ = access_.load();
-    return *recogniser_;
-}
-
-bool Member::try_to_load(Observer& observer, std::string_view consequence) try {
-    if (!has_failed_) recogniser();
+bool Member::try_to_load(const Context& context, std::string_view consequence) try {
+    if (!model_ && !has_failed_) model_ = access_.load(context);
     return !has_failed_;
 } catch (const Error& error) {
     has_failed_ = true;
-    observer.warning(fmt::format("without {}, {}: {}", name_, consequence, error.what()));
+    context.observer().warning(
+        fmt::format("without {}, {}: {}", name_, consequence, error.cause()));
     return false;
 }
 
-Member* Team::listener() {
-    const bool is_ready =
-        !listeners_.empty() && listeners_.front().try_to_load(*observer_, without_listener);
-    return is_ready ? listeners_.data() : nullptr;
-}
-
-Member* Team::second(const std::string& language, Fetching fetching) {
+Member* Team::second(const std::string& language, Fetching fetching, const Context& context) {
     for (const bool must_be_here : {true, fetching == Fetching::forbidden}) {
         for (Member& member : seconds_) {
             if ((language.empty() || member.knows(language)) &&
                 (!must_be_here || member.is_here()) &&
-                member.try_to_load(*observer_, "some speech may have no text"))
+                member.try_to_load(context, "some speech may have no text"))
                 return &member;
         }
     }

@@ -24,8 +24,7 @@ fs::path free_name(const fs::path& wanted) {
 void cut(const Segmentation& segmentation, const fs::path& folder, const ProgressSink& progress,
          const Cancellation& cancellation) {
     const Audience audience = Audience::of(segmentation.source);
-    Observer silent;
-    AudioReader audio(segmentation.source, silent, cancellation, {.exact = true});
+    AudioReader audio(segmentation.source, Observer::nobody(), cancellation, {.exact = true});
     SourceSpool spool(audio.source_format(), folder);
     audio.copy_to(spool);
     ClipCutter cutter(

@@ -3,9 +3,10 @@
 #include "audio/censor.h"
 #include "audio/channel_likeness.h"
 #include "models/store/store.h"
-#include "pipeline/files/serial_transcriber.h"
+#include "pipeline/engine/engine.h"
 #include "pipeline/text/hearing.h"
 #include "pipeline/text/redaction.h"
+#include "support/error.h"
 #include "support/text.h"
 
 namespace earful {
@@ -182,14 +183,16 @@ private:
 
     std::vector<Document> listen(const std::string& path, const std::string& track,
                                  std::vector<Interval> only) {
-        if (!listener_)
-            listener_.emplace(listening_options(transcript_, options_.speech_model),
-                              options_.threads, downloads_, cancellation_);
-        const Channels channels = hears_channels_apart_ ? Channels::split : Channels::mixed;
-        SerialTranscriber::Hooks hooks;
-        hooks.progress = options_.progress;
-        return each_channel_of(
-            listener_->transcribe(path, std::move(hooks), {track, channels, std::move(only)}));
+        if (!plan_) {
+            engine_ = Engine::shared(options_.threads);
+            plan_ = engine_->plan(listening_options(transcript_, options_.speech_model), downloads_,
+                                  cancellation_);
+        }
+        auto audio = open_recording(path, cancellation_, track,
+                                    hears_channels_apart_ ? Channels::split : Channels::mixed);
+        if (!only.empty()) audio->keep_only(std::move(only));
+        return each_channel_of(engine_->submit(plan_, std::move(audio), downloads_)
+                                   ->wait(downloads_, options_.progress));
     }
 
     // Subtitles, and other programs' JSON, tell only when the last words end.
@@ -257,14 +260,14 @@ private:
     std::vector<FurtherSilence> further_;
     bool hears_channels_apart_ = false;
     DownloadsOnly downloads_{observer_};
-    std::optional<SerialTranscriber> listener_;
+    std::shared_ptr<Engine> engine_;
+    std::shared_ptr<FilePlan> plan_;
 };
 
 }  // namespace
 
 void check_recording(const AudioRedactionOptions& options) {
-    Observer silent;
-    const AudioReader audio(options.recording, silent, Cancellation::never(),
+    const AudioReader audio(options.recording, Observer::nobody(), Cancellation::never(),
                             {.track = options.track, .exact = true});
     if (std::error_code ignored; !std::filesystem::is_regular_file(options.recording, ignored))
         fail<UsageError>(

@@ -86,8 +86,7 @@ RedactedCopy write_redaction(const Document& document, std::span<const Mark> mar
             gives_away(source.stem().string(), document, marks, whole), told);
     };
     // This refuses what it can before the slow work. Listening may then find more names.
-    Observer silent;
-    open_folder(request, sound.empty() ? observer : silent);
+    open_folder(request, sound.empty() ? observer : Observer::nobody());
     RedactedAudio audio;
     if (!sound.empty()) {
         folder.reset();

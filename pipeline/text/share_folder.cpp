@@ -37,8 +37,7 @@ bool is_sound(const fs::path& path) {
 
 /// Nothing unless it is a recording that states its length.
 std::optional<Samples> length_of(const fs::path& path) try {
-    Observer silent;
-    return AudioReader(path, silent, Cancellation::never(), {}).stated_duration();
+    return AudioReader(path, Observer::nobody(), Cancellation::never(), {}).stated_duration();
 } catch (const Error&) {
     return std::nullopt;
 }

@@ -28,8 +28,7 @@ std::optional<std::string> content_of(const std::filesystem::path& path) try {
 }
 
 std::string said_in(const std::string& content) try {
-    Observer silent;
-    return parse_document(content, "", silent).text();
+    return parse_document(content, "", Observer::nobody()).text();
 } catch (const Error&) {
     return content;
 }

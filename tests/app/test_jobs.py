@@ -7,7 +7,7 @@ import shutil
 import time
 
 import pytest
-from program import CLIP, SAMPLE, TINY, ffmpeg, finish
+from program import CLIP, SAMPLE, TINY, ffmpeg, finish, wait_until
 
 OPTIONS = ("-m", TINY, "--vad", "builtin", "--timing", "segment", "-f", "json,txt")
 
@@ -77,6 +77,16 @@ def test_kills_at_random_moments_end_in_the_same_outputs(earful, long_file):
     began = time.monotonic()
     assert transcribe(earful, "in", "-o", "whole").status == 0
     taken, moments = time.monotonic() - began, random.Random(0)
+
+    # Starting afresh each time would give the same outputs too.
+    process = earful.start("transcribe", *OPTIONS, "in/deep/long.wav", "-o", "resumed")
+    records = earful.folder / "resumed/.earful"
+    wait_until(lambda: any(b'"lane"' in path.read_bytes() for path in records.glob("*.jsonl")))
+    process.kill()
+    finish(process)
+    assert "resuming" in transcribe(earful, "in/deep/long.wav", "-o", "resumed").err
+    assert results(earful.folder / "resumed")["long.json"] == results(earful.folder / "whole")["deep/long.json"]
+
     for _ in range(20):
         process = earful.start("transcribe", *OPTIONS, "in", "-o", "broken")
         time.sleep(moments.uniform(0, taken / 3))

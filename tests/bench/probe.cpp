@@ -20,6 +20,7 @@
 
 #include "helpers/data.h"
 #include "helpers/forced_logits.h"
+#include "models/hub/catalogue.h"
 #include "models/layers/linear.h"
 #include "models/speech/families.h"
 #include "models/voice/detectors.h"
@@ -62,6 +63,7 @@ void print_windows(const std::string& model, std::span<char*> files) {
 }
 
 void print_tokens(Precision precision, const std::string& model, std::span<char*> files) {
+    Context context;
     Observer silent;
     const Cancellation& never = Cancellation::never();
     Compute compute(precision);
@@ -71,7 +73,7 @@ void print_tokens(Precision precision, const std::string& model, std::span<char*
     for (const char* file : files) {
         const auto clip = recogniser->open_clip();
         clip->append(samples_in(file));
-        fmt::print("{}\n", recogniser->decode(*clip, request, never).tokens);
+        fmt::print("{}\n", clip->decode(request, context).tokens);
     }
 }
 
@@ -83,11 +85,14 @@ void print_logits(const std::string& model, std::span<char*> files) {
 }
 
 void print_alignment(const std::string& model, const char* file, std::string_view text) {
+    Context context;
     Observer silent;
     const Cancellation& never = Cancellation::never();
     Compute compute(Precision::f32);
     auto words = spread_words(text, {});
-    find_aligner(model, silent, never)->load(compute, never)->align(samples_in(file), words, never);
+    find_aligner(model, silent, never)
+        ->load(compute, never)
+        ->align(samples_in(file), words, context);
     std::vector<std::array<double, 2>> times;
     times.reserve(words.size());
     for (const Word& word : words)
@@ -96,6 +101,7 @@ void print_alignment(const std::string& model, const char* file, std::string_vie
 }
 
 void print_time(const std::string& model, const char* file, std::size_t most_tokens) {
+    Context context;
     Observer silent;
     const Cancellation& never = Cancellation::never();
     Compute compute(Precision::int8, 2);
@@ -106,7 +112,7 @@ void print_time(const std::string& model, const char* file, std::size_t most_tok
     request.language = "en";
     request.most_tokens = most_tokens;
     const auto began = std::chrono::steady_clock::now();
-    const auto tokens = recogniser->decode(*clip, request, never).tokens;
+    const auto tokens = clip->decode(request, context).tokens;
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
     fmt::print("[{}, {}]\n", taken.count(), tokens);
 }

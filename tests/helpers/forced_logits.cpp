@@ -10,12 +10,13 @@ namespace {
 
 std::vector<float> transducer_logits(ModelFiles& files, const Settings& settings, Compute& compute,
                                      std::span<const float> audio, std::vector<Token> forced) {
+    Context context;
     const Cancellation& never = Cancellation::never();
     const parakeet::Config config(settings);
     const Checkpoint checkpoint(require_weights(files));
-    conformer::Encoder encoder(checkpoint, "encoder", config.encoder, compute, never);
+    const conformer::Encoder encoder(checkpoint, "encoder", config.encoder, compute, never);
     const parakeet::Transducer transducer(checkpoint, config, compute);
-    auto values = transducer.project(encoder.encode(audio, never));
+    auto values = transducer.project(encoder.encode(audio, context));
     const MatrixView frames(values, config.width);
 
     std::vector<float> logits;
@@ -34,6 +35,7 @@ std::vector<float> transducer_logits(ModelFiles& files, const Settings& settings
 
 std::vector<float> forced_logits(const std::string& model, Compute& compute,
                                  std::span<const float> audio, const std::vector<Token>& forced) {
+    Context context;
     Observer silent;
     const Cancellation& never = Cancellation::never();
     const auto files = locate_model(model, silent, never);
@@ -47,10 +49,10 @@ std::vector<float> forced_logits(const std::string& model, Compute& compute,
     DecodeRequest request;
     request.language = "en";
     request.draft = forced;
-    GreedySearch search(request, dynamic_cast<SearchedClip&>(*clip).start_search(request, never));
+    GreedySearch search(request, dynamic_cast<SearchedClip&>(*clip).start_search(request, context));
     const DecoderInput input = search.next_input();
-    const auto batch = recogniser->open_batch();
-    const auto logits = dynamic_cast<SearchBatch&>(*batch).decoder().decode({&input, 1}).flat();
+    const auto logits =
+        dynamic_cast<SearchedClip&>(*clip).decoder().decode({&input, 1}, context).flat();
     return {logits.begin(), logits.end()};
 }
 

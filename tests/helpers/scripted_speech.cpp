@@ -30,19 +30,18 @@ private:
     Samples heard_ = 0;
 };
 
-struct Clip final : ClipStream {
-    void append(std::span<const float> samples) override {
-        audio.insert(audio.end(), samples.begin(), samples.end());
-    }
-    std::vector<LanguageScore> detect_language(const Cancellation& /*cancellation*/) override {
+class Clip final : public ClipStream {
+public:
+    explicit Clip(const ScriptedRecogniser& owner)
+        : ClipStream(owner.capabilities().longest_clip), owner_(owner) {}
+
+    std::vector<LanguageScore> detect_language(Context& /*context*/) override {
         return {{"de", 1}};
     }
-    std::optional<float> silence_probability(const Cancellation& /*cancellation*/) override {
-        return 0;
-    }
-    ClipTensors tensors(const Cancellation& /*cancellation*/) override { return {}; }
+    std::optional<float> silence_probability(Context& /*context*/) override { return 0; }
 
-    std::vector<Word> words() const {
+    std::vector<Word> spoken() const {
+        const auto audio = this->audio();
         std::vector<Word> found;
         const Samples length = std::ssize(audio);
         for (auto run = audio.begin(), next = run; run != audio.end(); run = next) {
@@ -58,23 +57,11 @@ struct Clip final : ClipStream {
         return found;
     }
 
-    std::vector<float> audio;
-};
-
-class Batch final : public DecodeBatch {
-public:
-    explicit Batch(const ScriptedRecogniser& owner) : owner_(owner) {}
-
-    std::size_t size() const override { return finished_.size(); }
-    std::size_t capacity() const override { return 4; }
-    std::vector<Finished> step() override { return std::exchange(finished_, {}); }
-
-    void add(ClipStream& clip, DecodeRequest request,
-             const Cancellation& /*cancellation*/) override {
+    Recognition decode(const DecodeRequest& request, Context& /*context*/) override {
         Recognition result;
         auto& words = result.phrases.emplace_back().words;
         for (const Token token : request.prefix) words.push_back({spelling(token), {}, 1, {token}});
-        for (const Word& word : dynamic_cast<Clip&>(clip).words()) {
+        for (const Word& word : spoken()) {
             const Token token = word.tokens.front();
             const bool forced = !request.prefix.empty() && token <= request.prefix.back();
             if (forced || owner_.unheard.contains(token)) continue;
@@ -85,12 +72,11 @@ public:
         if (!owner_.capabilities().times_words) {
             for (Word& word : words) word.time = {};
         }
-        finished_.push_back({&clip, std::move(result)});
+        return result;
     }
 
 private:
     const ScriptedRecogniser& owner_;
-    std::vector<Finished> finished_;
 };
 
 }  // namespace
@@ -127,12 +113,8 @@ ScriptedRecogniser::ScriptedRecogniser(bool times_words) {
     capabilities_.longest_prefix = 100;
 }
 
-std::unique_ptr<ClipStream> ScriptedRecogniser::open_clip() {
-    return std::make_unique<Clip>();
-}
-
-std::unique_ptr<DecodeBatch> ScriptedRecogniser::open_batch() {
-    return std::make_unique<Batch>(*this);
+std::unique_ptr<ClipStream> ScriptedRecogniser::open_clip() const {
+    return std::make_unique<Clip>(*this);
 }
 
 }  // namespace earful::test

@@ -40,9 +40,8 @@ class ScriptedRecogniser final : public SpeechModel {
 public:
     explicit ScriptedRecogniser(bool times_words = true);
 
-    const Capabilities& capabilities() const override { return capabilities_; }
-    std::unique_ptr<ClipStream> open_clip() override;
-    std::unique_ptr<DecodeBatch> open_batch() override;
+    const Capabilities& capabilities() const { return capabilities_; }
+    std::unique_ptr<ClipStream> open_clip() const override;
 
     std::set<Token> unheard;
     Token loops_at = 0;  ///< After a prefix, it repeats this word until it is cut off.

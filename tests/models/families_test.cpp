@@ -9,7 +9,6 @@
 #include "helpers/data.h"
 #include "helpers/forced_logits.h"
 #include "models/kernels/cpu.h"
-#include "models/speech/parakeet/search.h"
 #include "models/speech/qwen3_asr/forced_aligner.h"
 #include "models/speech/qwen3_asr/network.h"
 #include "models/tokenizers/byte_pair_encoder.h"
@@ -65,7 +64,7 @@ struct Tiny {
     json expected;
 };
 
-std::unique_ptr<ClipStream> clip_of(SpeechModel& recogniser, std::span<const float> audio) {
+std::unique_ptr<ClipStream> clip_of(const SpeechModel& recogniser, std::span<const float> audio) {
     auto clip = recogniser.open_clip();
     clip->append(audio);
     return clip;
@@ -86,13 +85,14 @@ double tolerance(Precision precision) {
 }  // namespace
 
 TEST_CASE("each family's features, states, cross K/V and logits match transformers", "[families]") {
+    Context context;
     Tiny tiny(GENERATE(from_range(variants())));
     Compute compute(GENERATE(Precision::f32, Precision::int8), 2, preferred_kernels());
     const auto recogniser = tiny.source()->load(compute, Cancellation::never());
     REQUIRE(tiny.expected.at("clips").size() == 5);
     for (const json& clip : tiny.expected.at("clips")) {
         const auto audio = audio_of(clip.at("samples"));
-        const auto tensors = clip_of(*recogniser, audio)->tensors(Cancellation::never()).tensors;
+        const auto tensors = clip_of(*recogniser, audio)->tensors(context).tensors;
         CHECK(tensors.size() + 1 == clip.at("shapes").size());
         CAPTURE(tiny.folder, compute.precision(), audio.size());
         for (const auto& [name, shape, values] : tensors) {
@@ -107,6 +107,7 @@ TEST_CASE("each family's features, states, cross K/V and logits match transforme
 }
 
 TEST_CASE("each family's greedy tokens match transformers", "[families]") {
+    Context context;
     Tiny tiny(GENERATE(from_range(variants())));
     Compute compute(Precision::f32, 2, preferred_kernels());
     const auto source = tiny.source();
@@ -121,22 +122,21 @@ TEST_CASE("each family's greedy tokens match transformers", "[families]") {
             request.task = run.contains("translate") ? Task::translate : Task::transcribe;
             request.hints = source->encode_hints(run.value("hints", ""));
             request.most_tokens = run.at("most").get<std::size_t>();
-            CHECK(recogniser->decode(*stream, request, Cancellation::never()).tokens ==
-                  run.at("tokens").get<Tokens>());
+            CHECK(stream->decode(request, context).tokens == run.at("tokens").get<Tokens>());
         }
     }
 }
 
 TEST_CASE("a transducer's words start where their tokens do in transformers", "[families]") {
+    Context context;
     Tiny tiny("parakeet");
     Compute compute(Precision::f32, 2);
     const auto recogniser = tiny.source()->load(compute, Cancellation::never());
     const json& clip = tiny.expected.at("clips").at(3);
     DecodeRequest request;
-    request.time_words = request.one_phrase = true;
-    const auto words = recogniser
-                           ->decode(*clip_of(*recogniser, audio_of(clip.at("samples"))), request,
-                                    Cancellation::never())
+    request.detail = Detail::words;
+    const auto words = clip_of(*recogniser, audio_of(clip.at("samples")))
+                           ->decode(request, context)
                            .phrases.at(0)
                            .words;
     REQUIRE(words.size() > 10);
@@ -146,29 +146,6 @@ TEST_CASE("a transducer's words start where their tokens do in transformers", "[
         CHECK(std::count(frame, next, word.time.start / milliseconds(80)) > 0);
         frame = next;
     }
-}
-
-TEST_CASE("a prefix replaces the start of a transducer's text, even if misspelt", "[families]") {
-    Tiny tiny("parakeet");
-    const TokenTable table(*locate_model(tiny.folder, tiny.silent, Cancellation::never()),
-                           TokenTable::Spelling::sentence_piece, 1000);
-    const auto spelt = [&](std::string_view text) {
-        Tokens tokens;
-        for (const auto letter : characters_of(text))
-            tokens.push_back(table.find(letter == " " ? "▁" : letter).value());
-        return tokens;
-    };
-    const auto joined = [&](std::string_view prefix, std::string_view text) {
-        const Tokens tokens = spelt(text);
-        parakeet::Path path{tokens, std::vector<Interval>(tokens.size()),
-                            std::vector<float>(tokens.size())};
-        parakeet::impose_prefix(path, spelt(prefix), table);
-        return table.bytes(path.tokens);
-    };
-    CHECK(joined(" the thing", " the thing, the thing is") == " the thing the thing is");
-    CHECK(joined(" the thing", " he sing is") == " the thing is");
-    CHECK(joined(" the thing", " in the thing is") == " the thing is");
-    CHECK(joined(" the thing", "") == " the thing");
 }
 
 TEST_CASE("tokenizers agree with the reference on seeded multilingual text", "[families]") {
@@ -188,6 +165,7 @@ TEST_CASE("tokenizers agree with the reference on seeded multilingual text", "[f
 }
 
 TEST_CASE("in int8, neither company, threads nor growing changes a clip's tokens", "[families]") {
+    Context context;
     Tiny tiny(GENERATE("canary", "parakeet", "qwen3-asr"));
     CAPTURE(tiny.folder);
     Compute one(Precision::int8, 1, preferred_kernels());
@@ -203,23 +181,25 @@ TEST_CASE("in int8, neither company, threads nor growing changes a clip's tokens
     std::map<const ClipStream*, Recognition> wanted;
     for (std::size_t heard = 0; const int length : {0, 10, 900, 8000, 9100, 16'500, 19'000}) {
         const auto part = std::span(audio).first(static_cast<std::size_t>(milliseconds(length)));
-        const Recognition whole =
-            alone->decode(*clip_of(*alone, part), brief_english(), Cancellation::never());
+        const Recognition whole = clip_of(*alone, part)->decode(brief_english(), context);
         growing->append(part.subspan(std::exchange(heard, part.size())));
-        const Recognition grown = shared->decode(*growing, brief_english(), Cancellation::never());
+        const Recognition grown = growing->decode(brief_english(), context);
         CHECK((grown.tokens == whole.tokens && grown.confidence == whole.confidence));
-        batch->add(*clips.emplace_back(clip_of(*shared, part)), brief_english(),
-                   Cancellation::never());
+        // A random model's tokens hardly depend on the audio, so the states are compared too.
+        CHECK((growing->tensors(context).tensors.at(1).values ==
+               clip_of(*alone, part)->tensors(context).tensors.at(1).values));
+        if (!batch) continue;
+        batch->add(*clips.emplace_back(clip_of(*shared, part)), brief_english(), context);
         wanted[clips.back().get()] = whole;
     }
-    while (batch->size() > 0) {
-        for (const auto& [clip, found] : batch->step())
+    while (!wanted.empty()) {
+        for (const auto& [clip, found] : batch->step(context))
             CHECK(found.tokens == wanted.extract(clip).mapped().tokens);
     }
-    CHECK(wanted.empty());
 }
 
 TEST_CASE("beams find likelier text, and a prefix and a draft change nothing", "[families]") {
+    Context context;
     Tiny tiny(GENERATE("canary", "qwen3-asr"));
     Compute compute(Precision::int8, 2, preferred_kernels());
     const auto recogniser = tiny.source()->load(compute, Cancellation::never());
@@ -227,32 +207,33 @@ TEST_CASE("beams find likelier text, and a prefix and a draft change nothing", "
     for (const std::size_t length : {20'000U, 40'000U, 128'000U, 150'000U}) {
         const auto clip = clip_of(*recogniser, audio_of(length));
         DecodeRequest request = brief_english();
-        const Recognition greedy = recogniser->decode(*clip, request, Cancellation::never());
+        const Recognition greedy = clip->decode(request, context);
         REQUIRE(greedy.tokens.size() > 3);
 
         request.beams = 4;
-        const Recognition wide = recogniser->decode(*clip, request, Cancellation::never());
+        const Recognition wide = clip->decode(request, context);
         gain += wide.confidence - greedy.confidence;
 
         request = brief_english();
         request.prefix.assign(greedy.tokens.begin(), greedy.tokens.begin() + 3);
         request.draft = wide.tokens;
         request.most_tokens = 27;
-        CHECK(recogniser->decode(*clip, request, Cancellation::never()).tokens == greedy.tokens);
+        CHECK(clip->decode(request, context).tokens == greedy.tokens);
     }
     CHECK(gain > 0);
 }
 
 TEST_CASE("a growing clip keeps the embeddings of its finished windows", "[families]") {
+    Context context;
     const auto folder = fixture("models/qwen3-asr");
     const qwen3_asr::Config config{Settings(folder / "config.json")};
     Compute compute(Precision::int8, 2);
-    qwen3_asr::Network network(Checkpoint({folder / "model.safetensors"}), config, std::nullopt,
-                               compute, Cancellation::never());
+    const qwen3_asr::Network network(Checkpoint({folder / "model.safetensors"}), config,
+                                     std::nullopt, compute, Cancellation::never());
     qwen3_asr::AudioEmbeddings embeddings;
     const auto kept = [&](int length) {
         return embeddings.update(network, audio_of(static_cast<std::size_t>(milliseconds(length))),
-                                 Cancellation::never());
+                                 context);
     };
     CHECK(kept(8500) == 0);
     CHECK(kept(17'000) == 104);
@@ -279,6 +260,7 @@ TEST_CASE("int8 keeps its accuracy beside outlier channels", "[families]") {
 }
 
 TEST_CASE("the aligner's times match transformers", "[families]") {
+    Context context;
     Tiny tiny(GENERATE("qwen3-aligner", "qwen3-aligner-original"));
     Compute compute(Precision::f32, 2);
     std::vector<Word> words;
@@ -286,7 +268,7 @@ TEST_CASE("the aligner's times match transformers", "[families]") {
     for (const std::string& word : split(text, ' ')) words.push_back({" " + word, {}, 1, {}});
     find_aligner(tiny.folder, tiny.silent, Cancellation::never())
         ->load(compute, Cancellation::never())
-        ->align(audio_of(tiny.expected.at("samples")), words, Cancellation::never());
+        ->align(audio_of(tiny.expected.at("samples")), words, context);
 
     auto unit = tiny.expected.at("units").begin();
     for (const Word& word : words) {

@@ -1,7 +1,10 @@
 #include <cmath>
 #include <cstdlib>
+#include <fstream>
+#include <iterator>
 #include <limits>
 #include <numeric>
+#include <set>
 
 #include "helpers/catch.h"
 #include "helpers/data.h"
@@ -39,10 +42,19 @@ struct Rounded {
 
 TEST_CASE("the CPU's best table is found", "[kernels]") {
     const auto tables = supported_kernels();
-    CHECK(tables.front() == &scalar_kernels);
+    // Under emulation the system describes another CPU, so the test is told.
     // NOLINTNEXTLINE(concurrency-mt-unsafe): no test changes the environment.
-    if (const char* expected = std::getenv("EARFUL_EXPECTED_KERNELS"))
-        CHECK(std::string(tables.back()->name) == expected);
+    const char* told = std::getenv("EARFUL_EXPECTED_KERNELS");
+    std::ifstream cpu("/proc/cpuinfo");
+    const std::set<std::string> flags{std::istream_iterator<std::string>(cpu), {}};
+    std::string expected = "scalar";
+    for (const auto& [flag, table] : {std::pair("asimddp", "neon"),
+                                      {"avx2", "avx2"},
+                                      {"avx_vnni", "avx-vnni"},
+                                      {"avx512_vnni", "avx512"}}) {
+        if (flags.contains(flag)) expected = table;
+    }
+    CHECK(tables.back()->name == (told != nullptr ? told : expected));
 }
 
 TEST_CASE("elementwise kernels match their scalar twins", "[kernels]") {

@@ -32,12 +32,12 @@ struct TinyWhisper {
           config(settings),
           vocabulary(*files, settings, config) {}
 
-    std::unique_ptr<SpeechModel> load(Compute& compute) {
+    std::unique_ptr<const SpeechModel> load(Compute& compute) {
         return find_recogniser(folder, silent, Cancellation::never())
             ->load(compute, Cancellation::never());
     }
 
-    std::unique_ptr<ClipStream> clip(SpeechModel& recogniser, std::size_t dropped = 0) const {
+    std::unique_ptr<ClipStream> clip(const SpeechModel& recogniser, std::size_t dropped = 0) const {
         auto stream = recogniser.open_clip();
         in_chunks(std::span(audio).subspan(dropped), 1000,
                   [&](auto part) { stream->append(part); });
@@ -71,12 +71,13 @@ double whisper_tolerance(Precision precision) {
 }  // namespace
 
 TEST_CASE("features, encoder states and cross K/V match transformers", "[whisper]") {
+    Context context;
     TinyWhisper tiny(GENERATE(from_range(whisper_variants())));
     Compute compute(GENERATE(Precision::f32, Precision::int8), 2,
                     *GENERATE(from_range(supported_kernels())));
     CAPTURE(tiny.folder, compute.precision(), compute.kernels().name);
     const auto recogniser = tiny.load(compute);
-    const auto [tensors, scale] = tiny.clip(*recogniser)->tensors(Cancellation::never());
+    const auto [tensors, scale] = tiny.clip(*recogniser)->tensors(context);
     REQUIRE(tensors.size() == 4);
     for (const NamedTensor& tensor : tensors) {
         CAPTURE(tensor.name);
@@ -87,14 +88,15 @@ TEST_CASE("features, encoder states and cross K/V match transformers", "[whisper
 }
 
 TEST_CASE("logits match transformers, in one pass or a token at a time", "[whisper]") {
+    Context context;
     TinyWhisper tiny(GENERATE(from_range(whisper_variants())));
     Compute compute(GENERATE(Precision::f32, Precision::int8), 2, preferred_kernels());
     const auto step = GENERATE(as<std::size_t>{}, 1, 7);
     CAPTURE(tiny.folder, compute.precision(), step);
-    whisper::Network network(Checkpoint(require_weights(*tiny.files)), tiny.config, compute,
-                             Cancellation::never());
+    const whisper::Network network(Checkpoint(require_weights(*tiny.files)), tiny.config, compute,
+                                   Cancellation::never());
     const KeyValueCache source =
-        network.project(network.encode(network.features(tiny.audio), Cancellation::never()));
+        network.project(network.encode(network.features(tiny.audio, context), context));
     KeyValueCache past = network.make_past();
 
     const Tokens forced = tiny.expected.at("forced");
@@ -105,7 +107,7 @@ TEST_CASE("logits match transformers, in one pass or a token at a time", "[whisp
                                  step,
                                  &past,
                                  {&source, tiny.config.encoder.positions}};
-        const auto rows = network.decoder().decode({&input, 1}).flat();
+        const auto rows = network.decoder().decode({&input, 1}, context).flat();
         logits.insert(logits.end(), rows.begin(), rows.end());
     }
     const auto expected = tiny.tensors.read("logits", {forced.size(), tiny.config.vocabulary_size});
@@ -113,20 +115,20 @@ TEST_CASE("logits match transformers, in one pass or a token at a time", "[whisp
 }
 
 TEST_CASE("greedy tokens and the detected language match transformers", "[whisper]") {
+    Context context;
     TinyWhisper tiny(GENERATE(from_range(whisper_variants())));
     Compute compute(Precision::f32, 2, *GENERATE(from_range(supported_kernels())));
     CAPTURE(tiny.folder, compute.kernels().name);
     const auto recogniser = tiny.load(compute);
     const auto clip = tiny.clip(*recogniser);
-    CHECK(clip->detect_language(Cancellation::never()).front().language ==
+    CHECK(clip->detect_language(context).front().language ==
           tiny.expected.at("language").get<std::string>());
     REQUIRE_FALSE(tiny.expected.at("runs").empty());
     for (const auto& run : tiny.expected.at("runs")) {
         DecodeRequest request;
         request.language = run.at("language");
         request.task = run.at("task") == "translate" ? Task::translate : Task::transcribe;
-        CHECK(recogniser->decode(*clip, request, Cancellation::never()).tokens ==
-              run.at("tokens").get<Tokens>());
+        CHECK(clip->decode(request, context).tokens == run.at("tokens").get<Tokens>());
     }
 }
 
@@ -143,40 +145,41 @@ TEST_CASE("text and tokens turn into each other as in the reference", "[whisper]
 }
 
 TEST_CASE("a prefix is kept, and a draft changes nothing but the number of passes", "[whisper]") {
+    Context context;
     TinyWhisper tiny("whisper-80");
     Compute compute(Precision::int8, 2, preferred_kernels());
     const auto recogniser = tiny.load(compute);
     const auto clip = tiny.clip(*recogniser);
-    const Tokens plain = recogniser->decode(*clip, english(), Cancellation::never()).tokens;
+    const Tokens plain = clip->decode(english(), context).tokens;
     REQUIRE(plain.size() > 4);
 
     for (std::size_t wrong = 0; wrong < plain.size(); ++wrong) {
         Tokens draft = plain;
         draft[wrong] ^= 1U;
-        CHECK(recogniser->decode(*clip, english({}, draft), Cancellation::never()).tokens == plain);
+        CHECK(clip->decode(english({}, draft), context).tokens == plain);
     }
-    CHECK(recogniser->decode(*clip, english({}, Tokens(100, 5)), Cancellation::never()).tokens ==
-          plain);
+    CHECK(clip->decode(english({}, Tokens(100, 5)), context).tokens == plain);
 
     const auto batch = recogniser->open_batch();
-    batch->add(*clip, english({}, plain), Cancellation::never());
-    CHECK(batch->step().size() == 1);
+    batch->add(*clip, english({}, plain), context);
+    CHECK(batch->step(context).size() == 1);
 
     const Tokens prefix{plain[0], plain[1] ^ 1U};
-    Tokens forced = recogniser->decode(*clip, english(prefix), Cancellation::never()).tokens;
+    Tokens forced = clip->decode(english(prefix), context).tokens;
     forced.resize(2);
     CHECK(forced == prefix);
 }
 
 TEST_CASE("a beam search equals a slow one that keeps no keys and values", "[whisper]") {
+    Context context;
     TinyWhisper tiny("whisper-80");
     Compute compute(Precision::int8, 2, preferred_kernels());
-    whisper::Network network(Checkpoint(require_weights(*tiny.files)), tiny.config, compute,
-                             Cancellation::never());
+    const whisper::Network network(Checkpoint(require_weights(*tiny.files)), tiny.config, compute,
+                                   Cancellation::never());
     const KeyValueCache source =
-        network.project(network.encode(network.features(tiny.audio), Cancellation::never()));
+        network.project(network.encode(network.features(tiny.audio, context), context));
     DecodeRequest request = english();
-    request.one_phrase = true;
+    request.detail = Detail::text;
     request.beams = 4;
     request.most_tokens = 20;
 
@@ -187,7 +190,7 @@ TEST_CASE("a beam search equals a slow one that keeps no keys and values", "[whi
         for (const auto& [score, tokens] : std::exchange(beams, {})) {
             KeyValueCache past = network.make_past();
             const DecoderInput input{tokens, 0, 1, &past, {&source, tiny.config.encoder.positions}};
-            const Candidates next(network.decoder().decode({&input, 1}).row(0), {},
+            const Candidates next(network.decoder().decode({&input, 1}, context).row(0), {},
                                   tiny.vocabulary.rules(true), compute.kernels());
             for (const auto& [logarithm, token] : next.best(request.beams + 1))
                 beams.emplace(score + logarithm, tokens)->second.push_back(token);
@@ -203,62 +206,64 @@ TEST_CASE("a beam search equals a slow one that keeps no keys and values", "[whi
         }
     }
     const auto recogniser = tiny.load(compute);
-    Tokens found =
-        recogniser->decode(*tiny.clip(*recogniser), request, Cancellation::never()).tokens;
+    Tokens found = tiny.clip(*recogniser)->decode(request, context).tokens;
     found.insert(found.begin(), prompt.begin(), prompt.end());
     REQUIRE_FALSE(ended.empty());
     CHECK(found == ended.begin()->second);
 }
 
 TEST_CASE("sampling follows its seed", "[whisper]") {
+    Context context;
     TinyWhisper tiny("whisper-80");
     Compute compute(Precision::int8, 2, preferred_kernels());
     const auto recogniser = tiny.load(compute);
     const auto clip = tiny.clip(*recogniser);
-    const auto sampled = [&](float temperature, std::uint64_t seed) {
+    const auto sampled = [&](int boldness, std::uint64_t seed) {
         DecodeRequest request = english();
-        request.temperature = temperature;
-        request.seed = seed;
-        return recogniser->decode(*clip, request, Cancellation::never()).tokens;
+        request.variation = {boldness, seed};
+        return clip->decode(request, context).tokens;
     };
-    CHECK(sampled(1, 1) == sampled(1, 1));
-    CHECK(sampled(1, 1) != sampled(1, 2));
-    CHECK(sampled(1e-4F, 1) == sampled(0, 2));
+    CHECK(sampled(3, 1) == sampled(3, 1));
+    CHECK(sampled(3, 1) != sampled(3, 2));
+    CHECK(sampled(0, 1) == sampled(0, 2));
 }
 
 TEST_CASE("in int8, a clip's tokens do not depend on its batch", "[whisper]") {
+    Context context;
     TinyWhisper tiny("whisper-128");
     Compute compute(Precision::int8, GENERATE(1U, 3U), preferred_kernels());
     const auto recogniser = tiny.load(compute);
     const auto batch = recogniser->open_batch();
     std::vector<std::unique_ptr<ClipStream>> clips;
     std::map<const ClipStream*, Tokens> together;
-    while (clips.size() < 10 || batch->size() > 0) {
-        if (clips.size() < 10 && batch->size() < batch->capacity()) {  // Joins in mid-flight.
+    while (clips.size() < 10 || together.size() < clips.size()) {
+        if (clips.size() < 10 &&
+            clips.size() - together.size() < batch->capacity()) {  // Joins in mid-flight.
             clips.push_back(tiny.clip(*recogniser, 2000 * clips.size()));
-            batch->add(*clips.back(), english(), Cancellation::never());
+            batch->add(*clips.back(), english(), context);
         }
-        for (auto& [clip, recognition] : batch->step()) together[clip] = recognition.tokens;
+        for (auto& [clip, recognition] : batch->step(context)) together[clip] = recognition.tokens;
     }
     for (const auto& clip : clips) {
-        CHECK(recogniser->decode(*clip, english(), Cancellation::never()).tokens ==
-              together.at(clip.get()));
+        CHECK(clip->decode(english(), context).tokens == together.at(clip.get()));
     }
 }
 
 TEST_CASE("a clip can grow after decoding, up to the window, and can be cancelled", "[whisper]") {
+    Context context;
     TinyWhisper tiny("whisper-80");
     Compute compute(Precision::f32, 1);
     const auto recogniser = tiny.load(compute);
     const auto clip = recogniser->open_clip();
     clip->append(std::span(tiny.audio).first(4000));
-    recogniser->decode(*clip, english(), Cancellation::never());
+    clip->decode(english(), context);
     clip->append(std::span(tiny.audio).subspan(4000));
 
     Cancellation cancellation;
     cancellation.request();
-    CHECK_THROWS_AS(recogniser->decode(*clip, english(), cancellation), Cancelled);
-    CHECK(recogniser->decode(*clip, english(), Cancellation::never()).tokens ==
+    Context cancelled(cancellation, Observer::nobody());
+    CHECK_THROWS_AS(clip->decode(english(), cancelled), Cancelled);
+    CHECK(clip->decode(english(), context).tokens ==
           tiny.expected.at("runs").at(0).at("tokens").get<Tokens>());
     CHECK_THROWS_AS(clip->append(tiny.audio), std::length_error);
 }
@@ -288,6 +293,7 @@ TEST_CASE("timestamps divide tokens into phrases", "[whisper]") {
 
 TEST_CASE("the start of a window, encoded against the rest as kept, is as in the whole",
           "[whisper]") {
+    Context context;
     TinyWhisper tiny("whisper-80");
     Compute compute(GENERATE(Precision::f32, Precision::int8), 2, preferred_kernels());
     const whisper::Encoder encoder(Checkpoint(require_weights(*tiny.files)), tiny.config, compute,
@@ -298,18 +304,17 @@ TEST_CASE("the start of a window, encoded against the rest as kept, is as in the
     std::ranges::fill(features.row(6 * panel_width), 0.0F);
 
     KeyValueCache kept = encoder.make_memory();
-    const Matrix whole = encoder.encode_and_keep(features, kept, Cancellation::never());
+    const Matrix whole = encoder.encode_and_keep(features, kept, context);
     std::ranges::fill(features.slice_rows(6 * panel_width, 6 * panel_width).flat(), 3.0F);
-    encoder.encode(features,
-                   Cancellation::never());  // Leaves other keys in the memory that comes next.
+    encoder.encode(features, context);  // Leaves other keys in the memory that comes next.
     const TemporaryFolder folder;
     const auto bytes = kept.bytes();
     const auto path = folder.write("kept", {reinterpret_cast<char*>(bytes.data()), bytes.size()});
     const bool is_in_a_file = GENERATE(false, true);
     const FrozenCache frozen =
         is_in_a_file ? FrozenCache(File(path)) : FrozenCache(std::move(kept));
-    const auto start = encoder.encode_start(features.slice_rows(0, 6 * panel_width), frozen,
-                                            Cancellation::never());
+    const auto start =
+        encoder.encode_start(features.slice_rows(0, 6 * panel_width), frozen, context);
     CHECK(relative_error(start.view().flat(), whole.view().slice_rows(0, 3 * panel_width).flat()) <
           1e-4);
 }

@@ -33,14 +33,13 @@ TEST_CASE("a segment takes the transcript's language unless it is clearly in ano
 TEST_CASE("a window takes the recording's language unless it is sure of another", "[language]") {
     const std::vector<LanguageScore> unsure{{"en", 0.6F}, {"de", 0.3F}};
     const std::vector<LanguageScore> sure{{"en", 0.99F}, {"de", 0.001F}};
-    LanguageTally tally;
-    tally.add(LanguageTally::vote_of(unsure, 5 * second));
-    CHECK_FALSE(tally.settled());
-    for (int i = 0; i < 2; ++i) tally.add(LanguageTally::vote_of({{"de", 1}}, 25 * second));
-    CHECK(tally.settled());
-    CHECK(tally.choose(unsure, 5 * second) == "de");
-    CHECK(tally.choose(sure, second) == "de");
-    CHECK(tally.choose(sure, 20 * second) == "en");
+    LanguageTally tally(LanguageTally::forever);
+    tally.add({{"de", 1}}, 50 * second);
+    tally.add({{"en", 1}}, 40 * second);
+    CHECK((tally.leader(45 * second) == "de" && tally.leader(60 * second).empty()));
+    CHECK_FALSE(overrules(unsure, 5 * second, "de"));
+    CHECK_FALSE(overrules(sure, second, "de"));
+    CHECK(overrules(sure, 20 * second, "de"));
 }
 
 TEST_CASE("within a set, a sentence switches the language and a word does not", "[language]") {

@@ -1,5 +1,4 @@
 #include "helpers/catch.h"
-#include "models/buffered_clip.h"
 #include "pipeline/routing/abrupt_end.h"
 #include "pipeline/routing/numbers.h"
 #include "pipeline/routing/router.h"
@@ -55,70 +54,54 @@ private:
     std::vector<Said> said_;
 };
 
-class TalkClip final : public BufferedClip {
-public:
-    explicit TalkClip(const Talk& talk) : BufferedClip(milliseconds(30'000)), talk_(talk) {}
+/// Writes its own languages rightly, and anything else as unsure nonsense. With `loses_count`, it
+/// drops the fifth of a row of equal words.
+struct Skills {
+    const Talk& talk;
+    std::vector<std::string> languages;
+    bool loses_count;
+};
 
-    std::vector<Talk::Said> words() const { return talk_.words_in(audio()); }
-    std::vector<LanguageScore> detect_language(const Cancellation& /*cancellation*/) override {
+class TalkClip final : public ClipStream {
+public:
+    explicit TalkClip(const Skills& skills) : ClipStream(milliseconds(30'000)), skills_(skills) {}
+
+    std::vector<Talk::Said> words() const { return skills_.talk.words_in(audio()); }
+    std::vector<LanguageScore> detect_language(Context& /*context*/) override {
         const auto all = words();
         if (all.empty() || all.front().language.empty()) return {{"en", 0.3F}};
         return {{all.front().language, 0.99F}};
     }
-    std::optional<float> silence_probability(const Cancellation& /*cancellation*/) override {
+    std::optional<float> silence_probability(Context& /*context*/) override {
         return std::ranges::all_of(words(), &std::string::empty, &Talk::Said::language) ? 0.9F : 0;
     }
-    ClipTensors tensors(const Cancellation& /*cancellation*/) override { return {}; }
+    Recognition decode(const DecodeRequest& /*request*/, Context& /*context*/) override {
+        Recognition result;
+        std::vector<Word>& written = result.phrases.emplace_back().words;
+        int repeats = 0;
+        for (const auto& [text, language, time] : words()) {
+            repeats = !written.empty() && written.back().text == ' ' + text ? repeats + 1 : 0;
+            if (skills_.loses_count && repeats == 4) continue;
+            const bool knows = std::ranges::count(skills_.languages, language) > 0;
+            written.push_back({' ' + (knows ? text : "blah"), time, knows ? 0.98F : 0.3F, {}});
+        }
+        return result;
+    }
 
 private:
-    void on_growth() override {}
-    const Talk& talk_;
+    const Skills& skills_;
 };
 
-/// Writes its own languages rightly, and anything else as unsure nonsense. With `loses_count`, it
-/// drops the fifth of a row of equal words.
 class Scribe final : public SpeechModel {
 public:
-    Scribe(const Talk& talk, std::vector<std::string> languages, bool loses_count)
-        : talk_(talk), loses_count_(loses_count) {
-        capabilities_.languages = std::move(languages);
-    }
+    explicit Scribe(Skills skills) : skills_(std::move(skills)) {}
 
-    const Capabilities& capabilities() const override { return capabilities_; }
-    std::unique_ptr<ClipStream> open_clip() override { return std::make_unique<TalkClip>(talk_); }
-    std::unique_ptr<DecodeBatch> open_batch() override { return std::make_unique<Writing>(*this); }
+    std::unique_ptr<ClipStream> open_clip() const override {
+        return std::make_unique<TalkClip>(skills_);
+    }
 
 private:
-    struct Writing final : DecodeBatch {
-        explicit Writing(const Scribe& owner) : scribe(owner) {}
-        std::size_t size() const override { return finished.size(); }
-        std::size_t capacity() const override { return 1; }
-        std::vector<Finished> step() override { return std::exchange(finished, {}); }
-        void add(ClipStream& clip, DecodeRequest /*request*/,
-                 const Cancellation& /*cancellation*/) override {
-            finished.push_back({&clip, {}});
-            finished.back().recognition.phrases = {
-                {"", {}, scribe.write(dynamic_cast<TalkClip&>(clip).words())}};
-        }
-        const Scribe& scribe;
-        std::vector<Finished> finished;
-    };
-
-    std::vector<Word> write(const std::vector<Talk::Said>& said) const {
-        std::vector<Word> words;
-        int repeats = 0;
-        for (const auto& [text, language, time] : said) {
-            repeats = !words.empty() && words.back().text == ' ' + text ? repeats + 1 : 0;
-            if (loses_count_ && repeats == 4) continue;
-            const bool knows = std::ranges::count(capabilities_.languages, language) > 0;
-            words.push_back({' ' + (knows ? text : "blah"), time, knows ? 0.98F : 0.3F, {}});
-        }
-        return words;
-    }
-
-    const Talk& talk_;
-    Capabilities capabilities_;
-    bool loses_count_;
+    Skills skills_;
 };
 
 /// A first model of English and German, and a listener and a second that know Japanese too.
@@ -130,31 +113,31 @@ struct RoutingTrial : Observer {
 
     void warning(std::string_view message) override { warnings.emplace_back(message); }
 
-    Member member(const std::string& name, const std::vector<std::string>& languages) {
-        const auto load = [=, this] {
-            if (name == "second" && (++downloads, is_offline)) fail("no network; connect");
-            return std::make_unique<Scribe>(talk, languages, name == "first");
-        };
-        return {name, languages, {[=] { return name != "second"; }, load}};
-    }
+    std::vector<Word> committed;
 
     Recognition hear(const std::string& language = "") {
-        std::vector<Member> listeners;
-        std::vector<Member> seconds;
-        listeners.push_back(member("listener", {"de", "en", "ja"}));
-        seconds.push_back(member("second", {"de", "en", "ja"}));
-        Capabilities can;
-        can.longest_clip = milliseconds(30'000);
-        const auto router =
-            make_router(routing::Team(member("first", {"de", "en"}), std::move(listeners),
-                                      std::move(seconds), *this),
-                        can, {});
+        const Capabilities few{milliseconds(30'000), {"de", "en"}};
+        const Capabilities more{few.longest_clip, {"de", "en", "ja"}};
+        const auto scribe = [this](const Capabilities& can, bool loses_count) {
+            return std::make_shared<Scribe>(Skills{talk, can.languages, loses_count});
+        };
+        const auto download = [&](const Context& /*context*/) {
+            if (++downloads, is_offline) fail("no network; connect");
+            return scribe(more, false);
+        };
+        const auto router = routing::make_router(
+            {Member("first", few, scribe(few, true)),
+             Member("listener", more, scribe(more, false)),
+             {Member("second", more, Member::Access{[] { return false; }, download})}},
+            {});
         const auto clip = router->open_clip();
         clip->append(talk.audio);
         DecodeRequest request;
         request.language = language;
         request.circumstances.speech = talk.speech;
-        return router->decode(*clip, request, Cancellation());
+        request.circumstances.committed = committed;
+        Context context(Cancellation::never(), *this);
+        return clip->decode(request, context);
     }
 
     /// Each phrase as "model language: text".
@@ -265,6 +248,19 @@ TEST_CASE("text fits a language by its script, and may borrow a few Latin words"
     CHECK_FALSE(is_written_as("Sist.", "ru"));
     CHECK_FALSE(is_written_as("Сьогодні", "ru"));
     CHECK_FALSE(is_written_as("В инфомейшен.", "en"));
+}
+
+TEST_CASE("committed words replace the start of the text, even if it is misspelt", "[routing]") {
+    const auto joined = [](const std::string& said) {
+        RoutingTrial trial;
+        trial.talk.say("en", said);
+        const auto author = std::make_shared<Authorship>(Authorship{"first", "en"});
+        trial.committed = {{" the", {}, 1, {}, author}, {" thing", {}, 1, {}, author}};
+        return trial.hear("en").phrases.at(0).text;
+    };
+    CHECK(joined("the thing, the thing is") == " the thing the thing is");
+    CHECK(joined("he sing is") == " the thing is");
+    CHECK(joined("in the thing is") == " the thing is");
 }
 
 TEST_CASE("Mandarin is in simplified script unless the language asks otherwise", "[routing]") {

@@ -74,15 +74,14 @@ std::vector<std::string> story() {
 
 /// Stands in for a model's small files.
 struct LetterTokens final : SpeechModelSource {
+    LetterTokens() : SpeechModelSource(nullptr) {}
     const Capabilities& capabilities() const override { return none; }
     std::size_t parameters() const override { return 0; }
     std::vector<Token> encode_hints(std::string_view text) const override {
         return {text.begin(), text.end()};
     }
-    std::string identity() override { return ""; }
-    Checkpoint fetch() override { return Checkpoint({}); }
-    std::unique_ptr<SpeechModel> load(Compute& /*compute*/,
-                                      const Cancellation& /*cancellation*/) override {
+    std::unique_ptr<const SpeechModel> load(Compute& /*compute*/,
+                                            const Cancellation& /*cancellation*/) override {
         return nullptr;
     }
 
@@ -125,8 +124,8 @@ TEST_CASE("what still fails is a gap, after retries seeded by its position", "[r
     REQUIRE(outcome.gaps.size() == 1);
     CHECK(outcome.gaps[0].time == Interval{milliseconds(10'500), milliseconds(12'500)});
     CHECK(outcome.gaps[0].reason == "unrecognised");
-    CHECK(outcome.retries.back().request.temperature > 0);
-    CHECK(outcome.retries.back().request.seed / second == 10);
+    CHECK(outcome.retries.back().request.variation.boldness > 0);
+    CHECK(outcome.retries.back().request.variation.seed / second == 10);
 }
 
 TEST_CASE("a loop is replaced, whether or not it was cut off", "[review]") {
@@ -136,7 +135,7 @@ TEST_CASE("a loop is replaced, whether or not it was cut off", "[review]") {
     settings.checks_coverage = GENERATE(true, false);
     const Outcome outcome = review(3, first, truthfully(story()), settings);
     CHECK(outcome.text == join(story(), ""));
-    for (const Attempt& retry : outcome.retries) CHECK(retry.request.context.empty());
+    for (const Attempt& retry : outcome.retries) CHECK(retry.request.circumstances.earlier.empty());
 }
 
 TEST_CASE("a phrase that really is repeated survives, even if the model drops turns", "[review]") {

@@ -19,7 +19,8 @@ struct TranscriberOptions {
     Warning warning{};  ///< Called on the caller's thread.
 };
 
-/// Turns files into transcripts, with models that load once. One thread at a time.
+/// Turns files into transcripts, with models that load once. Any threads may call it at once. All
+/// objects with the same `threads` share those threads, and one copy of each model.
 class EARFUL_API Transcriber {
 public:
     /// Checks the request, and downloads the model if it is missing. Throws Error.

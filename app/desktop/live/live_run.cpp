@@ -5,7 +5,7 @@
 #include "app/desktop/settings.h"
 #include "app/desktop/strings.h"
 #include "audio/capture/device_producer.h"
-#include "models/hub/catalogue.h"
+#include "pipeline/engine/engine.h"
 #include "pipeline/live/recordings.h"
 #include "support/platform/file.h"
 
@@ -14,26 +14,20 @@ namespace {
 
 constexpr auto status_interval = std::chrono::milliseconds(80);
 
-std::vector<DeviceChoice> choices_of(const Preferences& preferences) {
-    std::vector<DeviceChoice> choices;
-    if (preferences.source != "system") {
-        const std::string name = preferences.microphone.toStdString();
-        choices.push_back(name.empty() ? DeviceChoice(DeviceKind::microphone)
-                                       : DeviceChoice::from_text(name, list_devices()));
-    }
-    if (preferences.source == "system" || preferences.source == "both")
-        choices.emplace_back(DeviceKind::system);
-    return choices;
+DeviceRequest devices_of(const Preferences& preferences) {
+    DeviceRequest request{{},
+                          preferences.source != "system",
+                          preferences.source == "system" || preferences.source == "both"};
+    if (request.microphone && !preferences.microphone.isEmpty())
+        request.names = {preferences.microphone.toStdString()};
+    return request;
 }
 
 LiveOptions options_of(const Preferences& preferences, const Cancellation& stop) {
     const QString name = QDateTime::currentDateTime().toString("yyyy-MM-dd HH-mm-ss");
-    LiveOptions options{preferences.sole_model(),
-                        default_live_gate(),
+    LiveOptions options{preferences.sole_model(), default_live_gate(),
                         preferences.usable_language(),
-                        recordings_folder(preferences) / to_path(name),
-                        {},
-                        {}};
+                        recordings_folder(preferences) / to_path(name)};
     options.stop = &stop;
     options.announces_saving = false;
     return options;
@@ -51,13 +45,14 @@ void LiveRun::start(const Preferences& preferences) {
     work_.start(
         [this, preferences, is_paused = is_paused_](Work::Link& link) {
             create_folder(recordings_folder(preferences));
-            Compute compute(Precision::int8);
-            LiveSession session(options_of(preferences, link.cancellation()),
-                                open_devices(choices_of(preferences)), compute);
+            const auto engine = Engine::shared();
+            const auto session =
+                engine->open_stream(options_of(preferences, link.cancellation()),
+                                    open_devices(choose_devices(devices_of(preferences))));
             bool is_marked = false;
-            while (auto events = session.next(status_interval)) {
-                session.set_paused(*is_paused);
-                const LiveStatus status = session.status();
+            while (auto events = session->next(status_interval)) {
+                session->set_paused(*is_paused);
+                const LiveStatus status = session->status();
                 if (!status.saved_prefix.empty() && !std::exchange(is_marked, true))
                     mark_unfinished(status.saved_prefix + ".jsonl");
                 link.post([this, events = *std::move(events), status] {

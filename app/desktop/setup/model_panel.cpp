@@ -82,9 +82,8 @@ private:
 
 /// Returns whether they are here. Without them the built-in detector serves, with a warning.
 bool pull_detectors(const Cancellation& cancellation) try {
-    Observer silent;
     for (const std::string& gate : {default_gate(), default_live_gate()})
-        pull_model(gate, silent, cancellation);
+        pull_model(gate, Observer::nobody(), cancellation);
     return true;
 } catch (const Error&) {
     return false;

@@ -33,34 +33,33 @@ struct Description {
 /// Audio, and the cross-attention keys and values made from it on first need.
 class Clip final : public SearchedClip {
 public:
-    Clip(const Description& description, Network& network, const Kernels& kernels)
-        : SearchedClip(conformer::longest_clip),
+    Clip(const Description& description, const Network& network, Compute& compute)
+        : SearchedClip(conformer::longest_clip, network.decoder, compute),
           config_(description.config),
           vocabulary_(description.vocabulary),
           network_(network),
-          kernels_(kernels) {}
+          kernels_(compute.kernels()) {}
 
-    std::vector<LanguageScore> detect_language(const Cancellation& cancellation) override {
-        return opening(cancellation).languages;
+    std::vector<LanguageScore> detect_language(Context& context) override {
+        return opening(context).languages;
     }
 
-    ClipTensors tensors(const Cancellation& cancellation) override {
-        const ConstMatrixView states = network_.encoder.encode(audio(), cancellation);
-        ClipTensors result{{matrix_tensor("features", network_.encoder.features()),
+    ClipTensors tensors(Context& context) override {
+        const ConstMatrixView states = network_.encoder.encode(audio(), context);
+        ClipTensors result{{matrix_tensor("features", network_.encoder.features(audio(), context)),
                             matrix_tensor("encoder", states)},
                            {}};
         add_cross_attention(result, network_.decoder.projector().project(states), states.rows());
         return result;
     }
 
-    SearchStart start_search(const DecodeRequest& request,
-                             const Cancellation& cancellation) override {
+    SearchStart start_search(const DecodeRequest& request, Context& context) override {
         return {.rules = &vocabulary_.rules,
                 .prompt = vocabulary_.prompt(request),
                 .past = std::make_shared<KeyValueCache>(network_.decoder.make_past(panel_width)),
                 .positions = config_.positions,
                 .vocabulary_size = config_.vocabulary_size,
-                .source = encoded(cancellation)};
+                .source = encoded(context)};
     }
     Recognition read(const GreedySearch& search, bool with_words) const override {
         return read_plain_text(search, with_words, length(), vocabulary_.table);
@@ -72,26 +71,26 @@ private:
         opening_.reset();
     }
 
-    Memory encoded(const Cancellation& cancellation) {
+    Memory encoded(Context& context) {
         if (!source_) {
-            const ConstMatrixView states = network_.encoder.encode(audio(), cancellation);
+            const ConstMatrixView states = network_.encoder.encode(audio(), context);
             source_ = network_.decoder.projector().project(states);
             frames_ = states.rows();
         }
         return {&*source_, frames_};
     }
 
-    const PromptScores& opening(const Cancellation& cancellation) {
+    const PromptScores& opening(Context& context) {
         if (opening_) return *opening_;
         KeyValueCache past = network_.decoder.make_past(panel_width);
-        const DecoderInput input{vocabulary_.before_languages, 0, 1, &past, encoded(cancellation)};
-        return opening_.emplace(network_.decoder.decode({&input, 1}).row(0), vocabulary_.languages,
-                                vocabulary_.no_speech, kernels_);
+        const DecoderInput input{vocabulary_.before_languages, 0, 1, &past, encoded(context)};
+        return opening_.emplace(network_.decoder.decode({&input, 1}, context).row(0),
+                                vocabulary_.languages, vocabulary_.no_speech, kernels_);
     }
 
     const Config& config_;
     const Vocabulary& vocabulary_;
-    Network& network_;
+    const Network& network_;
     const Kernels& kernels_;
     std::optional<KeyValueCache> source_;
     std::size_t frames_ = 0;
@@ -106,11 +105,10 @@ public:
           compute_(compute),
           network_(checkpoint, description_->config, compute, cancellation) {}
 
-    const Capabilities& capabilities() const override { return description_->capabilities; }
-    std::unique_ptr<ClipStream> open_clip() override {
-        return std::make_unique<Clip>(*description_, network_, compute_.kernels());
+    std::unique_ptr<ClipStream> open_clip() const override {
+        return std::make_unique<Clip>(*description_, network_, compute_);
     }
-    std::unique_ptr<DecodeBatch> open_batch() override {
+    std::unique_ptr<DecodeBatch> open_batch() const override {
         const StackConfig& decoder = description_->config.decoder;
         // At most: the audio's frames are narrower than the tokens' in int8.
         const std::size_t bytes_per_clip =

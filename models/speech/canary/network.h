@@ -20,7 +20,7 @@ struct Config {
     bool tied_embedding;
 };
 
-/// A FastConformer, and a transformer decoder that attends to its states. One thread at a time.
+/// A FastConformer, and a transformer decoder that attends to its states. Immutable.
 struct Network {
     Network(const Checkpoint& checkpoint, const Config& config, Compute& compute,
             const Cancellation& cancellation);

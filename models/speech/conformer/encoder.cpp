@@ -19,25 +19,27 @@ Encoder::Encoder(const Checkpoint& checkpoint, const std::string& name, const Co
     }
 }
 
-void Encoder::analyse(std::span<const float> clip) {
+ConstMatrixView Encoder::features(std::span<const float> clip, Context& context) const {
     const StageScope stage(Stage::features);
     // A single frame has no variance.
     const std::size_t frames = std::max<std::size_t>(2, clip.size() / NemoLogMel::hop);
-    features_ = feature_storage_.shaped(frames, log_mel_.bins());
+    const MatrixView rows = context.scratch<Scratch>().features.shaped(frames, log_mel_.bins());
     compute_.for_row_blocks(frames, [&](std::size_t first, std::size_t count) {
-        log_mel_.analyse(clip, first, features_.slice_rows(first, count).flat());
+        log_mel_.analyse(clip, first, rows.slice_rows(first, count).flat());
     });
-    log_mel_.normalise(features_.flat());
+    log_mel_.normalise(rows.flat());
+    return rows;
 }
 
-ConstMatrixView Encoder::encode(std::span<const float> clip, const Cancellation& cancellation) {
+ConstMatrixView Encoder::encode(std::span<const float> clip, Context& context) const {
     const StageScope stage(Stage::encoder);
-    analyse(clip);
-    const MatrixView x = states_.shaped(Stem::output_frames(features_.rows()), width_);
-    stem_.apply(features_, x);
+    auto& scratch = context.scratch<Scratch>();
+    const ConstMatrixView frames = features(clip, context);
+    const MatrixView x = scratch.states.shaped(Stem::output_frames(frames.rows()), width_);
+    stem_.apply(frames, x);
     for (const Block& block : blocks_) {
-        cancellation.throw_if_requested();
-        block.forward(x, scratch_);
+        context.checkpoint();
+        block.forward(x, scratch.block);
     }
     return x;
 }

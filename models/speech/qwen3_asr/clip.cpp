@@ -10,16 +10,16 @@ constexpr std::size_t most_text_tokens = 1536;
 
 }  // namespace
 
-Clip::Clip(Network& network, const Vocabulary& vocabulary)
-    : SearchedClip(longest_clip),
+Clip::Clip(const Network& network, const Vocabulary& vocabulary)
+    : SearchedClip(longest_clip, network.decoder, network.compute),
       network_(network),
       vocabulary_(vocabulary),
       past_(std::make_shared<KeyValueCache>(network.decoder.make_past())) {}
 
-const PromptScores& Clip::opening(const Cancellation& cancellation) {
+const PromptScores& Clip::opening(Context& context) {
     if (opening_) return *opening_;
     const std::size_t was_cached = std::exchange(cached_, 0);  // Should this be cancelled.
-    const std::size_t unchanged = embeddings_.update(network_, audio(), cancellation);
+    const std::size_t unchanged = embeddings_.update(network_, audio(), context);
     const ConstMatrixView rows = embeddings_.rows();
     prompt_ = vocabulary_.opening(hints_, rows.rows());
 
@@ -28,28 +28,28 @@ const PromptScores& Clip::opening(const Cancellation& cancellation) {
     const DecoderInput input{std::span(prompt_.tokens).subspan(start), start, 1, past_.get()};
     const MatrixView logits =
         network_.decoder.decode(input, prompt_.first_audio + kept - start,
-                                rows.slice_rows(kept, rows.rows() - kept), cancellation);
+                                rows.slice_rows(kept, rows.rows() - kept), context);
     cached_ = prompt_.tokens.size();
     return opening_.emplace(logits.row(0), vocabulary_.languages(), vocabulary_.no_speech(),
                             network_.compute.kernels());
 }
 
-std::vector<LanguageScore> Clip::detect_language(const Cancellation& cancellation) {
-    return opening(cancellation).languages;
+std::vector<LanguageScore> Clip::detect_language(Context& context) {
+    return opening(context).languages;
 }
 
-std::optional<float> Clip::silence_probability(const Cancellation& cancellation) {
-    return opening(cancellation).silence;
+std::optional<float> Clip::silence_probability(Context& context) {
+    return opening(context).silence;
 }
 
-SearchStart Clip::start_search(const DecodeRequest& request, const Cancellation& cancellation) {
+SearchStart Clip::start_search(const DecodeRequest& request, Context& context) {
     const std::vector<Token> naming = vocabulary_.naming(request.language);
     if (request.hints != hints_) {
         hints_ = request.hints;
         cached_ = 0;
         opening_.reset();
     }
-    opening(cancellation);
+    opening(context);
     Prompt whole = prompt_;
     whole.append(naming);
     return {.rules = &vocabulary_.rules(),
@@ -64,8 +64,8 @@ Recognition Clip::read(const GreedySearch& search, bool with_words) const {
     return read_plain_text(search, with_words, length(), vocabulary_.tokenizer().table);
 }
 
-ClipTensors Clip::tensors(const Cancellation& cancellation) {
-    Encoder& encoder = network_.encoder;
+ClipTensors Clip::tensors(Context& context) {
+    const Encoder& encoder = network_.encoder;
     const Config& config = network_.config;
     std::vector<float> features = encoder.features(audio());
     const MatrixView frames(features, config.mel_bins);
@@ -73,7 +73,7 @@ ClipTensors Clip::tensors(const Cancellation& cancellation) {
     for (std::size_t at = 0; at < frames.rows(); at += config.window_frames) {
         const auto window =
             frames.slice_rows(at, std::min(config.window_frames, frames.rows() - at));
-        std::ranges::copy(encoder.encode(window, cancellation).flat(), std::back_inserter(states));
+        std::ranges::copy(encoder.encode(window, context).flat(), std::back_inserter(states));
     }
     const MatrixView rows(states, config.encoder.width);
     MatrixScratch scratch;

@@ -14,21 +14,20 @@ namespace earful::qwen3_asr {
 /// finished windows keep both their embeddings and their keys and values.
 class Clip final : public SearchedClip {
 public:
-    Clip(Network& network, const Vocabulary& vocabulary);
+    Clip(const Network& network, const Vocabulary& vocabulary);
 
-    std::vector<LanguageScore> detect_language(const Cancellation& cancellation) override;
-    std::optional<float> silence_probability(const Cancellation& cancellation) override;
-    ClipTensors tensors(const Cancellation& cancellation) override;
-    SearchStart start_search(const DecodeRequest& request,
-                             const Cancellation& cancellation) override;
+    std::vector<LanguageScore> detect_language(Context& context) override;
+    std::optional<float> silence_probability(Context& context) override;
+    ClipTensors tensors(Context& context) override;
+    SearchStart start_search(const DecodeRequest& request, Context& context) override;
     Recognition read(const GreedySearch& search, bool with_words) const override;
 
 private:
     void on_growth() override { opening_.reset(); }
     /// Leaves the whole of `prompt_` in `past_`.
-    const PromptScores& opening(const Cancellation& cancellation);
+    const PromptScores& opening(Context& context);
 
-    Network& network_;
+    const Network& network_;
     const Vocabulary& vocabulary_;
     std::vector<Token> hints_;
     AudioEmbeddings embeddings_;

@@ -71,41 +71,45 @@ KeyValueCache Decoder::make_past() const {
     return {blocks_.size(), config_.key_value_shape, panel_width, CacheUse::decoding, compute_};
 }
 
-MatrixView Decoder::decode(std::span<const DecoderInput> inputs) {
-    return run(inputs, embed_tokens(inputs, embedding_, scratch_), Cancellation::never());
+MatrixView Decoder::decode(std::span<const DecoderInput> inputs, Context& context) const {
+    return run(inputs, embed_tokens(inputs, embedding_, context.scratch<DecoderScratch>()),
+               context);
 }
 
 MatrixView Decoder::decode(const DecoderInput& input, std::size_t first_audio,
-                           ConstMatrixView audio, const Cancellation& cancellation) {
-    const MatrixView x = embed_tokens({&input, 1}, embedding_, scratch_);
+                           ConstMatrixView audio, Context& context) const {
+    const MatrixView x = embed_tokens({&input, 1}, embedding_, context.scratch<DecoderScratch>());
     copy(audio, x.slice_rows(first_audio, audio.rows()));
-    return run({&input, 1}, x, cancellation);
+    return run({&input, 1}, x, context);
 }
 
 MatrixView Decoder::run(std::span<const DecoderInput> inputs, MatrixView x,
-                        const Cancellation& cancellation) {
+                        Context& context) const {
     const StageScope stage(Stage::decoder);
-    const MatrixView turns = turns_.shaped(x.rows(), config_.key_value_shape.head_size);
-    for (const SequenceRows& sequence : scratch_.sequences) {
+    auto& scratch = context.scratch<DecoderScratch>();
+    const MatrixView turns =
+        context.scratch<MatrixScratch>().shaped(x.rows(), config_.key_value_shape.head_size);
+    for (const SequenceRows& sequence : scratch.sequences) {
         for (std::size_t i = 0; i < sequence.count; ++i) {
             rotation_.write_halves(static_cast<double>(sequence.position + i),
                                    turns.row(sequence.first + i));
         }
     }
     for (std::size_t layer = 0; layer < blocks_.size(); ++layer) {
-        cancellation.throw_if_requested();
-        forward(layer, x, turns);
+        context.checkpoint();
+        forward(layer, x, turns, scratch);
     }
     return score_tokens(inputs, x, final_norm_, untied_output_ ? *untied_output_ : embedding_,
-                        scratch_);
+                        scratch);
 }
 
-void Decoder::forward(std::size_t layer, MatrixView x, ConstMatrixView turns) {
+void Decoder::forward(std::size_t layer, MatrixView x, ConstMatrixView turns,
+                      DecoderScratch& scratch) const {
     const Block& block = blocks_[layer];
-    const MatrixView normed = scratch_.normed.shaped(x.rows(), x.columns());
+    const MatrixView normed = scratch.normed.shaped(x.rows(), x.columns());
     const MatrixView projected =
-        scratch_.projected.shaped(x.rows(), block.query_key_value.outputs());
-    const MatrixView attended = scratch_.attended.shaped(x.rows(), block.attention_output.inputs());
+        scratch.projected.shaped(x.rows(), block.query_key_value.outputs());
+    const MatrixView attended = scratch.attended.shaped(x.rows(), block.attention_output.inputs());
     const auto for_rows = [&](auto chain) {
         if (x.rows() < rows_worth_splitting) return chain(0, x.rows());
         compute_.for_row_blocks(x.rows(), chain);
@@ -117,7 +121,7 @@ void Decoder::forward(std::size_t layer, MatrixView x, ConstMatrixView turns) {
         block.query_key_value.apply(normed.slice_rows(first, count), own);
         norm_and_rotate(block, own, turns.slice_rows(first, count));
     });
-    attend_causally(scratch_.sequences, layer, projected, attended, compute_);
+    attend_causally(scratch.sequences, layer, projected, attended, compute_);
     for_rows([&](std::size_t first, std::size_t count) {
         BorrowedScratch hidden_rows;
         const MatrixView hidden = hidden_rows.shaped(count, block.expand.outputs());

@@ -3,12 +3,12 @@
 #include <optional>
 #include <vector>
 
+#include "models/kernels/context.h"
 #include "models/layers/gated_linear.h"
 #include "models/layers/rms_norm.h"
 #include "models/layers/sinusoids.h"
 #include "models/layers/text_decoder.h"
 #include "models/speech/qwen3_asr/config.h"
-#include "support/cancellation.h"
 
 namespace earful::qwen3_asr {
 
@@ -22,10 +22,10 @@ public:
             const Cancellation& cancellation);
 
     KeyValueCache make_past() const;
-    MatrixView decode(std::span<const DecoderInput> inputs) override;
+    MatrixView decode(std::span<const DecoderInput> inputs, Context& context) const override;
     /// One input, whose tokens from `first_audio` on give way to the rows of `audio`.
     MatrixView decode(const DecoderInput& input, std::size_t first_audio, ConstMatrixView audio,
-                      const Cancellation& cancellation);
+                      Context& context) const;
 
 private:
     struct Block {
@@ -39,9 +39,9 @@ private:
         Linear contract;
     };
 
-    MatrixView run(std::span<const DecoderInput> inputs, MatrixView x,
-                   const Cancellation& cancellation);
-    void forward(std::size_t layer, MatrixView x, ConstMatrixView turns);
+    MatrixView run(std::span<const DecoderInput> inputs, MatrixView x, Context& context) const;
+    void forward(std::size_t layer, MatrixView x, ConstMatrixView turns,
+                 DecoderScratch& scratch) const;
     void norm_and_rotate(const Block& block, MatrixView projected, ConstMatrixView turns) const;
 
     Compute& compute_;
@@ -51,8 +51,6 @@ private:
     Sinusoids rotation_;
     std::vector<Block> blocks_;
     RmsNorm final_norm_;
-    DecoderScratch scratch_;
-    MatrixScratch turns_;
 };
 
 }  // namespace earful::qwen3_asr

@@ -40,10 +40,7 @@ Encoder::Encoder(const Checkpoint& checkpoint, const Config& config, Compute& co
       stem_output_(stem_output_source(checkpoint, config), compute),
       positions_(states_of(config.chunk_frames) * config.encoder.width),
       final_norm_(checkpoint, tower_name(config) + ".ln_post", config.encoder.width, compute),
-      projector_(load_projector(checkpoint, config, compute)),
-      images_(stem_layers + 1),
-      memory_(1, config.encoder.attention, states_of(config.window_frames), CacheUse::encoding,
-              compute) {
+      projector_(load_projector(checkpoint, config, compute)) {
     for (std::size_t i = 0; i < stem_layers; ++i) {
         convolutions_.emplace_back(checkpoint,
                                    tower_name(config) + ".conv2d" + std::to_string(i + 1),
@@ -77,8 +74,9 @@ std::size_t Encoder::states_of(std::size_t frames) const {
 }
 
 // A ragged chunk is filled up with zeros. Convolving it at its own length changes its last state.
-void Encoder::embed_chunk(ConstMatrixView features, MatrixView flat) {
-    const MatrixView padded = images_.front().shaped(config_.chunk_frames, features.columns());
+void Encoder::embed_chunk(ConstMatrixView features, MatrixView flat, Scratch& scratch) const {
+    const MatrixView padded =
+        scratch.images.front().shaped(config_.chunk_frames, features.columns());
     std::ranges::fill(padded.flat(), 0.0F);
     copy(features, padded.slice_rows(0, features.rows()));
     ConstStrip image{{padded.flat(), 1}, padded.columns(), 0};
@@ -86,29 +84,33 @@ void Encoder::embed_chunk(ConstMatrixView features, MatrixView flat) {
         const std::size_t bands = halved(image.bands);
         const std::size_t frames = std::min(halved(image.frames()),
                                             flat.rows() << (stem_layers - 1 - i));  // Those seen.
-        const Strip next{images_[i + 1].shaped(frames * bands, config_.stem_channels), bands, 0};
+        const Strip next{scratch.images.at(i + 1).shaped(frames * bands, config_.stem_channels),
+                         bands, 0};
         convolutions_[i].apply(image, next, Activation::gelu);
         image = next;
     }
     std::ranges::copy(image.pixels.flat(), flat.data());
 }
 
-ConstMatrixView Encoder::encode(ConstMatrixView features, const Cancellation& cancellation) {
+ConstMatrixView Encoder::encode(ConstMatrixView features, Context& context) const {
+    auto& scratch = context.scratch<Scratch>();
+    KeyValueCache memory(1, config_.encoder.attention, states_of(config_.window_frames),
+                         CacheUse::encoding, compute_);
     const StageScope stage(Stage::encoder);
     assert(features.rows() <= config_.window_frames);
-    const MatrixView x = states_.shaped(states_of(features.rows()), config_.encoder.width);
-    const MatrixView flat = flat_.shaped(x.rows(), stem_output_.inputs());
+    const MatrixView x = scratch.states.shaped(states_of(features.rows()), config_.encoder.width);
+    const MatrixView flat = scratch.flat.shaped(x.rows(), stem_output_.inputs());
     for (std::size_t at = 0; at < features.rows(); at += config_.chunk_frames) {
         const std::size_t frames = std::min(config_.chunk_frames, features.rows() - at);
         embed_chunk(features.slice_rows(at, frames),
-                    flat.slice_rows(states_of(at), states_of(frames)));
-        copy(MatrixView(positions_, x.columns()).slice_rows(0, states_of(frames)),
+                    flat.slice_rows(states_of(at), states_of(frames)), scratch);
+        copy(ConstMatrixView(positions_, x.columns()).slice_rows(0, states_of(frames)),
              x.slice_rows(states_of(at), states_of(frames)));
     }
     stem_output_.add_to(x, flat);
     for (const EncoderBlock& block : blocks_) {
-        cancellation.throw_if_requested();
-        block.forward(x, memory_, x.rows(), attended_);
+        context.checkpoint();
+        block.forward(x, memory, x.rows(), scratch.attended);
     }
     final_norm_.apply(x, x);
     return x;

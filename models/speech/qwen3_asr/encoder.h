@@ -1,18 +1,19 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
 #include "features/whisper_log_mel.h"
+#include "models/kernels/context.h"
 #include "models/layers/encoder_block.h"
 #include "models/layers/image_convolution.h"
 #include "models/speech/qwen3_asr/config.h"
-#include "support/cancellation.h"
 
 namespace earful::qwen3_asr {
 
 /// Log-mel, a second at a time -> three convolutions of stride 2 -> 13 states with positions. Then,
-/// eight seconds at a time: pre-norm blocks -> norm -> projector. One thread at a time.
+/// eight seconds at a time: pre-norm blocks -> norm -> projector. Immutable.
 class Encoder {
 public:
     Encoder(const Checkpoint& checkpoint, const Config& config, Compute& compute,
@@ -22,13 +23,20 @@ public:
     std::vector<float> features(std::span<const float> clip) const;
     /// How many states so many frames become.
     std::size_t states_of(std::size_t frames) const;
-    /// For the features of one window at most. The result is valid until the next call.
-    ConstMatrixView encode(ConstMatrixView features, const Cancellation& cancellation);
+    /// For the features of one window at most. The result is valid until the context next encodes.
+    ConstMatrixView encode(ConstMatrixView features, Context& context) const;
     /// From states to what stands for them in the decoder's prompt.
     void project(ConstMatrixView states, MatrixView embeddings) const;
 
 private:
-    void embed_chunk(ConstMatrixView features, MatrixView flat);
+    struct Scratch {
+        std::array<MatrixScratch, 4> images;  ///< Before the stem, and after each of its layers.
+        MatrixScratch flat;
+        MatrixScratch states;
+        MatrixScratch attended;
+    };
+
+    void embed_chunk(ConstMatrixView features, MatrixView flat, Scratch& scratch) const;
 
     Compute& compute_;
     const Config& config_;
@@ -39,12 +47,6 @@ private:
     std::vector<EncoderBlock> blocks_;
     LayerNorm final_norm_;
     FeedForward projector_;
-
-    std::vector<MatrixScratch> images_;
-    MatrixScratch flat_;
-    MatrixScratch states_;
-    MatrixScratch attended_;
-    KeyValueCache memory_;
 };
 
 }  // namespace earful::qwen3_asr

@@ -38,7 +38,7 @@ public:
                    classifier_source(checkpoint, description_->config), compute, cancellation) {}
 
     void align(std::span<const float> clip, std::span<Word> words,
-               const Cancellation& cancellation) override {
+               Context& context) const override {
         std::vector<Token> text;  // Each unit, and two slots for its start and its end.
         std::vector<std::size_t> slots_before{0};
         for (const Word& word : words) {
@@ -50,7 +50,7 @@ public:
             }
             slots_before.push_back(slots_before.back() + 2 * units.size());
         }
-        std::vector<Samples> times = fill_slots(clip, text, cancellation);
+        std::vector<Samples> times = fill_slots(clip, text, context);
         mend_order(times);
         for (Samples& time : times) time = std::min<Samples>(time, std::ssize(clip));
         for (std::size_t i = 0; i < words.size(); ++i) {
@@ -63,17 +63,16 @@ public:
 
 private:
     std::vector<Samples> fill_slots(std::span<const float> clip, std::span<const Token> text,
-                                    const Cancellation& cancellation) {
+                                    Context& context) const {
         if (text.empty()) return {};
         AudioEmbeddings embeddings;
-        embeddings.update(network_, clip, cancellation);
+        embeddings.update(network_, clip, context);
         Prompt prompt;
         description_->tokenizer.append_audio(prompt, embeddings.rows().rows());
         prompt.append(text);
         KeyValueCache past = network_.decoder.make_past();
-        const MatrixView logits =
-            network_.decoder.decode({prompt.tokens, 0, text.size(), &past}, prompt.first_audio,
-                                    embeddings.rows(), cancellation);
+        const MatrixView logits = network_.decoder.decode(
+            {prompt.tokens, 0, text.size(), &past}, prompt.first_audio, embeddings.rows(), context);
         std::vector<Samples> times;
         for (std::size_t i = 0; i < text.size(); ++i) {
             if (text[i] != description_->timestamp) continue;
@@ -89,22 +88,20 @@ private:
 
 class Source final : public AlignerSource {
 public:
-    Source(std::unique_ptr<ModelFiles> files, const Settings& settings)
-        : files_(std::move(files)),
-          description_(std::make_shared<AlignerDescription>(*files_, settings)) {}
+    Source(std::unique_ptr<ModelFiles> found, const Settings& settings)
+        : AlignerSource(std::move(found)),
+          description_(std::make_shared<AlignerDescription>(files(), settings)) {}
 
     std::vector<std::string> languages() const override {
         return split("de en es fr it ja ko pt ru yue zh", ' ');
     }
     std::size_t parameters() const override { return description_->config.parameters(); }
-    ModelFiles& files() override { return *files_; }
-    std::unique_ptr<Aligner> load(Compute& compute, const Cancellation& cancellation) override {
-        return std::make_unique<ForcedAligner>(description_, Checkpoint(require_weights(*files_)),
-                                               compute, cancellation);
+    std::unique_ptr<const Aligner> load(Compute& compute,
+                                        const Cancellation& cancellation) override {
+        return std::make_unique<ForcedAligner>(description_, fetch(), compute, cancellation);
     }
 
 private:
-    std::unique_ptr<ModelFiles> files_;
     std::shared_ptr<const AlignerDescription> description_;
 };
 

@@ -2,9 +2,9 @@
 
 namespace earful::qwen3_asr {
 
-std::size_t AudioEmbeddings::update(Network& network, std::span<const float> clip,
-                                    const Cancellation& cancellation) {
-    Encoder& encoder = network.encoder;
+std::size_t AudioEmbeddings::update(const Network& network, std::span<const float> clip,
+                                    Context& context) {
+    const Encoder& encoder = network.encoder;
     const std::size_t window = network.config.window_frames;
     std::vector<float> fresh = encoder.features(clip);
     const MatrixView frames(fresh, network.config.mel_bins);
@@ -16,8 +16,8 @@ std::size_t AudioEmbeddings::update(Network& network, std::span<const float> cli
     width_ = network.config.decoder.width;
     values_.resize(encoder.states_of(frames.rows()) * width_);
     for (std::size_t at = kept; at < frames.rows(); at += window) {
-        const ConstMatrixView states = encoder.encode(
-            frames.slice_rows(at, std::min(window, frames.rows() - at)), cancellation);
+        const ConstMatrixView states =
+            encoder.encode(frames.slice_rows(at, std::min(window, frames.rows() - at)), context);
         encoder.project(
             states, MatrixView(values_, width_).slice_rows(encoder.states_of(at), states.rows()));
     }

@@ -29,8 +29,7 @@ class AudioEmbeddings {
 public:
     /// Encodes only the windows whose features have changed since the last call: the last one, and
     /// all if the clip has a new peak. Returns how many embeddings are as they were.
-    std::size_t update(Network& network, std::span<const float> clip,
-                       const Cancellation& cancellation);
+    std::size_t update(const Network& network, std::span<const float> clip, Context& context);
     /// [any, the decoder's width]
     ConstMatrixView rows() const { return {values_, width_}; }
 

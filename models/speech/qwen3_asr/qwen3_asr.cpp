@@ -48,11 +48,10 @@ public:
           network_(checkpoint, description_->config,
                    output_source(checkpoint, description_->config), compute, cancellation) {}
 
-    const Capabilities& capabilities() const override { return description_->capabilities; }
-    std::unique_ptr<ClipStream> open_clip() override {
+    std::unique_ptr<ClipStream> open_clip() const override {
         return std::make_unique<Clip>(network_, description_->vocabulary);
     }
-    std::unique_ptr<DecodeBatch> open_batch() override {
+    std::unique_ptr<DecodeBatch> open_batch() const override {
         const Config& config = network_.config;
         const std::size_t bytes_per_clip =
             most_positions * KeyValueCache::bytes_per_frame(config.decoder.layers,

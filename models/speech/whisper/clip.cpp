@@ -10,42 +10,44 @@ void Clip::on_growth() {
     opening_.reset();
 }
 
-Memory Clip::encoded(const Cancellation& cancellation) {
+Memory Clip::encoded(Context& context) {
     if (!source_) {
-        source_ = encoding_ == Encoding::quick
-                      ? network_.encode_quickly(audio(), cancellation)
-                      : network_.project(network_.encode(network_.features(audio()), cancellation));
+        source_ =
+            encoding_ == Encoding::quick
+                ? network_.encode_quickly(audio(), context)
+                : network_.project(network_.encode(network_.features(audio(), context), context));
     }
     return {&*source_, network_.config().encoder.positions};
 }
 
-const PromptScores& Clip::opening(const Cancellation& cancellation) {
+const PromptScores& Clip::opening(Context& context) {
     if (opening_) return *opening_;
     const Token start = vocabulary_.start();
     KeyValueCache past = network_.make_past();
-    const DecoderInput input{{&start, 1}, 0, 1, &past, encoded(cancellation)};
-    return opening_.emplace(network_.decoder().decode({&input, 1}).row(0), vocabulary_.languages(),
-                            vocabulary_.no_speech(), network_.compute().kernels());
+    const DecoderInput input{{&start, 1}, 0, 1, &past, encoded(context)};
+    return opening_.emplace(network_.decoder().decode({&input, 1}, context).row(0),
+                            vocabulary_.languages(), vocabulary_.no_speech(),
+                            network_.compute().kernels());
 }
 
-std::optional<float> Clip::silence_probability(const Cancellation& cancellation) {
-    return opening(cancellation).silence;
+std::optional<float> Clip::silence_probability(Context& context) {
+    return opening(context).silence;
 }
 
-std::vector<LanguageScore> Clip::detect_language(const Cancellation& cancellation) {
+std::vector<LanguageScore> Clip::detect_language(Context& context) {
     if (!vocabulary_.multilingual()) return {{"en", 1.0F}};
-    return opening(cancellation).languages;
+    return opening(context).languages;
 }
 
-SearchStart Clip::start_search(const DecodeRequest& request, const Cancellation& cancellation) {
-    return {.rules = &vocabulary_.rules(request.one_phrase),
+SearchStart Clip::start_search(const DecodeRequest& request, Context& context) {
+    return {.rules = &vocabulary_.rules(request.detail != Detail::phrases),
             .prompt = vocabulary_.prompt(request),
             .past = std::make_shared<KeyValueCache>(network_.make_past()),
             .positions = network_.config().decoder.positions,
             .vocabulary_size = network_.config().vocabulary_size,
-            .source = encoded(cancellation),
-            .alignment_heads = request.time_words ? vocabulary_.alignment_heads()
-                                                  : std::span<const AlignmentHead>()};
+            .source = encoded(context),
+            .alignment_heads = request.detail == Detail::words ? vocabulary_.alignment_heads()
+                                                               : std::span<const AlignmentHead>()};
 }
 
 Recognition Clip::read(const GreedySearch& search, bool with_words) const {
@@ -60,9 +62,9 @@ Recognition Clip::read(const GreedySearch& search, bool with_words) const {
     return result;
 }
 
-ClipTensors Clip::tensors(const Cancellation& cancellation) {
-    const ConstMatrixView features = network_.features(audio());
-    const Matrix states = network_.encode(features, cancellation);
+ClipTensors Clip::tensors(Context& context) {
+    const ConstMatrixView features = network_.features(audio(), context);
+    const Matrix states = network_.encode(features, context);
     ClipTensors result{
         {transposed_tensor("features", features), matrix_tensor("encoder", states.view())}, {}};
     add_cross_attention(result, network_.project(states), states.view().rows());

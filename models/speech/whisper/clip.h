@@ -15,26 +15,25 @@ class Clip final : public SearchedClip {
 public:
     enum class Encoding : bool { exact, quick };
 
-    Clip(Network& network, const Vocabulary& vocabulary, Encoding encoding)
-        : SearchedClip(network.config().window()),
+    Clip(const Network& network, const Vocabulary& vocabulary, Encoding encoding)
+        : SearchedClip(network.config().window(), network.decoder(), network.compute()),
           network_(network),
           vocabulary_(vocabulary),
           encoding_(encoding) {}
 
-    std::vector<LanguageScore> detect_language(const Cancellation& cancellation) override;
-    std::optional<float> silence_probability(const Cancellation& cancellation) override;
-    ClipTensors tensors(const Cancellation& cancellation) override;
+    std::vector<LanguageScore> detect_language(Context& context) override;
+    std::optional<float> silence_probability(Context& context) override;
+    ClipTensors tensors(Context& context) override;
 
-    SearchStart start_search(const DecodeRequest& request,
-                             const Cancellation& cancellation) override;
+    SearchStart start_search(const DecodeRequest& request, Context& context) override;
     Recognition read(const GreedySearch& search, bool with_words) const override;
 
 private:
     void on_growth() override;
-    Memory encoded(const Cancellation& cancellation);
-    const PromptScores& opening(const Cancellation& cancellation);
+    Memory encoded(Context& context);
+    const PromptScores& opening(Context& context);
 
-    Network& network_;
+    const Network& network_;
     const Vocabulary& vocabulary_;
     Encoding encoding_;
 

@@ -27,7 +27,7 @@ KeyValueCache Encoder::make_memory(std::size_t layers) const {
 }
 
 Matrix Encoder::run(ConstMatrixView features, const FrozenCache* rest, KeyValueCache* kept,
-                    const Cancellation& cancellation) const {
+                    Context& context) const {
     const StageScope stage(Stage::encoder);
     // These are not kept for the next window, since memory peaks while the decoder works.
     MatrixScratch scratch;
@@ -35,7 +35,7 @@ Matrix Encoder::run(ConstMatrixView features, const FrozenCache* rest, KeyValueC
     Matrix states = embed(features, scratch);
     const MatrixView x = states.view();
     for (std::size_t layer = 0; layer < blocks_.size(); ++layer) {
-        cancellation.throw_if_requested();
+        context.checkpoint();
         if (rest != nullptr) rest->copy_to(memory, layer, 0, x.rows());
         blocks_[layer].forward(x, memory, config_.positions, scratch);
         if (kept != nullptr) kept->copy_from(memory, 0, layer, 0);

@@ -2,11 +2,11 @@
 
 #include <vector>
 
+#include "models/kernels/context.h"
 #include "models/layers/convolution.h"
 #include "models/layers/encoder_block.h"
 #include "models/layers/frozen_cache.h"
 #include "models/speech/whisper/config.h"
-#include "support/cancellation.h"
 
 namespace earful::whisper {
 
@@ -17,19 +17,17 @@ public:
     Encoder(const Checkpoint& checkpoint, const Config& config, Compute& compute,
             const Cancellation& cancellation);
 
-    Matrix encode(ConstMatrixView features, const Cancellation& cancellation) const {
-        return run(features, nullptr, nullptr, cancellation);
+    Matrix encode(ConstMatrixView features, Context& context) const {
+        return run(features, nullptr, nullptr, context);
     }
     /// Also keeps every block's keys and values in `kept`, which comes from `make_memory`.
-    Matrix encode_and_keep(ConstMatrixView features, KeyValueCache& kept,
-                           const Cancellation& cancellation) const {
-        return run(features, nullptr, &kept, cancellation);
+    Matrix encode_and_keep(ConstMatrixView features, KeyValueCache& kept, Context& context) const {
+        return run(features, nullptr, &kept, context);
     }
     /// Encodes the start of a window, in whole blocks of `panel_width` states. Attention finds the
     /// remainder of the window in `rest`.
-    Matrix encode_start(ConstMatrixView features, const FrozenCache& rest,
-                        const Cancellation& cancellation) const {
-        return run(features, &rest, nullptr, cancellation);
+    Matrix encode_start(ConstMatrixView features, const FrozenCache& rest, Context& context) const {
+        return run(features, &rest, nullptr, context);
     }
     KeyValueCache make_memory() const { return make_memory(blocks_.size()); }
 
@@ -37,7 +35,7 @@ private:
     KeyValueCache make_memory(std::size_t layers) const;
     /// `rest` is as `encode_start`'s cache, and `kept` as `encode_and_keep`'s. Either may be null.
     Matrix run(ConstMatrixView features, const FrozenCache* rest, KeyValueCache* kept,
-               const Cancellation& cancellation) const;
+               Context& context) const;
     Matrix embed(ConstMatrixView features, MatrixScratch& scratch) const;
 
     Compute& compute_;

@@ -45,14 +45,15 @@ Network::Network(const Checkpoint& checkpoint, const Config& config, Compute& co
       encoder_(checkpoint, config, compute, cancellation),
       decoder_(checkpoint, decoder_design(checkpoint, config), compute, cancellation) {}
 
-ConstMatrixView Network::features(std::span<const float> clip) {
-    return log_mel(clip, 2 * config_.encoder.positions);
+ConstMatrixView Network::features(std::span<const float> clip, Context& context) const {
+    return log_mel(clip, 2 * config_.encoder.positions, context);
 }
 
-MatrixView Network::log_mel(std::span<const float> clip, std::size_t frames) {
+MatrixView Network::log_mel(std::span<const float> clip, std::size_t frames,
+                            Context& context) const {
     const StageScope stage(Stage::features);
     const auto window = static_cast<std::size_t>(config_.window());
-    const MatrixView rows = features_.shaped(frames, config_.mel_bins);
+    const MatrixView rows = context.scratch<MatrixScratch>().shaped(frames, config_.mel_bins);
     compute_.for_row_blocks(frames, [&](std::size_t first, std::size_t count) {
         log_mel_.analyse(clip, window, first, rows.slice_rows(first, count).flat());
     });
@@ -66,7 +67,7 @@ std::string Network::silence_entry(std::string_view part) const {
                        config_.decoder.layers, config_.decoder.attention.heads);
 }
 
-bool Network::open_silence() {
+bool Network::open_silence() const {
     if (!cache_) return false;
     const StageScope stage(Stage::loading);
     auto in_encoder = cache_->open(silence_entry("encoder"));
@@ -77,13 +78,16 @@ bool Network::open_silence() {
     return true;
 }
 
-const Network::Silence& Network::silence(const Cancellation& cancellation) {
+const Network::Silence& Network::silence(const Cancellation& cancellation) const {
+    const std::scoped_lock lock(silence_mutex_);
     if (silence_ || open_silence()) return *silence_;
 
-    const MatrixView frames = features_.shaped(2 * config_.encoder.positions, config_.mel_bins);
+    Context context(cancellation, Observer::nobody());  // It must not give way with the lock held.
+    const MatrixView frames =
+        context.scratch<MatrixScratch>().shaped(2 * config_.encoder.positions, config_.mel_bins);
     std::ranges::fill(frames.flat(), padding_level);
     KeyValueCache in_encoder = encoder_.make_memory();
-    KeyValueCache projected = project(encoder_.encode_and_keep(frames, in_encoder, cancellation));
+    KeyValueCache projected = project(encoder_.encode_and_keep(frames, in_encoder, context));
     if (cache_) {
         cache_->keep(silence_entry("encoder"), in_encoder.bytes());
         cache_->keep(silence_entry("cross"), projected.bytes());
@@ -93,21 +97,19 @@ const Network::Silence& Network::silence(const Cancellation& cancellation) {
         Silence{FrozenCache(std::move(in_encoder)), FrozenCache(std::move(projected))});
 }
 
-KeyValueCache Network::encode_quickly(std::span<const float> clip,
-                                      const Cancellation& cancellation) {
+KeyValueCache Network::encode_quickly(std::span<const float> clip, Context& context) const {
     const std::size_t positions =
         round_up(clip.size() / samples_per_position + margin_positions, panel_width);
     if (positions >= config_.encoder.positions)
-        return project(encode(features(clip), cancellation));
+        return project(encode(features(clip, context), context));
 
-    const auto& [in_encoder, projected] = silence(cancellation);
-    const MatrixView frames = log_mel(clip, 2 * positions);
+    const auto& [in_encoder, projected] = silence(context.cancellation());
+    const MatrixView frames = log_mel(clip, 2 * positions, context);
     // Padding lies 80 dB under the clip's peak. This gain makes it the padding that was encoded.
     const float gain = padding_level - frames.flat().back();
     for (float& value : frames.flat()) value += gain;
-    return decoder_.projector().project(
-        encoder_.encode_start(frames, in_encoder, cancellation).view(), projected,
-        config_.encoder.positions);
+    return decoder_.projector().project(encoder_.encode_start(frames, in_encoder, context).view(),
+                                        projected, config_.encoder.positions);
 }
 
 }  // namespace earful::whisper

@@ -97,9 +97,9 @@ std::vector<Token> Vocabulary::encode_hints(std::string_view text) const {
 
 std::vector<Token> Vocabulary::prompt(const DecodeRequest& request) const {
     std::vector<Token> tokens;
-    if (!request.hints.empty() || !request.context.empty()) {
-        const auto kept =
-            std::span(request.context).last(std::min(request.context.size(), longest_context_));
+    const std::vector<Token>& earlier = request.circumstances.earlier;
+    if (!request.hints.empty() || !earlier.empty()) {
+        const auto kept = std::span(earlier).last(std::min(earlier.size(), longest_context_));
         tokens.push_back(previous_);
         tokens.insert(tokens.end(), request.hints.begin(), request.hints.end());
         tokens.insert(tokens.end(), kept.begin(), kept.end());
@@ -113,7 +113,8 @@ std::vector<Token> Vocabulary::prompt(const DecodeRequest& request) const {
         fail<UsageError>({Remedy::browse(Option::model)}, "this model cannot {} \"{}\"",
                          translating ? "translate" : "transcribe", request.language);
     }
-    if (request.one_phrase) tokens.push_back(control_.first_timestamp - 1);  // <|notimestamps|>
+    if (request.detail != Detail::phrases)
+        tokens.push_back(control_.first_timestamp - 1);  // <|notimestamps|>
     return tokens;
 }
 

@@ -41,11 +41,10 @@ public:
         : description_(std::move(description)),
           network_(checkpoint, description_->config, compute, cancellation) {}
 
-    const Capabilities& capabilities() const override { return description_->capabilities; }
-    std::unique_ptr<ClipStream> open_clip() override {
+    std::unique_ptr<ClipStream> open_clip() const override {
         return std::make_unique<Clip>(network_, description_->vocabulary, Clip::Encoding::exact);
     }
-    std::unique_ptr<ClipStream> open_quick_clip() override {
+    std::unique_ptr<ClipStream> open_quick_clip() const override {
         return std::make_unique<Clip>(network_, description_->vocabulary, Clip::Encoding::quick);
     }
     // They cost base and small no accuracy. Larger models have not been measured.
@@ -54,7 +53,7 @@ public:
         return network_.compute().precision() == Precision::int8 &&
                network_.config().encoder.layers <= most_measured_layers;
     }
-    std::unique_ptr<DecodeBatch> open_batch() override {
+    std::unique_ptr<DecodeBatch> open_batch() const override {
         const Config& config = network_.config();
         const std::size_t bytes_per_clip =
             config.encoder.positions *

@@ -186,9 +186,8 @@ Transcript from_events(std::string_view text, const std::string& file) {
 }  // namespace
 
 Transcript read_transcript(const std::string& path) {
-    Observer silent;
     return parse_transcript(read_text_file(path, largest_transcript_file),
-                            path == "-" ? "standard input" : path, silent);
+                            path == "-" ? "standard input" : path, Observer::nobody());
 }
 
 Transcript parse_transcript(std::string_view text, const std::string& file, Observer& observer) {

@@ -1,16 +1,8 @@
-#include "models/buffered_clip.h"
+#include "models/decoding/clip_tensors.h"
 
 #include <stdexcept>
 
 namespace earful {
-
-void BufferedClip::append(std::span<const float> samples) {
-    if (length() + std::ssize(samples) > longest_) {
-        throw std::length_error("the clip is longer than the model's window");
-    }
-    audio_.insert(audio_.end(), samples.begin(), samples.end());
-    if (!samples.empty()) on_growth();
-}
 
 NamedTensor matrix_tensor(std::string name, ConstMatrixView matrix) {
     return {std::move(name),

@@ -8,12 +8,16 @@
 namespace earful::test {
 namespace {
 
-/// An engine on a simulated machine.
+/// A stream on a simulated machine.
 struct Rig {
     void play(const Script& script) {
-        LiveStream engine(options, detector, recogniser.capabilities());
+        LiveStream stream(options, detector, recogniser.capabilities());
         const auto run = [&](Pass& pass) {
-            pass.run(recogniser, Cancellation::never());
+            Context context;
+            for (const ClipTask& task : pass.tasks(recogniser)) {
+                const auto [clip, request] = task.open(context);
+                task.finish(*clip, clip->decode(request, context), context);
+            }
             ++passes;
             largest_batch = std::max(largest_batch, pass.jobs.size());
             Samples audio = 0;
@@ -23,9 +27,9 @@ struct Rig {
             }
             return pass_cost + audio * cost_percent / 100;
         };
-        events = simulate(engine, {script.audio()}, run, [&](Samples) {
-            largest_lag = std::max(largest_lag, engine.lag());
-            largest_backlog = std::max(largest_backlog, engine.backlog());
+        events = simulate(stream, {script.audio()}, run, [&](Samples) {
+            largest_lag = std::max(largest_lag, stream.lag());
+            largest_backlog = std::max(largest_backlog, stream.backlog());
         });
     }
 
@@ -112,7 +116,7 @@ TEST_CASE("without word times, agreed words are committed and long speech is div
     // Speech with no pause at all is cut inside a word, which may be garbled.
     const auto commits = rig.all<CommitEvent>();
     CHECK((seed == 0 || rig.text() == script.text()));
-    CHECK(rig.longest_clip <= rig.options.policy.longest_clip);
+    CHECK(rig.longest_clip <= LivePolicy(rig.recogniser.capabilities()).longest_clip);
     CHECK(commits.size() > rig.all<EndEvent>().size());
     std::size_t words = 0;
     for (const auto& [at, commit] : commits) {
@@ -131,7 +135,7 @@ TEST_CASE("speech that never pauses is committed steadily, from short clips", "[
     for (const auto& [at, commit] : rig.all<CommitEvent>()) {
         CHECK(at - script.time_of(commit.words.front().tokens.front()).end < 2 * second);
     }
-    CHECK(rig.longest_clip < rig.options.policy.roomy_clip + second);
+    CHECK(rig.longest_clip < LivePolicy(rig.recogniser.capabilities()).roomy_clip + second);
     CHECK(rig.all<EndEvent>().size() == 1);
 }
 
@@ -145,7 +149,7 @@ TEST_CASE("drafts come first, and the final pass is over before the pause is", "
     CHECK(drafts.front().first < rig.all<CommitEvent>().front().first);
     CHECK(drafts.back().second.text.empty());
     CHECK(rig.all<EndEvent>().at(0).first <=
-          script.time_of(4).end + rig.options.policy.closing_pause + milliseconds(100));
+          script.time_of(4).end + LivePolicy::closing_pause + milliseconds(100));
 }
 
 TEST_CASE("silence costs no pass", "[live]") {
@@ -175,7 +179,7 @@ TEST_CASE("a machine slower than speech skips audio, and says which", "[live]") 
     REQUIRE_FALSE(rig.all<GapEvent>().empty());
     CHECK(rig.all<GapEvent>().front().second.reason == "overload");
     CHECK(rig.silently_lost(script).empty());
-    CHECK(rig.largest_backlog < 2 * rig.options.policy.hopeless_backlog);
+    CHECK(rig.largest_backlog < 2 * LivePolicy::hopeless_backlog);
     CHECK(rig.text().size() > script.text().size() / 4);
 }
 
@@ -195,7 +199,7 @@ TEST_CASE("speech that yields no words is a gap, and blocks nothing", "[live]") 
     REQUIRE_FALSE(rig.all<GapEvent>().empty());
     CHECK(rig.all<GapEvent>().front().second.reason == "unrecognised");
     CHECK(rig.text().ends_with(script.text().substr(script.text().find(" w51"))));
-    CHECK(rig.longest_clip < 2 * rig.options.policy.roomy_clip);
+    CHECK(rig.longest_clip < 2 * LivePolicy(rig.recogniser.capabilities()).roomy_clip);
 }
 
 TEST_CASE("dictation ends at the first long pause after text", "[live]") {
@@ -210,20 +214,20 @@ TEST_CASE("dictation ends at the first long pause after text", "[live]") {
 TEST_CASE("a hole is one gap, and the clock runs on through it", "[live]") {
     const ScriptedDetector detector;
     const ScriptedRecogniser recogniser;
-    LiveStream engine({}, detector, recogniser.capabilities());
-    engine.hear(0, Script().pause(1000).audio());
-    engine.miss(0, {second, gap_reason::device_lost});
-    engine.miss(0, {2 * second, gap_reason::device_lost});
-    engine.hear(0, Script().say(3).audio());
-    engine.abandon();
+    LiveStream stream({}, detector, recogniser.capabilities());
+    stream.hear(0, Script().pause(1000).audio());
+    stream.miss(0, {second, gap_reason::device_lost});
+    stream.miss(0, {2 * second, gap_reason::device_lost});
+    stream.hear(0, Script().say(3).audio());
+    stream.abandon();
 
-    const auto events = engine.take_events();
+    const auto events = stream.take_events();
     REQUIRE(events.size() == 2);
     CHECK(std::get<GapEvent>(events[0]).time == Interval{second, 4 * second});
     CHECK(std::get<GapEvent>(events[0]).reason == "device lost");
-    CHECK(std::get<GapEvent>(events[1]).time.end == engine.position(0));
+    CHECK(std::get<GapEvent>(events[1]).time.end == stream.position(0));
     CHECK(std::get<GapEvent>(events[1]).reason == "stopped");
-    CHECK(engine.done());
+    CHECK(stream.done());
 }
 
 TEST_CASE("a stall is told once, and a stream of bursts only until it is known", "[live]") {
@@ -240,11 +244,12 @@ TEST_CASE("a stall is told once, and a stream of bursts only until it is known",
 }
 
 TEST_CASE("one stray word does not change the language, and two sentences do", "[live]") {
-    LanguageEvidence evidence;
+    LanguageTally evidence;
     evidence.add({{"de", 1}}, 600 * second);
-    CHECK(evidence.choose({{"en", 1}}, second) == "de");
-    evidence.add({{"en", 1}}, 4 * second);
-    CHECK(evidence.choose({{"en", 1}}, 4 * second) == "en");
+    evidence.add({{"en", 1}}, second);
+    CHECK(evidence.leader() == "de");
+    for (int i = 0; i < 2; ++i) evidence.add({{"en", 1}}, 4 * second);
+    CHECK(evidence.leader() == "en");
 }
 
 }  // namespace earful::test

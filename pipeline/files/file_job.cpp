@@ -1,0 +1,119 @@
+#include "pipeline/files/file_job.h"
+
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+constexpr auto report_interval = std::chrono::milliseconds(100);
+/// Without a window for this long, progress is noted by itself.
+constexpr Samples longest_quiet = milliseconds(120'000);
+
+std::vector<WindowResult> results_kept_in(JobRecord* record, const std::string& source,
+                                          Observer& observer) {
+    if (record == nullptr) return {};
+    auto kept = window_results_in(record->take_kept());
+    if (!kept.empty())
+        observer.notice(fmt::format("resuming {} near {}", source,
+                                    clock_text(to_seconds(kept.back().time.end))));
+    return kept;
+}
+
+ClipTask step_of(std::function<void()> step) {
+    return {[own = std::move(step)](Context& /*context*/) {
+        own();
+        return ClipTask::Opened();
+    }};
+}
+
+}  // namespace
+
+FileJob::FileJob(std::shared_ptr<FilePlan> plan, ClipQueue& queue,
+                 std::unique_ptr<AudioReader> audio, Observer& observer, JobRecord* record)
+    : plan_(std::move(plan)),
+      audio_(std::move(audio)),
+      client_(queue, Use::files, plan_->lineup_.load(Context(audio_->cancellation(), observer)),
+              *this, audio_->cancellation(), plan_->options_.batch_size),
+      decoder_(client_, plan_->settings_, plan_->languages_,
+               results_kept_in(record, audio_->source(), observer),
+               [record](const WindowResult& result) {
+                   if (record != nullptr) record->keep(to_line(result));
+               }),
+      thread_([this] { run(); }) {}
+
+bool FileJob::reaches(Phase phase, std::chrono::milliseconds patience) {
+    std::unique_lock lock(mutex_);
+    return phase_changed_.wait_for(lock, patience, [&] { return phase_ >= phase; });
+}
+
+void FileJob::report(Observer& observer, const ProgressSink& progress) {
+    std::unique_lock lock(mutex_);
+    const auto news = std::exchange(news_, {});
+    const bool is_downloading = is_downloading_;
+    lock.unlock();
+    for (const auto& tell : news) tell(observer);
+    if (progress && !is_downloading) progress(decoder_.done());
+}
+
+Transcript FileJob::wait(Observer& observer, const ProgressSink& progress) {
+    for (bool is_done = false; !is_done; report(observer, progress))
+        is_done = reaches(Phase::done, report_interval);
+    if (failure_) std::rethrow_exception(failure_);
+    return std::move(transcript_);
+}
+
+void FileJob::warning(std::string_view message) {
+    const std::scoped_lock lock(mutex_);
+    is_downloading_ = false;
+    news_.emplace_back([text = std::string(message)](Observer& to) { to.warning(text); });
+}
+
+void FileJob::download_progress(std::string_view file, std::uint64_t received,
+                                std::uint64_t total) {
+    const std::scoped_lock lock(mutex_);
+    is_downloading_ = received < total;
+    news_.emplace_back([=, name = std::string(file)](Observer& to) {
+        to.download_progress(name, received, total);
+    });
+}
+
+void FileJob::run() {
+    try {
+        transcript_ = transcribe();
+    } catch (...) {
+        failure_ = std::current_exception();
+        client_.withdraw();  // The record and the decoder may go as soon as the job is done.
+    }
+    enter(Phase::done);
+}
+
+Transcript FileJob::transcribe() {
+    Samples noted = 0;
+    const auto on_window = [&](LaneWindow window) {
+        noted = audio_->position();
+        hand_over([this, own = std::move(window)]() mutable { decoder_.add(std::move(own)); });
+    };
+    for_each_window(*audio_, *plan_->detector_.model, plan_->limits_, on_window, [&] {
+        if (audio_->position() - noted < longest_quiet) return;
+        noted = audio_->position();
+        hand_over([this, noted] { decoder_.reach(noted); });
+    });
+    // At once, so that the next job's windows do not come between.
+    client_.add(Priority::file, step_of([this] { decoder_.finish(); }));
+    enter(Phase::decoding);
+    client_.wait_for_all();
+    return plan_->assemble(*audio_, decoder_.take_results(), *this);
+}
+
+void FileJob::hand_over(std::function<void()> step) {
+    client_.wait_for_room();
+    client_.add(Priority::file, step_of(std::move(step)));
+}
+
+void FileJob::enter(Phase phase) {
+    const std::scoped_lock lock(mutex_);
+    phase_ = phase;
+    phase_changed_.notify_all();
+}
+
+}  // namespace earful

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "pipeline/files/file_plan.h"
+#include "pipeline/files/recording_decoder.h"
+#include "pipeline/jobs/job_record.h"
+
+// One recording on its way to a transcript.
+namespace earful {
+
+/// It reads and gates on a thread of its own, a window ahead of the queue that decodes. Its calls
+/// are for one thread, on which all that it has to tell is told.
+class FileJob final : private Observer {
+public:
+    enum class Phase : std::uint8_t { reading, decoding, done };
+
+    /// Loads the plan's models first, if no job has. The reader's cancellation ends the job. If
+    /// there is a `record`, which must outlive this object, the job resumes from it and saves to
+    /// it.
+    FileJob(std::shared_ptr<FilePlan> plan, ClipQueue& queue, std::unique_ptr<AudioReader> audio,
+            Observer& observer, JobRecord* record);
+    /// Cancels what is left.
+    ~FileJob() override { audio_->cancel(); }
+
+    /// Returns whether the job has come so far, waiting up to `patience` for that.
+    bool reaches(Phase phase, std::chrono::milliseconds patience = {});
+    /// Passes on warnings and downloads since the last call, and how much is done.
+    void report(Observer& observer, const ProgressSink& progress);
+    /// Reports until the job is done. Throws Error or Cancelled. Call it once.
+    Transcript wait(Observer& observer, const ProgressSink& progress = {});
+
+private:
+    void warning(std::string_view message) override;
+    void download_progress(std::string_view file, std::uint64_t received,
+                           std::uint64_t total) override;
+
+    void run();
+    Transcript transcribe();
+    /// Has the queue's worker call `step`, once the job's earlier steps have started.
+    void hand_over(std::function<void()> step);
+    void enter(Phase phase);
+
+    std::shared_ptr<FilePlan> plan_;
+    std::unique_ptr<AudioReader> audio_;
+    std::mutex mutex_;  ///< Guards the next three.
+    Phase phase_ = Phase::reading;
+    bool is_downloading_ = false;  ///< Its progress is then the one to show.
+    std::vector<std::function<void(Observer&)>> news_;
+    std::condition_variable phase_changed_;
+    Transcript transcript_;
+    std::exception_ptr failure_;
+    ClipQueue::Client client_;
+    RecordingDecoder decoder_;
+    std::jthread thread_;
+};
+
+}  // namespace earful

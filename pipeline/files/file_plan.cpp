@@ -1,0 +1,176 @@
+#include "pipeline/files/file_plan.h"
+
+#include <fmt/ranges.h>
+
+#include <map>
+#include <set>
+
+#include "pipeline/routing/numbers.h"
+#include "pipeline/transcript/language.h"
+#include "pipeline/transcript/written_language.h"
+#include "support/error.h"
+#include "support/fingerprint.h"
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+std::string lane_name(std::size_t lane, std::size_t lanes) {
+    if (lanes == 2) return lane == 0 ? "left" : "right";
+    return lanes == 1 ? "" : fmt::format("channel {}", lane + 1);
+}
+
+Needs needs_of(const TranscriberOptions& options) {
+    return {Use::files, parse_languages(options.language), options.translate,
+            !options.hints.empty(), options.beams > 1};
+}
+
+TranscriberOptions with_timing(TranscriberOptions options) {
+    if (options.timing == Timing::segment && !options.aligner.empty())
+        fail<UsageError>({Remedy::unset(Option::aligner), Remedy::unset(Option::timing)},
+                         "an aligner times words, and the timing asks for none");
+    if (!options.aligner.empty()) options.timing = Timing::word;
+    if (options.timing == Timing::word && options.translate)
+        fail<UsageError>(
+            {Remedy::unset(options.aligner.empty() ? Option::timing : Option::aligner)},
+            "a translation's words have no times");
+    return options;
+}
+
+/// Plain text shows neither a gap nor a probability.
+std::vector<std::string> warnings_for(const Transcript& transcript) {
+    constexpr std::size_t most_named = 8;
+    std::vector<std::string> warnings;
+    std::map<std::string, Samples> omitted;
+    for (const Transcript::Gap& gap : transcript.gaps) {
+        if (is_language_gap(gap.reason)) omitted[gap.reason] += gap.time.length();
+    }
+    warnings.reserve(omitted.size() + 1);
+    for (const auto& [reason, length] : omitted)
+        warnings.push_back(fmt::format("{} has {:.1f} s without text, in {}", transcript.source,
+                                       to_seconds(length), reason.substr(reason.find(' ') + 1)));
+
+    std::vector<std::string> places;
+    for (const Transcript::Segment& segment : transcript.segments) {
+        for (const Samples start : routing::doubtful_numbers(segment.words))
+            places.push_back(clock_text(to_seconds(start)));
+    }
+    if (places.size() > most_named) {
+        places.resize(most_named);
+        places.emplace_back("and more");
+    }
+    if (!places.empty())
+        warnings.push_back(fmt::format("{} has digits that may be wrong, at {}; listen to them",
+                                       transcript.source, join(places, ", ")));
+    return warnings;
+}
+
+}  // namespace
+
+FilePlan::FilePlan(TranscriberOptions options, ModelCache& cache, const Context& context)
+    : options_(with_timing(std::move(options))),
+      lineup_(needs_of(options_), options_.model, cache, context),
+      gate_compute_(cache.precision(), 1) {
+    const Capabilities& can = lineup_.capabilities();
+    if (!options_.aligner.empty() && can.times_words)
+        fail<UsageError>({Remedy::unset(Option::aligner)}, "{} times its own words",
+                         lineup_.name());
+    if (options_.timing == Timing::word && !can.times_words)
+        lineup_.add_aligner(options_.aligner.empty() ? default_aligner() : options_.aligner,
+                            context);
+
+    languages_ = languages_for(can, parse_languages(options_.language));
+    settings_ = {
+        .task = options_.translate ? Task::translate : Task::transcribe,
+        .beams = options_.beams,
+        .hints = Hints(options_.hints, lineup_.source()),
+        // A translation's words do not follow the speech in time.
+        .time_words = options_.timing != Timing::segment && can.times_words && !options_.translate,
+        .checks_coverage = options_.gate != no_detector,
+        .has_clock = can.times_words,
+        .resamples = can.takes_language,
+        .script = script_asked_in(options_.language)};
+    limits_ = WindowLimits::suited_to(can, options_.longest_cue.value_or(can.longest_clip));
+    detector_ =
+        load_detector(options_.gate, gate_compute_, context.observer(), context.cancellation());
+    identity_ = fingerprint_of(
+        fmt::format("{} {} {} {} {} {} {} {} {} {} {}", lineup_.name(), lineup_.identity(context),
+                    name_of(cache.precision()), detector_.name, detector_.identity, languages_,
+                    options_.translate, settings_.beams, settings_.hints.tokens(),
+                    settings_.time_words, limits_.length) +
+        (settings_.script == ChineseScript::traditional ? " traditional" : ""));
+}
+
+std::size_t FilePlan::jobs_at_once() {
+    const auto batch = lineup_.load(Context()).model->open_batch();
+    return 2 + (batch ? std::max(batch->capacity(), options_.batch_size) : 1);
+}
+
+Transcript FilePlan::assemble(const AudioReader& audio, std::vector<WindowResult> results,
+                              Observer& observer) const {
+    Transcript transcript;
+    transcript.source = audio.source();
+    transcript.track = audio.track().number;
+    transcript.has_split_channels = audio.lanes() > 1;
+    transcript.duration = audio.position();
+    transcript.model = lineup_.name();
+    transcript.precision = gate_compute_.precision();
+    transcript.gate = detector_.name;
+    transcript.task = settings_.task;
+    transcript.timed_words = settings_.time_words;
+    if (languages_.size() == 1) transcript.language = languages_.front();
+    for (const Interval time : audio.damage())
+        transcript.gaps.push_back({time, gap_reason::damaged});
+
+    std::ranges::sort(results, {},
+                      [](const auto& result) { return std::pair(result.time.start, result.lane); });
+    for (WindowResult& result : results) {
+        const std::string speaker = lane_name(result.lane, audio.lanes());
+        for (auto& segment : result.segments)
+            transcript.segments.emplace_back(std::move(segment)).speaker = speaker;
+        for (auto& gap : result.gaps)
+            transcript.gaps.emplace_back(std::move(gap)).speaker = speaker;
+    }
+    relabel_if_mistold(transcript);
+    fill_in_languages(transcript);
+    transcript.credit_models();
+    transcript.put_in_order();
+    warn_of_doubts(transcript, observer);
+    return transcript;
+}
+
+// A model that takes no language writes what it hears, whatever was asked for.
+void FilePlan::relabel_if_mistold(Transcript& transcript) const {
+    constexpr int clear_margin = 3;
+    if (lineup_.capabilities().takes_language || transcript.segments.empty() ||
+        lineup_.capabilities().languages.size() == 1)
+        return;
+    const std::string asked = std::exchange(transcript.language, "");
+    const std::string written = written_language(transcript.text(), clear_margin);
+    if (written.empty() || written == asked ||
+        std::ranges::any_of(transcript.segments,
+                            [&](const auto& segment) { return segment.language != asked; }))
+        return;
+    for (auto& segment : transcript.segments) segment.language.clear();
+}
+
+void FilePlan::warn_of_doubts(const Transcript& transcript, Observer& observer) const {
+    const auto& known = lineup_.capabilities().languages;
+    const std::vector<std::string> asked = parse_languages(options_.language);
+    std::set<std::string> told(asked.begin(), asked.end());
+    for (const Transcript::Segment& segment : transcript.segments) {
+        if (!asked.empty() && !segment.language.empty() && told.insert(segment.language).second)
+            observer.warning(fmt::format("{} has {} from {}, which is written as it was spoken",
+                                         transcript.source, name_of_language(segment.language),
+                                         clock_text(to_seconds(segment.time.start))));
+    }
+    if (transcript.timed_words && !transcript.language.empty() &&
+        !std::ranges::binary_search(known, transcript.language)) {
+        observer.warning(fmt::format(
+            "{} is in {}, which the aligner does not know, so its word times may be wrong",
+            transcript.source, transcript.language));
+    }
+    for (const std::string& warning : warnings_for(transcript)) observer.warning(warning);
+}
+
+}  // namespace earful

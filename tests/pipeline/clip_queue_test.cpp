@@ -1,0 +1,117 @@
+#include "pipeline/clips/clip_queue.h"
+
+#include <future>
+
+#include "helpers/catch.h"
+#include "helpers/data.h"
+#include "models/speech/families.h"
+#include "models/store/model_cache.h"
+#include "support/error.h"
+
+namespace earful::test {
+namespace {
+
+ClipTask errand(std::function<void(Context&)> work) {
+    return {[own = std::move(work)](Context& context) {
+        own(context);
+        return ClipTask::Opened();
+    }};
+}
+
+struct QueueTrial {
+    std::unique_ptr<ClipQueue::Client> client(
+        Use use, const Cancellation& cancellation = Cancellation::never()) {
+        return std::make_unique<ClipQueue::Client>(queue, use, recogniser, Observer::nobody(),
+                                                   cancellation);
+    }
+    ModelCache::Handle<SpeechModelSource> hold() {
+        return {models, "tiny", [this] {
+                    ++finds;
+                    return find_recogniser(fixture("models/whisper-80"), Observer::nobody(),
+                                           Cancellation::never());
+                }};
+    }
+    /// Keeps the client's worker busy until `go` is set.
+    void block(ClipQueue::Client& owner, Priority priority) {
+        std::promise<void> started;
+        const auto has_started = started.get_future();
+        owner.add(priority, errand([this, begun = std::make_shared<std::promise<void>>(
+                                              std::move(started))](Context&) {
+                      begun->set_value();
+                      go.get_future().wait();
+                  }));
+        has_started.wait();
+    }
+
+    int finds = 0;
+    std::promise<void> go;
+    Compute compute{Precision::int8, 2};
+    ModelCache models{compute};
+    Recogniser recogniser{hold().load(Cancellation::never())};
+    ClipQueue queue;
+};
+
+}  // namespace
+
+TEST_CASE("a model is found and loaded once, for as long as anything holds it", "[engine]") {
+    QueueTrial trial;
+    CHECK(trial.hold().load(Cancellation::never()) == trial.recogniser.model);
+    CHECK(trial.finds == 1);
+    trial.recogniser = {};
+    trial.hold();
+    CHECK(trial.finds == 2);
+}
+
+TEST_CASE("finals go before drafts, and a file waits for both", "[engine]") {
+    QueueTrial trial;
+    const auto live = trial.client(Use::live);
+    const auto file = trial.client(Use::files);
+    std::string order;
+    trial.block(*live, Priority::live_draft);
+    file->add(Priority::file, errand([&](Context&) { order += " file"; }));
+    live->add(Priority::live_draft, errand([&](Context&) { order += " draft"; }));
+    live->add(Priority::live_final, errand([&](Context&) { order += " final"; }));
+    trial.go.set_value();
+    file->wait_for_all();
+    live->wait_for_all();
+    CHECK(order == " final draft file");
+}
+
+TEST_CASE("clips of two jobs share a batch, and one job's end leaves the other whole", "[engine]") {
+    QueueTrial trial;
+    const auto audio = read_audio(fixture("clip.wav"));
+    const auto open = [&] {
+        ClipTask::Opened opened{trial.recogniser.model->open_clip(), {}};
+        opened.clip->append(audio);
+        opened.request.language = "en";
+        return opened;
+    };
+    Context own;
+    const auto alone = open();
+    const std::vector<Token> wanted = alone.clip->decode(alone.request, own).tokens;
+
+    Cancellation cancellation;
+    const auto ending = trial.client(Use::files, cancellation);
+    const auto lasting = trial.client(Use::files);
+    const bool fails = GENERATE(false, true);
+    std::string order;
+    std::vector<Token> found;
+    trial.block(*lasting, Priority::file);
+    for (ClipQueue::Client* client : {ending.get(), lasting.get()}) {
+        client->add(Priority::file, {[&](Context&) { return order += " open", open(); },
+                                     [&](ClipStream&, const Recognition& result, Context&) {
+                                         order += " finish";
+                                         found = result.tokens;
+                                     }});
+    }
+    ending->add(Priority::file,
+                errand([&](Context&) { fails ? fail("broken") : cancellation.request(); }));
+    trial.go.set_value();
+    if (fails) CHECK_THROWS_AS(ending->wait_for_all(), Error);
+    if (!fails) CHECK_THROWS_AS(ending->wait_for_all(), Cancelled);
+    lasting->wait_for_all();
+    CHECK(order == " open open finish");
+    CHECK((!wanted.empty() && found == wanted));
+}
+
+}  // namespace earful::test
