@@ -33,7 +33,7 @@ struct ToPublic {
 };
 
 earful::LiveOptions inner_options(const LiveOptions& options) {
-    return {options.model, options.vad.empty() ? default_live_gate() : options.vad,
+    return {options.model, options.vad.empty() ? default_for(Duty::live_gate) : options.vad,
             options.language};
 }
 

@@ -15,8 +15,7 @@ File open_input(const std::string& path) {
         if (has_keyboard_as_input()) fail("standard input is a terminal; pipe audio into it");
         return File::standard_input();
     }
-    std::error_code ignored;
-    if (std::filesystem::is_directory(path, ignored)) {
+    if (is_folder(path)) {
         fail("{} is a folder; name the audio files in it", path);
     }
     return File(path, File::Mode::read_without_waiting);

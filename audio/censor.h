@@ -5,6 +5,7 @@
 #include "audio/audio_reader.h"
 #include "audio/sound_writer.h"
 
+// Writes a copy of a recording with some stretches silenced.
 namespace earful {
 
 struct CensoredAudio {

@@ -38,10 +38,9 @@ void SoundWriter::check(Container container, const SoundFormat& format, const st
     const int bits = encoding_of(format.type).bits;
     if (container == Container::flac &&
         (bits > 24 || format.channels > most_flac_channels || format.rate > highest_flac_rate)) {
-        fail(
-            "FLAC cannot hold the audio of {} exactly ({} bits, {} channels, {} Hz); give "
-            "--audio-format wav",
-            source, bits, format.channels, format.rate);
+        fail({Remedy::set(Option::audio_format, "wav")},
+             "FLAC cannot hold the audio of {} exactly ({} bits, {} channels, {} Hz)", source, bits,
+             format.channels, format.rate);
     }
 }
 

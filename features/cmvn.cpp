@@ -34,7 +34,7 @@ Cmvn::Cmvn(const std::filesystem::path& path, std::size_t bins) {
     }
     const double count = statistics[bins];
     const auto finite = [](double value) { return std::isfinite(value); };
-    if (count < 1 || !std::all_of(statistics.begin(), statistics.end(), finite)) {
+    if (count < 1 || !std::ranges::all_of(statistics, finite)) {
         fail("{} is not Kaldi CMVN statistics for {} bins; replace it with a whole copy",
              path.string(), bins);
     }

@@ -43,7 +43,7 @@ void WhisperLogMel::analyse(std::span<const float> clip, std::size_t padded_leng
     std::array<float, whisper_fft_size> windowed{};
     for (std::size_t centre = first_frame * hop; !frames.empty(); centre += hop) {
         if (centre >= clip.size() + half) {
-            std::fill(frames.begin(), frames.end(), log10_of(0));
+            std::ranges::fill(frames, log10_of(0));
             return;
         }
         if (centre >= half && centre + half <= clip.size()) {
@@ -64,7 +64,7 @@ void WhisperLogMel::analyse(std::span<const float> clip, std::size_t padded_leng
 
 void WhisperLogMel::normalise(std::span<float> frames) {
     if (frames.empty()) return;
-    const float floor = *std::max_element(frames.begin(), frames.end()) - 8.0F;
+    const float floor = *std::ranges::max_element(frames) - 8.0F;
     for (float& value : frames) value = (std::max(value, floor) + 4.0F) / 4.0F;
 }
 

@@ -8,6 +8,7 @@
 
 #include "support/clock.h"
 
+// What every gate's model offers: a probability of speech for each 10 ms.
 namespace earful {
 
 /// Detectors judge 25 ms of audio every 10 ms; frame t starts at t * detector_hop.

@@ -8,6 +8,7 @@
 #include "support/cancellation.h"
 #include "support/text_span.h"
 
+// What the models that read text offer: answers to questions, and entities.
 namespace earful {
 
 struct Answer {

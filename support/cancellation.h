@@ -3,6 +3,7 @@
 #include <atomic>
 #include <exception>
 
+// Stopping long work from another thread.
 namespace earful {
 
 /// Thrown out of work that was asked to stop.

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+// The one clock: positions and lengths are counts of samples at 16 kHz.
 namespace earful {
 
 /// Every stage after the resampler runs at this rate, in Hz.

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+// Matches the words of two versions of a text.
 namespace earful {
 
 /// Equal items, by their places in two sequences.

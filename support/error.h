@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+// Failures that users can act on. They name no flag and no control; front ends do that.
 namespace earful {
 
 /// A choice that a user can make, whatever a front end calls it.
@@ -27,7 +28,10 @@ enum class Option : std::uint8_t {
     audio_format,
     margin,
     preset,
+    events,
     voice_check,
+    pad_before,
+    pad_after,
     longest_segment,
     shortest_speech,
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 /// Why there is a gap. These appear in output.
+// Why a stretch of a transcript has no text. These are stored, and so never change.
 namespace earful::gap_reason {
 
 inline constexpr const char* asleep = "asleep";

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "support/clock.h"
+#include "support/error.h"
 
 namespace earful {
 
@@ -25,6 +26,8 @@ class Observer {
 public:
     virtual ~Observer() = default;
     virtual void warning(std::string_view /*message*/) {}
+    /// A warning that has remedies.
+    virtual void warn_of(const Error& error) { warning(error.what()); }
     /// Something that was decided for the user, and is most likely what they want.
     virtual void notice(std::string_view /*message*/) {}
     /// Called as bytes arrive; the first call of a resumed file has `received` above zero.

@@ -146,16 +146,16 @@ bool starts_unspaced(std::string_view text) {
     }};
     const auto point = first_character(text).point;
     return utf8proc_category(point) == UTF8PROC_CATEGORY_LO &&
-           std::any_of(blocks.begin(), blocks.end(),
-                       [&](const auto& block) { return block[0] <= point && point <= block[1]; });
+           std::ranges::any_of(
+               blocks, [&](const auto& block) { return block[0] <= point && point <= block[1]; });
 }
 
 namespace {
 
 bool ends_with_mark(std::string_view text, std::initializer_list<std::string_view> marks) {
     const auto drop_any = [&](std::initializer_list<std::string_view> endings) {
-        const auto* found = std::find_if(endings.begin(), endings.end(),
-                                         [&](auto ending) { return text.ends_with(ending); });
+        const auto* found =
+            std::ranges::find_if(endings, [&](auto ending) { return text.ends_with(ending); });
         if (found != endings.end()) text.remove_suffix(found->size());
         return found != endings.end();
     };
@@ -178,7 +178,7 @@ bool ends_sentence(std::string_view text) {
                                                      "St.", "Prof.", "Sr.", "vs."};
     const bool is_initial =
         last.size() == 2 && last[0] >= 'A' && last[0] <= 'Z' && last[0] != 'I' && last[1] == '.';
-    return !is_initial && std::find(titles.begin(), titles.end(), last) == titles.end() &&
+    return !is_initial && std::ranges::find(titles, last) == titles.end() &&
            ends_with_mark(text, {".", "?", "!", "…", "。", "？", "！", "।", "؟"});
 }
 

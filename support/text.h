@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+// Small functions on UTF-8 text.
 namespace earful {
 
 /// `bytes` with each invalid sequence replaced by U+FFFD.

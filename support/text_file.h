@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+// Reads text files as people really save them.
 namespace earful {
 
 /// A file or pipe that a person saved, or standard input for "-". A byte-order mark is removed, and

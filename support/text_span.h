@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string_view>
 
+// A range of bytes in a text.
 namespace earful {
 
 /// The bytes [from, to) of some text.

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 
+// The user's own folders, as the XDG convention places them.
 namespace earful {
 
 /// The path in an environment variable, unless it is unset or empty. A leading "~/" is the home

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -34,6 +35,13 @@ inline std::string text_of(std::span<const Word> words) {
     std::string text;
     for (const Word& word : words) text += word.text;
     return text;
+}
+
+/// The geometric mean of their probabilities. Zero without words.
+inline float confidence_of(std::span<const Word> words) {
+    float total = 0;
+    for (const Word& word : words) total += std::log(word.probability);
+    return words.empty() ? 0 : std::exp(total / static_cast<float>(words.size()));
 }
 
 }  // namespace earful

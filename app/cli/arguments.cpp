@@ -189,8 +189,9 @@ void describe(CLI::App& app, TranscribeCommand& command) {
     add_choice(
         app, "--timing", "word", "segment", "What gets times. If typed, word may fetch an aligner",
         [&options](bool segment) { options.timing = segment ? Timing::segment : Timing::word; });
-    add_text(app, "--aligner", options.aligner, "MODEL",
-             fmt::format("Times the words of a model that cannot [{}]", default_aligner()));
+    add_text(
+        app, "--aligner", options.aligner, "MODEL",
+        fmt::format("Times the words of a model that cannot [{}]", default_for(Duty::aligner)));
     add_choice(
         app, "--channels", "mix", "split", "Split gives each channel its own speaker",
         [&command](bool split) { command.channels = split ? Channels::split : Channels::mixed; });

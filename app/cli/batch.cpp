@@ -7,7 +7,7 @@
 #include "pipeline/jobs/keeping_edits.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/fingerprint.h"
-#include "support/platform/terminal.h"
+#include "support/platform/file.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -19,7 +19,7 @@ constexpr auto lock_poll = std::chrono::milliseconds(200);
 InputList chosen_inputs(const BatchOptions& options) {
     std::vector<std::string> typed = options.inputs;
     const auto from_standard_input =
-        std::count(typed.begin(), typed.end(), "-") + (options.files_from == "-" ? 1 : 0);
+        std::ranges::count(typed, "-") + (options.files_from == "-" ? 1 : 0);
     if (from_standard_input > 1)
         fail<UsageError>("standard input can be read only once; give - once");
     if (options.files_from.empty() && typed.empty())
@@ -53,8 +53,7 @@ void Delivery::publish(DraftFile& draft) const {
 
 bool Delivery::withdraw(const std::string& extension) const {
     const fs::path path = job_->output(extension);
-    std::error_code ignored;
-    if (!fs::is_regular_file(path, ignored)) return false;
+    if (!is_file(path)) return false;
     report_renaming(path, job_->withdraw(path));
     return true;
 }
@@ -153,8 +152,7 @@ ExitStatus Batch::run(Worker& worker) {
 void Batch::start(const Input& input, Worker& worker) {
     std::unique_ptr<AudioReader> audio;
     const auto open = [&] { audio = worker.open(input.path); };
-    std::error_code ignored;
-    if ((!is_prepared_ || !fs::is_regular_file(input.path, ignored)) && !attempt(open)) return;
+    if ((!is_prepared_ || !is_file(input.path)) && !attempt(open)) return;
     if (!std::exchange(is_prepared_, true)) {
         auto extensions = settings_.extensions;
         std::ranges::sort(extensions);
@@ -236,8 +234,7 @@ void refuse_file_as_folder(const fs::path& folder, std::vector<std::string> exte
                            bool can_print) {
     for (const auto& format : transcript_formats()) extensions.emplace_back(format.name);
     for (const auto& extension : extensions) {
-        std::error_code ignored;
-        if (folder.extension() == "." + extension && !fs::is_directory(folder, ignored)) {
+        if (folder.extension() == "." + extension && !is_folder(folder)) {
             fail<UsageError>(
                 "-o takes a folder{}",
                 can_print ? fmt::format("; to write the file {0}, use `> {0}`", folder.string())

@@ -9,6 +9,7 @@
 #include "app/cli/commands.h"
 #include "pipeline/jobs/job_record.h"
 
+// Running a command over many inputs: skipping, claiming, delivering and summing up.
 namespace earful::cli {
 
 class Batch;

@@ -73,7 +73,7 @@ struct LiveCommand {
     bool once = false;
     double pause_seconds = 1.5;
     std::string model;
-    std::string gate = default_live_gate();
+    std::string gate = default_for(Duty::live_gate);
     std::string language;
     ComputeOptions compute;
 };
@@ -117,7 +117,7 @@ struct TextInputOptions {
 struct AskCommand {
     TextInputOptions input;
     Question question;
-    std::string model = default_reader();
+    std::string model = default_for(Duty::reader);
     bool as_json = false;
     ComputeOptions compute;
 };
@@ -125,7 +125,7 @@ struct AskCommand {
 struct EntitiesCommand {
     TextInputOptions input;
     EntityRequest request;
-    std::string model = default_entity_finder();
+    std::string model = default_for(Duty::entities);
     bool as_json = false;
     ComputeOptions compute;
 };
@@ -134,7 +134,7 @@ struct RedactCommand {
     TextInputOptions input;
     EntityRequest request;
     std::vector<std::string> terms;  ///< Lists, or the names of files.
-    std::string model = default_entity_finder();
+    std::string model = default_for(Duty::entities);
     bool keeps_contacts = false;
     FormatOptions formats{{}, {}};  ///< None for the input's own.
     RedactionOutput output;

@@ -34,7 +34,10 @@ std::string as_flag(const Remedy& remedy) {
                                "--audio-format",
                                "--margin",
                                "--preset",
+                               "--events",
                                "--voice-check",
+                               "--pad-before",
+                               "--pad-after",
                                "--max-segment",
                                "--min-speech"};
     static_assert(flags.size() == static_cast<std::size_t>(Option::shortest_speech) + 1);
@@ -86,6 +89,10 @@ void Console::notice(std::string_view message) {
 
 void Console::warning(std::string_view message) {
     print_line("\x1b[33m", "warning: ", message);
+}
+
+void Console::warn_of(const Error& error) {
+    warning(error.message(as_flag));
 }
 
 void Console::error(const Error& error) {

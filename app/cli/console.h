@@ -6,7 +6,6 @@
 #include <string>
 #include <string_view>
 
-#include "support/error.h"
 #include "support/observer.h"
 
 namespace earful::cli {
@@ -28,7 +27,8 @@ public:
     void result(std::string_view text);
     void notice(std::string_view message) override;
     void warning(std::string_view message) override;
-    /// The remedies of an Error are worded as flags and commands.
+    // The remedies of an Error are worded as flags and commands.
+    void warn_of(const Error& error) override;
     void error(const Error& error);
 
     void download_progress(std::string_view file, std::uint64_t received,

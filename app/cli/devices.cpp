@@ -1,8 +1,6 @@
 #include "audio/capture/devices.h"
 
 #include "app/cli/commands.h"
-#include "support/error.h"
-#include "support/platform/terminal.h"
 #include "support/text.h"
 
 namespace earful::cli {

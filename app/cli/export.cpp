@@ -4,6 +4,7 @@
 #include "pipeline/text/document.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
+#include "support/platform/file.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -25,9 +26,8 @@ void write_files(const Input& input, const Transcript& transcript, const JobSett
     job->finish();
     for (const TranscriptFormat& other : transcript_formats()) {
         const std::filesystem::path path = job->output(other.name);
-        if (std::error_code ignored; !job->has_same_input() && is_regular_file(path, ignored) &&
-                                     std::ranges::count(settings.extensions, other.name) == 0 &&
-                                     job->wrote(path))
+        if (!job->has_same_input() && is_file(path) &&
+            std::ranges::count(settings.extensions, other.name) == 0 && job->wrote(path))
             console.warning(fmt::format("{} is from before {} changed; export it again",
                                         path.string(), input.path));
     }

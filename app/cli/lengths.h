@@ -4,6 +4,7 @@
 
 #include "support/clock.h"
 
+// Lengths of time as people type them, such as "0.25" and "250ms".
 namespace earful::cli {
 
 struct LengthRule {

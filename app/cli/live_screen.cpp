@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/platform/terminal.h"
 #include "support/text.h"
 
 namespace earful::cli {

@@ -34,8 +34,8 @@ std::string abilities_text(const CatalogueEntry& entry) {
     if (entry.role == Role::aligner) return "times words, for --aligner";
     if (entry.role == Role::reader) return "answers, for ask";
     if (entry.role == Role::entity_finder)
-        return entry.name == open_entity_finder() ? "any entities, and relations"
-                                                  : "people, organisations, places";
+        return entry.name == default_for(Duty::open_entities) ? "any entities, and relations"
+                                                              : "people, organisations, places";
     const Capabilities& can = entry.capabilities;
     std::vector<std::string> names;
     for (const auto& [has, name] :

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+// The command line's options as data, for the man page and the completions.
 namespace earful::cli {
 
 /// What `--help` says, as data for the man page and for shell completion.

@@ -1,5 +1,6 @@
 #include "app/cli/text_input.h"
 
+#include "support/platform/file.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -11,7 +12,7 @@ std::vector<Document> read_inputs(const TextInputOptions& options, const Compute
     std::shared_ptr<FilePlan> plan;
     for (const std::string& path : options.inputs) try {
             context.cancellation.throw_if_requested();
-            if (std::error_code ignored; std::filesystem::is_directory(path, ignored))
+            if (is_folder(path))
                 fail("{} is a folder; name its transcripts, as in {}", path,
                      (std::filesystem::path(path) / "*.json").string());
             if (is_text_input(path) || !std::filesystem::is_regular_file(path)) {

@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "pipeline/text/document.h"
 
+// The inputs of the commands that read text: ask, entities and redact.
 namespace earful::cli {
 
 /// Reads text files, and transcribes anything else. An input that fails is reported and left out.

@@ -6,9 +6,7 @@
 #include "app/cli/profile_report.h"
 #include "app/cli/term_lists.h"
 #include "app/cli/transcript_output.h"
-#include "pipeline/transcript/formats/speaker_label.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
-#include "support/platform/terminal.h"
 #include "support/text.h"
 
 namespace earful::cli {

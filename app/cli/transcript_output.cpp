@@ -10,7 +10,7 @@ std::vector<std::string> checked_formats(const FormatOptions& options, bool to_f
     std::vector<std::string> names;
     for (const auto& typed : options.names) {
         const std::string name(find_transcript_format(typed).name);
-        if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
+        if (std::ranges::find(names, name) == names.end()) names.push_back(name);
     }
     if (!to_files && names.size() > 1)
         fail<UsageError>("several formats need a file each; add -o DIR");

@@ -5,6 +5,7 @@
 
 #include "app/cli/commands.h"
 
+// Checks of the formats that a command is asked to write.
 namespace earful::cli {
 
 /// The formats' own names, once each. Throws UsageError for one that is unknown, or for several

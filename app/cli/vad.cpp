@@ -7,7 +7,6 @@
 #include "audio/capture/device_producer.h"
 #include "pipeline/segments/search.h"
 #include "support/platform/signals.h"
-#include "support/platform/terminal.h"
 #include "support/text.h"
 
 namespace earful::cli {

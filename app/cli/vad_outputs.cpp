@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "pipeline/segments/segment_plot.h"
+#include "support/platform/file.h"
 
 namespace earful::cli {
 namespace {
@@ -53,11 +54,9 @@ bool has_all_clips(const JobRecord& job, Container container) {
     std::getline(manifest, row);  // The heading.
     // A row ends at a line's end that is outside quotes.
     std::ptrdiff_t quotes = 0;
-    std::error_code ignored;
     for (std::size_t number = 0; std::getline(manifest, row);) {
         quotes += std::ranges::count(row, '"');
-        if (quotes % 2 == 0 &&
-            !exists(job.output(clip_extension(job, ++number, container)), ignored))
+        if (quotes % 2 == 0 && !is_there(job.output(clip_extension(job, ++number, container))))
             return false;
     }
     return true;

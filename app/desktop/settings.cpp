@@ -7,6 +7,7 @@
 #include "models/store/choice.h"
 #include "models/store/store.h"
 #include "support/error.h"
+#include "support/platform/file.h"
 
 namespace earful::desktop {
 namespace {
@@ -36,9 +37,7 @@ std::string Preferences::sole_model() const {
 
 bool Preferences::has_model() const try {
     const CatalogueEntry* entry = find_in_catalogue(model.toStdString());
-    std::error_code ignored;
-    return entry != nullptr ? is_on_this_machine(*entry)
-                            : std::filesystem::is_directory(to_path(model), ignored);
+    return entry != nullptr ? is_on_this_machine(*entry) : is_folder(to_path(model));
 } catch (const Error&) {
     return false;  // Downloading it will name the cause.
 }

@@ -100,18 +100,7 @@ private:
     void open(const Device& device) {
         resampler_.emplace(device.rate);
         mixer_.emplace(device.channels, device.rate);
-        if (!uses_server_) {
-            stream_ = open_port_audio(device);
-        } else if (device.kind == DeviceKind::system || !device.is_mono_or_stereo) {
-            // ALSA's plug-in asks for the usual positions, and gets silence for those that differ.
-            stream_ = server_->record(device);
-        } else {
-            try {
-                stream_ = open_port_audio_on_server(device);
-            } catch (const Error&) {
-                stream_ = server_->record(device);  // ALSA's plug-in is not installed.
-            }
-        }
+        stream_ = uses_server_ ? server_->record(device) : open_port_audio(device);
         device_ = device;
         seen_ = 0;
         idle_ticks_ = 0;
@@ -167,8 +156,7 @@ private:
     }
 
     void watch_for_muting(bool muted, Mailbox& mailbox) {
-        const bool silent =
-            std::all_of(resampled_.begin(), resampled_.end(), [](float x) { return x == 0; });
+        const bool silent = std::ranges::all_of(resampled_, [](float x) { return x == 0; });
         zeros_ = silent && zeros_ ? std::optional(*zeros_ + std::ssize(resampled_)) : std::nullopt;
         const bool dead = device_.kind == DeviceKind::microphone && zeros_ > suspicious_silence;
         if ((muted || dead) && !warned_of_muting_) {

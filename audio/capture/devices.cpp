@@ -11,8 +11,8 @@ namespace earful {
 namespace {
 
 const Device* find_named(std::span<const Device> devices, const std::string& name) {
-    const auto found = std::find_if(devices.begin(), devices.end(),
-                                    [&](const Device& device) { return device.name == name; });
+    const auto found =
+        std::ranges::find_if(devices, [&](const Device& device) { return device.name == name; });
     return found == devices.end() ? nullptr : &*found;
 }
 
@@ -53,9 +53,8 @@ void silence_libraries() {
 std::vector<Device> list_devices() {
     const auto server = SoundServer::connect();
     std::vector<Device> devices = server ? server->sources() : port_audio_devices();
-    std::stable_partition(devices.begin(), devices.end(), [](const Device& device) {
-        return device.kind == DeviceKind::microphone;
-    });
+    std::ranges::stable_partition(
+        devices, [](const Device& device) { return device.kind == DeviceKind::microphone; });
     return devices;
 }
 
@@ -76,8 +75,8 @@ DeviceChoice DeviceChoice::from_text(const std::string& typed, std::span<const D
 std::vector<DeviceChoice> choose_devices(const DeviceRequest& request) {
     std::vector<DeviceChoice> choices;
     const auto has = [&](DeviceKind kind) {
-        return std::any_of(choices.begin(), choices.end(),
-                           [&](const auto& choice) { return choice.kind() == kind; });
+        return std::ranges::any_of(choices,
+                                   [&](const auto& choice) { return choice.kind() == kind; });
     };
     const auto devices = request.names.empty() ? std::vector<Device>() : list_devices();
     for (const std::string& typed : request.names) {

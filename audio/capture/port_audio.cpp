@@ -1,6 +1,5 @@
 #include "audio/capture/port_audio.h"
 
-#include <alsa/asoundlib.h>
 #include <pa_linux_alsa.h>
 #include <portaudio.h>
 
@@ -14,8 +13,6 @@ namespace {
 // Periods of 20 ms, in a buffer that rides out a busy machine.
 constexpr int periods = 10;
 constexpr double buffer_seconds = 0.18;
-
-constexpr const char* server_pcm = "earful_source";
 
 /// Neither PortAudio's nor ALSA's set-up is safe from two threads.
 std::recursive_mutex& library_mutex() {
@@ -61,22 +58,6 @@ Device describe(PaDeviceIndex index) {
     return device;
 }
 
-/// Adds `server_pcm`, which records from `source`, to this process's ALSA configuration.
-void define_server_pcm(const std::string& source) {
-    snd_config_t* pcms = nullptr;
-    snd_config_t* pcm = nullptr;
-    const auto add = [&](const char* key, const char* value) {
-        snd_config_t* entry = nullptr;
-        return snd_config_imake_string(&entry, key, value) == 0 && snd_config_add(pcm, entry) == 0;
-    };
-    bool defined = snd_config_update() >= 0 && snd_config_search(snd_config, "pcm", &pcms) == 0;
-    if (defined && snd_config_search(pcms, server_pcm, &pcm) == 0) snd_config_delete(pcm);
-    defined = defined && snd_config_make_compound(&pcm, server_pcm, 0) == 0 &&
-              snd_config_add(pcms, pcm) == 0 && add("type", "pulse") &&
-              add("device", source.c_str());
-    if (!defined) fail("cannot read ALSA's configuration; check ~/.asoundrc");
-}
-
 class Stream final : public CaptureStream {
 public:
     explicit Stream(const Device& device) : CaptureStream(device), device_(device) {}
@@ -87,9 +68,9 @@ public:
         if (stream_ != nullptr) Pa_CloseStream(stream_);
     }
 
-    void start(PaDeviceIndex index, void* host_details) {
+    void start(PaDeviceIndex index) {
         const PaStreamParameters input{index, static_cast<int>(device_.channels), paFloat32,
-                                       buffer_seconds, host_details};
+                                       buffer_seconds, nullptr};
         const std::string action = "record from " + device_.description;
         check(Pa_OpenStream(&stream_, &input, nullptr, device_.rate, paFramesPerBufferUnspecified,
                             paNoFlag, on_audio, this),
@@ -181,21 +162,10 @@ std::unique_ptr<CaptureStream> open_port_audio(const Device& device) {
     auto stream = std::make_unique<Stream>(device);
     for (PaDeviceIndex index = 0; index < Pa_GetDeviceCount(); ++index) {
         if (describe(index).description != device.description) continue;
-        stream->start(index, nullptr);
+        stream->start(index);
         return stream;
     }
     fail({Remedy::browse(Option::device)}, "{} is gone", device.description);
-}
-
-std::unique_ptr<CaptureStream> open_port_audio_on_server(const Device& source) {
-    const std::scoped_lock lock(library_mutex());
-    auto stream = std::make_unique<Stream>(source);
-    define_server_pcm(source.name);
-    PaAlsaStreamInfo details;
-    PaAlsa_InitializeStreamInfo(&details);
-    details.deviceString = server_pcm;
-    stream->start(paUseHostApiSpecificDeviceSpecification, &details);
-    return stream;
 }
 
 }  // namespace earful

@@ -16,9 +16,6 @@ std::vector<Device> port_audio_devices();
 /// Opens one of `port_audio_devices`. Throws Error.
 std::unique_ptr<CaptureStream> open_port_audio(const Device& device);
 
-/// Opens a sound server's source through ALSA's PulseAudio plug-in. Throws Error.
-std::unique_ptr<CaptureStream> open_port_audio_on_server(const Device& source);
-
 /// An output that is playing 16 kHz mono.
 class OutputStream {
 public:

@@ -86,10 +86,6 @@ Device describe(const pa_source_info& info, const std::string& default_source,
                                    : device.name == default_source;
     device.muted = info.mute != 0 || pa_cvolume_max(&info.volume) == PA_VOLUME_MUTED;
     device.positions.assign(info.channel_map.map, info.channel_map.map + info.channel_map.channels);
-    device.is_mono_or_stereo =
-        device.positions == std::vector<int>{PA_CHANNEL_POSITION_MONO} ||
-        device.positions ==
-            std::vector<int>{PA_CHANNEL_POSITION_FRONT_LEFT, PA_CHANNEL_POSITION_FRONT_RIGHT};
     device.serial = info.index;
     device.master = text_of(pa_proplist_gets(info.proplist, PA_PROP_DEVICE_MASTER_DEVICE));
     return device;

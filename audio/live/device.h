@@ -30,9 +30,8 @@ struct Device {
     // Only a sound server knows the rest.
     bool muted = false;
     std::vector<int> positions{};  ///< Of its channels, as PulseAudio numbers them.
-    bool is_mono_or_stereo = true;
-    std::uint32_t serial = 0;  ///< Changes each time it is plugged in.
-    std::string master;        ///< The device that a filter, such as an echo canceller, reads.
+    std::uint32_t serial = 0;      ///< Changes each time it is plugged in.
+    std::string master;            ///< The device that a filter, such as an echo canceller, reads.
 };
 
 /// A device that is recording, at its own rate and channel count.

@@ -11,6 +11,7 @@
 #include "support/cancellation.h"
 #include "support/platform/audience.h"
 
+// Sources of live audio, whether devices, pipes or other programs.
 namespace earful {
 
 /// What a source was when it opened.

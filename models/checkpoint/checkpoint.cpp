@@ -28,7 +28,7 @@ const Tensor& Checkpoint::find(const std::string& name) const {
 
 const Shape& Checkpoint::shape(const std::string& name, std::size_t rank) const {
     const Shape& shape = find(name).shape;
-    if (shape.size() != rank || std::count(shape.begin(), shape.end(), 0) > 0) {
+    if (shape.size() != rank || std::ranges::count(shape, 0) > 0) {
         fail_mismatched(fmt::format("tensor {} has the shape {}", name, shape));
     }
     return shape;

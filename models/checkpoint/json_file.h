@@ -6,6 +6,7 @@
 #include "models/checkpoint/tensor.h"
 #include "support/json_depth.h"
 
+// A guard for a model's JSON files, which come from strangers.
 namespace earful {
 
 /// Gives back `text`, which is from `path`, once it is safe to parse.

@@ -26,8 +26,8 @@ bool is_allowed(std::string_view global) {
         "torch._utils._rebuild_parameter"};
     constexpr std::array<std::string_view, 10> storages{
         "Float", "Half", "BFloat16", "Double", "Long", "Int", "Short", "Char", "Byte", "Bool"};
-    return std::find(allowed.begin(), allowed.end(), global) != allowed.end() ||
-           std::any_of(storages.begin(), storages.end(), [&](std::string_view element) {
+    return std::ranges::find(allowed, global) != allowed.end() ||
+           std::ranges::any_of(storages, [&](std::string_view element) {
                return global == fmt::format("torch.{}Storage", element);
            });
 }

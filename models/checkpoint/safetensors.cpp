@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "models/checkpoint/json_file.h"
-#include "support/error.h"
 #include "support/text.h"
 
 namespace earful {

@@ -7,6 +7,7 @@
 
 #include "models/checkpoint/tensor.h"
 
+// Reading and writing the safetensors format.
 namespace earful {
 
 /// Reads the header and checks it against the file's size. Values stay on disk.

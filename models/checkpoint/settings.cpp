@@ -6,7 +6,6 @@
 #include <set>
 
 #include "models/checkpoint/json_file.h"
-#include "support/error.h"
 #include "support/platform/file.h"
 
 namespace earful {
@@ -35,7 +34,7 @@ bool is_index(const json& value) {
 }
 
 bool is_indices(const json& value) {
-    return value.is_array() && std::all_of(value.begin(), value.end(), is_index);
+    return value.is_array() && std::ranges::all_of(value, is_index);
 }
 
 bool is_text(const json& value) {
@@ -96,9 +95,8 @@ std::optional<std::vector<std::array<std::size_t, 2>>> Settings::index_pairs(
     const std::string& key) const {
     const auto is_pair = [](const json& value) { return is_indices(value) && value.size() == 2; };
     return lookup<std::vector<std::array<std::size_t, 2>>>(
-        *this, *root_, key, "a list of pairs of whole numbers", [&](const json& value) {
-            return value.is_array() && std::all_of(value.begin(), value.end(), is_pair);
-        });
+        *this, *root_, key, "a list of pairs of whole numbers",
+        [&](const json& value) { return value.is_array() && std::ranges::all_of(value, is_pair); });
 }
 
 std::vector<std::string> Settings::distinct_values(const std::string& key) const {

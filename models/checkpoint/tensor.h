@@ -12,6 +12,7 @@
 
 #include "support/platform/file.h"
 
+// One tensor of a checkpoint, which is read only when it is needed.
 namespace earful {
 
 enum class ElementType : std::uint8_t { f32, f16, bf16, other };

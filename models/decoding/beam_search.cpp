@@ -38,8 +38,8 @@ std::optional<std::vector<Token>> BeamSearch::advance(MatrixView logits, const K
             longer.back().score += logarithm;
         }
     }
-    std::stable_sort(longer.begin(), longer.end(),
-                     [](const Beam& a, const Beam& b) { return a.score > b.score; });
+    std::ranges::stable_sort(longer,
+                             [](const Beam& a, const Beam& b) { return a.score > b.score; });
     beams_.clear();
     for (auto next = longer.begin(); next != longer.end() && beams_.size() < width; ++next) {
         if (!rules_->is_end(next->tokens.back())) {
@@ -58,9 +58,8 @@ std::optional<std::vector<Token>> BeamSearch::advance(MatrixView logits, const K
                static_cast<float>(std::max<std::size_t>(1, beam.tokens.size() - start_size_ - 1));
     };
     const auto& finalists = ended_.empty() ? beams_ : ended_;
-    const Beam& best = *std::max_element(
-        finalists.begin(), finalists.end(),
-        [&](const Beam& a, const Beam& b) { return per_token(a) < per_token(b); });
+    const Beam& best = *std::ranges::max_element(
+        finalists, [&](const Beam& a, const Beam& b) { return per_token(a) < per_token(b); });
     return std::vector(best.tokens.begin() + static_cast<std::ptrdiff_t>(start_size_),
                        best.tokens.end());
 }
@@ -70,8 +69,7 @@ void BeamSearch::separate_pasts() {
     for (const Beam& beam : beams_) ++users[beam.past];
     for (Beam& beam : beams_) {
         if (users[beam.past] == 1) continue;
-        const auto spare =
-            static_cast<std::size_t>(std::find(users.begin(), users.end(), 0) - users.begin());
+        const auto spare = static_cast<std::size_t>(std::ranges::find(users, 0) - users.begin());
         pasts_[spare].copy_start_from(pasts_[beam.past], cached_);
         --users[beam.past];
         ++users[spare];

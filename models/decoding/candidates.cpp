@@ -38,7 +38,7 @@ Candidates::Candidates(std::span<float> logits, std::span<const Token> generated
 
 Token Candidates::likeliest() const {
     for (const auto run : {words_, times_}) {
-        const auto found = std::find(run.begin(), run.end(), highest_);
+        const auto found = std::ranges::find(run, highest_);
         if (found != run.end()) return token_of(*found);
     }
     fail_not_numbers();
@@ -65,8 +65,8 @@ std::vector<std::pair<float, Token>> Candidates::best(std::size_t count) const {
         if (!run.empty()) total += kernels_.sum_exp(run.data(), run.size(), highest_);
         for (const float& logit : run) {
             if (!(logit > floor)) continue;
-            const auto place = std::find_if(kept.begin(), kept.end(),
-                                            [&](const auto& other) { return other.first < logit; });
+            const auto place =
+                std::ranges::find_if(kept, [&](const auto& other) { return other.first < logit; });
             kept.emplace(place, logit, token_of(logit));
             if (kept.size() > count) kept.pop_back();
             if (kept.size() == count) floor = kept.back().first;

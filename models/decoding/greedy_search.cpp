@@ -23,7 +23,7 @@ GreedySearch::GreedySearch(const DecodeRequest& request, SearchStart start)
     tokens_.insert(tokens_.end(), request.prefix.begin(), request.prefix.end());
     tokens_.insert(tokens_.end(), request.draft.begin(), request.draft.end());
     if (accepted_ >= limit_) throw std::length_error("the prefix leaves no room to decode");
-    if (*std::max_element(tokens_.begin(), tokens_.end()) >= start.vocabulary_size) {
+    if (*std::ranges::max_element(tokens_) >= start.vocabulary_size) {
         throw std::out_of_range("a prefix or draft token is outside the vocabulary");
     }
     if (request.most_tokens) {

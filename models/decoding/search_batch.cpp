@@ -4,6 +4,19 @@
 
 namespace earful {
 
+PromptScores::PromptScores(std::span<float> logits, const std::map<std::string, Token>& codes,
+                           Token no_speech, const Kernels& kernels) {
+    std::vector<float> shares;
+    shares.reserve(codes.size());
+    for (const auto& [code, token] : codes) shares.push_back(logits[token]);
+    kernels.softmax(shares.data(), shares.size());
+    for (const auto& [code, token] : codes) languages.push_back({code, shares[languages.size()]});
+    std::ranges::stable_sort(
+        languages, [](const auto& a, const auto& b) { return a.probability > b.probability; });
+    kernels.softmax(logits.data(), logits.size());
+    silence = logits[no_speech];
+}
+
 Recognition SearchedClip::decode(const DecodeRequest& request, Context& context) {
     SearchBatch batch(decoder_, compute_, 1);
     batch.add(*this, request, context);

@@ -1,12 +1,24 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
 #include "models/decoding/beam_search.h"
 #include "models/decoding/clip_tensors.h"
 
+// Clips and batches for every family whose decoder writes a token at a time.
 namespace earful {
+
+/// What a decoder thinks of a clip, at the place in its prompt where the language goes.
+struct PromptScores {
+    /// `codes` gives each language's token. Overwrites `logits`.
+    PromptScores(std::span<float> logits, const std::map<std::string, Token>& codes,
+                 Token no_speech, const Kernels& kernels);
+
+    std::vector<LanguageScore> languages;  ///< Likeliest first; they sum to 1.
+    float silence = 0;
+};
 
 /// A clip of a model whose decoder writes a token at a time.
 class SearchedClip : public ClipStream {
@@ -16,15 +28,32 @@ public:
         : ClipStream(longest), decoder_(decoder), compute_(compute) {}
 
     Recognition decode(const DecodeRequest& request, Context& context) final;
+    std::vector<LanguageScore> detect_language(Context& context) override {
+        return scores(context).languages;
+    }
+    std::optional<float> silence_probability(Context& context) override {
+        return scores(context).silence;
+    }
     /// Encodes the clip, if need be.
     virtual SearchStart start_search(const DecodeRequest& request, Context& context) = 0;
     virtual Recognition read(const GreedySearch& search, bool with_words) const = 0;
 
     const TextDecoder& decoder() const { return decoder_; }
 
+protected:
+    /// Made on first need, and again after `forget_scores`.
+    const PromptScores& scores(Context& context) {
+        return scores_ ? *scores_ : scores_.emplace(score_prompt(context));
+    }
+    void forget_scores() { scores_.reset(); }
+    const Kernels& kernels() const { return compute_.kernels(); }
+
 private:
+    virtual PromptScores score_prompt(Context& context) = 0;
+
     const TextDecoder& decoder_;
     Compute& compute_;
+    std::optional<PromptScores> scores_;
 };
 
 /// Searches that share each pass of a decoder.

@@ -6,6 +6,7 @@
 #include "models/decoding/greedy_search.h"
 #include "models/tokenizers/token_table.h"
 
+// From a search's tokens to words and phrases.
 namespace earful {
 
 /// What is known of each token that a search generated.

@@ -46,6 +46,8 @@ Capabilities capabilities_of(const json& model, const json& language_sets) {
 const Catalogue& contents() {
     static const Catalogue parsed = [] {
         const auto root = json::parse(
+#include <array>
+
 #include "catalogue.json.inc"
         );
         Catalogue all{{}, root.at("defaults")};
@@ -64,8 +66,8 @@ const Catalogue& contents() {
 }  // namespace
 
 bool CatalogueEntry::is_default() const {
-    return name == default_recognisers(Use::files).front() || name == default_gate() ||
-           name == default_reader() || name == default_entity_finder();
+    return name == default_recognisers(Use::files).front() || name == default_for(Duty::gate) ||
+           name == default_for(Duty::reader) || name == default_for(Duty::entities);
 }
 
 const std::vector<CatalogueEntry>& catalogue() {
@@ -85,36 +87,10 @@ const std::vector<std::string>& second_recognisers(Use use) {
     return contents().defaults.at(use == Use::live ? "second_live" : "second_files");
 }
 
-const std::string& default_listener() {
-    return contents().defaults.at("listener").front();
-}
-
-const std::string& default_aligner() {
-    return contents().defaults.at("aligner").front();
-}
-
-const std::string& default_reader() {
-    return contents().defaults.at("reader").front();
-}
-
-const std::string& default_entity_finder() {
-    return contents().defaults.at("entities").front();
-}
-
-const std::string& open_entity_finder() {
-    return contents().defaults.at("entities").back();
-}
-
-const std::string& default_gate() {
-    return contents().defaults.at("gate").front();
-}
-
-const std::string& default_live_gate() {
-    return contents().defaults.at("live_gate").front();
-}
-
-const std::string& default_event_gate() {
-    return contents().defaults.at("event_gate").front();
+const std::string& default_for(Duty duty) {
+    constexpr std::array keys{"listener",      "aligner", "reader",    "entities",
+                              "open_entities", "gate",    "live_gate", "event_gate"};
+    return contents().defaults.at(keys.at(static_cast<std::size_t>(duty))).front();
 }
 
 }  // namespace earful

@@ -6,6 +6,7 @@
 
 #include "models/hub/capabilities.h"
 
+// The models that have short names, and which of them are the defaults.
 namespace earful {
 
 enum class Role : std::uint8_t { recogniser, aligner, gate, reader, entity_finder };
@@ -38,24 +39,19 @@ const std::vector<std::string>& default_recognisers(Use use);
 
 /// For speech that the first default cannot write, best first.
 const std::vector<std::string>& second_recognisers(Use use);
-/// The small recogniser that tells languages apart, and speech from noise.
-const std::string& default_listener();
-const std::string& default_aligner();
 
-const std::string& default_reader();
+enum class Duty : std::uint8_t {
+    listener,  ///< The small recogniser that tells languages apart, and speech from noise.
+    aligner,
+    reader,
+    entities,       ///< It has run on its published weights.
+    open_entities,  ///< It takes any labels, and relations.
+    gate,
+    live_gate,   ///< It does not wait for audio still to come.
+    event_gate,  ///< It also finds singing and music.
+};
 
-/// It has run on its published weights.
-const std::string& default_entity_finder();
-
-/// One that takes any labels, and relations.
-const std::string& open_entity_finder();
-
-const std::string& default_gate();
-
-/// A gate that does not wait for audio still to come.
-const std::string& default_live_gate();
-
-/// One that also finds singing and music.
-const std::string& default_event_gate();
+/// A model's short name.
+const std::string& default_for(Duty duty);
 
 }  // namespace earful

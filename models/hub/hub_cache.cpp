@@ -18,11 +18,6 @@ fs::path cache_root() {
     return hugging_face_home() / "hub";
 }
 
-bool is_file(const fs::path& path) {
-    std::error_code ignored;
-    return fs::is_regular_file(path, ignored);
-}
-
 }  // namespace
 
 bool is_hex(const std::string& text, std::size_t digits) {

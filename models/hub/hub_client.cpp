@@ -60,7 +60,7 @@ std::string read_token() {
         const auto path = path_variable("HF_TOKEN_PATH");
         std::ifstream(path ? *path : hugging_face_home() / "token") >> token;
     }
-    if (std::any_of(token.begin(), token.end(), [](char c) { return c <= ' ' || c > '~'; })) {
+    if (std::ranges::any_of(token, [](char c) { return c <= ' ' || c > '~'; })) {
         fail("the Hugging Face token holds spaces or control characters; set HF_TOKEN again");
     }
     return token;

@@ -9,16 +9,12 @@
 #include "models/hub/hub_client.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
+#include "support/platform/file.h"
 #include "support/text.h"
 
 namespace earful {
 namespace fs = std::filesystem;
 namespace {
-
-bool is_folder(const fs::path& path) {
-    std::error_code ignored;
-    return fs::is_directory(path, ignored);
-}
 
 class FolderFiles final : public ModelFiles {
 public:
@@ -26,8 +22,7 @@ public:
 
     std::string origin() const override { return folder_.string(); }
     std::optional<fs::path> local(const std::string& name) const override {
-        std::error_code ignored;
-        if (!fs::is_regular_file(folder_ / name, ignored)) return std::nullopt;
+        if (!is_file(folder_ / name)) return std::nullopt;
         return folder_ / name;
     }
 
@@ -107,11 +102,9 @@ private:
 
 /// Letters, digits and "._-", not starting with a dot: safe in both a path and a URL.
 bool is_plain_name(std::string_view name) {
-    return !name.empty() && name.front() != '.' &&
-           std::all_of(name.begin(), name.end(), [](char c) {
-               return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '.' || c == '_' ||
-                      c == '-';
-           });
+    return !name.empty() && name.front() != '.' && std::ranges::all_of(name, [](char c) {
+        return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '.' || c == '_' || c == '-';
+    });
 }
 
 bool is_hub_id(std::string_view model) {
@@ -129,7 +122,7 @@ std::vector<std::string> weight_file_names() {
 std::vector<std::string> shard_names(const fs::path& entry) {
     if (entry.extension() != ".json") return {entry.filename().string()};
     auto names = Settings(entry).distinct_values("weight_map");
-    if (!std::all_of(names.begin(), names.end(), is_plain_name)) {
+    if (!std::ranges::all_of(names, is_plain_name)) {
         fail_damaged(entry, "names a shard outside its folder");
     }
     return names;
@@ -216,8 +209,8 @@ bool has_local_weights(const ModelFiles& files) {
     for (const auto& entry : weight_file_names()) {
         if (const auto path = files.local(entry)) {
             const auto names = shard_names(*path);
-            return std::all_of(names.begin(), names.end(),
-                               [&](const std::string& name) { return files.local(name); });
+            return std::ranges::all_of(
+                names, [&](const std::string& name) { return files.local(name).has_value(); });
         }
     }
     return false;

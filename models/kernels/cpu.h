@@ -4,6 +4,7 @@
 
 #include "models/kernels/kernels.h"
 
+// The choice of kernels for this CPU.
 namespace earful {
 
 /// Every table that this CPU can run, slowest first. The first is `scalar_kernels`.

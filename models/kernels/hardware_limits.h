@@ -3,6 +3,7 @@
 #include "models/kernels/compute.h"
 #include "support/profile.h"
 
+// Measures how fast this machine could be at best, for the profile.
 namespace earful {
 
 /// What one core can do in a second, while all of a Compute's threads do the same.

@@ -9,6 +9,7 @@
 
 #include "models/kernels/buffer.h"
 
+// Matrices of floats in rows: views, owners and scratch.
 namespace earful {
 
 constexpr std::size_t divide_up(std::size_t count, std::size_t step) {

@@ -5,6 +5,7 @@
 
 #include "models/layers/key_value_cache.h"
 
+// Attention over cached keys and values: unmasked, causal, and across to an encoder.
 namespace earful {
 
 /// Every query against the cache's layer 0, with no mask. `output` may be `queries`.

@@ -8,6 +8,7 @@
 #include "models/checkpoint/checkpoint.h"
 #include "models/kernels/matrix.h"
 
+// Ways to find, combine and scale a linear layer's weights before they are packed.
 namespace earful {
 
 /// Where a linear layer's weights come from. They are read a few rows at a time, so loading never

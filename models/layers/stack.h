@@ -7,6 +7,7 @@
 #include "models/checkpoint/settings.h"
 #include "models/layers/key_value_cache.h"
 
+// The sizes and names of a run of transformer blocks.
 namespace earful {
 
 /// No width or count of positions in a configuration may be larger.

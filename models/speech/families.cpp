@@ -11,6 +11,7 @@
 #include "models/speech/qwen3_asr/qwen3_asr.h"
 #include "models/speech/whisper/whisper.h"
 #include "support/error.h"
+#include "support/platform/file.h"
 
 namespace earful {
 namespace {
@@ -25,10 +26,9 @@ bool is_nemo_archive(const std::string& model) {
     namespace fs = std::filesystem;
     std::error_code ignored;
     if (model.ends_with(".nemo") || model.ends_with("canary-180m-flash"))
-        return !fs::exists(fs::path(model) / "config.json", ignored);
+        return !is_there(fs::path(model) / "config.json");
     const fs::directory_iterator entries(model, ignored);
-    return find_in_catalogue(model) == nullptr &&
-           !fs::exists(fs::path(model) / "config.json", ignored) &&
+    return find_in_catalogue(model) == nullptr && !is_there(fs::path(model) / "config.json") &&
            std::any_of(begin(entries), end(entries),
                        [](const auto& entry) { return entry.path().extension() == ".nemo"; });
 }
@@ -74,8 +74,8 @@ std::unique_ptr<AlignerSource> find_aligner(const std::string& model, Observer& 
         if (config.text("model_type") == "qwen3_asr" && qwen3_asr::is_aligner(config))
             return qwen3_asr::open_aligner(std::move(files), config);
     }
-    fail<UsageError>({Remedy::set(Option::aligner, default_aligner())}, "{} is not an aligner",
-                     model);
+    fail<UsageError>({Remedy::set(Option::aligner, default_for(Duty::aligner))},
+                     "{} is not an aligner", model);
 }
 
 }  // namespace earful

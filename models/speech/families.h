@@ -7,6 +7,7 @@
 #include "models/speech_model.h"
 #include "support/observer.h"
 
+// Picks a speech model's family from its configuration. A new family gets a line here.
 namespace earful {
 
 /// Finds a recogniser by short name, folder or Hub id, and picks its family from its configuration.

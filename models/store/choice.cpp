@@ -78,9 +78,9 @@ void check_needs(const Needs& needs, const Capabilities& can, const std::string&
     if (fault.empty()) return;
     for (const std::string& code : needs.languages) {
         if (!model_for({needs.use, {code}}, false))
-            fail<UsageError>(
-                {Remedy::set(Option::language, "a code or an English name, such as de or German")},
-                "no model knows a language \"{}\"", code);
+            fail<UsageError>({Remedy::set(Option::language, "an English name, or one of: " +
+                                                                join(can.languages, " "))},
+                             "no model knows a language \"{}\"", code);
     }
     std::vector<Remedy> remedies;
     if (const auto other = model_for(needs, false))

@@ -31,7 +31,7 @@ void pull_model(const std::string& model, Observer& observer, const Cancellation
         find_recogniser(model, observer, cancellation)->fetch();
     }
     if (model == default_recognisers(Use::files).front())
-        find_recogniser(default_listener(), observer, cancellation)->fetch();
+        find_recogniser(default_for(Duty::listener), observer, cancellation)->fetch();
 }
 
 std::string remove_model(const std::string& model) {

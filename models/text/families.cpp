@@ -23,8 +23,8 @@ std::unique_ptr<ModelFiles> locate(const std::string& model, Role role, Observer
     const CatalogueEntry* entry = find_in_catalogue(model);
     if (entry != nullptr && entry->role != role) {
         fail<UsageError>(
-            {Remedy::set(Option::model,
-                         role == Role::reader ? default_reader() : default_entity_finder())},
+            {Remedy::set(Option::model, role == Role::reader ? default_for(Duty::reader)
+                                                             : default_for(Duty::entities))},
             "{} does not {}", model, role == Role::reader ? "answer questions" : "find entities");
     }
     return locate_model(model, observer, cancellation);

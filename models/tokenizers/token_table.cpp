@@ -161,7 +161,7 @@ Token TokenTable::control(const std::string& name) const {
 }
 
 std::optional<Token> TokenTable::find(std::string_view piece) const {
-    const auto found = std::find(pieces_.begin(), pieces_.end(), piece);
+    const auto found = std::ranges::find(pieces_, piece);
     if (found == pieces_.end()) return std::nullopt;
     return static_cast<Token>(found - pieces_.begin());
 }

@@ -2,6 +2,7 @@
 
 #include "models/checkpoint/checkpoint.h"
 
+// The small gate that is compiled in, so that no download is ever needed.
 namespace earful {
 
 /// Our own small FSMN, which tests/training/gate.py makes. It takes features that are not

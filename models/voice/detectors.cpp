@@ -4,6 +4,7 @@
 #include "models/voice/fsmn_detector.h"
 #include "models/voice/open_detector.h"
 #include "support/error.h"
+#include "support/platform/file.h"
 
 namespace earful {
 namespace {
@@ -38,7 +39,6 @@ NamedDetector load_detector(const std::string& name, Compute& compute, Observer&
     std::unique_ptr<ModelFiles> located;
     DetectorFiles files;
     const CatalogueEntry* entry = find_in_catalogue(name);
-    std::error_code ignored;
     if (entry != nullptr && entry->role == Role::gate) {
         try {
             located = locate_model(name, observer, cancellation);
@@ -46,13 +46,13 @@ NamedDetector load_detector(const std::string& name, Compute& compute, Observer&
         } catch (const Error& error) {
             if (fallback == Fallback::none) throw;
             const std::string_view message = error.cause();
-            observer.warning(fmt::format(
-                "{}; going on with the smaller gate \"{}\" (choose that to skip the download, or "
-                "put {} under EARFUL_MODEL_PATH)",
-                message.substr(0, message.rfind("; ")), builtin_detector, entry->repository));
+            observer.warn_of(
+                Error(fmt::format("{}, so a smaller gate is in use; put {} under EARFUL_MODEL_PATH",
+                                  message.substr(0, message.rfind("; ")), entry->repository),
+                      {Remedy::set(Option::gate, builtin_detector)}));
             return builtin(compute);
         }
-    } else if (entry == nullptr && std::filesystem::is_directory(name, ignored)) {
+    } else if (entry == nullptr && is_folder(name)) {
         located = locate_model(name, observer, cancellation);
         files = require_detector_files(*located, "");
     } else {

@@ -8,6 +8,7 @@
 #include "models/kernels/compute.h"
 #include "models/speech_detector.h"
 
+// Finds and loads a gate's model by name.
 namespace earful {
 
 inline constexpr const char* builtin_detector = "builtin";

@@ -6,6 +6,7 @@
 #include "models/kernels/compute.h"
 #include "models/speech_detector.h"
 
+// The FSMN as a detector: fbank, CMVN and the network, on a stream.
 namespace earful {
 
 /// Kaldi fbank, CMVN and an FSMN, from FireRedVAD's two files.

@@ -13,13 +13,12 @@ constexpr float ruled_out = 0.01F;
 /// In nats, of which a clip of `least_sure_speech` or more gives all its own.
 constexpr double switch_cost = 1.5;
 
+}  // namespace
+
 float probability_of(const std::vector<LanguageScore>& scores, const std::string& language) {
-    const auto found = std::find_if(scores.begin(), scores.end(),
-                                    [&](const auto& score) { return score.language == language; });
+    const auto found = std::ranges::find(scores, language, &LanguageScore::language);
     return found == scores.end() ? 0 : found->probability;
 }
-
-}  // namespace
 
 bool overrules(const std::vector<LanguageScore>& scores, Samples speech, const std::string& usual) {
     return speech >= least_sure_speech && scores.front().probability >= sure &&
@@ -48,8 +47,8 @@ std::vector<std::string> follow_switches(std::span<const LanguageClip> clips,
     };
     std::vector<Path> paths(allowed.size());  // The best that ends in each language.
     const auto best = [&] {
-        return *std::max_element(paths.begin(), paths.end(),
-                                 [](const Path& a, const Path& b) { return a.score < b.score; });
+        return *std::ranges::max_element(
+            paths, [](const Path& a, const Path& b) { return a.score < b.score; });
     };
     for (const auto& [scores, speech] : clips) {
         Path switched = best();

@@ -19,6 +19,8 @@ struct LanguageVote {
 /// An accent or a name can sway a shorter clip.
 inline constexpr Samples least_sure_speech = milliseconds(3000);
 
+float probability_of(const std::vector<LanguageScore>& scores, const std::string& language);
+
 /// Whether a clip speaks for itself, against a recording that is in `usual`.
 bool overrules(const std::vector<LanguageScore>& scores, Samples speech, const std::string& usual);
 

@@ -76,8 +76,8 @@ FilePlan::FilePlan(TranscriberOptions options, ModelCache& cache, const Context&
         fail<UsageError>({Remedy::unset(Option::aligner)}, "{} times its own words",
                          lineup_.name());
     if (options_.timing == Timing::word && !can.times_words)
-        lineup_.add_aligner(options_.aligner.empty() ? default_aligner() : options_.aligner,
-                            context);
+        lineup_.add_aligner(
+            options_.aligner.empty() ? default_for(Duty::aligner) : options_.aligner, context);
 
     languages_ = languages_for(can, parse_languages(options_.language));
     settings_ = {

@@ -22,7 +22,7 @@ enum class Timing : std::uint8_t {
 
 struct TranscriberOptions {
     std::string model;  ///< Empty for the best default that can serve the rest.
-    std::string gate = default_gate();
+    std::string gate = default_for(Duty::gate);
     std::string language;  ///< As typed: a code, several between commas, or nothing to detect it.
     bool translate = false;
     std::size_t beams = 1;

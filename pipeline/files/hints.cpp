@@ -54,7 +54,7 @@ bool Hints::may_be_echoed_in(std::span<const Word> words) const {
             return true;
     }
     const std::string all = join(spoken_, " ");
-    return std::all_of(words.begin(), words.end(), [&](const Word& word) {
+    return std::ranges::all_of(words, [&](const Word& word) {
         return all.find(spoken_form(word.text)) != std::string::npos;
     });
 }

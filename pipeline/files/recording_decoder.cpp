@@ -178,8 +178,7 @@ std::unique_ptr<ClipStream> RecordingDecoder::open_clip(Part& part, Attempt& att
 }
 
 void RecordingDecoder::close_if_done(Open& open) {
-    if (std::any_of(open.parts.begin(), open.parts.end(),
-                    [](const Part& part) { return part.unfinished > 0; }))
+    if (std::ranges::any_of(open.parts, [](const Part& part) { return part.unfinished > 0; }))
         return;
     if (redo_if_mixed(open)) return;
     WindowResult& result = open.result;

@@ -42,8 +42,7 @@ void Window::raise_soft_pieces() {
     levels.reserve(pieces_.size());
     for (std::size_t i = 0; i < pieces_.size(); ++i)
         levels.push_back(std::sqrt(mean_power(samples_in(speech_of(i)))));
-    const float least =
-        std::max(soft_level, softest_share * *std::max_element(levels.begin(), levels.end()));
+    const float least = std::max(soft_level, softest_share * *std::ranges::max_element(levels));
     for (std::size_t i = 0; i < pieces_.size(); ++i) {
         if (levels[i] >= least) continue;
         const float gain = least / std::max(levels[i], least / largest_gain);
@@ -96,8 +95,8 @@ Interval Window::to_source(Interval in_clip) const {
     if (within.empty()) return unsnapped;
 
     const auto whole_speech = [&](const Piece& part) {
-        return std::find_if(
-                   pieces_.begin(), pieces_.end(),
+        return std::ranges::find_if(
+                   pieces_,
                    [&](const Piece& piece) { return piece.source.end > part.source.start; })
             ->speech.length();
     };

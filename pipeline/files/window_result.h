@@ -8,6 +8,7 @@
 #include "pipeline/clips/language_tally.h"
 #include "pipeline/transcript/transcript.h"
 
+// A finished window, as it is saved for a run that resumes.
 namespace earful {
 
 /// All that one window adds to its recording. It is the unit in which work is saved.

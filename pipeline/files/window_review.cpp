@@ -66,9 +66,7 @@ float credit(std::span<const Word> words) {
 }
 
 float confidence(std::span<const Word> words) {
-    float total = 0;
-    for (const Word& word : words) total += std::log(word.probability);
-    return words.empty() ? 1 : std::exp(total / static_cast<float>(words.size()));
+    return words.empty() ? 1 : confidence_of(words);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "models/speech_detector.h"
 #include "pipeline/files/window_packer.h"
 
+// From a recording to its windows of speech.
 namespace earful {
 
 struct LaneWindow {

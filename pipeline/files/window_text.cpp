@@ -13,8 +13,7 @@ namespace {
 /// longer has swallowed speech that the recogniser skipped.
 Samples longest_saying(const Word& word) {
     const std::string said = spoken_form(word.text);
-    const auto digits =
-        std::count_if(said.begin(), said.end(), [](char c) { return c >= '0' && c <= '9'; });
+    const auto digits = std::ranges::count_if(said, [](char c) { return c >= '0' && c <= '9'; });
     return milliseconds(400 + 80 * static_cast<Samples>(columns_of(said)) + 300 * digits);
 }
 
@@ -116,7 +115,7 @@ std::vector<Word> WindowText::words_in(PieceRun run) const {
 }
 
 bool WindowText::has_words(std::size_t piece) const {
-    return std::any_of(entries_.begin(), entries_.end(), [&](const Entry& entry) {
+    return std::ranges::any_of(entries_, [&](const Entry& entry) {
         return entry.home.overlaps({piece, piece + 1});
     });
 }

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "support/error.h"
+#include "support/platform/file.h"
 #include "support/text.h"
 #include "support/text_file.h"
 
@@ -40,7 +41,7 @@ void walk(const fs::path& folder, const fs::path& name, std::vector<fs::path> wi
           InputList& list) {
     std::error_code error;
     within.push_back(fs::canonical(folder, error));
-    if (std::count(within.begin(), within.end(), within.back()) > 1) return;
+    if (std::ranges::count(within, within.back()) > 1) return;
     std::vector<fs::path> entries;
     for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
          entry.increment(error)) {
@@ -49,7 +50,7 @@ void walk(const fs::path& folder, const fs::path& name, std::vector<fs::path> wi
     if (error)
         list.problems.push_back(fmt::format("cannot read the folder {}: {}; check its permissions",
                                             folder.string(), error.message()));
-    std::sort(entries.begin(), entries.end());
+    std::ranges::sort(entries);
     for (const fs::path& entry : entries) {
         const auto status = fs::status(entry, error);
         if (fs::is_directory(status)) {
@@ -82,7 +83,7 @@ void add_folders(const std::vector<Input*>& group) {
     const auto is_in_common = [&](const Input* input) {
         return whole_path(input->path).parent_path() == common;
     };
-    if (std::all_of(group.begin(), group.end(), is_in_common)) return;
+    if (std::ranges::all_of(group, is_in_common)) return;
     for (Input* input : group) {
         if (input->path != "-")
             input->name = whole_path(input->path).lexically_relative(common).replace_extension();
@@ -118,8 +119,7 @@ std::vector<std::string> paths_between_nuls(const std::string& text, const std::
 InputList list_inputs(const std::vector<std::string>& typed) {
     InputList list;
     for (const std::string& path : typed) {
-        std::error_code ignored;
-        if (path != "-" && fs::is_directory(path, ignored)) {
+        if (path != "-" && is_folder(path)) {
             list.has_folders = true;
             walk(path, typed.size() == 1 ? fs::path() : whole_path(path).filename(), {}, list);
         } else {
@@ -139,8 +139,7 @@ std::vector<std::string> read_path_list(const std::string& path) {
     std::vector<std::string> paths = lines_of(text);
     // Editors leave spaces, and file managers add quotes. A name that really has them wins.
     for (std::string& line : paths) {
-        std::error_code ignored;
-        if (fs::exists(line, ignored)) continue;
+        if (is_there(line)) continue;
         line = std::string(trim(line));
         if (line.size() > 2 && line.starts_with('"') && line.ends_with('"'))
             line = line.substr(1, line.size() - 2);

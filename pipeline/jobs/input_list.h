@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+// From the files and folders that a user names to inputs with distinct names.
 namespace earful {
 
 struct Input {

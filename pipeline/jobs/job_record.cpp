@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "pipeline/jobs/keeping_edits.h"
-#include "support/error.h"
 #include "support/fingerprint.h"
 #include "support/user_folders.h"
 
@@ -37,10 +36,10 @@ JobRecord::JobRecord(const JobSettings& settings, fs::path name, File record)
 std::unique_ptr<JobRecord> JobRecord::claim(const Input& input, const JobSettings& settings) {
     std::error_code ignored;
     // What comes through a pipe is new each time.
-    const bool is_file = input.path != "-" && fs::is_regular_file(input.path, ignored);
-    const std::string content = is_file ? fingerprint_of_file(input.path) : "";
+    const bool lasting = input.path != "-" && is_file(input.path);
+    const std::string content = lasting ? fingerprint_of_file(input.path) : "";
     const std::string source =
-        fingerprint_of(is_file ? fs::canonical(input.path, ignored).string() : input.path);
+        fingerprint_of(lasting ? fs::canonical(input.path, ignored).string() : input.path);
     const fs::path records =
         settings.records.empty() ? settings.folder / ".earful" : settings.records;
     const Audience audience = settings.audience & Audience::of(input.path);
@@ -100,11 +99,8 @@ fs::path JobRecord::output(std::string_view extension) const {
 
 std::size_t JobRecord::count_outputs() const {
     const auto& extensions = settings_->extensions;
-    return static_cast<std::size_t>(
-        std::count_if(extensions.begin(), extensions.end(), [&](const auto& extension) {
-            std::error_code ignored;
-            return fs::exists(output(extension), ignored);
-        }));
+    return static_cast<std::size_t>(std::ranges::count_if(
+        extensions, [&](const auto& extension) { return is_there(output(extension)); }));
 }
 
 void JobRecord::start() {
@@ -139,8 +135,7 @@ fs::path JobRecord::receipt(const fs::path& output, const std::string& contents)
 }
 
 bool JobRecord::wrote(const fs::path& path) const {
-    std::error_code ignored;
-    return fs::exists(receipt(path, fingerprint_of_contents(path)), ignored);
+    return is_there(receipt(path, fingerprint_of_contents(path)));
 }
 
 std::optional<fs::path> JobRecord::publish(DraftFile& draft) const {
@@ -150,7 +145,7 @@ std::optional<fs::path> JobRecord::publish(DraftFile& draft) const {
     std::error_code ignored;
     fs::path old = fresh;
     auto kept = commit_keeping_edits(draft, [&](const std::string& contents) {
-        return fs::exists(old = receipt(draft.path(), contents), ignored);
+        return is_there(old = receipt(draft.path(), contents));
     });
     if (old != fresh) fs::remove(old, ignored);
     return kept;
@@ -166,7 +161,7 @@ std::optional<fs::path> JobRecord::publish(std::string_view extension,
 std::optional<fs::path> JobRecord::withdraw(const fs::path& path) const {
     std::error_code ignored;
     const fs::path own = receipt(path, fingerprint_of_contents(path));
-    if (!fs::exists(own, ignored)) return set_aside(path);
+    if (!is_there(own)) return set_aside(path);
     if (fs::remove(path, ignored)) fs::remove(own, ignored);
     return std::nullopt;
 }

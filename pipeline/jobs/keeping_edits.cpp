@@ -2,7 +2,6 @@
 
 #include <cstdio>
 
-#include "support/error.h"
 #include "support/fingerprint.h"
 
 namespace earful {
@@ -10,8 +9,7 @@ namespace fs = std::filesystem;
 
 std::optional<fs::path> commit_keeping_edits(DraftFile& draft, const IsUnedited& is_unedited) {
     std::optional<fs::path> kept;
-    if (std::error_code ignored;
-        draft.file().is_regular() && fs::is_regular_file(draft.path(), ignored)) {
+    if (draft.file().is_regular() && is_file(draft.path())) {
         const std::string old = fingerprint_of_contents(draft.path());
         if (!is_unedited(old) && old != fingerprint_of_contents(draft.file().path()))
             kept = set_aside(draft.path());

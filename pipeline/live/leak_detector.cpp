@@ -86,8 +86,7 @@ void LeakDetector::judge_ready_frames() {
     for (std::int64_t frame = frames(); frame < ready; ++frame) {
         const std::int64_t delay = track_delay(frame);
         const Levels played = played_near(frame - delay);
-        if (*std::max_element(played.begin(), played.end()) > playing_level)
-            examples_.push_back(frame);
+        if (*std::ranges::max_element(played) > playing_level) examples_.push_back(frame);
         while (!examples_.empty() && examples_.front() < frame - remembered_frames)
             examples_.pop_front();
         if (frame % relearn_every == 0 || std::ssize(examples_) < 10 * relearn_every)
@@ -110,8 +109,7 @@ std::int64_t LeakDetector::track_delay(std::int64_t frame) {
             std::inner_product(heard.begin(), heard.end(), played.begin(), score * delay_memory);
         if (std::abs(score) < 1e-3F) score = 0;  // Denormals are slow.
     }
-    return least_delay +
-           (std::max_element(delay_scores_.begin(), delay_scores_.end()) - delay_scores_.begin());
+    return least_delay + (std::ranges::max_element(delay_scores_) - delay_scores_.begin());
 }
 
 LeakDetector::Levels LeakDetector::played_near(std::int64_t frame) const {

@@ -67,7 +67,7 @@ Samples Listener::backlog() const {
 void Listener::judge_frame(float probability) {
     const Interval time{judged_until(), std::min(judged_until() + detector_hop, position())};
     const auto audio = history_.view(time);
-    const bool muted = std::all_of(audio.begin(), audio.end(), [](float x) { return x == 0; });
+    const bool muted = std::ranges::all_of(audio, [](float x) { return x == 0; });
     latest_.push_back(muted || (leaks_ != nullptr && leaks_->is_leak(frame_)) ? 0 : probability);
     if (std::ssize(latest_) > rules_.smoothing) latest_.pop_front();
     const bool active = std::accumulate(latest_.begin(), latest_.end(), 0.0F) >=

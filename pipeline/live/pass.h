@@ -7,6 +7,7 @@
 #include "pipeline/clips/clip_queue.h"
 #include "pipeline/clips/language_tally.h"
 
+// The clips that a live stream wants decoded next.
 namespace earful {
 
 /// The recogniser's clip from an utterance's last pass, so that it need not redo what has not

@@ -4,6 +4,7 @@
 
 #include "models/hub/capabilities.h"
 
+// The times that govern live transcription.
 namespace earful {
 
 /// When live speech is decoded and committed. Some lengths follow the model.

@@ -12,11 +12,6 @@ namespace {
 
 constexpr std::string_view microphone_ending = ".microphone.wav";
 
-bool is_file(const fs::path& path) {
-    std::error_code ignored;
-    return fs::is_regular_file(path, ignored);
-}
-
 fs::path with_extension(fs::path path, std::string_view extension) {
     return path.replace_extension(extension);
 }

@@ -14,7 +14,7 @@ namespace earful {
 
 struct LiveOptions {
     std::string model;  ///< Empty for the best default that knows the language.
-    std::string gate = default_live_gate();
+    std::string gate = default_for(Duty::live_gate);
     std::string language{};     ///< As the user typed it; empty to detect it.
     std::string save_prefix{};  ///< Empty to save nothing.
     /// If set, the session ends at the first pause this long that follows any text.

@@ -123,11 +123,11 @@ std::optional<Pass> LiveStream::plan() {
 
     // Utterances that have ended go together, oldest first. A draft goes alone, and only when its
     // audio is the oldest or nothing else waits.
-    std::sort(waiting.begin(), waiting.end(), [](const auto& a, const auto& b) {
+    std::ranges::sort(waiting, [](const auto& a, const auto& b) {
         return a.second->undecoded().start < b.second->undecoded().start;
     });
-    const bool any_closed = std::any_of(waiting.begin(), waiting.end(),
-                                        [](const auto& entry) { return entry.second->closed(); });
+    const bool any_closed =
+        std::ranges::any_of(waiting, [](const auto& entry) { return entry.second->closed(); });
     const Utterance& oldest = *waiting.front().second;
     const bool starved = oldest.undecoded().length() > policy_.roomy_clip;
     Pass pass;
@@ -166,9 +166,8 @@ void LiveStream::apply(Pass pass) {
     for (ClipJob& job : pass.jobs) {
         for (Channel& channel : channels_) {
             auto& utterances = channel.listener.utterances();
-            const auto owner =
-                std::find_if(utterances.begin(), utterances.end(),
-                             [&](const Utterance& one) { return one.serial() == job.serial; });
+            const auto owner = std::ranges::find_if(
+                utterances, [&](const Utterance& one) { return one.serial() == job.serial; });
             if (owner == utterances.end()) continue;
             const Samples fresh = job.is_noise ? 0 : job.time.end - owner->undecoded().start;
             channel.languages.add(job.language_scores, std::max<Samples>(0, fresh));
@@ -276,8 +275,7 @@ void LiveStream::shed_backlog(Samples kept, const std::string& reason) {
 
 bool LiveStream::done() const {
     return dictation_over_ ||
-           (input_ended_ &&
-            std::all_of(channels_.begin(), channels_.end(), [](const Channel& channel) {
+           (input_ended_ && std::ranges::all_of(channels_, [](const Channel& channel) {
                 return channel.listener.utterances().empty();
             }));
 }
@@ -292,9 +290,8 @@ Samples LiveStream::lag() const {
     Samples greatest = 0;
     for (const Channel& channel : channels_) {
         const auto& utterances = channel.listener.utterances();
-        const auto behind =
-            std::find_if(utterances.begin(), utterances.end(),
-                         [](const Utterance& one) { return one.undecoded().length() > 0; });
+        const auto behind = std::ranges::find_if(
+            utterances, [](const Utterance& one) { return one.undecoded().length() > 0; });
         if (behind == utterances.end()) continue;
         greatest = std::max(greatest, channel.listener.judged_until() - behind->undecoded().start);
     }

@@ -2,6 +2,7 @@
 
 #include "pipeline/routing/opinion.h"
 
+// Drops the words that a model makes up to finish a sentence that was cut off.
 namespace earful::routing {
 
 /// Where audio stops in the middle of a sentence, a model may finish the sentence. Takes out the

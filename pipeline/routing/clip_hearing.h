@@ -2,6 +2,7 @@
 
 #include "pipeline/routing/opinion.h"
 
+// Decides, for one clip, which member of the team writes each stretch.
 namespace earful::routing {
 
 struct Heard {

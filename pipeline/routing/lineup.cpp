@@ -76,7 +76,7 @@ Lineup::Lineup(Needs needs, const std::string& model, ModelCache& cache, const C
       name_(checked(model.empty() ? first_for(needs_) : model, needs_, is_alone_)),
       first_(hold(name_, cache, context)),
       capabilities_(source().capabilities()),
-      listener_(member(default_listener())) {
+      listener_(member(default_for(Duty::listener))) {
     if (!is_alone_) capabilities_.languages = default_capabilities().languages;
     check_needs(needs_, capabilities_, name_);
     check_memory(source().parameters(), cache.precision(), usable_memory(), name_);

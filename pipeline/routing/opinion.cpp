@@ -1,7 +1,6 @@
 #include "pipeline/routing/opinion.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "pipeline/clips/noise.h"
 #include "pipeline/transcript/repetition.h"
@@ -23,12 +22,6 @@ void continue_own_words(DecodeRequest& own, const DecodeRequest& request,
 }
 
 }  // namespace
-
-float Opinion::confidence() const {
-    float total = 0;
-    for (const Word& word : words) total += std::log(word.probability);
-    return words.empty() ? 0 : std::exp(total / static_cast<float>(words.size()));
-}
 
 Opinion Opinion::within(Interval time) const {
     Opinion part{{}, silence, has_looped};

@@ -3,6 +3,7 @@
 #include "pipeline/routing/passage.h"
 #include "pipeline/routing/team.h"
 
+// Asking one model about one passage.
 namespace earful::routing {
 
 /// What one model makes of a passage.
@@ -12,8 +13,7 @@ struct Opinion {
     bool has_looped = false;  ///< Its words are what is left of a loop or a cry.
 
     std::string text() const { return text_of(words); }
-    /// The geometric mean of the words' probabilities. Zero without words.
-    float confidence() const;
+    float confidence() const { return confidence_of(words); }
     /// The words that start in `time`.
     Opinion within(Interval time) const;
     /// The most speech of the passage that lies between two words, or beyond them.

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <set>
 
-#include "pipeline/clips/language_tally.h"
 #include "pipeline/transcript/written_language.h"
 #include "support/alphabet.h"
 #include "support/pattern.h"
@@ -30,11 +29,6 @@ constexpr float habit_weight = 3;
 constexpr float english_weight = 1;
 
 }  // namespace
-
-float Sounding::probability_of(const std::string& language) const {
-    const auto found = std::ranges::find(languages, language, &LanguageScore::language);
-    return found == languages.end() ? 0 : found->probability;
-}
 
 Sounding sound_out(const SpeechModel& listener, const Passage& passage, Samples longest,
                    std::span<const std::string> allowed, Context& context) {

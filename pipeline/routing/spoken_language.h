@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "pipeline/clips/language_tally.h"
 #include "pipeline/routing/opinion.h"
 
 // Which language is spoken where. The listener is independent of the model that writes, but small:
@@ -14,7 +15,9 @@ struct Sounding {
     std::vector<LanguageScore> languages;  ///< Likeliest first; empty if nobody listened.
     float silence = 0;
 
-    float probability_of(const std::string& language) const;
+    float probability_of(const std::string& language) const {
+        return earful::probability_of(languages, language);
+    }
     std::string likeliest() const { return languages.empty() ? "" : languages.front().language; }
 };
 

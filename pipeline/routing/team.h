@@ -8,6 +8,7 @@
 #include "models/speech_model.h"
 #include "support/observer.h"
 
+// The models that routing may ask.
 namespace earful::routing {
 
 /// A model that is loaded when it is first needed.

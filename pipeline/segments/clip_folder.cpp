@@ -4,7 +4,6 @@
 
 #include "audio/audio_reader.h"
 #include "pipeline/segments/cutting.h"
-#include "support/error.h"
 
 namespace earful {
 namespace fs = std::filesystem;

@@ -5,7 +5,6 @@
 #include <numbers>
 
 #include "pipeline/transcript/formats/cells.h"
-#include "support/error.h"
 
 namespace earful {
 namespace {

@@ -218,12 +218,14 @@ void check(const SegmentLimits& limits) {
     if (!limits.longest) return;
     const Frame lead = limits.pad_before + limits.shortest_speech;
     if (*limits.longest < lead + limits.pad_after) {
-        fail<UsageError>({Remedy::set(Option::longest_segment,
-                                      fmt::format("{} or more", seconds(lead + limits.pad_after)))},
-                         "a segment of {} s cannot hold the shortest speech, {} s, with {} s "
-                         "before it and {} s after",
-                         seconds(*limits.longest), seconds(limits.shortest_speech),
-                         seconds(limits.pad_before), seconds(limits.pad_after));
+        fail<UsageError>(
+            {Remedy::set(Option::longest_segment,
+                         fmt::format("{} or more", seconds(lead + limits.pad_after))),
+             Remedy::set(Option::shortest_speech, "less"), Remedy::set(Option::pad_after, "less")},
+            "a segment of {} s cannot hold the shortest speech, {} s, with {} s "
+            "before it and {} s after",
+            seconds(*limits.longest), seconds(limits.shortest_speech), seconds(limits.pad_before),
+            seconds(limits.pad_after));
     }
     if (*limits.longest < lead + limits.shortest_speech) {
         fail<UsageError>(

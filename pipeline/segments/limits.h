@@ -6,6 +6,7 @@
 
 #include "pipeline/gate/segmenter.h"
 
+// Our own rules for segments: shortest and longest lengths, padding and the voice check.
 namespace earful {
 
 /// What a user asks of segments. Lengths are in frames of 10 ms.

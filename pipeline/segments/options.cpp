@@ -81,16 +81,14 @@ void check(const SegmentOptions& options) {
     if (options.preset != makers_preset) {
         return check(limits_of(options, Label::speech));
     }
-    for (const auto& [is_given, flag] :
-         {std::pair{options.least_certainty.has_value(), "--voice-check"},
-          {options.pad_before.has_value(), "--pad-before"},
-          {options.pad_after.has_value(), "--pad-after"},
-          {options.longest.has_value(), "--max-segment"}}) {
+    for (const auto& [is_given, option] :
+         {std::pair{options.least_certainty.has_value(), Option::voice_check},
+          {options.pad_before.has_value(), Option::pad_before},
+          {options.pad_after.has_value(), Option::pad_after},
+          {options.longest.has_value(), Option::longest_segment}}) {
         if (is_given)
-            fail<UsageError>(
-                "--preset firered follows the makers' rules, which have no {}; choose another "
-                "preset",
-                flag);
+            fail<UsageError>({Remedy::unset(option)},
+                             "the preset firered keeps to its makers' rules");
     }
 }
 
@@ -109,22 +107,22 @@ std::string identity_of(const SegmentOptions& options) {
 NamedDetector load_detector_for(const SegmentOptions& options, Compute& compute, Observer& observer,
                                 const Cancellation& cancellation) {
     std::string gate = options.gate;
-    if (gate.empty() && options.events) gate = default_event_gate();
+    if (gate.empty() && options.events) gate = default_for(Duty::event_gate);
     if (gate.empty()) {
         const bool is_causal = options.lookahead && *options.lookahead < least_useful_lookahead;
-        gate = is_causal ? default_live_gate() : default_gate();
+        gate = is_causal ? default_for(Duty::live_gate) : default_for(Duty::gate);
     }
     const bool needs_the_model =
         options.events || options.preset == makers_preset || options.least_certainty > 0;
     NamedDetector detector = load_detector(gate, compute, observer, cancellation,
                                            needs_the_model ? Fallback::none : Fallback::builtin);
     if (options.events && detector.model->classes() < all_labels.size())
-        fail<UsageError>({Remedy::unset(Option::gate)}, "{} finds only speech, and no other events",
-                         gate);
+        fail<UsageError>({Remedy::unset(Option::gate), Remedy::unset(Option::events)},
+                         "{} finds only speech, and no other events", gate);
     if (options.least_certainty > 0 && !detector.model->has_voice_check()) {
         fail<UsageError>({Remedy::unset(Option::voice_check)},
                          "the voice check needs the gate {}, but the options call for {}",
-                         default_gate(), detector.name);
+                         default_for(Duty::gate), detector.name);
     }
     return detector;
 }

@@ -9,6 +9,7 @@
 #include "pipeline/segments/limits.h"
 #include "pipeline/segments/segmentation.h"
 
+// The options and presets of a search for speech.
 namespace earful {
 
 /// A preset, and what the user changes in it.

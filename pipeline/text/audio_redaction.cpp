@@ -7,6 +7,7 @@
 #include "pipeline/text/hearing.h"
 #include "pipeline/text/redaction.h"
 #include "support/error.h"
+#include "support/platform/file.h"
 #include "support/text.h"
 
 namespace earful {
@@ -269,7 +270,7 @@ private:
 void check_recording(const AudioRedactionOptions& options) {
     const AudioReader audio(options.recording, Observer::nobody(), Cancellation::never(),
                             {.track = options.track, .exact = true});
-    if (std::error_code ignored; !std::filesystem::is_regular_file(options.recording, ignored))
+    if (!is_file(options.recording))
         fail<UsageError>(
             "the recording is read several times, so it cannot be a pipe; give a file");
     SoundWriter::check(options.container, audio.source_format(), options.recording);

@@ -8,6 +8,7 @@
 #include "pipeline/text/marks.h"
 #include "support/observer.h"
 
+// Silences what is redacted in a recording, and checks that by listening.
 namespace earful {
 
 struct AudioRedactionOptions {

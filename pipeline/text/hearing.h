@@ -6,6 +6,7 @@
 
 #include "pipeline/text/marks.h"
 
+// Compares a transcript with what a recogniser hears, to find speech that it lacks.
 namespace earful {
 
 /// How what a recogniser heard in a recording differs from a transcript that is to be redacted.

@@ -5,6 +5,7 @@
 #include "models/text/families.h"
 #include "pipeline/text/document.h"
 
+// Finds the places in a text that are to be redacted.
 namespace earful {
 
 /// Something to redact.

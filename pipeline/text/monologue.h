@@ -5,6 +5,7 @@
 
 #include "pipeline/text/document.h"
 
+// One speaker's words without the interruptions, so that a term which spans one is found.
 namespace earful {
 
 /// What one speaker says, without the others' interjections, which can fall inside a name or a

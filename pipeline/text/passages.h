@@ -4,6 +4,7 @@
 
 #include "pipeline/text/document.h"
 
+// Ranks the passages of documents by a question's words.
 namespace earful {
 
 struct Passage {

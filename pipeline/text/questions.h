@@ -3,6 +3,7 @@
 #include "models/text/families.h"
 #include "pipeline/text/document.h"
 
+// Answers a question from any number of documents.
 namespace earful {
 
 struct Question {

@@ -5,6 +5,7 @@
 #include "pipeline/text/audio_redaction.h"
 #include "pipeline/transcript/formats/cues.h"
 
+// Writes the files of a redaction into the folder to share.
 namespace earful {
 
 struct RedactionOutput {

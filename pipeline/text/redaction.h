@@ -2,6 +2,7 @@
 
 #include "pipeline/text/marks.h"
 
+// A document with its marks replaced by their labels.
 namespace earful {
 
 /// That part of the text, with each mark's label in its place.

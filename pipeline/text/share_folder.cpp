@@ -5,6 +5,7 @@
 #include "support/error.h"
 #include "support/fingerprint.h"
 #include "support/pattern.h"
+#include "support/platform/file.h"
 #include "support/text.h"
 
 namespace earful {
@@ -233,8 +234,7 @@ void ShareFolder::start() {
 
 void ShareFolder::publish(DraftFile& draft) const {
     const fs::path& path = draft.path();
-    if (std::error_code ignored; job_->has_same_input() && job_->has_same_settings() &&
-                                 fs::is_regular_file(path, ignored) && !job_->wrote(path))
+    if (job_->has_same_input() && job_->has_same_settings() && is_file(path) && !job_->wrote(path))
         return observer_.warning(
             path.string() +
             " was edited, and is left as it is; the other results lack those edits");

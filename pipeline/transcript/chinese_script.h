@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "models/speech_model.h"
+#include "support/word.h"
 
 // Whisper writes Mandarin in either script, and may change between one clip and the next.
 namespace earful {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+// Languages' codes and English names.
 namespace earful {
 
 /// The code for a name in English, in any case. Anything else comes back as it is.

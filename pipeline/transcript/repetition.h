@@ -6,6 +6,7 @@
 
 #include "support/word.h"
 
+// Finds the loops that decoders fall into.
 namespace earful {
 
 /// More tokens than this, for so much audio, are a loop.

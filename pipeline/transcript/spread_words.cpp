@@ -29,7 +29,7 @@ public:
     float probability() const { return words_.front().probability; }
 
     static Samples letters_in(std::string_view text) {
-        return std::ssize(text) - std::count(text.begin(), text.end(), ' ');
+        return std::ssize(text) - std::ranges::count(text, ' ');
     }
 
 private:

@@ -26,19 +26,18 @@ std::string Transcript::text() const {
 
 void Transcript::put_in_order() {
     const auto earlier = [](const auto& a, const auto& b) { return a.time.start < b.time.start; };
-    std::stable_sort(segments.begin(), segments.end(), earlier);
+    std::ranges::stable_sort(segments, earlier);
     std::map<std::string, Samples> spoken;
     for (Segment& segment : segments) {
         round_to_milliseconds(segment.time);
         for (Word& word : segment.words) round_to_milliseconds(word.time);
         spoken[segment.language] += segment.time.length();
     }
-    const auto most =
-        std::max_element(spoken.begin(), spoken.end(),
-                         [](const auto& a, const auto& b) { return a.second < b.second; });
+    const auto most = std::ranges::max_element(
+        spoken, [](const auto& a, const auto& b) { return a.second < b.second; });
     if (language.empty() && most != spoken.end()) language = most->first;
 
-    std::stable_sort(gaps.begin(), gaps.end(), earlier);
+    std::ranges::stable_sort(gaps, earlier);
     std::vector<Gap> joined;
     for (const Gap& gap : gaps) {
         Gap* last = joined.empty() ? nullptr : &joined.back();

@@ -8,6 +8,7 @@
 #include "support/modes.h"
 #include "support/word.h"
 
+// The result of transcribing. It knows nothing of models.
 namespace earful {
 
 inline bool is_language_gap(const std::string& reason) {

@@ -264,17 +264,30 @@ void check_writable(const fs::path& path) {
     const auto target = replaceable_file(path);
     if (!target) return;
     std::error_code ignored;
-    if (fs::is_directory(*target, ignored)) fail_to("write", path, EISDIR);
+    if (is_folder(*target)) fail_to("write", path, EISDIR);
     if (ignored.value() == ENAMETOOLONG) fail_to("write", path, ENAMETOOLONG);
     if (::access((folder_of(*target) / ".").c_str(), W_OK) != 0) fail_to("write", path);
 }
 
 void check_folder_writable(const fs::path& path) {
-    std::error_code ignored;
     fs::path existing = path;
-    while (!fs::exists(existing, ignored) && existing != folder_of(existing))
-        existing = folder_of(existing);
+    while (!is_there(existing) && existing != folder_of(existing)) existing = folder_of(existing);
     if (::access((existing / ".").c_str(), W_OK) != 0) fail_to("write in the folder", path);
+}
+
+bool is_file(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+}
+
+bool is_folder(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_directory(path, ignored);
+}
+
+bool is_there(const fs::path& path) {
+    std::error_code ignored;
+    return fs::exists(path, ignored);
 }
 
 void create_folder(const fs::path& path) {
@@ -296,8 +309,7 @@ std::filesystem::path real_path(const std::filesystem::path& path) {
 
 std::filesystem::path backup_path(const std::filesystem::path& path) {
     std::filesystem::path backup = path.string() + ".bak";
-    std::error_code ignored;
-    for (int number = 2; std::filesystem::exists(backup, ignored); ++number)
+    for (int number = 2; is_there(backup); ++number)
         backup = fmt::format("{}.bak{}", path.string(), number);
     return backup;
 }

@@ -11,6 +11,7 @@
 
 #include "support/platform/audience.h"
 
+// Files and folders, with errors that name them, and writes that are whole or absent.
 namespace earful {
 
 /// An open file descriptor. Every failure throws Error, naming the path.
@@ -113,6 +114,11 @@ void check_writable(const std::filesystem::path& path);
 
 /// Throws unless the folder could be created and written in.
 void check_folder_writable(const std::filesystem::path& path);
+
+// These follow links, and say no if the path cannot be inspected.
+bool is_file(const std::filesystem::path& path);
+bool is_folder(const std::filesystem::path& path);
+bool is_there(const std::filesystem::path& path);
 
 /// Creates the folder and its parents if they are missing.
 void create_folder(const std::filesystem::path& path);

@@ -1,5 +1,6 @@
 #pragma once
 
+// Ctrl-C, and the system's other ways to end a program. The libraries never call these.
 namespace earful {
 
 /// Whether a signal follows the last so closely that it is the same one: a wrapper such as

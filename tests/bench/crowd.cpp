@@ -65,7 +65,7 @@ public:
     std::unique_ptr<LiveSession> listen(std::unique_ptr<Producer> producer) {
         std::vector<std::unique_ptr<Producer>> producers;
         producers.push_back(std::move(producer));
-        return engine_.open_stream({model_, gate_.empty() ? default_live_gate() : gate_},
+        return engine_.open_stream({model_, gate_.empty() ? default_for(Duty::live_gate) : gate_},
                                    std::move(producers));
     }
 

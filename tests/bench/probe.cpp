@@ -46,7 +46,7 @@ void print_windows(const std::string& model, std::span<char*> files) {
     Compute compute(Precision::int8);
     const Capabilities can = find_recogniser(model, silent, never)->capabilities();
     const auto limits = WindowLimits::suited_to(can, can.longest_clip);
-    const auto detector = load_detector(default_gate(), compute, silent, never);
+    const auto detector = load_detector(default_for(Duty::gate), compute, silent, never);
     if (detector.name == builtin_detector) fail("the gate's weights are missing");
     for (const char* file : files) {
         AudioReader audio(file, silent, never);

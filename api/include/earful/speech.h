@@ -6,6 +6,7 @@
 
 #include "common.h"
 
+// Finding where the speech in a file is, without transcribing it.
 namespace earful::v1 {
 
 /// As for `earful vad`. What is left empty gets the preset's value.

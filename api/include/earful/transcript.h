@@ -5,6 +5,7 @@
 
 #include "common.h"
 
+// A transcript as plain data, which can be read from a file and written in any format.
 namespace earful::v1 {
 
 struct Word {

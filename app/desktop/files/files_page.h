@@ -12,6 +12,7 @@ class QListView;
 class QPushButton;
 class QStackedWidget;
 
+// The Files page: the queue of recordings, and the buttons that act on it.
 namespace earful::desktop {
 
 class Banner;

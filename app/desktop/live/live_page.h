@@ -10,6 +10,7 @@ class QLabel;
 class QPushButton;
 class QStackedWidget;
 
+// The Live page: the choice of devices, the text as it arrives, and the captions.
 namespace earful::desktop {
 
 class Banner;

@@ -25,7 +25,7 @@ DeviceRequest devices_of(const Preferences& preferences) {
 
 LiveOptions options_of(const Preferences& preferences, const Cancellation& stop) {
     const QString name = QDateTime::currentDateTime().toString("yyyy-MM-dd HH-mm-ss");
-    LiveOptions options{preferences.sole_model(), default_live_gate(),
+    LiveOptions options{preferences.sole_model(), default_for(Duty::live_gate),
                         preferences.usable_language(),
                         recordings_folder(preferences) / to_path(name)};
     options.stop = &stop;
@@ -64,9 +64,7 @@ void LiveRun::start(const Preferences& preferences) {
         },
         [this](const Work::Outcome& outcome) {
             const std::filesystem::path transcript = saved_prefix_ + ".json";
-            std::error_code ignored;
-            const bool is_saved =
-                !saved_prefix_.empty() && std::filesystem::exists(transcript, ignored);
+            const bool is_saved = !saved_prefix_.empty() && is_there(transcript);
             if (is_saved) mark_finished(transcript);
             Q_EMIT ended(is_saved ? transcript : std::filesystem::path(), outcome.error);
         });

@@ -2,6 +2,7 @@
 
 #include <QColor>
 
+// The colours of the light and the dark theme, for what is painted by hand.
 namespace earful::desktop {
 
 /// All text colours have a contrast of at least 4.5 to 1 on `window` and `surface`.

@@ -4,6 +4,7 @@
 
 #include "app/desktop/look/colours.h"
 
+// Icons, drawn in the theme's colours.
 namespace earful::desktop {
 
 enum class Symbol : std::uint8_t {

@@ -149,8 +149,7 @@ void ReviewPage::open(const fs::path& path, const fs::path& audio) {
             link.post([this, read, audio] {
                 settle_edits([this, read, audio] {
                     show_transcript(read->first, std::move(read->second));
-                    if (std::error_code ignored;
-                        tracks_.empty() && fs::is_regular_file(audio, ignored)) {
+                    if (tracks_.empty() && is_file(audio)) {
                         banner_->hide();
                         load_audio({audio});
                     }

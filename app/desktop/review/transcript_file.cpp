@@ -1,12 +1,12 @@
 #include "app/desktop/review/transcript_file.h"
 
 #include "pipeline/jobs/keeping_edits.h"
-#include "pipeline/transcript/formats/event_reader.h"
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/live_text.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
+#include "support/platform/file.h"
 #include "support/text_file.h"
 
 namespace earful::desktop {
@@ -75,9 +75,7 @@ std::vector<fs::path> TranscriptFile::save(const Transcript& transcript) {
     // These come first, while the old transcript can still show which of them are unedited.
     for (const TranscriptFormat& format : transcript_formats()) {
         const fs::path beside = fs::path(path).replace_extension(format.name);
-        std::error_code ignored;
-        if (path.extension() != ".json" || beside == path || !fs::is_regular_file(beside, ignored))
-            continue;
+        if (path.extension() != ".json" || beside == path || !is_file(beside)) continue;
         if (auto kept = replace_file(
                 beside, format.write(transcript, {}), audience,
                 [&](const std::string& found) { return is_made_from(opened_, format, found); }))

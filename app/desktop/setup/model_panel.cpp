@@ -82,7 +82,7 @@ private:
 
 /// Returns whether they are here. Without them the built-in detector serves, with a warning.
 bool pull_detectors(const Cancellation& cancellation) try {
-    for (const std::string& gate : {default_gate(), default_live_gate()})
+    for (const std::string& gate : {default_for(Duty::gate), default_for(Duty::live_gate)})
         pull_model(gate, Observer::nobody(), cancellation);
     return true;
 } catch (const Error&) {

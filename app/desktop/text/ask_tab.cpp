@@ -12,7 +12,7 @@
 namespace earful::desktop {
 
 AskTab::AskTab(std::function<Subject()> subject)
-    : TextTab("Answers", default_reader(), std::move(subject)) {
+    : TextTab("Answers", default_for(Duty::reader), std::move(subject)) {
     auto* field = new QLineEdit;
     field->setAccessibleName("Question");
     field->setPlaceholderText("Type a question, and press Enter");
@@ -31,7 +31,7 @@ void AskTab::ask(const QString& question) {
                         Observer& observer, const Cancellation& cancellation) {
         warn_unless_english(*document, observer);
         Compute compute(Precision::int8);
-        const auto reader = load_reader(default_reader(), compute, observer, cancellation);
+        const auto reader = load_reader(default_for(Duty::reader), compute, observer, cancellation);
         return [this, document,
                 answers = answer_question(*reader, {document.get(), 1}, {text}, cancellation)] {
             for (const FoundAnswer& answer : answers)

@@ -2,6 +2,7 @@
 
 #include "app/desktop/text/text_tab.h"
 
+// The tab that answers questions about the open transcript.
 namespace earful::desktop {
 
 class AskTab : public TextTab {

@@ -14,7 +14,7 @@
 namespace earful::desktop {
 
 NamesTab::NamesTab(std::function<Subject()> subject)
-    : TextTab("Names found", default_entity_finder(), std::move(subject)),
+    : TextTab("Names found", default_for(Duty::entities), std::move(subject)),
       labels_{{new QCheckBox("People"), "person"},
               {new QCheckBox("Places"), "place"},
               {new QCheckBox("Organisations"), "organisation"}},
@@ -66,8 +66,8 @@ void NamesTab::find_names() {
                         Observer& observer, const Cancellation& cancellation) {
         Compute compute(Precision::int8);
         RedactionRequest found = request;
-        const auto marks =
-            find_marks(*document, found, default_entity_finder(), compute, observer, cancellation);
+        const auto marks = find_marks(*document, found, default_for(Duty::entities), compute,
+                                      observer, cancellation);
         return [this, document, found, marks] {
             marks_ = marks;
             listed_ = found;

@@ -4,6 +4,7 @@
 
 #include "models/kernels/kernels.h"
 
+// Vectors of eight floats, for the kernels that are written over a traits class.
 namespace earful {
 
 /// The traits that AVX2 and AVX-VNNI share. A `Tag` from an unnamed namespace keeps each file's

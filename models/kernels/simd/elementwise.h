@@ -3,6 +3,7 @@
 #include "models/kernels/kernels.h"
 #include "models/kernels/simd/vectors.h"
 
+// Activations, norms and softmax, for any kind of vector.
 namespace earful::simd {
 
 /// The erf form, through Abramowitz and Stegun's 7.1.26, which is within 1.5e-7 of erf.

@@ -2,6 +2,7 @@
 
 #include "models/kernels/simd/products.h"
 
+// The bare inner loops, whose speed bounds that of the products.
 namespace earful::simd {
 
 template <class V>

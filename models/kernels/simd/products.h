@@ -4,6 +4,7 @@
 #include "models/kernels/simd/elementwise.h"
 #include "models/kernels/simd/vectors.h"
 
+// Matrix products in float and int8, for any kind of vector.
 namespace earful::simd {
 
 /// Pads `count` rounded values with zeros, and makes them unsigned if need be.

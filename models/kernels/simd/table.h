@@ -7,6 +7,7 @@
 #include "models/kernels/simd/peak.h"
 #include "models/kernels/simd/tiled_byte_attention.h"
 
+// Gathers one instruction set's kernels into a table.
 namespace earful::simd {
 
 template <class V>

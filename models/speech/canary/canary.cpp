@@ -1,6 +1,5 @@
 #include "models/speech/canary/canary.h"
 
-#include "models/decoding/opening.h"
 #include "models/decoding/search_batch.h"
 #include "models/decoding/words.h"
 #include "models/family.h"
@@ -37,13 +36,10 @@ public:
         : SearchedClip(conformer::longest_clip, network.decoder, compute),
           config_(description.config),
           vocabulary_(description.vocabulary),
-          network_(network),
-          kernels_(compute.kernels()) {}
+          network_(network) {}
 
-    std::vector<LanguageScore> detect_language(Context& context) override {
-        return opening(context).languages;
-    }
-
+    /// Its token for that says nothing.
+    std::optional<float> silence_probability(Context& /*context*/) override { return std::nullopt; }
     ClipTensors tensors(Context& context) override {
         const ConstMatrixView states = network_.encoder.encode(audio(), context);
         ClipTensors result{{matrix_tensor("features", network_.encoder.features(audio(), context)),
@@ -68,7 +64,7 @@ public:
 private:
     void on_growth() override {
         source_.reset();
-        opening_.reset();
+        forget_scores();
     }
 
     Memory encoded(Context& context) {
@@ -80,21 +76,18 @@ private:
         return {&*source_, frames_};
     }
 
-    const PromptScores& opening(Context& context) {
-        if (opening_) return *opening_;
+    PromptScores score_prompt(Context& context) override {
         KeyValueCache past = network_.decoder.make_past(panel_width);
         const DecoderInput input{vocabulary_.before_languages, 0, 1, &past, encoded(context)};
-        return opening_.emplace(network_.decoder.decode({&input, 1}, context).row(0),
-                                vocabulary_.languages, vocabulary_.no_speech, kernels_);
+        return {network_.decoder.decode({&input, 1}, context).row(0), vocabulary_.languages,
+                vocabulary_.no_speech, kernels()};
     }
 
     const Config& config_;
     const Vocabulary& vocabulary_;
     const Network& network_;
-    const Kernels& kernels_;
     std::optional<KeyValueCache> source_;
     std::size_t frames_ = 0;
-    std::optional<PromptScores> opening_;
 };
 
 class Canary final : public SpeechModel {

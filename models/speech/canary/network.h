@@ -3,6 +3,7 @@
 #include "models/layers/cross_decoder.h"
 #include "models/speech/conformer/encoder.h"
 
+// Canary's sizes and layers.
 namespace earful::canary {
 
 struct Config {

@@ -8,6 +8,7 @@
 #include "models/speech_model.h"
 #include "models/tokenizers/token_table.h"
 
+// Canary's tokens, and the prompt that names the language and the task.
 namespace earful::canary {
 
 /// A checkpoint's tokens and what they mean. Immutable.

@@ -38,7 +38,7 @@ struct Network {
     const Kernels& kernels;
 };
 
-float confidence_of(std::span<const float> probabilities) {
+float mean_probability(std::span<const float> probabilities) {
     double total = 0;
     for (const float probability : probabilities) total += std::log(probability);
     return static_cast<float>(
@@ -53,7 +53,7 @@ Recognition read_path(const Path& path, Detail detail, Samples length, const Tok
         timed.ends.push_back(std::min(time.end, length));
     }
     Recognition result{
-        path.tokens, {}, std::nullopt, path.cut_off, confidence_of(path.probabilities)};
+        path.tokens, {}, std::nullopt, path.cut_off, mean_probability(path.probabilities)};
     if (auto phrase = read_phrase(path.tokens, 0, path.tokens.size(), {0, length},
                                   detail == Detail::words ? &timed : nullptr, table))
         result.phrases.push_back(*std::move(phrase));

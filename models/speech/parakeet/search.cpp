@@ -27,7 +27,7 @@ Path search(const Transducer& transducer, const Config& config, ConstMatrixView 
         const Token token = Candidates(logits, {}, rules, kernels).likeliest();
         const auto lengths = logits.subspan(config.vocabulary_size);
         std::size_t duration = config.durations[static_cast<std::size_t>(
-            std::max_element(lengths.begin(), lengths.end()) - lengths.begin())];
+            std::ranges::max_element(lengths) - lengths.begin())];
 
         if (token != config.blank()) {
             path.cut_off = most_tokens && path.tokens.size() >= *most_tokens;

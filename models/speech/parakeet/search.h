@@ -5,6 +5,7 @@
 
 #include "models/speech/parakeet/transducer.h"
 
+// The transducer's greedy walk through a clip's frames.
 namespace earful::parakeet {
 
 /// The tokens of one walk through a clip's frames.

@@ -16,8 +16,7 @@ Clip::Clip(const Network& network, const Vocabulary& vocabulary)
       vocabulary_(vocabulary),
       past_(std::make_shared<KeyValueCache>(network.decoder.make_past())) {}
 
-const PromptScores& Clip::opening(Context& context) {
-    if (opening_) return *opening_;
+PromptScores Clip::score_prompt(Context& context) {
     const std::size_t was_cached = std::exchange(cached_, 0);  // Should this be cancelled.
     const std::size_t unchanged = embeddings_.update(network_, audio(), context);
     const ConstMatrixView rows = embeddings_.rows();
@@ -30,16 +29,7 @@ const PromptScores& Clip::opening(Context& context) {
         network_.decoder.decode(input, prompt_.first_audio + kept - start,
                                 rows.slice_rows(kept, rows.rows() - kept), context);
     cached_ = prompt_.tokens.size();
-    return opening_.emplace(logits.row(0), vocabulary_.languages(), vocabulary_.no_speech(),
-                            network_.compute.kernels());
-}
-
-std::vector<LanguageScore> Clip::detect_language(Context& context) {
-    return opening(context).languages;
-}
-
-std::optional<float> Clip::silence_probability(Context& context) {
-    return opening(context).silence;
+    return {logits.row(0), vocabulary_.languages(), vocabulary_.no_speech(), kernels()};
 }
 
 SearchStart Clip::start_search(const DecodeRequest& request, Context& context) {
@@ -47,9 +37,9 @@ SearchStart Clip::start_search(const DecodeRequest& request, Context& context) {
     if (request.hints != hints_) {
         hints_ = request.hints;
         cached_ = 0;
-        opening_.reset();
+        forget_scores();
     }
-    opening(context);
+    scores(context);
     Prompt whole = prompt_;
     whole.append(naming);
     return {.rules = &vocabulary_.rules(),

@@ -3,7 +3,6 @@
 #include <memory>
 #include <optional>
 
-#include "models/decoding/opening.h"
 #include "models/decoding/search_batch.h"
 #include "models/speech/qwen3_asr/network.h"
 #include "models/speech/qwen3_asr/vocabulary.h"
@@ -16,16 +15,14 @@ class Clip final : public SearchedClip {
 public:
     Clip(const Network& network, const Vocabulary& vocabulary);
 
-    std::vector<LanguageScore> detect_language(Context& context) override;
-    std::optional<float> silence_probability(Context& context) override;
     ClipTensors tensors(Context& context) override;
     SearchStart start_search(const DecodeRequest& request, Context& context) override;
     Recognition read(const GreedySearch& search, bool with_words) const override;
 
 private:
-    void on_growth() override { opening_.reset(); }
+    void on_growth() override { forget_scores(); }
     /// Leaves the whole of `prompt_` in `past_`.
-    const PromptScores& opening(Context& context);
+    PromptScores score_prompt(Context& context) override;
 
     const Network& network_;
     const Vocabulary& vocabulary_;
@@ -34,7 +31,6 @@ private:
     Prompt prompt_;
     std::shared_ptr<KeyValueCache> past_;  ///< A search writes only after `prompt_`.
     std::size_t cached_ = 0;
-    std::optional<PromptScores> opening_;
 };
 
 }  // namespace earful::qwen3_asr

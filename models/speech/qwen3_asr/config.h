@@ -5,6 +5,7 @@
 #include "models/layers/stack.h"
 #include "support/clock.h"
 
+// Qwen3-ASR's sizes, from either layout of its config.json.
 namespace earful::qwen3_asr {
 
 /// The model takes 20 minutes, but the decoder's memory and time grow with the clip.

@@ -5,6 +5,7 @@
 #include "models/decoding/greedy_search.h"
 #include "models/speech/whisper/vocabulary.h"
 
+// Times Whisper's tokens by where its cross-attention looks.
 namespace earful::whisper {
 
 /// When each generated token of a finished search starts, and then when the last one ends, within

@@ -7,7 +7,7 @@ namespace earful::whisper {
 
 void Clip::on_growth() {
     source_.reset();  // Every encoder state depends on the whole window.
-    opening_.reset();
+    forget_scores();
 }
 
 Memory Clip::encoded(Context& context) {
@@ -20,23 +20,17 @@ Memory Clip::encoded(Context& context) {
     return {&*source_, network_.config().encoder.positions};
 }
 
-const PromptScores& Clip::opening(Context& context) {
-    if (opening_) return *opening_;
+PromptScores Clip::score_prompt(Context& context) {
     const Token start = vocabulary_.start();
     KeyValueCache past = network_.make_past();
     const DecoderInput input{{&start, 1}, 0, 1, &past, encoded(context)};
-    return opening_.emplace(network_.decoder().decode({&input, 1}, context).row(0),
-                            vocabulary_.languages(), vocabulary_.no_speech(),
-                            network_.compute().kernels());
-}
-
-std::optional<float> Clip::silence_probability(Context& context) {
-    return opening(context).silence;
+    return {network_.decoder().decode({&input, 1}, context).row(0), vocabulary_.languages(),
+            vocabulary_.no_speech(), kernels()};
 }
 
 std::vector<LanguageScore> Clip::detect_language(Context& context) {
     if (!vocabulary_.multilingual()) return {{"en", 1.0F}};
-    return opening(context).languages;
+    return scores(context).languages;
 }
 
 SearchStart Clip::start_search(const DecodeRequest& request, Context& context) {

@@ -3,7 +3,6 @@
 #include <optional>
 #include <vector>
 
-#include "models/decoding/opening.h"
 #include "models/decoding/search_batch.h"
 #include "models/speech/whisper/network.h"
 #include "models/speech/whisper/vocabulary.h"
@@ -22,7 +21,6 @@ public:
           encoding_(encoding) {}
 
     std::vector<LanguageScore> detect_language(Context& context) override;
-    std::optional<float> silence_probability(Context& context) override;
     ClipTensors tensors(Context& context) override;
 
     SearchStart start_search(const DecodeRequest& request, Context& context) override;
@@ -31,14 +29,13 @@ public:
 private:
     void on_growth() override;
     Memory encoded(Context& context);
-    const PromptScores& opening(Context& context);
+    PromptScores score_prompt(Context& context) override;
 
     const Network& network_;
     const Vocabulary& vocabulary_;
     Encoding encoding_;
 
     std::optional<KeyValueCache> source_;
-    std::optional<PromptScores> opening_;
 };
 
 }  // namespace earful::whisper

@@ -5,6 +5,7 @@
 #include "models/layers/stack.h"
 #include "support/clock.h"
 
+// Whisper's sizes, from its config.json.
 namespace earful::whisper {
 
 /// One encoder state, and one step of the timestamp tokens: two feature frames.

@@ -53,15 +53,15 @@ std::vector<Tag> tags_for(const EntityRequest& request, const Settings& config,
             kinds.push_back(tag.kind);
     }
     if (kinds.empty())
-        fail<UsageError>({Remedy::set(Option::model, default_entity_finder())},
+        fail<UsageError>({Remedy::set(Option::model, default_for(Duty::entities))},
                          "{} does not find entities", model);
     if (!request.relations.empty())
-        fail<UsageError>({Remedy::set(Option::model, open_entity_finder())},
+        fail<UsageError>({Remedy::set(Option::model, default_for(Duty::open_entities))},
                          "{} finds no relations", model);
     for (std::size_t label = request.labels.size(); label-- > 0;) {
         const std::string kind = kind_named(request.labels[label]);
         if (std::ranges::count(kinds, kind) == 0) {
-            fail<UsageError>({Remedy::set(Option::model, open_entity_finder())},
+            fail<UsageError>({Remedy::set(Option::model, default_for(Duty::open_entities))},
                              "{} cannot find \"{}\"; choose among {}", model, request.labels[label],
                              join(kinds, ", "));
         }

@@ -5,6 +5,7 @@
 
 #include "pipeline/transcript/transcript.h"
 
+// Divides a transcript into subtitles that are easy to read.
 namespace earful {
 
 struct CueLimits {

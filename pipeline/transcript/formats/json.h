@@ -4,6 +4,7 @@
 
 #include "pipeline/transcript/events.h"
 
+// Writes transcripts and live events as JSON. docs/formats.md gives the fields.
 namespace earful {
 
 inline constexpr int transcript_version = 1;

@@ -39,8 +39,8 @@ std::string to_paragraphs(const Transcript& transcript) {
 
 std::string to_tsv(const Transcript& transcript) {
     const auto& segments = transcript.segments;
-    const bool has_speakers = std::any_of(segments.begin(), segments.end(),
-                                          [](const auto& one) { return !one.speaker.empty(); });
+    const bool has_speakers =
+        std::ranges::any_of(segments, [](const auto& one) { return !one.speaker.empty(); });
     std::string table = has_speakers ? "start\tend\ttext\tspeaker\n" : "start\tend\ttext\n";
     for (const auto& segment : segments) {
         table += fmt::format("{}\t{}\t{}", segment.time.start / milliseconds(1),

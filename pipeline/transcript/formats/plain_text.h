@@ -4,6 +4,7 @@
 
 #include "pipeline/transcript/transcript.h"
 
+// Writes a transcript as paragraphs, or as a table.
 namespace earful {
 
 /// A line for each paragraph, with a blank one between.

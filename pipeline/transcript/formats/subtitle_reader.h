@@ -5,6 +5,7 @@
 #include "pipeline/transcript/transcript.h"
 #include "support/observer.h"
 
+// Reads SRT and WebVTT.
 namespace earful {
 
 /// Whether `text` opens as SubRip or WebVTT does.

@@ -4,6 +4,7 @@
 
 #include "pipeline/transcript/formats/cues.h"
 
+// Writes SRT and WebVTT.
 namespace earful {
 
 std::string to_srt(const Transcript& transcript, const CueLimits& limits);

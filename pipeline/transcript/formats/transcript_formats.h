@@ -6,6 +6,7 @@
 
 #include "pipeline/transcript/formats/cues.h"
 
+// The table of formats that every front end offers. A new format gets a row.
 namespace earful {
 
 /// A way to write a transcript. Every one gives valid UTF-8.
