@@ -33,4 +33,6 @@ def test_a_fuzzer_finds_nothing_in_its_seeds(tmp_path, target):
     seeds = [path for pattern in SEEDS[target] for path in FIXTURES.glob(pattern)]
     assert len(seeds) >= len(SEEDS[target])
     environment = os.environ | {"EARFUL_FUZZ_TARGET": target}
-    subprocess.run([BINARY.with_name("earful-fuzz"), *seeds], cwd=tmp_path, env=environment, check=True)
+    subprocess.run(
+        [BINARY.with_name("earful-fuzz"), *seeds], cwd=tmp_path, env=environment, check=True
+    )

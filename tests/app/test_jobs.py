@@ -85,7 +85,10 @@ def test_kills_at_random_moments_end_in_the_same_outputs(earful, long_file):
     process.kill()
     finish(process)
     assert "resuming" in transcribe(earful, "in/deep/long.wav", "-o", "resumed").err
-    assert results(earful.folder / "resumed")["long.json"] == results(earful.folder / "whole")["deep/long.json"]
+    assert (
+        results(earful.folder / "resumed")["long.json"]
+        == results(earful.folder / "whole")["deep/long.json"]
+    )
 
     for _ in range(20):
         process = earful.start("transcribe", *OPTIONS, "in", "-o", "broken")

@@ -1,4 +1,4 @@
-"""What a user gets with no options from languages, short speech, cut sentences, digits and music."""
+"""What users get with no options from languages, short speech, cut sentences, digits and music."""
 
 import argparse
 import json
