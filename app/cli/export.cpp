@@ -37,11 +37,9 @@ void write_files(const Input& input, const Transcript& transcript, const JobSett
 /// apart.
 CueLimits limits_for(const Document& document, const std::vector<std::string>& formats,
                      CueLimits limits, Console& console) {
-    const auto is_subtitles = [](std::string_view name) {
-        return name.ends_with("srt") || name.ends_with("vtt");
-    };
-    limits.keeps_segments = is_subtitles(ascii_lowercase(document.source()));
-    if (limits.keeps_segments && std::ranges::any_of(formats, is_subtitles))
+    const auto has_cues = [](auto& name) { return find_transcript_format(name).has_cues; };
+    limits.keeps_segments = subtitle_format_of(document.source()) != nullptr;
+    if (limits.keeps_segments && std::ranges::any_of(formats, has_cues))
         console.notice(document.source() +
                        " keeps its cues where they fit the limits, but not its styles, positions "
                        "or line breaks");

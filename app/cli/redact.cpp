@@ -34,10 +34,8 @@ RedactionOutput output_for(const Document& document, const RedactCommand& comman
         output.formats = checked_formats(command.formats, true);
     } else if (document.transcript() == nullptr) {
         output.formats = {"txt"};
-    } else if (const std::string own =
-                   ascii_lowercase(std::filesystem::path(document.source()).extension().string());
-               own == ".srt" || own == ".vtt") {
-        output.formats = {own.substr(1)};
+    } else if (const TranscriptFormat* own = subtitle_format_of(document.source())) {
+        output.formats = {std::string(own->name)};
     }
     AudioRedactionOptions& audio = output.audio;
     audio.track = command.input.track;

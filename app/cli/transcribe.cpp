@@ -54,7 +54,7 @@ public:
           engine_(command_.compute.precision, command_.compute.threads) {
         command_.transcriber.hints = term_lists(command_.transcriber.hints);
         for (const std::string& name : command_.formats.names) {
-            if (name == "srt" || name == "vtt")
+            if (find_transcript_format(name).has_cues)
                 command_.transcriber.longest_cue = command_.formats.cues.duration;
         }
     }

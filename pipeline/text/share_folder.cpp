@@ -2,6 +2,7 @@
 
 #include "audio/audio_reader.h"
 #include "pipeline/jobs/keeping_edits.h"
+#include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
 #include "support/pattern.h"
@@ -25,7 +26,11 @@ std::string made_up_stem(const fs::path& input) {
 
 /// What stands before the ending of a redaction's result, or of a backup of one. Otherwise empty.
 std::string stem_of_result(const std::string& name) {
-    static const Pattern ending(R"(\.(?:review\.tsv|json|txt|srt|vtt|tsv|wav|flac)(?:\.bak\d*)?$)");
+    static const Pattern ending([] {
+        std::string kinds = R"(review\.tsv|wav|flac)";
+        for (const auto& format : transcript_formats()) (kinds += '|') += format.name;
+        return fmt::format(R"(\.(?:{})(?:\.bak\d*)?$)", kinds);
+    }());
     const std::string valid = valid_utf8(name);
     const auto found = ending.find_all(valid);
     return found.empty() ? "" : name.substr(0, name.size() - found.front().in(valid).size());

@@ -19,8 +19,8 @@ std::string without_cues(const Transcript& transcript, const CueLimits& /*limits
 constexpr std::array<TranscriptFormat, 5> known_formats{{
     {"txt", without_cues<to_paragraphs>, true},
     {"json", without_cues<to_json>, true},
-    {"srt", to_srt, false},
-    {"vtt", to_vtt, false},
+    {"srt", to_srt, false, true},
+    {"vtt", to_vtt, false, true},
     {"tsv", without_cues<to_tsv>, false},
 }};
 
@@ -28,6 +28,14 @@ constexpr std::array<TranscriptFormat, 5> known_formats{{
 
 std::span<const TranscriptFormat> transcript_formats() {
     return known_formats;
+}
+
+const TranscriptFormat* subtitle_format_of(const std::string& path) {
+    for (const auto& format : known_formats) {
+        if (format.has_cues && ascii_lowercase(path).ends_with(fmt::format(".{}", format.name)))
+            return &format;
+    }
+    return nullptr;
 }
 
 const TranscriptFormat& find_transcript_format(std::string_view name) {

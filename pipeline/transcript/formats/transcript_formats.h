@@ -14,9 +14,13 @@ struct TranscriptFormat {
     std::string_view name;  ///< Also the file's extension.
     std::string (*write)(const Transcript& transcript, const CueLimits& limits);
     bool can_be_joined;  ///< Whether several in a row are still readable.
+    bool has_cues = false;
 };
 
 std::span<const TranscriptFormat> transcript_formats();
+
+/// The format of subtitles that a file's extension names, or null.
+const TranscriptFormat* subtitle_format_of(const std::string& path);
 
 /// Throws UsageError, listing the names.
 const TranscriptFormat& find_transcript_format(std::string_view name);
