@@ -12,7 +12,8 @@
 // One copy of each model, however many jobs and streams use it.
 namespace earful {
 
-/// Remembers each model by its name, for as long as anything holds it. For any thread.
+/// Remembers each model by its names and by its files, for as long as anything holds it. For any
+/// thread.
 class ModelCache {
 public:
     /// `compute` must outlive this object, and this object every handle and model.
@@ -25,18 +26,18 @@ public:
     class Handle {
     public:
         /// Calls `find` unless the model is held already.
-        Handle(ModelCache& cache, const std::string& name,
+        Handle(ModelCache& cache, std::string name,
                const std::function<std::unique_ptr<Source>()>& find)
-            : cache_(&cache), key_(typeid(Source).name() + name) {
-            if (!share()) entry_ = std::make_shared<Entry>(find());
+            : cache_(&cache), name_(std::move(name)) {
+            if (!share(name_)) entry_ = std::make_shared<Entry>(find());
         }
 
         const Source& source() const { return *entry_->source; }
 
         /// Downloads the weights if need be. Only then can others be given this copy.
         std::string identity() {
-            entry_->source->identity();
-            share();
+            share(entry_->source->identity());
+            share(name_);
             return entry_->source->identity();
         }
 
@@ -59,9 +60,9 @@ public:
         };
 
         /// Takes the cache's entry if it has one, or else gives it ours. Returns whether it had.
-        bool share() {
+        bool share(const std::string& key) {
             const std::scoped_lock lock(cache_->mutex_);
-            std::weak_ptr<void>& kept = cache_->entries_[key_];
+            std::weak_ptr<void>& kept = cache_->entries_[typeid(Source).name() + key];
             const auto theirs = std::static_pointer_cast<Entry>(kept.lock());
             if (theirs && theirs != entry_) entry_ = theirs;
             kept = entry_;
@@ -69,7 +70,7 @@ public:
         }
 
         ModelCache* cache_;
-        std::string key_;
+        std::string name_;
         std::shared_ptr<Entry> entry_;
     };
 

@@ -167,9 +167,11 @@ private:
         client.stop_.request();
     }
 
+    /// A job that has stopped can leave the batch only between two steps, so those go on.
     void give_way() {
         std::unique_lock lock(queue_.mutex_);
-        while (queue_.live_tasks_ > 0 && !context_.cancellation().requested())
+        while (queue_.live_tasks_ > 0 && !context_.cancellation().requested() &&
+               std::ranges::none_of(running_, is_stopped))
             queue_.changed_.wait_for(lock, cancellation_poll);
     }
 

@@ -65,7 +65,8 @@ Transcript FileJob::wait(Observer& observer, const ProgressSink& progress) {
 void FileJob::warning(std::string_view message) {
     const std::scoped_lock lock(mutex_);
     is_downloading_ = false;
-    news_.emplace_back([text = std::string(message)](Observer& to) { to.warning(text); });
+    if (warned_.emplace(message).second)
+        news_.emplace_back([text = std::string(message)](Observer& to) { to.warning(text); });
 }
 
 void FileJob::download_progress(std::string_view file, std::uint64_t received,

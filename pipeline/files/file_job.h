@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <set>
 #include <thread>
 
 #include "pipeline/files/file_plan.h"
@@ -45,10 +46,11 @@ private:
 
     std::shared_ptr<FilePlan> plan_;
     std::unique_ptr<AudioReader> audio_;
-    std::mutex mutex_;  ///< Guards the next three.
+    std::mutex mutex_;  ///< Guards the next four.
     Phase phase_ = Phase::reading;
     bool is_downloading_ = false;  ///< Its progress is then the one to show.
     std::vector<std::function<void(Observer&)>> news_;
+    std::set<std::string> warned_;
     std::condition_variable phase_changed_;
     Transcript transcript_;
     std::exception_ptr failure_;

@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <set>
 #include <thread>
 
 #include "models/voice/detectors.h"
@@ -168,7 +169,8 @@ private:
 
     void warning(std::string_view message) override {
         const std::scoped_lock lock(mutex_);
-        emit(Notice{std::string(message)});
+        status_.downloaded.reset();  // One that fails ends in a warning.
+        if (warned_.emplace(message).second) emit(Notice{std::string(message)});
     }
 
     void download_progress(std::string_view file, std::uint64_t received,
@@ -337,6 +339,7 @@ private:
     std::array<Samples, 2> taken_{};  ///< From each source, pauses included.
     std::optional<Recorder> recorder_;
     std::vector<LiveEvent> events_;
+    std::set<std::string> warned_;
     LiveStatus status_;
     std::exception_ptr failure_;
     int running_ = 2;

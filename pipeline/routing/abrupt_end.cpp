@@ -25,9 +25,16 @@ bool confirms(const Word& a, const Word& b) {
            (form.size() >= bytes || std::max(a.probability, b.probability) >= guess);
 }
 
-bool ends_unsurely(std::span<const Word> words, Samples end, float bar) {
+/// From when words may be invented. One that leaves a sentence open may come a pause earlier.
+Samples start_of_last_moment(std::span<const Word> words, Samples end) {
+    if (words.empty() || ends_clause(words.back().text) || ends_sentence(words.back().text))
+        return end - last_moment;
+    return std::clamp(words.back().time.start, end - 2 * last_moment, end - last_moment);
+}
+
+bool ends_unsurely(std::span<const Word> words, Samples from, float bar) {
     return words.size() > 1 && std::ranges::any_of(words.subspan(1), [&](const Word& word) {
-               return word.time.start >= end - last_moment && word.probability < bar;
+               return word.time.start >= from && word.probability < bar;
            });
 }
 
@@ -35,16 +42,17 @@ bool ends_unsurely(std::span<const Word> words, Samples end, float bar) {
 
 void drop_unconfirmed_end(Opinion& opinion, const Opinion& other, Samples end) {
     std::vector<Word>& words = opinion.words;
-    if (other.words.empty() || !ends_unsurely(words, end, likely)) return;
+    const Samples from = start_of_last_moment(words, end);
+    if (other.words.empty() || !ends_unsurely(words, from, likely)) return;
     // The other may have made up an ending too, but hardly the same one.
     const bool may_be_invented = other.words.size() > 1 && other.words.back().probability < 0.8F;
     const auto theirs = std::span(other.words).last(may_be_invented ? 2 : 1);
     for (auto word = words.end() - 1;; --word) {
         if (std::ranges::any_of(theirs, [&](const Word& one) { return confirms(one, *word); }))
             return void(words.erase(word + 1, words.end()));
-        if (word == words.begin() || word->time.start < end - last_moment) break;
+        if (word == words.begin() || word->time.start < from) break;
     }
-    while (ends_unsurely(words, end, unlikely)) words.pop_back();
+    while (ends_unsurely(words, end - last_moment, unlikely)) words.pop_back();
 }
 
 void drop_words_past_the_end(const Inquiry& inquiry, const Passage& passage, Opinion& opinion) {
@@ -53,7 +61,8 @@ void drop_words_past_the_end(const Inquiry& inquiry, const Passage& passage, Opi
     // Words that have a stretch to themselves finish no sentence.
     const bool has_run_on =
         passage.stretches().size() == 1 || passage.stretches().back().start < end - last_moment;
-    if (passage.spoken().end < end - abrupt || !has_run_on || !ends_unsurely(words, end, likely))
+    if (passage.spoken().end < end - abrupt || !has_run_on ||
+        !ends_unsurely(words, start_of_last_moment(words, end), likely))
         return;
     const std::string language = words.back().author->language;
     if (Member* listener = inquiry.team.listener();
@@ -61,7 +70,7 @@ void drop_words_past_the_end(const Inquiry& inquiry, const Passage& passage, Opi
         return drop_unconfirmed_end(
             opinion, inquiry.ask(*listener, passage.within({end - heard_again, end}), language),
             end);
-    while (ends_unsurely(words, end, unlikely)) words.pop_back();
+    while (ends_unsurely(words, end - last_moment, unlikely)) words.pop_back();
 }
 
 }  // namespace earful::routing

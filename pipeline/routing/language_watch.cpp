@@ -25,7 +25,7 @@ void LanguageWatch::review(const Passage& clip, Recognition& recognition, Contex
         if (sounding.probability_of(heard) >= sure && !watched_.knows(heard)) {
             language = heard;
         } else if (part.speech_length() >= short_speech) {
-            if (!language.empty() && warned_.insert(language).second)
+            if (!language.empty())
                 context.observer().warning("some words are wrong, for they are in another " +
                                            reason());
             return;

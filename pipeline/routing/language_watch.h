@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "pipeline/routing/passage.h"
 #include "pipeline/routing/team.h"
 
@@ -20,7 +18,6 @@ public:
 private:
     Member watched_;
     Member listener_;
-    std::set<std::string> warned_;  ///< Languages.
 };
 
 }  // namespace earful::routing

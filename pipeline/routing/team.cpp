@@ -13,10 +13,11 @@ bool Member::knows(const std::string& language) const {
 }
 
 bool Member::try_to_load(const Context& context, std::string_view consequence) try {
-    if (!model_ && !has_failed_) model_ = access_.load(context);
-    return !has_failed_;
+    if (!model_ && (!has_failed_ || is_here())) model_ = access_.load(context);
+    return model_ != nullptr;
 } catch (const Error& error) {
     has_failed_ = true;
+    is_broken_ = access_.is_here();
     context.observer().warning(
         fmt::format("without {}, {}: {}", name_, consequence, error.cause()));
     return false;

@@ -32,11 +32,11 @@ public:
     const std::string& name() const { return name_; }
     const Capabilities& capabilities() const { return capabilities_; }
     bool knows(const std::string& language) const;
-    bool is_here() const { return model_ || (!has_failed_ && access_.is_here()); }
+    bool is_here() const { return model_ || (!is_broken_ && access_.is_here()); }
     /// Only once it is loaded.
     const SpeechModel& model() const { return *model_; }
-    /// Whether it is loaded, or now could be. The first failure is the last try, and gets a warning
-    /// that ends in its `consequence`.
+    /// Whether it is loaded, or now could be. A failure gets a warning that names its
+    /// `consequence`. The only try after it is when something else has downloaded the model.
     bool try_to_load(const Context& context, std::string_view consequence);
 
 private:
@@ -45,6 +45,7 @@ private:
     Access access_;
     std::shared_ptr<const SpeechModel> model_;
     bool has_failed_ = false;
+    bool is_broken_ = false;  ///< It failed although it was here.
 };
 
 /// The consequence of a listener's failure to load.

@@ -24,8 +24,8 @@ struct QueueTrial {
         return std::make_unique<ClipQueue::Client>(queue, use, recogniser, Observer::nobody(),
                                                    cancellation);
     }
-    ModelCache::Handle<SpeechModelSource> hold() {
-        return {models, "tiny", [this] {
+    ModelCache::Handle<SpeechModelSource> hold(const std::string& name = "tiny") {
+        return {models, name, [this] {
                     ++finds;
                     return find_recogniser(fixture("models/whisper-80"), Observer::nobody(),
                                            Cancellation::never());
@@ -57,9 +57,10 @@ TEST_CASE("a model is found and loaded once, for as long as anything holds it", 
     QueueTrial trial;
     CHECK(trial.hold().load(Cancellation::never()) == trial.recogniser.model);
     CHECK(trial.finds == 1);
+    CHECK(trial.hold("another name").load(Cancellation::never()) == trial.recogniser.model);
     trial.recogniser = {};
     trial.hold();
-    CHECK(trial.finds == 2);
+    CHECK(trial.finds == 3);
 }
 
 TEST_CASE("finals go before drafts, and a file waits for both", "[engine]") {
@@ -112,6 +113,30 @@ TEST_CASE("clips of two jobs share a batch, and one job's end leaves the other w
     lasting->wait_for_all();
     CHECK(order == " open open finish");
     CHECK((!wanted.empty() && found == wanted));
+}
+
+TEST_CASE("a job with a clip in the batch can leave while live speech is busy", "[engine]") {
+    QueueTrial trial;
+    const auto live = trial.client(Use::live);
+    const auto file = trial.client(Use::files);
+    std::promise<void> is_in_batch;
+    file->add(Priority::file, {[&](Context&) {
+                  ClipTask::Opened opened{trial.recogniser.model->open_clip(), {}};
+                  opened.clip->append(read_audio(fixture("clip.wav")));
+                  opened.request.language = "en";
+                  file->add(Priority::file, errand([&](Context&) {
+                                trial.block(*live, Priority::live_final);
+                                is_in_batch.set_value();
+                            }));
+                  return opened;
+              }});
+    is_in_batch.get_future().wait();
+    auto leaving = std::async(std::launch::async, [&] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(100));  // Until the step waits.
+        file->withdraw();
+    });
+    CHECK(leaving.wait_for(std::chrono::minutes(1)) == std::future_status::ready);
+    trial.go.set_value();
 }
 
 }  // namespace earful::test

@@ -232,14 +232,31 @@ TEST_CASE("only strings of unsure digits count as doubtful numbers", "[routing]"
 }
 
 TEST_CASE("an ending stays only as far as another model hears it too", "[routing]") {
-    const auto kept = [](const std::string& other) {
+    const auto kept = [](const std::string& other, int end = 750) {
         routing::Opinion own{timed_words("knew well enough that I", {1, 1, 1, 0.6F, 0.4F})};
         routing::drop_unconfirmed_end(own, {timed_words(other, {1, 1, 1, 1, 1})},
-                                      milliseconds(750));
+                                      milliseconds(end));
         return own.text();
     };
     CHECK(kept("knew well enough") == " knew well enough");
     CHECK(kept("knew well enough that I") == " knew well enough that I");
+    CHECK(kept("knew well enough that", 1500) == " knew well enough that");
+    CHECK(kept("knew well enough that", 2500) == " knew well enough that I");
+}
+
+TEST_CASE("a model that could not be fetched is used once it is here", "[routing]") {
+    const Talk talk;
+    bool is_here = false;
+    int tries = 0;
+    const auto load = [&](const Context& /*context*/) {
+        if (++tries, !is_here) fail("no network");
+        return std::make_shared<Scribe>(Skills{talk, {"ja"}, false});
+    };
+    Member member("second", {}, Member::Access{[&] { return is_here; }, load});
+    CHECK((!member.try_to_load(Context(), "") && !member.try_to_load(Context(), "")));
+    is_here = true;
+    CHECK(member.try_to_load(Context(), ""));
+    CHECK(tries == 2);
 }
 
 TEST_CASE("text fits a language by its script, and may borrow a few Latin words", "[routing]") {
