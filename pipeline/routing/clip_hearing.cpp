@@ -113,9 +113,8 @@ private:
 
         const bool is_in_parts = !first && drifts_often(run.language);
         const std::string told = is_told_ ? run.language : "";
-        Opinion opinion = first         ? *std::move(first)
-                          : is_in_parts ? ask_first_in_parts(inquiry_, passage, told)
-                                        : ask_first(inquiry_, passage, told);
+        if (is_in_parts) first = ask_first_in_parts(inquiry_, passage, told);
+        Opinion opinion = first ? *std::move(first) : ask_first(inquiry_, passage, told);
         if (run.is_plain) return finished(passage, std::move(opinion), run.language);
 
         const float confidence = whole_confidence(opinion, passage);
@@ -133,8 +132,8 @@ private:
         return in_known_language(run, std::move(opinion), is_in_parts);
     }
 
-    bool has_drifted(const Opinion& opinion, const Passage& passage,
-                     const std::string& language) const {
+    static bool has_drifted(const Opinion& opinion, const Passage& passage,
+                            const std::string& language) {
         return language != "en" &&
                (count_english(opinion) > 0 || whole_confidence(opinion, passage) < fair);
     }

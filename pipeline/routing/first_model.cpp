@@ -77,8 +77,8 @@ bool hears_noise(const Opinion& listener, const Opinion& first) {
         return seen.insert(spoken_form(word.text)).second;
     });
     const bool agree = spoken_form(first.text()) == spoken_form(listener.text());
-    const float share = agree ? 0.4F : listener.has_only_fillers() ? 0.9F : 0.6F;
-    return fresh.confidence() < share * listener.silence;
+    const float share_alone = listener.has_only_fillers() ? 0.9F : 0.6F;
+    return fresh.confidence() < (agree ? 0.4F : share_alone) * listener.silence;
 }
 
 void drop_noises(const Inquiry& inquiry, const Passage& passage, Opinion& opinion) {

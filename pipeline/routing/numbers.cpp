@@ -177,14 +177,15 @@ void check_numbers(const Inquiry& inquiry, const Passage& passage, Opinion& opin
         digits_of(words.back()) == digits_of(words[words.size() - 2]) &&
         words.back().time.start > passage.spoken().end - shortest_digit)
         words.pop_back();
-    const std::vector<DigitRun> runs = digit_runs(words);
-    for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-        const auto first = words.begin() + static_cast<std::ptrdiff_t>(run->first);
-        const auto last = words.begin() + static_cast<std::ptrdiff_t>(run->last);
-        if (last - first < 2 && !run->is_string()) continue;
-        const Passage room = room_of(*run, passage, words);
+    std::vector<DigitRun> runs = digit_runs(words);
+    std::ranges::reverse(runs);  // So that a change moves none that are still to come.
+    for (const DigitRun& run : runs) {
+        const auto first = words.begin() + static_cast<std::ptrdiff_t>(run.first);
+        const auto last = words.begin() + static_cast<std::ptrdiff_t>(run.last);
+        if (last - first < 2 && !run.is_string()) continue;
+        const Passage room = room_of(run, passage, words);
         Opinion number{{first, last}};
-        if (!run->is_string() && number.longest_hole(room) < shortest_helping) continue;
+        if (!run.is_string() && number.longest_hole(room) < shortest_helping) continue;
         if (first->author->model != inquiry.team.first().name() || room.time().length() == 0)
             continue;
         number = settled(inquiry, room, std::move(number));

@@ -23,9 +23,9 @@ float Passage::power_at(Interval time) const {
     return mean_power(audio_at(overlap_of(time, time_)));
 }
 
-Samples Passage::speech_within(Interval time) const {
+Samples Passage::speech_within(Interval bounds) const {
     Samples total = 0;
-    for (const Interval stretch : stretches_) total += overlap_of(stretch, time).length();
+    for (const Interval stretch : stretches_) total += overlap_of(stretch, bounds).length();
     return total;
 }
 

@@ -19,7 +19,7 @@ public:
     const std::vector<Interval>& stretches() const { return stretches_; }
     /// From the first stretch to the last.
     Interval spoken() const { return {stretches_.front().start, stretches_.back().end}; }
-    Samples speech_within(Interval time) const;
+    Samples speech_within(Interval bounds) const;
     Samples speech_length() const { return speech_within(time_); }
 
     Passage within(Interval time) const;

@@ -28,6 +28,27 @@ constexpr float word_weight = 2;
 constexpr float habit_weight = 3;
 constexpr float english_weight = 1;
 
+/// The stretches that are long enough to check, each with the confidence of its words.
+std::vector<std::pair<float, Passage>> least_sure_first(const Passage& passage,
+                                                        const Opinion& first,
+                                                        const std::string& language,
+                                                        const Circumstances& known) {
+    std::vector<std::pair<float, Passage>> ranked;
+    for (std::size_t i = 0; i < passage.stretches().size(); ++i) {
+        const Passage part = passage.part(i);
+        const Opinion own = first.within(part.time());
+        const std::string written = written_language(valid_utf8(own.text()), 2);
+        const bool is_odd =
+            (!written.empty() && written != language) || own.longest_hole(part) >= least_checked;
+        const bool is_settled =
+            !known.committed.empty() && part.spoken().end <= known.committed.back().time.end;
+        if (part.speech_length() >= least_checked && !is_settled)
+            ranked.emplace_back(is_odd ? 0 : own.confidence(), part);
+    }
+    std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return entry.first; });
+    return ranked;
+}
+
 }  // namespace
 
 Sounding sound_out(const SpeechModel& listener, const Passage& passage, Samples longest,
@@ -83,20 +104,7 @@ std::optional<LanguageRun> LanguageJudge::as_plain(const Passage& passage,
         (language != "en" && count_english(first) > 0))
         return std::nullopt;
 
-    // The stretches that are long enough to check, from the least sure.
-    std::vector<std::pair<float, Passage>> ranked;
-    for (std::size_t i = 0; i < passage.stretches().size(); ++i) {
-        const Passage part = passage.part(i);
-        const Opinion own = first.within(part.time());
-        const std::string written = written_language(valid_utf8(own.text()), 2);
-        const bool is_odd =
-            (!written.empty() && written != language) || own.longest_hole(part) >= least_checked;
-        const bool is_settled =
-            !known.committed.empty() && part.spoken().end <= known.committed.back().time.end;
-        if (part.speech_length() >= least_checked && !is_settled)
-            ranked.emplace_back(is_odd ? 0 : own.confidence(), part);
-    }
-    std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return entry.first; });
+    auto ranked = least_sure_first(passage, first, language, known);
     if (ranked.empty() && language != known.usual_language)
         ranked.emplace_back(first.confidence(), passage);
 

@@ -75,20 +75,7 @@ void ShareFolder::inspect_folder() {
             while (entry != end && entry.depth() > 0) entry.pop(error);
             if (entry == end) break;
         }
-        const fs::path& path = entry->path();
-        const std::string stem = stem_of_result(path.filename());
-        if (!entry->is_regular_file(error)) continue;
-        const bool is_at_top = entry.depth() == 0 && !stem.empty();
-        const bool is_ours = stem == job_->name().string();
-        if (is_at_top && (is_ours || stem == other_->name().string())) {
-            inspect(is_ours ? *job_ : *other_, path);
-        } else if (is_original(path)) {
-            observer_.warning(path.string() + " is an original; do not share it");
-        } else if (is_at_top && fs::exists(settings_.folder / (stem + ".review.tsv"), error)) {
-            inspect_other_result(path, stem);
-        } else {
-            inspect_stranger(path, stem.empty() ? path.stem().string() : stem);
-        }
+        if (entry->is_regular_file(error)) sort_out(entry->path(), entry.depth() == 0);
     }
     if (deeper > most_deeper_files)
         observer_.warning(fmt::format(
@@ -100,6 +87,21 @@ void ShareFolder::inspect_folder() {
             strangers_.front().string(),
             strangers_.size() > 1 ? fmt::format(", with {} other files,", strangers_.size() - 1)
                                   : ""));
+}
+
+void ShareFolder::sort_out(const fs::path& path, bool is_at_top) {
+    const std::string stem = stem_of_result(path.filename());
+    const bool is_result = is_at_top && !stem.empty();
+    const bool is_ours = stem == job_->name().string();
+    if (is_result && (is_ours || stem == other_->name().string())) {
+        inspect(is_ours ? *job_ : *other_, path);
+    } else if (is_original(path)) {
+        observer_.warning(path.string() + " is an original; do not share it");
+    } else if (is_result && is_there(settings_.folder / (stem + ".review.tsv"))) {
+        inspect_other_result(path, stem);
+    } else {
+        inspect_stranger(path, stem.empty() ? path.stem().string() : stem);
+    }
 }
 
 bool ShareFolder::is_original(const fs::path& path) const {
@@ -178,9 +180,8 @@ void ShareFolder::inspect_stranger(const fs::path& path, const std::string& stem
     if (strangers_.size() > most_opened) return;
     if (content_of(path)) return inspect_text(path, stem);
     const Transcript* transcript = contents_.document.transcript();
-    const auto ours = !contents_.recording.empty() ? length_of(contents_.recording)
-                      : transcript != nullptr      ? std::optional(transcript->duration)
-                                                   : std::nullopt;
+    auto ours = transcript != nullptr ? std::optional(transcript->duration) : std::nullopt;
+    if (!contents_.recording.empty()) ours = length_of(contents_.recording);
     const auto theirs = length_of(path);
     if (ours && theirs && std::abs(*ours - *theirs) <= codec_padding)
         fail(

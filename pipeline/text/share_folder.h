@@ -40,6 +40,7 @@ public:
 private:
     std::unique_ptr<JobRecord> claim(const std::string& stem) const;
     void inspect_folder();
+    void sort_out(const std::filesystem::path& path, bool is_at_top);
     bool is_original(const std::filesystem::path& path) const;
     void inspect(const JobRecord& job, const std::filesystem::path& path);
     void follow_removals(const std::filesystem::path& path, const std::string& content) const;

@@ -100,6 +100,12 @@ std::string stamp_of(Samples time) {
                        all / 1000 % 60, all % 1000);
 }
 
+bool has_other_stamps(const JsonNode& node, Interval time) {
+    return node.has("timestamps") &&
+           (node.child("timestamps").text("from") != stamp_of(time.start) ||
+            node.child("timestamps").text("to") != stamp_of(time.end));
+}
+
 /// The names of any other copies of words, speakers or times that the segments contradict.
 std::set<std::string> contradicted_copies(const JsonNode& root,
                                           std::span<const Transcript::Segment> segments) {
@@ -128,10 +134,8 @@ std::set<std::string> contradicted_copies(const JsonNode& root,
     }
     for (std::size_t index = 0; const JsonNode& node : root.list("transcription")) {
         const Interval time = segments[index++].time;
-        if (node.has("timestamps") &&
-            (node.child("timestamps").text("from") != stamp_of(time.start) ||
-             node.child("timestamps").text("to") != stamp_of(time.end)))
-            copies.insert("its \"timestamps\", for which \"offsets\" stand");
+        if (has_other_stamps(node, time))
+            copies.insert(R"(its "timestamps", for which "offsets" stand)");
     }
     return copies;
 }
