@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 #include <cstdlib>
+#include <map>
 #include <memory>
 
 #include "support/pattern.h"
@@ -45,6 +46,14 @@ std::string rewrite(std::string_view bytes, Keep keep, std::string_view stand_in
         } while (!bytes.empty() && (static_cast<unsigned char>(bytes.front()) & 0xC0U) == 0x80U);
     }
     return text;
+}
+
+/// `text` is valid UTF-8, and holds no zero.
+std::string converted(decltype(utf8proc_NFC) convert, const std::string& text) {
+    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> result(
+        convert(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), std::free);
+    if (!result) throw std::bad_alloc();
+    return reinterpret_cast<const char*>(result.get());
 }
 
 }  // namespace
@@ -89,10 +98,7 @@ std::string normalised(std::string_view text) {
     const std::string plain = rewrite(single_line(text), [](utf8proc_int32_t point) {
         return utf8proc_category(point) != UTF8PROC_CATEGORY_ZS;
     });
-    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> composed(
-        utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(plain.c_str())), std::free);
-    if (!composed) throw std::bad_alloc();
-    return join(split(reinterpret_cast<const char*>(composed.get()), ' '), " ");
+    return join(split(converted(utf8proc_NFC, plain), ' '), " ");
 }
 
 std::size_t columns_of(std::string_view text) {
@@ -124,13 +130,16 @@ std::string spoken_form(std::string_view text) {
 std::string bare_form(std::string_view text) {
     std::string form = spoken_form(text);
     if (std::ranges::none_of(form, [](char byte) { return (byte & 0x80) != 0; })) return form;
-    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> parted(
-        utf8proc_NFD(reinterpret_cast<const utf8proc_uint8_t*>(form.c_str())), std::free);
-    if (!parted) throw std::bad_alloc();
+    // Unicode does not part these into a letter and a mark.
+    static const std::map<utf8proc_int32_t, const char*> plain{
+        {U'ł', "l"}, {U'ø', "o"},  {U'đ', "d"},  {U'ð', "d"},  {U'ı', "i"}, {U'ħ', "h"},
+        {U'ŧ', "t"}, {U'æ', "ae"}, {U'œ', "oe"}, {U'þ', "th"}, {U'ʻ', ""},  {U'ʼ', ""}};
+    const std::string parted = converted(utf8proc_NFD, converted(utf8proc_NFKC_Casefold, form));
     form.clear();
-    text = reinterpret_cast<const char*>(parted.get());
+    text = parted;
     for (Character c; (c = first_character(text)).bytes > 0; text.remove_prefix(c.bytes)) {
-        if (c.point < 0x300 || c.point > 0x36F) form += text.substr(0, c.bytes);
+        if (c.point < 0x300 || c.point > 0x36F)
+            form += plain.contains(c.point) ? plain.at(c.point) : text.substr(0, c.bytes);
     }
     return form;
 }

@@ -41,8 +41,8 @@ CueLimits limits_for(const Document& document, const std::vector<std::string>& f
     limits.keeps_segments = subtitle_format_of(document.source()) != nullptr;
     if (limits.keeps_segments && std::ranges::any_of(formats, has_cues))
         console.notice(document.source() +
-                       " keeps its cues where they fit the limits, but not its styles, positions "
-                       "or line breaks");
+                       " keeps its cues where they fit the limits, but not its styles, positions, "
+                       "comments or line breaks");
     return limits;
 }
 

@@ -32,7 +32,7 @@ std::string shouted(std::string_view label) {
 
 /// Müller is also Mueller, and AT&T is also AT and T.
 std::set<std::string> spellings_of(std::string_view phrase) {
-    static const Pattern sign("(?i)[äöü&]");
+    static const Pattern sign("(?i)[äöüø&]");
     static const Pattern spelt_out(R"((?i)(?<=\p{L}[aou])e(?=\p{L}{3})| and )");
     const std::string valid = valid_utf8(phrase);
     const auto spell_out = [](std::string_view one) {
@@ -42,9 +42,10 @@ std::set<std::string> spellings_of(std::string_view phrase) {
             bare_form(spelt_out.replaced(valid, [](auto) { return ""; }))};
 }
 
-/// Words, parted also where figures meet letters, as in "Novak2024" and "%20Novak".
+/// Words, parted also at figures and inner capitals, as in "Novak2024", "JNovak" and "AnnNovak".
 std::vector<PlainWord> letters_and_figures(std::string_view text) {
-    static const Pattern run(R"(\p{N}++|\P{N}++)");
+    static const Pattern run(
+        R"(\p{N}++|\p{Lu}+(?=\p{Lu}\p{Ll}{2})|(?:Ma?c)?\p{Lu}*+[^\p{N}\p{Lu}]*+)");
     std::vector<PlainWord> parts;
     for (const PlainWord& word : plain_words(text)) {
         for (const TextSpan part : run.find_all(word.span.in(text))) {

@@ -2,25 +2,60 @@
 
 #include <map>
 
+#include "support/pattern.h"
+#include "support/text.h"
+
 namespace earful {
+namespace {
+
+/// The whole text without asides. Where dashes or labels mark turns, also every other turn.
+std::vector<Monologue> without_asides(const Document& document) {
+    static const Pattern aside(
+        R"((?m)(?:^\h{0,9}|(?<=[\])] ))\p{Lu}[\p{L}\d .]{0,30}:(?=\s)|(?<!\S)(?:\p{Pd}(?!\d)|>>))"
+        R"(|\[[^\[\]\n]{1,40}\]|[(<]\p{L}[\p{L} ]{2,30}[)>]|\(?\b\d\d?:\d\d(?::\d\d)?(?:[.,]\d{1,3})?\b\)?)"
+        R"(|(?i:,? ?\b(?:u+[hm]+|erm?|m*h?m{2,}|m*hm|huh|yeah|okay|you know)\b,?))");
+    static const Pattern turn(R"(^(?:\p{Pd}|>>)|:$)");
+    const std::string& text = document.text();
+    std::vector<TextSpan> asides = aside.find_all(text);
+    if (asides.empty()) return {};
+    asides.push_back({text.size(), text.size()});
+    std::vector<Monologue> all(3);
+    std::size_t turns = 0;
+    for (std::size_t done = 0; const TextSpan span : asides) {
+        const TextSpan said{std::exchange(done, span.to), span.from};
+        all[0].append(document, said);
+        all[1 + turns % 2].append(document, said);
+        if (turn.is_in(span.in(text))) ++turns;
+    }
+    if (turns < 2) all.resize(1);
+    return all;
+}
+
+}  // namespace
+
+void Monologue::append(const Document& document, TextSpan span) {
+    pieces.push_back({text.size(), span});
+    text += span.in(document.text());
+}
 
 std::vector<TextSpan> Monologue::in_document(TextSpan span) const {
     std::vector<TextSpan> spans;
     for (auto piece = std::ranges::upper_bound(pieces, span.from, {}, &Piece::from) - 1;
          piece != pieces.end() && piece->from < span.to; ++piece) {
-        const std::size_t from = text.find_first_not_of(' ', std::max(span.from, piece->from));
-        const std::size_t to =
-            std::min(span.to, piece->from + piece->source.to - piece->source.from);
-        if (from < to)
-            spans.push_back(
-                {piece->source.from + from - piece->from, piece->source.from + to - piece->from});
+        const std::size_t end = piece->from + piece->source.to - piece->source.from;
+        const std::string_view words =
+            trim(TextSpan{std::max(span.from, piece->from), std::min(span.to, end)}.in(text));
+        if (spoken_form(words).empty()) continue;
+        const std::size_t from =
+            piece->source.from + static_cast<std::size_t>(words.data() - text.data()) - piece->from;
+        spans.push_back({from, from + words.size()});
     }
     return spans;
 }
 
 std::vector<Monologue> interrupted_speech(const Document& document) {
     constexpr Samples longest_interruption = milliseconds(5000);
-    if (document.transcript() == nullptr) return {};
+    if (document.transcript() == nullptr) return without_asides(document);
     struct Latest {
         std::size_t monologue = 0;
         Samples end = 0;
@@ -36,13 +71,12 @@ std::vector<Monologue> interrupted_speech(const Document& document) {
             all.emplace_back();
         }
         latest.end = segment.time.end;
-        Monologue& own = all[latest.monologue];
-        own.pieces.push_back({own.text.size(), document.span_of_segment(index++)});
-        own.text += own.pieces.back().source.in(document.text());
+        all[latest.monologue].append(document, document.span_of_segment(index++));
     }
     std::erase_if(all, [](const Monologue& one) {
         return one.pieces.back().source.to - one.pieces.front().source.from == one.text.size();
     });
+    std::ranges::move(without_asides(document), std::back_inserter(all));
     return all;
 }
 

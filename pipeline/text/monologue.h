@@ -19,11 +19,13 @@ struct Monologue {
     std::string text;
     std::vector<Piece> pieces;
 
-    /// Where a part of `text` lies, without the spaces at the pieces' starts.
+    void append(const Document& document, TextSpan span);
+    /// Where the words of a part of `text` lie.
     std::vector<TextSpan> in_document(TextSpan span) const;
 };
 
-/// Those that somebody else speaks in the middle of.
+/// Those that somebody else speaks in the middle of, and the text without its time stamps, notes
+/// and fillers.
 std::vector<Monologue> interrupted_speech(const Document& document);
 
 }  // namespace earful

@@ -355,6 +355,32 @@ def test_a_name_goes_from_web_addresses_and_hashtags(earful):
     assert left == "_ granted it: _.com, x.org/_ and #_."
 
 
+@pytest.mark.parametrize(
+    ("text", "terms", "left"),
+    [
+        ("Lukasz, YILDIZ, STRAUSS, ΝΙΚΟΣ.", "Łukasz,Yıldız,Strauß,Νίκος", "_, _, _, _."),
+        ("Søren, Kaʻiulani and Griﬃn.", "Soren,Kaiulani,Griffin", "_, _ and _."),
+        ("DianeMiller, JDiane, McDonald", "Diane,Donald", "_Miller, J_, McDonald"),
+        ("[0:01] at blue\n[0:04] harbour.", "blue harbour", "[0:01] at _\n[0:04] _."),
+        ("0:01\nx on 555 123\n0:04\n4567.", "x", "0:01\n_ on [PHONE]\n0:04\n[PHONE]."),
+        ("blue, uh, harbour or blue (laughs) harbour", "blue harbour", "_, uh, _ or _ (laughs) _"),
+        ("- At blue\n- Where?\n- harbour.\n- Oh.", "blue harbour", "- At _\n- Where?\n- _.\n- Oh."),
+        ("Q: At blue\nA: Where?\nQ: harbour.", "blue harbour", "Q: At _\nA: Where?\nQ: _."),
+    ],
+)
+def test_spelling_and_asides_do_not_hide_a_term(earful, text, terms, left):
+    (earful.folder / "a.txt").write_text(text)
+    earful("redact", "a.txt", "--terms", terms, "-o", "out")
+    assert (earful.folder / "out/a.txt").read_text().replace("[REDACTED]", "_") == left
+
+
+def test_a_note_typed_into_webvtt_stays(earful):
+    (earful.folder / "a.vtt").write_text(
+        "WEBVTT\n\n00:01.000 --> 00:03.000\nI <inaudible> <i>it</i>."
+    )
+    assert earful("export", "a.vtt").out == "I <inaudible> it.\n"
+
+
 def test_a_name_goes_from_fields_that_are_not_the_text(earful):
     segment = {"start": 0, "end": 1, "text": "Diane came.", "language": "Diane's own"}
     gaps = [{"start": 1, "end": 2, "reason": reason} for reason in ("Diane coughs", "noise")]

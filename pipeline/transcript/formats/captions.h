@@ -23,7 +23,7 @@ struct Caption {
 };
 
 /// A cue's lines without their markup. A change of `<v>` voice also starts one.
-std::vector<Caption::Line> lines_in_cue(std::string_view markup, bool is_vtt);
+std::vector<Caption::Line> lines_in_cue(std::string_view markup);
 
 /// A segment for each speaker in each caption. Labels such as "Ann Lee:" become speakers, and what
 /// rolling captions show again is there once.

@@ -35,22 +35,18 @@ std::string unescaped(std::string_view text) {
     return normalised(reference.replaced(text, character_for));
 }
 
-/// SubRip has no escapes, so only what is surely a tag goes. Both lose invisible characters, which
-/// could hide a name.
-std::string without_markup(std::string_view text, bool is_vtt) {
-    static const std::string either =
-        R"(|\{\\[^{}]{0,200}\}|\{[yY]:[bius,]+\}|[\x{AD}\x{200B}\x{2060}\x{FEFF}])";
-    static const Pattern vtt_markup("<[^<>]{0,300}>" + either);
-    static const Pattern srt_markup(
+/// People type notes such as "<inaudible>", so only what is surely a tag goes. So do invisible
+/// characters, which could hide a name.
+std::string without_markup(std::string_view text) {
+    static const Pattern markup(
         R"((?i)</?(?:[bciups]|font|span|div|em|strong|lang|ruby|rt)(?:\.[\w.-]{1,99})?(?: [^<>]{0,200})?>)"
-        R"(|<[0-9:]{4,10}[.,][0-9]{3}>)" +
-        either);
-    return (is_vtt ? vtt_markup : srt_markup).replaced(text, [](auto) { return ""; });
+        R"(|<[0-9:]{4,10}[.,][0-9]{3}>|\{\\[^{}]{0,200}\}|\{y:[bius,]+\}|[\x{AD}\x{200B}\x{2060}\x{FEFF}])");
+    return markup.replaced(text, [](auto) { return ""; });
 }
 
 }  // namespace
 
-std::vector<Caption::Line> lines_in_cue(std::string_view markup, bool is_vtt) {
+std::vector<Caption::Line> lines_in_cue(std::string_view markup) {
     static const Pattern line_break(R"((?i:<br ?/?>)|\\N| (?=(?:>>|&gt;&gt;) ))");
     static const Pattern voice(R"(<v(?:\.[^\s>]{0,99})?(?:\s[^<>]{0,200})?>|</v>)");
     const std::string cue = line_break.replaced(markup, [](auto) { return "\n"; });
@@ -62,7 +58,7 @@ std::vector<Caption::Line> lines_in_cue(std::string_view markup, bool is_vtt) {
     std::string speaker;
     for (std::size_t done = 0; const TextSpan tag : voices) {
         const TextSpan part{std::exchange(done, tag.to), tag.from};
-        for (const std::string& line : split(without_markup(part.in(cue), is_vtt), '\n')) {
+        for (const std::string& line : split(without_markup(part.in(cue)), '\n')) {
             std::string text = unescaped(line);
             const bool is_dash = has_voices && speaker.empty() && spoken_form(text).empty();
             if (!text.empty() && !is_dash) lines.push_back({speaker, std::move(text)});

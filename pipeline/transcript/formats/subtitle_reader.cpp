@@ -59,7 +59,7 @@ public:
 
     Transcript parse() {
         for (index_ = 0; index_ < lines_.size(); ++index_) take(lines_[index_]);
-        for (Caption& caption : captions_) caption.lines = lines_in_cue(caption.markup, is_vtt_);
+        for (Caption& caption : captions_) caption.lines = lines_in_cue(caption.markup);
         Transcript transcript;
         transcript.segments = speech_in(std::move(captions_), file_, observer_);
         if (transcript.segments.empty())
