@@ -42,6 +42,12 @@ CLI::Option* add_text(CLI::App& app, const std::string& flags, std::string& valu
         ->check(refuse_empty);
 }
 
+/// An option that takes one value at a time, and may be repeated.
+CLI::Option* add_list(CLI::App& app, const std::string& flags, std::vector<std::string>& values,
+                      const std::string& type, const std::string& help) {
+    return app.add_option(flags, values, help)->type_name(type)->allow_extra_args(false);
+}
+
 void add_output_folder(CLI::App& app, std::string& folder) {
     add_text(app, "-o,--output", folder, "DIR",
              "Write DIR/<input's stem>.<format> instead of standard output");
@@ -97,12 +103,10 @@ void add_choice(CLI::App& app, const std::string& flag, const std::string& usual
 
 void add_format_list(CLI::App& app, std::vector<std::string>& chosen,
                      const std::vector<std::string>& names) {
-    app.add_option("-f,--format", chosen,
-                   fmt::format("Any of {} [{}]", join(names, ","),
-                               chosen.empty() ? "the input's own" : chosen.front()))
-        ->type_name("FORMAT")
-        ->delimiter(',')
-        ->allow_extra_args(false);
+    add_list(app, "-f,--format", chosen, "FORMAT",
+             fmt::format("Any of {} [{}]", join(names, ","),
+                         chosen.empty() ? "the input's own" : chosen.front()))
+        ->delimiter(',');
 }
 
 void add_formats(CLI::App& app, FormatOptions& options) {
@@ -127,11 +131,6 @@ void add_model(CLI::App& app, std::string& model) {
                       : "";
     add_text(app, "-m,--model", model, "MODEL",
              "A name from `earful models`, a Hub id or a folder" + usual);
-}
-
-void add_language(CLI::App& app, std::string& language) {
-    add_text(app, "-l,--language", language, "LANG",
-             "A code or a name, such as de or German [auto]");
 }
 
 void add_raw_format(CLI::App& app, std::optional<RawFormat>& raw) {
@@ -182,9 +181,8 @@ void describe(CLI::App& app, TranscribeCommand& command) {
     add_text(app, "-l,--language", options.language, "LANG",
              "A code, a name, or a set such as de,French [auto]");
     app.add_flag("--translate", options.translate, "Write English, whatever is spoken");
-    app.add_option("--hints", options.hints, "Names and terms between commas, or a file of them")
-        ->type_name("TERMS|FILE")
-        ->allow_extra_args(false);
+    add_list(app, "--hints", options.hints, "TERMS|FILE",
+             "Names and terms between commas, or a file of them");
     add_count(app, "--beam", options.beams, 1, most_beams, "The width of a beam search");
     add_choice(
         app, "--timing", "word", "segment", "What gets times. If typed, word may fetch an aligner",
@@ -213,11 +211,9 @@ void describe(CLI::App& app, ExportCommand& command) {
 
 void describe(CLI::App& app, LiveCommand& command) {
     add_text(app, "input", command.input, "", "- to read standard input instead of a device");
-    app.add_option("--device", command.devices,
-                   "A number or part of a name from `earful devices` [the default microphone]")
-        ->type_name("NAME")
-        ->check(refuse_empty)
-        ->allow_extra_args(false);
+    add_list(app, "--device", command.devices, "NAME",
+             "A number or part of a name from `earful devices` [the default microphone]")
+        ->check(refuse_empty);
     app.add_flag("--system", command.system, "Listen to what the computer plays");
     app.add_flag("--mic", command.microphone, "With --system, listen to the microphone too");
     add_text(app, "-f,--format", command.format, "txt|jsonl", "Text, or events")
@@ -231,7 +227,8 @@ void describe(CLI::App& app, LiveCommand& command) {
         ->check(in_range(0.6, 60))
         ->needs(once);
     add_model(app, command.model);
-    add_language(app, command.language);
+    add_text(app, "-l,--language", command.language, "LANG",
+             "A code or a name, such as de or German [auto]");
     add_gate(app, command.gate);
     add_raw_format(app, command.raw);
     add_compute(app, command.compute);
@@ -340,14 +337,10 @@ void add_text_input(CLI::App& app, TextInputOptions& options, bool takes_many) {
     add_track(app, options.track);
 }
 
-void add_labels(CLI::App& app, const std::string& flag, std::vector<std::string>& labels,
-                const std::string& help) {
-    app.add_option(flag, labels, help)->type_name("A,B")->delimiter(',')->allow_extra_args(false);
-}
-
 void add_entity_model(CLI::App& app, std::string& model, EntityRequest& request) {
-    add_labels(app, "--labels", request.labels,
-               "What to find: person, organisation, place or misc; with GLiNER, anything");
+    add_list(app, "--labels", request.labels, "A,B",
+             "What to find: person, organisation, place or misc; with GLiNER, anything")
+        ->delimiter(',');
     add_model(app, model);
     add_probability(app, "--threshold", request.threshold,
                     "The least score [none; with GLiNER, 0.5]");
@@ -379,8 +372,9 @@ void describe(CLI::App& app, EntitiesCommand& command) {
     add_text_input(app, command.input, false);
     add_entity_model(app, command.model, command.request);
     app.get_option("--labels")->required();
-    add_labels(app, "--relations", command.request.relations,
-               "With GLiNER, also find these between the entities");
+    add_list(app, "--relations", command.request.relations, "A,B",
+             "With GLiNER, also find these between the entities")
+        ->delimiter(',');
     add_json_choice(app, command.as_json);
     add_compute(app, command.compute);
 }
@@ -389,9 +383,8 @@ void describe(CLI::App& app, RedactCommand& command) {
     RedactionOutput& output = command.output;
     add_text_input(app, command.input, false);
     add_entity_model(app, command.model, command.request);
-    app.add_option("--terms", command.terms, "Also redact these, between commas or in a file")
-        ->type_name("TERMS|FILE")
-        ->allow_extra_args(false);
+    add_list(app, "--terms", command.terms, "TERMS|FILE",
+             "Also redact these, between commas or in a file");
     app.add_flag("--keep-contacts", command.keeps_contacts,
                  "Leave what looks like a phone number or an e-mail address");
     app.add_option("-o,--output", output.folder, "Write the files to share here")

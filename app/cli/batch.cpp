@@ -69,7 +69,7 @@ void Delivery::deliver(const std::vector<std::string>& contents, Samples duratio
             report_renaming(job_->output(extensions[i]), job_->publish(extensions[i], contents[i]));
         if (final) job_->finish();
     };
-    if (job_ && !batch_.attempt(write)) return;
+    if (job_ && !attempt(write)) return;
     if (!job_ && !contents.empty()) {
         Console& console = batch_.context_.console;
         if (batch_.inputs().size() > 1 && extensions.front() == "txt")
@@ -80,8 +80,8 @@ void Delivery::deliver(const std::vector<std::string>& contents, Samples duratio
     batch_.audio_ += duration;
 }
 
-void Delivery::fail(const Error& error) {
-    batch_.report(error);
+bool Delivery::attempt(const std::function<void()>& step) {
+    return batch_.attempt(step);
 }
 
 Batch::Batch(std::string command, const BatchOptions& options, std::vector<std::string> extensions,
@@ -179,8 +179,7 @@ void Batch::start(const Input& input, Worker& worker) {
     worker.start(std::move(audio), {*this, input, std::move(job)});
 }
 
-template <class Step>
-bool Batch::attempt(Step step) {
+bool Batch::attempt(const std::function<void()>& step) {
     try {
         step();
         return true;

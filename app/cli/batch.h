@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <set>
 #include <string>
@@ -33,7 +34,9 @@ public:
     /// `contents` is for the first of the batch's extensions. The worker has seen to any others.
     /// Unless they are `final`, a later run takes the input up again.
     void deliver(const std::vector<std::string>& contents, Samples duration, bool final = true);
-    void fail(const Error& error);
+    /// Reports an Error of `step` as this input's failure, and returns false. A full disk is
+    /// rethrown.
+    bool attempt(const std::function<void()>& step);
 
 private:
     void report_renaming(const std::filesystem::path& path,
@@ -88,8 +91,7 @@ private:
     void start(const Input& input, Worker& worker);
     /// Reports an Error of `step` as an input's failure, and returns false. A full disk is
     /// rethrown.
-    template <class Step>
-    bool attempt(Step step);
+    bool attempt(const std::function<void()>& step);
     void report(const Error& error);
     void summarise() const;
 

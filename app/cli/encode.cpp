@@ -1,5 +1,4 @@
 #include "app/cli/batch.h"
-#include "app/cli/commands.h"
 #include "pipeline/clips/clip_encoding.h"
 #include "support/platform/file.h"
 

@@ -56,12 +56,11 @@ ExitStatus run(const ExportCommand& command, const Invocation& context) {
     if (list.has_folders)
         fail<UsageError>("export takes transcripts, not folders; name their files");
     if (folder.empty() && list.inputs.size() > 1) refuse_to_join(formats.front());
-    const auto output = [&](const Input& input, const std::string& format) {
-        return folder / fmt::format("{}.{}", input.name.string(), format);
-    };
     for (const Input& input : list.inputs) {
         for (const auto& format : formats) {
-            if (!folder.empty()) refuse_to_overwrite(input.path, output(input, format));
+            if (!folder.empty())
+                refuse_to_overwrite(input.path,
+                                    folder / fmt::format("{}.{}", input.name.string(), format));
         }
     }
 

@@ -111,13 +111,7 @@ private:
 
     void deliver(Running& ended) {
         Transcript transcript;
-        try {
-            transcript = ended.job->wait(console_);
-        } catch (const DiskFull&) {
-            throw;
-        } catch (const Error& error) {
-            return ended.delivery.fail(error);
-        }
+        if (!ended.delivery.attempt([&] { transcript = ended.job->wait(console_); })) return;
         report_faults(transcript, console_);
         std::vector<std::string> contents;
         contents.reserve(command_.formats.names.size());

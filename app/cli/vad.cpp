@@ -53,13 +53,8 @@ public:
 
     void start(std::unique_ptr<AudioReader> audio, Delivery delivery) override {
         Segmentation found;
-        try {
-            found = audio ? read(*audio, delivery) : listen(delivery);
-        } catch (const DiskFull&) {
-            throw;
-        } catch (const Error& error) {
-            return delivery.fail(error);
-        }
+        if (!delivery.attempt([&] { found = audio ? read(*audio, delivery) : listen(delivery); }))
+            return;
         std::vector<std::string> contents;
         for (const SegmentFormat* format : batch_.writes_files() ? formats_ : Formats())
             contents.push_back(std::string(format->heading) + format->body(found));
@@ -136,7 +131,8 @@ private:
             std::vector<float> thresholds;
             for (const Label label : result.labels)
                 thresholds.push_back(threshold_for(command_.segments, label, *detector_.model));
-            sinks.push_back(open_plot(command_.plot_path, audience, std::move(thresholds)));
+            sinks.push_back(
+                std::make_unique<PlotFile>(command_.plot_path, audience, std::move(thresholds)));
         }
         if (!batch_.writes_files()) {
             std::string heading(searched_ == 0 ? formats_.front()->heading : "");

@@ -2,9 +2,6 @@
 
 #include <fstream>
 
-#include "pipeline/segments/segment_plot.h"
-#include "support/platform/file.h"
-
 namespace earful::cli {
 namespace {
 
@@ -17,22 +14,6 @@ std::string trimmed_extension(Container container) {
 std::string clip_extension(const JobRecord& job, std::size_t number, Container container) {
     return "clips/" + clip_name(job.name().filename(), number, container);
 }
-
-class PlotFile final : public FindingsSink {
-public:
-    PlotFile(std::string path, const Audience& audience, std::vector<float> thresholds)
-        : path_(std::move(path)), audience_(audience), plot_(std::move(thresholds)) {}
-
-    void take(const Findings& findings) override { plot_.take(findings); }
-    void finish(const Segmentation& segmentation) override {
-        write_file_atomically(path_, plot_.to_svg(segmentation), audience_);
-    }
-
-private:
-    std::string path_;
-    Audience audience_;
-    SegmentPlot plot_;
-};
 
 }  // namespace
 
@@ -88,11 +69,6 @@ void ProbabilityFile::take(const Findings& findings) {
     for (std::size_t count = 0; const float probability : findings.probabilities)
         text += fmt::format("{:.6f}{}", probability, ++count % labels_ == 0 ? '\n' : '\t');
     draft_.write(text);
-}
-
-std::unique_ptr<FindingsSink> open_plot(const std::string& path, const Audience& audience,
-                                        std::vector<float> thresholds) {
-    return std::make_unique<PlotFile>(path, audience, std::move(thresholds));
 }
 
 AudioOutput::AudioOutput(const AudioOutOptions& options, const SoundFormat& format,

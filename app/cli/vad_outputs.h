@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +7,8 @@
 #include "app/cli/batch.h"
 #include "pipeline/segments/cutting.h"
 #include "pipeline/segments/segment_formats.h"
+#include "pipeline/segments/segment_plot.h"
+#include "support/platform/file.h"
 
 // What `earful vad` makes of one source, besides the files of its formats.
 namespace earful::cli {
@@ -54,8 +55,21 @@ private:
     std::size_t labels_;
 };
 
-std::unique_ptr<FindingsSink> open_plot(const std::string& path, const Audience& audience,
-                                        std::vector<float> thresholds);
+class PlotFile final : public FindingsSink {
+public:
+    PlotFile(std::string path, const Audience& audience, std::vector<float> thresholds)
+        : path_(std::move(path)), audience_(audience), plot_(std::move(thresholds)) {}
+
+    void take(const Findings& findings) override { plot_.take(findings); }
+    void finish(const Segmentation& segmentation) override {
+        write_file_atomically(path_, plot_.to_svg(segmentation), audience_);
+    }
+
+private:
+    std::string path_;
+    Audience audience_;
+    SegmentPlot plot_;
+};
 
 /// Clips with their manifest, a trimmed recording, or both.
 class AudioOutput final : public FindingsSink {

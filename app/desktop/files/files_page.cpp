@@ -60,10 +60,8 @@ FilesPage::FilesPage(const Settings& settings)
         Symbol::files, "Drop audio, video or folders here",
         "They are transcribed one after another. You can stop at any time, and resume later."));
     body_->addWidget(build_list());
-    QVBoxLayout* layout = make_page_layout(this);
-    layout->addLayout(make_row({make_title("Files"), add_files, add_folder, show_folder}));
-    layout->addWidget(banner_);
-    layout->addWidget(body_, 1);
+    QHBoxLayout* heading = make_row({make_title("Files"), add_files, add_folder, show_folder});
+    lay_out_column(this, page_margins, {{heading}, {banner_}, {body_, 1}});
     set_first_focus(this, add_files);
 
     add_shortcut(this, QKeySequence::Open, [add_files] { add_files->click(); });
@@ -94,11 +92,8 @@ QWidget* FilesPage::build_list() {
     set_tone(summary_, "muted");
 
     auto* holder = new QWidget;
-    QVBoxLayout* layout = make_page_layout(holder);
-    layout->setContentsMargins({});
-    layout->addWidget(list_, 1);
-    layout->addWidget(detail_);
-    layout->addLayout(make_row({summary_, remove_, cancel_, resume_, export_, review_}));
+    QHBoxLayout* actions = make_row({summary_, remove_, cancel_, resume_, export_, review_});
+    lay_out_column(holder, {}, {{list_, 1}, {detail_}, {actions}});
     return holder;
 }
 

@@ -88,13 +88,10 @@ void LivePage::build_layout() {
     QHBoxLayout* controls = make_row({start_, pause_, source_, microphone_, nullptr});
     controls->setStretchFactor(microphone_, 1);
     controls->insertSpacing(2, 8);
-    QVBoxLayout* layout = make_page_layout(this);
-    layout->addLayout(make_row({make_title("Live"), copy_, show_captions_}));
-    layout->addLayout(controls);
-    layout->addWidget(banner_);
-    layout->addWidget(body_, 1);
-    layout->addLayout(
-        make_row({status_, gauges_[0].name, gauges_[0].meter, gauges_[1].name, gauges_[1].meter}));
+    QHBoxLayout* heading = make_row({make_title("Live"), copy_, show_captions_});
+    QHBoxLayout* levels =
+        make_row({status_, gauges_[0].name, gauges_[0].meter, gauges_[1].name, gauges_[1].meter});
+    lay_out_column(this, page_margins, {{heading}, {controls}, {banner_}, {body_, 1}, {levels}});
     set_first_focus(this, start_);
 }
 

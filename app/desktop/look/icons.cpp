@@ -42,10 +42,6 @@ private:
     Drawing drawing_;
 };
 
-QPen pen_of(const QColor& colour) {
-    return {colour, 2, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin};
-}
-
 void draw(QPainter& painter, Symbol symbol) {
     const auto lines = [&](const QList<QLine>& all) { painter.drawLines(all); };
     const auto fill = [&] { painter.setBrush(painter.pen().color()); };
@@ -105,7 +101,7 @@ void draw(QPainter& painter, Symbol symbol) {
 
 QIcon icon_of(Symbol symbol, QColor Colours::*ink) {
     return QIcon(new DrawnIcon([=](QPainter& painter) {
-        painter.setPen(pen_of(colours().*ink));
+        painter.setPen(QPen(colours().*ink, 2, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
         draw(painter, symbol);
     }));
 }

@@ -74,10 +74,8 @@ ReviewPage::ReviewPage(const Settings& settings)
                          "Choose a finished file under Files, or open a saved transcript.\n"
                          "You can then listen, correct and export."));
     body_->addWidget(build_body());
-    QVBoxLayout* layout = make_page_layout(this);
-    layout->addLayout(make_row({title_, open_button, copy_, export_, save_}));
-    layout->addWidget(banner_);
-    layout->addWidget(body_, 1);
+    QHBoxLayout* heading = make_row({title_, open_button, copy_, export_, save_});
+    lay_out_column(this, page_margins, {{heading}, {banner_}, {body_, 1}});
     set_first_focus(this, open_button);
 
     add_shortcut(this, QKeySequence::Open, [open_button] { open_button->click(); });
@@ -111,14 +109,10 @@ QWidget* ReviewPage::build_body() {
     QHBoxLayout* tools =
         make_row({new SearchBar(*editor_), gap_, uncertain_, build_panel_button()});
     tools->setStretch(0, 1);
-    auto* body = new QWidget;
-    QVBoxLayout* layout = make_page_layout(body);
-    layout->setContentsMargins({});
-    layout->addWidget(audio_);
     QHBoxLayout* middle = make_row({editor_, panel_});
     middle->setSpacing(14);
-    layout->addLayout(middle, 1);
-    layout->addLayout(tools);
+    auto* body = new QWidget;
+    lay_out_column(body, {}, {{audio_}, {middle, 1}, {tools}});
     return body;
 }
 

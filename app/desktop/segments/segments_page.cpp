@@ -68,10 +68,8 @@ SegmentsPage::SegmentsPage()
         "Open or drop a recording, adjust its segments, and export labels or clips.\n"
         "This needs no speech model."));
     body_->addWidget(build_body());
-    QVBoxLayout* layout = make_page_layout(this);
-    layout->addLayout(make_row({title_, open_button, labels_, clips_}));
-    layout->addWidget(banner_);
-    layout->addWidget(body_, 1);
+    QHBoxLayout* heading = make_row({title_, open_button, labels_, clips_});
+    lay_out_column(this, page_margins, {{heading}, {banner_}, {body_, 1}});
     set_first_focus(this, open_button);
 
     add_shortcut(this, QKeySequence::Open, [open_button] { open_button->click(); });
@@ -104,10 +102,7 @@ QWidget* SegmentsPage::build_body() {
     lower->setStretch(0, 6);
     lower->setStretch(1, 5);
     auto* body = new QWidget;
-    QVBoxLayout* layout = make_page_layout(body);
-    layout->setContentsMargins({});
-    layout->addWidget(audio_);
-    layout->addLayout(lower, 1);
+    lay_out_column(body, {}, {{audio_}, {lower, 1}});
     return body;
 }
 

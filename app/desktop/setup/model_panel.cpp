@@ -97,19 +97,17 @@ ModelPanel::ModelPanel(Settings& settings)
           make_choice("Model", model_items(settings->model), [this](const QString&) { choose(); })),
       button_(make_button({}, [this] { act(); })),
       description_(make_paragraph()),
-      progress_(make_progress_bar("Download")),
+      progress_(new QProgressBar),
       status_(make_paragraph()) {
     make_card(this);
     models_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     show_choice(models_, settings->model);
+    progress_->setAccessibleName("Download");
+    progress_->setRange(0, 1000);
+    progress_->setTextVisible(false);
     QHBoxLayout* row = make_row({models_, button_});
     row->setStretch(0, 1);
-    QVBoxLayout* layout = make_page_layout(this);
-    layout->setContentsMargins(14, 14, 14, 14);
-    layout->addLayout(row);
-    layout->addWidget(description_);
-    layout->addWidget(progress_);
-    layout->addWidget(status_);
+    lay_out_column(this, {14, 14, 14, 14}, {{row}, {description_}, {progress_}, {status_}});
     set_first_focus(this, button_);
     show_state();
 }

@@ -46,12 +46,9 @@ SettingsPage::SettingsPage(Settings& settings)
 
     auto* column = new QWidget;
     column->setMaximumWidth(widest_column);
-    QVBoxLayout* layout = make_page_layout(column);
-    for (QWidget* widget :
-         std::initializer_list<QWidget*>{title_, welcome_, model_panel_, details_})
-        layout->addWidget(widget);
-    layout->addStretch();
-    layout->addWidget(make_label("Earful " + QCoreApplication::applicationVersion(), "muted"));
+    QLabel* version = make_label("Earful " + QCoreApplication::applicationVersion(), "muted");
+    lay_out_column(column, page_margins,
+                   {{title_}, {welcome_}, {model_panel_}, {details_}, {nullptr}, {version}});
     setWidget(column);
     setWidgetResizable(true);
     setFrameShape(QFrame::NoFrame);

@@ -3,7 +3,6 @@
 #include <QLineEdit>
 
 #include "app/desktop/strings.h"
-#include "app/desktop/text/result_list.h"
 #include "app/desktop/widgets/controls.h"
 #include "models/hub/catalogue.h"
 #include "pipeline/text/questions.h"
@@ -17,11 +16,7 @@ AskTab::AskTab(std::function<Subject()> subject)
     field->setAccessibleName("Question");
     field->setPlaceholderText("Type a question, and press Enter");
     connect(field, &QLineEdit::returnPressed, this, [this, field] { ask(field->text()); });
-    QVBoxLayout* layout = make_page_layout(this);
-    layout->setContentsMargins(0, 10, 0, 0);
-    layout->addWidget(field);
-    layout->addWidget(status());
-    layout->addWidget(&results(), 1);
+    lay_out_column(this, {0, 10, 0, 0}, {{field}, {status()}, {&results(), 1}});
     set_first_focus(this, field);
 }
 

@@ -4,7 +4,6 @@
 #include <QLineEdit>
 
 #include "app/desktop/strings.h"
-#include "app/desktop/text/result_list.h"
 #include "app/desktop/widgets/controls.h"
 #include "app/desktop/widgets/dialogs.h"
 #include "models/hub/catalogue.h"
@@ -40,13 +39,10 @@ NamesTab::NamesTab(std::function<Subject()> subject)
     }
     redact_->setEnabled(false);
     QPushButton* find_button = make_button("Find", [this] { find_names(); });
-    QVBoxLayout* layout = make_page_layout(this);
-    layout->setContentsMargins(0, 10, 0, 0);
-    layout->addLayout(kinds);
-    layout->addLayout(make_row({terms_, find_button}));
-    layout->addWidget(status());
-    layout->addWidget(&results(), 1);
-    layout->addLayout(make_row({beeps_, nullptr, redact_}));
+    QHBoxLayout* search = make_row({terms_, find_button});
+    QHBoxLayout* actions = make_row({beeps_, nullptr, redact_});
+    lay_out_column(this, {0, 10, 0, 0},
+                   {{kinds}, {search}, {status()}, {&results(), 1}, {actions}});
     set_first_focus(this, find_button);
 }
 

@@ -4,7 +4,6 @@
 
 #include "app/desktop/text/ask_tab.h"
 #include "app/desktop/text/names_tab.h"
-#include "app/desktop/text/result_list.h"
 
 namespace earful::desktop {
 

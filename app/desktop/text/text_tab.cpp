@@ -1,10 +1,10 @@
 #include "app/desktop/text/text_tab.h"
 
 #include "app/desktop/strings.h"
-#include "app/desktop/text/result_list.h"
 #include "app/desktop/widgets/controls.h"
 #include "models/store/store.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace earful::desktop {
 namespace {
@@ -46,10 +46,37 @@ QString download_notice(const std::string& model) try {
 
 }  // namespace
 
-TextTab::TextTab(const QString& results_name, std::string model, std::function<Subject()> subject)
-    : model_(std::move(model)),
-      subject_(std::move(subject)),
-      status_(make_paragraph("For English." + download_notice(model_))),
+ResultList::ResultList(const QString& name) {
+    make_card(this);
+    setObjectName("results");
+    setAccessibleName(name);
+    setWordWrap(true);
+    setTextElideMode(Qt::ElideNone);
+    setResizeMode(QListView::Adjust);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    for (const auto signal : {&QListWidget::itemClicked, &QListWidget::itemActivated}) {
+        connect(this, signal, this, [this](const QListWidgetItem* item) {
+            Q_EMIT chosen(
+                {item->data(Qt::UserRole).toLongLong(), item->data(Qt::UserRole + 1).toLongLong()});
+        });
+    }
+}
+
+QListWidgetItem* ResultList::add(const Document& document, TextSpan span, const QString& detail) {
+    const Interval time = document.time_of(span).value_or(Interval{});
+    auto* item = new QListWidgetItem(
+        clock_of(time.start) + "  " + to_qt(single_line(span.in(document.text()))) + '\n' + detail,
+        this);
+    item->setData(Qt::UserRole, qlonglong{time.start});
+    item->setData(Qt::UserRole + 1, qlonglong{time.end});
+    return item;
+}
+
+TextTab::TextTab(const QString& results_name, const std::string& model,
+                 std::function<Subject()> subject)
+    : subject_(std::move(subject)),
+      status_(make_paragraph("For English." + download_notice(model))),
       results_(new ResultList(results_name)) {}
 
 void TextTab::forget() {

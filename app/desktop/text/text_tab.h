@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QWidget>
+#include <QListWidget>
 #include <filesystem>
 
 #include "app/desktop/work.h"
@@ -10,7 +10,18 @@ class QLabel;
 
 namespace earful::desktop {
 
-class ResultList;
+/// Things found in a transcript, each of which leads to its moment.
+class ResultList : public QListWidget {
+    Q_OBJECT
+public:
+    explicit ResultList(const QString& name);
+
+    /// Its time and words, with `detail` below.
+    QListWidgetItem* add(const Document& document, TextSpan span, const QString& detail);
+
+Q_SIGNALS:
+    void chosen(earful::Interval time);
+};
 
 /// The transcript under review, as it is now.
 struct Subject {
@@ -21,7 +32,8 @@ struct Subject {
 /// What the side panel's tabs share: a job at a time, a line about it, and its results.
 class TextTab : public QWidget {
 public:
-    TextTab(const QString& results_name, std::string model, std::function<Subject()> subject);
+    TextTab(const QString& results_name, const std::string& model,
+            std::function<Subject()> subject);
 
     ResultList& results() { return *results_; }
     /// The text has changed, so results no longer fit it.
@@ -38,7 +50,6 @@ protected:
     void tell(const QString& message);
 
 private:
-    std::string model_;
     std::function<Subject()> subject_;
     QLabel* status_;
     ResultList* results_;

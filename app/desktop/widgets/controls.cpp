@@ -3,7 +3,6 @@
 #include <QComboBox>
 #include <QMenu>
 #include <QPainter>
-#include <QProgressBar>
 #include <QShortcut>
 #include <QStyle>
 #include <QStyledItemDelegate>
@@ -113,14 +112,6 @@ void show_choice(QComboBox* box, const QString& value) {
     box->setCurrentIndex(std::max(0, box->findData(value)));
 }
 
-QProgressBar* make_progress_bar(const QString& name) {
-    auto* bar = new QProgressBar;
-    bar->setAccessibleName(name);
-    bar->setRange(0, 1000);
-    bar->setTextVisible(false);
-    return bar;
-}
-
 QHBoxLayout* make_row(std::initializer_list<QWidget*> widgets) {
     auto* row = new QHBoxLayout;
     row->setSpacing(8);
@@ -131,11 +122,16 @@ QHBoxLayout* make_row(std::initializer_list<QWidget*> widgets) {
     return row;
 }
 
-QVBoxLayout* make_page_layout(QWidget* page) {
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins(20, 16, 20, 16);
-    layout->setSpacing(10);
-    return layout;
+void lay_out_column(QWidget* holder, QMargins margins, std::initializer_list<ColumnPart> parts) {
+    auto* column = new QVBoxLayout(holder);
+    column->setContentsMargins(margins);
+    column->setSpacing(10);
+    for (const auto& [content, stretch] : parts) {
+        if (std::holds_alternative<std::nullptr_t>(content)) column->addStretch(stretch);
+        if (const auto* widget = std::get_if<QWidget*>(&content))
+            column->addWidget(*widget, stretch);
+        if (const auto* row = std::get_if<QLayout*>(&content)) column->addLayout(*row, stretch);
+    }
 }
 
 void add_shortcut(QWidget* owner, const QKeySequence& keys, Action action) {
@@ -154,8 +150,7 @@ void focus_first_in(QWidget* holder) {
 ElidedLabel::ElidedLabel(const QString& text) {
     setTextFormat(Qt::PlainText);
     setText(text);
-    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QSizePolicy policy = sizePolicy();
+    QSizePolicy policy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     policy.setHorizontalStretch(1);
     setSizePolicy(policy);
 }
@@ -199,11 +194,8 @@ QFrame* make_empty_state(Symbol symbol, const QString& title, const QString& adv
     QLabel* body = make_paragraph(advice);
     for (QLabel* label : {heading, body}) label->setAlignment(Qt::AlignHCenter);
 
-    QVBoxLayout* layout = make_page_layout(frame);
-    layout->addStretch(2);
-    for (QWidget* widget : std::initializer_list<QWidget*>{new Picture(symbol), heading, body})
-        layout->addWidget(widget);
-    layout->addStretch(3);
+    lay_out_column(frame, page_margins,
+                   {{nullptr, 2}, {new Picture(symbol)}, {heading}, {body}, {nullptr, 3}});
     return frame;
 }
 

@@ -5,11 +5,11 @@
 #include <QPushButton>
 #include <QToolButton>
 #include <functional>
+#include <variant>
 
 #include "app/desktop/look/icons.h"
 
 class QComboBox;
-class QProgressBar;
 
 // Makers of ordinary controls, in the application's style. A layout is to take each result.
 namespace earful::desktop {
@@ -34,13 +34,18 @@ QComboBox* make_choice(const QString& name, const QList<std::pair<QString, QStri
                        std::function<void(const QString& value)> chosen);
 /// Shows the item with that value, or else the first.
 void show_choice(QComboBox* box, const QString& value);
-/// It counts to 1000.
-QProgressBar* make_progress_bar(const QString& name);
 
 /// A null stands for space that stretches.
 QHBoxLayout* make_row(std::initializer_list<QWidget*> widgets);
-/// With a page's margins.
-QVBoxLayout* make_page_layout(QWidget* page);
+
+struct ColumnPart {
+    std::variant<std::nullptr_t, QWidget*, QLayout*> content;  ///< Null for space that stretches.
+    int stretch = 0;
+};
+inline constexpr QMargins page_margins{20, 16, 20, 16};
+/// Fills `holder` with the parts, from the top down.
+void lay_out_column(QWidget* holder, QMargins margins, std::initializer_list<ColumnPart> parts);
+
 /// The keys work while `owner` is shown.
 void add_shortcut(QWidget* owner, const QKeySequence& keys, Action action);
 
