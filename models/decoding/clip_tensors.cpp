@@ -1,7 +1,5 @@
 #include "models/decoding/clip_tensors.h"
 
-#include <stdexcept>
-
 namespace earful {
 
 NamedTensor matrix_tensor(std::string name, ConstMatrixView matrix) {

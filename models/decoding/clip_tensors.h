@@ -1,8 +1,6 @@
 #pragma once
 
-#include <span>
 #include <string>
-#include <vector>
 
 #include "models/layers/key_value_cache.h"
 #include "models/speech_model.h"

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "support/text.h"
@@ -46,8 +47,6 @@ Capabilities capabilities_of(const json& model, const json& language_sets) {
 const Catalogue& contents() {
     static const Catalogue parsed = [] {
         const auto root = json::parse(
-#include <array>
-
 #include "catalogue.json.inc"
         );
         Catalogue all{{}, root.at("defaults")};

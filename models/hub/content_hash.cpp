@@ -1,5 +1,6 @@
 #include "models/hub/content_hash.h"
 
+#include <fmt/ranges.h>
 #include <openssl/evp.h>
 
 #include <algorithm>
@@ -34,12 +35,7 @@ bool has_hub_hash(const File& file, const std::string& hash, const Cancellation&
     std::array<unsigned char, EVP_MAX_MD_SIZE> bytes{};
     unsigned length = 0;
     EVP_DigestFinal_ex(digest.get(), bytes.data(), &length);
-
-    std::string digits;
-    for (const unsigned char byte : std::span(bytes).first(length)) {
-        digits += fmt::format("{:02x}", byte);
-    }
-    return digits == hash;
+    return fmt::format("{:02x}", fmt::join(std::span(bytes).first(length), "")) == hash;
 }
 
 }  // namespace earful

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
-#include <string_view>
 
 #include "models/kernels/kernels.h"
 #include "support/modes.h"

@@ -6,23 +6,22 @@ namespace {
 /// With fewer rows than this, reading the weights is the cost, so threads split the columns.
 constexpr std::size_t rows_worth_splitting = 128;
 
-std::unique_ptr<WeightMatrix> load(const LinearSource& source, Compute& compute,
-                                   Quantise quantise) {
-    if (compute.precision() == Precision::f32) return blas_weights(source, compute);
-    if (quantise == Quantise::never) return packed_float_weights(source, compute);
-    return packed_int8_weights(source, compute);
-}
-
 }  // namespace
 
 Linear::Linear(const LinearSource& source, Compute& compute, Quantise quantise)
     : compute_(&compute),
       inputs_(source.inputs),
       outputs_(source.outputs),
-      weights_(load(source, compute, quantise)) {}
+      weights_(load_weights(source, compute, quantise)) {}
 
 void Linear::apply(ConstMatrixView input, MatrixView output, Activation activation) const {
     multiply(input, output, {.activation = activation});
+}
+
+std::vector<float> Linear::applied(ConstMatrixView input, Activation activation) const {
+    std::vector<float> output(input.rows() * outputs_);
+    apply(input, {output, outputs_}, activation);
+    return output;
 }
 
 void Linear::apply_from(std::size_t first_output, ConstMatrixView input, MatrixView output) const {

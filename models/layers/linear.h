@@ -3,13 +3,11 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "models/layers/weight_matrix.h"
 
 namespace earful {
-
-/// Whether a layer may be quantised on the int8 path. Small or sensitive ones stay float.
-enum class Quantise : bool { never, allowed };
 
 /// y = x * transpose(W) + b. Immutable. Uses all the pool's threads, or only the caller's when
 /// called from one of its tasks. On the int8 path, a row's result depends on no other row.
@@ -22,6 +20,9 @@ public:
 
     void apply(ConstMatrixView input, MatrixView output,
                Activation activation = Activation::none) const;
+    /// The same, into a new [rows, outputs].
+    std::vector<float> applied(ConstMatrixView input,
+                               Activation activation = Activation::none) const;
     /// Only as many outputs as `output` has room for, from a multiple of `column_tile`.
     void apply_from(std::size_t first_output, ConstMatrixView input, MatrixView output) const;
     /// Adds the result to `residual`.

@@ -244,15 +244,11 @@ private:
 
 }  // namespace
 
-std::unique_ptr<WeightMatrix> blas_weights(const LinearSource& source, Compute& compute) {
-    return std::make_unique<BlasWeights>(source, compute);
-}
-
-std::unique_ptr<WeightMatrix> packed_float_weights(const LinearSource& source, Compute& compute) {
-    return std::make_unique<PackedFloatWeights>(source, compute);
-}
-
-std::unique_ptr<WeightMatrix> packed_int8_weights(const LinearSource& source, Compute& compute) {
+std::unique_ptr<WeightMatrix> load_weights(const LinearSource& source, Compute& compute,
+                                           Quantise quantise) {
+    if (compute.precision() == Precision::f32)
+        return std::make_unique<BlasWeights>(source, compute);
+    if (quantise == Quantise::never) return std::make_unique<PackedFloatWeights>(source, compute);
     return std::make_unique<PackedInt8Weights>(source, compute);
 }
 

@@ -9,6 +9,9 @@
 
 namespace earful {
 
+/// Whether a layer may be quantised on the int8 path. Small or sensitive ones stay float.
+enum class Quantise : bool { never, allowed };
+
 /// What becomes of a product: output (+)= activation(product + bias).
 struct Epilogue {
     Activation activation = Activation::none;
@@ -27,11 +30,9 @@ public:
     virtual void read_row(std::size_t index, std::span<float> row) const = 0;
 };
 
-/// As stored, for OpenBLAS.
-std::unique_ptr<WeightMatrix> blas_weights(const LinearSource& source, Compute& compute);
-/// Floats in panels, for `Kernels::multiply_f32`.
-std::unique_ptr<WeightMatrix> packed_float_weights(const LinearSource& source, Compute& compute);
-/// Quantised in panels, for `Kernels::multiply_int8`.
-std::unique_ptr<WeightMatrix> packed_int8_weights(const LinearSource& source, Compute& compute);
+/// In f32, as stored, for OpenBLAS. Otherwise in panels: quantised for `Kernels::multiply_int8`, or
+/// floats for `Kernels::multiply_f32`.
+std::unique_ptr<WeightMatrix> load_weights(const LinearSource& source, Compute& compute,
+                                           Quantise quantise);
 
 }  // namespace earful

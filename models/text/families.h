@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <span>
 
 #include "models/kernels/compute.h"
 #include "models/text_model.h"

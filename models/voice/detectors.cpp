@@ -1,20 +1,31 @@
 #include "models/voice/detectors.h"
 
-#include "models/voice/builtin_weights.h"
+#include "models/checkpoint/safetensors.h"
 #include "models/voice/fsmn_detector.h"
 #include "models/voice/open_detector.h"
 #include "support/error.h"
+#include "support/fingerprint.h"
 #include "support/platform/file.h"
 
 namespace earful {
 namespace {
+
+/// Our own small FSMN, which tests/training/gate.py makes. It is compiled in, so that no download
+/// is ever needed.
+constexpr std::uint32_t builtin_weights[] = {
+#include "builtin_gate.safetensors.inc"
+};
 
 std::string in_folder(const std::string& folder, const char* name) {
     return std::filesystem::path(folder) / name;
 }
 
 NamedDetector builtin(Compute& compute) {
-    return {builtin_detector, make_builtin_detector(compute), builtin_gate_identity()};
+    const std::string_view bytes(reinterpret_cast<const char*>(builtin_weights),
+                                 sizeof builtin_weights);
+    const std::filesystem::path name = "the built-in gate";
+    const Checkpoint weights(parse_safetensors(std::string(bytes), name), name);
+    return {builtin_detector, make_fsmn_detector(weights, compute), fingerprint_of(bytes)};
 }
 
 }  // namespace

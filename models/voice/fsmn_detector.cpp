@@ -5,7 +5,6 @@
 #include "features/cmvn.h"
 #include "features/kaldi_fbank.h"
 #include "features/leveller.h"
-#include "models/voice/builtin_weights.h"
 #include "models/voice/fsmn.h"
 
 namespace earful {
@@ -165,8 +164,8 @@ std::unique_ptr<DetectorModel> load_fsmn_detector(const std::filesystem::path& w
     return std::make_unique<Model>(Checkpoint({weights}), std::move(normaliser), compute);
 }
 
-std::unique_ptr<DetectorModel> make_builtin_detector(Compute& compute) {
-    return std::make_unique<Model>(builtin_gate_weights(), std::nullopt, compute);
+std::unique_ptr<DetectorModel> make_fsmn_detector(const Checkpoint& weights, Compute& compute) {
+    return std::make_unique<Model>(weights, std::nullopt, compute);
 }
 
 }  // namespace earful

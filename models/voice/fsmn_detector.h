@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "models/checkpoint/checkpoint.h"
 #include "models/kernels/compute.h"
 #include "models/speech_detector.h"
 
@@ -14,7 +15,7 @@ std::unique_ptr<DetectorModel> load_fsmn_detector(const std::filesystem::path& w
                                                   const std::filesystem::path& cmvn,
                                                   Compute& compute);
 
-/// The same, with the weights that are compiled in.
-std::unique_ptr<DetectorModel> make_builtin_detector(Compute& compute);
+/// The same, for weights that take features that are not normalised.
+std::unique_ptr<DetectorModel> make_fsmn_detector(const Checkpoint& weights, Compute& compute);
 
 }  // namespace earful

@@ -23,15 +23,11 @@ std::vector<float> values_at(std::size_t first, std::size_t count) {
     return values;
 }
 
-Linear layer_at(std::size_t first, std::array<std::size_t, 2> shape, Compute& compute) {
-    const std::size_t outputs = shape[0];
-    const std::size_t width = shape[1];
-    const auto read = [=](std::size_t row, MatrixView rows) {
-        std::ranges::copy(values_at(first + row * width, rows.flat().size()), rows.data());
-    };
-    return {{outputs, width, read, values_at(first + outputs * width, outputs)},
-            compute,
-            Quantise::never};
+Linear layer_at(std::size_t first, std::size_t outputs, std::size_t width, Compute& compute) {
+    const std::vector<float> weights = values_at(first, outputs * width);
+    LinearSource source = rows_source({weights, width});
+    source.bias = values_at(first + weights.size(), outputs);
+    return {source, compute, Quantise::never};
 }
 
 }  // namespace
@@ -44,8 +40,8 @@ std::unique_ptr<VoiceCheck> VoiceCheck::for_checkpoint(const Checkpoint& checkpo
         !std::equal(signature.begin(), signature.end(), head.begin()))
         return nullptr;
     return std::unique_ptr<VoiceCheck>(new VoiceCheck(
-        layer_at(signature_size, {hidden_size, inputs}, compute),
-        layer_at(signature_size + (inputs + 1) * hidden_size, {1, hidden_size}, compute)));
+        layer_at(signature_size, hidden_size, inputs, compute),
+        layer_at(signature_size + (inputs + 1) * hidden_size, 1, hidden_size, compute)));
 }
 
 void VoiceCheck::apply(ConstMatrixView taps, MatrixView logits) const {

@@ -7,10 +7,8 @@
 namespace earful::parakeet {
 namespace {
 
-using conformer::samples_per_state;
-
 Samples time_of(std::size_t frame) {
-    return static_cast<Samples>(frame) * samples_per_state;
+    return static_cast<Samples>(frame) * conformer::samples_per_state;
 }
 
 }  // namespace

@@ -36,12 +36,6 @@ Transducer::Transducer(const Checkpoint& checkpoint, const Config& config, Compu
     }
 }
 
-std::vector<float> Transducer::project(ConstMatrixView states) const {
-    std::vector<float> frames(states.rows() * frame_projection_.outputs());
-    frame_projection_.apply(states, {frames, frame_projection_.outputs()});
-    return frames;
-}
-
 Transducer::State Transducer::start() const {
     State state{{}, std::vector<float>(embedding_.inputs())};
     for (const Lstm& layer : layers_) state.layers.push_back(layer.start());

@@ -37,7 +37,9 @@ public:
     Transducer(const Checkpoint& checkpoint, const Config& config, Compute& compute);
 
     /// From the encoder's states to the frames that `join` takes: [any, width].
-    std::vector<float> project(ConstMatrixView states) const;
+    std::vector<float> project(ConstMatrixView states) const {
+        return frame_projection_.applied(states);
+    }
     State start() const;
     void follow(Token token, State& state) const;
     /// Returns [frames, vocabulary + durations] in `scratch`.

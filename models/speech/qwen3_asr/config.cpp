@@ -12,7 +12,7 @@ Settings part_of(const Settings& settings, const std::string& key) {
 
 double rotation_base_in(const Settings& text) {
     const Settings holder = text.has("rope_theta") ? text : text.section("rope_parameters");
-    return static_cast<double>(holder.number("rope_theta").value_or(0));
+    return holder.number("rope_theta").value_or(0);
 }
 
 }  // namespace

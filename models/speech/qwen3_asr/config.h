@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "models/layers/stack.h"
 #include "support/clock.h"
 

@@ -1,7 +1,11 @@
 #include "models/speech/whisper/whisper.h"
 
+#include "models/decoding/search_batch.h"
 #include "models/family.h"
-#include "models/speech/whisper/clip.h"
+#include "models/speech/whisper/alignment.h"
+#include "models/speech/whisper/network.h"
+#include "models/speech/whisper/phrases.h"
+#include "models/speech/whisper/vocabulary.h"
 
 namespace earful::whisper {
 namespace {
@@ -32,6 +36,86 @@ struct Description {
     Config config;
     Vocabulary vocabulary;
     Capabilities capabilities;
+};
+
+/// Audio, and the cross-attention keys and values made from it on first need.
+class Clip final : public SearchedClip {
+public:
+    enum class Encoding : bool { exact, quick };
+
+    Clip(const Network& network, const Vocabulary& vocabulary, Encoding encoding)
+        : SearchedClip(network.config().window(), network.decoder(), network.compute()),
+          network_(network),
+          vocabulary_(vocabulary),
+          encoding_(encoding) {}
+
+    std::vector<LanguageScore> detect_language(Context& context) override {
+        if (!vocabulary_.multilingual()) return {{"en", 1.0F}};
+        return scores(context).languages;
+    }
+
+    ClipTensors tensors(Context& context) override {
+        const ConstMatrixView features = network_.features(audio(), context);
+        const Matrix states = network_.encode(features, context);
+        ClipTensors result{
+            {transposed_tensor("features", features), matrix_tensor("encoder", states.view())}, {}};
+        add_cross_attention(result, network_.project(states), states.view().rows());
+        return result;
+    }
+
+    SearchStart start_search(const DecodeRequest& request, Context& context) override {
+        return {.rules = &vocabulary_.rules(request.detail != Detail::phrases),
+                .prompt = vocabulary_.prompt(request),
+                .past = std::make_shared<KeyValueCache>(network_.make_past()),
+                .positions = network_.config().decoder.positions,
+                .vocabulary_size = network_.config().vocabulary_size,
+                .source = encoded(context),
+                .alignment_heads = request.detail == Detail::words
+                                       ? vocabulary_.alignment_heads()
+                                       : std::span<const AlignmentHead>()};
+    }
+
+    Recognition read(const GreedySearch& search, bool with_words) const override {
+        std::optional<TimedTokens> timed;
+        if (with_words) {
+            timed = {align_tokens(search, length(), vocabulary_, network_.compute()),
+                     search.probabilities(), search.forced()};
+        }
+        Recognition result =
+            read_phrases(search.generated(), search.ended(), length(), vocabulary_, timed);
+        result.confidence = search.confidence();
+        return result;
+    }
+
+private:
+    void on_growth() override {
+        source_.reset();  // Every encoder state depends on the whole window.
+        forget_scores();
+    }
+
+    Memory encoded(Context& context) {
+        if (!source_) {
+            source_ = encoding_ == Encoding::quick
+                          ? network_.encode_quickly(audio(), context)
+                          : network_.project(
+                                network_.encode(network_.features(audio(), context), context));
+        }
+        return {&*source_, network_.config().encoder.positions};
+    }
+
+    PromptScores score_prompt(Context& context) override {
+        const Token start = vocabulary_.start();
+        KeyValueCache past = network_.make_past();
+        const DecoderInput input{{&start, 1}, 0, 1, &past, encoded(context)};
+        return {network_.decoder().decode({&input, 1}, context).row(0), vocabulary_.languages(),
+                vocabulary_.no_speech(), kernels()};
+    }
+
+    const Network& network_;
+    const Vocabulary& vocabulary_;
+    Encoding encoding_;
+
+    std::optional<KeyValueCache> source_;
 };
 
 class Whisper final : public SpeechModel {

@@ -103,10 +103,7 @@ std::vector<float> Encoder::run(std::span<const Token> tokens, std::size_t secon
     };
     MatrixScratch scratch;
     for (const PostNormBlock& block : blocks_) block.forward(x, attend, scratch);
-
-    std::vector<float> logits(rows * head.outputs());
-    head.apply(x, {logits, head.outputs()});
-    return logits;
+    return head.applied(x);
 }
 
 }  // namespace earful::bert

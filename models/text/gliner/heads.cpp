@@ -16,13 +16,6 @@ Linear column_block(const Checkpoint& checkpoint, const std::string& name, std::
     return {source, compute};
 }
 
-std::vector<float> applied(const Linear& layer, ConstMatrixView input,
-                           Activation activation = Activation::none) {
-    std::vector<float> output(input.rows() * layer.outputs());
-    layer.apply(input, {output, layer.outputs()}, activation);
-    return output;
-}
-
 /// relu(sums + addend), where `addend` is one row.
 void add_and_rectify(MatrixView sums, std::span<const float> addend) {
     for (std::size_t r = 0; r < sums.rows(); ++r) {
@@ -39,8 +32,8 @@ Projection::Projection(const Checkpoint& checkpoint, const std::string& name, st
       contract_(linear_source(checkpoint, name + ".3", width, expansion * width), compute) {}
 
 std::vector<float> Projection::operator()(ConstMatrixView input) const {
-    const std::vector<float> hidden = applied(expand_, input, Activation::relu);
-    return applied(contract_, {hidden, expand_.outputs()});
+    const std::vector<float> hidden = expand_.applied(input, Activation::relu);
+    return contract_.applied({hidden, expand_.outputs()});
 }
 
 PairProjection::PairProjection(const Checkpoint& checkpoint, const std::string& name,
@@ -50,15 +43,15 @@ PairProjection::PairProjection(const Checkpoint& checkpoint, const std::string& 
       contract_(linear_source(checkpoint, name + ".3", width, expansion * width), compute) {}
 
 std::vector<float> PairProjection::in_step(ConstMatrixView left, ConstMatrixView right) const {
-    std::vector<float> hidden = applied(left_, left);
+    std::vector<float> hidden = left_.applied(left);
     right_.add_to({hidden, left_.outputs()}, right);
     for (float& value : hidden) value = std::max(0.0F, value);
-    return applied(contract_, {hidden, left_.outputs()});
+    return contract_.applied({hidden, left_.outputs()});
 }
 
 std::vector<float> PairProjection::crossed(ConstMatrixView left, ConstMatrixView right) const {
-    const std::vector<float> lefts = applied(left_, left);
-    const std::vector<float> rights = applied(right_, right);
+    const std::vector<float> lefts = left_.applied(left);
+    const std::vector<float> rights = right_.applied(right);
     std::vector<float> output(left.rows() * right.rows() * contract_.outputs());
     for (std::size_t r = 0; r < left.rows(); ++r) {
         std::vector<float> values = rights;
@@ -103,18 +96,17 @@ Scorer::Scorer(const Checkpoint& checkpoint, std::size_t width, Compute& compute
 
 std::vector<float> Scorer::operator()(ConstMatrixView words, ConstMatrixView labels) const {
     const std::size_t width = words.columns();
-    const std::vector<float> label_values = applied(project_labels_, labels);
+    const std::vector<float> label_values = project_labels_.applied(labels);
     const ConstMatrixView label_halves(label_values, 2 * width);
-    const std::vector<float> label_sums =
-        applied(from_label_, label_halves.slice_columns(0, width));
+    const std::vector<float> label_sums = from_label_.applied(label_halves.slice_columns(0, width));
 
     std::vector<float> logits(words.rows() * labels.rows() * 3);
     compute_->for_row_blocks(words.rows(), [&](std::size_t first, std::size_t count) {
         const std::vector<float> word_values =
-            applied(project_words_, words.slice_rows(first, count));
+            project_words_.applied(words.slice_rows(first, count));
         const ConstMatrixView word_halves(word_values, 2 * width);
         const std::vector<float> word_sums =
-            applied(from_word_, word_halves.slice_columns(0, width));
+            from_word_.applied(word_halves.slice_columns(0, width));
         std::vector<float> products(count * width);
         std::vector<float> sums;
         for (std::size_t label = 0; label < labels.rows(); ++label) {
