@@ -197,13 +197,14 @@ void AudioDecoder::State::open_container(DecoderOptions options) {
     context->pb = input.context();
     // Playlists and the like name other files and addresses. Allowing no protocol refuses them all.
     context->protocol_whitelist = allocated(av_strdup("none"));
-    if (options.prompt && !source.seekable()) {
+    const bool is_prompt = options.prompt && !source.seekable();
+    AVDictionary* settings = nullptr;
+    if (is_prompt) {
         context->max_analyze_duration = AV_TIME_BASE / 10;
         context->max_probe_packets = 1;
+        // A WAV's last words would wait for the rest of a larger packet.
+        av_dict_set(&settings, "max_size", "1024", 0);
     }
-    AVDictionary* settings = nullptr;
-    // A WAV's last words would wait for the rest of a larger packet.
-    if (options.prompt && !source.seekable()) av_dict_set(&settings, "max_size", "1024", 0);
     if (options.raw) {
         av_dict_set_int(&settings, "sample_rate", options.raw->rate, 0);
         // The first is FFmpeg's name from 5.1 on, and the second before.
@@ -218,7 +219,7 @@ void AudioDecoder::State::open_container(DecoderOptions options) {
     const bool recognised = status >= 0 && avformat_find_stream_info(context, nullptr) >= 0;
     input.rethrow_failure();
     if (status == AVERROR(ENOMEM)) throw std::bad_alloc();
-    if (!recognised && options.prompt && !source.seekable())
+    if (!recognised && is_prompt)
         fail({Remedy::set(Option::raw_format)},
              "{} is not audio or video that FFmpeg can read, and may be samples with no header",
              source.name());

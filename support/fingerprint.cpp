@@ -28,12 +28,8 @@ std::string fingerprint_of_contents(const std::filesystem::path& path) {
     constexpr std::uint64_t block_bytes = 1U << 16U;
     const File file(path);
     std::uint64_t hash = first_hash;
-    std::string block;
-    for (std::uint64_t at = 0, size = file.size(); at < size; at += block.size()) {
-        block.resize(std::min(block_bytes, size - at));
-        file.read_at(at, std::as_writable_bytes(std::span(block)));
-        hash = extend(hash, block);
-    }
+    for (std::uint64_t at = 0, size = file.size(); at < size; at += block_bytes)
+        hash = extend(hash, file.bytes_at(at, std::min(block_bytes, size - at)));
     return fmt::format("{:016x}", hash);
 }
 
@@ -43,12 +39,9 @@ std::string fingerprint_of_file(const std::filesystem::path& path) {
     const File file(path);
     const std::uint64_t size = file.size();
     std::string all = file.stamp();
-    std::string sample(std::min(size, sample_bytes), '\0');
-    for (std::uint64_t place = 0; place <= places; ++place) {
-        file.read_at((size - sample.size()) * place / places,
-                     std::as_writable_bytes(std::span(sample)));
-        all += sample;
-    }
+    const std::uint64_t count = std::min(size, sample_bytes);
+    for (std::uint64_t place = 0; place <= places; ++place)
+        all += file.bytes_at((size - count) * place / places, count);
     return fingerprint_of(all);
 }
 

@@ -14,46 +14,35 @@ struct Counters {
     std::atomic<std::size_t> bytes;
 };
 
-struct Profile {
-    std::atomic<bool> is_on;
-    std::array<Counters, stage_count> stages;
-};
-
-Profile& profile() {
-    static constinit Profile instance{};
-    return instance;
-}
-
 struct ThreadState {
     Stage stage = Stage::other;
     std::int64_t since = 0;  ///< On the thread's own clock, which starts with it.
 };
 
-ThreadState& this_thread() {
-    thread_local constinit ThreadState state;
-    return state;
-}
+constinit std::atomic<bool> is_profiling{false};
+constinit std::array<Counters, stage_count> stage_counters{};
+thread_local constinit ThreadState thread_state;
 
 /// Those of the calling thread's stage, if there is a profile.
 Counters* counters() {
-    if (!profile().is_on.load(std::memory_order_relaxed)) return nullptr;
-    return &profile().stages.at(static_cast<std::size_t>(this_thread().stage));
+    if (!is_profiling.load(std::memory_order_relaxed)) return nullptr;
+    return &stage_counters.at(static_cast<std::size_t>(thread_state.stage));
 }
 
 void switch_to(Stage stage) {
     if (Counters* own = counters()) {
         const std::int64_t now = nanoseconds_on(SystemClock::thread);
-        own->nanoseconds += now - this_thread().since;
-        this_thread().since = now;
+        own->nanoseconds += now - thread_state.since;
+        thread_state.since = now;
     }
-    this_thread().stage = stage;
+    thread_state.stage = stage;
 }
 
 }  // namespace
 
 void start_profile() {
-    profile().is_on = true;
-    this_thread().stage = Stage::loading;  // All that came before.
+    is_profiling = true;
+    thread_state.stage = Stage::loading;  // All that came before.
     switch_to(Stage::other);
 }
 
@@ -61,7 +50,7 @@ std::array<StageTotal, stage_count> profile_totals() {
     switch_to(current_stage());
     std::array<StageTotal, stage_count> totals;
     for (std::size_t i = 0; i < stage_count; ++i) {
-        const Counters& own = profile().stages.at(i);
+        const Counters& own = stage_counters.at(i);
         totals.at(i) = {static_cast<double>(own.nanoseconds) / 1e9,
                         {own.int8_products, own.float_products, own.bytes}};
     }
@@ -69,7 +58,7 @@ std::array<StageTotal, stage_count> profile_totals() {
 }
 
 Stage current_stage() {
-    return this_thread().stage;
+    return thread_state.stage;
 }
 
 void count_effort(const Effort& effort) {

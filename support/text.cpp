@@ -1,6 +1,6 @@
 #include "support/text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -54,6 +54,24 @@ std::string converted(decltype(utf8proc_NFC) convert, const std::string& text) {
         convert(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), std::free);
     if (!result) throw std::bad_alloc();
     return reinterpret_cast<const char*>(result.get());
+}
+
+bool ends_with_mark(std::string_view text, std::initializer_list<std::string_view> marks) {
+    const auto drop_any = [&](std::initializer_list<std::string_view> endings) {
+        const auto* found =
+            std::ranges::find_if(endings, [&](auto ending) { return text.ends_with(ending); });
+        if (found != endings.end()) text.remove_suffix(found->size());
+        return found != endings.end();
+    };
+    while (drop_any({" ", "\"", "'", ")", "”", "’", "»", "」", "』", "）"})) {
+    }
+    return drop_any(marks);
+}
+
+/// Small kana lengthen the syllable before them, so no line may start with one.
+bool is_small_kana(std::string_view character) {
+    constexpr std::string_view kana = "ぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮ";
+    return character.size() == 3 && kana.find(character) != std::string_view::npos;
 }
 
 }  // namespace
@@ -159,28 +177,6 @@ bool starts_unspaced(std::string_view text) {
                blocks, [&](const auto& block) { return block[0] <= point && point <= block[1]; });
 }
 
-namespace {
-
-bool ends_with_mark(std::string_view text, std::initializer_list<std::string_view> marks) {
-    const auto drop_any = [&](std::initializer_list<std::string_view> endings) {
-        const auto* found =
-            std::ranges::find_if(endings, [&](auto ending) { return text.ends_with(ending); });
-        if (found != endings.end()) text.remove_suffix(found->size());
-        return found != endings.end();
-    };
-    while (drop_any({" ", "\"", "'", ")", "”", "’", "»", "」", "』", "）"})) {
-    }
-    return drop_any(marks);
-}
-
-/// Small kana lengthen the syllable before them, so no line may start with one.
-bool is_small_kana(std::string_view character) {
-    constexpr std::string_view kana = "ぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮ";
-    return character.size() == 3 && kana.find(character) != std::string_view::npos;
-}
-
-}  // namespace
-
 bool ends_sentence(std::string_view text) {
     const std::string_view last = text.substr(text.rfind(' ') + 1);
     constexpr std::array<std::string_view, 8> titles{"Mr.", "Mrs.",  "Ms.", "Dr.",
@@ -271,12 +267,7 @@ std::vector<std::string> split(std::string_view text, char separator) {
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
-    std::string text;
-    for (const auto& part : parts) {
-        if (&part != parts.data()) text += separator;
-        text += part;
-    }
-    return text;
+    return fmt::to_string(fmt::join(parts, separator));
 }
 
 std::string clock_text(double seconds, int decimals) {

@@ -1,6 +1,5 @@
 #include "support/thread_pool.h"
 
-#include <algorithm>
 #include <chrono>
 #include <utility>
 

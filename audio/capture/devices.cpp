@@ -11,8 +11,7 @@ namespace earful {
 namespace {
 
 const Device* find_named(std::span<const Device> devices, const std::string& name) {
-    const auto found =
-        std::ranges::find_if(devices, [&](const Device& device) { return device.name == name; });
+    const auto found = std::ranges::find(devices, name, &Device::name);
     return found == devices.end() ? nullptr : &*found;
 }
 
@@ -75,8 +74,7 @@ DeviceChoice DeviceChoice::from_text(const std::string& typed, std::span<const D
 std::vector<DeviceChoice> choose_devices(const DeviceRequest& request) {
     std::vector<DeviceChoice> choices;
     const auto has = [&](DeviceKind kind) {
-        return std::ranges::any_of(choices,
-                                   [&](const auto& choice) { return choice.kind() == kind; });
+        return std::ranges::count(choices, kind, &DeviceChoice::kind) > 0;
     };
     const auto devices = request.names.empty() ? std::vector<Device>() : list_devices();
     for (const std::string& typed : request.names) {

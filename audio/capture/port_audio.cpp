@@ -42,6 +42,17 @@ public:
     }
 };
 
+/// Closes its stream, which waits for the callbacks. So it must be its owner's last member.
+struct StreamHandle {
+    Library library;
+    PaStream* stream = nullptr;
+
+    ~StreamHandle() {
+        const std::scoped_lock lock(library_mutex());
+        if (stream != nullptr) Pa_CloseStream(stream);
+    }
+};
+
 Device describe(PaDeviceIndex index) {
     const PaDeviceInfo& info = *Pa_GetDeviceInfo(index);
     Device device;
@@ -61,24 +72,18 @@ Device describe(PaDeviceIndex index) {
 class Stream final : public CaptureStream {
 public:
     explicit Stream(const Device& device) : CaptureStream(device), device_(device) {}
-    Stream(const Stream&) = delete;
-    Stream& operator=(const Stream&) = delete;
-    ~Stream() override {
-        const std::scoped_lock lock(library_mutex());
-        if (stream_ != nullptr) Pa_CloseStream(stream_);
-    }
 
     void start(PaDeviceIndex index) {
         const PaStreamParameters input{index, static_cast<int>(device_.channels), paFloat32,
                                        buffer_seconds, nullptr};
         const std::string action = "record from " + device_.description;
-        check(Pa_OpenStream(&stream_, &input, nullptr, device_.rate, paFramesPerBufferUnspecified,
-                            paNoFlag, on_audio, this),
+        check(Pa_OpenStream(&handle_.stream, &input, nullptr, device_.rate,
+                            paFramesPerBufferUnspecified, paNoFlag, on_audio, this),
               action);
         check(Pa_SetStreamFinishedCallback(
-                  stream_, [](void* self) { static_cast<Stream*>(self)->finished_ = true; }),
+                  handle_.stream, [](void* self) { static_cast<Stream*>(self)->finished_ = true; }),
               action);
-        check(Pa_StartStream(stream_), action);
+        check(Pa_StartStream(handle_.stream), action);
     }
 
     bool running() const override { return !finished_; }
@@ -95,46 +100,36 @@ private:
         return paContinue;
     }
 
-    Library library_;
     Device device_;
-    PaStream* stream_ = nullptr;
     std::atomic<bool> finished_{false};
+    StreamHandle handle_;
 };
 
 class Output final : public OutputStream {
 public:
-    Output() = default;
-    Output(const Output&) = delete;
-    Output& operator=(const Output&) = delete;
-    ~Output() override {
-        const std::scoped_lock lock(library_mutex());
-        if (stream_ != nullptr) Pa_CloseStream(stream_);
-    }
-
     void start() {
         const PaStreamParameters output{Pa_GetDefaultOutputDevice(), 1, paFloat32, buffer_seconds,
                                         nullptr};
         if (output.device == paNoDevice)
             fail("there is nothing to play sound on; connect loudspeakers or headphones");
-        check(Pa_OpenStream(&stream_, nullptr, &output, sample_rate, paFramesPerBufferUnspecified,
-                            paNoFlag, nullptr, nullptr),
+        check(Pa_OpenStream(&handle_.stream, nullptr, &output, sample_rate,
+                            paFramesPerBufferUnspecified, paNoFlag, nullptr, nullptr),
               action);
-        check(Pa_StartStream(stream_), action);
+        check(Pa_StartStream(handle_.stream), action);
     }
 
     void write(std::span<const float> samples) override {
-        const PaError status = Pa_WriteStream(stream_, samples.data(), samples.size());
+        const PaError status = Pa_WriteStream(handle_.stream, samples.data(), samples.size());
         if (status != paOutputUnderflowed) check(status, action);
     }
     Samples latency() const override {
-        return std::llround(Pa_GetStreamInfo(stream_)->outputLatency * sample_rate);
+        return std::llround(Pa_GetStreamInfo(handle_.stream)->outputLatency * sample_rate);
     }
 
 private:
     static constexpr const char* action = "play sound";
 
-    Library library_;
-    PaStream* stream_ = nullptr;
+    StreamHandle handle_;
 };
 
 }  // namespace

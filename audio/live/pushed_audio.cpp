@@ -36,9 +36,8 @@ std::unique_ptr<Producer> PushedAudio::producer() const {
 
 void PushedAudio::push(std::span<const float> samples) {
     while (!is_finished_ && !samples.empty()) {
-        std::vector<float> piece(
-            samples.begin(),
-            samples.begin() + std::ssize(samples.first(std::min(samples.size(), largest_piece))));
+        const auto next = samples.first(std::min(samples.size(), largest_piece));
+        std::vector<float> piece(next.begin(), next.end());
         samples = samples.subspan(piece.size());
         for (float& sample : piece) sample = std::isfinite(sample) ? sample : 0;
         std::vector<float> resampled;

@@ -46,10 +46,7 @@ std::vector<std::string> follow_switches(std::span<const LanguageClip> clips,
         std::vector<std::string> languages;
     };
     std::vector<Path> paths(allowed.size());  // The best that ends in each language.
-    const auto best = [&] {
-        return *std::ranges::max_element(
-            paths, [](const Path& a, const Path& b) { return a.score < b.score; });
-    };
+    const auto best = [&] { return *std::ranges::max_element(paths, {}, &Path::score); };
     for (const auto& [scores, speech] : clips) {
         Path switched = best();
         switched.score -= switch_cost;

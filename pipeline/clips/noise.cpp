@@ -28,11 +28,9 @@ bool is_noise(const Recognition& recognition, float silence) {
 bool is_cry(const Word& word) {
     const std::string said = spoken_form(word.text);
     for (std::size_t i = 0; i < said.size(); ++i) {
-        const bool is_letter = said[i] >= 'a' && said[i] <= 'z';
-
-        if (is_letter && said.compare(i, 4, std::string(4, said[i])) == 0) return true;
-        if (is_letter && i + 8 <= said.size() && said.compare(i, 6, said, i + 2, 6) == 0)
-            return true;
+        if (said[i] < 'a' || said[i] > 'z') continue;
+        if (said.compare(i, 4, std::string(4, said[i])) == 0) return true;
+        if (i + 8 <= said.size() && said.compare(i, 6, said, i + 2, 6) == 0) return true;
     }
     return false;
 }

@@ -12,7 +12,10 @@ constexpr Samples longest_quiet = milliseconds(120'000);
 std::vector<WindowResult> results_kept_in(JobRecord* record, const std::string& source,
                                           Observer& observer) {
     if (record == nullptr) return {};
-    auto kept = window_results_in(record->take_kept());
+    std::vector<WindowResult> kept;
+    for (const std::string& line : record->take_kept()) {
+        if (auto result = window_result_in(line)) kept.push_back(std::move(*result));
+    }
     if (!kept.empty())
         observer.notice(fmt::format("resuming {} near {}", source,
                                     clock_text(to_seconds(kept.back().time.end))));

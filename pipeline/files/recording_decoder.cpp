@@ -164,7 +164,7 @@ std::unique_ptr<ClipStream> RecordingDecoder::open_clip(Part& part, Attempt& att
     if (part.encoded) return std::move(part.encoded);
     const Window& window = part.review->window();
     // A whole window's retry gets the other kind of clip, so that it is a second opinion.
-    const bool is_whole = attempt.run.last - attempt.run.first == window.pieces().size();
+    const bool is_whole = attempt.run.size() == window.pieces().size();
     auto clip = open_clip(!is_whole || client_.model().quick_clips_suffice() != attempt.is_retry);
     clip->append(window.audio(attempt.run));
     if (attempt.is_retry && languages_.empty()) {  // What was skipped may be in another language.

@@ -74,13 +74,11 @@ Samples Window::speech_within(Interval in_clip) const {
 
 std::vector<Window::Piece> Window::pieces_within(Interval in_clip) const {
     std::vector<Piece> found;
-    Samples offset = 0;
-    for (const Piece& piece : pieces_) {
-        const Samples shift = piece.source.start - offset;
+    for (std::size_t i = 0; const Piece& piece : pieces_) {
+        const Samples shift = piece.source.start - starts_[i++];
         const Interval source =
             overlap_of({in_clip.start + shift, in_clip.end + shift}, piece.source);
         if (source.length() > 0) found.push_back({source, overlap_of(piece.speech, source)});
-        offset += piece.source.length();
     }
     return found;
 }

@@ -55,12 +55,4 @@ std::optional<WindowResult> window_result_in(std::string_view line) try {
     return std::nullopt;
 }
 
-std::vector<WindowResult> window_results_in(const std::vector<std::string>& lines) {
-    std::vector<WindowResult> results;
-    for (const std::string& line : lines) {
-        if (auto result = window_result_in(line)) results.push_back(std::move(*result));
-    }
-    return results;
-}
-
 }  // namespace earful

@@ -24,7 +24,5 @@ struct WindowResult {
 std::string to_line(const WindowResult& result);
 /// Nothing if the line is damaged.
 std::optional<WindowResult> window_result_in(std::string_view line);
-/// Those of the lines that are whole.
-std::vector<WindowResult> window_results_in(const std::vector<std::string>& lines);
 
 }  // namespace earful

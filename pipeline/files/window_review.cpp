@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -285,13 +284,12 @@ bool WindowReview::is_doubled(PieceRun run, std::span<const Word> words) const {
     if (words.empty() || words.size() > WindowText::most_strays) return false;
     const auto later = text_.words_in({run.last, pieces_.size()});
     const auto earlier = text_.words_in({0, run.first});
-    const auto is_rewritten = [](const Piece& piece) { return piece.was_rewritten; };
     const std::span pieces(pieces_);
     return (later.size() > words.size() &&
-            std::ranges::any_of(pieces.subspan(run.last), is_rewritten) &&
+            std::ranges::any_of(pieces.subspan(run.last), &Piece::was_rewritten) &&
             sound_alike(words, std::span(later).first(words.size()))) ||
            (earlier.size() > words.size() &&
-            std::ranges::any_of(pieces.first(run.first), is_rewritten) &&
+            std::ranges::any_of(pieces.first(run.first), &Piece::was_rewritten) &&
             sound_alike(words, std::span(earlier).last(words.size())));
 }
 

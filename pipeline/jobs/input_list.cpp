@@ -20,12 +20,9 @@ constexpr std::uint64_t largest_list = 256U << 20U;
 bool is_media(const fs::path& path) {
     constexpr std::string_view extensions =
         " .3g2 .3ga .3gp .aac .ac3 .afc .aif .aifc .aiff .alac .amr .ape .asf .au .avi .awb .bwf "
-        ".caf .dss"
-        " .dts .dv .eac3 .f4v .flac .flv .gsm .m2ts .m4a .m4b .m4v .mka .mkv .mov .mp2 .mp3 .mp4 "
-        ".mpa .mpc"
-        " .mpeg .mpg .mpga .mts .mxf .oga .ogg .ogv .opus .qt .ra .rf64 .rm .rmvb .snd .sph .spx "
-        ".ts .tta"
-        " .vob .voc .w64 .wav .wave .weba .webm .wma .wmv .wv ";
+        ".caf .dss .dts .dv .eac3 .f4v .flac .flv .gsm .m2ts .m4a .m4b .m4v .mka .mkv .mov .mp2 "
+        ".mp3 .mp4 .mpa .mpc .mpeg .mpg .mpga .mts .mxf .oga .ogg .ogv .opus .qt .ra .rf64 .rm "
+        ".rmvb .snd .sph .spx .ts .tta .vob .voc .w64 .wav .wave .weba .webm .wma .wmv .wv ";
     return extensions.find(' ' + ascii_lowercase(path.extension().string()) + ' ') !=
            std::string_view::npos;
 }

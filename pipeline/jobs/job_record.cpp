@@ -63,8 +63,7 @@ bool JobRecord::read_record(const std::string& source, const std::string& input)
                                      {"settings", settings_->identity}};
     header_ = own.dump() + '\n';
     if (!input.empty()) owner_ = source;
-    std::string text(std::min(record_.size(), largest_record), '\0');
-    record_.read_at(0, std::as_writable_bytes(std::span(text)));
+    const std::string text = record_.bytes_at(0, std::min(record_.size(), largest_record));
     const std::size_t header_size = text.find('\n') + 1;
     const auto stored = nlohmann::json::parse(
         text.substr(0, std::min(header_size, 2 * header_.size())), nullptr, false);

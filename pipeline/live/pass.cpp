@@ -1,6 +1,5 @@
 #include "pipeline/live/pass.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "pipeline/clips/noise.h"

@@ -7,14 +7,6 @@
 
 namespace earful {
 namespace fs = std::filesystem;
-namespace {
-
-bool is_taken(const std::string& path) {
-    std::error_code ignored;
-    return fs::exists(fs::symlink_status(path, ignored));
-}
-
-}  // namespace
 
 Recorder::Recorder(const std::string& prefix, std::span<const DeviceKind> sources,
                    const Audience& audience, Samples longest_file)
@@ -36,12 +28,12 @@ File Recorder::create(const std::string& path) const {
 bool Recorder::claim(const std::string& prefix) {
     for (const char* ending :
          {".jsonl", ".json", ".txt", ".wav", ".microphone.wav", ".system.wav"}) {
-        if (is_taken(prefix + ending)) return false;
+        if (is_name_taken(prefix + ending)) return false;
     }
     try {
         events_.emplace(create(prefix + ".jsonl"));
     } catch (const Error&) {
-        if (is_taken(prefix + ".jsonl")) return false;  // Another program was quicker.
+        if (is_name_taken(prefix + ".jsonl")) return false;  // Another program was quicker.
         throw;
     }
     prefix_ = prefix;
@@ -85,7 +77,7 @@ void Recorder::finish() {
     for (const Track& track : tracks_)
         transcript.duration = std::max(transcript.duration, track.length);
     const std::string path = prefix_ + ".json";
-    if (is_taken(path))
+    if (is_name_taken(path))
         fail("{} has appeared meanwhile and is left alone; the words are in {}l", path, path);
     write_file_atomically(path, to_json(transcript), audience_);
 }

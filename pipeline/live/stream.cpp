@@ -123,9 +123,7 @@ std::optional<Pass> LiveStream::plan() {
 
     // Utterances that have ended go together, oldest first. A draft goes alone, and only when its
     // audio is the oldest or nothing else waits.
-    std::ranges::sort(waiting, [](const auto& a, const auto& b) {
-        return a.second->undecoded().start < b.second->undecoded().start;
-    });
+    std::ranges::sort(waiting, {}, [](const auto& one) { return one.second->undecoded().start; });
     const bool any_closed =
         std::ranges::any_of(waiting, [](const auto& entry) { return entry.second->closed(); });
     const Utterance& oldest = *waiting.front().second;
@@ -166,8 +164,7 @@ void LiveStream::apply(Pass pass) {
     for (ClipJob& job : pass.jobs) {
         for (Channel& channel : channels_) {
             auto& utterances = channel.listener.utterances();
-            const auto owner = std::ranges::find_if(
-                utterances, [&](const Utterance& one) { return one.serial() == job.serial; });
+            const auto owner = std::ranges::find(utterances, job.serial, &Utterance::serial);
             if (owner == utterances.end()) continue;
             const Samples fresh = job.is_noise ? 0 : job.time.end - owner->undecoded().start;
             channel.languages.add(job.language_scores, std::max<Samples>(0, fresh));

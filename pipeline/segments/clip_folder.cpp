@@ -14,8 +14,7 @@ constexpr Samples slack = milliseconds(100);
 
 fs::path free_name(const fs::path& wanted) {
     fs::path path = wanted;
-    std::error_code ignored;
-    for (int number = 2; fs::exists(fs::symlink_status(path, ignored)); ++number)
+    for (int number = 2; is_name_taken(path); ++number)
         path = fmt::format("{}-{}", wanted.string(), number);
     return path;
 }

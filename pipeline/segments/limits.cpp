@@ -133,13 +133,13 @@ private:
     }
 
     void close_run(std::vector<SpeechSegment>& segments) {
-        if (run_ && !run_->start) judge(*run_, segments);
-        if (run_ && run_->start) {
+        if (!run_->start) judge(*run_, segments);
+        if (run_->start) {
             cut_to_length(*run_, *run_->start, longest_, segments);
             closed_ = {*run_->start, run_->end};
             free_from_ = run_->end;
             if (run_->is_sure) replies_until_ = run_->end + reply_time;
-        } else if (run_ && run_->end - run_->first >= limits_.shortest_speech) {
+        } else if (run_->end - run_->first >= limits_.shortest_speech) {
             ++doubted_;
         }
         run_.reset();

@@ -14,14 +14,9 @@ std::string seconds_text(Samples position) {
     return fmt::format("{:.3f}", to_seconds(position));
 }
 
-std::string no_opening(const Segmentation& /*segmentation*/) {
-    return "";
-}
-std::string no_row(const Segmentation& /*segmentation*/, const LabelledSegment& /*segment*/,
-                   bool /*is_first*/) {
-    return "";
-}
-std::string no_closing(const Segmentation& /*segmentation*/, bool /*was_streamed*/) {
+/// For any part that a format lacks.
+template <class... Unused>
+std::string no_text(Unused... /*unused*/) {
     return "";
 }
 
@@ -148,12 +143,12 @@ std::string textgrid(const Segmentation& segmentation, bool /*was_streamed*/) {
 constexpr std::array<SegmentFormat, 8> formats{{
     {"table", "table.txt", true, "", open_table, table_row, close_table},
     {"json", "json", true, "", open_json, json_row, close_json},
-    {"jsonl", "jsonl", true, "", no_opening, jsonl_row, no_closing},
-    {"csv", "csv", true, "start,end,label,source\n", no_opening, csv_row, no_closing},
-    {"audacity", "txt", false, "", no_opening, audacity_row, no_closing},
-    {"rttm", "rttm", true, "", no_opening, rttm_row, no_closing},
-    {"textgrid", "TextGrid", false, "", no_opening, no_row, textgrid},
-    {"kaldi", "segments", true, "", no_opening, kaldi_row, no_closing},
+    {"jsonl", "jsonl", true, "", no_text, jsonl_row, no_text},
+    {"csv", "csv", true, "start,end,label,source\n", no_text, csv_row, no_text},
+    {"audacity", "txt", false, "", no_text, audacity_row, no_text},
+    {"rttm", "rttm", true, "", no_text, rttm_row, no_text},
+    {"textgrid", "TextGrid", false, "", no_text, no_text, textgrid},
+    {"kaldi", "segments", true, "", no_text, kaldi_row, no_text},
 }};
 
 }  // namespace

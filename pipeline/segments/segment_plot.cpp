@@ -101,10 +101,7 @@ public:
                 plot_.waveform_.over(position_at(columns_ - 1 - x), position_at(columns_ - x));
             lower += fmt::format("{} {:.1f} ", columns_ - x, y_of(back.least) + 0.3);
         }
-        if (columns_ > 0)
-            svg_ += fmt::format(R"(<path fill="#4a5560" d="M{}{}Z"/>)"
-                                "\n",
-                                upper, lower);
+        if (columns_ > 0) draw(R"(<path fill="#4a5560" d="M{}{}Z"/>)", upper, lower);
         y_ += height + lane_gap;
     }
 
@@ -120,10 +117,8 @@ public:
             add_area(plot_.voice_, height, "#fff", 1);
             add_area(plot_.voice_, height, colours.at(index));
         }
-        svg_ += fmt::format(
-            R"(<path stroke="#333" stroke-width="0.7" stroke-dasharray="4 4" d="M0 {:.1f}H{}"/>)"
-            "\n",
-            y_ + height * (1.0 - plot_.thresholds_[index]), columns_);
+        draw(R"(<path stroke="#333" stroke-width="0.7" stroke-dasharray="4 4" d="M0 {:.1f}H{}"/>)",
+             y_ + height * (1.0 - plot_.thresholds_[index]), columns_);
         y_ += height + lane_gap;
     }
 
@@ -133,9 +128,7 @@ public:
         const int decimals =
             (step < milliseconds(1000) ? 1 : 0) + (step < milliseconds(100) ? 1 : 0);
         for (Samples tick = time_.start; tick <= time_.end; tick += step) {
-            svg_ += fmt::format(R"(<path stroke="#888" d="M{:.1f} {}v4"/>)"
-                                "\n",
-                                x_of(tick), y_);
+            draw(R"(<path stroke="#888" d="M{:.1f} {}v4"/>)", x_of(tick), y_);
             svg_ += text_at(x_of(tick), y_ + 17, R"(text-anchor="middle")",
                             clock_text(to_seconds(tick), decimals));
         }
@@ -143,6 +136,12 @@ public:
     }
 
 private:
+    /// Adds one line of SVG.
+    template <class... Args>
+    void draw(fmt::format_string<Args...> markup, Args&&... args) {
+        svg_ += fmt::format(markup, std::forward<Args>(args)...) + '\n';
+    }
+
     Samples position_at(int x) const { return time_.start + full_length_ * x / plot_width; }
     double x_of(Samples position) const {
         return static_cast<double>(position - time_.start) * plot_width /
@@ -150,9 +149,7 @@ private:
     }
 
     void add_frame(int height, std::string_view name, std::string_view colour) {
-        svg_ += fmt::format(R"(<rect y="{}" width="{}" height="{}" fill="#f6f7f8"/>)"
-                            "\n",
-                            y_, columns_, height);
+        draw(R"(<rect y="{}" width="{}" height="{}" fill="#f6f7f8"/>)", y_, columns_, height);
         svg_ += text_at(-10, y_ + height / 2.0 + 4,
                         fmt::format(R"(text-anchor="end" fill="{}")", colour), name);
     }
@@ -165,23 +162,20 @@ private:
                 frames.over(position_at(x) / detector_hop, position_at(x + 1) / detector_hop);
             curve += fmt::format("{}.5 {:.1f} ", x, y_ + height * (1.0 - range.mean));
         }
-        svg_ += fmt::format(R"(<path fill="{}" fill-opacity="{}" d="M0 {} {}{} {}Z"/>)"
-                            "\n",
-                            colour, opacity, y_ + height, curve, columns_, y_ + height);
+        draw(R"(<path fill="{}" fill-opacity="{}" d="M0 {} {}{} {}Z"/>)", colour, opacity,
+             y_ + height, curve, columns_, y_ + height);
     }
 
     void add_segments(Label label, int height, double opacity) {
-        svg_ += fmt::format(R"(<g fill="{}" fill-opacity="{}">)"
-                            "\n",
-                            colours.at(static_cast<std::size_t>(label)), opacity);
+        draw(R"(<g fill="{}" fill-opacity="{}">)", colours.at(static_cast<std::size_t>(label)),
+             opacity);
         for (const LabelledSegment& segment : segmentation_.segments) {
             const Interval part = overlap_of(segment.time, time_);
             if (segment.label != label || part.length() == 0) continue;
             // A hairline parts segments that touch.
             const double full = x_of(part.end) - x_of(part.start);
-            svg_ += fmt::format(
-                R"(<rect x="{:.1f}" y="{}" width="{:.1f}" height="{}"><title>{} to {}</title></rect>)"
-                "\n",
+            draw(
+                R"(<rect x="{:.1f}" y="{}" width="{:.1f}" height="{}"><title>{} to {}</title></rect>)",
                 x_of(part.start), y_, std::max(0.3, full - (full > 8 ? 1 : 0)), height,
                 clock_text(to_seconds(segment.time.start), 2),
                 clock_text(to_seconds(segment.time.end), 2));

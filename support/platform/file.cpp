@@ -166,6 +166,12 @@ void File::read_at(std::uint64_t offset, std::span<std::byte> bytes) const {
     }
 }
 
+std::string File::bytes_at(std::uint64_t offset, std::size_t count) const {
+    std::string bytes(count, '\0');
+    read_at(offset, std::as_writable_bytes(std::span(bytes)));
+    return bytes;
+}
+
 void File::write(std::string_view bytes) const {
     while (!bytes.empty()) {
         const auto written = ::write(descriptor_, bytes.data(), bytes.size());
@@ -187,7 +193,7 @@ void File::sync() const {
     if (::fdatasync(descriptor_) != 0) fail_to("write", path_);
 }
 
-File nameless_file(const std::filesystem::path& folder) {
+File nameless_file(const fs::path& folder) {
     static std::atomic<unsigned> count = 0;
     const auto path = folder / fmt::format(".earful-{}-{}.spool", ::getpid(), count++);
     File file(path, File::Mode::create, Audience::owner_only());
@@ -201,9 +207,7 @@ std::string read_file(const fs::path& path, std::uint64_t limit) {
         fail("{} is larger than the limit of {} bytes; check that it is the right file",
              path.string(), limit);
     }
-    std::string bytes(file.size(), '\0');
-    file.read_at(0, std::as_writable_bytes(std::span(bytes)));
-    return bytes;
+    return file.bytes_at(0, file.size());
 }
 
 void fail_to_write(const fs::path& path) {
@@ -290,6 +294,11 @@ bool is_there(const fs::path& path) {
     return fs::exists(path, ignored);
 }
 
+bool is_name_taken(const fs::path& path) {
+    std::error_code ignored;
+    return fs::exists(fs::symlink_status(path, ignored));
+}
+
 void create_folder(const fs::path& path) {
     std::error_code error;
     fs::create_directories(path, error);
@@ -302,13 +311,13 @@ std::uint64_t serial_number_of(const fs::path& path) {
     return status.st_ino;
 }
 
-std::filesystem::path real_path(const std::filesystem::path& path) {
+fs::path real_path(const fs::path& path) {
     std::error_code ignored;
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
 }
 
-std::filesystem::path backup_path(const std::filesystem::path& path) {
-    std::filesystem::path backup = path.string() + ".bak";
+fs::path backup_path(const fs::path& path) {
+    fs::path backup = path.string() + ".bak";
     for (int number = 2; is_there(backup); ++number)
         backup = fmt::format("{}.bak{}", path.string(), number);
     return backup;

@@ -58,6 +58,7 @@ public:
     void seek(std::uint64_t offset) const;
     /// Fills `bytes` exactly. Safe from many threads at once.
     void read_at(std::uint64_t offset, std::span<std::byte> bytes) const;
+    std::string bytes_at(std::uint64_t offset, std::size_t count) const;
     void write(std::string_view bytes) const;
     void truncate(std::uint64_t size = 0) const;
     /// Takes away any permissions that `audience` does not have.
@@ -119,6 +120,9 @@ void check_folder_writable(const std::filesystem::path& path);
 bool is_file(const std::filesystem::path& path);
 bool is_folder(const std::filesystem::path& path);
 bool is_there(const std::filesystem::path& path);
+
+/// Whether anything has that name, even a link that leads nowhere.
+bool is_name_taken(const std::filesystem::path& path);
 
 /// Creates the folder and its parents if they are missing.
 void create_folder(const std::filesystem::path& path);
