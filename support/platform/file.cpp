@@ -267,9 +267,9 @@ void write_file_atomically(const fs::path& path, std::string_view bytes, const A
 void check_writable(const fs::path& path) {
     const auto target = replaceable_file(path);
     if (!target) return;
-    std::error_code ignored;
-    if (is_folder(*target)) fail_to("write", path, EISDIR);
-    if (ignored.value() == ENAMETOOLONG) fail_to("write", path, ENAMETOOLONG);
+    std::error_code error;
+    if (fs::is_directory(*target, error)) fail_to("write", path, EISDIR);
+    if (error.value() == ENAMETOOLONG) fail_to("write", path, ENAMETOOLONG);
     if (::access((folder_of(*target) / ".").c_str(), W_OK) != 0) fail_to("write", path);
 }
 

@@ -155,3 +155,7 @@ def test_ctrl_c_on_a_silent_pipe(earful):
     process.wait(60)
     assert finish(process).status == 130
     assert written(earful) == []
+
+
+def test_an_overlong_output_name_is_refused_before_any_work(earful):
+    earful("encode", CLIP, "-m", "absent/model", "-o", "x" * 300).assert_one_error(1, "too long")
