@@ -30,7 +30,7 @@ std::size_t digits_in(std::string_view run) {
 
 std::vector<TextSpan> phone_numbers_in(std::string_view text) {
     static const Pattern run = [] {
-        const std::string group = R"((?:\d++|\b(?:double|triple|treble|thousand|)" +
+        const std::string group = R"((?:(?!\d\d?:\d\d\b)\d++|\b(?:double|triple|treble|thousand|)" +
                                   std::string(two_digits) + '|' + std::string(one_digit) +
                                   R"()\b(?!['’])))";
         const std::string between =

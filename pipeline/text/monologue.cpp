@@ -3,7 +3,6 @@
 #include <map>
 
 #include "support/pattern.h"
-#include "support/text.h"
 
 namespace earful {
 namespace {
@@ -39,16 +38,16 @@ void Monologue::append(const Document& document, TextSpan span) {
 }
 
 std::vector<TextSpan> Monologue::in_document(TextSpan span) const {
+    static const Pattern words(R"((?s)[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?)");
     std::vector<TextSpan> spans;
     for (auto piece = std::ranges::upper_bound(pieces, span.from, {}, &Piece::from) - 1;
          piece != pieces.end() && piece->from < span.to; ++piece) {
-        const std::size_t end = piece->from + piece->source.to - piece->source.from;
-        const std::string_view words =
-            trim(TextSpan{std::max(span.from, piece->from), std::min(span.to, end)}.in(text));
-        if (spoken_form(words).empty()) continue;
-        const std::size_t from =
-            piece->source.from + static_cast<std::size_t>(words.data() - text.data()) - piece->from;
-        spans.push_back({from, from + words.size()});
+        const std::size_t from = std::max(span.from, piece->from);
+        const std::size_t to =
+            std::min(span.to, piece->from + piece->source.to - piece->source.from);
+        const std::size_t start = piece->source.from + from - piece->from;
+        for (const TextSpan found : words.find_all(TextSpan{from, to}.in(text)))
+            spans.push_back({start + found.from, start + found.to});
     }
     return spans;
 }
