@@ -84,15 +84,37 @@ public:
                 if (next == known_.end() || !next->first.starts_with(form)) break;
             }
         }
+        for (const auto& [span, form] : words) {
+            if (const Mark* found = first_of_two_in(form))
+                marks.push_back({span, found->label, found->cause});
+        }
         mark_in_addresses(text, marks);
+    }
+
+    /// What is taken from an address, such as "acmecorp", must go elsewhere too.
+    void add_addresses_in(std::string_view text) {
+        std::vector<Mark> found;
+        mark_in_addresses(text, found);
+        for (const Mark& mark : found) add(mark.span.in(text), mark.label, mark.cause);
     }
 
 private:
     using Known = std::map<std::string, Mark>;
 
+    /// Null unless `form` is two phrases run together, as "dianemiller" is.
+    const Mark* first_of_two_in(const std::string& form) const {
+        constexpr std::size_t shortest = 3;
+        for (std::size_t cut = shortest; cut + shortest <= form.size(); ++cut) {
+            const auto first = known_.find(form.substr(0, cut));
+            if (first != known_.end() && known_.contains(form.substr(cut))) return &first->second;
+        }
+        return nullptr;
+    }
+
     /// Web addresses, handles and hashtags run words together, as in "#teamsheila".
     void mark_in_addresses(std::string_view text, std::vector<Mark>& marks) const {
-        static const Pattern address(R"((?<![^\s(<"'])(?:[#@]|(?=\S{1,300}?[./]\p{L}{2}))\S++)");
+        static const Pattern address(
+            R"((?<![^\s(<"'])(?:[#@]|(?=\S{1,300}?(?:[./]| dot )\p{L}{2}))\S++)");
         for (const TextSpan whole : address.find_all(text)) {
             for (const auto& [span, form] : plain_words(whole.in(text))) {
                 if (const Mark* found = known_within(form))
@@ -309,6 +331,7 @@ std::vector<Mark> marks_for(const Document& document, const RedactionRequest& re
         for (const std::string& speaker : people_speaking(document))
             add_mentions(phrases, speaker, shouted(*people));
     }
+    phrases.add_addresses_in(text);
     const auto search = [&](std::string_view part) {
         std::vector<Mark> found;
         phrases.mark(part, found);

@@ -180,10 +180,11 @@ void ShareFolder::inspect_stranger(const fs::path& path, const std::string& stem
     if (strangers_.size() > most_opened) return;
     if (content_of(path)) return inspect_text(path, stem);
     const Transcript* transcript = contents_.document.transcript();
-    auto ours = transcript != nullptr ? std::optional(transcript->duration) : std::nullopt;
-    if (!contents_.recording.empty()) ours = length_of(contents_.recording);
+    const Samples told = transcript != nullptr ? transcript->duration : 0;
+    const Samples ours =
+        contents_.recording.empty() ? told : length_of(contents_.recording).value_or(0);
     const auto theirs = length_of(path);
-    if (ours && theirs && std::abs(*ours - *theirs) <= codec_padding)
+    if (ours > 0 && theirs && std::abs(ours - *theirs) <= codec_padding)
         fail(
             "{} is as long as this recording, and may give away what is now redacted; "
             "move it out of the folder, or choose another",

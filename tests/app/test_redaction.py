@@ -211,7 +211,8 @@ def test_an_interjection_hides_neither_a_term_nor_a_number(earful):
     turns = ["Ann: I am at Blue", "Bob: Mhm.", "Ann: Harbour, on 555", "Bob: Yes.", "Ann: 0123."]
     cues = [f"00:0{i}.000 --> 00:0{i + 1}.000\n{turn}\n\n" for i, turn in enumerate(turns)]
     (earful.folder / "a.vtt").write_text("WEBVTT\n\n" + "".join(cues))
-    assert earful("redact", "a.vtt", "--terms", "blue harbour", "-f", "txt", "-o", "o").status == 0
+    result = earful("redact", "a.vtt", "--terms", "blue harbour", "-f", "txt", "-o", "o")
+    assert "are now numbers: Ann, Bob" in result.err
     assert (earful.folder / "o/a.txt").read_text().split("\n\n") == [
         "speaker 1: I am at [REDACTED]",
         "speaker 2: Mhm.",
@@ -361,6 +362,8 @@ def test_a_name_goes_from_web_addresses_and_hashtags(earful):
         ("Lukasz, YILDIZ, STRAUSS, ΝΙΚΟΣ.", "Łukasz,Yıldız,Strauß,Νίκος", "_, _, _, _."),
         ("Søren, Kaʻiulani and Griﬃn.", "Soren,Kaiulani,Griffin", "_, _ and _."),
         ("DianeMiller, JDiane, McDonald", "Diane,Donald", "_Miller, J_, McDonald"),
+        ("dianemiller85 or DIANEMILLER", "Diane,Miller", "_85 or _"),
+        ("acmecorp.com, acmecorp, acmelaw dot com", "Acme", "_.com, _, _ dot com"),
         ("[0:01] at blue\n[0:04] harbour.", "blue harbour", "[0:01] at _\n[0:04] _."),
         ("0:01\nx on 555 123\n0:04\n4567.", "x", "0:01\n_ on [PHONE]\n0:04\n[PHONE]."),
         ("blue, uh, harbour or blue (laughs) harbour", "blue harbour", "_, uh, _ or _ (laughs) _"),
@@ -376,9 +379,9 @@ def test_spelling_and_asides_do_not_hide_a_term(earful, text, terms, left):
 
 def test_a_note_typed_into_webvtt_stays(earful):
     (earful.folder / "a.vtt").write_text(
-        "WEBVTT\n\n00:01.000 --> 00:03.000\nI <inaudible> <i>it</i>."
+        "WEBVTT\n\n00:01.000 --> 00:03.000\nI <inaudible> <I think> <i>it</i>."
     )
-    assert earful("export", "a.vtt").out == "I <inaudible> it.\n"
+    assert earful("export", "a.vtt").out == "I <inaudible> <I think> it.\n"
 
 
 def test_a_name_goes_from_fields_that_are_not_the_text(earful):

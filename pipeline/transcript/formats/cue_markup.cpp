@@ -39,8 +39,8 @@ std::string unescaped(std::string_view text) {
 /// characters, which could hide a name.
 std::string without_markup(std::string_view text) {
     static const Pattern markup(
-        R"((?i)</?(?:[bciups]|font|span|div|em|strong|lang|ruby|rt)(?:\.[\w.-]{1,99})?(?: [^<>]{0,200})?>)"
-        R"(|<[0-9:]{4,10}[.,][0-9]{3}>|\{\\[^{}]{0,200}\}|\{y:[bius,]+\}|[\x{AD}\x{200B}\x{2060}\x{FEFF}])");
+        R"((?i)</?(?:[bciups]|font|span|div|em|strong|lang|ruby|rt)(?:\.[\w.-]{1,99})?(?: [^<>=]{0,99}=[^<>]{0,200}| *)>)"
+        R"(|<lang [\w-]{1,40}>|<[0-9:]{4,10}[.,][0-9]{3}>|\{\\[^{}]{0,200}\}|\{y:[bius,]+\}|[\x{AD}\x{200B}\x{2060}\x{FEFF}])");
     return markup.replaced(text, [](auto) { return ""; });
 }
 
