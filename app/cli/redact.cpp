@@ -76,7 +76,8 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
     console.result(marks_as_text(document, marks) + silences_as_text(further));
     console.notice(fmt::format("redacted {} in {}", count_of_places(marks.size()),
                                join({paths.begin(), paths.end()}, ", ")));
-    if (const auto speakers = document.named_speakers(); !speakers.empty())
+    if (const auto speakers = document.named_speakers();
+        document.transcript() != nullptr && !speakers.empty())
         console.notice("these were taken for speakers, and are now numbers: " +
                        join({speakers.begin(), speakers.end()}, ", "));
     if (!further.empty())

@@ -6,6 +6,7 @@
 
 #include "pipeline/text/contacts.h"
 #include "pipeline/text/monologue.h"
+#include "pipeline/transcript/formats/captions.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/pattern.h"
@@ -56,6 +57,14 @@ std::vector<PlainWord> letters_and_figures(std::string_view text) {
     return parts;
 }
 
+/// From "Jos%C3%A9" and "Jos&eacute;" to "José".
+std::string without_escapes(std::string_view text) {
+    static const Pattern escape("%[[:xdigit:]]{2}");
+    return unescaped(valid_utf8(escape.replaced(text, [](std::string_view one) {
+        return static_cast<char>(std::stoi(std::string(one.substr(1)), nullptr, 16));
+    })));
+}
+
 /// Finds phrases by their letters and digits alone, so spacing, hyphens and case do not hide them.
 class Phrases {
 public:
@@ -89,6 +98,17 @@ public:
                 marks.push_back({span, found->label, found->cause});
         }
         mark_in_addresses(text, marks);
+    }
+
+    /// Takes the whole of a word with escapes, if it holds a phrase once they are read.
+    void mark_escaped(std::string_view text, std::vector<Mark>& marks) const {
+        static const Pattern word(R"((?:[\p{L}\p{N}_+-]++|%[[:xdigit:]]{2}|&#?\w{2,7};){1,200}+)");
+        for (const TextSpan span : word.find_all(text)) {
+            if (span.in(text).find_first_of("%&") == std::string_view::npos) continue;
+            std::vector<Mark> found;
+            mark(without_escapes(span.in(text)), found);
+            if (!found.empty()) marks.push_back({span, found.front().label, found.front().cause});
+        }
     }
 
     /// What is taken from an address, such as "acmecorp", must go elsewhere too.
@@ -332,6 +352,7 @@ std::vector<Mark> marks_for(const Document& document, const RedactionRequest& re
             add_mentions(phrases, speaker, shouted(*people));
     }
     phrases.add_addresses_in(text);
+    phrases.mark_escaped(text, marks);
     const auto search = [&](std::string_view part) {
         std::vector<Mark> found;
         phrases.mark(part, found);

@@ -364,6 +364,8 @@ def test_a_name_goes_from_web_addresses_and_hashtags(earful):
         ("DianeMiller, JDiane, McDonald", "Diane,Donald", "_Miller, J_, McDonald"),
         ("dianemiller85 or DIANEMILLER", "Diane,Miller", "_85 or _"),
         ("acmecorp.com, acmecorp, acmelaw dot com", "Acme", "_.com, _, _ dot com"),
+        ("x.org/Jos%C3%A9_G, x.org/Bo%20Lee.pdf", "José,Bo Lee", "x.org/_, x.org/_.pdf"),
+        ("Ren&eacute;e, Ren&#233;e, R&amp;D", "Renée", "_, _, R&amp;D"),
         ("[0:01] at blue\n[0:04] harbour.", "blue harbour", "[0:01] at _\n[0:04] _."),
         ("0:01\nx on 555 123\n0:04\n4567.", "x", "0:01\n_ on [PHONE]\n0:04\n[PHONE]."),
         ("blue, uh, harbour or blue (laughs) harbour", "blue harbour", "_, uh, _ or _ (laughs) _"),
@@ -373,7 +375,7 @@ def test_a_name_goes_from_web_addresses_and_hashtags(earful):
 )
 def test_spelling_and_asides_do_not_hide_a_term(earful, text, terms, left):
     (earful.folder / "a.txt").write_text(text)
-    earful("redact", "a.txt", "--terms", terms, "-o", "out")
+    assert "now numbers" not in earful("redact", "a.txt", "--terms", terms, "-o", "out").err
     assert (earful.folder / "out/a.txt").read_text().replace("[REDACTED]", "_") == left
 
 

@@ -25,6 +25,9 @@ struct Caption {
 /// A cue's lines without their markup. A change of `<v>` voice also starts one.
 std::vector<Caption::Line> lines_in_cue(std::string_view markup);
 
+/// With the characters that HTML's references stand for.
+std::string unescaped(std::string_view text);
+
 /// A segment for each speaker in each caption. Labels such as "Ann Lee:" become speakers, and what
 /// rolling captions show again is there once.
 std::vector<Transcript::Segment> speech_in(std::vector<Caption> captions, const std::string& file,

@@ -30,11 +30,6 @@ std::string character_for(std::string_view reference) {
     return utf8_of(point);
 }
 
-std::string unescaped(std::string_view text) {
-    static const Pattern reference("&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,7});");
-    return normalised(reference.replaced(text, character_for));
-}
-
 /// People type notes such as "<inaudible>", so only what is surely a tag goes. So do invisible
 /// characters, which could hide a name.
 std::string without_markup(std::string_view text) {
@@ -45,6 +40,11 @@ std::string without_markup(std::string_view text) {
 }
 
 }  // namespace
+
+std::string unescaped(std::string_view text) {
+    static const Pattern reference("&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,7});");
+    return normalised(reference.replaced(text, character_for));
+}
 
 std::vector<Caption::Line> lines_in_cue(std::string_view markup) {
     static const Pattern line_break(R"((?i:<br ?/?>)|\\N| (?=(?:>>|&gt;&gt;) ))");
