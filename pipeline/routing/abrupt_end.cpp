@@ -13,13 +13,13 @@ constexpr Samples abrupt = milliseconds(250);
 constexpr Samples last_moment = milliseconds(550);
 constexpr Samples heard_again = milliseconds(3000);
 constexpr float likely = 0.9F;
+constexpr float guess = 0.6F;
 /// With nothing to compare, only words under this go.
 constexpr float unlikely = 0.5F;
 
 /// Whether they start alike, and not merely because both models guess the same little word.
 bool confirms(const Word& a, const Word& b) {
     constexpr std::size_t bytes = 4;
-    constexpr float guess = 0.6F;
     const std::string form = spoken_form(a.text);
     return form.substr(0, bytes) == spoken_form(b.text).substr(0, bytes) &&
            (form.size() >= bytes || std::max(a.probability, b.probability) >= guess);
@@ -61,8 +61,11 @@ void drop_words_past_the_end(const Inquiry& inquiry, const Passage& passage, Opi
     // Words that have a stretch to themselves finish no sentence.
     const bool has_run_on =
         passage.stretches().size() == 1 || passage.stretches().back().start < end - last_moment;
-    if (passage.spoken().end < end - abrupt || !has_run_on ||
-        !ends_unsurely(words, start_of_last_moment(words, end), likely))
+    const Samples from = start_of_last_moment(words, end);
+    const bool is_cut_off = passage.spoken().end >= end - abrupt;
+    const bool is_left_open = from < end - last_moment;
+    if (!(is_cut_off || is_left_open) || !has_run_on ||
+        !ends_unsurely(words, from, is_cut_off ? likely : guess))
         return;
     const std::string language = words.back().author->language;
     if (Member* listener = inquiry.team.listener();
