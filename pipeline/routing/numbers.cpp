@@ -10,6 +10,7 @@ namespace earful::routing {
 namespace {
 
 constexpr float doubtful = 0.3F;
+constexpr float sure_digit = 0.8F;
 constexpr Samples shortest_helping = milliseconds(1400);
 constexpr Samples longest_helping = milliseconds(2800);
 /// A word may be timed this much after its sound starts.
@@ -119,7 +120,9 @@ Opinion settled(const Inquiry& inquiry, const Passage& room, Opinion first) {
     for (const Passage& helping : helpings)
         digits += digits_in(
             own.emplace_back(digits_heard(inquiry, inquiry.team.first(), helping, language)));
-    if (digits == digits_in(first)) return first;
+    // The first model may count on past the last digit, and do so each time that it is asked.
+    const bool ends_surely = first.words.back().probability >= sure_digit;
+    if (ends_surely && digits == digits_in(first)) return first;
 
     Opinion again;
     Opinion third;
@@ -134,7 +137,9 @@ Opinion settled(const Inquiry& inquiry, const Passage& room, Opinion first) {
         again.append(has_dropped ? other : own[i]);
         third.append(other);
     }
-    if (digits_in(third) == digits_in(first) || digits_in(again) == digits_in(first)) return first;
+    if (digits_in(third) == digits_in(first) ||
+        (ends_surely && digits_in(again) == digits_in(first)))
+        return first;
     punctuate_as(first.words, again.words);
     if (digits_in(third) == digits_in(again) && !again.words.empty()) return again;
 
