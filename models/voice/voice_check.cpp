@@ -23,10 +23,10 @@ std::vector<float> values_at(std::size_t first, std::size_t count) {
     return values;
 }
 
-Linear layer_at(std::size_t first, std::size_t outputs, std::size_t width, Compute& compute) {
-    const std::vector<float> weights = values_at(first, outputs * width);
-    LinearSource source = rows_source({weights, width});
-    source.bias = values_at(first + weights.size(), outputs);
+Linear layer_at(std::size_t first, std::size_t rows, std::size_t columns, Compute& compute) {
+    const std::vector<float> weights = values_at(first, rows * columns);
+    LinearSource source = rows_source({weights, columns});
+    source.bias = values_at(first + weights.size(), rows);
     return {source, compute, Quantise::never};
 }
 

@@ -100,14 +100,18 @@ public:
         mark_in_addresses(text, marks);
     }
 
-    /// Takes the whole of a word with escapes, if it holds a phrase once they are read.
+    /// Takes the whole of a word with escapes, if reading them shows a further phrase.
     void mark_escaped(std::string_view text, std::vector<Mark>& marks) const {
         static const Pattern word(R"((?:[\p{L}\p{N}_+-]++|%[[:xdigit:]]{2}|&#?\w{2,7};){1,200}+)");
         for (const TextSpan span : word.find_all(text)) {
             if (span.in(text).find_first_of("%&") == std::string_view::npos) continue;
             std::vector<Mark> found;
+            mark(span.in(text), found);
+            const std::size_t plain = found.size();
+            found.clear();
             mark(without_escapes(span.in(text)), found);
-            if (!found.empty()) marks.push_back({span, found.front().label, found.front().cause});
+            if (found.size() > plain)
+                marks.push_back({span, found.front().label, found.front().cause});
         }
     }
 
