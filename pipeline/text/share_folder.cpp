@@ -93,11 +93,17 @@ void ShareFolder::sort_out(const fs::path& path, bool is_at_top) {
     const std::string stem = stem_of_result(path.filename());
     const bool is_result = is_at_top && !stem.empty();
     const bool is_ours = stem == job_->name().string();
+    const bool has_review = is_result && is_there(settings_.folder / (stem + ".review.tsv"));
+    if (has_review && is_original(path))
+        fail(
+            "{} is an earlier result, and the files beside it would keep what is now redacted; "
+            "redact its source again with all the terms, or choose another folder",
+            path.string());
     if (is_result && (is_ours || stem == other_->name().string())) {
         inspect(is_ours ? *job_ : *other_, path);
     } else if (is_original(path)) {
         observer_.warning(path.string() + " is an original; do not share it");
-    } else if (is_result && is_there(settings_.folder / (stem + ".review.tsv"))) {
+    } else if (has_review) {
         inspect_other_result(path, stem);
     } else {
         inspect_stranger(path, stem.empty() ? path.stem().string() : stem);

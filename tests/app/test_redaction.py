@@ -379,6 +379,18 @@ def test_spelling_and_asides_do_not_hide_a_term(earful, text, terms, left):
     assert (earful.folder / "out/a.txt").read_text().replace("[REDACTED]", "_") == left
 
 
+def test_a_result_is_not_redacted_again_beside_its_review(earful):
+    (earful.folder / "a.txt").write_text("I met Diane and Sheila today.")
+    earful("redact", "a.txt", "--terms", "Diane", "-o", "out")
+    again = earful("redact", "out/a.txt", "--terms", "Sheila", "-o", "out")
+    assert (again.status, "out/a.txt is an earlier result" in again.err) == (1, True)
+
+
+def test_a_sentence_typed_above_a_cues_times_gets_a_warning(earful):
+    (earful.folder / "a.vtt").write_text("WEBVTT\n\nI added this.\n00:01.000 --> 00:03.000\nHello")
+    assert "line 3 stands above a cue's times" in earful("export", "a.vtt").err
+
+
 def test_a_note_typed_into_webvtt_stays(earful):
     (earful.folder / "a.vtt").write_text(
         "WEBVTT\n\n00:01.000 --> 00:03.000\nI <inaudible> <I think> <i>it</i>."

@@ -99,6 +99,12 @@ private:
         if (!starts_block && number && number_ && !restarts && *number - 1 != *number_)
             refuse("may be a cue's number or its text; put a blank line between the cues");
         if (starts_block ? !is_vtt_ && !number : !number || !number_) return false;
+        static const Pattern prose(R"(\p{L}[,.]? \p{L}|\p{L}[.?!]$)");
+        if (prose.is_in(line) && !std::exchange(has_told_of_names_, true))
+            observer_.warning(fmt::format(
+                "{}: line {} stands above a cue's times, so it is the cue's name and is left out, "
+                "as are any others there; put text below the times",
+                file_, index_ + 1));
         opens_part_ = opens_part_ || restarts;
         number_ = number;
         return true;
@@ -140,6 +146,7 @@ private:
     std::size_t index_ = 0;
     bool in_remark_ = false;
     bool opens_part_ = false;
+    bool has_told_of_names_ = false;
     Samples delay_ = 0;
     std::optional<int> number_;  ///< Of the latest cue.
     std::vector<Caption> captions_;
