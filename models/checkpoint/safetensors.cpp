@@ -1,5 +1,6 @@
 #include "models/checkpoint/safetensors.h"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <array>

@@ -1,5 +1,6 @@
 #include "models/checkpoint/settings.h"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>

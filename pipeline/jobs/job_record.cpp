@@ -1,5 +1,6 @@
 #include "pipeline/jobs/job_record.h"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>

@@ -1,5 +1,7 @@
 #include "pipeline/jobs/keeping_edits.h"
 
+#include <fmt/format.h>
+
 #include <cstdio>
 
 #include "support/fingerprint.h"

@@ -1,5 +1,7 @@
 #include "pipeline/segments/cutting.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
