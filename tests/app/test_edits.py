@@ -76,6 +76,14 @@ def test_an_edit_in_the_wrong_place_gets_a_message(earful):
         assert (place in message, 'under "segments"' in message) == (True, True)
 
 
+def test_keys_that_were_added_by_hand_are_named(earful):
+    transcript = said("Ask", "Ann") | {"version": 1}
+    assert "no place" not in exported(earful, transcript).err
+    transcript["title"] = "Minutes"
+    transcript["segments"][0]["note"] = "check this"
+    assert 'no place for "note", "title"' in exported(earful, transcript).err
+
+
 def test_the_shared_edits_are_followed(earful, files):
     result = earful("export", files / "edited-segments.json", "-f", "json")
     assert (result.status, "Diane" in result.out, "Sheila" in result.out) == (0, False, False)

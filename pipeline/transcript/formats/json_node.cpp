@@ -16,6 +16,12 @@ nlohmann::json JsonNode::parse(std::string_view text, const std::string& file) {
     return nlohmann::json::parse(text);
 }
 
+std::vector<std::string> JsonNode::keys() const {
+    std::vector<std::string> all;
+    for (const auto& item : value_.items()) all.push_back(item.key());
+    return all;
+}
+
 std::string JsonNode::text(const char* key) const {
     if (has(key) && !value_.at(key).is_string())
         refuse(fmt::format("has a \"{}\" that is not text", key));

@@ -20,6 +20,7 @@ public:
     static nlohmann::json parse(std::string_view text, const std::string& file);
 
     bool has(const char* key) const { return value_.contains(key) && !value_.at(key).is_null(); }
+    std::vector<std::string> keys() const;
     /// Empty if it is absent or null.
     std::string text(const char* key) const;
     std::string required_text(const char* key) const;

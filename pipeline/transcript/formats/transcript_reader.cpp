@@ -93,6 +93,34 @@ void tell_of_edits(const JsonNode& root, std::span<const Transcript::Segment> se
     observer.warning(message);
 }
 
+/// A key that Earful never writes into a transcript was added by hand, and no output will have it.
+void tell_of_added_keys(const JsonNode& root, const std::string& file, Observer& observer) {
+    using Keys = std::set<std::string>;
+    static const Keys of_root{"version",   "source",   "track", "channels", "duration",
+                              "model",     "vad",      "task",  "timing",   "language",
+                              "precision", "segments", "text",  "gaps"};
+    static const Keys of_segment{"id",       "start",   "end",   "text",
+                                 "language", "speaker", "words", "model"};
+    static const Keys of_word{"word", "start", "end", "probability"};
+    static const Keys of_gap{"start", "end", "reason", "speaker"};
+    Keys added;
+    const auto look_at = [&](const JsonNode& node, const Keys& known) {
+        for (const std::string& key : node.keys()) {
+            if (!known.contains(key)) added.insert(json_string(key));
+        }
+    };
+    look_at(root, of_root);
+    for (const JsonNode& gap : root.list("gaps")) look_at(gap, of_gap);
+    for (const JsonNode& segment : root.list("segments")) {
+        look_at(segment, of_segment);
+        for (const JsonNode& word : segment.list("words")) look_at(word, of_word);
+    }
+    if (added.empty()) return;
+    observer.warning(
+        fmt::format("{}: a transcript has no place for {}, so no output will have that", file,
+                    join(std::vector(added.begin(), added.end()), ", ")));
+}
+
 /// As whisper.cpp writes it beside the offset.
 std::string stamp_of(Samples time) {
     const Samples all = time / milliseconds(1);
@@ -146,6 +174,7 @@ Transcript from_document(const JsonNode& root, const std::string& file, Observer
     Transcript transcript;
     transcript.segments = segments_in(root);
     tell_of_edits(root, transcript.segments, file, observer);
+    if (root.has("version")) tell_of_added_keys(root, file, observer);
     for (const std::string& copy : contradicted_copies(root, transcript.segments))
         observer.notice(
             fmt::format("{}: each segment's own text, speaker and times replace what differs in {}",
