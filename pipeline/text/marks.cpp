@@ -1,12 +1,11 @@
 #include "pipeline/text/marks.h"
 
 #include <filesystem>
-#include <map>
 #include <set>
 
 #include "pipeline/text/contacts.h"
 #include "pipeline/text/monologue.h"
-#include "pipeline/transcript/formats/captions.h"
+#include "pipeline/text/phrases.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/pattern.h"
@@ -18,8 +17,6 @@ namespace {
 
 using Cause = Mark::Cause;
 
-constexpr std::size_t longest_term = 200;  ///< In bytes.
-
 bool is_one_of(const std::string& form, std::string_view words) {
     return words.find(' ' + form + ' ') != std::string_view::npos;
 }
@@ -30,154 +27,6 @@ std::string shouted(std::string_view label) {
         letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
     return text;
 }
-
-/// Müller is also Mueller, and AT&T is also AT and T.
-std::set<std::string> spellings_of(std::string_view phrase) {
-    static const Pattern sign("(?i)[äöüø&]");
-    static const Pattern spelt_out(R"((?i)(?<=\p{L}[aou])e(?=\p{L}{3})| and )");
-    const std::string valid = valid_utf8(phrase);
-    const auto spell_out = [](std::string_view one) {
-        return one == "&" ? "and" : bare_form(one) + 'e';
-    };
-    return {bare_form(valid), bare_form(sign.replaced(valid, spell_out)),
-            bare_form(spelt_out.replaced(valid, [](auto) { return ""; }))};
-}
-
-/// Words, parted also at figures and inner capitals, as in "Novak2024", "JNovak" and "AnnNovak".
-std::vector<PlainWord> letters_and_figures(std::string_view text) {
-    static const Pattern run(
-        R"(\p{N}++|\p{Lu}+(?=\p{Lu}\p{Ll}{2})|(?:Ma?c)?\p{Lu}*+[^\p{N}\p{Lu}]*+)");
-    std::vector<PlainWord> parts;
-    for (const PlainWord& word : plain_words(text)) {
-        for (const TextSpan part : run.find_all(word.span.in(text))) {
-            const TextSpan span{word.span.from + part.from, word.span.from + part.to};
-            parts.push_back({span, bare_form(span.in(text))});
-        }
-    }
-    return parts;
-}
-
-/// From "Jos%C3%A9" and "Jos&eacute;" to "José".
-std::string without_escapes(std::string_view text) {
-    static const Pattern escape("%[[:xdigit:]]{2}");
-    return unescaped(valid_utf8(escape.replaced(text, [](std::string_view one) {
-        return static_cast<char>(std::stoi(std::string(one.substr(1)), nullptr, 16));
-    })));
-}
-
-/// Finds phrases by their letters and digits alone, so spacing, hyphens and case do not hide them.
-class Phrases {
-public:
-    void add(std::string_view phrase, const std::string& label, Cause cause) {
-        for (const std::string& form : spellings_of(phrase)) {
-            if (!form.empty() && form.size() <= 3 * longest_term)
-                known_.try_emplace(form, Mark{{}, label, cause});
-        }
-    }
-
-    void mark(std::string_view text, std::vector<Mark>& marks) const {
-        const std::vector<PlainWord> words = letters_and_figures(text);
-        for (std::size_t first = 0; first < words.size(); ++first) {
-            std::string form;
-            for (std::size_t last = first; last < words.size() && last - first <= longest_term;
-                 ++last) {
-                form += words[last].form;
-                const auto next = known_.lower_bound(form);
-                auto found = next != known_.end() && next->first == form ? next : known_.end();
-                if (found == known_.end() && words[last].form.size() > 3) found = singular_of(form);
-                const TextSpan span{words[first].span.from, words[last].span.to};
-                // A model's "Will" or "US" must not take every "will" and "us" with it.
-                const bool is_ordinary = is_common_word(form) && span.in(text) == form;
-                if (found != known_.end() && (found->second.cause == Cause::term || !is_ordinary))
-                    marks.push_back({span, found->second.label, found->second.cause});
-                if (next == known_.end() || !next->first.starts_with(form)) break;
-            }
-        }
-        for (const auto& [span, form] : words) {
-            if (const Mark* found = first_of_two_in(form))
-                marks.push_back({span, found->label, found->cause});
-        }
-        mark_in_addresses(text, marks);
-    }
-
-    /// Takes the whole of a word with escapes, if reading them shows a further phrase.
-    void mark_escaped(std::string_view text, std::vector<Mark>& marks) const {
-        static const Pattern word(R"((?:[\p{L}\p{N}_+-]++|%[[:xdigit:]]{2}|&#?\w{2,7};){1,200}+)");
-        for (const TextSpan span : word.find_all(text)) {
-            if (span.in(text).find_first_of("%&") == std::string_view::npos) continue;
-            std::vector<Mark> found;
-            mark(span.in(text), found);
-            const std::size_t plain = found.size();
-            found.clear();
-            mark(without_escapes(span.in(text)), found);
-            if (found.size() > plain)
-                marks.push_back({span, found.front().label, found.front().cause});
-        }
-    }
-
-    /// What is taken from an address, such as "acmecorp", must go elsewhere too.
-    void add_addresses_in(std::string_view text) {
-        std::vector<Mark> found;
-        mark_in_addresses(text, found);
-        for (const Mark& mark : found) add(mark.span.in(text), mark.label, mark.cause);
-    }
-
-private:
-    using Known = std::map<std::string, Mark>;
-
-    /// Null unless `form` is two phrases run together, as "dianemiller" is.
-    const Mark* first_of_two_in(const std::string& form) const {
-        constexpr std::size_t shortest = 3;
-        for (std::size_t cut = shortest; cut + shortest <= form.size(); ++cut) {
-            const auto first = known_.find(form.substr(0, cut));
-            if (first != known_.end() && known_.contains(form.substr(cut))) return &first->second;
-        }
-        return nullptr;
-    }
-
-    /// Web addresses, handles and hashtags run words together, as in "#teamsheila".
-    void mark_in_addresses(std::string_view text, std::vector<Mark>& marks) const {
-        static const Pattern address(
-            R"((?<![^\s(<"'])(?:[#@]|(?=\S{1,300}?(?:[./]| dot )\p{L}{2}))\S++)");
-        for (const TextSpan whole : address.find_all(text)) {
-            for (const auto& [span, form] : plain_words(whole.in(text))) {
-                if (const Mark* found = known_within(form))
-                    marks.push_back({{whole.from + span.from, whole.from + span.to},
-                                     found->label,
-                                     found->cause});
-            }
-        }
-    }
-
-    const Mark* known_within(const std::string& form) const {
-        constexpr std::size_t shortest = 4;  // Fewer letters turn up in other words by chance.
-        for (std::size_t start = 0; start + shortest <= form.size(); ++start) {
-            const std::string opening = form.substr(start, shortest);
-            for (auto one = known_.lower_bound(opening);
-                 one != known_.end() && one->first.starts_with(opening); ++one) {
-                if (form.compare(start, one->first.size(), one->first) == 0) return &one->second;
-            }
-        }
-        return nullptr;
-    }
-
-    Known::const_iterator singular_of(std::string_view form) const {
-        for (const auto& [plural, singular] : {std::pair<std::string_view, const char*>{"s", ""},
-                                               {"ses", "s"},
-                                               {"xes", "x"},
-                                               {"zes", "z"},
-                                               {"hes", "h"},
-                                               {"ies", "y"}}) {
-            if (!form.ends_with(plural)) continue;
-            const auto found =
-                known_.find(std::string(form.substr(0, form.size() - plural.size())) + singular);
-            if (found != known_.end()) return found;
-        }
-        return known_.end();
-    }
-
-    Known known_;
-};
 
 bool means_people(std::string_view label) {
     return is_one_of(bare_form(label), " person persons per people name names ");
@@ -216,6 +65,25 @@ std::vector<std::string> people_speaking(const Document& document) {
             people.push_back(valid_utf8(speaker));
     }
     return people;
+}
+
+/// A model may take only "Min" from "Min-jun", or only "d" from "d'Souza".
+TextSpan whole_name(TextSpan span, std::string_view text) {
+    constexpr std::size_t reach = 64;  // In bytes.
+    static const Pattern joined(R"(\p{L}++(?:(?:[-‐‑]|['’](?!(?:s|ll|d|ve|re)\b))\p{L}++)++)");
+    std::size_t from = span.from;
+    std::size_t to = span.to;
+    const auto is_space = [](char byte) { return byte == ' ' || byte == '\n'; };
+    while (from > 0 && span.from - from < reach && !is_space(text[from - 1])) --from;
+    while (to < text.size() && to - span.to < reach && !is_space(text[to])) ++to;
+    const std::string_view around = TextSpan{from, to}.in(text);
+    if (valid_utf8(around) != around) return span;
+    for (const TextSpan found : joined.find_all(around)) {
+        const TextSpan word{from + found.from, from + found.to};
+        if (word.overlaps(span))
+            span = {std::min(span.from, word.from), std::max(span.to, word.to)};
+    }
+    return span;
 }
 
 void add_mentions(Phrases& phrases, std::string_view name, const std::string& label) {
@@ -338,8 +206,9 @@ std::vector<Mark> marks_for(const Document& document, const RedactionRequest& re
     std::vector<Mark> marks;
     Phrases phrases;
     for (const Entity& entity : entities) {
-        marks.push_back(
-            {entity.span, shouted(request.entities.labels[entity.label]), Cause::model});
+        const std::string& label = request.entities.labels[entity.label];
+        marks.push_back({means_people(label) ? whole_name(entity.span, text) : entity.span,
+                         shouted(label), Cause::model});
     }
     for (const std::string& term : request.terms) {
         if (bare_form(term).empty() || term.size() > longest_term)

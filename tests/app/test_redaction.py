@@ -363,6 +363,7 @@ def test_a_name_goes_from_web_addresses_and_hashtags(earful):
         ("Søren, Kaʻiulani and Griﬃn.", "Soren,Kaiulani,Griffin", "_, _ and _."),
         ("DianeMiller, JDiane, McDonald", "Diane,Donald", "_Miller, J_, McDonald"),
         ("dianemiller85 or DIANEMILLER", "Diane,Miller", "_85 or _"),
+        ("www.tomfoxphoto.com, #teamtom, atom", "Tom", "www._.com, #_, atom"),
         ("acmecorp.com, acmecorp, acmelaw dot com", "Acme", "_.com, _, _ dot com"),
         ("x.org/Jos%C3%A9_G, x.org/Bo%20Lee.pdf", "José,Bo Lee", "x.org/_, x.org/_.pdf"),
         ("Ren&eacute;e, Ren&#233;e, R&amp;D", "Renée", "_, _, R&amp;D"),
@@ -377,6 +378,15 @@ def test_spelling_and_asides_do_not_hide_a_term(earful, text, terms, left):
     (earful.folder / "a.txt").write_text(text)
     assert "now numbers" not in earful("redact", "a.txt", "--terms", terms, "-o", "out").err
     assert (earful.folder / "out/a.txt").read_text().replace("[REDACTED]", "_") == left
+
+
+@pytest.mark.parametrize("layout", ["{} (00:00:01): Yes.", "{} [1:02]: Yes.", "{} 1:02: Yes.", "{}:\nYes."])
+@pytest.mark.published
+def test_a_label_with_a_time_or_on_its_own_line_is_a_speaker(earful, published, layout):
+    published("bert-ner")
+    (earful.folder / "a.txt").write_text("\n".join(map(layout.format, ["Precious", "Blessing"] * 2)))
+    earful("redact", "a.txt", "--labels", "person", "-o", "out")
+    assert (earful.folder / "out/a.txt").read_text().count("[PERSON]") == 4
 
 
 def test_a_result_is_not_redacted_again_beside_its_review(earful):

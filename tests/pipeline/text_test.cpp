@@ -25,6 +25,12 @@ std::string redacted(const std::string& text, const std::vector<std::string>& te
 
 }  // namespace
 
+TEST_CASE("a name that a model found in part goes whole", "[text]") {
+    CHECK(redacted("Ask Min-jun, or jun.", {}, "Min") == "Ask [PERSON], or [PERSON].");
+    CHECK(redacted("Ask Ms d'Souza's son.", {}, "Souza") == "Ask Ms [PERSON]'s son.");
+    CHECK(redacted("Ann'll come - soon.", {}, "Ann") == "[PERSON]'ll come - soon.");
+}
+
 TEST_CASE("contacts are found as they are written and as they are spoken", "[text]") {
     const auto [text, expected] = GENERATE(table<std::string, std::string>(
         {{"Call +44 (0)20 7946-0018, please.", "Call [PHONE], please."},

@@ -147,7 +147,9 @@ std::vector<Transcript::Segment> speech_in(std::vector<Caption> captions, const 
 }
 
 std::set<std::string> speakers_labelled_in(std::string_view text) {
-    static const Pattern apparatus(R"(^[\s\[(]*+\d[\d:.,]++[\])\s-]*+|\*\*)");
+    static const Pattern apparatus(
+        R"(^[\s\[(]*+\d[\d:.,]++[\])\s-]*+|\*\*)"
+        R"(|\s*[\[(]\d++:[\d:.,]++[\])](?=:)|\s\d++:[\d:.,]+(?=:(?:\s|$)))");
     std::vector<Caption> turns;
     for (const std::string& line : lines_of(text)) {
         const std::string said(trim(apparatus.replaced(line, [](auto) { return ""; })));
@@ -156,6 +158,7 @@ std::set<std::string> speakers_labelled_in(std::string_view text) {
     const SpeakerLabels labels(turns);
     std::set<std::string> speakers;
     for (Caption& turn : turns) {
+        turn.lines.front().text += " .";  // A label may have its line to itself.
         labels.take_from(turn);
         if (!turn.lines.empty()) speakers.insert(turn.lines.front().speaker);
     }

@@ -1,9 +1,42 @@
 #include "pipeline/transcript/formats/json_node.h"
 
+#include <set>
+
 #include "support/error.h"
 #include "support/json_depth.h"
 
 namespace earful {
+namespace {
+
+/// Stops at a key that its object already has. The parser keeps only the last value of such a key,
+/// and the user may have typed the first.
+struct RepeatedKeyFinder final : nlohmann::json_sax<nlohmann::json> {
+    bool start_object(std::size_t /*size*/) override { return open.emplace_back().empty(); }
+    bool key(string_t& name) override { return open.back().insert(latest = name).second; }
+    bool end_object() override {
+        open.pop_back();
+        return true;
+    }
+
+    bool null() override { return true; }
+    bool boolean(bool /*value*/) override { return true; }
+    bool number_integer(number_integer_t /*value*/) override { return true; }
+    bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
+    bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
+    bool string(string_t& /*value*/) override { return true; }
+    bool binary(binary_t& /*value*/) override { return true; }
+    bool start_array(std::size_t /*size*/) override { return true; }
+    bool end_array() override { return true; }
+    bool parse_error(std::size_t /*place*/, const std::string& /*token*/,
+                     const nlohmann::json::exception& /*error*/) override {
+        return false;
+    }
+
+    std::vector<std::set<std::string>> open;
+    std::string latest;
+};
+
+}  // namespace
 
 JsonNode::JsonNode(const nlohmann::json& value, const std::string& file, std::string place)
     : value_(value), file_(file), place_(std::move(place)) {
@@ -13,7 +46,11 @@ JsonNode::JsonNode(const nlohmann::json& value, const std::string& file, std::st
 nlohmann::json JsonNode::parse(std::string_view text, const std::string& file) {
     if (is_nested_too_deeply(text))
         fail("{} is nested too deeply; give JSON that Earful wrote", file);
-    return nlohmann::json::parse(text);
+    nlohmann::json value = nlohmann::json::parse(text);
+    RepeatedKeyFinder finder;
+    if (!nlohmann::json::sax_parse(text, &finder))
+        fail("{} gives \"{}\" twice in one object; keep one of them", file, finder.latest);
+    return value;
 }
 
 std::vector<std::string> JsonNode::keys() const {

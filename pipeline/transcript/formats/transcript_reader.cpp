@@ -1,6 +1,7 @@
 #include "pipeline/transcript/formats/transcript_reader.h"
 
 #include <set>
+#include <utility>
 
 #include "pipeline/transcript/correction.h"
 #include "pipeline/transcript/formats/json.h"
@@ -93,32 +94,43 @@ void tell_of_edits(const JsonNode& root, std::span<const Transcript::Segment> se
     observer.warning(message);
 }
 
-/// A key that Earful never writes into a transcript was added by hand, and no output will have it.
+using Keys = std::set<std::string>;
+
+/// Keys that Earful never writes were added by hand, and no output will have them.
+class AddedKeys {
+public:
+    void look_at(const JsonNode& node, const Keys& known) {
+        static const Keys of_word{"word", "start", "end", "probability"};
+        for (const std::string& key : node.keys()) {
+            if (!known.contains(key)) added_.insert(json_string(key));
+        }
+        if (!known.contains("words")) return;
+        for (const JsonNode& word : node.list("words")) look_at(word, of_word);
+    }
+
+    void tell(const std::string& file, Observer& observer) const {
+        if (added_.empty()) return;
+        observer.warning(
+            fmt::format("{}: a transcript has no place for {}, so no output will have that", file,
+                        join(std::vector(added_.begin(), added_.end()), ", ")));
+    }
+
+private:
+    Keys added_;
+};
+
 void tell_of_added_keys(const JsonNode& root, const std::string& file, Observer& observer) {
-    using Keys = std::set<std::string>;
     static const Keys of_root{"version",   "source",   "track", "channels", "duration",
                               "model",     "vad",      "task",  "timing",   "language",
                               "precision", "segments", "text",  "gaps"};
     static const Keys of_segment{"id",       "start",   "end",   "text",
                                  "language", "speaker", "words", "model"};
-    static const Keys of_word{"word", "start", "end", "probability"};
     static const Keys of_gap{"start", "end", "reason", "speaker"};
-    Keys added;
-    const auto look_at = [&](const JsonNode& node, const Keys& known) {
-        for (const std::string& key : node.keys()) {
-            if (!known.contains(key)) added.insert(json_string(key));
-        }
-    };
-    look_at(root, of_root);
-    for (const JsonNode& gap : root.list("gaps")) look_at(gap, of_gap);
-    for (const JsonNode& segment : root.list("segments")) {
-        look_at(segment, of_segment);
-        for (const JsonNode& word : segment.list("words")) look_at(word, of_word);
-    }
-    if (added.empty()) return;
-    observer.warning(
-        fmt::format("{}: a transcript has no place for {}, so no output will have that", file,
-                    join(std::vector(added.begin(), added.end()), ", ")));
+    AddedKeys added;
+    added.look_at(root, of_root);
+    for (const JsonNode& gap : root.list("gaps")) added.look_at(gap, of_gap);
+    for (const JsonNode& segment : root.list("segments")) added.look_at(segment, of_segment);
+    added.tell(file, observer);
 }
 
 /// As whisper.cpp writes it beside the offset.
@@ -229,6 +241,29 @@ void add_event(const JsonNode& event, std::vector<LiveEvent>& events) {
     }
 }
 
+/// Only the text of each commit is read.
+void tell_of_edits_to_events(std::string_view text, const std::string& file, Observer& observer) {
+    static const Keys of_event{"type",     "version",   "device", "sample_rate", "sources",
+                               "model",    "precision", "vad",    "timing",      "text",
+                               "speaker",  "start",     "end",    "reason",      "utterance",
+                               "language", "words"};
+    AddedKeys added;
+    bool is_told = false;
+    for (const std::string& line : lines_of(text)) {
+        if (!nlohmann::json::accept(line)) continue;
+        const nlohmann::json value = JsonNode::parse(line, file);
+        const JsonNode event(value, file, "an event");
+        added.look_at(event, of_event);
+        if (event.text("type") != "commit" || !event.has("words") || !event.has("text") ||
+            text_of(event.words()) == event.text("text") || std::exchange(is_told, true))
+            continue;
+        observer.warning(fmt::format(
+            R"({}: the "text" of each commit is used, and replaces what differs in its "words" (first at {}); edit only there)",
+            file, clock_text(to_seconds(event.time().start))));
+    }
+    added.tell(file, observer);
+}
+
 /// By its first line.
 bool looks_like_events(std::string_view text, const std::string& file) {
     const std::string_view first = trim(text).substr(0, trim(text).find_first_of("\r\n"));
@@ -238,9 +273,10 @@ bool looks_like_events(std::string_view text, const std::string& file) {
     return value.contains("type") && !value.contains("segments");
 }
 
-Transcript from_events(std::string_view text, const std::string& file) {
+Transcript from_events(std::string_view text, const std::string& file, Observer& observer) {
     TranscriptBuilder builder;
     for (const LiveEvent& event : parse_events(text, file)) builder.add(event);
+    tell_of_edits_to_events(text, file, observer);
     Transcript transcript = builder.transcript();
     transcript.source = file;
     for (const auto& segment : transcript.segments)
@@ -272,7 +308,7 @@ Transcript read_transcript(const std::string& path) {
 Transcript parse_transcript(std::string_view text, const std::string& file, Observer& observer) {
     if (trim(text).empty()) fail("{} is empty; give a transcript in JSON", file);
     try {
-        if (looks_like_events(text, file)) return from_events(text, file);
+        if (looks_like_events(text, file)) return from_events(text, file, observer);
         return from_document({JsonNode::parse(text, file), file, ""}, file, observer);
     } catch (const nlohmann::json::parse_error& error) {
         const std::string_view before = text.substr(0, error.byte);

@@ -1,0 +1,149 @@
+#include "pipeline/text/phrases.h"
+
+#include <set>
+
+#include "pipeline/transcript/formats/captions.h"
+#include "pipeline/transcript/wording.h"
+#include "support/pattern.h"
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+/// Müller is also Mueller, and AT&T is also AT and T.
+std::set<std::string> spellings_of(std::string_view phrase) {
+    static const Pattern sign("(?i)[äöüø&]");
+    static const Pattern spelt_out(R"((?i)(?<=\p{L}[aou])e(?=\p{L}{3})| and )");
+    const std::string valid = valid_utf8(phrase);
+    const auto spell_out = [](std::string_view one) {
+        return one == "&" ? "and" : bare_form(one) + 'e';
+    };
+    return {bare_form(valid), bare_form(sign.replaced(valid, spell_out)),
+            bare_form(spelt_out.replaced(valid, [](auto) { return ""; }))};
+}
+
+/// Words, parted also at figures and inner capitals, as in "Novak2024", "JNovak" and "AnnNovak".
+std::vector<PlainWord> letters_and_figures(std::string_view text) {
+    static const Pattern run(
+        R"(\p{N}++|\p{Lu}+(?=\p{Lu}\p{Ll}{2})|(?:Ma?c)?\p{Lu}*+[^\p{N}\p{Lu}]*+)");
+    std::vector<PlainWord> parts;
+    for (const PlainWord& word : plain_words(text)) {
+        for (const TextSpan part : run.find_all(word.span.in(text))) {
+            const TextSpan span{word.span.from + part.from, word.span.from + part.to};
+            parts.push_back({span, bare_form(span.in(text))});
+        }
+    }
+    return parts;
+}
+
+/// From "Jos%C3%A9" and "Jos&eacute;" to "José".
+std::string without_escapes(std::string_view text) {
+    static const Pattern escape("%[[:xdigit:]]{2}");
+    return unescaped(valid_utf8(escape.replaced(text, [](std::string_view one) {
+        return static_cast<char>(std::stoi(std::string(one.substr(1)), nullptr, 16));
+    })));
+}
+
+}  // namespace
+
+void Phrases::add(std::string_view phrase, const std::string& label, Mark::Cause cause) {
+    for (const std::string& form : spellings_of(phrase)) {
+        if (!form.empty() && form.size() <= 3 * longest_term)
+            known_.try_emplace(form, Mark{{}, label, cause});
+    }
+}
+
+void Phrases::mark(std::string_view text, std::vector<Mark>& marks) const {
+    const std::vector<PlainWord> words = letters_and_figures(text);
+    for (std::size_t first = 0; first < words.size(); ++first) {
+        std::string form;
+        for (std::size_t last = first; last < words.size() && last - first <= longest_term;
+             ++last) {
+            form += words[last].form;
+            const auto next = known_.lower_bound(form);
+            auto found = next != known_.end() && next->first == form ? next : known_.end();
+            if (found == known_.end() && words[last].form.size() > 3) found = singular_of(form);
+            const TextSpan span{words[first].span.from, words[last].span.to};
+            // A model's "Will" or "US" must not take every "will" and "us" with it.
+            const bool is_ordinary = is_common_word(form) && span.in(text) == form;
+            if (found != known_.end() && (found->second.cause == Mark::Cause::term || !is_ordinary))
+                marks.push_back({span, found->second.label, found->second.cause});
+            if (next == known_.end() || !next->first.starts_with(form)) break;
+        }
+    }
+    for (const auto& [span, form] : words) {
+        if (const Mark* found = first_of_two_in(form))
+            marks.push_back({span, found->label, found->cause});
+    }
+    mark_in_addresses(text, marks);
+}
+
+void Phrases::mark_escaped(std::string_view text, std::vector<Mark>& marks) const {
+    static const Pattern word(R"((?:[\p{L}\p{N}_+-]++|%[[:xdigit:]]{2}|&#?\w{2,7};){1,200}+)");
+    for (const TextSpan span : word.find_all(text)) {
+        if (span.in(text).find_first_of("%&") == std::string_view::npos) continue;
+        std::vector<Mark> found;
+        mark(span.in(text), found);
+        const std::size_t plain = found.size();
+        found.clear();
+        mark(without_escapes(span.in(text)), found);
+        if (found.size() > plain) marks.push_back({span, found.front().label, found.front().cause});
+    }
+}
+
+void Phrases::add_addresses_in(std::string_view text) {
+    std::vector<Mark> found;
+    mark_in_addresses(text, found);
+    for (const Mark& mark : found) add(mark.span.in(text), mark.label, mark.cause);
+}
+
+const Mark* Phrases::first_of_two_in(const std::string& form) const {
+    constexpr std::size_t shortest = 3;
+    for (std::size_t cut = shortest; cut + shortest <= form.size(); ++cut) {
+        const auto first = known_.find(form.substr(0, cut));
+        if (first != known_.end() && known_.contains(form.substr(cut))) return &first->second;
+    }
+    return nullptr;
+}
+
+void Phrases::mark_in_addresses(std::string_view text, std::vector<Mark>& marks) const {
+    static const Pattern address(
+        R"((?<![^\s(<"'])(?:[#@]|(?=\S{1,300}?(?:[./]| dot )\p{L}{2}))\S++)");
+    for (const TextSpan whole : address.find_all(text)) {
+        for (const auto& [span, form] : plain_words(whole.in(text))) {
+            if (const Mark* found = known_within(form))
+                marks.push_back(
+                    {{whole.from + span.from, whole.from + span.to}, found->label, found->cause});
+        }
+    }
+}
+
+const Mark* Phrases::known_within(const std::string& form) const {
+    // Two letters are in most words by chance. Three are in some, which then go too.
+    constexpr std::size_t shortest = 3;
+    for (std::size_t start = 0; start + shortest <= form.size(); ++start) {
+        const std::string opening = form.substr(start, shortest);
+        for (auto one = known_.lower_bound(opening);
+             one != known_.end() && one->first.starts_with(opening); ++one) {
+            if (form.compare(start, one->first.size(), one->first) == 0) return &one->second;
+        }
+    }
+    return nullptr;
+}
+
+Phrases::Known::const_iterator Phrases::singular_of(std::string_view form) const {
+    for (const auto& [plural, singular] : {std::pair<std::string_view, const char*>{"s", ""},
+                                           {"ses", "s"},
+                                           {"xes", "x"},
+                                           {"zes", "z"},
+                                           {"hes", "h"},
+                                           {"ies", "y"}}) {
+        if (!form.ends_with(plural)) continue;
+        const auto found =
+            known_.find(std::string(form.substr(0, form.size() - plural.size())) + singular);
+        if (found != known_.end()) return found;
+    }
+    return known_.end();
+}
+
+}  // namespace earful

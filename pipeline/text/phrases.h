@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+
+#include "pipeline/text/marks.h"
+
+namespace earful {
+
+inline constexpr std::size_t longest_term = 200;  ///< In bytes.
+
+/// Finds phrases by their letters and digits alone, so spacing, hyphens and case do not hide them.
+class Phrases {
+public:
+    void add(std::string_view phrase, const std::string& label, Mark::Cause cause);
+    /// What is taken from an address, such as "acmecorp", must go elsewhere too.
+    void add_addresses_in(std::string_view text);
+
+    void mark(std::string_view text, std::vector<Mark>& marks) const;
+    /// Takes the whole of a word with escapes, if reading them shows a further phrase.
+    void mark_escaped(std::string_view text, std::vector<Mark>& marks) const;
+
+private:
+    using Known = std::map<std::string, Mark>;
+
+    /// Null unless `form` is two phrases run together, as "dianemiller" is.
+    const Mark* first_of_two_in(const std::string& form) const;
+    /// Web addresses, handles and hashtags run words together, as in "#teamsheila".
+    void mark_in_addresses(std::string_view text, std::vector<Mark>& marks) const;
+    const Mark* known_within(const std::string& form) const;
+    Known::const_iterator singular_of(std::string_view form) const;
+
+    Known known_;
+};
+
+}  // namespace earful
