@@ -32,6 +32,7 @@ struct Circumstances {
     std::vector<Word> committed;   ///< The words of the request's prefix.
     bool goes_on = false;          ///< More of the same speech is coming.
     std::vector<Token> earlier{};  ///< What was said just before the clip.
+    std::vector<float> lead{};     ///< The sound of that.
 };
 
 /// Asks for another text than the likeliest, because that one has failed.

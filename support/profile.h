@@ -18,6 +18,7 @@ enum class Stage : std::uint8_t {
     cross_projection,
     decoder,  ///< Without its attention and its last layer.
     decoder_attention,
+    transducer,  ///< A whole decoder, so small that its weights stay in the cache.
     vocabulary,
     search,
     word_times,

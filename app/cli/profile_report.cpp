@@ -7,20 +7,10 @@
 namespace earful::cli {
 namespace {
 
-constexpr std::array<std::string_view, stage_count> stage_names{"Other",
-                                                                "Start and loading",
-                                                                "Reading audio",
-                                                                "Gate",
-                                                                "Features",
-                                                                "Encoder layers",
-                                                                "Encoder attention",
-                                                                "Cross K/V",
-                                                                "Decoder layers",
-                                                                "Decoder attention",
-                                                                "Vocabulary",
-                                                                "Search",
-                                                                "Word times",
-                                                                "Waiting"};
+constexpr std::array<std::string_view, stage_count> stage_names{
+    "Other",          "Start and loading", "Reading audio", "Gate",           "Features",
+    "Encoder layers", "Encoder attention", "Cross K/V",     "Decoder layers", "Decoder attention",
+    "Transducer",     "Vocabulary",        "Search",        "Word times",     "Waiting"};
 
 double seconds_so_far() {
     start_profile();
@@ -56,7 +46,7 @@ std::vector<std::string> ProfileReport::lines(Compute& compute) const {
     double bounds = 0;
     for (std::size_t i = 1; i <= stage_count; ++i) {  // "Other" comes last.
         const auto& [seconds, effort] = totals.at(i % stage_count);
-        const double bound = limits.seconds_for(effort);
+        const double bound = limits.seconds_for(static_cast<Stage>(i % stage_count), effort);
         bounds += bound;
         if (seconds > 0)
             table.push_back(row(stage_names.at(i % stage_count), seconds, whole, bound));
@@ -66,8 +56,9 @@ std::vector<std::string> ProfileReport::lines(Compute& compute) const {
     if (limits.bytes > 0) {
         table.push_back(fmt::format(
             "a core's limits in a second: {:.0f} G int8 or {:.0f} G float multiply-adds, {:.1f} GB "
-            "read",
-            limits.int8_products / 1e9, limits.float_products / 1e9, limits.bytes / 1e9));
+            "read from memory or {:.0f} from its cache",
+            limits.int8_products / 1e9, limits.float_products / 1e9, limits.bytes / 1e9,
+            limits.cached_bytes / 1e9));
     }
     return table;
 }

@@ -18,6 +18,8 @@ struct Capabilities {
     bool translates = false;
     /// If false, a clip is one phrase, and its words have no times.
     bool times_words = false;
+    /// Whether a clip that has grown costs little more than its new audio.
+    bool grows_cheaply = false;
     bool takes_hints = false;
     bool searches_beams = false;
     std::size_t longest_prefix = 0;  ///< In tokens.

@@ -18,10 +18,10 @@ Compute::Compute(Precision precision, std::size_t threads, const Kernels& kernel
 }
 
 std::size_t Compute::block_rows(std::size_t rows) const {
-    constexpr std::size_t whole_tiles = 6;
     // OpenBLAS repacks the weights for every call, so it wants fewer and larger blocks.
     const std::size_t largest = precision_ == Precision::f32 ? 384 : 96;
     const std::size_t blocks = round_up(divide_up(rows, largest), pool_.available());
+    const std::size_t whole_tiles = kernels_.coarse != nullptr ? coarse_tile_rows : 6;
     return blocks == 0 ? largest : round_up(divide_up(rows, blocks), whole_tiles);
 }
 

@@ -37,30 +37,35 @@ double product_rate(Compute& compute, Arithmetic kind) {
     });
 }
 
-double read_rate(Compute& compute) {
-    constexpr std::size_t bytes = 256U << 20U;  // More than the caches hold.
-    const std::size_t share = bytes / sizeof(float) / compute.pool().size();
-    Buffer<float> values(bytes / sizeof(float));
-    std::fill_n(values.data(), bytes / sizeof(float), 1.0F);
+/// Each thread reads so many bytes of its own, so many times.
+double read_rate(Compute& compute, std::size_t bytes, std::size_t times) {
+    const std::size_t share = bytes / sizeof(float);
+    Buffer<float> values(share * compute.pool().size());
+    std::fill_n(values.data(), share * compute.pool().size(), 1.0F);
     return best_rate(compute.pool(), [&](std::size_t index) {
-        compute.kernels().maximum(values.data() + index * share, share);
-        return share * sizeof(float);
+        for (std::size_t i = 0; i < times; ++i)
+            compute.kernels().maximum(values.data() + index * share, share);
+        return bytes * times;
     });
 }
 
 }  // namespace
 
-double Limits::seconds_for(const Effort& effort) const {
+double Limits::seconds_for(Stage stage, const Effort& effort) const {
     if (bytes == 0) return 0;
-    return std::max(static_cast<double>(effort.int8_products) / int8_products +
-                        static_cast<double>(effort.float_products) / float_products,
-                    static_cast<double>(effort.bytes) / bytes);
+    return std::max(
+        static_cast<double>(effort.int8_products) / int8_products +
+            static_cast<double>(effort.float_products) / float_products,
+        static_cast<double>(effort.bytes) / (stage == Stage::transducer ? cached_bytes : bytes));
 }
 
 Limits measure_limits(Compute& compute) try {
     if (compute.kernels().run_bare_loop == nullptr) return {};
+    constexpr std::size_t more_than_caches = 256U << 20U;
+    constexpr std::size_t within_cache = 1U << 20U;
     return {product_rate(compute, Arithmetic::int8), product_rate(compute, Arithmetic::f32),
-            read_rate(compute)};
+            read_rate(compute, more_than_caches / compute.pool().size(), 1),
+            read_rate(compute, within_cache, 64)};
 } catch (const std::bad_alloc&) {
     return {};
 }

@@ -10,10 +10,11 @@ namespace earful {
 struct Limits {
     double int8_products = 0;
     double float_products = 0;
-    double bytes = 0;  ///< Read from memory.
+    double bytes = 0;         ///< Read from memory.
+    double cached_bytes = 0;  ///< Read again from a cache.
 
     /// The least time on a core that `effort` could take.
-    double seconds_for(const Effort& effort) const;
+    double seconds_for(Stage stage, const Effort& effort) const;
 };
 
 /// Takes about half a second and 256 MB. Without those, or vector kernels, all are zero.

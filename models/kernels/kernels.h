@@ -13,6 +13,8 @@ namespace earful {
 inline constexpr std::size_t quantisation_group = 128;
 /// Values along a row that `Sums::narrow` adds up before widening.
 inline constexpr std::size_t narrow_run = 32;
+/// Rows that `CoarseKernels` take together.
+inline constexpr std::size_t coarse_tile_rows = 4;
 /// Output columns that lie side by side in packed weights, and frames in a block of half keys.
 inline constexpr std::size_t panel_width = 16;
 /// Packed weights are padded with zero columns to a multiple of this.
@@ -53,7 +55,7 @@ struct QuantisedRows {
 struct WeightPanels {
     const std::int8_t* values;    ///< [panels, depth / 4, panel_width, 4]
     const float* scales;          ///< [panels, groups, panel_width]
-    const std::int32_t* offsets;  ///< As the scales, for wide sums.
+    const std::int32_t* offsets;  ///< As the scales, but for narrow sums.
 };
 
 /// output (+)= activation(input * weights + bias)
@@ -131,6 +133,15 @@ struct ByteKernels {
 void read_byte_frame(const ByteFrames& memory, int key_offset, std::size_t frame, float* key,
                      float* value);
 
+/// A faster int8 product, for whole groups only. It has about a bit less on each side, and makes up
+/// for that by rotating each group first, which spreads an outlier over all of its values. Both
+/// sides have an offset for each group. Inputs lie [tiles, groups, coarse_tile_rows], so `quantise`
+/// leaves room for the tile's other rows after each of their groups.
+struct CoarseKernels {
+    void (*quantise)(const float* values, std::size_t count, Operand operand, QuantisedRows row);
+    void (*multiply)(const Product& product, QuantisedRows input, WeightPanels weights);
+};
+
 enum class Arithmetic : std::uint8_t { int8, f32 };
 /// In floats.
 inline constexpr std::size_t bare_loop_scratch = 4096;
@@ -143,6 +154,7 @@ struct Kernels {
     void (*quantise)(const float* values, std::size_t count, Operand operand, QuantisedRows row);
     /// No element of the output depends on the other rows or columns in the call.
     void (*multiply_int8)(const Product& product, QuantisedRows input, WeightPanels weights);
+    const CoarseKernels* coarse;  ///< Null where it would be no faster.
     /// `input` is [rows, depth]; `weights` is [panels, depth, panel_width]. As independent.
     void (*multiply_f32)(const Product& product, const float* input, const float* weights);
 

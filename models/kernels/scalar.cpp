@@ -220,6 +220,7 @@ constinit const Kernels scalar_kernels = {
     .sums = Sums::wide,
     .quantise = quantise,
     .multiply_int8 = multiply_int8,
+    .coarse = nullptr,
     .multiply_f32 = multiply_f32,
     .attend_tiled = attend_tiled,
     .attend_half = attend_half,

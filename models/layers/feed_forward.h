@@ -8,14 +8,13 @@ namespace earful {
 class FeedForward {
 public:
     FeedForward(const LinearSource& expand, Activation activation, const LinearSource& contract,
-                Compute& compute)
-        : expand_(expand, compute), contract_(contract, compute), activation_(activation) {}
+                Compute& compute, Quantise quantise = Quantise::allowed)
+        : expand_(expand, compute, quantise),
+          contract_(contract, compute, quantise),
+          activation_(activation) {}
 
     void add_to(MatrixView residual, ConstMatrixView input) const {
-        BorrowedScratch scratch;
-        const MatrixView hidden = scratch.shaped(input.rows(), expand_.outputs());
-        expand_.apply(input, hidden, activation_);
-        contract_.add_to(residual, hidden);
+        expand_.add_through(residual, input, activation_, contract_);
     }
 
 private:

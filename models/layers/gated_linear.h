@@ -9,8 +9,11 @@ namespace earful {
 /// y = first half * activation(second half) of a linear layer's outputs. Immutable.
 class GatedLinear {
 public:
-    GatedLinear(const LinearSource& source, Activation activation, Compute& compute)
-        : kernels_(&compute.kernels()), linear_(source, compute), activation_(activation) {}
+    GatedLinear(const LinearSource& source, Activation activation, Compute& compute,
+                Quantise quantise = Quantise::allowed)
+        : kernels_(&compute.kernels()),
+          linear_(source, compute, quantise),
+          activation_(activation) {}
 
     std::size_t outputs() const { return linear_.outputs() / 2; }
 

@@ -3,8 +3,13 @@
 namespace earful {
 namespace {
 
-/// With fewer rows than this, reading the weights is the cost, so threads split the columns.
-constexpr std::size_t rows_worth_splitting = 128;
+/// With few rows, reading the weights is the cost, so threads are left to split the columns.
+template <class Task>
+void share_rows(Compute& compute, std::size_t rows, const Task& task) {
+    constexpr std::size_t rows_worth_splitting = 128;
+    if (rows >= rows_worth_splitting) return compute.for_row_blocks(rows, task);
+    if (rows > 0) task(0, rows);
+}
 
 }  // namespace
 
@@ -33,6 +38,16 @@ void Linear::add_to(MatrixView residual, ConstMatrixView input) const {
     multiply(input, residual, {.accumulate = true});
 }
 
+void Linear::add_through(MatrixView residual, ConstMatrixView input, Activation activation,
+                         const Linear& next) const {
+    assert(input.columns() == inputs_ && outputs_ == next.inputs_);
+    assert(residual.columns() == next.outputs_ && residual.rows() == input.rows());
+    share_rows(*compute_, input.rows(), [&](std::size_t first, std::size_t count) {
+        weights_->add_through(input.slice_rows(first, count), outputs_, activation, *next.weights_,
+                              residual.slice_rows(first, count));
+    });
+}
+
 void Linear::read_row(std::size_t index, std::span<float> row) const {
     assert(index < outputs_ && row.size() == inputs_);
     weights_->read_row(index, row);
@@ -41,9 +56,7 @@ void Linear::read_row(std::size_t index, std::span<float> row) const {
 void Linear::multiply(ConstMatrixView input, MatrixView output, Epilogue epilogue) const {
     assert(input.columns() == inputs_ && output.columns() == outputs_);
     assert(input.rows() == output.rows());
-    if (input.rows() == 0) return;
-    if (input.rows() < rows_worth_splitting) return weights_->multiply(input, 0, output, epilogue);
-    compute_->for_row_blocks(input.rows(), [&](std::size_t first, std::size_t count) {
+    share_rows(*compute_, input.rows(), [&](std::size_t first, std::size_t count) {
         weights_->multiply(input.slice_rows(first, count), 0, output.slice_rows(first, count),
                            epilogue);
     });

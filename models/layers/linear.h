@@ -27,6 +27,9 @@ public:
     void apply_from(std::size_t first_output, ConstMatrixView input, MatrixView output) const;
     /// Adds the result to `residual`.
     void add_to(MatrixView residual, ConstMatrixView input) const;
+    /// Adds to `residual` what `next` makes of the activated result.
+    void add_through(MatrixView residual, ConstMatrixView input, Activation activation,
+                     const Linear& next) const;
     /// One row of W: an embedding, where the model ties that to its output layer.
     void read_row(std::size_t index, std::span<float> row) const;
 

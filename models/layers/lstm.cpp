@@ -1,7 +1,5 @@
 #include "models/layers/lstm.h"
 
-#include <cmath>
-
 namespace earful {
 namespace {
 
@@ -37,12 +35,15 @@ void Lstm::step(std::span<const float> input, State& state) const {
     const auto keep = gates.row(1);
     const auto fresh = gates.row(2);
     const auto show = gates.row(3);
-    for (const auto gate : {admit, keep, show})
-        kernels_->activate(Activation::sigmoid, gate.data(), width);
+    // tanh(x) is 2 sigmoid(2 x) - 1, for which there is a kernel.
+    for (float& value : fresh) value *= 2;
+    kernels_->activate(Activation::sigmoid, sums.data(), 4 * width);
     for (std::size_t i = 0; i < width; ++i) {
-        state.cell[i] = keep[i] * state.cell[i] + admit[i] * std::tanh(fresh[i]);
-        state.hidden[i] = show[i] * std::tanh(state.cell[i]);
+        state.cell[i] = keep[i] * state.cell[i] + admit[i] * (2 * fresh[i] - 1);
+        fresh[i] = 2 * state.cell[i];
     }
+    kernels_->activate(Activation::sigmoid, fresh.data(), width);
+    for (std::size_t i = 0; i < width; ++i) state.hidden[i] = show[i] * (2 * fresh[i] - 1);
 }
 
 }  // namespace earful

@@ -1,5 +1,7 @@
 #include "models/layers/relative_attention.h"
 
+#include <mutex>
+
 #include "models/layers/sinusoids.h"
 #include "support/profile.h"
 
@@ -18,6 +20,40 @@ void add_bias_and_scale(ConstMatrixView queries, const float* bias, float scale,
     }
 }
 
+void copy_without_mean(ConstMatrixView from, MatrixView to) {
+    std::vector<float> mean(from.columns());
+    for (std::size_t r = 0; r < from.rows(); ++r)
+        add_to({mean, mean.size()}, from.slice_rows(r, 1));
+    for (float& value : mean) value /= static_cast<float>(from.rows());
+    for (std::size_t r = 0; r < from.rows(); ++r)
+        std::ranges::transform(from.row(r), mean, to.row(r).begin(), std::minus());
+}
+
+/// [heads * distances, head size]. It is projected only if the packed cache lacks it.
+LinearSource positions_source(const LinearSource& projection, AttentionShape shape,
+                              ConstMatrixView distances, Compute& compute) {
+    const auto once = std::make_shared<std::once_flag>();
+    const auto projected = std::make_shared<std::vector<float>>();
+    const auto read = [=, &compute](std::size_t first, MatrixView rows) {
+        std::call_once(*once, [&] {
+            *projected = Linear(projection, compute, Quantise::never).applied(distances);
+        });
+        const ConstMatrixView all(*projected, shape.width());
+        for (std::size_t r = 0; r < rows.rows(); ++r) {
+            const std::size_t head = (first + r) / all.rows();
+            std::copy_n(&all.row((first + r) % all.rows())[head * shape.head_size], shape.head_size,
+                        rows.row(r).data());
+        }
+    };
+    const std::size_t outputs = shape.heads * distances.rows();
+    return {outputs,
+            shape.head_size,
+            read,
+            std::vector<float>(outputs),
+            projection.cache,
+            "positions(" + projection.name + ")"};
+}
+
 }  // namespace
 
 std::vector<float> RelativeAttention::embed_distances(std::size_t frames, std::size_t width) {
@@ -27,6 +63,7 @@ std::vector<float> RelativeAttention::embed_distances(std::size_t frames, std::s
     const MatrixView rows(values, width);
     for (std::size_t r = 0; r < rows.rows(); ++r)
         waves.write_pairs(static_cast<double>(reach - 1) - static_cast<double>(r), rows.row(r));
+    copy_without_mean(rows, rows);
     return values;
 }
 
@@ -36,58 +73,57 @@ RelativeAttention::RelativeAttention(const Checkpoint& checkpoint, const std::st
     : compute_(&compute),
       shape_(shape),
       content_bias_(checkpoint.read(name + ".bias_u", {shape.heads, shape.head_size})),
-      position_bias_(checkpoint.read(name + ".bias_v", {shape.heads, shape.head_size})) {
-    const std::size_t width = shape.width();
-    const Linear projection(
-        linear_source(checkpoint, name + ".relative_k_proj", width, width, Bias::absent), compute);
-    MatrixScratch scratch;
-    const MatrixView projected = scratch.shaped(distances.rows(), width);
-    projection.apply(distances, projected);
-    for (std::size_t head = 0; head < shape.heads; ++head) {
-        positions_.emplace_back(
-            rows_source(projected.slice_columns(head * shape.head_size, shape.head_size)), compute,
-            Quantise::never);
-    }
-}
+      position_bias_(checkpoint.read(name + ".bias_v", {shape.heads, shape.head_size})),
+      positions_(positions_source(linear_source(checkpoint, name + ".relative_k_proj",
+                                                shape.width(), shape.width(), Bias::absent),
+                                  shape, distances, compute),
+                 compute, Quantise::coarsely) {}
 
-void RelativeAttention::apply(ConstMatrixView projected, MatrixView output) const {
+void RelativeAttention::apply(ConstMatrixView queries, ConstMatrixView memory,
+                              MatrixView output) const {
     const StageScope stage(Stage::encoder_attention);
-    assert(2 * projected.rows() <= positions_.front().outputs());
+    assert(2 * memory.rows() * shape_.heads <= positions_.outputs());
     compute_->pool().for_each(shape_.heads,
-                              [&](std::size_t head) { attend(head, projected, output); });
+                              [&](std::size_t head) { attend(head, queries, memory, output); });
 }
 
-void RelativeAttention::attend(std::size_t head, ConstMatrixView projected,
+void RelativeAttention::attend(std::size_t head, ConstMatrixView queries, ConstMatrixView memory,
                                MatrixView output) const {
-    const std::size_t frames = projected.rows();
+    const std::size_t frames = memory.rows();
     const std::size_t size = shape_.head_size;
-    const std::size_t first_column = head * size;
-    const auto part = [&](std::size_t index) {
-        return projected.slice_columns(index * shape_.width() + first_column, size);
-    };
-    const Linear score_keys(rows_source(part(1)), *compute_, Quantise::never);
-    const Linear mix_values(columns_source(part(2)), *compute_, Quantise::never);
-    const std::size_t reach = positions_[head].outputs() / 2;
-
+    const std::size_t column = head * size;
     BorrowedScratch query_rows;
     BorrowedScratch score_rows;
     BorrowedScratch band_rows;
-    for (std::size_t first = 0; first < frames; first += block) {
-        const std::size_t count = std::min(block, frames - first);
-        const ConstMatrixView own = part(0).slice_rows(first, count);
-        const MatrixView queries = query_rows.shaped(count, size);
-        const MatrixView scores = score_rows.shaped(count, frames);
-        const MatrixView band = band_rows.shaped(count, frames + block - 1);
+    const MatrixView keys = score_rows.shaped(frames, size);
+    copy_without_mean(memory.slice_columns(column, size), keys);
+    const Linear score_keys(rows_source(keys), *compute_, Quantise::coarsely);
+    const Linear mix_values(columns_source(memory.slice_columns(shape_.width() + column, size)),
+                            *compute_);
+    const std::size_t reach = positions_.outputs() / shape_.heads / 2;
 
-        add_bias_and_scale(own, &content_bias_[first_column], shape_.scale(), queries);
-        score_keys.apply(queries, scores);
-        add_bias_and_scale(own, &position_bias_[first_column], shape_.scale(), queries);
-        positions_[head].apply_from(reach - block - first, queries, band);
+    // Blocks lie at fixed places among all the frames, so that their bands start on whole tiles.
+    const std::size_t earlier = frames - queries.rows();
+    for (std::size_t first = earlier; first < frames; first = round_up(first + 1, block)) {
+        const std::size_t within = first % block;
+        const std::size_t count = std::min(block - within, frames - first);
+        const auto own = [&](auto all) {
+            return all.slice_rows(first - earlier, count).slice_columns(column, size);
+        };
+        const MatrixView biased = query_rows.shaped(count, size);
+        const MatrixView scores = score_rows.shaped(count, frames);
+        const MatrixView band = band_rows.shaped(count, frames + block - 1 - within);
+
+        add_bias_and_scale(own(queries), &content_bias_[column], shape_.scale(), biased);
+        score_keys.apply(biased, scores);
+        add_bias_and_scale(own(queries), &position_bias_[column], shape_.scale(), biased);
+        positions_.apply_from((2 * head + 1) * reach - block - (first - within), biased, band);
         // Each query's distances start one column before those of the query above.
-        add_to(scores, ConstMatrixView(band.data() + block - 1, count, frames, band.stride() - 1));
+        add_to(scores,
+               ConstMatrixView(band.data() + block - 1 - within, count, frames, band.stride() - 1));
         for (std::size_t r = 0; r < count; ++r)
             compute_->kernels().softmax(scores.row(r).data(), frames);
-        mix_values.apply(scores, output.slice_rows(first, count).slice_columns(first_column, size));
+        mix_values.apply(scores, own(output));
     }
 }
 

@@ -12,7 +12,8 @@ namespace earful {
 ///
 ///     score(i, j) = ((q[i] + u) . k[j] + (q[i] + v) . P(i - j)) / sqrt(head size)
 ///
-/// P does not depend on the audio, so it is computed once, when loading. Immutable.
+/// P does not depend on the audio, so it is computed once, when loading. What all keys or all of P
+/// have in common cannot change a softmax, and is taken out before they are rounded. Immutable.
 class RelativeAttention {
 public:
     /// The input of P, for every distance within so many frames. All layers share it.
@@ -22,17 +23,18 @@ public:
     RelativeAttention(const Checkpoint& checkpoint, const std::string& name, AttentionShape shape,
                       ConstMatrixView distances, Compute& compute);
 
-    /// `projected` is [frames, 3 * width]: queries, keys, values.
-    void apply(ConstMatrixView projected, MatrixView output) const;
+    /// `memory` is [frames, 2 * width]: keys, then values. `queries` are those of its last frames.
+    void apply(ConstMatrixView queries, ConstMatrixView memory, MatrixView output) const;
 
 private:
-    void attend(std::size_t head, ConstMatrixView projected, MatrixView output) const;
+    void attend(std::size_t head, ConstMatrixView queries, ConstMatrixView memory,
+                MatrixView output) const;
 
     Compute* compute_;
     AttentionShape shape_;
     std::vector<float> content_bias_;   ///< u
     std::vector<float> position_bias_;  ///< v
-    std::vector<Linear> positions_;     ///< Each head's P, from the greatest distance down.
+    Linear positions_;                  ///< Each head's P in turn, from the greatest distance down.
 };
 
 }  // namespace earful

@@ -110,6 +110,7 @@ protected:
     }
 
     const Kernels& kernels() const { return compute_.kernels(); }
+    ThreadPool& pool() const { return compute_.pool(); }
     std::size_t depth() const { return depth_; }
     std::size_t padded_outputs() const { return padded_outputs_; }
 
@@ -157,12 +158,25 @@ private:
     Buffer<float> values_;
 };
 
+/// One thread's room for quantised rows.
+struct QuantisedScratch {
+    Buffer<std::int8_t> values;
+    Buffer<float> scales;
+    Buffer<std::int32_t> offsets;
+};
+
 class PackedInt8Weights final : public PackedWeights {
 public:
-    PackedInt8Weights(const LinearSource& source, Compute& compute)
-        : PackedWeights(source, compute), groups_(divide_up(depth(), quantisation_group)) {
-        const std::size_t size = offsets_at() + (is_narrow() ? 0 : scale_bytes());
-        const std::string name = fmt::format("{} {}", kernels().name, source.name);
+    PackedInt8Weights(const LinearSource& source, Compute& compute, bool is_coarse)
+        : PackedWeights(source, compute),
+          groups_(divide_up(depth(), quantisation_group)),
+          is_narrow_(kernels().sums == Sums::narrow && !is_coarse),
+          offset_span_(is_narrow_ ? narrow_run : quantisation_group),
+          tile_rows_(is_coarse ? coarse_tile_rows : 1),
+          quantise_(is_coarse ? kernels().coarse->quantise : kernels().quantise),
+          multiply_(is_coarse ? kernels().coarse->multiply : kernels().multiply_int8) {
+        const std::size_t size = offsets_at() + (is_narrow_ ? 0 : scale_bytes());
+        const std::string name = fmt::format("{} {} {}", kernels().name, is_coarse, source.name);
         if (source.cache) bytes_ = source.cache->find(name, size);
         if (bytes_) return;
         const auto buffer = std::make_shared<Buffer<std::byte>>(size);
@@ -173,19 +187,34 @@ public:
 
     void multiply(ConstMatrixView input, std::size_t start, MatrixView output,
                   Epilogue epilogue) const override {
-        const std::size_t used = output.columns() * depth();
-        count_effort({.int8_products = input.rows() * used, .bytes = used});
-        const QuantisedRows quantised = quantise(input, Operand::inputs);
-        for_each_share(start, output, epilogue, [&](const Product& product, std::size_t first) {
-            kernels().multiply_int8(product, quantised, panels_from(first));
+        multiply(quantised(input, Operand::inputs), start, output, epilogue);
+    }
+
+    // The hidden values are quantised a few columns at a time, while they are in the core's cache.
+    void add_through(ConstMatrixView input, std::size_t outputs, Activation activation,
+                     const WeightMatrix& next, MatrixView residual) const override {
+        constexpr std::size_t chunk = 2 * quantisation_group;
+        const auto* last = dynamic_cast<const PackedInt8Weights*>(&next);
+        if (last == nullptr)
+            return WeightMatrix::add_through(input, outputs, activation, next, residual);
+        thread_local QuantisedScratch hidden_scratch;
+        const QuantisedRows hidden = last->room_in(hidden_scratch, input.rows());
+        const QuantisedRows rounded = quantised(input, Operand::inputs);
+        pool().for_each(divide_up(outputs, chunk), [&](std::size_t index) {
+            BorrowedScratch scratch;
+            const std::size_t first = index * chunk;
+            const MatrixView part = scratch.shaped(input.rows(), std::min(chunk, outputs - first));
+            multiply(rounded, first, part, {.activation = activation});
+            last->quantise(part, Operand::inputs, first, hidden);
         });
+        last->multiply(hidden, 0, residual, {.accumulate = true});
     }
 
     void read_row(std::size_t index, std::span<float> row) const override {
         const WeightPanels all = panels_from(0);
         for (std::size_t k = 0; k < row.size(); ++k) {
             const std::int8_t stored = all.values[4 * in_panels(index, k / 4, depth() / 4) + k % 4];
-            const auto value = static_cast<std::int8_t>(stored - (is_narrow() ? 128 : 0));
+            const auto value = static_cast<std::int8_t>(stored - (is_narrow_ ? 128 : 0));
             row[k] = static_cast<float>(value) *
                      all.scales[in_panels(index, k / quantisation_group, groups_)];
         }
@@ -201,55 +230,89 @@ private:
         const auto* offsets = reinterpret_cast<const std::int32_t*>(bytes + offsets_at());
         return {reinterpret_cast<const std::int8_t*>(bytes) + output * depth(),
                 reinterpret_cast<const float*>(bytes + scales_at()) + output * groups_,
-                is_narrow() ? nullptr : offsets + output * groups_};
+                is_narrow_ ? nullptr : offsets + output * groups_};
     }
 
     void pack(const LinearSource& source, std::byte* bytes) const {
         for_each_row(source, [&](std::size_t index, std::span<const float> row) {
-            const QuantisedRows quantised = quantise({row, row.size()}, Operand::weights);
+            const QuantisedRows rounded = quantised({row, row.size()}, Operand::weights);
             const auto scatter = [&](const void* fours, std::size_t count, std::byte* to) {
                 for (std::size_t k = 0; k < count; ++k) {
                     std::memcpy(to + 4 * in_panels(index, k, count),
                                 static_cast<const std::byte*>(fours) + 4 * k, 4);
                 }
             };
-            scatter(quantised.values, depth() / 4, bytes);
-            scatter(quantised.scales, groups_, bytes + scales_at());
-            if (!is_narrow()) scatter(quantised.offsets, groups_, bytes + offsets_at());
+            scatter(rounded.values, depth() / 4, bytes);
+            scatter(rounded.scales, groups_, bytes + scales_at());
+            if (!is_narrow_) scatter(rounded.offsets, groups_, bytes + offsets_at());
         });
     }
 
-    bool is_narrow() const { return kernels().sums == Sums::narrow; }
+    void multiply(QuantisedRows input, std::size_t start, MatrixView output,
+                  Epilogue epilogue) const {
+        const std::size_t used = output.columns() * depth();
+        count_effort({.int8_products = output.rows() * used, .bytes = used});
+        for_each_share(start, output, epilogue, [&](const Product& product, std::size_t first) {
+            multiply_(product, input, panels_from(first));
+        });
+    }
 
-    /// Valid until this thread quantises again.
-    QuantisedRows quantise(ConstMatrixView input, Operand operand) const {
-        thread_local Buffer<std::int8_t> values;
-        thread_local Buffer<float> scales;
-        thread_local Buffer<std::int32_t> offsets;
-        const std::size_t runs = is_narrow() ? divide_up(depth(), narrow_run) : groups_;
-        const QuantisedRows all{values.at_least(input.rows() * depth()),
-                                scales.at_least(input.rows() * groups_),
-                                offsets.at_least(input.rows() * runs)};
-        for (std::size_t r = 0; r < input.rows(); ++r) {
-            kernels().quantise(
-                input.row(r).data(), input.columns(), operand,
-                {all.values + r * depth(), all.scales + r * groups_, all.offsets + r * runs});
+    std::size_t offsets_in_row() const { return divide_up(depth(), offset_span_); }
+
+    QuantisedRows room_in(QuantisedScratch& scratch, std::size_t rows) const {
+        rows = round_up(rows, tile_rows_);
+        return {scratch.values.at_least(rows * depth()), scratch.scales.at_least(rows * groups_),
+                scratch.offsets.at_least(rows * offsets_in_row())};
+    }
+
+    /// Fills the columns of `rows` from `first`, which starts a group.
+    void quantise(ConstMatrixView part, Operand operand, std::size_t first,
+                  QuantisedRows rows) const {
+        for (std::size_t r = 0; r < part.rows(); ++r) {
+            const std::size_t tile = r - r % tile_rows_;
+            const std::size_t within = first * tile_rows_ + r % tile_rows_ * quantisation_group;
+            quantise_(part.row(r).data(), part.columns(), operand,
+                      {rows.values + tile * depth() + within,
+                       rows.scales + tile * groups_ + within / quantisation_group,
+                       rows.offsets + tile * offsets_in_row() + within / offset_span_});
         }
-        return all;
+    }
+
+    /// Valid until this thread calls it again.
+    QuantisedRows quantised(ConstMatrixView input, Operand operand) const {
+        thread_local QuantisedScratch scratch;
+        const QuantisedRows rows = room_in(scratch, input.rows());
+        quantise(input, operand, 0, rows);
+        return rows;
     }
 
     std::size_t groups_;
+    bool is_narrow_;
+    std::size_t offset_span_;  ///< How many inputs share an offset.
+    std::size_t tile_rows_;    ///< How many rows of inputs take turns, a group at a time.
+    decltype(Kernels::quantise) quantise_;
+    decltype(Kernels::multiply_int8) multiply_;
     std::shared_ptr<const std::byte> bytes_;  ///< The parts of `WeightPanels`, in turn.
 };
 
 }  // namespace
+
+void WeightMatrix::add_through(ConstMatrixView input, std::size_t outputs, Activation activation,
+                               const WeightMatrix& next, MatrixView residual) const {
+    BorrowedScratch scratch;
+    const MatrixView hidden = scratch.shaped(input.rows(), outputs);
+    multiply(input, 0, hidden, {.activation = activation});
+    next.multiply(hidden, 0, residual, {.accumulate = true});
+}
 
 std::unique_ptr<WeightMatrix> load_weights(const LinearSource& source, Compute& compute,
                                            Quantise quantise) {
     if (compute.precision() == Precision::f32)
         return std::make_unique<BlasWeights>(source, compute);
     if (quantise == Quantise::never) return std::make_unique<PackedFloatWeights>(source, compute);
-    return std::make_unique<PackedInt8Weights>(source, compute);
+    const bool is_coarse = quantise == Quantise::coarsely && compute.kernels().coarse != nullptr &&
+                           source.inputs % quantisation_group == 0;
+    return std::make_unique<PackedInt8Weights>(source, compute, is_coarse);
 }
 
 }  // namespace earful

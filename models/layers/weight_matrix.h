@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 
@@ -9,8 +10,12 @@
 
 namespace earful {
 
-/// Whether a layer may be quantised on the int8 path. Small or sensitive ones stay float.
-enum class Quantise : bool { never, allowed };
+/// How a layer may be quantised on the int8 path.
+enum class Quantise : std::uint8_t {
+    never,  ///< For small or sensitive ones.
+    allowed,
+    coarsely,  ///< By `CoarseKernels`, if they apply. Its rows cannot be read back.
+};
 
 /// What becomes of a product: output (+)= activation(product + bias).
 struct Epilogue {
@@ -27,6 +32,9 @@ public:
     /// `column_tile`. Idle threads share the columns.
     virtual void multiply(ConstMatrixView input, std::size_t start, MatrixView output,
                           Epilogue epilogue) const = 0;
+    /// residual += next(activation(this(input))), where this has so many `outputs`.
+    virtual void add_through(ConstMatrixView input, std::size_t outputs, Activation activation,
+                             const WeightMatrix& next, MatrixView residual) const;
     virtual void read_row(std::size_t index, std::span<float> row) const = 0;
 };
 

@@ -127,6 +127,27 @@ TEST_CASE("each family's greedy tokens match transformers", "[families]") {
     }
 }
 
+TEST_CASE("the end of a growing clip hears its kept frames as it would fresh ones", "[families]") {
+    Context context;
+    Tiny tiny("parakeet");
+    Compute compute(Precision::f32, 2);
+    const auto recogniser = tiny.source()->load(compute, Cancellation::never());
+    // One more sample makes no new frame, so what is kept has heard all that there is.
+    const auto audio =
+        audio_of(static_cast<std::size_t>(milliseconds(GENERATE(900, 2005, 7005))) + 2);
+    DecodeRequest request;
+    const Recognition exact = clip_of(*recogniser, audio)->decode(request, context);
+    REQUIRE(exact.tokens.size() > 3);
+
+    request.circumstances.goes_on = true;
+    const auto growing = clip_of(*recogniser, std::span(audio).first(audio.size() - 1));
+    growing->decode(request, context);
+    growing->append(std::span(audio).last(1));
+    const Recognition grown = growing->decode(request, context);
+    CHECK(grown.tokens == exact.tokens);
+    CHECK(std::abs(grown.confidence - exact.confidence) < 1e-4);
+}
+
 TEST_CASE("a transducer's words start where their tokens do in transformers", "[families]") {
     Context context;
     Tiny tiny("parakeet");

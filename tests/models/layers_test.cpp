@@ -1,4 +1,5 @@
 #include <array>
+#include <bit>
 #include <cmath>
 #include <set>
 
@@ -116,10 +117,76 @@ TEST_CASE("int8 products cannot saturate", "[layers]") {
                    weight * value * inputs) < inputs / 126.0);  // A weight's rounding.
 }
 
+TEST_CASE("a coarse product errs by 2% or so, at any magnitude and beside an outlier", "[layers]") {
+    const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
+    const float magnitude = GENERATE(1e-25F, 1.0F, 1e25F);
+    const auto rows = GENERATE(as<std::size_t>{}, 1, 7, 130);
+    CAPTURE(kernels.name, magnitude, rows);
+    constexpr std::size_t inputs = 5 * quantisation_group;
+    const auto weights = noise(203 * inputs, 1);
+    auto input = noise(rows * inputs, 2, magnitude);
+    input[0] *= 50;
+    std::fill_n(input.end() - quantisation_group, quantisation_group, 0.0F);
+    Compute compute(Precision::int8, 2, kernels);
+    const auto product = [&](Quantise quantise) {
+        return outputs_of({rows_source({weights, inputs}), compute, quantise}, input);
+    };
+    const auto exact = product(Quantise::never);
+    auto errors = product(Quantise::coarsely);
+    std::ranges::transform(errors, exact, errors.begin(), std::minus());
+    // Without the rotation, the outlier costs its whole group precision.
+    CHECK(std::sqrt(dot(errors, errors) / dot(exact, exact)) < (kernels.coarse ? 0.025 : 0.035));
+}
+
+TEST_CASE("coarse products cannot overflow, whatever a group is rotated into", "[layers]") {
+    const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
+    const unsigned seed = GENERATE(range(0U, 80U));
+    CAPTURE(kernels.name, seed);
+    // Equal magnitudes, all of one sign or not, or a few peaks, come nearest to the limits.
+    auto rotated = noise(quantisation_group, seed);
+    for (float& value : rotated)
+        value = std::array{value, std::copysign(1.0F, value), 1 + value / 100,
+                           std::abs(value) > 1.5F ? 1 : value / 100}
+                    .at(seed / 2 % 4);
+    std::vector<float> weights(quantisation_group);
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+        for (std::size_t k = 0; k < rotated.size(); ++k)
+            weights[i] += std::popcount(i & k) % 2 == 0 ? rotated[k] : -rotated[k];
+    }
+    auto input = weights;
+    for (float& value : input) value *= seed % 2 == 0 ? 1 : -1;
+    Compute compute(Precision::int8, 1, kernels);
+    const Linear layer(source_of(weights, {0}), compute, Quantise::coarsely);
+    // Equal values all round the same way, by up to half of one step in 22 on either side.
+    CHECK(std::abs(outputs_of(layer, input)[0] / dot(weights, input) - 1) < 0.05);
+}
+
+TEST_CASE("two layers in one call give what they give in turn", "[layers]") {
+    const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
+    const auto quantise = GENERATE(Quantise::never, Quantise::allowed, Quantise::coarsely);
+    const auto rows = GENERATE(as<std::size_t>{}, 3, 131);
+    const auto hidden = GENERATE(as<std::size_t>{}, 300, 640);
+    CAPTURE(kernels.name, quantise, rows, hidden);
+    constexpr std::size_t width = quantisation_group;
+    Compute compute(Precision::int8, 2, kernels);
+    const auto weights = noise(hidden * width, 1);
+    const Linear expand(source_of(weights, noise(hidden, 2)), compute, quantise);
+    const Linear contract(source_of(weights, noise(width, 3)), compute, quantise);
+    const auto input = noise(rows * width, 4);
+
+    auto in_turn = noise(rows * width, 5);
+    auto together = in_turn;
+    Matrix between(rows, hidden);
+    expand.apply({input, width}, between.view(), Activation::silu);
+    contract.add_to({in_turn, width}, between.view());
+    expand.add_through({together, width}, {input, width}, Activation::silu, contract);
+    CHECK(largest_difference(together, in_turn) == 0);
+}
+
 TEST_CASE("an int8 row depends neither on its batch nor on the threads", "[layers]") {
     const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
-    const auto quantise = GENERATE(Quantise::never, Quantise::allowed);
-    constexpr std::size_t inputs = 272;
+    const auto quantise = GENERATE(Quantise::never, Quantise::allowed, Quantise::coarsely);
+    const std::size_t inputs = quantise == Quantise::coarsely ? 5 * quantisation_group : 272;
     const auto weights = noise(200 * inputs, 1);
     const auto input = noise(131 * inputs, 2);
     Compute alone(Precision::int8, 1, kernels);

@@ -124,8 +124,9 @@ TEST_CASE("products match their scalar twins", "[kernels]") {
     CHECK(largest_difference(rounded, twin) < 0.007 * std::sqrt(depth));
 }
 
-TEST_CASE("an int8 product's GELU is within 2.5e-4", "[kernels]") {
+TEST_CASE("an int8 product's GELU is within 2.5e-4, and its SiLU within 1e-3", "[kernels]") {
     const Kernels& kernels = *GENERATE(from_range(tested_kernels()));
+    const auto activation = GENERATE(Activation::gelu, Activation::silu);
     constexpr std::size_t columns = 8 * column_tile;
     std::vector<float> bias(columns);
     for (std::size_t i = 0; i < columns; ++i) bias[i] = static_cast<float>(i) / 32 - 8;
@@ -135,11 +136,11 @@ TEST_CASE("an int8 product's GELU is within 2.5e-4", "[kernels]") {
     std::vector<std::int32_t> offsets(columns);
     std::vector<float> output(columns);
     kernels.multiply_int8(
-        {1, columns, depth_step, bias.data(), Activation::gelu, false, output.data(), columns},
+        {1, columns, depth_step, bias.data(), activation, false, output.data(), columns},
         {bytes.data(), scales.data(), offsets.data()},
         {bytes.data(), scales.data(), offsets.data()});
-    scalar_kernels.activate(Activation::gelu, bias.data(), columns);
-    CHECK(largest_difference(output, bias) < 2.5e-4);
+    scalar_kernels.activate(activation, bias.data(), columns);
+    CHECK(largest_difference(output, bias) < (activation == Activation::gelu ? 2.5e-4 : 1e-3));
 }
 
 TEST_CASE("attention matches its scalar twin", "[kernels]") {

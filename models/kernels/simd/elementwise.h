@@ -41,6 +41,13 @@ EARFUL_INLINE typename V::Floats sigmoid(typename V::Floats x) {
     return one / (one + exp2<V>(-V::max(V::splat(-100.0F), x * V::splat(log2_e))));
 }
 
+/// Within 0.2%, as `rough_exp2` is.
+template <class V>
+EARFUL_INLINE typename V::Floats rough_silu(typename V::Floats x) {
+    const auto power = -V::max(V::splat(-60.0F), x * V::splat(log2_e));
+    return x / (V::splat(1.0F) + rough_exp2<V>(power));
+}
+
 template <class V>
 EARFUL_INLINE typename V::Floats activated(Activation activation, typename V::Floats x) {
     if (activation == Activation::none) return x;
@@ -57,19 +64,28 @@ void activate(Activation activation, float* values, std::size_t count) {
     }
 }
 
+/// The sum of `term` over vectors of the values, in four chains that hide each other's latency.
+template <class V, class Term>
+EARFUL_INLINE float sum_of(const float* values, std::size_t count, float filler, Term term) {
+    typename V::Floats sums[4] = {};
+    std::size_t i = 0;
+    for (; i + 4 * V::lanes <= count; i += 4 * V::lanes) {
+        EARFUL_UNROLL
+        for (std::size_t v = 0; v < 4; ++v) sums[v] += term(V::load(values + i + v * V::lanes));
+    }
+    auto rest = sums[0] + sums[1] + sums[2] + sums[3];
+    for (; i < count; i += V::lanes) rest += term(load_some<V>(values + i, count - i, filler));
+    return V::sum(rest);
+}
+
 template <class V>
 void layer_norm(const float* input, const float* gain, const float* bias, float epsilon,
                 float* output, std::size_t count) {
-    auto sum = V::splat(0.0F);
-    for (std::size_t i = 0; i < count; i += V::lanes) sum += load_some<V>(input + i, count - i);
-    const float mean = V::sum(sum) / static_cast<float>(count);
-
-    auto squares = V::splat(0.0F);
-    for (std::size_t i = 0; i < count; i += V::lanes) {
-        const auto centred = load_some<V>(input + i, count - i, mean) - V::splat(mean);
-        squares = V::fma(centred, centred, squares);
-    }
-    const float scale = 1 / __builtin_sqrtf(V::sum(squares) / static_cast<float>(count) + epsilon);
+    const float mean =
+        sum_of<V>(input, count, 0, [](auto x) { return x; }) / static_cast<float>(count);
+    const float squares = sum_of<V>(
+        input, count, mean, [mean](auto x) { return (x - V::splat(mean)) * (x - V::splat(mean)); });
+    const float scale = 1 / __builtin_sqrtf(squares / static_cast<float>(count) + epsilon);
 
     for (std::size_t i = 0; i < count; i += V::lanes) {
         const std::size_t left = count - i;

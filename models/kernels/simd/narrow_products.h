@@ -133,7 +133,7 @@ void multiply_narrow(const Product& product, QuantisedRows input, WeightPanels w
     const std::size_t depth = product.depth;
     const std::size_t groups = (depth + quantisation_group - 1) / quantisation_group;
     const std::size_t runs = (depth + narrow_run - 1) / narrow_run;
-    for_each_tile<V, Arithmetic::int8>(
+    for_each_tile<V, Arithmetic::int8, V::int8_tile_rows>(
         product, [&](auto rows, std::size_t row, std::size_t panel, float* sums) {
             narrow_tile<V, rows.value>({input.values + row * depth, input.scales + row * groups,
                                         input.offsets + row * runs},

@@ -85,6 +85,8 @@ template <class V, Arithmetic kind>
         return with([](auto x) { return activated<V>(Activation::relu, x); });
     if (activation == Activation::gelu && kind == Arithmetic::int8)
         return with([](auto x) { return rough_gelu<V>(x); });
+    if (activation == Activation::silu && kind == Arithmetic::int8)
+        return with([](auto x) { return rough_silu<V>(x); });
     with([activation](auto x) { return activated<V>(activation, x); });
 }
 
@@ -98,10 +100,8 @@ EARFUL_INLINE void prefetch_tile(const float* output, std::size_t rows, std::siz
 }
 
 /// Covers a product with tiles. A strip of weights stays in cache while every row passes it.
-template <class V, Arithmetic kind, class Tile>
+template <class V, Arithmetic kind, std::size_t tile_rows, class Tile>
 EARFUL_INLINE void for_each_tile(const Product& product, Tile tile) {
-    constexpr std::size_t tile_rows =
-        kind == Arithmetic::int8 ? V::int8_tile_rows : V::float_tile_rows;
     alignas(64) float sums[tile_rows * tile_width<V>];
     for (std::size_t column = 0; column < product.columns; column += tile_width<V>) {
         for (std::size_t row = 0; row < product.rows; row += tile_rows) {
@@ -181,7 +181,7 @@ void multiply_int8(const Product& product, QuantisedRows input, WeightPanels wei
     const std::size_t groups = (depth + quantisation_group - 1) / quantisation_group;
     constexpr std::size_t strip_panels = tile_width<V> / panel_width;
     const std::size_t last_panel = (product.columns - 1) / panel_width;
-    for_each_tile<V, Arithmetic::int8>(
+    for_each_tile<V, Arithmetic::int8, V::int8_tile_rows>(
         product, [&](auto rows, std::size_t row, std::size_t panel, float* sums) {
             const QuantisedRows from_row{input.values + row * depth, input.scales + row * groups,
                                          nullptr};
@@ -210,7 +210,7 @@ template <class V, std::size_t rows>
 template <class V>
 void multiply_f32(const Product& product, const float* input, const float* weights) {
     const std::size_t depth = product.depth;
-    for_each_tile<V, Arithmetic::f32>(
+    for_each_tile<V, Arithmetic::f32, V::float_tile_rows>(
         product, [&](auto rows, std::size_t row, std::size_t panel, float* sums) {
             const Vectors columns{weights + panel * depth * panel_width, panel_width,
                                   vector_stride<V>(depth * panel_width, 1)};

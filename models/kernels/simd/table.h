@@ -2,6 +2,7 @@
 
 #include "models/kernels/kernels.h"
 #include "models/kernels/simd/attention.h"
+#include "models/kernels/simd/coarse_products.h"
 #include "models/kernels/simd/elementwise.h"
 #include "models/kernels/simd/narrow_products.h"
 #include "models/kernels/simd/peak.h"
@@ -20,12 +21,16 @@ inline constexpr ByteKernels byte_kernels{
 };
 
 template <class V>
+inline constexpr CoarseKernels coarse_kernels{quantise_coarse<V>, multiply_coarse<V>};
+
+template <class V>
 constexpr Kernels kernel_table(const char* name) noexcept {
     Kernels table{
         .name = name,
         .sums = V::sums,
         .quantise = nullptr,
         .multiply_int8 = nullptr,
+        .coarse = nullptr,
         .multiply_f32 = multiply_f32<V>,
         .attend_tiled = attend_tiled<V>,
         .attend_half = attend_half<V>,
@@ -44,6 +49,7 @@ constexpr Kernels kernel_table(const char* name) noexcept {
     if constexpr (V::sums == Sums::narrow) {
         table.quantise = quantise_narrow<V>;
         table.multiply_int8 = multiply_narrow<V>;
+        table.coarse = &coarse_kernels<V>;
     } else {
         table.quantise = quantise<V>;
         table.multiply_int8 = multiply_int8<V>;

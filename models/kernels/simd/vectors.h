@@ -86,6 +86,20 @@ EARFUL_INLINE typename V::Floats exp2(typename V::Floats x) {
     return V::times_power_of_two(V::fma(series, fraction, V::splat(1.0F)), whole);
 }
 
+/// 2^x for x <= 60, to 0.2%, which is less than a byte's rounding.
+template <class V>
+EARFUL_INLINE typename V::Floats rough_exp2(typename V::Floats x) {
+    using Bits = typename V::Bits;
+    const auto rounder = V::splat(0x1.8p23F);  // Adding it leaves a whole number in the low bits.
+    x = V::max(V::splat(-60.0F), x);
+    const auto shifted = x + rounder;
+    const auto fraction = x - (shifted - rounder);
+    const auto series = V::fma(V::fma(V::splat(0.23842894F), fraction, V::splat(0.70344801F)),
+                               fraction, V::splat(1.00044314F));
+    return reinterpret_cast<typename V::Floats>(reinterpret_cast<Bits>(series) +
+                                                (reinterpret_cast<Bits>(shifted) << 23U));
+}
+
 /// The matrix A in `multiply_add`.
 struct Scalars {
     const float* data;

@@ -15,7 +15,7 @@ FeedForward load_half(const Checkpoint& checkpoint, const std::string& name, con
             Activation::silu,
             scaled(linear_source(checkpoint, name + ".linear2", width, hidden, config.linear_bias),
                    0.5F),
-            compute};
+            compute, Quantise::coarsely};
 }
 
 LinearSource pointwise_source(const Checkpoint& checkpoint, const std::string& name,
@@ -54,24 +54,24 @@ Block::Block(const Checkpoint& checkpoint, const std::string& name, const Config
       attention_norm_(checkpoint, name + ".norm_self_att", config.stack.width, compute),
       query_key_value_(query_key_value_source(checkpoint, name + ".self_attn", config.stack.width,
                                               config.linear_bias, config.linear_bias),
-                       compute),
+                       compute, Quantise::coarsely),
       attention_(checkpoint, name + ".self_attn", config.stack.attention, distances, compute),
       attention_output_(linear_source(checkpoint, name + ".self_attn.o_proj", config.stack.width,
                                       config.stack.width, config.linear_bias),
-                        compute),
+                        compute, Quantise::coarsely),
       convolution_norm_(checkpoint, name + ".norm_conv", config.stack.width, compute),
       convolution_input_(pointwise_source(checkpoint, name + ".conv.pointwise_conv1", 2, config),
-                         Activation::sigmoid, compute),
+                         Activation::sigmoid, compute, Quantise::coarsely),
       depthwise_(checkpoint, name + ".conv", config),
       convolution_output_(pointwise_source(checkpoint, name + ".conv.pointwise_conv2", 1, config),
-                          compute),
+                          compute, Quantise::coarsely),
       second_norm_(checkpoint, name + ".norm_feed_forward2", config.stack.width, compute),
       second_half_(load_half(checkpoint, name + ".feed_forward2", config, compute)),
       final_norm_(checkpoint, name + ".norm_out", config.stack.width, compute) {}
 
 // Attention and the depthwise filter mix frames. Between them, each core takes a block of rows
 // through a whole chain of layers.
-void Block::forward(MatrixView x, Scratch& scratch) const {
+void Block::forward(MatrixView x, Scratch& scratch, Past* past, std::size_t kept) const {
     const std::size_t width = x.columns();
     const std::size_t padding = taps_ / 2;
     const MatrixView projected = scratch.projected.shaped(x.rows(), 3 * width);
@@ -79,6 +79,7 @@ void Block::forward(MatrixView x, Scratch& scratch) const {
     const MatrixView gated = scratch.gated.shaped(x.rows() + 2 * padding, width);
     std::ranges::fill(gated.slice_rows(0, padding).flat(), 0.0F);
     std::ranges::fill(gated.slice_rows(padding + x.rows(), padding).flat(), 0.0F);
+    if (past != nullptr) std::ranges::copy(past->gated, gated.data());
     const auto for_rows = [&](auto chain) {
         compute_->for_row_blocks(x.rows(), [&](std::size_t first, std::size_t count) {
             BorrowedScratch spare_rows;
@@ -92,7 +93,7 @@ void Block::forward(MatrixView x, Scratch& scratch) const {
         attention_norm_.apply(rows, spare);
         query_key_value_.apply(spare, projected.slice_rows(first, rows.rows()));
     });
-    attention_.apply(projected, attended);
+    attend(projected, attended, past, kept);
     for_rows([&](std::size_t first, MatrixView rows, MatrixView spare) {
         attention_output_.add_to(rows, attended.slice_rows(first, rows.rows()));
         convolution_norm_.apply(rows, spare);
@@ -108,6 +109,23 @@ void Block::forward(MatrixView x, Scratch& scratch) const {
         second_half_.add_to(rows, spare);
         final_norm_.apply(rows, rows);
     });
+    if (past == nullptr) return;
+    const auto last = gated.slice_rows(kept, padding).flat();
+    past->gated.assign(last.begin(), last.end());
+}
+
+void Block::attend(ConstMatrixView projected, MatrixView attended, Past* past,
+                   std::size_t kept) const {
+    const std::size_t width = attended.columns();
+    const ConstMatrixView queries = projected.slice_columns(0, width);
+    const ConstMatrixView fresh = projected.slice_columns(width, 2 * width);
+    if (past == nullptr) return attention_.apply(queries, fresh, attended);
+    const std::size_t earlier = past->memory.size() / fresh.columns();
+    past->memory.resize((earlier + fresh.rows()) * fresh.columns());
+    const MatrixView memory(past->memory, fresh.columns());
+    copy(fresh, memory.slice_rows(earlier, fresh.rows()));
+    attention_.apply(queries, memory, attended);
+    past->memory.resize((earlier + kept) * fresh.columns());
 }
 
 }  // namespace earful::conformer

@@ -18,12 +18,19 @@ public:
         MatrixScratch gated;
     };
 
+    /// What the later frames of a growing clip need of its earlier ones.
+    struct Past {
+        std::vector<float> memory;  ///< [frames, 2 * width]: keys and values.
+        std::vector<float> gated;   ///< The last inputs of the depthwise filter.
+    };
+
     /// `distances` is from `RelativeAttention::embed_distances`.
     Block(const Checkpoint& checkpoint, const std::string& name, const Config& config,
           ConstMatrixView distances, Compute& compute);
 
-    /// `x` is [frames, width], and is updated in place.
-    void forward(MatrixView x, Scratch& scratch) const;
+    /// `x` is [frames, width], and is updated in place. If there is a `past`, `x` follows it, and
+    /// the first `kept` frames of `x` are added to it.
+    void forward(MatrixView x, Scratch& scratch, Past* past = nullptr, std::size_t kept = 0) const;
 
 private:
     /// A filter over time for each channel, with the batch norm that follows it folded in.
@@ -33,6 +40,8 @@ private:
         std::vector<float> taps;  ///< [taps, width]
         std::vector<float> bias;
     };
+
+    void attend(ConstMatrixView projected, MatrixView attended, Past* past, std::size_t kept) const;
 
     Compute* compute_;
     std::size_t taps_;

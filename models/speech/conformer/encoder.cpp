@@ -1,5 +1,7 @@
 #include "models/speech/conformer/encoder.h"
 
+#include <utility>
+
 #include "support/profile.h"
 
 namespace earful::conformer {
@@ -31,16 +33,38 @@ ConstMatrixView Encoder::features(std::span<const float> clip, Context& context)
     return rows;
 }
 
+MatrixView Encoder::embed(std::span<const float> clip, std::size_t earlier,
+                          Context& context) const {
+    const ConstMatrixView frames = features(clip, context);
+    const MatrixView x = context.scratch<Scratch>().states.shaped(
+        Stem::output_frames(frames.rows()) - earlier, width_);
+    stem_.apply(frames, x);
+    return x;
+}
+
 ConstMatrixView Encoder::encode(std::span<const float> clip, Context& context) const {
     const StageScope stage(Stage::encoder);
-    auto& scratch = context.scratch<Scratch>();
-    const ConstMatrixView frames = features(clip, context);
-    const MatrixView x = scratch.states.shaped(Stem::output_frames(frames.rows()), width_);
-    stem_.apply(frames, x);
+    const MatrixView x = embed(clip, 0, context);
     for (const Block& block : blocks_) {
         context.checkpoint();
-        block.forward(x, scratch.block);
+        block.forward(x, context.scratch<Scratch>().block);
     }
+    return x;
+}
+
+ConstMatrixView Encoder::encode_after(Past& past, std::size_t open_frames,
+                                      std::span<const float> clip, Context& context) const {
+    const StageScope stage(Stage::encoder);
+    Past own = std::exchange(past, {});
+    const MatrixView x = embed(clip, own.frames, context);
+    const std::size_t kept = x.rows() - std::min(x.rows(), open_frames);
+    own.blocks.resize(blocks_.size());
+    for (std::size_t i = 0; i < blocks_.size(); ++i) {
+        context.checkpoint();
+        blocks_[i].forward(x, context.scratch<Scratch>().block, &own.blocks[i], kept);
+    }
+    own.frames += kept;
+    past = std::move(own);
     return x;
 }
 

@@ -25,25 +25,25 @@ Stem::Stem(const Checkpoint& checkpoint, const std::string& name, const Config& 
     : compute_(&compute),
       channels_(config.stem_channels),
       first_(checkpoint, name + ".layers.0", 1, channels_, Axes::time_first, compute),
-      // The stem is a hundredth of the work, and all else builds on it.
       projection_(projection_source(checkpoint, name + ".linear", config), compute,
-                  Quantise::never) {
+                  Quantise::coarsely) {
     for (const auto& [depthwise, pointwise] :
          {std::pair(".layers.2", ".layers.3"), std::pair(".layers.5", ".layers.6")}) {
         separables_.push_back(
             {DepthwiseImageConvolution(checkpoint, name + depthwise, channels_),
              Linear(linear_source(checkpoint, name + pointwise, {channels_, channels_, 1, 1}),
-                    compute, Quantise::never)});
+                    compute, Quantise::coarsely)});
     }
 }
 
 void Stem::apply(ConstMatrixView features, MatrixView output) const {
-    assert(output.rows() == output_frames(features.rows()));
+    const std::size_t earlier = output_frames(features.rows()) - output.rows();
     compute_->for_row_blocks(output.rows(), [&](std::size_t first, std::size_t count) {
         BorrowedScratch scratch;
         const MatrixView flat = scratch.shaped(count, projection_.inputs());
         for (std::size_t at = 0; at < count; at += strip_frames)
-            convolve(features, first + at, flat.slice_rows(at, std::min(strip_frames, count - at)));
+            convolve(features, earlier + first + at,
+                     flat.slice_rows(at, std::min(strip_frames, count - at)));
         projection_.apply(flat, output.slice_rows(first, count));
     });
 }

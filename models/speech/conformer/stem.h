@@ -13,6 +13,7 @@ public:
          Compute& compute);
 
     static std::size_t output_frames(std::size_t frames) { return halved(frames, 3); }
+    /// Gives the last frames, as many as `output` has room for.
     void apply(ConstMatrixView features, MatrixView output) const;
 
 private:

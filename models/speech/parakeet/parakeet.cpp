@@ -24,6 +24,7 @@ struct Description {
             capabilities.languages = conformer::granary_languages();
         capabilities.takes_language = false;
         capabilities.times_words = true;
+        capabilities.grows_cheaply = true;
         capabilities.longest_prefix = 256;
     }
 
@@ -83,30 +84,48 @@ public:
     }
 
     Recognition decode(const DecodeRequest& request, Context& context) override {
-        const StageScope stage(Stage::decoder);
-        const auto search_without = [&](std::vector<Token> tokens) {
-            return search(network_.transducer, description_.config, frames(context),
-                          request.most_tokens, std::move(tokens), network_.kernels);
-        };
-        Path path = search_without({});
+        const StageScope stage(Stage::transducer);
+        if (!is_encoded_) encode(request.circumstances.goes_on, context);
+        const ConstMatrixView frames(frames_, description_.config.width);
+        if (!settled_) settled_ = start_search({});
+        settled_->walk(frames.slice_rows(0, past_.frames), request.most_tokens);
+        Search search = *settled_;
+        search.walk(frames, request.most_tokens);
         // It cannot be told a language, but it can be kept to that language's letters.
-        if (!is_written_as(valid_utf8(description_.table.bytes(path.tokens)), request.language))
-            path = search_without(tokens_foreign_to(request.language, description_.table));
-        return read_path(path, request.detail, length(), description_.table);
+        const TokenTable& table = description_.table;
+        if (!is_written_as(valid_utf8(table.bytes(search.path().tokens)), request.language)) {
+            search = start_search(tokens_foreign_to(request.language, table));
+            search.walk(frames, request.most_tokens);
+        }
+        return read_path(search.path(), request.detail, length(), table);
     }
 
 private:
-    void on_growth() override { frames_.clear(); }
+    void on_growth() override { is_encoded_ = false; }
 
-    ConstMatrixView frames(Context& context) {
-        if (frames_.empty())
-            frames_ = network_.transducer.project(network_.encoder.encode(audio(), context));
-        return {frames_, description_.config.width};
+    Search start_search(std::vector<Token> suppressed) const {
+        return {network_.transducer, description_.config, network_.kernels, std::move(suppressed)};
+    }
+
+    /// A clip that goes on is exact only the first time: from then on, only its end is encoded.
+    void encode(bool goes_on, Context& context) {
+        constexpr std::size_t open_frames = 20;  // 1.6 s, which all earlier frames have heard.
+        if (!goes_on) past_ = {};
+        if (past_.frames == 0) settled_.reset();
+        frames_.resize(past_.frames * description_.config.width);
+        const std::vector<float> fresh = network_.transducer.project(
+            goes_on ? network_.encoder.encode_after(past_, open_frames, audio(), context)
+                    : network_.encoder.encode(audio(), context));
+        frames_.insert(frames_.end(), fresh.begin(), fresh.end());
+        is_encoded_ = true;
     }
 
     const Description& description_;
     const Network& network_;
     std::vector<float> frames_;
+    bool is_encoded_ = false;
+    conformer::Encoder::Past past_;
+    std::optional<Search> settled_;  ///< Has walked through that past.
 };
 
 /// The search is a few hundredths of the work, so clips gain nothing from a batch.

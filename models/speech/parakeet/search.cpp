@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/decoding/candidates.h"
+#include "support/profile.h"
 
 namespace earful::parakeet {
 namespace {
@@ -13,34 +14,39 @@ Samples time_of(std::size_t frame) {
 
 }  // namespace
 
-Path search(const Transducer& transducer, const Config& config, ConstMatrixView frames,
-            std::optional<std::size_t> most_tokens, std::vector<Token> suppressed,
-            const Kernels& kernels) {
-    const TokenRules rules{config.vocabulary_size, {}, std::move(suppressed)};
-    Path path;
-    Transducer::State state = transducer.start();
+Search::Search(const Transducer& transducer, const Config& config, const Kernels& kernels,
+               std::vector<Token> suppressed)
+    : transducer_(&transducer),
+      config_(&config),
+      kernels_(&kernels),
+      suppressed_(std::move(suppressed)),
+      state_(transducer.start()) {}
+
+void Search::walk(ConstMatrixView frames, std::optional<std::size_t> most_tokens) {
+    const StageScope stage(Stage::transducer);
+    const TokenRules rules{config_->vocabulary_size, {}, suppressed_};
     MatrixScratch scratch;
-    for (std::size_t frame = 0, at_this_frame = 0; frame < frames.rows();) {
-        const auto logits = transducer.join(frames.slice_rows(frame, 1), state, scratch).row(0);
-        const Token token = Candidates(logits, {}, rules, kernels).likeliest();
-        const auto lengths = logits.subspan(config.vocabulary_size);
-        std::size_t duration = config.durations[static_cast<std::size_t>(
+    while (frame_ < frames.rows()) {
+        const auto logits = transducer_->join(frames.slice_rows(frame_, 1), state_, scratch).row(0);
+        const Token token = Candidates(logits, {}, rules, *kernels_).likeliest();
+        const auto lengths = logits.subspan(config_->vocabulary_size);
+        std::size_t duration = config_->durations[static_cast<std::size_t>(
             std::ranges::max_element(lengths) - lengths.begin())];
 
-        if (token != config.blank()) {
-            path.cut_off = most_tokens && path.tokens.size() >= *most_tokens;
-            if (path.cut_off) break;
-            path.tokens.push_back(token);
-            path.times.push_back({time_of(frame), time_of(frame + duration)});
-            path.probabilities.push_back(text_probability(logits, token, rules, kernels));
-            transducer.follow(token, state);
+        path_.cut_off =
+            token != config_->blank() && most_tokens && path_.tokens.size() >= *most_tokens;
+        if (path_.cut_off) return;
+        if (token != config_->blank()) {
+            path_.tokens.push_back(token);
+            path_.times.push_back({time_of(frame_), time_of(frame_ + duration)});
+            path_.probabilities.push_back(text_probability(logits, token, rules, *kernels_));
+            transducer_->follow(token, state_);
         }
-        if (token == config.blank() || ++at_this_frame == config.most_tokens_a_frame)
+        if (token == config_->blank() || ++at_this_frame_ == config_->most_tokens_a_frame)
             duration = std::max<std::size_t>(duration, 1);
-        if (duration > 0) at_this_frame = 0;
-        frame += duration;
+        if (duration > 0) at_this_frame_ = 0;
+        frame_ += duration;
     }
-    return path;
 }
 
 }  // namespace earful::parakeet
