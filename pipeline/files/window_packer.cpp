@@ -8,8 +8,6 @@
 namespace earful {
 namespace {
 
-/// Kept on each side of speech: gates clip soft onsets, and Whisper punctuates by pauses.
-constexpr Samples usual_padding = milliseconds(500);
 /// Pauses this long mostly end sentences, so longer ones are no better to cut at.
 constexpr Samples sentence_pause = milliseconds(700);
 
@@ -30,6 +28,7 @@ WindowLimits WindowLimits::generous(Samples length) {
     WindowLimits limits = full(length);
     limits.masked_reach = length / 12;
     limits.gate_threshold = 0.2F;
+    limits.padding = milliseconds(300);  // Its gate clips less.
     return limits;
 }
 
@@ -40,7 +39,7 @@ WindowLimits WindowLimits::phrases(Samples length, Samples longest_clip) {
 
 WindowPacker::WindowPacker(const WindowLimits& limits)
     : limits_(limits),
-      padding_(std::min(usual_padding, limits.length / 8)),
+      padding_(std::min(limits.padding, limits.length / 8)),
       reach_(std::max(padding_, limits.masked_reach)) {}
 
 std::vector<Window> WindowPacker::push(std::span<const float> samples,

@@ -34,6 +34,8 @@ struct WindowLimits {
     /// up to this much on either side.
     Samples masked_reach = 0;
     float gate_threshold = offline_rules.threshold;
+    /// Kept on each side of speech: gates clip soft onsets, and models punctuate by pauses.
+    Samples padding = milliseconds(500);
 };
 
 /// Packs one stream's speech into windows that are nearly full and end at pauses. Short pauses stay
