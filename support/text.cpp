@@ -162,6 +162,13 @@ std::string bare_form(std::string_view text) {
     return form;
 }
 
+std::string capitalised(std::string_view word) {
+    static const Pattern plain(R"(^[\s\p{P}]*\K\p{Ll}(?!.*\p{Lu}))");
+    return plain.replaced(word, [](std::string_view match) {
+        return utf8_of(static_cast<char32_t>(utf8proc_totitle(first_character(match).point)));
+    });
+}
+
 bool starts_unspaced(std::string_view text) {
     constexpr std::array<std::array<utf8proc_int32_t, 2>, 6> blocks{{
         {0x0E00, 0x109F},    // Thai, Lao, Tibetan, Myanmar

@@ -39,6 +39,10 @@ std::string spoken_form(std::string_view text);
 /// The same without accents, which a recogniser may or may not give a name.
 std::string bare_form(std::string_view text);
 
+/// Valid UTF-8 `word` as it starts a sentence. One with a capital, such as "iPhone", stays as it
+/// is.
+std::string capitalised(std::string_view word);
+
 /// Whether `text` starts with a letter of a script that is written without spaces between words.
 bool starts_unspaced(std::string_view text);
 

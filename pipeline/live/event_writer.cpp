@@ -23,8 +23,15 @@ std::size_t EventWriter::number() {
     return *number_;
 }
 
+// A later pass may join what an earlier one ended, but the full stop cannot be taken back.
+void EventWriter::open_sentence(std::span<Word> words) const {
+    if (!words.empty() && !latest_.empty() && ends_sentence(latest_.back().text))
+        words.front().text = capitalised(valid_utf8(words.front().text));
+}
+
 void EventWriter::commit(std::vector<Word> words, const std::string& language) {
     if (words.empty()) return;
+    open_sentence(words);
     latest_.insert(latest_.end(), words.begin(), words.end());
     while (latest_.size() > remembered_words) latest_.pop_front();
     has_committed_ = true;
@@ -41,6 +48,7 @@ void EventWriter::commit(std::vector<Word> words, const std::string& language) {
 }
 
 void EventWriter::draft(std::vector<Word> words) {
+    open_sentence(words);
     std::string text = text_of(words);
     draft_ = std::move(words);
     // A reader may have cleared the draft at the last commit, or may not.

@@ -34,6 +34,7 @@ public:
 
 private:
     std::size_t number();
+    void open_sentence(std::span<Word> words) const;
 
     std::string speaker_;
     bool timed_words_;

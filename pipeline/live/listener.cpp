@@ -49,8 +49,13 @@ void Listener::flush() {
     if (!in_speech()) return;
     Utterance& open = utterances_.back();
     open.hear(history_.view({judged_until(), position()}), open.pause() == 0);
-    used_until_ = open.clip_end();
-    open.close();
+    close(open);
+}
+
+void Listener::close(Utterance& utterance) {
+    used_until_ = utterance.clip_end();
+    utterance.close();
+    lead_ = utterance.next_lead();
 }
 
 void Listener::skip_silence(std::int64_t frames) {
@@ -80,15 +85,15 @@ void Listener::judge_frame(float probability) {
         open.hear(audio, active);
         last_speech_ = open.speech().end;
         if (open.pause() < policy_->closing_pause_after(open.clip_length())) return;
-        used_until_ = open.clip_end();
-        open.close();
+        close(open);
     } else if (active_run_ >= rules_.shortest_speech) {
         const Samples start =
             std::max(used_until_, time.end - (active_run_ + rules_.smoothing) * detector_hop);
         const Samples audio_start =
             std::max({used_until_, history_.start(), start - LivePolicy::pre_roll});
         utterances_.emplace_back((*serials_)++, Interval{start, time.end}, audio_start,
-                                 history_.view({audio_start, time.end}), *policy_);
+                                 history_.view({audio_start, time.end}), std::exchange(lead_, {}),
+                                 *policy_);
         last_speech_ = time.end;
     }
 }

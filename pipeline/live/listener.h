@@ -43,6 +43,7 @@ public:
 
 private:
     void judge_frame(float probability);
+    void close(Utterance& utterance);
 
     const DetectorModel* model_;
     std::unique_ptr<SpeechDetector> detector_;
@@ -56,7 +57,8 @@ private:
     std::int64_t frame_ = 0;
     std::int64_t active_run_ = 0;
     Samples last_speech_ = 0;
-    Samples used_until_ = 0;  ///< By a closed utterance.
+    Samples used_until_ = 0;   ///< By a closed utterance.
+    std::vector<float> lead_;  ///< For the next utterance.
     std::deque<Utterance> utterances_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "models/hub/capabilities.h"
 
@@ -11,19 +12,27 @@ namespace earful {
 struct LivePolicy {
     // Utterances.
     static constexpr Samples pre_roll = milliseconds(400);
+    /// A pause this long parts two stretches of speech.
+    static constexpr Samples short_pause = milliseconds(200);
     /// A pause this long starts the final pass, in the hope that the utterance is over.
-    static constexpr Samples tail = milliseconds(200);
+    Samples tail = short_pause;
     static constexpr Samples closing_pause = milliseconds(600);
+    /// If set, a pause this long gets a pass too, which commits a sentence that is surely over. The
+    /// final pass then commits all that it hears, without waiting for the utterance to close.
+    std::optional<Samples> glance;
 
     // Passes.
-    static constexpr Samples draft_interval = milliseconds(500);
+    Samples draft_interval = milliseconds(500);
     Samples longest_clip;
     /// A longer clip is cut back to about half of this, among its committed words.
     Samples roomy_clip;
+    /// How much of the speech before an utterance the model may hear with it.
+    Samples lead = 0;
 
-    // A word is committed once two passes agree on it and `margin` of audio follows it, or once
-    // `overdue` follows it.
-    static constexpr Samples margin = milliseconds(1200);
+    // A word is committed once two passes agree on it, its probability is `sure`, and `margin` of
+    // audio follows it; or once `overdue` follows it.
+    float sure = 0;
+    Samples margin = milliseconds(1200);
     Samples overdue;
 
     /// Without them a word is committed once two passes agree on it and on the next, and a clip
@@ -48,7 +57,16 @@ struct LivePolicy {
         : longest_clip(std::min(milliseconds(24'000), can.longest_clip)),
           roomy_clip(std::min(milliseconds(8000), longest_clip / 2)),
           overdue(std::min(milliseconds(3000), longest_clip / 4)),
-          has_word_times(can.times_words) {}
+          has_word_times(can.times_words) {
+        if (!can.grows_cheaply) return;
+        tail = milliseconds(340);  // With less of a pause, it ends many a sentence with a comma.
+        glance = milliseconds(140);
+        draft_interval = milliseconds(400);
+        roomy_clip = longest_clip * 2 / 3;
+        lead = std::min(milliseconds(4000), can.longest_clip - longest_clip);
+        sure = 0.8F;
+        margin = milliseconds(600);
+    }
 };
 
 }  // namespace earful

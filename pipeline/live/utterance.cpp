@@ -23,13 +23,15 @@ std::vector<Token> tokens_of(std::span<const Word> words) {
 }  // namespace
 
 Utterance::Utterance(std::size_t serial, Interval speech, Samples audio_start,
-                     std::span<const float> audio, const LivePolicy& policy)
+                     std::span<const float> audio, std::vector<float> lead,
+                     const LivePolicy& policy)
     : serial_(serial),
       policy_(&policy),
       speech_(speech),
       stretches_{speech},
       audio_start_(audio_start),
       audio_(audio.begin(), audio.end()),
+      lead_(std::move(lead)),
       decoded_until_(speech.start),
       committed_until_(speech.start) {}
 
@@ -37,7 +39,7 @@ void Utterance::hear(std::span<const float> audio, bool is_speech) {
     audio_.insert(audio_.end(), audio.begin(), audio.end());
     if (!is_speech) return;
     const Samples start = heard_until() - std::ssize(audio);
-    if (start - speech_.end >= LivePolicy::tail) stretches_.push_back({start, start});
+    if (start - speech_.end >= LivePolicy::short_pause) stretches_.push_back({start, start});
     speech_.end = stretches_.back().end = heard_until();
 }
 
@@ -56,7 +58,17 @@ Interval Utterance::skip_to(Samples position) {
 bool Utterance::wants_pass() const {
     const Samples fresh = undecoded().length();
     if (finished_ || newest_ || fresh == 0) return false;
-    return closed_ || pause() >= LivePolicy::tail || fresh >= LivePolicy::draft_interval;
+    if (closed_ || pause() >= policy_->tail) return true;
+    if (may_be_over()) return decoded_until_ < speech_.end + *policy_->glance;
+    // A draft that started in a pause might hold up the final pass.
+    return pause() == 0 && fresh >= policy_->draft_interval;
+}
+
+std::vector<float> Utterance::next_lead() const {
+    std::vector<float> lead = lead_;
+    lead.insert(lead.end(), audio_.begin(), audio_.end());
+    lead.erase(lead.begin(), lead.end() - std::min(std::ssize(lead), policy_->lead));
+    return lead;
 }
 
 ClipJob Utterance::plan(std::span<const Token> earlier, std::size_t longest_prefix) {
@@ -65,7 +77,7 @@ ClipJob Utterance::plan(std::span<const Token> earlier, std::size_t longest_pref
     job.serial = serial_;
     job.time = {audio_start_, std::min(clip_end(), audio_start_ + policy_->longest_clip)};
     job.audio.assign(audio_.begin(), audio_.begin() + job.time.length());
-    const bool may_be_final = closed_ || pause() >= LivePolicy::tail;
+    const bool may_be_final = closed_ || may_be_over();
 
     job.kept = kept_;
 
@@ -79,6 +91,7 @@ ClipJob Utterance::plan(std::span<const Token> earlier, std::size_t longest_pref
         earlier = earlier.first(earlier.size() - std::min(earlier.size(), request.prefix.size()));
         earlier = earlier.last(std::min(earlier.size(), context_tokens));
         request.circumstances.earlier.assign(earlier.begin(), earlier.end());
+        request.circumstances.lead = lead_;
     }
     request.most_tokens = most_tokens_in(job.time.end - committed_until_);
     return job;
@@ -145,7 +158,15 @@ std::optional<Utterance::Settled> Utterance::settle() {
     return settled;
 }
 
+bool Utterance::is_ended_by_pause(const std::vector<Word>& words) const {
+    const Samples heard = decoded_until_ - speech_.end;
+    if (!policy_->glance || heard < *policy_->glance || words.empty()) return false;
+    return heard >= policy_->tail ||
+           (ends_sentence(words.back().text) && words.back().probability >= policy_->sure);
+}
+
 std::size_t Utterance::count_settled(const std::vector<Word>& words) const {
+    if (is_ended_by_pause(words)) return words.size();
     const auto agrees = [&](std::size_t i) {
         return i < draft_.size() && i < words.size() && draft_[i].tokens == words[i].tokens;
     };
@@ -157,8 +178,9 @@ std::size_t Utterance::count_settled(const std::vector<Word>& words) const {
     for (; count < words.size(); ++count) {
         const Samples heard_after = decoded_until_ - words[count].time.end;
         // Until a word has a follower, its punctuation is a guess.
-        const bool agreed = count + 1 < words.size() && agrees(count);
-        if (heard_after < (agreed ? LivePolicy::margin : policy_->overdue)) break;
+        const bool agreed =
+            count + 1 < words.size() && agrees(count) && words[count].probability >= policy_->sure;
+        if (heard_after < (agreed ? policy_->margin : policy_->overdue)) break;
     }
     return count;
 }
@@ -230,6 +252,7 @@ void Utterance::restart_at(Samples position) {
 
 void Utterance::drop_audio_before(Samples position) {
     position = std::clamp(position, audio_start_, heard_until());
+    lead_.clear();  // It no longer comes just before.
     audio_.erase(audio_.begin(), audio_.begin() + (position - audio_start_));
     audio_start_ = position;
     while (stretches_.size() > 1 && stretches_.front().end <= position)

@@ -23,10 +23,10 @@ public:
         std::optional<Interval> unrecognised;
     };
 
-    /// `audio` runs from `audio_start` to the end of the `speech` so far. `policy` must outlive
-    /// this.
+    /// `audio` runs from `audio_start` to the end of the `speech` so far, and `lead` is the speech
+    /// before it. `policy` must outlive this.
     Utterance(std::size_t serial, Interval speech, Samples audio_start,
-              std::span<const float> audio, const LivePolicy& policy);
+              std::span<const float> audio, std::vector<float> lead, const LivePolicy& policy);
 
     /// Takes the next audio, while it is open.
     void hear(std::span<const float> audio, bool is_speech);
@@ -40,7 +40,7 @@ public:
     /// How long it has been quiet.
     Samples pause() const { return heard_until() - speech_.end; }
     /// Where its clips end, for now.
-    Samples clip_end() const { return std::min(heard_until(), speech_.end + LivePolicy::tail); }
+    Samples clip_end() const { return std::min(heard_until(), speech_.end + policy_->tail); }
     Samples clip_length() const { return std::ssize(audio_); }
     /// The audio that no pass has seen.
     Interval undecoded() const { return {std::min(decoded_until_, clip_end()), clip_end()}; }
@@ -50,6 +50,9 @@ public:
     /// Why any speech has no words, by the latest pass.
     const std::string& wordless_reason() const { return wordless_reason_; }
     const std::string& language() const { return language_; }
+
+    /// The lead for the utterance after it.
+    std::vector<float> next_lead() const;
 
     /// `earlier` is the speaker's latest committed tokens, those of this utterance included.
     ClipJob plan(std::span<const Token> earlier, std::size_t longest_prefix);
@@ -63,6 +66,9 @@ private:
     Samples heard_until() const { return audio_start_ + std::ssize(audio_); }
     Circumstances circumstances(bool goes_on) const;
     void estimate_times(std::vector<Word>& words) const;
+    /// Whether the pause has lasted long enough for a pass that may be the last.
+    bool may_be_over() const { return pause() >= policy_->glance.value_or(policy_->tail); }
+    bool is_ended_by_pause(const std::vector<Word>& words) const;
     std::size_t count_settled(const std::vector<Word>& words) const;
     void commit(std::size_t count, Settled& settled);
     void conclude(Settled& settled);
@@ -84,6 +90,7 @@ private:
 
     Samples audio_start_;
     std::vector<float> audio_;
+    std::vector<float> lead_;
     std::shared_ptr<KeptClip> kept_ = std::make_shared<KeptClip>();
     std::vector<Word> prefix_;  ///< The committed words within `audio_`.
     std::vector<Word> draft_;

@@ -61,6 +61,19 @@ public:
           is_told_(allowed.size() == 1),
           expected_(is_told_ ? allowed.front() : inquiry.known().usual_language) {}
 
+    /// The quick way for a live clip. It serves while the speaker plainly keeps to one language,
+    /// because the lead would draw the first model towards that.
+    std::optional<Heard> follow(const Passage& clip, RunningClip& running) const {
+        if (is_foreign(expected_) || drifts_often(expected_)) return std::nullopt;
+        std::optional<Opinion> first =
+            follow_first(inquiry_, clip, is_told_ ? expected_ : "", running);
+        if (!first) return std::nullopt;
+        if (team_.listener() == nullptr) return hear_as_allowed(clip, std::move(first));
+        const auto run = LanguageJudge(inquiry_, {}).as_plain(clip, *first);
+        if (!run || (run->language != expected_ && !expected_.empty())) return std::nullopt;
+        return hear_run(*run, std::move(first));
+    }
+
     Heard hear(const Passage& clip) const {
         const std::vector<Word>& committed = inquiry_.known().committed;
         if (!is_told_ && inquiry_.known().goes_on && !committed.empty() && is_foreign(expected_) &&
@@ -267,9 +280,12 @@ private:
 
 }  // namespace
 
-Heard hear_clip(const Inquiry& inquiry, const Passage& clip, std::span<const std::string> allowed) {
+Heard hear_clip(const Inquiry& inquiry, const Passage& clip, std::span<const std::string> allowed,
+                RunningClip& running) {
     if (clip.time().length() == 0) return {};
-    return ClipHearing(inquiry, allowed).hear(clip);
+    const ClipHearing hearing(inquiry, allowed);
+    if (auto heard = hearing.follow(clip, running)) return *std::move(heard);
+    return hearing.hear(clip);
 }
 
 }  // namespace earful::routing

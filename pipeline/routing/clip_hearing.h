@@ -12,6 +12,7 @@ struct Heard {
 };
 
 /// The team's words for a clip, in the `allowed` languages, or if there are none in any.
-Heard hear_clip(const Inquiry& inquiry, const Passage& clip, std::span<const std::string> allowed);
+Heard hear_clip(const Inquiry& inquiry, const Passage& clip, std::span<const std::string> allowed,
+                RunningClip& running);
 
 }  // namespace earful::routing

@@ -10,6 +10,8 @@ namespace {
 
 /// The first model seldom spells noise as surely as this.
 constexpr float credible = 0.65F;
+constexpr float unsure = 0.6F;
+constexpr Samples little_speech = milliseconds(3000);
 
 bool is_credible(const Opinion& first) {
     return first.confidence() >= credible && !first.has_only_fillers();
@@ -17,9 +19,42 @@ bool is_credible(const Opinion& first) {
 
 }  // namespace
 
+std::optional<Opinion> follow_first(const Inquiry& inquiry, const Passage& clip,
+                                    const std::string& language, RunningClip& running) {
+    constexpr float sure = 0.8F;
+    constexpr Samples longest_redone = milliseconds(8000);  // Any more would be a wait.
+    constexpr Samples least_hole = milliseconds(800);
+    const Circumstances& known = inquiry.known();
+    if (!running.has_begun() && !running.has_lead() &&
+        (!known.goes_on || clip.speech_length() < little_speech))
+        return std::nullopt;
+    const Passage open = clip.within(
+        {known.committed.empty() ? 0 : known.committed.back().time.end, clip.time().end});
+    const auto hole_in = [&](const Opinion& one) {
+        return one.within(open.time()).longest_hole(open);
+    };
+    const auto is_doubtful = [](const Word& word) { return word.probability < sure; };
+
+    const bool is_exact = !running.has_begun();
+    Opinion opinion = inquiry.follow(clip, language, running);
+    if (!known.goes_on && !is_exact && clip.time().length() <= longest_redone &&
+        std::ranges::any_of(opinion.within(open.time()).words, is_doubtful)) {
+        running.start_again();
+        opinion = inquiry.follow(clip, language, running);
+    }
+    if (hole_in(opinion) >= least_hole) {
+        RunningClip alone(inquiry.team.first().model(), {});
+        Opinion other = inquiry.follow(clip, language, alone);
+        if (hole_in(other) < hole_in(opinion)) {
+            running = std::move(alone);
+            opinion = std::move(other);
+        }
+    }
+    if (!known.goes_on && opinion.confidence() < unsure) return std::nullopt;
+    return opinion;
+}
+
 Opinion ask_first(const Inquiry& inquiry, const Passage& passage, const std::string& language) {
-    constexpr Samples little_speech = milliseconds(3000);
-    constexpr float unsure = 0.6F;
     Member& first = inquiry.team.first();
     const Passage trimmed = passage.trimmed();
     const bool trims = passage.speech_length() < little_speech;

@@ -13,7 +13,13 @@ inline constexpr Samples short_speech = milliseconds(2000);
 /// trimmed. `language` may be empty.
 Opinion ask_first(const Inquiry& inquiry, const Passage& passage, const std::string& language);
 
-/// The same in parts of a few seconds, in which it does not drift into English.
+/// The same for the whole of a live clip, at the cost of little more than its new audio. It is
+/// encoded anew if its last words are in doubt, and without its lead if speech was skipped. Gives
+/// nothing for a clip that `ask_first` would hear better.
+std::optional<Opinion> follow_first(const Inquiry& inquiry, const Passage& clip,
+                                    const std::string& language, RunningClip& running);
+
+/// As `ask_first`, in parts of a few seconds, in which it does not drift into English.
 Opinion ask_first_in_parts(const Inquiry& inquiry, const Passage& passage,
                            const std::string& language);
 

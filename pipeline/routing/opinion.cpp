@@ -21,6 +21,24 @@ void continue_own_words(DecodeRequest& own, const DecodeRequest& request,
     own.draft = request.draft;
 }
 
+Opinion opinion_of(Recognition recognition, const Passage& passage,
+                   const std::shared_ptr<const Authorship>& author) {
+    Opinion opinion{{}, 0, recognition.cut_off};
+    for (Phrase& phrase : recognition.phrases)
+        std::ranges::move(phrase.words, std::back_inserter(opinion.words));
+    if (recognition.cut_off) drop_loop(opinion.words);
+    if (std::erase_if(opinion.words, is_cry) > 0 && opinion.words.empty())
+        opinion.has_looped = true;
+    if (spoken_form(opinion.text()).empty()) opinion.words.clear();
+    const auto [start, end] = passage.time();
+    for (Word& word : opinion.words) {
+        word.time = {std::min(start + word.time.start, end - 1),
+                     std::min(start + word.time.end, end)};
+        word.author = author;
+    }
+    return opinion;
+}
+
 }  // namespace
 
 Opinion Opinion::within(Interval time) const {
@@ -88,21 +106,16 @@ Opinion Inquiry::ask(Member& member, const Passage& passage, const std::string& 
     if (passage.time().start == 0 && member.capabilities().takes_language)
         continue_own_words(own, request, *author);
 
-    Recognition recognition = clip->decode(own, context);
-    Opinion opinion{{}, clip->silence_probability(context).value_or(0), recognition.cut_off};
-    for (Phrase& phrase : recognition.phrases)
-        std::ranges::move(phrase.words, std::back_inserter(opinion.words));
-    if (recognition.cut_off) drop_loop(opinion.words);
-    if (std::erase_if(opinion.words, is_cry) > 0 && opinion.words.empty())
-        opinion.has_looped = true;
-    if (spoken_form(opinion.text()).empty()) opinion.words.clear();
-    const auto [start, end] = passage.time();
-    for (Word& word : opinion.words) {
-        word.time = {std::min(start + word.time.start, end - 1),
-                     std::min(start + word.time.end, end)};
-        word.author = author;
-    }
+    Opinion opinion = opinion_of(clip->decode(own, context), passage, author);
+    opinion.silence = clip->silence_probability(context).value_or(0);
     return opinion;
+}
+
+Opinion Inquiry::follow(const Passage& clip, const std::string& language,
+                        RunningClip& running) const {
+    return opinion_of(
+        running.decode(clip.audio(), language, context), clip,
+        std::make_shared<const Authorship>(Authorship{team.first().name(), language}));
 }
 
 }  // namespace earful::routing

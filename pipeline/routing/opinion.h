@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/routing/passage.h"
+#include "pipeline/routing/running_clip.h"
 #include "pipeline/routing/team.h"
 
 // Asking one model about one passage.
@@ -35,6 +36,8 @@ struct Inquiry {
     /// A model that takes a language detects it if `language` is empty, among `allowed` if any.
     Opinion ask(Member& member, const Passage& passage, const std::string& language,
                 std::span<const std::string> allowed = {}) const;
+    /// Asks the first model about the whole of a live clip, through its running copy.
+    Opinion follow(const Passage& clip, const std::string& language, RunningClip& running) const;
 };
 
 }  // namespace earful::routing

@@ -18,7 +18,9 @@ void start_with(std::span<const Word> committed, std::vector<Word>& words) {
     auto rest = words.begin();
     for (auto word = words.begin(); word != words.end(); ++word) {
         distance.append(spoken_form(word->text));
-        if (distance.edits() > fewest) continue;
+        // If this pass lacks some of them, a later word that is spelt alike must not stand in.
+        const bool is_later = word->time.start >= committed.back().time.end + milliseconds(300);
+        if (distance.edits() > (is_later ? 0 : fewest)) continue;
         fewest = distance.edits();
         rest = word + 1;
     }
@@ -56,8 +58,9 @@ public:
 
     Recognition decode(const DecodeRequest& request, Context& context) override {
         const auto allowed = request.language.empty() ? allowed_ : std::span(&request.language, 1);
+        if (!running_) running_.emplace(team_.first().model(), request.circumstances.lead);
         Heard heard = hear_clip({team_, request, context},
-                                Passage(audio(), request.circumstances.speech), allowed);
+                                Passage(audio(), request.circumstances.speech), allowed, *running_);
         if (team_.listener() != nullptr) silence_ = heard.is_noise ? 1.0F : 0.0F;
         return recognition_of(std::move(heard), request);
     }
@@ -68,6 +71,7 @@ private:
 
     Team& team_;
     std::span<const std::string> allowed_;
+    std::optional<RunningClip> running_;
     std::optional<float> silence_;  ///< The verdict of the latest decoding.
 };
 

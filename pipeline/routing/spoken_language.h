@@ -49,9 +49,9 @@ public:
     Sounding listen_to(const Passage& passage, Samples longest) const;
     /// With enough of it to be sure.
     Sounding listen_to(const Passage& passage) const;
+    std::optional<LanguageRun> as_plain(const Passage& passage, const Opinion& first) const;
 
 private:
-    std::optional<LanguageRun> as_plain(const Passage& passage, const Opinion& first) const;
     std::vector<std::string> follow_stretches(const Passage& passage,
                                               const std::optional<Opinion>& first,
                                               std::vector<Sounding>& soundings) const;

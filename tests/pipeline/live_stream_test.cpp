@@ -11,7 +11,9 @@ namespace {
 /// A stream on a simulated machine.
 struct Rig {
     void play(const Script& script) {
-        LiveStream stream(options, detector, recogniser.capabilities());
+        Capabilities can = recogniser.capabilities();
+        can.grows_cheaply = grows_cheaply;
+        LiveStream stream(options, detector, can);
         const auto run = [&](Pass& pass) {
             Context context;
             for (const ClipTask& task : pass.tasks(recogniser)) {
@@ -23,6 +25,7 @@ struct Rig {
             Samples audio = 0;
             for (const ClipJob& job : pass.jobs) {
                 audio += job.time.length();
+                longest_lead = std::max(longest_lead, std::ssize(job.request.circumstances.lead));
                 longest_clip = std::max(longest_clip, job.time.length());
             }
             return pass_cost + audio * cost_percent / 100;
@@ -71,6 +74,7 @@ struct Rig {
     LiveStreamOptions options;
     ScriptedDetector detector;
     ScriptedRecogniser recogniser;
+    bool grows_cheaply = false;
     Samples pass_cost = milliseconds(60);
     Samples cost_percent = 1;  ///< Of a clip's length.
 
@@ -78,6 +82,7 @@ struct Rig {
     std::size_t passes = 0;
     std::size_t largest_batch = 0;
     Samples longest_clip = 0;
+    Samples longest_lead = 0;
     Samples largest_lag = 0;
     Samples largest_backlog = 0;
 };
@@ -99,7 +104,9 @@ TEST_CASE("every word is committed once, whatever the pauses and the machine", "
     const Script script = conversation(seed, 10);
     Rig rig;
     rig.pass_cost = milliseconds(20 + 350 * seed);
+    rig.grows_cheaply = GENERATE(false, true);
     rig.play(script);
+    CHECK(rig.longest_lead == (rig.grows_cheaply ? 4 * second : 0));
     CHECK(rig.text() == script.text());
     CHECK(rig.all<GapEvent>().empty());
     CHECK(rig.all<CommitEvent>().front().second.language == "de");
@@ -150,6 +157,28 @@ TEST_CASE("drafts come first, and the final pass is over before the pause is", "
     CHECK(drafts.back().second.text.empty());
     CHECK(rig.all<EndEvent>().at(0).first <=
           script.time_of(4).end + LivePolicy::closing_pause + milliseconds(100));
+}
+
+TEST_CASE("with cheap passes, the last word is committed before the utterance closes", "[live]") {
+    const Script script = Script().pause(1000).say(4).pause(3000);
+    Rig rig;
+    rig.grows_cheaply = true;
+    rig.play(script);
+    CHECK(rig.text() == script.text());
+    CHECK(rig.all<CommitEvent>().back().first < script.time_of(4).end + LivePolicy::closing_pause);
+    CHECK(rig.all<EndEvent>().at(0).first >= script.time_of(4).end + LivePolicy::closing_pause);
+}
+
+TEST_CASE("the word after a committed full stop starts with a capital", "[live]") {
+    std::vector<LiveEvent> events;
+    std::size_t numbers = 0;
+    EventWriter writer("", true, events, numbers);
+    std::string text;
+    for (const char* word : {" so", " well.", " été?", " iPhone!", " ¿qué", " Dr.", " no"}) {
+        writer.commit({{word, {}, 1, {}}}, "en");
+        text += std::get<CommitEvent>(events.back()).text();
+    }
+    CHECK(text == " so well. Été? iPhone! ¿Qué Dr. no");
 }
 
 TEST_CASE("silence costs no pass", "[live]") {

@@ -1,3 +1,5 @@
+#include <map>
+
 #include "helpers/catch.h"
 #include "pipeline/routing/abrupt_end.h"
 #include "pipeline/routing/numbers.h"
@@ -114,6 +116,7 @@ struct RoutingTrial : Observer {
     void warning(std::string_view message) override { warnings.emplace_back(message); }
 
     std::vector<Word> committed;
+    std::vector<float> lead;  ///< In English.
 
     Recognition hear(const std::string& language = "") {
         const Capabilities few{milliseconds(30'000), {"de", "en"}};
@@ -136,6 +139,8 @@ struct RoutingTrial : Observer {
         request.language = language;
         request.circumstances.speech = talk.speech;
         request.circumstances.committed = committed;
+        request.circumstances.lead = lead;
+        if (!lead.empty()) request.circumstances.usual_language = "en";
         Context context(Cancellation::never(), *this);
         return clip->decode(request, context);
     }
@@ -272,12 +277,30 @@ TEST_CASE("committed words replace the start of the text, even if it is misspelt
         RoutingTrial trial;
         trial.talk.say("en", said);
         const auto author = std::make_shared<Authorship>(Authorship{"first", "en"});
-        trial.committed = {{" the", {}, 1, {}, author}, {" thing", {}, 1, {}, author}};
+        const Samples end = 2 * Talk::word_length;
+        trial.committed = {{" the", {0, end / 2}, 1, {}, author},
+                           {" thing", {end / 2, end}, 1, {}, author}};
         return trial.hear("en").phrases.at(0).text;
     };
     CHECK(joined("the thing, the thing is") == " the thing the thing is");
     CHECK(joined("he sing is") == " the thing is");
     CHECK(joined("in the thing is") == " the thing is");
+    CHECK(joined("a b c nothing is") == " the thing nothing is");
+}
+
+TEST_CASE("a lead's words are not written again, and its language is not imposed", "[routing]") {
+    const auto language = GENERATE(as<std::string>{}, "en", "de", "ja");
+    const std::string said = std::map<std::string, std::string>{
+        {"en", in_english},
+        {"de", in_german},
+        {"ja", in_japanese}}.at(language);
+    RoutingTrial trial;
+    trial.lead = std::exchange(trial.talk.say("en", "where is the boat now").audio, {});
+    trial.talk.speech.clear();
+    trial.talk.say(language, said);
+    CHECK(trial.phrases() ==
+          Lines{(language == "ja" ? "second " : "first ") + language + ": " + said});
+    CHECK(trial.hear().phrases.at(0).words.at(1).time.start == Talk::word_length);
 }
 
 TEST_CASE("Mandarin is in simplified script unless the language asks otherwise", "[routing]") {

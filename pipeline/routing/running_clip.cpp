@@ -1,0 +1,42 @@
+#include "pipeline/routing/running_clip.h"
+
+#include "pipeline/routing/passage.h"
+#include "pipeline/transcript/repetition.h"
+
+namespace earful::routing {
+
+RunningClip::RunningClip(const SpeechModel& model, std::span<const float> lead) : model_(&model) {
+    // The model may write nothing for a clip that starts within a word.
+    if (!lead.empty())
+        lead_.assign(lead.begin() + Passage(lead, {}).quietest_in({0, std::ssize(lead) / 3}),
+                     lead.end());
+}
+
+Recognition RunningClip::decode(std::span<const float> audio, const std::string& language,
+                                Context& context) {
+    if (!clip_) {
+        clip_ = model_->open_clip();
+        clip_->append(lead_);
+    }
+    clip_->append(audio.subspan(clip_->audio().size() - lead_.size()));
+    DecodeRequest request;
+    request.language = language;
+    request.detail = Detail::words;
+    request.most_tokens = most_tokens_in(clip_->length());
+    request.circumstances.goes_on = true;  // Even after a pause, it may.
+    Recognition recognition = clip_->decode(request, context);
+
+    const Samples start = std::ssize(lead_);
+    constexpr Samples earliness =
+        milliseconds(300);  // A word may be timed in the lead's last pause.
+    for (Phrase& phrase : recognition.phrases) {
+        std::erase_if(phrase.words,
+                      [&](const Word& word) { return word.time.start < start - earliness; });
+        for (Word& word : phrase.words)
+            word.time = {std::max<Samples>(0, word.time.start - start),
+                         std::max<Samples>(0, word.time.end - start)};
+    }
+    return recognition;
+}
+
+}  // namespace earful::routing

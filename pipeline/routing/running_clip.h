@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+
+#include "models/speech_model.h"
+
+namespace earful::routing {
+
+/// The first model's own copy of a live clip, which lasts from one pass to the next so that little
+/// of it is encoded twice. It starts with a lead, the speech before the clip, since the model
+/// mishears much of a short turn that it hears alone.
+class RunningClip {
+public:
+    /// `model` must outlive this object.
+    RunningClip(const SpeechModel& model, std::span<const float> lead);
+
+    bool has_lead() const { return !lead_.empty(); }
+    bool has_begun() const { return clip_ != nullptr; }
+    /// Has the next decoding encode it all again, so that its early frames hear the later ones.
+    void start_again() { clip_.reset(); }
+    /// `audio` is the whole clip so far, and the words are of that alone.
+    Recognition decode(std::span<const float> audio, const std::string& language, Context& context);
+
+private:
+    const SpeechModel* model_;
+    std::vector<float> lead_;
+    std::unique_ptr<ClipStream> clip_;
+};
+
+}  // namespace earful::routing
