@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from corpus import WORK, Clip
+from corpus import SAMPLE_RATE, WORK, Clip
+from numpy.typing import NDArray
 from speed import convert_for_peers
 
 # When it arrived, in seconds from the start of the recording, and the event.
 TimedEvent = tuple[float, dict[str, Any]]
+HEADINGS = "Draft | Commit | Last word | Final"
 
 
 def plain_words(text: str) -> list[str]:
@@ -33,25 +35,43 @@ def word_ends(clip: Clip) -> list[tuple[str, float]]:
     return [(word, end) for word, end in json.loads(path.read_text())]
 
 
+def loud_frames(clip: Clip) -> NDArray[np.bool_]:
+    """For each 10 ms, whether it is within 25 dB of the recording's loud ones."""
+    audio, hop = clip.audio(), SAMPLE_RATE // 100
+    powers = (audio[: len(audio) // hop * hop].reshape(-1, hop) ** 2).mean(axis=1)
+    return np.asarray(powers > np.percentile(powers, 95) * 10**-2.5)
+
+
+def end_of_sound(loud: NDArray[np.bool_], word_end: float) -> float:
+    """Whisper ends a last word early, so its time moves to the last loud frame, by 0.3 s at most."""
+    first = round(word_end * 100)
+    later = np.flatnonzero(loud[first : first + 30])
+    return word_end + (float(later[-1] + 1) / 100 if len(later) else 0)
+
+
 @dataclass
 class Delays:
     """In seconds. A word counts if the offline run has it too."""
 
     draft: list[float] = field(default_factory=list)
     commit: list[float] = field(default_factory=list)
+    last: list[float] = field(default_factory=list)  # From the end of speech to its last commit.
     final: list[float] = field(default_factory=list)
 
     def extend(self, other: "Delays") -> None:
         self.draft += other.draft
         self.commit += other.commit
+        self.last += other.last
         self.final += other.final
 
     def cells(self) -> str:
-        return " | ".join(spread_of(own) for own in (self.draft, self.commit, self.final))
+        """Those of `HEADINGS`."""
+        last = spread_of(self.last, 100)
+        return " | ".join([*map(spread_of, (self.draft, self.commit)), last, spread_of(self.final)])
 
 
-def spread_of(seconds: list[float]) -> str:
-    return "{:.2f} / {:.2f}".format(*np.percentile(seconds, [50, 95])) if seconds else "-"
+def spread_of(seconds: list[float], high: int = 95) -> str:
+    return "{:.2f} / {:.2f}".format(*np.percentile(seconds, [50, high])) if seconds else "-"
 
 
 def committed_text(events: list[TimedEvent]) -> str:
@@ -76,6 +96,7 @@ def delays_of(events: list[TimedEvent], clip: Clip) -> Delays:
 
     spoken = word_ends(clip)
     matcher = difflib.SequenceMatcher(None, words, [word for word, _ in spoken], autojunk=False)
+    loud = loud_frames(clip)
     delays = Delays()
     for first, first_spoken, count in matcher.get_matching_blocks():
         for place in range(first, first + count):
@@ -83,5 +104,6 @@ def delays_of(events: list[TimedEvent], clip: Clip) -> Delays:
             delays.draft.append(shown_at[place, words[place]] - end)
             delays.commit.append(committed_at[place] - end)
             if place in ended_at:
+                delays.last.append(committed_at[place] - end_of_sound(loud, end))
                 delays.final.append(ended_at[place] - end)
     return delays

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from corpus import EARFUL, chapters, output_of
-from delays import Delays, delays_of
+from delays import HEADINGS, Delays, delays_of
 from microphone import listen
 
 WINDOW = EARFUL.with_name("earful-window")
@@ -27,7 +27,7 @@ def compare_delays(model: str, seconds: int, rounds: int) -> None:
     for _ in range(rounds):
         for name, command in commands.items():
             delays[name].extend(delays_of(listen(clip.path, command), clip))
-    print("| Program | Draft | Commit | Final |\n|---|---|---|---|")
+    print(f"| Program | {HEADINGS} |\n|---|---|---|---|---|")
     for name, found in delays.items():
         print(f"| {name} | {found.cells()} |")
     plain, window = (vars(found) for found in delays.values())

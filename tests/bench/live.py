@@ -1,54 +1,71 @@
-"""Wall-clock delays and WER through the virtual microphone, beside a LocalAgreement loop."""
+"""Wall-clock delays and WER through the virtual microphone, idle or with a core taken.
+
+With --peer, a LocalAgreement loop over faster-whisper hears the opening of each recording too.
+"""
 
 import argparse
-import statistics
+import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import soundfile
-from corpus import EARFUL, SAMPLE_RATE, chapters, interview, output_of
-from delays import Delays, committed_text, delays_of
+from corpus import EARFUL, SAMPLE_RATE, Clip, chapters, interview, output_of
+from delays import HEADINGS, committed_text, delays_of
 from microphone import listen
+from peer_weights import convert_for_peers
 from scoring import score
-from speed import THREADS, convert_for_peers
+from speed_engines import DEFAULT_MODEL, options_for
+from speed_jobs import RECORDINGS
+
+
+@contextmanager
+def core_taken() -> Iterator[None]:
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+        try:
+            yield
+        finally:
+            busy.kill()
+
+
+def print_ours(clip: Clip, model: str, busy: bool) -> None:
+    options = options_for(model)
+    whole = output_of(EARFUL, "transcribe", *options, clip.path)  # This also packs the weights.
+    with core_taken() if busy else nullcontext():
+        events = listen(clip.path, [EARFUL, "live", "-f", "jsonl", *options])
+    errors = (f"{score([clip.text], [text]).percent:.2f}" for text in (committed_text(events), whole))
+    name = "Earful, a core taken" if busy else "Earful"
+    cells = " | ".join([clip.path.stem, name, delays_of(events, clip).cells(), *errors])
+    print(f"| {cells} |", flush=True)
+
+
+def print_peer(clip: Clip, model: str, seconds: int, step: str) -> None:
+    opening = clip.path.with_suffix(".opening.wav")
+    soundfile.write(opening, clip.audio()[: seconds * SAMPLE_RATE], SAMPLE_RATE)
+    peer = Path(__file__).with_name("agreement_peer.py")
+    events = listen(opening, [sys.executable, peer, convert_for_peers(model) / "ct2", step])
+    print(f"| its first {seconds} s | LocalAgreement | {delays_of(events, clip).cells()} | | |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default="whisper-base")
-    parser.add_argument("--step", default="0.5", help="the least new audio for a pass of the peer")
-    parser.add_argument("--peer-seconds", type=int, default=60, help="of each recording")
-    parser.add_argument(
-        "--seconds", type=int, help="only about so much of the chapters, and no peer"
-    )
+    add = parser.add_argument
+    add("--model", default=DEFAULT_MODEL)
+    add("--recordings", nargs="+", choices=RECORDINGS, default=RECORDINGS)
+    add("--seconds", type=int, help="shortens the chapters")
+    add("--busy", action="store_true", help="another process takes a core")
+    add("--peer", type=int, metavar="SECONDS", help="for a Whisper model")
+    add("--step", default="0.5", help="the least new audio for a pass of the peer")
     arguments = parser.parse_args()
-    options = ["-m", arguments.model, "-l", "en", "--threads", THREADS]
-    peer = Path(__file__).with_name("agreement_peer.py")
 
-    print("| Recording | Program | Draft | Commit | Final | WER % | `transcribe`'s WER % |")
-    print("|---|---|---|---|---|---|---|")
-    ours, theirs = Delays(), Delays()
-    for clip in [chapters(arguments.seconds)] if arguments.seconds else [chapters(), interview()]:
-        events = listen(clip.path, [EARFUL, "live", "-f", "jsonl", *options])
-        texts = [committed_text(events), output_of(EARFUL, "transcribe", *options, clip.path)]
-        errors = " | ".join(f"{score([clip.text], [text]).percent:.2f}" for text in texts)
-        print(f"| {clip.path.stem} | Earful | {delays_of(events, clip).cells()} | {errors} |")
-
-        if arguments.seconds:
-            return
-
-        weights = convert_for_peers(arguments.model) / "ct2"
-        opening = clip.path.with_suffix(".opening.wav")
-        soundfile.write(opening, clip.audio()[: arguments.peer_seconds * SAMPLE_RATE], SAMPLE_RATE)
-        delays = delays_of(listen(opening, [sys.executable, peer, weights, arguments.step]), clip)
-        print(
-            f"| its first {arguments.peer_seconds} s | LocalAgreement | {delays.cells()} | | |",
-            flush=True,
-        )
-        theirs.extend(delays)
-        ours.extend(delays_of([e for e in events if e[0] < arguments.peer_seconds], clip))
-    ratio = statistics.median(ours.commit) / statistics.median(theirs.commit)
-    print(f"\nOn the same audio, Earful's median commit delay is {ratio:.2f} of LocalAgreement's.")
+    print(f"| Recording | Program | {HEADINGS} | WER % | `transcribe`'s WER % |")
+    print("|---" * 8 + "|")
+    for name in arguments.recordings:
+        clip = chapters(arguments.seconds) if name == "chapters" else interview()
+        print_ours(clip, arguments.model, arguments.busy)
+        if arguments.peer:
+            print_peer(clip, arguments.model, arguments.peer, arguments.step)
 
 
 if __name__ == "__main__":

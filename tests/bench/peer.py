@@ -19,7 +19,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 RATE = 16000
-WINDOW = 29 * RATE  # sherpa-onnx drops what comes after 29.5 s.
 
 Audio = NDArray[np.float32]
 
@@ -34,6 +33,7 @@ class Settings(NamedTuple):
     padding: int = 30  # Seconds after a clip that whisper.cpp's or sherpa-onnx's encoder hears.
     flash: int = 1  # For whisper.cpp.
     cache: int = 1  # For OpenVINO's compiled models.
+    clip: int = 29  # The longest window, in seconds. sherpa-onnx drops what comes after 29.5.
 
 
 def read(path: Path) -> Audio:
@@ -61,9 +61,10 @@ def once_a_thread(load: Callable[[], Any]) -> Callable[[], Any]:
     return model
 
 
-def speech_windows(audio: Audio) -> list[Audio]:
-    """The speech that sherpa-onnx's Silero finds, joined into windows of up to `WINDOW`."""
-    if len(audio) <= WINDOW:
+def speech_windows(path: Path, settings: Settings) -> list[Audio]:
+    """The speech that sherpa-onnx's Silero finds, joined into windows."""
+    audio, longest = read(path), settings.clip * RATE
+    if len(audio) <= longest:
         return [audio]
     import sherpa_onnx
 
@@ -89,18 +90,20 @@ def speech_windows(audio: Audio) -> list[Audio]:
     windows: list[Audio] = []
     for (start, end), (earliest, latest) in zip(spans, pairwise(middles), strict=False):
         speech = audio[max(start, earliest) : min(end, latest)]
-        if windows and len(windows[-1]) + len(speech) <= WINDOW:
+        if windows and len(windows[-1]) + len(speech) <= longest:
             windows[-1] = np.concatenate([windows[-1], speech])
         else:
-            windows += np.array_split(speech, -(-len(speech) // WINDOW))
+            windows += np.array_split(speech, -(-len(speech) // longest))
     return windows
 
 
 def by_window(work: Callable[[Audio], str], paths: list[Path], settings: Settings) -> list[str]:
     """Workers share a single recording's windows, or else take whole recordings."""
     if len(paths) == 1:
-        return [" ".join(in_workers(work, speech_windows(read(paths[0])), settings))]
-    return in_workers(lambda path: " ".join(map(work, speech_windows(read(path)))), paths, settings)
+        return [" ".join(in_workers(work, speech_windows(paths[0], settings), settings))]
+    return in_workers(
+        lambda path: " ".join(map(work, speech_windows(path, settings))), paths, settings
+    )
 
 
 def faster_whisper(batched: bool, paths: list[Path], settings: Settings) -> list[str]:
@@ -216,12 +219,21 @@ def openvino(paths: list[Path], settings: Settings) -> list[str]:
     return [text(read(path)) for path in paths]
 
 
+def transcribe_cpp(paths: list[Path], settings: Settings) -> list[str]:
+    from transcribe_cpp import Model
+
+    # A model runs one clip at a time, whatever its number of sessions.
+    session = once_a_thread(lambda: Model(settings.weights).session(n_threads=settings.threads))
+    return by_window(lambda audio: str(session().run(audio).text), paths, settings)
+
+
 PEERS: dict[str, Callable[[list[Path], Settings], list[str]]] = {
     "sequential": partial(faster_whisper, False),
     "batched": partial(faster_whisper, True),
     "whisper.cpp": whisper_cpp,
     "sherpa-onnx": sherpa,
     "openvino": openvino,
+    "transcribe.cpp": transcribe_cpp,
 }
 
 

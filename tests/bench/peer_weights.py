@@ -7,7 +7,9 @@ from pathlib import Path
 
 from corpus import WORK
 from ggml_file import write_ggml
+from gguf_file import write_gguf
 from huggingface_hub import snapshot_download
+from onnx_encoder import write_onnx
 from sherpa_files import write_sherpa
 
 # OpenVINO and NNCF report their use to Intel unless they take this for a CI job.
@@ -22,6 +24,10 @@ def convert(checkpoint: Path, name: str, target: Path) -> None:
         converter.convert(str(target), quantization="int8")
     elif name == "sherpa":
         write_sherpa(checkpoint, target)
+    elif name == "q8_0.gguf":
+        write_gguf(checkpoint, target)
+    elif name == "encoder.onnx":
+        write_onnx(checkpoint, target)
     elif name.startswith("openvino-"):
         python = WORK / "openvino-venv" / "bin" / "python"
         script = Path(__file__).with_name("openvino_files.py")
@@ -34,11 +40,12 @@ def convert(checkpoint: Path, name: str, target: Path) -> None:
 
 
 def peer_weights(model: str, name: str) -> Path:
-    """`name` is ct2, sherpa, openvino-KIND or whisper.cpp's KIND.bin."""
+    """`name` is ct2, sherpa, openvino-KIND, whisper.cpp's KIND.bin, q8_0.gguf or encoder.onnx."""
     target = WORK / "weights" / model / name
     if not target.exists():
+        maker = "openai" if model.startswith("whisper") else "nvidia"
         checkpoint = snapshot_download(
-            f"openai/{model}", allow_patterns=["*.json", "*.txt", "model.safetensors"]
+            f"{maker}/{model}", allow_patterns=["*.json", "*.txt", "model.safetensors"]
         )
         # A conversion that was cut short must not pass for a finished one.
         scratch = target.with_name(f"unfinished-{name}")

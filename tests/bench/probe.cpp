@@ -123,7 +123,7 @@ void print_product_times(std::size_t rows, std::size_t inputs, std::size_t outpu
     Matrix output(rows, outputs);
     const auto least_seconds = [&](Precision precision) {
         Compute compute(precision, 2);
-        const Linear layer(rows_source({weights, inputs}), compute);
+        const Linear layer(rows_source({weights, inputs}), compute, Quantise::coarsely);
         std::array<std::chrono::duration<double>, 20> times{};
         for (auto& taken : times) {
             const auto began = std::chrono::steady_clock::now();

@@ -12,8 +12,14 @@ from corpus import PROBE, output_of
 from timing import best_seconds
 
 ROUNDS, REPEATS = 7, 20
-# Rows, inputs, outputs: two of whisper-base's encoder layers, one of small's, and a vocabulary.
-SHAPES = ((1500, 512, 1536), (1500, 2048, 512), (1500, 768, 3072), (8, 512, 51865))
+# Rows, inputs, outputs: the layers of Parakeet's encoder on 30 s, and its largest on a live draft.
+SHAPES = (
+    (375, 1024, 4096),
+    (375, 4096, 1024),
+    (375, 1024, 3072),
+    (375, 1024, 1024),
+    (12, 1024, 4096),
+)
 # For each of Earful's tables, oneDNN's and OpenBLAS's names for the same instructions.
 INSTRUCTIONS = {
     "avx2": ("AVX2", "Haswell"),

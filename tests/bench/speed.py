@@ -1,18 +1,16 @@
-"""Earful beside four peers on Whisper: whole processes, English, greedy, runs alternating."""
+"""Earful beside its peers on Parakeet or Whisper: whole processes, English, greedy, runs alternating."""
 
 import argparse
 from collections import defaultdict
 
 from peer_weights import convert_for_peers
 from scoring import score
-from speed_engines import BEST, THREADS, Contestant, contestants
-from speed_jobs import Job, clips_job, long_job, start_job
+from speed_engines import BEST, DEFAULT_MODEL, THREADS, Contestant, contestants
+from speed_jobs import RECORDINGS, Job, clips_job, long_job, start_job
 from speed_results import Row, Rows, print_summary, print_table, save
 from timing import Engine, Run, measure
 
 __all__ = ["THREADS", "Engine", "convert_for_peers", "measure"]  # For the other benchmarks.
-
-RECORDINGS = ["chapters", "interview"]
 
 
 def compare(field: list[Contestant], job: Job, rounds: int) -> Rows:
@@ -22,12 +20,13 @@ def compare(field: list[Contestant], job: Job, rounds: int) -> Rows:
         for contestant in field:
             run, texts[contestant.name] = contestant.run(job)
             runs[contestant.name].append(run)
+    truths = [part.text for part in job.parts]
     return {
         one.name: Row(
             one.program,
             job.seconds,
             [run.seconds for run in runs[one.name]],
-            score([part.text for part in job.parts], texts[one.name]).percent,
+            score(truths, texts[one.name]).percent if texts[one.name] else None,
             max(run.megabytes for run in runs[one.name]),
         )
         for one in field
@@ -37,7 +36,7 @@ def compare(field: list[Contestant], job: Job, rounds: int) -> Rows:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--model", default="whisper-base")
+    add("--model", default=DEFAULT_MODEL)
     add("--jobs", nargs="*", choices=BEST, default=list(BEST), help="none prints only the summary")
     add("--recordings", nargs="+", choices=RECORDINGS, default=RECORDINGS, help="for long")
     add("--seconds", type=int, help="shortens the chapters")
@@ -74,7 +73,7 @@ def main() -> None:
             print(f"\n{arguments.model}, {job.name}, {job.seconds:.0f} s\n")
             print_table(rows)
     print()
-    print_summary()
+    print_summary(arguments.model)
 
 
 if __name__ == "__main__":

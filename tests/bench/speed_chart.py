@@ -1,4 +1,4 @@
-"""Draws docs/speed.svg from the summary table under "Whisper's speed" in docs/benchmarks.md."""
+"""Draws docs/speed.svg from the first table under "Speed" in docs/benchmarks.md."""
 
 import sys
 from html import escape
@@ -6,14 +6,14 @@ from itertools import takewhile
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
-HEADING = "## Whisper's speed"
-PROGRAMS = ["Earful", "faster-whisper", "whisper.cpp", "sherpa-onnx", "OpenVINO"]
-COLUMNS = ["Model", "Job", *PROGRAMS, "Ratio"]
+HEADING = "## Speed"
+PROGRAMS = ["Earful", "ONNX Runtime's encoder", "transcribe.cpp"]
+COLUMNS = ["Job", *PROGRAMS, "Ratio"]
+CAPTION = "Parakeet v3 on two AMD EPYC (Zen 3) cores, in times real time."
 
 # Mid-tones, since the page behind may be white or near black.
 INK, OURS, THEIRS = "#768390", "#2f81f7", "#9aa5b1"
-LABELS, PANEL, LONGEST_BAR, LINE = 104, 184, 132, 18  # Pixels.
-BAND = LINE * (len(PROGRAMS) + 2)
+LABELS, PANEL, LONGEST_BAR, LINE = 160, 184, 132, 18  # Pixels.
 
 Record = dict[str, str]
 
@@ -35,13 +35,12 @@ def text(x: float, y: float, words: str, attributes: str = "") -> str:
     return f'<text x="{x:.0f}" y="{y:.0f}" {attributes}>{escape(words)}</text>'
 
 
-def panel(record: Record, left: int, top: int) -> list[str]:
-    """One job's bars, on a scale of their own."""
-    speeds = {program: float(record[program]) for program in PROGRAMS if record[program]}
-    shapes = [text(left, top, f"{record['Model']}, {record['Job']}", 'font-weight="600"')]
-    for program, speed in speeds.items():
-        y = top + LINE * (1 + PROGRAMS.index(program))
-        width = LONGEST_BAR * speed / max(speeds.values())
+def panel(record: Record, left: int, fastest: float) -> list[str]:
+    shapes = [text(left, LINE, record["Job"], 'font-weight="600"')]
+    for line, program in enumerate(PROGRAMS, start=2):
+        if not record[program]:
+            continue
+        y, width = LINE * line, LONGEST_BAR * float(record[program]) / fastest
         colour = OURS if program == PROGRAMS[0] else THEIRS
         shapes += [
             f'<rect x="{left}" y="{y - 10}" width="{width:.1f}" height="12" fill="{colour}"/>',
@@ -51,21 +50,20 @@ def panel(record: Record, left: int, top: int) -> list[str]:
 
 
 def chart(records: list[Record]) -> str:
-    """A band for each model, and a column for each job."""
-    models, jobs = (list(dict.fromkeys(r[key] for r in records)) for key in ("Model", "Job"))
-    shapes = []
-    for band in range(len(models)):
-        for line, program in enumerate(PROGRAMS, start=2):
-            shapes.append(text(LABELS - 8, BAND * band + LINE * line, program, 'text-anchor="end"'))
-    for record in records:
-        left = LABELS + PANEL * jobs.index(record["Job"])
-        shapes += panel(record, left, LINE + BAND * models.index(record["Model"]))
-    width, height = LABELS + PANEL * max(len(jobs), 2), BAND * len(models) + LINE
-    shapes.append(text(LABELS, height - 8, "Times real time; each panel has its own scale."))
+    """A panel for each job."""
+    fastest = max(float(record[program] or 0) for record in records for program in PROGRAMS)
+    shapes = [
+        text(LABELS - 8, LINE * line, program, 'text-anchor="end"')
+        for line, program in enumerate(PROGRAMS, start=2)
+    ]
+    for column, record in enumerate(records):
+        shapes += panel(record, LABELS + PANEL * column, fastest)
+    width, height = LABELS + PANEL * max(len(records), 2), LINE * (len(PROGRAMS) + 3)
+    shapes.append(text(LABELS, height - 8, CAPTION))
     opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" role="img" font-family="sans-serif" font-size="12" '
-        f'fill="{INK}">\n<title>Whisper\'s speed in Earful and its peers</title>'
+        f'fill="{INK}">\n<title>The speed of Earful and its peers</title>'
     )
     return "\n".join([opening, *shapes, "</svg>\n"])
 

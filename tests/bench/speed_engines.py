@@ -14,13 +14,14 @@ from speed_jobs import Job
 from timing import Engine, Run, measure
 
 THREADS = "2"
+DEFAULT_MODEL = "parakeet-tdt-0.6b-v3"
 
 
 @dataclass(frozen=True)
 class Contestant:
     program: str  # Its column in the summary.
     name: str
-    run: Callable[[Job], tuple[Run, list[str]]]  # With the text of each of the job's parts.
+    run: Callable[[Job], tuple[Run, list[str]]]  # With the text of each part, if it writes any.
 
 
 PROGRAMS = {  # For each mode of peer.py, the program and its package.
@@ -29,8 +30,10 @@ PROGRAMS = {  # For each mode of peer.py, the program and its package.
     "whisper.cpp": ("whisper.cpp", "pywhispercpp"),
     "sherpa-onnx": ("sherpa-onnx", "sherpa-onnx"),
     "openvino": ("OpenVINO", "openvino-genai"),
+    "transcribe.cpp": ("transcribe.cpp", "transcribe-cpp"),
 }
 NATIVE_SHERPA = "sherpa-onnx-offline"
+ONNX_ENCODER = "onnx-encoder"
 # A mode of peer.py, its weights and its settings.
 BEST = {
     "long": [
@@ -53,12 +56,22 @@ BEST = {
         "openvino openvino-weights",
     ],
 }
+BEST_FOR_PARAKEET = {
+    "long": [f"{ONNX_ENCODER} clip=20 workers=2", "transcribe.cpp q8_0.gguf clip=20"],
+    "clips": [f"{ONNX_ENCODER} clip=8 workers=2", "transcribe.cpp q8_0.gguf"],
+    "start": ["transcribe.cpp q8_0.gguf"],
+}
+
+
+def options_for(model: str) -> list[str]:
+    """The default gets none, so it finds the language and checks its doubts as it does for users."""
+    return [] if model == DEFAULT_MODEL else ["-m", model, "-l", "en", "--threads", THREADS]
 
 
 def earful(model: str, label: str, *options: str, kernels: str | None = None) -> Contestant:
     engine = Engine(
         f"Earful {label}",
-        [EARFUL, "transcribe", "-m", model, "-l", "en", "--threads", THREADS, *options],
+        [EARFUL, "transcribe", *options_for(model), *options],
         environment={"EARFUL_KERNELS": kernels} if kernels else {},
     )
 
@@ -93,9 +106,23 @@ def native_sherpa(model: str) -> Contestant:
     return Contestant("sherpa-onnx", name, run)
 
 
+def onnx_encoder(model: str, settings: list[str]) -> Contestant:
+    name = f"ONNX Runtime {version('onnxruntime')}, the encoder alone: {' '.join(settings)}"
+    script = Path(__file__).with_name("onnx_encoder.py")
+
+    def run(job: Job) -> tuple[Run, list[str]]:
+        command: list[str | Path] = [sys.executable, script, peer_weights(model, "encoder.onnx")]
+        done = measure(Engine(name, command, [THREADS, *settings]), job.path)
+        return replace(done, seconds=float(done.text)), []
+
+    return Contestant("ONNX Runtime's encoder", name, run)
+
+
 def peer(model: str, configuration: str) -> Contestant:
     if configuration == NATIVE_SHERPA:
         return native_sherpa(model)
+    if configuration.startswith(ONNX_ENCODER):
+        return onnx_encoder(model, configuration.split()[1:])
     mode, weights, *settings = configuration.split()
     program, package = PROGRAMS[mode]
     release = version(package) if package == program else f"({package} {version(package)})"
@@ -116,9 +143,10 @@ def peer(model: str, configuration: str) -> Contestant:
 def contestants(model: str, kind: str, with_f32: bool, others: list[str]) -> list[Contestant]:
     """Earful comes first. `others` are more configurations, written as those in `BEST` are."""
     has_vnni = "avx512_vnni" in Path("/proc/cpuinfo").read_text()
+    best = BEST if model.startswith("whisper") else BEST_FOR_PARAKEET
     return [
         earful(model, "int8"),
         *([earful(model, "int8, AVX2 only", kernels="avx2")] if has_vnni else []),
         *([earful(model, "f32", "--precision", "f32")] if with_f32 else []),
-        *(peer(model, configuration) for configuration in BEST[kind] + others),
+        *(peer(model, configuration) for configuration in best[kind] + others),
     ]

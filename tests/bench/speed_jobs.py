@@ -6,6 +6,7 @@ from pathlib import Path
 import soundfile
 from corpus import WORK, Clip, chapters, clips, interview, joined
 
+RECORDINGS = ["chapters", "interview"]
 START_SECONDS = 5
 
 

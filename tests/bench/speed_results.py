@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass
 from statistics import median
 
 from corpus import WORK
-from speed_chart import PROGRAMS
 
 EARFUL_ROW = "Earful int8"
 JOB_ORDER = ["chapters", "interview", "clips", "start"]
@@ -18,7 +17,7 @@ class Row:
     program: str
     audio_seconds: float
     seconds: list[float]  # Of each round.
-    wer: float
+    wer: float | None  # An encoder alone has none.
     megabytes: float
 
     @property
@@ -48,7 +47,9 @@ def save(model: str, job: str, rows: Rows) -> Rows:
 
 def is_comparable(job: str, row: Row, ours: Row) -> bool:
     # One clip is too few words for a WER, so the clips job vouches for the start job's settings.
-    return job == "start" or row.wer <= ours.wer + max(WER_POINTS, WER_SHARE * ours.wer)
+    if job == "start" or row.wer is None or ours.wer is None:
+        return True
+    return row.wer <= ours.wer + max(WER_POINTS, WER_SHARE * ours.wer)
 
 
 def print_table(rows: Rows) -> None:
@@ -58,36 +59,37 @@ def print_table(rows: Rows) -> None:
     for name, row in rows.items():
         slowest, fastest = (row.audio_seconds / pick(row.seconds) for pick in (max, min))
         against = f"{ours.speed / row.speed:.2f}" if ours else ""
+        wer = "" if row.wer is None else f"{row.wer:.2f}"
         print(
             f"| {name} | {median(row.seconds):.2f} "
             f"| {row.speed:.1f} ({slowest:.1f} to {fastest:.1f}) "
-            f"| {against} | {row.wer:.2f} | {row.megabytes:.0f} |",
+            f"| {against} | {wer} | {row.megabytes:.0f} |",
             flush=True,
         )
 
 
-def print_summary() -> None:
+def print_summary(model: str) -> None:
     """Each peer's fastest row at a comparable WER, and Earful's speed over the best of those."""
-    print(f"| Model | Job | {' | '.join(PROGRAMS)} | Ratio |")
-    print("|---" * (len(PROGRAMS) + 3) + "|")
+    jobs = load(model)
+    programs = list(dict.fromkeys(row.program for rows in jobs.values() for row in rows.values()))
+    print(f"| Job | {' | '.join(programs)} | Ratio |")
+    print("|---" * (len(programs) + 2) + "|")
     notes = []
-    for model in sorted(path.stem.removeprefix("speed-") for path in WORK.glob("speed-*.json")):
-        jobs = load(model)
-        for job in (job for job in JOB_ORDER if EARFUL_ROW in jobs.get(job, {})):
-            ours = jobs[job][EARFUL_ROW]
-            best: dict[str, float] = {}
-            for name, row in jobs[job].items():
-                if row.program == ours.program:
-                    continue
-                if is_comparable(job, row, ours):
-                    best[row.program] = max(row.speed, best.get(row.program, 0))
-                else:
-                    notes.append(
-                        f"Left out of {model}, {job}: {name}, {row.speed:.1f}x, "
-                        f"for a WER of {row.wer:.2f} against {ours.wer:.2f}."
-                    )
-            ratio = f"{ours.speed / max(best.values()):.2f}" if best else ""
-            best[ours.program] = ours.speed
-            cells = (f"{best[program]:.1f}" if program in best else "" for program in PROGRAMS)
-            print(f"| {model} | {job} | {' | '.join(cells)} | {ratio} |")
+    for job in (job for job in JOB_ORDER if EARFUL_ROW in jobs.get(job, {})):
+        ours = jobs[job][EARFUL_ROW]
+        best: dict[str, float] = {}
+        for name, row in jobs[job].items():
+            if row.program == ours.program:
+                continue
+            if is_comparable(job, row, ours):
+                best[row.program] = max(row.speed, best.get(row.program, 0))
+            else:
+                notes.append(
+                    f"Left out of {job}: {name}, {row.speed:.1f}x, "
+                    f"for a WER of {row.wer:.2f} against {ours.wer:.2f}."
+                )
+        ratio = f"{ours.speed / max(best.values()):.2f}" if best else ""
+        best[ours.program] = ours.speed
+        cells = (f"{best[program]:.1f}" if program in best else "" for program in programs)
+        print(f"| {job} | {' | '.join(cells)} | {ratio} |")
     print("", *notes, sep="\n")
