@@ -21,7 +21,7 @@ std::size_t Compute::block_rows(std::size_t rows) const {
     // OpenBLAS repacks the weights for every call, so it wants fewer and larger blocks.
     const std::size_t largest = precision_ == Precision::f32 ? 384 : 96;
     const std::size_t blocks = round_up(divide_up(rows, largest), pool_.available());
-    const std::size_t whole_tiles = kernels_.coarse != nullptr ? coarse_tile_rows : 6;
+    const std::size_t whole_tiles = kernels_.sums == Sums::narrow ? 4 : 6;
     return blocks == 0 ? largest : round_up(divide_up(rows, blocks), whole_tiles);
 }
 

@@ -13,8 +13,6 @@ namespace earful {
 inline constexpr std::size_t quantisation_group = 128;
 /// Values along a row that `Sums::narrow` adds up before widening.
 inline constexpr std::size_t narrow_run = 32;
-/// Rows that `CoarseKernels` take together.
-inline constexpr std::size_t coarse_tile_rows = 4;
 /// Output columns that lie side by side in packed weights, and frames in a block of half keys.
 inline constexpr std::size_t panel_width = 16;
 /// Packed weights are padded with zero columns to a multiple of this.
@@ -133,11 +131,14 @@ struct ByteKernels {
 void read_byte_frame(const ByteFrames& memory, int key_offset, std::size_t frame, float* key,
                      float* value);
 
-/// A faster int8 product, for whole groups only. It has about a bit less on each side, and makes up
-/// for that by rotating each group first, which spreads an outlier over all of its values. Both
-/// sides have an offset for each group. Inputs lie [tiles, groups, coarse_tile_rows], so `quantise`
-/// leaves room for the tile's other rows after each of their groups.
+/// A faster int8 product, with fewer bits or fewer scales. It makes up for that by rotating the
+/// values first, which spreads an outlier over many. Both sides have an offset for each group.
 struct CoarseKernels {
+    std::size_t rotated;  ///< Values that are rotated together. The depth must be a multiple.
+    std::size_t group;    ///< Values that share a scale.
+    /// Inputs lie [tiles, groups, tile_rows], so `quantise` leaves room for the tile's other rows
+    /// after each of their groups.
+    std::size_t tile_rows;
     void (*quantise)(const float* values, std::size_t count, Operand operand, QuantisedRows row);
     void (*multiply)(const Product& product, QuantisedRows input, WeightPanels weights);
 };

@@ -133,7 +133,16 @@ inline void copy(ConstMatrixView from, MatrixView to) {
 
 inline void transpose(ConstMatrixView from, MatrixView to) {
     assert(from.rows() == to.columns() && from.columns() == to.rows());
-    for (std::size_t r = 0; r < from.rows(); ++r) {
+    constexpr std::size_t strip = 8;  // Rows that go together, so that stores fill cache lines.
+    const std::size_t bulk = from.rows() - from.rows() % strip;
+    for (std::size_t r = 0; r < bulk; r += strip) {
+        for (std::size_t c = 0; c < from.columns(); ++c) {
+            std::array<float, strip> column{};
+            for (std::size_t i = 0; i < strip; ++i) column[i] = from.row(r + i)[c];
+            std::ranges::copy(column, &to.row(c)[r]);
+        }
+    }
+    for (std::size_t r = bulk; r < from.rows(); ++r) {
         for (std::size_t c = 0; c < from.columns(); ++c) to.row(c)[r] = from.row(r)[c];
     }
 }

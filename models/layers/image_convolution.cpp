@@ -6,17 +6,20 @@ namespace {
 constexpr std::size_t side = 3;
 constexpr std::size_t taps = side * side;
 
-/// Calls `visit(frame offset, band offset, channels)` for each input pixel that an output sees.
+/// Calls `visit(frame offset, first band offset, pixels)` for each row of input pixels that an
+/// output sees.
 template <class Visit>
 void for_each_neighbour(ConstStrip input, const Strip& output, std::size_t pixel, Visit visit) {
+    const std::size_t middle = 2 * (pixel % output.bands);
+    const std::size_t df = middle == 0 ? 1 : 0;
+    const std::size_t band = middle + df - 1;
+    const std::size_t bands = std::min(side - df, input.bands - band);
     for (std::size_t dt = 0; dt < side; ++dt) {
-        // Before the start, these wrap round to values that are too large.
+        // Before the start, this wraps round to a value that is too large.
         const std::size_t frame =
             2 * (output.first_frame + pixel / output.bands) + dt - 1 - input.first_frame;
-        for (std::size_t df = 0; df < side && frame < input.frames(); ++df) {
-            const std::size_t band = 2 * (pixel % output.bands) + df - 1;
-            if (band < input.bands) visit(dt, df, input.pixels.row(frame * input.bands + band));
-        }
+        if (frame < input.frames())
+            visit(dt, df, input.pixels.slice_rows(frame * input.bands + band, bands));
     }
 }
 
@@ -39,9 +42,12 @@ void ImageConvolution::apply(ConstStrip input, Strip output, Activation activati
         const MatrixView patches = scratch.shaped(count, linear_.inputs());
         std::ranges::fill(patches.flat(), 0.0F);
         for (std::size_t r = 0; r < count; ++r) {
-            const auto gather = [&](std::size_t dt, std::size_t df, std::span<const float> values) {
-                const std::size_t tap = axes_ == Axes::time_first ? dt * side + df : df * side + dt;
-                std::ranges::copy(values, &patches.row(r)[tap * channels]);
+            const auto gather = [&](std::size_t dt, std::size_t df, ConstMatrixView pixels) {
+                for (std::size_t i = 0; i < pixels.rows(); ++i, ++df) {
+                    const std::size_t tap =
+                        axes_ == Axes::time_first ? dt * side + df : df * side + dt;
+                    std::ranges::copy(pixels.row(i), &patches.row(r)[tap * channels]);
+                }
             };
             for_each_neighbour(input, output, first + r, gather);
         }
@@ -50,8 +56,11 @@ void ImageConvolution::apply(ConstStrip input, Strip output, Activation activati
 }
 
 DepthwiseImageConvolution::DepthwiseImageConvolution(const Checkpoint& checkpoint,
-                                                     const std::string& name, std::size_t channels)
-    : taps_(channels * taps), bias_(checkpoint.read(name + ".bias", {channels})) {
+                                                     const std::string& name, std::size_t channels,
+                                                     const Kernels& kernels)
+    : kernels_(&kernels),
+      taps_(channels * taps),
+      bias_(checkpoint.read(name + ".bias", {channels})) {
     const auto stored = checkpoint.read(name + ".weight", {channels, 1, side, side});
     transpose({stored, taps}, {taps_, channels});
 }
@@ -60,9 +69,9 @@ void DepthwiseImageConvolution::apply(ConstStrip input, Strip output) const {
     for (std::size_t pixel = 0; pixel < output.pixels.rows(); ++pixel) {
         const auto sums = output.pixels.row(pixel);
         std::ranges::copy(bias_, sums.begin());
-        const auto add = [&](std::size_t dt, std::size_t df, std::span<const float> values) {
-            const float* tap = &taps_[(dt * side + df) * sums.size()];
-            for (std::size_t c = 0; c < sums.size(); ++c) sums[c] += tap[c] * values[c];
+        const auto add = [&](std::size_t dt, std::size_t df, ConstMatrixView pixels) {
+            kernels_->add_filtered(pixels.flat().data(), &taps_[(dt * side + df) * sums.size()],
+                                   pixels.rows(), sums.size(), 1, sums.data());
         };
         for_each_neighbour(input, output, pixel, add);
     }

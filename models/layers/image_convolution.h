@@ -52,11 +52,12 @@ class DepthwiseImageConvolution {
 public:
     /// The kernel has time first.
     DepthwiseImageConvolution(const Checkpoint& checkpoint, const std::string& name,
-                              std::size_t channels);
+                              std::size_t channels, const Kernels& kernels);
 
     void apply(ConstStrip input, Strip output) const;
 
 private:
+    const Kernels* kernels_;
     std::vector<float> taps_;  ///< [9, channels]
     std::vector<float> bias_;
 };

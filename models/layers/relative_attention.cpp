@@ -20,13 +20,12 @@ void add_bias_and_scale(ConstMatrixView queries, const float* bias, float scale,
     }
 }
 
-void copy_without_mean(ConstMatrixView from, MatrixView to) {
-    std::vector<float> mean(from.columns());
-    for (std::size_t r = 0; r < from.rows(); ++r)
-        add_to({mean, mean.size()}, from.slice_rows(r, 1));
-    for (float& value : mean) value /= static_cast<float>(from.rows());
-    for (std::size_t r = 0; r < from.rows(); ++r)
-        std::ranges::transform(from.row(r), mean, to.row(r).begin(), std::minus());
+void subtract_mean(MatrixView rows) {
+    std::vector<float> shift(rows.columns());
+    for (std::size_t r = 0; r < rows.rows(); ++r)
+        add_to({shift, shift.size()}, rows.slice_rows(r, 1));
+    for (float& value : shift) value /= -static_cast<float>(rows.rows());
+    add_to(rows, ConstMatrixView(shift.data(), rows.rows(), shift.size(), 0));
 }
 
 /// [heads * distances, head size]. It is projected only if the packed cache lacks it.
@@ -63,7 +62,7 @@ std::vector<float> RelativeAttention::embed_distances(std::size_t frames, std::s
     const MatrixView rows(values, width);
     for (std::size_t r = 0; r < rows.rows(); ++r)
         waves.write_pairs(static_cast<double>(reach - 1) - static_cast<double>(r), rows.row(r));
-    copy_without_mean(rows, rows);
+    subtract_mean(rows);
     return values;
 }
 
@@ -93,13 +92,15 @@ void RelativeAttention::attend(std::size_t head, ConstMatrixView queries, ConstM
     const std::size_t size = shape_.head_size;
     const std::size_t column = head * size;
     BorrowedScratch query_rows;
-    BorrowedScratch score_rows;
     BorrowedScratch band_rows;
-    const MatrixView keys = score_rows.shaped(frames, size);
-    copy_without_mean(memory.slice_columns(column, size), keys);
+    // Both lie far apart in `memory`, so each is fetched from there once.
+    const MatrixView keys = band_rows.shaped(frames, size);
+    const MatrixView values = query_rows.shaped(frames, size);
+    copy(memory.slice_columns(column, size), keys);
+    copy(memory.slice_columns(shape_.width() + column, size), values);
+    subtract_mean(keys);
     const Linear score_keys(rows_source(keys), *compute_, Quantise::coarsely);
-    const Linear mix_values(columns_source(memory.slice_columns(shape_.width() + column, size)),
-                            *compute_);
+    const Linear mix_values(columns_source(values), *compute_);
     const std::size_t reach = positions_.outputs() / shape_.heads / 2;
 
     // Blocks lie at fixed places among all the frames, so that their bands start on whole tiles.
@@ -111,16 +112,14 @@ void RelativeAttention::attend(std::size_t head, ConstMatrixView queries, ConstM
             return all.slice_rows(first - earlier, count).slice_columns(column, size);
         };
         const MatrixView biased = query_rows.shaped(count, size);
-        const MatrixView scores = score_rows.shaped(count, frames);
         const MatrixView band = band_rows.shaped(count, frames + block - 1 - within);
 
-        add_bias_and_scale(own(queries), &content_bias_[column], shape_.scale(), biased);
-        score_keys.apply(biased, scores);
         add_bias_and_scale(own(queries), &position_bias_[column], shape_.scale(), biased);
         positions_.apply_from((2 * head + 1) * reach - block - (first - within), biased, band);
         // Each query's distances start one column before those of the query above.
-        add_to(scores,
-               ConstMatrixView(band.data() + block - 1 - within, count, frames, band.stride() - 1));
+        const MatrixView scores(band.data() + block - 1 - within, count, frames, band.stride() - 1);
+        add_bias_and_scale(own(queries), &content_bias_[column], shape_.scale(), biased);
+        score_keys.add_to(scores, biased);
         for (std::size_t r = 0; r < count; ++r)
             compute_->kernels().softmax(scores.row(r).data(), frames);
         mix_values.apply(scores, own(output));

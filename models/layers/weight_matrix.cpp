@@ -169,10 +169,11 @@ class PackedInt8Weights final : public PackedWeights {
 public:
     PackedInt8Weights(const LinearSource& source, Compute& compute, bool is_coarse)
         : PackedWeights(source, compute),
-          groups_(divide_up(depth(), quantisation_group)),
+          group_(is_coarse ? kernels().coarse->group : quantisation_group),
+          groups_(divide_up(depth(), group_)),
           is_narrow_(kernels().sums == Sums::narrow && !is_coarse),
-          offset_span_(is_narrow_ ? narrow_run : quantisation_group),
-          tile_rows_(is_coarse ? coarse_tile_rows : 1),
+          offset_span_(is_narrow_ ? narrow_run : group_),
+          tile_rows_(is_coarse ? kernels().coarse->tile_rows : 1),
           quantise_(is_coarse ? kernels().coarse->quantise : kernels().quantise),
           multiply_(is_coarse ? kernels().coarse->multiply : kernels().multiply_int8) {
         const std::size_t size = offsets_at() + (is_narrow_ ? 0 : scale_bytes());
@@ -193,10 +194,10 @@ public:
     // The hidden values are quantised a few columns at a time, while they are in the core's cache.
     void add_through(ConstMatrixView input, std::size_t outputs, Activation activation,
                      const WeightMatrix& next, MatrixView residual) const override {
-        constexpr std::size_t chunk = 2 * quantisation_group;
         const auto* last = dynamic_cast<const PackedInt8Weights*>(&next);
         if (last == nullptr)
             return WeightMatrix::add_through(input, outputs, activation, next, residual);
+        const std::size_t chunk = std::max(last->group_, 2 * quantisation_group);
         thread_local QuantisedScratch hidden_scratch;
         const QuantisedRows hidden = last->room_in(hidden_scratch, input.rows());
         const QuantisedRows rounded = quantised(input, Operand::inputs);
@@ -215,8 +216,7 @@ public:
         for (std::size_t k = 0; k < row.size(); ++k) {
             const std::int8_t stored = all.values[4 * in_panels(index, k / 4, depth() / 4) + k % 4];
             const auto value = static_cast<std::int8_t>(stored - (is_narrow_ ? 128 : 0));
-            row[k] = static_cast<float>(value) *
-                     all.scales[in_panels(index, k / quantisation_group, groups_)];
+            row[k] = static_cast<float>(value) * all.scales[in_panels(index, k / group_, groups_)];
         }
     }
 
@@ -270,10 +270,10 @@ private:
                   QuantisedRows rows) const {
         for (std::size_t r = 0; r < part.rows(); ++r) {
             const std::size_t tile = r - r % tile_rows_;
-            const std::size_t within = first * tile_rows_ + r % tile_rows_ * quantisation_group;
+            const std::size_t within = first * tile_rows_ + r % tile_rows_ * group_;
             quantise_(part.row(r).data(), part.columns(), operand,
                       {rows.values + tile * depth() + within,
-                       rows.scales + tile * groups_ + within / quantisation_group,
+                       rows.scales + tile * groups_ + within / group_,
                        rows.offsets + tile * offsets_in_row() + within / offset_span_});
         }
     }
@@ -286,6 +286,7 @@ private:
         return rows;
     }
 
+    std::size_t group_;  ///< How many values share a scale.
     std::size_t groups_;
     bool is_narrow_;
     std::size_t offset_span_;  ///< How many inputs share an offset.
@@ -311,7 +312,7 @@ std::unique_ptr<WeightMatrix> load_weights(const LinearSource& source, Compute& 
         return std::make_unique<BlasWeights>(source, compute);
     if (quantise == Quantise::never) return std::make_unique<PackedFloatWeights>(source, compute);
     const bool is_coarse = quantise == Quantise::coarsely && compute.kernels().coarse != nullptr &&
-                           source.inputs % quantisation_group == 0;
+                           source.inputs % compute.kernels().coarse->rotated == 0;
     return std::make_unique<PackedInt8Weights>(source, compute, is_coarse);
 }
 

@@ -122,7 +122,7 @@ TEST_CASE("a coarse product errs by 2% or so, at any magnitude and beside an out
     const float magnitude = GENERATE(1e-25F, 1.0F, 1e25F);
     const auto rows = GENERATE(as<std::size_t>{}, 1, 7, 130);
     CAPTURE(kernels.name, magnitude, rows);
-    constexpr std::size_t inputs = 5 * quantisation_group;
+    constexpr std::size_t inputs = 10 * quantisation_group;
     const auto weights = noise(203 * inputs, 1);
     auto input = noise(rows * inputs, 2, magnitude);
     input[0] *= 50;
@@ -165,9 +165,9 @@ TEST_CASE("two layers in one call give what they give in turn", "[layers]") {
     const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
     const auto quantise = GENERATE(Quantise::never, Quantise::allowed, Quantise::coarsely);
     const auto rows = GENERATE(as<std::size_t>{}, 3, 131);
-    const auto hidden = GENERATE(as<std::size_t>{}, 300, 640);
+    const auto hidden = GENERATE(as<std::size_t>{}, 300, 1280);
     CAPTURE(kernels.name, quantise, rows, hidden);
-    constexpr std::size_t width = quantisation_group;
+    constexpr std::size_t width = 2 * quantisation_group;
     Compute compute(Precision::int8, 2, kernels);
     const auto weights = noise(hidden * width, 1);
     const Linear expand(source_of(weights, noise(hidden, 2)), compute, quantise);

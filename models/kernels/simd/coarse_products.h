@@ -16,6 +16,8 @@
 
 namespace earful::simd {
 
+/// Rows in a register tile.
+inline constexpr std::size_t coarse_tile_rows = 4;
 /// The largest value, so that the sum of two fits a byte. It also bounds two neighbours in the
 /// signed factor: rounded and with the other side's they reach 128, and 255 * 128 does not
 /// saturate.
@@ -33,12 +35,7 @@ EARFUL_INLINE void rotate(const float* values, float gain, typename V::Floats* x
         constexpr std::size_t half = vectors / 2;
         rotate<V, half>(values, gain, x);
         rotate<V, half>(values + half * V::lanes, gain, x + half);
-        EARFUL_UNROLL
-        for (std::size_t i = 0; i < half; ++i) {
-            const auto sum = x[i] + x[half + i];
-            x[half + i] = x[i] - x[half + i];
-            x[i] = sum;
-        }
+        butterflies<V, half>(x);
     }
 }
 

@@ -15,26 +15,47 @@ EARFUL_INLINE void finish_row(std::int8_t* values, std::size_t count, bool is_un
     for (std::size_t i = 0; i < count; ++i) values[i] = static_cast<std::int8_t>(values[i] ^ -128);
 }
 
+/// Rounds and pads one group, and returns its scale. Only weights get an offset.
+template <class V>
+EARFUL_INLINE float quantise_group(const float* values, std::size_t count, Operand operand,
+                                   std::int8_t* rounded, std::int32_t& offset) {
+    constexpr std::size_t chains = 4;
+    constexpr std::size_t step = chains * V::lanes;
+    const std::size_t bulk = count - count % step;
+    typename V::Floats magnitudes[chains];
+    for (auto& chain : magnitudes) chain = V::splat(1e-30F);
+    for (std::size_t i = 0; i < bulk; i += step) {
+        EARFUL_UNROLL
+        for (std::size_t c = 0; c < chains; ++c)
+            magnitudes[c] = V::max(magnitudes[c], V::abs(V::load(values + i + c * V::lanes)));
+    }
+    auto all = V::max(V::max(magnitudes[0], magnitudes[1]), V::max(magnitudes[2], magnitudes[3]));
+    for (std::size_t i = bulk; i < count; i += V::lanes)
+        all = V::max(all, V::abs(load_some<V>(values + i, count - i)));
+    const float largest = V::largest(all);
+
+    const auto factor = V::splat(127.0F / largest);
+    for (std::size_t i = 0; i < bulk; i += V::lanes)
+        V::store_int8(rounded + i, V::round(V::load(values + i) * factor));
+    for (std::size_t i = bulk; i < count; i += V::lanes)
+        V::store_int8(rounded + i, V::round(load_some<V>(values + i, count - i) * factor));
+    offset = 0;
+    if (operand == Operand::weights && V::sums != Sums::plain) {
+        std::int32_t sum = 0;
+        for (std::size_t i = 0; i < count; ++i) sum += rounded[i];
+        offset = -128 * sum;
+    }
+    finish_row<V>(rounded, count, operand == Operand::inputs && V::sums != Sums::plain);
+    return largest / 127.0F;
+}
+
 template <class V>
 void quantise(const float* values, std::size_t count, Operand operand, QuantisedRows row) {
     for (std::size_t first = 0; first < count; first += quantisation_group) {
-        const std::size_t last = smaller(count, first + quantisation_group);
-        auto magnitudes = V::splat(1e-30F);
-        for (std::size_t i = first; i < last; i += V::lanes)
-            magnitudes = V::max(magnitudes, V::abs(load_some<V>(values + i, last - i)));
-        const float largest = V::largest(magnitudes);
-
-        auto sum = V::splat(0.0F);  // Whole numbers below 2^24, so exact.
-        for (std::size_t i = first; i < last; i += V::lanes) {
-            const auto x = load_some<V>(values + i, last - i);
-            const auto whole = V::round(x * V::splat(127.0F / largest));
-            V::store_int8(row.values + i, whole);
-            sum += whole;
-        }
-        *row.scales++ = largest / 127.0F;
-        *row.offsets++ = V::sums == Sums::plain ? 0 : -128 * V::first_as_int(V::splat(V::sum(sum)));
+        *row.scales++ =
+            quantise_group<V>(values + first, smaller(quantisation_group, count - first), operand,
+                              row.values + first, *row.offsets++);
     }
-    finish_row<V>(row.values, count, operand == Operand::inputs && V::sums != Sums::plain);
 }
 
 /// Sums of one register tile, in memory: [rows, tile_width].
@@ -136,9 +157,8 @@ EARFUL_INLINE void add_four(typename V::Ints (&dots)[rows][V::tile_vectors],
 
 /// Scales what `multiply(dots, group)` gives for each group, and writes their sum.
 template <class V, std::size_t rows, class Multiply>
-EARFUL_INLINE void sum_groups(QuantisedRows input, WeightPanels weights, std::size_t depth,
+EARFUL_INLINE void sum_groups(QuantisedRows input, WeightPanels weights, std::size_t groups,
                               float* sums, Multiply multiply) {
-    const std::size_t groups = (depth + quantisation_group - 1) / quantisation_group;
     const std::size_t scale_stride = vector_stride<V>(groups * panel_width, 1);
     across_tile<V, rows>([&](std::size_t r, std::size_t v) {
         V::store(sums + r * tile_width<V> + v * V::lanes, V::splat(0.0F));
@@ -156,43 +176,55 @@ EARFUL_INLINE void sum_groups(QuantisedRows input, WeightPanels weights, std::si
     }
 }
 
-/// `later_panel` is fetched into the second-level cache on the way.
-template <class V, std::size_t rows>
+/// Later weights, which a tile fetches into the second-level cache: `step` bytes for every four
+/// values of its depth.
+struct Advance {
+    const std::int8_t* next;
+    std::size_t step;
+};
+
+template <class V, std::size_t rows, std::size_t group_size>
 [[gnu::noinline]] void int8_tile(QuantisedRows input, WeightPanels weights, std::size_t depth,
-                                 const std::int8_t* later_panel, float* sums) {
-    const std::size_t groups = (depth + quantisation_group - 1) / quantisation_group;
+                                 Advance advance, float* sums) {
+    const std::size_t groups = (depth + group_size - 1) / group_size;
     const std::size_t offset_stride = vector_stride<V>(groups * panel_width, 1);
-    sum_groups<V, rows>(input, weights, depth, sums, [&](auto& dots, std::size_t group) {
+    sum_groups<V, rows>(input, weights, groups, sums, [&](auto& dots, std::size_t group) {
         across_tile<V, rows>([&](std::size_t r, std::size_t v) {
             dots[r][v] = V::load_ints(weights.offsets + v * offset_stride + group * panel_width);
         });
-        const std::size_t last = smaller(depth, (group + 1) * quantisation_group);
-        std::size_t k = group * quantisation_group;
+        const std::size_t last = smaller(depth, (group + 1) * group_size);
+        std::size_t k = group * group_size;
         do {
-            __builtin_prefetch(later_panel + k * panel_width, 0, 2);
+            __builtin_prefetch(advance.next, 0, 2);
+            advance.next += advance.step;
             add_four<V, rows>(dots, input.values + k, depth, weights.values + k * panel_width);
         } while ((k += 4) < last);
     });
 }
 
-template <class V>
+template <class V, std::size_t group_size = quantisation_group>
 void multiply_int8(const Product& product, QuantisedRows input, WeightPanels weights) {
     const std::size_t depth = product.depth;
-    const std::size_t groups = (depth + quantisation_group - 1) / quantisation_group;
+    const std::size_t groups = (depth + group_size - 1) / group_size;
     constexpr std::size_t strip_panels = tile_width<V> / panel_width;
-    const std::size_t last_panel = (product.columns - 1) / panel_width;
+    // The tiles of a strip share the fetching of the next, so that memory works while they do.
+    const std::size_t tiles = (product.rows + V::int8_tile_rows - 1) / V::int8_tile_rows;
+    const std::size_t step = smaller(64, (4 * tile_width<V> + tiles - 1) / tiles);
     for_each_tile<V, Arithmetic::int8, V::int8_tile_rows>(
         product, [&](auto rows, std::size_t row, std::size_t panel, float* sums) {
             const QuantisedRows from_row{input.values + row * depth, input.scales + row * groups,
                                          nullptr};
+            const std::int8_t* values = weights.values + panel * depth * panel_width;
             const std::size_t at = panel * groups * panel_width;
-            // The tiles of a strip take turns to fetch the panels of the next.
-            const std::size_t turn = row / V::int8_tile_rows % strip_panels;
-            const std::size_t later = smaller(panel + strip_panels + turn, last_panel);
-            int8_tile<V, rows.value>(from_row,
-                                     {weights.values + panel * depth * panel_width,
-                                      weights.scales + at, weights.offsets + at},
-                                     depth, weights.values + later * depth * panel_width, sums);
+            for (std::size_t i = 0; row == 0 && i < strip_panels * groups; ++i) {
+                const std::size_t later = at + (strip_panels * groups + i) * panel_width;
+                __builtin_prefetch(weights.scales + later, 0, 2);
+                __builtin_prefetch(weights.offsets + later, 0, 2);
+            }
+            const std::size_t done = row / V::int8_tile_rows * step * depth / 4;
+            int8_tile<V, rows.value, group_size>(
+                from_row, {values, weights.scales + at, weights.offsets + at}, depth,
+                {values + tile_width<V> * depth + done, step}, sums);
         });
 }
 

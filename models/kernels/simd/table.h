@@ -4,6 +4,7 @@
 #include "models/kernels/simd/attention.h"
 #include "models/kernels/simd/coarse_products.h"
 #include "models/kernels/simd/elementwise.h"
+#include "models/kernels/simd/long_products.h"
 #include "models/kernels/simd/narrow_products.h"
 #include "models/kernels/simd/peak.h"
 #include "models/kernels/simd/tiled_byte_attention.h"
@@ -21,7 +22,12 @@ inline constexpr ByteKernels byte_kernels{
 };
 
 template <class V>
-inline constexpr CoarseKernels coarse_kernels{quantise_coarse<V>, multiply_coarse<V>};
+inline constexpr CoarseKernels coarse_kernels{quantisation_group, quantisation_group,
+                                              coarse_tile_rows, quantise_coarse<V>,
+                                              multiply_coarse<V>};
+template <class V>
+inline constexpr CoarseKernels long_kernels{rotated_span, long_group, 1, quantise_long<V>,
+                                            multiply_int8<V, long_group>};
 
 template <class V>
 constexpr Kernels kernel_table(const char* name) noexcept {
@@ -53,6 +59,7 @@ constexpr Kernels kernel_table(const char* name) noexcept {
     } else {
         table.quantise = quantise<V>;
         table.multiply_int8 = multiply_int8<V>;
+        if constexpr (V::sums == Sums::wide) table.coarse = &long_kernels<V>;
     }
     return table;
 }

@@ -100,6 +100,17 @@ EARFUL_INLINE typename V::Floats rough_exp2(typename V::Floats x) {
                                                 (reinterpret_cast<Bits>(shifted) << 23U));
 }
 
+/// Puts the sums of two halves in place of the first, and their differences in place of the second.
+template <class V, std::size_t half>
+EARFUL_INLINE void butterflies(typename V::Floats* x) {
+    EARFUL_UNROLL
+    for (std::size_t i = 0; i < half; ++i) {
+        const auto sum = x[i] + x[half + i];
+        x[half + i] = x[i] - x[half + i];
+        x[i] = sum;
+    }
+}
+
 /// The matrix A in `multiply_add`.
 struct Scalars {
     const float* data;

@@ -30,7 +30,7 @@ Stem::Stem(const Checkpoint& checkpoint, const std::string& name, const Config& 
     for (const auto& [depthwise, pointwise] :
          {std::pair(".layers.2", ".layers.3"), std::pair(".layers.5", ".layers.6")}) {
         separables_.push_back(
-            {DepthwiseImageConvolution(checkpoint, name + depthwise, channels_),
+            {DepthwiseImageConvolution(checkpoint, name + depthwise, channels_, compute.kernels()),
              Linear(linear_source(checkpoint, name + pointwise, {channels_, channels_, 1, 1}),
                     compute, Quantise::coarsely)});
     }

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "models/kernels/simd/products.h"
+
+// `CoarseKernels` for a CPU with VNNI. There, scaling the sums of every 128 products takes an
+// eighth of the time, so groups are four times as long.
+
+namespace earful::simd {
+
+inline constexpr std::size_t long_group = 512;
+/// Sixteen values, this far apart, are rotated together. No vector's lanes need then be shuffled.
+inline constexpr std::size_t rotation_stride = 16;
+inline constexpr std::size_t rotated_span = 16 * rotation_stride;
+
+/// Walsh and Hadamard's transform, which makes the values four times as long, as a vector.
+template <class V, std::size_t count>
+EARFUL_INLINE void rotate_across(const float* values, typename V::Floats* x) {
+    if constexpr (count == 1) {
+        *x = V::load(values);
+    } else {
+        rotate_across<V, count / 2>(values, x);
+        rotate_across<V, count / 2>(values + count / 2 * rotation_stride, x + count / 2);
+        butterflies<V, count / 2>(x);
+    }
+}
+
+template <class V>
+void quantise_long(const float* values, std::size_t count, Operand operand, QuantisedRows row) {
+    alignas(64) float rotated[long_group];
+    for (std::size_t first = 0; first < count; first += long_group) {
+        const std::size_t size = smaller(long_group, count - first);
+        for (std::size_t span = 0; span < size; span += rotated_span) {
+            for (std::size_t at = span; at < span + rotation_stride; at += V::lanes) {
+                typename V::Floats x[16];
+                rotate_across<V, 16>(values + first + at, x);
+                EARFUL_UNROLL
+                for (std::size_t i = 0; i < 16; ++i)
+                    V::store(rotated + at + i * rotation_stride, x[i]);
+            }
+        }
+        *row.scales++ =
+            quantise_group<V>(rotated, size, operand, row.values + first, *row.offsets++) / 4;
+    }
+}
+
+}  // namespace earful::simd
