@@ -36,9 +36,11 @@ Downmixer::Downmixer(std::size_t channels, int rate, std::optional<std::size_t> 
 void Downmixer::push(std::span<const float> interleaved, std::vector<float>& mono) {
     mono.clear();
     if (only_) {
-        for (std::size_t at = 0; at < interleaved.size(); at += channels()) {
-            mono.push_back(*only_ < channels() ? cleaned(interleaved[at + *only_]) : 0);
-        }
+        const std::size_t step = channels();
+        const std::size_t channel = *only_;
+        mono.resize(interleaved.size() / step);
+        for (std::size_t i = 0; channel < step && i < mono.size(); ++i)
+            mono[i] = cleaned(interleaved[i * step + channel]);
         return;
     }
     std::transform(interleaved.begin(), interleaved.end(), std::back_inserter(held_), cleaned);

@@ -43,7 +43,8 @@ bool has_local_detector_files(const ModelFiles& files, const std::string& folder
 }
 
 NamedDetector load_detector(const std::string& name, Compute& compute, Observer& observer,
-                            const Cancellation& cancellation, Fallback fallback) {
+                            const Cancellation& cancellation, Fallback fallback,
+                            Quantise quantise) {
     if (name == no_detector) return {name, make_open_detector()};
     if (name == builtin_detector) return builtin(compute);
 
@@ -72,7 +73,8 @@ NamedDetector load_detector(const std::string& name, Compute& compute, Observer&
              Remedy::browse(Option::gate)},
             "there is no gate or folder \"{}\"", name);
     }
-    return {name, load_fsmn_detector(files.weights, files.cmvn, compute), located->identity()};
+    return {name, load_fsmn_detector(files.weights, files.cmvn, compute, quantise),
+            located->identity()};
 }
 
 }  // namespace earful

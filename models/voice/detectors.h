@@ -6,6 +6,7 @@
 #include "models/hub/catalogue.h"
 #include "models/hub/model_files.h"
 #include "models/kernels/compute.h"
+#include "models/layers/weight_matrix.h"
 #include "models/speech_detector.h"
 
 // Finds and loads a gate's model by name.
@@ -25,8 +26,8 @@ enum class Fallback : bool { none, builtin };
 /// `name` is a gate of the catalogue, "builtin", "none" or a folder. When a catalogue gate's files
 /// cannot be had, this may warn and give the built-in one; damaged files throw Error.
 NamedDetector load_detector(const std::string& name, Compute& compute, Observer& observer,
-                            const Cancellation& cancellation,
-                            Fallback fallback = Fallback::builtin);
+                            const Cancellation& cancellation, Fallback fallback = Fallback::builtin,
+                            Quantise quantise = Quantise::never);
 
 struct DetectorFiles {
     std::filesystem::path cmvn;

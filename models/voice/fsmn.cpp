@@ -9,14 +9,14 @@ namespace {
 
 /// The checkpoint is the only record of a layer's outputs.
 Linear load(const Checkpoint& checkpoint, const std::string& name, std::size_t inputs,
-            Compute& compute) {
+            Compute& compute, Quantise quantise = Quantise::never) {
     const std::size_t outputs = checkpoint.shape(name + ".weight", 2)[0];
-    return {linear_source(checkpoint, name, outputs, inputs), compute, Quantise::never};
+    return {linear_source(checkpoint, name, outputs, inputs), compute, quantise};
 }
 
 }  // namespace
 
-Fsmn::Fsmn(const Checkpoint& checkpoint, std::size_t features, Compute& compute)
+Fsmn::Fsmn(const Checkpoint& checkpoint, std::size_t features, Compute& compute, Quantise quantise)
     : compute_(compute),
       channels_(checkpoint.shape("dfsmn.fc2.0.weight", 2)[0]),
       head_{load(checkpoint, "dfsmn.dnns.0", channels_, compute),
@@ -25,9 +25,10 @@ Fsmn::Fsmn(const Checkpoint& checkpoint, std::size_t features, Compute& compute)
     const auto add_block = [&](const std::string& expand_name, std::size_t inputs,
                                const std::string& project_name, Bias bias,
                                const std::string& memory) {
-        Linear expand = load(checkpoint, expand_name, inputs, compute);
+        const Quantise own = blocks_.empty() ? Quantise::never : quantise;
+        Linear expand = load(checkpoint, expand_name, inputs, compute, own);
         Linear project(linear_source(checkpoint, project_name, channels_, expand.outputs(), bias),
-                       compute, Quantise::never);
+                       compute, own);
         blocks_.push_back({{std::move(expand), std::move(project)},
                            FsmnMemory(checkpoint, memory, channels_, compute)});
     };

@@ -25,7 +25,9 @@ public:
         MatrixScratch projected;
     };
 
-    Fsmn(const Checkpoint& checkpoint, std::size_t features, Compute& compute);
+    /// The first block and the head are never quantised.
+    Fsmn(const Checkpoint& checkpoint, std::size_t features, Compute& compute,
+         Quantise quantise = Quantise::never);
 
     /// Speech comes first; an event model adds singing and music.
     std::size_t outputs() const { return head_.project.outputs(); }

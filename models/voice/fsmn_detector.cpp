@@ -139,8 +139,9 @@ private:
 
 class Model final : public DetectorModel {
 public:
-    Model(const Checkpoint& weights, std::optional<Cmvn> cmvn, Compute& compute)
-        : parts_{weights.location(), std::move(cmvn), Fsmn(weights, bins, compute), &compute} {}
+    Model(const Checkpoint& weights, std::optional<Cmvn> cmvn, Compute& compute, Quantise quantise)
+        : parts_{weights.location(), std::move(cmvn), Fsmn(weights, bins, compute, quantise),
+                 &compute} {}
 
     bool trained_for_streaming() const override { return parts_.network.lookahead() == 0; }
     bool has_voice_check() const override { return parts_.network.has_voice_check(); }
@@ -159,13 +160,13 @@ private:
 
 std::unique_ptr<DetectorModel> load_fsmn_detector(const std::filesystem::path& weights,
                                                   const std::filesystem::path& cmvn,
-                                                  Compute& compute) {
+                                                  Compute& compute, Quantise quantise) {
     Cmvn normaliser(cmvn, bins);
-    return std::make_unique<Model>(Checkpoint({weights}), std::move(normaliser), compute);
+    return std::make_unique<Model>(Checkpoint({weights}), std::move(normaliser), compute, quantise);
 }
 
 std::unique_ptr<DetectorModel> make_fsmn_detector(const Checkpoint& weights, Compute& compute) {
-    return std::make_unique<Model>(weights, std::nullopt, compute);
+    return std::make_unique<Model>(weights, std::nullopt, compute, Quantise::never);
 }
 
 }  // namespace earful

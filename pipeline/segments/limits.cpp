@@ -18,12 +18,13 @@ constexpr Frame cut_reach = 5;
 /// Where it can, a cut leaves at least this much speech after it.
 constexpr Frame preferred_remainder = 100;
 /// The voice check is averaged over this many frames of speech, or all of a shorter run.
-constexpr std::size_t checked_frames = 100;
+constexpr std::size_t checked_frames = 200;
 /// What is not yet surely a voice is forgotten after this long.
 constexpr Frame longest_lead_in = 500;
 
 /// The check doubts many a lone "okay", so it spares a short run this soon after a sure voice.
 constexpr Frame reply_time = 1500;
+constexpr std::size_t longest_reply = 100;
 
 double seconds(Frame frames) {
     return to_seconds(frames * detector_hop);
@@ -123,7 +124,7 @@ private:
         const float total = std::reduce(run.certainties.begin(), run.certainties.end());
         run.is_sure = total >= limits_.least_certainty * static_cast<float>(run.certainties.size());
         const bool may_be_reply =
-            run.certainties.size() < checked_frames && run.first < replies_until_;
+            run.certainties.size() < longest_reply && run.first < replies_until_;
         if (run.end - run.first < limits_.shortest_speech || !(run.is_sure || may_be_reply)) return;
         if (closed_)
             release(

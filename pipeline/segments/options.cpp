@@ -23,8 +23,8 @@ struct Preset {
 // Threshold, least certainty, shortest speech and silence, padding before and after, longest.
 constexpr std::array<Preset, 3> presets{{
     {"asr", {0.2F, 0.2F, 10, 50, 20, 30, 3000}},
-    {"tight", {0.2F, 0.3F, 10, 10, 3, 3}},
-    {"meeting", {0.2F, 0.3F, 20, 100, 10, 10}},
+    {"tight", {0.2F, 0.4F, 10, 10, 3, 3}},
+    {"meeting", {0.2F, 0.4F, 20, 100, 10, 10}},
 }};
 
 std::int64_t frames_or(std::optional<Samples> length, std::int64_t otherwise) {
@@ -114,8 +114,9 @@ NamedDetector load_detector_for(const SegmentOptions& options, Compute& compute,
     }
     const bool needs_the_model =
         options.events || options.preset == makers_preset || options.least_certainty > 0;
-    NamedDetector detector = load_detector(gate, compute, observer, cancellation,
-                                           needs_the_model ? Fallback::none : Fallback::builtin);
+    NamedDetector detector = load_detector(
+        gate, compute, observer, cancellation, needs_the_model ? Fallback::none : Fallback::builtin,
+        options.preset == makers_preset ? Quantise::never : Quantise::allowed);
     if (options.events && detector.model->classes() < all_labels.size())
         fail<UsageError>({Remedy::unset(Option::gate), Remedy::unset(Option::events)},
                          "{} finds only speech, and no other events", gate);

@@ -153,6 +153,21 @@ TEST_CASE("FireRedVAD gives the golden probabilities and segments", "[vad][share
           boundaries(*data / ("golden/dev01.segments_" + golden + ".txt")));
 }
 
+TEST_CASE("quantised, FireRedVAD stays near the golden probabilities", "[vad][shared]") {
+    const auto data = shared("data/vad");
+    const auto model = shared("models/FireRedTeam/FireRedVAD/VAD");
+    if (!data || !model) return;
+    Compute compute(Precision::int8, 2, *GENERATE(from_range(supported_kernels())));
+    CAPTURE(compute.kernels().name);
+    Observer silent;
+    const auto detector = load_detector(*model, compute, silent, Cancellation::never(),
+                                        Fallback::none, Quantise::allowed);
+    const auto found =
+        run(makers_gate(*detector.model), read_audio(*data / "ami/dev01.flac"), 1601);
+    CHECK(largest_difference(found.probabilities, read_npy(*data / "golden/dev01.probs_vad.npy")) <
+          0.05);
+}
+
 TEST_CASE("the event model gives the golden probabilities", "[vad][shared]") {
     const auto data = shared("data/vad");
     const auto model = shared("models/FireRedTeam/FireRedVAD/AED");

@@ -143,7 +143,7 @@ TEST_CASE("long speech is cut where it is least like speech", "[segments]") {
 
 TEST_CASE("a sound that is never surely a voice is no segment", "[segments]") {
     const auto values = runs_of({{200, 1}, {100, 0}, {300, 1}, {100, 0}, {20, 1}, {100, 0}});
-    const auto certainties = runs_of({{40, 1}, {460, 0}, {60, 1}, {140, 0}, {120, 0.6F}});
+    const auto certainties = runs_of({{90, 1}, {380, 0}, {110, 1}, {120, 0}, {120, 0.6F}});
     CHECK(frames_of({0.5F, 0.5F, 10, 20, 0, 0}, values, certainties) ==
           Frames{{300, 600}, {700, 720}});
     // A short word is not forgotten over a long pause inside its segment.

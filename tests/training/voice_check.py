@@ -77,7 +77,7 @@ def kept(speech: torch.Tensor, certainty: torch.Tensor, level: float) -> torch.T
     for run in frames.tensor_split((frames.diff() > 10).nonzero()[:, 0] + 1):
         if (
             len(run) >= 10
-            and certainty[run].unfold(0, min(100, len(run)), 1).mean(1).max() >= level
+            and certainty[run].unfold(0, min(200, len(run)), 1).mean(1).max() >= level
         ):
             found[run[0] : run[-1] + 1] = True
     return found
@@ -90,7 +90,7 @@ def validate(detector: FireRed, mixer: Mixer, network: torch.nn.Sequential) -> N
         for kind, groups in sets.items()
     }
     print("| Least certainty | Speech missed % | Other sounds accepted % |\n|---|---|---|")
-    for level in (0, 0.2, 0.3, 0.5, 0.7):
+    for level in (0, 0.2, 0.3, 0.4, 0.5, 0.7):
         voice, sound = (
             torch.cat([kept(p, network(x)[:, 0].sigmoid(), level) for p, x, _ in scenes[kind]])
             for kind in sets
