@@ -3,6 +3,14 @@
 #include "models/layers/attention.h"
 
 namespace earful {
+namespace {
+
+/// The wider a model, the less a product's rounding matters.
+Quantise quantise_for(const StackConfig& config) {
+    return config.width >= 1024 ? Quantise::coarsely : Quantise::allowed;
+}
+
+}  // namespace
 
 EncoderBlock::EncoderBlock(const Checkpoint& checkpoint, const std::string& name,
                            const StackConfig& config, Bias key_bias, Compute& compute)
@@ -10,15 +18,15 @@ EncoderBlock::EncoderBlock(const Checkpoint& checkpoint, const std::string& name
       attention_norm_(checkpoint, name + ".self_attn_layer_norm", config.width, compute),
       query_key_value_(query_key_value_source(checkpoint, name + ".self_attn", config.width,
                                               Bias::present, key_bias),
-                       compute),
+                       compute, quantise_for(config)),
       attention_output_(
           linear_source(checkpoint, name + ".self_attn.out_proj", config.width, config.width),
-          compute),
+          compute, quantise_for(config)),
       feed_forward_norm_(checkpoint, name + ".final_layer_norm", config.width, compute),
       feed_forward_(linear_source(checkpoint, name + ".fc1", config.hidden_width, config.width),
                     Activation::gelu,  // The erf form: the tanh form breaks parity.
                     linear_source(checkpoint, name + ".fc2", config.width, config.hidden_width),
-                    compute) {}
+                    compute, quantise_for(config)) {}
 
 // Only attention mixes frames. Before and after it, each core takes a block of rows through the
 // whole chain of layers while that block is in its cache.
