@@ -32,7 +32,7 @@ struct Circumstances {
     std::vector<Word> committed;   ///< The words of the request's prefix.
     bool goes_on = false;          ///< More of the same speech is coming.
     std::vector<Token> earlier{};  ///< What was said just before the clip.
-    std::vector<float> lead{};     ///< The sound of that.
+    std::vector<float> lead{};     ///< The sound that the gate last passed, if that was lately.
 };
 
 /// Asks for another text than the likeliest, because that one has failed.
@@ -82,6 +82,8 @@ struct Recognition {
     /// The geometric mean of the probabilities of the text's tokens.
     float confidence = 1;
     std::vector<Omission> omissions{};
+    /// Whether it came cheaply, from a model that `grows_cheaply`, and raised no doubt.
+    bool is_routine = false;
 };
 
 struct LanguageScore {

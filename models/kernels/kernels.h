@@ -44,16 +44,18 @@ enum class Sums : std::uint8_t {
 };
 
 struct QuantisedRows {
-    std::int8_t* values;    ///< [rows, depth]
-    float* scales;          ///< [rows, groups]
-    std::int32_t* offsets;  ///< [rows, groups or runs]: -128 times the values' sum.
+    std::int8_t* values;  ///< [rows, depth]
+    float* scales;        ///< [rows, groups]
+    /// [rows, groups or runs]. They cancel what the other side gains by being unsigned: for the
+    /// signed side of a plain product, they are -128 times the values' sum.
+    std::int32_t* offsets;
 };
 
 /// Quantised weights, with a panel's columns side by side.
 struct WeightPanels {
     const std::int8_t* values;    ///< [panels, depth / 4, panel_width, 4]
     const float* scales;          ///< [panels, groups, panel_width]
-    const std::int32_t* offsets;  ///< As the scales, but for narrow sums.
+    const std::int32_t* offsets;  ///< As the scales. Null for narrow sums, unless coarse.
 };
 
 /// output (+)= activation(input * weights + bias)

@@ -67,6 +67,7 @@ NamedDetector load_detector(const std::string& name, Compute& compute, Observer&
     } else if (entry == nullptr && is_folder(name)) {
         located = locate_model(name, observer, cancellation);
         files = require_detector_files(*located, "");
+        quantise = Quantise::never;  // What it would cost these weights is not known.
     } else {
         fail<UsageError>(
             {Remedy::set(Option::gate, fmt::format("{} or {}", builtin_detector, no_detector)),

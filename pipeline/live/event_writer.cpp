@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/pattern.h"
 #include "support/text.h"
 
 namespace earful {
@@ -23,9 +24,13 @@ std::size_t EventWriter::number() {
     return *number_;
 }
 
-// A later pass may join what an earlier one ended, but the full stop cannot be taken back.
+// A later pass may join what an earlier one ended, but the full stop cannot be taken back. A model
+// that wrote more after the stop has chosen the case itself, as it may after "etc.".
 void EventWriter::open_sentence(std::span<Word> words) const {
-    if (!words.empty() && !latest_.empty() && ends_sentence(latest_.back().text))
+    static const Pattern abbreviation(R"([.\d].*\.$|…)");
+    if (words.empty() || !follows_pause_) return;
+    const std::string before = valid_utf8(latest_.back().text);
+    if (ends_sentence(before) && !abbreviation.is_in(before))
         words.front().text = capitalised(valid_utf8(words.front().text));
 }
 
@@ -35,6 +40,7 @@ void EventWriter::commit(std::vector<Word> words, const std::string& language) {
     latest_.insert(latest_.end(), words.begin(), words.end());
     while (latest_.size() > remembered_words) latest_.pop_front();
     has_committed_ = true;
+    follows_pause_ = false;
     draft_is_stale_ = true;
     for (auto first = words.begin(); first != words.end();) {
         const Authorship author = first->author ? *first->author : Authorship{"", language};
@@ -48,6 +54,7 @@ void EventWriter::commit(std::vector<Word> words, const std::string& language) {
 }
 
 void EventWriter::draft(std::vector<Word> words) {
+    if (draft_is_stale_) follows_pause_ = words.empty();
     open_sentence(words);
     std::string text = text_of(words);
     draft_ = std::move(words);

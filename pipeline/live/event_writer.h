@@ -46,6 +46,7 @@ private:
     std::string shown_draft_;
     bool draft_is_stale_ = false;
     bool has_committed_ = false;
+    bool follows_pause_ = false;  ///< No draft came with the latest commit.
     std::optional<GapEvent> hole_;
 };
 

@@ -91,6 +91,7 @@ void Listener::judge_frame(float probability) {
             std::max(used_until_, time.end - (active_run_ + rules_.smoothing) * detector_hop);
         const Samples audio_start =
             std::max({used_until_, history_.start(), start - LivePolicy::pre_roll});
+        if (start - used_until_ > LivePolicy::longest_pause_after_lead) lead_.clear();
         utterances_.emplace_back((*serials_)++, Interval{start, time.end}, audio_start,
                                  history_.view({audio_start, time.end}), std::exchange(lead_, {}),
                                  *policy_);

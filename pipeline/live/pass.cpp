@@ -21,6 +21,7 @@ ClipTask::Opened open_clip(ClipJob& job, const SpeechModel& model, Context& cont
 }
 
 void take_result(ClipJob& job, ClipStream& clip, Recognition recognition, Context& context) {
+    job.is_routine = recognition.is_routine;
     job.is_noise = job.request.prefix.empty() && recognition.omissions.empty() &&
                    is_noise(recognition, silence_in(clip, recognition, job.time.length(), context));
     if (job.is_noise) return;

@@ -28,6 +28,7 @@ struct ClipJob {
     std::vector<Word> words;  ///< Those after the prefix, on the source's clock.
     bool cut_off = false;
     bool is_noise = false;
+    bool is_routine = false;
     std::string omitted_for;  ///< The reason, if some of its speech was given no words on purpose.
 };
 

@@ -8,6 +8,20 @@
 // The times that govern live transcription.
 namespace earful {
 
+/// How often an utterance is decoded, and how soon its words are committed.
+struct Pace {
+    Samples draft_interval = milliseconds(500);
+    /// A longer clip is cut back to about half of this, among its committed words.
+    Samples roomy_clip = 0;
+    // A word is committed once two passes agree on it, its probability is `sure`, and `margin` of
+    // audio follows it.
+    float sure = 0;
+    Samples margin = milliseconds(1200);
+    /// If set, a pause this long gets a pass, which commits a sentence that is surely over. The
+    /// final pass then commits all that it hears, without waiting for the utterance to close.
+    std::optional<Samples> glance;
+};
+
 /// When live speech is decoded and committed. Some lengths follow the model.
 struct LivePolicy {
     // Utterances.
@@ -17,22 +31,15 @@ struct LivePolicy {
     /// A pause this long starts the final pass, in the hope that the utterance is over.
     Samples tail = short_pause;
     static constexpr Samples closing_pause = milliseconds(600);
-    /// If set, a pause this long gets a pass too, which commits a sentence that is surely over. The
-    /// final pass then commits all that it hears, without waiting for the utterance to close.
-    std::optional<Samples> glance;
-
-    // Passes.
-    Samples draft_interval = milliseconds(500);
-    Samples longest_clip;
-    /// A longer clip is cut back to about half of this, among its committed words.
-    Samples roomy_clip;
     /// How much of the speech before an utterance the model may hear with it.
     Samples lead = 0;
+    static constexpr Samples longest_pause_after_lead = milliseconds(5000);
 
-    // A word is committed once two passes agree on it, its probability is `sure`, and `margin` of
-    // audio follows it; or once `overdue` follows it.
-    float sure = 0;
-    Samples margin = milliseconds(1200);
+    // Passes.
+    Samples longest_clip;
+    Pace careful;
+    Pace routine;  ///< For as long as the passes are.
+    /// A word is committed in any case once this much audio follows it.
     Samples overdue;
 
     /// Without them a word is committed once two passes agree on it and on the next, and a clip
@@ -48,24 +55,25 @@ struct LivePolicy {
     /// The pause that ends an utterance whose clip is so long. One that cannot be cut must end in
     /// time.
     Samples closing_pause_after(Samples clip) const {
-        if (has_word_times || clip < roomy_clip) return closing_pause;
-        if (clip < roomy_clip * 3 / 2) return tail;
+        if (has_word_times || clip < careful.roomy_clip) return closing_pause;
+        if (clip < careful.roomy_clip * 3 / 2) return tail;
         return clip < longest_clip - tail ? milliseconds(20) : 0;
     }
 
     explicit LivePolicy(const Capabilities& can)
         : longest_clip(std::min(milliseconds(24'000), can.longest_clip)),
-          roomy_clip(std::min(milliseconds(8000), longest_clip / 2)),
           overdue(std::min(milliseconds(3000), longest_clip / 4)),
           has_word_times(can.times_words) {
+        careful.roomy_clip = std::min(milliseconds(8000), longest_clip / 2);
+        routine = careful;
         if (!can.grows_cheaply) return;
         tail = milliseconds(340);  // With less of a pause, it ends many a sentence with a comma.
-        glance = milliseconds(140);
-        draft_interval = milliseconds(400);
-        roomy_clip = longest_clip * 2 / 3;
         lead = std::min(milliseconds(4000), can.longest_clip - longest_clip);
-        sure = 0.8F;
-        margin = milliseconds(600);
+        routine = {.draft_interval = milliseconds(400),
+                   .roomy_clip = longest_clip * 2 / 3,
+                   .sure = 0.8F,
+                   .margin = milliseconds(600),
+                   .glance = milliseconds(140)};
     }
 };
 

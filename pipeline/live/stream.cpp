@@ -127,7 +127,7 @@ std::optional<Pass> LiveStream::plan() {
     const bool any_closed =
         std::ranges::any_of(waiting, [](const auto& entry) { return entry.second->closed(); });
     const Utterance& oldest = *waiting.front().second;
-    const bool starved = oldest.undecoded().length() > policy_.roomy_clip;
+    const bool starved = oldest.undecoded().length() > policy_.careful.roomy_clip;
     Pass pass;
     if (!oldest.closed() && (!any_closed || starved)) {
         add_job(pass, *waiting.front().first, *waiting.front().second);
@@ -262,9 +262,10 @@ void LiveStream::shed_backlog(Samples kept, const std::string& reason) {
         if (oldest == nullptr) return;
         Utterance& utterance = oldest->listener.utterances().front();
         const Interval undecoded = utterance.undecoded();
-        const Samples until = utterance.closed() && undecoded.length() < excess + policy_.roomy_clip
-                                  ? undecoded.end
-                                  : std::min(undecoded.end, undecoded.start + excess);
+        const Samples until =
+            utterance.closed() && undecoded.length() < excess + policy_.careful.roomy_clip
+                ? undecoded.end
+                : std::min(undecoded.end, undecoded.start + excess);
         oldest->writer.gap(utterance.skip_to(until), reason);
         publish(*oldest);
     }

@@ -27,6 +27,7 @@ Utterance::Utterance(std::size_t serial, Interval speech, Samples audio_start,
                      const LivePolicy& policy)
     : serial_(serial),
       policy_(&policy),
+      pace_(&policy.routine),
       speech_(speech),
       stretches_{speech},
       audio_start_(audio_start),
@@ -59,12 +60,14 @@ bool Utterance::wants_pass() const {
     const Samples fresh = undecoded().length();
     if (finished_ || newest_ || fresh == 0) return false;
     if (closed_ || pause() >= policy_->tail) return true;
-    if (may_be_over()) return decoded_until_ < speech_.end + *policy_->glance;
-    // A draft that started in a pause might hold up the final pass.
-    return pause() == 0 && fresh >= policy_->draft_interval;
+    if (may_be_over()) return decoded_until_ < speech_.end + pace_->glance.value_or(0);
+    // A draft that started in a pause might hold up the final pass, so it can wait a little.
+    return fresh >= pace_->draft_interval + (pause() > 0 ? policy_->tail : 0);
 }
 
 std::vector<float> Utterance::next_lead() const {
+    // Without a pause at its end, its last word could pass for the next utterance's first.
+    if (pause() < policy_->tail) return {};
     std::vector<float> lead = lead_;
     lead.insert(lead.end(), audio_.begin(), audio_.end());
     lead.erase(lead.begin(), lead.end() - std::min(std::ssize(lead), policy_->lead));
@@ -110,6 +113,7 @@ Circumstances Utterance::circumstances(bool goes_on) const {
 void Utterance::absorb(ClipJob job) {
     if (job.time.start != audio_start_) return;  // It was skipped meanwhile.
     decoded_until_ = job.time.end;
+    pace_ = job.is_routine ? &policy_->routine : &policy_->careful;
     language_ = job.request.language;
     wordless_reason_ = job.is_noise ? gap_reason::noise : gap_reason::unrecognised;
     if (!job.omitted_for.empty()) wordless_reason_ = job.omitted_for;
@@ -160,9 +164,9 @@ std::optional<Utterance::Settled> Utterance::settle() {
 
 bool Utterance::is_ended_by_pause(const std::vector<Word>& words) const {
     const Samples heard = decoded_until_ - speech_.end;
-    if (!policy_->glance || heard < *policy_->glance || words.empty()) return false;
+    if (!pace_->glance || heard < *pace_->glance || words.empty()) return false;
     return heard >= policy_->tail ||
-           (ends_sentence(words.back().text) && words.back().probability >= policy_->sure);
+           (ends_sentence(words.back().text) && words.back().probability >= pace_->sure);
 }
 
 std::size_t Utterance::count_settled(const std::vector<Word>& words) const {
@@ -179,8 +183,8 @@ std::size_t Utterance::count_settled(const std::vector<Word>& words) const {
         const Samples heard_after = decoded_until_ - words[count].time.end;
         // Until a word has a follower, its punctuation is a guess.
         const bool agreed =
-            count + 1 < words.size() && agrees(count) && words[count].probability >= policy_->sure;
-        if (heard_after < (agreed ? policy_->margin : policy_->overdue)) break;
+            count + 1 < words.size() && agrees(count) && words[count].probability >= pace_->sure;
+        if (heard_after < (agreed ? pace_->margin : policy_->overdue)) break;
     }
     return count;
 }
@@ -208,7 +212,7 @@ void Utterance::conclude(Settled& settled) {
 
 void Utterance::recover_from_stall(Settled& settled) {
     if (decoded_until_ - committed_until_ <=
-        std::max(2 * policy_->overdue, policy_->roomy_clip * 3 / 4))
+        std::max(2 * policy_->overdue, policy_->careful.roomy_clip * 3 / 4))
         return;
     if (was_prompted_) return restart_at(committed_until_);
     // Any word before this point would have been overdue.
@@ -216,14 +220,14 @@ void Utterance::recover_from_stall(Settled& settled) {
 }
 
 void Utterance::shorten_clip() {
-    if (decoded_until_ - audio_start_ <= policy_->roomy_clip || prefix_.empty()) return;
+    if (decoded_until_ - audio_start_ <= pace_->roomy_clip || prefix_.empty()) return;
     // Of the words that leave a clip of about half the size, the one after the longest silence.
     std::size_t best = prefix_.size();
     Samples best_silence = -1;
     for (std::size_t i = 1; i < prefix_.size(); ++i) {
         const Samples left = decoded_until_ - prefix_[i].time.start;
-        if (left > policy_->roomy_clip * 3 / 4) continue;
-        if (left < policy_->roomy_clip / 2 && best < prefix_.size()) break;
+        if (left > pace_->roomy_clip * 3 / 4) continue;
+        if (left < pace_->roomy_clip / 2 && best < prefix_.size()) break;
         const Samples silence = prefix_[i].time.start - prefix_[i - 1].time.end;
         if (silence >= best_silence) {
             best = i;

@@ -67,7 +67,7 @@ private:
     Circumstances circumstances(bool goes_on) const;
     void estimate_times(std::vector<Word>& words) const;
     /// Whether the pause has lasted long enough for a pass that may be the last.
-    bool may_be_over() const { return pause() >= policy_->glance.value_or(policy_->tail); }
+    bool may_be_over() const { return pause() >= pace_->glance.value_or(policy_->tail); }
     bool is_ended_by_pause(const std::vector<Word>& words) const;
     std::size_t count_settled(const std::vector<Word>& words) const;
     void commit(std::size_t count, Settled& settled);
@@ -82,6 +82,7 @@ private:
 
     std::size_t serial_;
     const LivePolicy* policy_;
+    const Pace* pace_;  ///< By its latest pass.
     Interval speech_;
     std::vector<Interval>
         stretches_;  ///< Of that speech, between short pauses, as far back as `audio_`.

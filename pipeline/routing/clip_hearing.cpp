@@ -71,7 +71,10 @@ public:
         if (team_.listener() == nullptr) return hear_as_allowed(clip, std::move(first));
         const auto run = LanguageJudge(inquiry_, {}).as_plain(clip, *first);
         if (!run || (run->language != expected_ && !expected_.empty())) return std::nullopt;
-        return hear_run(*run, std::move(first));
+        if (is_told_) return hear_as_allowed(clip, std::move(first));
+        if (!allowed_.empty() && std::ranges::count(allowed_, run->language) == 0)
+            return std::nullopt;
+        return routinely(hear_run(*run, std::move(first)));
     }
 
     Heard hear(const Passage& clip) const {
@@ -102,12 +105,22 @@ public:
 
 private:
     Heard hear_as_allowed(const Passage& clip, std::optional<Opinion> first) const {
-        if (is_told_) return hear_run({clip, expected_, {}}, std::move(first));
+        if (is_told_ && !first) return hear_run({clip, expected_, {}}, first);
+        if (is_told_) return routinely(hear_run({clip, expected_, {}}, std::move(first)));
         if (team_.listener() == nullptr && first)
-            return hear_run({clip, judge_.written_in(*first, {}), {}}, first);
+            return routinely(hear_run({clip, judge_.written_in(*first, {}), {}}, first));
         const std::vector<LanguageRun> runs = judge_.runs_in(clip, first);
+        if (runs.size() == 1 && runs.front().is_plain)
+            return routinely(hear_run(runs.front(), first));
         if (runs.size() > 1) first.reset();
         return hear_each(runs, [&](const LanguageRun& run) { return hear_run(run, first); });
+    }
+
+    Heard routinely(Heard heard) const {
+        heard.is_routine = std::ranges::all_of(heard.opinion.words, [&](const Word& word) {
+            return word.author->model == team_.first().name();
+        });
+        return heard;
     }
 
     bool is_foreign(const std::string& language) const {

@@ -8,7 +8,8 @@ namespace earful::routing {
 struct Heard {
     Opinion opinion;
     std::vector<Omission> omissions{};
-    bool is_noise = false;  ///< All of it, on the listener's evidence.
+    bool is_noise = false;    ///< All of it, on the listener's evidence.
+    bool is_routine = false;  ///< As a `Recognition` may be.
 };
 
 /// The team's words for a clip, in the `allowed` languages, or if there are none in any.

@@ -35,14 +35,16 @@ std::optional<Opinion> follow_first(const Inquiry& inquiry, const Passage& clip,
     };
     const auto is_doubtful = [](const Word& word) { return word.probability < sure; };
 
-    const bool is_exact = !running.has_begun();
+    bool is_exact = !running.has_begun();
     Opinion opinion = inquiry.follow(clip, language, running);
     if (!known.goes_on && !is_exact && clip.time().length() <= longest_redone &&
         std::ranges::any_of(opinion.within(open.time()).words, is_doubtful)) {
         running.start_again();
+        is_exact = true;
         opinion = inquiry.follow(clip, language, running);
     }
-    if (hole_in(opinion) >= least_hole) {
+    if (hole_in(opinion) >= least_hole && (running.has_lead() || !is_exact) &&
+        (!known.goes_on || running.admits_rival())) {
         RunningClip alone(inquiry.team.first().model(), {});
         Opinion other = inquiry.follow(clip, language, alone);
         if (hole_in(other) < hole_in(opinion)) {

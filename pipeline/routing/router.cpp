@@ -18,9 +18,11 @@ void start_with(std::span<const Word> committed, std::vector<Word>& words) {
     auto rest = words.begin();
     for (auto word = words.begin(); word != words.end(); ++word) {
         distance.append(spoken_form(word->text));
-        // If this pass lacks some of them, a later word that is spelt alike must not stand in.
+        // If this pass lacks some of them, a later word that is only spelt alike must not stand in.
         const bool is_later = word->time.start >= committed.back().time.end + milliseconds(300);
-        if (distance.edits() > (is_later ? 0 : fewest)) continue;
+        const bool completes = distance.edits() < fewest &&
+                               spoken_form(word->text) == spoken_form(committed.back().text);
+        if (distance.edits() > (is_later && !completes ? 0 : fewest)) continue;
         fewest = distance.edits();
         rest = word + 1;
     }
@@ -30,6 +32,7 @@ void start_with(std::span<const Word> committed, std::vector<Word>& words) {
 /// A phrase is a sentence by one author.
 Recognition recognition_of(Heard heard, const DecodeRequest& request) {
     Recognition result;
+    result.is_routine = heard.is_routine;
     result.omissions = std::move(heard.omissions);
     if (!heard.opinion.words.empty()) result.confidence = heard.opinion.confidence();
     start_with(request.circumstances.committed, heard.opinion.words);

@@ -12,6 +12,12 @@ RunningClip::RunningClip(const SpeechModel& model, std::span<const float> lead) 
                      lead.end());
 }
 
+bool RunningClip::admits_rival() {
+    if (clip_->length() < next_rival_at_) return false;
+    next_rival_at_ = clip_->length() + milliseconds(1000);
+    return true;
+}
+
 Recognition RunningClip::decode(std::span<const float> audio, const std::string& language,
                                 Context& context) {
     if (!clip_) {

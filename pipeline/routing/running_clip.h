@@ -18,6 +18,8 @@ public:
     bool has_begun() const { return clip_ != nullptr; }
     /// Has the next decoding encode it all again, so that its early frames hear the later ones.
     void start_again() { clip_.reset(); }
+    /// Whether it has grown enough since this last said yes to be worth hearing another way.
+    bool admits_rival();
     /// `audio` is the whole clip so far, and the words are of that alone.
     Recognition decode(std::span<const float> audio, const std::string& language, Context& context);
 
@@ -25,6 +27,7 @@ private:
     const SpeechModel* model_;
     std::vector<float> lead_;
     std::unique_ptr<ClipStream> clip_;
+    Samples next_rival_at_ = 0;
 };
 
 }  // namespace earful::routing

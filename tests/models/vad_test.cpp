@@ -7,6 +7,7 @@
 #include "models/kernels/cpu.h"
 #include "models/voice/detectors.h"
 #include "models/voice/fsmn.h"
+#include "models/voice/fsmn_detector.h"
 #include "pipeline/gate/gate.h"
 
 namespace earful::test {
@@ -159,11 +160,9 @@ TEST_CASE("quantised, FireRedVAD stays near the golden probabilities", "[vad][sh
     if (!data || !model) return;
     Compute compute(Precision::int8, 2, *GENERATE(from_range(supported_kernels())));
     CAPTURE(compute.kernels().name);
-    Observer silent;
-    const auto detector = load_detector(*model, compute, silent, Cancellation::never(),
-                                        Fallback::none, Quantise::allowed);
-    const auto found =
-        run(makers_gate(*detector.model), read_audio(*data / "ami/dev01.flac"), 1601);
+    const auto detector = load_fsmn_detector(*model / "model.safetensors", *model / "cmvn.ark",
+                                             compute, Quantise::allowed);
+    const auto found = run(makers_gate(*detector), read_audio(*data / "ami/dev01.flac"), 1601);
     CHECK(largest_difference(found.probabilities, read_npy(*data / "golden/dev01.probs_vad.npy")) <
           0.05);
 }

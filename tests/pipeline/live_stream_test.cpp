@@ -4,6 +4,7 @@
 #include "helpers/live_simulation.h"
 #include "helpers/scripted_speech.h"
 #include "pipeline/live/stall_watch.h"
+#include "support/text.h"
 
 namespace earful::test {
 namespace {
@@ -23,7 +24,8 @@ struct Rig {
             ++passes;
             largest_batch = std::max(largest_batch, pass.jobs.size());
             Samples audio = 0;
-            for (const ClipJob& job : pass.jobs) {
+            for (ClipJob& job : pass.jobs) {
+                job.is_routine = is_routine;
                 audio += job.time.length();
                 longest_lead = std::max(longest_lead, std::ssize(job.request.circumstances.lead));
                 longest_clip = std::max(longest_clip, job.time.length());
@@ -75,6 +77,7 @@ struct Rig {
     ScriptedDetector detector;
     ScriptedRecogniser recogniser;
     bool grows_cheaply = false;
+    bool is_routine = true;
     Samples pass_cost = milliseconds(60);
     Samples cost_percent = 1;  ///< Of a clip's length.
 
@@ -142,7 +145,7 @@ TEST_CASE("speech that never pauses is committed steadily, from short clips", "[
     for (const auto& [at, commit] : rig.all<CommitEvent>()) {
         CHECK(at - script.time_of(commit.words.front().tokens.front()).end < 2 * second);
     }
-    CHECK(rig.longest_clip < LivePolicy(rig.recogniser.capabilities()).roomy_clip + second);
+    CHECK(rig.longest_clip < LivePolicy(rig.recogniser.capabilities()).careful.roomy_clip + second);
     CHECK(rig.all<EndEvent>().size() == 1);
 }
 
@@ -159,26 +162,57 @@ TEST_CASE("drafts come first, and the final pass is over before the pause is", "
           script.time_of(4).end + LivePolicy::closing_pause + milliseconds(100));
 }
 
-TEST_CASE("with cheap passes, the last word is committed before the utterance closes", "[live]") {
+TEST_CASE("only a routine pass commits the last word before the utterance closes", "[live]") {
     const Script script = Script().pause(1000).say(4).pause(3000);
     Rig rig;
     rig.grows_cheaply = true;
+    rig.is_routine = GENERATE(false, true);
     rig.play(script);
     CHECK(rig.text() == script.text());
-    CHECK(rig.all<CommitEvent>().back().first < script.time_of(4).end + LivePolicy::closing_pause);
-    CHECK(rig.all<EndEvent>().at(0).first >= script.time_of(4).end + LivePolicy::closing_pause);
+    const Samples closing = script.time_of(4).end + LivePolicy::closing_pause;
+    CHECK((rig.all<CommitEvent>().back().first < closing) == rig.is_routine);
+    CHECK(rig.all<EndEvent>().at(0).first >= closing);
 }
 
-TEST_CASE("the word after a committed full stop starts with a capital", "[live]") {
+TEST_CASE("speech that is long past, or was cut short, is no lead", "[live]") {
+    Rig rig;
+    rig.grows_cheaply = true;
+    rig.play(Script().say(4).pause(6000).say(4));
+    CHECK(rig.longest_lead == 0);
+
+    Capabilities can = rig.recogniser.capabilities();
+    can.grows_cheaply = true;
+    LiveStream stream({}, rig.detector, can);
+    for (int turn = 0; turn < 2; ++turn) {
+        stream.hear(0, Script().say(4).audio());
+        stream.flush(0);
+    }
+    const Pass pass = stream.plan().value_or(Pass());
+    REQUIRE(pass.jobs.size() == 2);
+    CHECK(pass.jobs.back().request.circumstances.lead.empty());
+}
+
+TEST_CASE("the word after a full stop and a pause starts with a capital", "[live]") {
     std::vector<LiveEvent> events;
     std::size_t numbers = 0;
     EventWriter writer("", true, events, numbers);
     std::string text;
-    for (const char* word : {" so", " well.", " été?", " iPhone!", " ¿qué", " Dr.", " no"}) {
-        writer.commit({{word, {}, 1, {}}}, "en");
+    for (const std::string& word :
+         split("so well. été? iPhone! ¿qué Dr. no p.m. or etc. too", ' ')) {
+        writer.commit({{' ' + word, {}, 1, {}}}, "en");
         text += std::get<CommitEvent>(events.back()).text();
+        writer.draft(std::vector<Word>(word == "etc." ? 1 : 0));
     }
-    CHECK(text == " so well. Été? iPhone! ¿Qué Dr. no");
+    CHECK(text == " so well. Été? iPhone! ¿Qué Dr. no p.m. or etc. too");
+}
+
+TEST_CASE("a backlog gets a pass wherever the audio has stopped coming", "[live]") {
+    Rig rig;
+    Capabilities can = rig.recogniser.capabilities();
+    can.grows_cheaply = GENERATE(false, true);
+    LiveStream stream({}, rig.detector, can);
+    stream.hear(0, Script().say(10).pause(GENERATE(range(0, 700, 40))).audio());
+    CHECK(stream.plan().has_value());
 }
 
 TEST_CASE("silence costs no pass", "[live]") {
@@ -228,7 +262,7 @@ TEST_CASE("speech that yields no words is a gap, and blocks nothing", "[live]") 
     REQUIRE_FALSE(rig.all<GapEvent>().empty());
     CHECK(rig.all<GapEvent>().front().second.reason == "unrecognised");
     CHECK(rig.text().ends_with(script.text().substr(script.text().find(" w51"))));
-    CHECK(rig.longest_clip < 2 * LivePolicy(rig.recogniser.capabilities()).roomy_clip);
+    CHECK(rig.longest_clip < 2 * LivePolicy(rig.recogniser.capabilities()).careful.roomy_clip);
 }
 
 TEST_CASE("dictation ends at the first long pause after text", "[live]") {

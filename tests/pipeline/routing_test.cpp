@@ -285,6 +285,7 @@ TEST_CASE("committed words replace the start of the text, even if it is misspelt
     CHECK(joined("the thing, the thing is") == " the thing the thing is");
     CHECK(joined("he sing is") == " the thing is");
     CHECK(joined("in the thing is") == " the thing is");
+    CHECK(joined("he a a thing is") == " the thing is");
     CHECK(joined("a b c nothing is") == " the thing nothing is");
 }
 

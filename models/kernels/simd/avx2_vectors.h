@@ -56,7 +56,6 @@ struct Avx2Vectors {
 
     static Ints splat_int(std::int32_t x) { return reinterpret_cast<Ints>(_mm256_set1_epi32(x)); }
     static Floats to_floats(Ints x) { return _mm256_cvtepi32_ps(reinterpret_cast<__m256i>(x)); }
-    static std::int32_t first_as_int(Floats x) { return _mm_cvtss_si32(_mm256_castps256_ps128(x)); }
     static Ints load_ints(const void* from) {
         return reinterpret_cast<Ints>(_mm256_loadu_si256(static_cast<const __m256i*>(from)));
     }

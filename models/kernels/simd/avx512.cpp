@@ -42,7 +42,6 @@ struct Avx512 {
 
     static Ints splat_int(std::int32_t x) { return reinterpret_cast<Ints>(_mm512_set1_epi32(x)); }
     static Floats to_floats(Ints x) { return _mm512_cvtepi32_ps(reinterpret_cast<__m512i>(x)); }
-    static std::int32_t first_as_int(Floats x) { return _mm_cvtss_si32(_mm512_castps512_ps128(x)); }
     static Ints load_ints(const void* from) {
         return reinterpret_cast<Ints>(_mm512_loadu_si512(from));
     }

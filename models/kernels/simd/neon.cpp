@@ -41,7 +41,6 @@ struct Neon {
 
     static Ints splat_int(std::int32_t x) { return vdupq_n_s32(x); }
     static Floats to_floats(Ints x) { return vcvtq_f32_s32(x); }
-    static std::int32_t first_as_int(Floats x) { return vgetq_lane_s32(vcvtq_s32_f32(x), 0); }
     static Ints load_ints(const void* from) {
         return vreinterpretq_s32_s8(vld1q_s8(static_cast<const std::int8_t*>(from)));
     }

@@ -37,6 +37,7 @@ Stem::Stem(const Checkpoint& checkpoint, const std::string& name, const Config& 
 }
 
 void Stem::apply(ConstMatrixView features, MatrixView output) const {
+    assert(output.rows() <= output_frames(features.rows()));
     const std::size_t earlier = output_frames(features.rows()) - output.rows();
     compute_->for_row_blocks(output.rows(), [&](std::size_t first, std::size_t count) {
         BorrowedScratch scratch;

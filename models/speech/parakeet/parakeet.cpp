@@ -110,12 +110,12 @@ private:
     /// A clip that goes on is exact only the first time: from then on, only its end is encoded.
     void encode(bool goes_on, Context& context) {
         constexpr std::size_t open_frames = 20;  // 1.6 s, which all earlier frames have heard.
-        if (!goes_on) past_ = {};
         if (past_.frames == 0) settled_.reset();
         frames_.resize(past_.frames * description_.config.width);
         const std::vector<float> fresh = network_.transducer.project(
-            goes_on ? network_.encoder.encode_after(past_, open_frames, audio(), context)
-                    : network_.encoder.encode(audio(), context));
+            goes_on || past_.frames > 0
+                ? network_.encoder.encode_after(past_, open_frames, audio(), context)
+                : network_.encoder.encode(audio(), context));
         frames_.insert(frames_.end(), fresh.begin(), fresh.end());
         is_encoded_ = true;
     }
