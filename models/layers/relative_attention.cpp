@@ -90,14 +90,14 @@ void RelativeAttention::attend(std::size_t head, ConstMatrixView queries, ConstM
                                MatrixView output) const {
     const std::size_t frames = memory.rows();
     const std::size_t size = shape_.head_size;
-    const std::size_t column = head * size;
+    const std::size_t start = head * size;
     BorrowedScratch query_rows;
     BorrowedScratch band_rows;
     // Both lie far apart in `memory`, so each is fetched from there once.
     const MatrixView keys = band_rows.shaped(frames, size);
     const MatrixView values = query_rows.shaped(frames, size);
-    copy(memory.slice_columns(column, size), keys);
-    copy(memory.slice_columns(shape_.width() + column, size), values);
+    copy(memory.slice_columns(start, size), keys);
+    copy(memory.slice_columns(shape_.width() + start, size), values);
     subtract_mean(keys);
     const Linear score_keys(rows_source(keys), *compute_, Quantise::coarsely);
     const Linear mix_values(columns_source(values), *compute_);
@@ -109,16 +109,16 @@ void RelativeAttention::attend(std::size_t head, ConstMatrixView queries, ConstM
         const std::size_t within = first % block;
         const std::size_t count = std::min(block - within, frames - first);
         const auto own = [&](auto all) {
-            return all.slice_rows(first - earlier, count).slice_columns(column, size);
+            return all.slice_rows(first - earlier, count).slice_columns(start, size);
         };
         const MatrixView biased = query_rows.shaped(count, size);
         const MatrixView band = band_rows.shaped(count, frames + block - 1 - within);
 
-        add_bias_and_scale(own(queries), &position_bias_[column], shape_.scale(), biased);
+        add_bias_and_scale(own(queries), &position_bias_[start], shape_.scale(), biased);
         positions_.apply_from((2 * head + 1) * reach - block - (first - within), biased, band);
         // Each query's distances start one column before those of the query above.
         const MatrixView scores(band.data() + block - 1 - within, count, frames, band.stride() - 1);
-        add_bias_and_scale(own(queries), &content_bias_[column], shape_.scale(), biased);
+        add_bias_and_scale(own(queries), &content_bias_[start], shape_.scale(), biased);
         score_keys.add_to(scores, biased);
         for (std::size_t r = 0; r < count; ++r)
             compute_->kernels().softmax(scores.row(r).data(), frames);

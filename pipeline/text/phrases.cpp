@@ -27,7 +27,14 @@ std::vector<PlainWord> letters_and_figures(std::string_view text) {
     static const Pattern run(
         R"(\p{N}++|\p{Lu}+(?=\p{Lu}\p{Ll}{2})|(?:Ma?c)?\p{Lu}*+[^\p{N}\p{Lu}]*+)");
     std::vector<PlainWord> parts;
-    for (const PlainWord& word : plain_words(text)) {
+    for (PlainWord word : plain_words(text)) {
+        // The n of "\ndiane" may be a code's, or in "\nancy" a name's. Parts can join again.
+        const TextSpan letter{word.span.from, word.span.from + 1};
+        if (letter.from > 0 && text[letter.from - 1] == '\\' && letter.to < word.span.to &&
+            std::string_view("nrth").find(text[letter.from]) != std::string_view::npos) {
+            parts.push_back({letter, std::string(letter.in(text))});
+            word.span.from = letter.to;
+        }
         for (const TextSpan part : run.find_all(word.span.in(text))) {
             const TextSpan span{word.span.from + part.from, word.span.from + part.to};
             parts.push_back({span, bare_form(span.in(text))});

@@ -85,7 +85,9 @@ def test_keys_that_were_added_by_hand_are_named(earful):
 
 
 def test_a_key_that_is_given_twice_is_refused(earful):
-    typed = json.dumps(said("Ask")).replace('"start"', '"speaker": "Dee", "speaker": null, "start"', 1)
+    typed = json.dumps(said("Ask")).replace(
+        '"start"', '"speaker": "Dee", "speaker": null, "start"', 1
+    )
     (earful.folder / "a.json").write_text(typed)
     result = earful("export", "a.json")
     assert (result.status, '"speaker" twice' in result.err) == (1, True)
@@ -94,7 +96,11 @@ def test_a_key_that_is_given_twice_is_refused(earful):
 def test_stray_edits_of_live_events_get_a_message(earful):
     word = {"word": " Ann", "start": 1, "end": 2, "probability": 1}
     commit = {"type": "commit", "text": " Ann", "start": 1, "end": 2, "words": [word]}
-    for edit, message in (({}, ""), ({"note": "x"}, '"note"'), ({"words": [word | {"word": " her"}]}, '"words"')):
+    for edit, message in (
+        ({}, ""),
+        ({"note": "x"}, '"note"'),
+        ({"words": [word | {"word": " her"}]}, '"words"'),
+    ):
         (earful.folder / "a.jsonl").write_text(json.dumps(commit | edit) + "\n")
         result = earful("export", "a.jsonl")
         assert (message in result.err, bool(result.err)) == (True, bool(edit))

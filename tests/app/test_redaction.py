@@ -380,11 +380,15 @@ def test_spelling_and_asides_do_not_hide_a_term(earful, text, terms, left):
     assert (earful.folder / "out/a.txt").read_text().replace("[REDACTED]", "_") == left
 
 
-@pytest.mark.parametrize("layout", ["{} (00:00:01): Yes.", "{} [1:02]: Yes.", "{} 1:02: Yes.", "{}:\nYes."])
+@pytest.mark.parametrize(
+    "layout", ["{} (00:00:01): Yes.", "{} [1:02]: Yes.", "{} 1:02: Yes.", "{}:\nYes."]
+)
 @pytest.mark.published
 def test_a_label_with_a_time_or_on_its_own_line_is_a_speaker(earful, published, layout):
     published("bert-ner")
-    (earful.folder / "a.txt").write_text("\n".join(map(layout.format, ["Precious", "Blessing"] * 2)))
+    (earful.folder / "a.txt").write_text(
+        "\n".join(map(layout.format, ["Precious", "Blessing"] * 2))
+    )
     earful("redact", "a.txt", "--labels", "person", "-o", "out")
     assert (earful.folder / "out/a.txt").read_text().count("[PERSON]") == 4
 

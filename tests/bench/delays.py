@@ -43,7 +43,7 @@ def loud_frames(clip: Clip) -> NDArray[np.bool_]:
 
 
 def end_of_sound(loud: NDArray[np.bool_], word_end: float) -> float:
-    """Whisper ends a last word early, so its time moves to the last loud frame, by 0.3 s at most."""
+    """Whisper ends a last word early, so it moves to the last loud frame, by 0.3 s at most."""
     first = round(word_end * 100)
     later = np.flatnonzero(loud[first : first + 30])
     return word_end + (float(later[-1] + 1) / 100 if len(later) else 0)

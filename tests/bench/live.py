@@ -34,7 +34,9 @@ def print_ours(clip: Clip, model: str, busy: bool) -> None:
     whole = output_of(EARFUL, "transcribe", *options, clip.path)  # This also packs the weights.
     with core_taken() if busy else nullcontext():
         events = listen(clip.path, [EARFUL, "live", "-f", "jsonl", *options])
-    errors = (f"{score([clip.text], [text]).percent:.2f}" for text in (committed_text(events), whole))
+    errors = (
+        f"{score([clip.text], [text]).percent:.2f}" for text in (committed_text(events), whole)
+    )
     name = "Earful, a core taken" if busy else "Earful"
     cells = " | ".join([clip.path.stem, name, delays_of(events, clip).cells(), *errors])
     print(f"| {cells} |", flush=True)

@@ -1,4 +1,4 @@
-"""Parakeet's encoder alone under ONNX Runtime: onnx_encoder.py MODEL WAV|FOLDER THREADS SETTING=N...
+"""Parakeet's encoder under ONNX Runtime: onnx_encoder.py MODEL WAV|FOLDER THREADS SETTING=N...
 
 It prints the seconds that encoding so much audio takes, in clips of `clip` seconds, on `workers`
 that share the threads. Loading, features and decoding are not counted.
@@ -41,7 +41,7 @@ def write_onnx(checkpoint: Path, target: Path) -> None:
     from onnxruntime.quantization import QuantType, quantize_dynamic
     from transformers import ParakeetForTDT
 
-    class Pointwise(torch.nn.Module):
+    class Pointwise(torch.nn.Module):  # type: ignore[misc]
         def __init__(self, convolution: Any) -> None:
             super().__init__()
             self.weight = torch.nn.Parameter(convolution.weight[:, :, 0].T.contiguous())
@@ -49,7 +49,7 @@ def write_onnx(checkpoint: Path, target: Path) -> None:
         def forward(self, channels_first: torch.Tensor) -> torch.Tensor:
             return (channels_first.transpose(1, 2) @ self.weight).transpose(1, 2)
 
-    class States(torch.nn.Module):
+    class States(torch.nn.Module):  # type: ignore[misc]
         def __init__(self) -> None:
             super().__init__()
             whole = ParakeetForTDT.from_pretrained(checkpoint, attn_implementation="eager")

@@ -20,7 +20,9 @@ def convert(checkpoint: Path, name: str, target: Path) -> None:
     if name == "ct2":
         from ctranslate2.converters import TransformersConverter
 
-        converter = TransformersConverter(str(checkpoint), copy_files=["tokenizer.json", "preprocessor_config.json"])
+        converter = TransformersConverter(
+            str(checkpoint), copy_files=["tokenizer.json", "preprocessor_config.json"]
+        )
         converter.convert(str(target), quantization="int8")
     elif name == "sherpa":
         write_sherpa(checkpoint, target)

@@ -1,4 +1,4 @@
-"""Earful beside its peers on Parakeet or Whisper: whole processes, English, greedy, runs alternating."""
+"""Earful beside its peers on Parakeet or Whisper: whole processes, greedy, runs alternating."""
 
 import argparse
 from collections import defaultdict

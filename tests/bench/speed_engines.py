@@ -64,7 +64,7 @@ BEST_FOR_PARAKEET = {
 
 
 def options_for(model: str) -> list[str]:
-    """The default gets none, so it finds the language and checks its doubts as it does for users."""
+    """The default gets none, so it finds the language and checks its doubts, as for users."""
     return [] if model == DEFAULT_MODEL else ["-m", model, "-l", "en", "--threads", THREADS]
 
 

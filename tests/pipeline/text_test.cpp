@@ -71,6 +71,8 @@ TEST_CASE("every mention of a name goes", "[text]") {
     CHECK(redacted("a%20Novak%20b, novak99, Mueller, Möller, AT and T",
                    {"Novak", "Müller", "Moeller", "AT&T"}) ==
           "a%20[REDACTED]%20b, [REDACTED]99, [REDACTED], [REDACTED], [REDACTED]");
+    CHECK(redacted(R"(and\ndiane,\hdiane C:\nancy\notes)", {"Diane", "Nancy"}) ==
+          R"(and\n[REDACTED],\h[REDACTED] C:\[REDACTED]\notes)");
     CHECK(redacted("Joneses, companies, Jamie", {"Jones", "company", "Jamy"}) ==
           "[REDACTED], [REDACTED], Jamie");
     CHECK(redacted("Zoe\u0308, Zoe or 김민수", {"Zoë", "김민수"}) ==
