@@ -11,17 +11,24 @@
 namespace earful {
 namespace {
 
-std::string from_utf16(std::string bytes, const std::string& file) {
-    std::string text(2 * bytes.size(), '\0');
+/// Leaves in `bytes` what could not be converted.
+std::string take_as_utf8(std::string& bytes, const char* encoding, const char* target) {
+    std::string text(3 * bytes.size(), '\0');
     char* from = bytes.data();
     char* to = text.data();
     std::size_t unread = bytes.size();
     std::size_t room = text.size();
-    iconv_t converter = ::iconv_open("UTF-8", "UTF-16");
+    iconv_t converter = ::iconv_open(target, encoding);
     ::iconv(converter, &from, &unread, &to, &room);
     ::iconv_close(converter);
-    if (unread > 0) fail("{} is damaged UTF-16; save it as UTF-8", file);
+    bytes.erase(0, bytes.size() - unread);
     text.resize(text.size() - room);
+    return text;
+}
+
+std::string from_utf16(std::string bytes, const std::string& file) {
+    std::string text = take_as_utf8(bytes, "UTF-16", "UTF-8");
+    if (!bytes.empty()) fail("{} is damaged UTF-16; save it as UTF-8", file);
     return text;
 }
 
@@ -46,6 +53,10 @@ std::string decoded_text(std::string bytes, const std::string& file) {
         return from_utf16(std::move(bytes), file);
     if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
     return bytes;
+}
+
+std::string garbled(std::string text) {
+    return take_as_utf8(text, "WINDOWS-1252", "UTF-8//IGNORE");
 }
 
 std::vector<std::string> lines_of(std::string_view text) {

@@ -16,6 +16,9 @@ std::string read_text_file(const std::string& path, std::uint64_t limit);
 /// The same for a file's bytes that have been read already.
 std::string decoded_text(std::string bytes, const std::string& file);
 
+/// What a program makes of UTF-8 if it takes it for Windows-1252: "José" becomes "JosÃ©".
+std::string garbled(std::string text);
+
 /// Those that are not blank, whether they end in LF, CRLF or CR.
 std::vector<std::string> lines_of(std::string_view text);
 

@@ -6,11 +6,12 @@
 #include "pipeline/transcript/wording.h"
 #include "support/pattern.h"
 #include "support/text.h"
+#include "support/text_file.h"
 
 namespace earful {
 namespace {
 
-/// Müller is also Mueller, and AT&T is also AT and T.
+/// Müller is also Mueller and MÃ¼ller, and AT&T is also AT and T.
 std::set<std::string> spellings_of(std::string_view phrase) {
     static const Pattern sign("(?i)[äöüø&]");
     static const Pattern spelt_out(R"((?i)(?<=\p{L}[aou])e(?=\p{L}{3})| and )");
@@ -18,7 +19,7 @@ std::set<std::string> spellings_of(std::string_view phrase) {
     const auto spell_out = [](std::string_view one) {
         return one == "&" ? "and" : bare_form(one) + 'e';
     };
-    return {bare_form(valid), bare_form(sign.replaced(valid, spell_out)),
+    return {bare_form(valid), bare_form(garbled(valid)), bare_form(sign.replaced(valid, spell_out)),
             bare_form(spelt_out.replaced(valid, [](auto) { return ""; }))};
 }
 

@@ -73,6 +73,9 @@ TEST_CASE("every mention of a name goes", "[text]") {
           "a%20[REDACTED]%20b, [REDACTED]99, [REDACTED], [REDACTED], [REDACTED]");
     CHECK(redacted(R"(and\ndiane,\hdiane C:\nancy\notes)", {"Diane", "Nancy"}) ==
           R"(and\n[REDACTED],\h[REDACTED] C:\[REDACTED]\notes)");
+    CHECK(
+        redacted("JosÃ©, MÃ¼ller, StrauÃŸ, Ã\u0081lvaro", {"José", "Müller", "Strauß", "Álvaro"}) ==
+        "[REDACTED]©, [REDACTED], [REDACTED], [REDACTED]");
     CHECK(redacted("Joneses, companies, Jamie", {"Jones", "company", "Jamy"}) ==
           "[REDACTED], [REDACTED], Jamie");
     CHECK(redacted("Zoe\u0308, Zoe or 김민수", {"Zoë", "김민수"}) ==
