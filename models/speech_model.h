@@ -160,6 +160,12 @@ public:
     virtual std::unique_ptr<ClipStream> open_quick_clip() const { return open_clip(); }
     /// Whether those approximate it so well that files should be given them first.
     virtual bool quick_clips_suffice() const { return false; }
+    /// A clip of that audio, with its encoding done beforehand on a thread that has the time. It
+    /// decodes as any other would. Null if that work might be wasted.
+    virtual std::unique_ptr<ClipStream> open_encoded_clip(std::span<const float> /*audio*/,
+                                                          Context& /*context*/) const {
+        return nullptr;
+    }
     /// Null if clips gain nothing from each other.
     virtual std::unique_ptr<DecodeBatch> open_batch() const { return nullptr; }
 };

@@ -22,11 +22,18 @@ bool spin_until(Ready ready) {
     return false;
 }
 
+/// The pool whose task the calling thread is running, if any.
+const ThreadPool*& enclosing_pool() {
+    thread_local const ThreadPool* pool = nullptr;
+    return pool;
+}
+
 }  // namespace
 
 ThreadPool::ThreadPool(std::size_t threads) {
     try {
-        while (size() < threads) workers_.emplace_back([this] { work(); });
+        while (size() < threads)
+            workers_.emplace_back([this, is_spare = workers_.empty()] { work(is_spare); });
     } catch (const std::system_error&) {
         return;  // The system has no more threads to give; results do not depend on their number.
     }
@@ -34,66 +41,90 @@ ThreadPool::ThreadPool(std::size_t threads) {
 
 ThreadPool::~ThreadPool() {
     stopping_ = true;
+    share(false);
     ++loop_number_;
     loop_number_.notify_all();
     for (auto& worker : workers_) worker.join();
 }
 
+void ThreadPool::share(bool is_shared) {
+    if (is_shared_.exchange(is_shared) != is_shared) is_shared_.notify_all();
+}
+
+std::size_t ThreadPool::available() const {
+    if (enclosing_pool() == this) return 1;
+    return is_shared_.load(std::memory_order_relaxed) ? (size() + 1) / 2 : size();
+}
+
+ThreadPool::Loop* ThreadPool::claim_loop() {
+    if (available() == 1) return nullptr;
+    for (Loop& loop : loops_) {
+        if (!loop.busy.exchange(true, std::memory_order_acquire)) return &loop;
+    }
+    return nullptr;
+}
+
 void ThreadPool::run(std::size_t count, const void* task, Invoker invoke) {
-    if (count < 2 || workers_.empty() || busy_.exchange(true, std::memory_order_acquire)) {
+    Loop* loop = count < 2 ? nullptr : claim_loop();
+    if (loop == nullptr) {
         for (std::size_t index = 0; index < count; ++index) invoke(task, index);
         return;
     }
-    task_ = task;
-    invoke_ = invoke;
-    count_ = count;
-    stage_ = current_stage();
-    unfinished_.store(static_cast<std::uint32_t>(count), std::memory_order_relaxed);
-    unclaimed_.store(static_cast<std::ptrdiff_t>(count), std::memory_order_release);
+    loop->task = task;
+    loop->invoke = invoke;
+    loop->count = count;
+    loop->stage = current_stage();
+    loop->unfinished.store(static_cast<std::uint32_t>(count), std::memory_order_relaxed);
+    loop->unclaimed.store(static_cast<std::ptrdiff_t>(count), std::memory_order_release);
     ++loop_number_;
     loop_number_.notify_all();
 
-    take_tasks();
-    wait_for_tasks();
+    const ThreadPool* outer = std::exchange(enclosing_pool(), this);
+    loop->take_tasks();
+    enclosing_pool() = outer;
+    loop->wait_for_tasks();
 
-    const auto failure = std::exchange(failure_, nullptr);
-    failed_.store(false, std::memory_order_relaxed);
-    busy_.store(false, std::memory_order_release);
+    const auto failure = std::exchange(loop->failure, nullptr);
+    loop->failed.store(false, std::memory_order_relaxed);
+    loop->busy.store(false, std::memory_order_release);
     if (failure) std::rethrow_exception(failure);
 }
 
 // A worker may have lost its core to another thread. Sleeping lets it have this one.
-void ThreadPool::wait_for_tasks() {
-    const StageScope stage(Stage::waiting);
+void ThreadPool::Loop::wait_for_tasks() {
+    const StageScope scope(Stage::waiting);
     std::uint32_t left = 0;
-    while (!spin_until([&] { return (left = unfinished_.load(std::memory_order_acquire)) == 0; }))
-        unfinished_.wait(left);
+    while (!spin_until([&] { return (left = unfinished.load(std::memory_order_acquire)) == 0; }))
+        unfinished.wait(left);
 }
 
-void ThreadPool::take_tasks() {
-    // A positive ticket proves that its loop is still running, so `task_` may be read.
+void ThreadPool::Loop::take_tasks() {
+    // A positive ticket proves that its loop is still running, so `task` may be read.
     for (;;) {
-        const auto ticket = unclaimed_.fetch_sub(1, std::memory_order_acquire);
+        const auto ticket = unclaimed.fetch_sub(1, std::memory_order_acquire);
         if (ticket <= 0) return;
         try {
-            if (!failed_.load(std::memory_order_relaxed)) {
-                const StageScope stage(stage_);
-                invoke_(task_, count_ - static_cast<std::size_t>(ticket));
+            if (!failed.load(std::memory_order_relaxed)) {
+                const StageScope scope(stage);
+                invoke(task, count - static_cast<std::size_t>(ticket));
             }
         } catch (...) {
-            if (!failed_.exchange(true)) failure_ = std::current_exception();
+            if (!failed.exchange(true)) failure = std::current_exception();
         }
-        if (unfinished_.fetch_sub(1) == 1) unfinished_.notify_one();
+        if (unfinished.fetch_sub(1) == 1) unfinished.notify_one();
     }
 }
 
-void ThreadPool::work() {
+// The spare worker leaves its core to a second caller.
+void ThreadPool::work(bool is_spare) {
     const StageScope stage(Stage::waiting);
+    enclosing_pool() = this;
     std::uint32_t seen = 0;
     while (!stopping_) {
         if (!spin_until([&] { return loop_number_.load() != seen; })) loop_number_.wait(seen);
+        if (is_spare) is_shared_.wait(true);
         seen = loop_number_.load();
-        take_tasks();
+        for (Loop& loop : loops_) loop.take_tasks();
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -24,11 +25,14 @@ public:
 
     std::size_t size() const { return workers_.size() + 1; }
 
-    /// How many threads a loop started now would get: one while another loop is running.
-    std::size_t available() const { return busy_.load(std::memory_order_relaxed) ? 1 : size(); }
+    /// Says whether two threads are starting loops, and not one. Both then count towards `size`.
+    void share(bool is_shared);
+
+    /// About how many threads a loop started now would get: one from within a loop.
+    std::size_t available() const;
 
     /// Calls `task(index)` for every index below `count` and rethrows the first exception.
-    /// A loop started during another, by a task or by another thread, runs on its caller alone.
+    /// A loop started by a task, or beside two others, runs on its caller alone.
     template <class Task>
     void for_each(std::size_t count, const Task& task) {
         run(count, &task, [](const void* erased, std::size_t index) {
@@ -39,24 +43,31 @@ public:
 private:
     using Invoker = void (*)(const void* task, std::size_t index);
 
+    struct Loop {
+        void take_tasks();
+        void wait_for_tasks();
+
+        // Written by the caller before it publishes `unclaimed`.
+        const void* task = nullptr;
+        Invoker invoke = nullptr;
+        std::size_t count = 0;
+        Stage stage = Stage::other;
+        std::exception_ptr failure;  ///< Written by whoever sets `failed`.
+        std::atomic<bool> busy{false};
+        std::atomic<bool> failed{false};
+        alignas(64) std::atomic<std::ptrdiff_t> unclaimed{0};
+        alignas(64) std::atomic<std::uint32_t> unfinished{0};
+    };
+
     void run(std::size_t count, const void* task, Invoker invoke);
-    void take_tasks();
-    void wait_for_tasks();
-    void work();
+    /// Null if the caller must work alone.
+    Loop* claim_loop();
+    void work(bool is_spare);
 
-    // Written by the caller before it publishes `unclaimed_`.
-    const void* task_ = nullptr;
-    Invoker invoke_ = nullptr;
-    std::size_t count_ = 0;
-    Stage stage_ = Stage::other;
-
-    alignas(64) std::atomic<std::ptrdiff_t> unclaimed_{0};
-    alignas(64) std::atomic<std::uint32_t> unfinished_{0};
+    std::array<Loop, 2> loops_;
     alignas(64) std::atomic<std::uint32_t> loop_number_{0};
-    std::atomic<bool> busy_{false};
+    std::atomic<bool> is_shared_{false};
     std::atomic<bool> stopping_{false};
-    std::atomic<bool> failed_{false};
-    std::exception_ptr failure_;  ///< Written by whoever sets `failed_`.
     std::vector<std::thread> workers_;
 };
 

@@ -39,7 +39,8 @@ public:
 
     void add(Entry entry) {
         ++entry.client->tasks_;
-        if (entry.priority != Priority::file) ++queue_.live_tasks_;
+        ++(entry.priority == Priority::file ? queue_.file_tasks_ : queue_.live_tasks_);
+        queue_.share_pool();
         const bool is_follow_up = std::this_thread::get_id() == id_;
         (is_follow_up ? follow_ups_ : waiting_).push_back(std::move(entry));
         queue_.changed_.notify_all();
@@ -47,6 +48,10 @@ public:
 
     std::ptrdiff_t count_waiting(const Client& client) const {
         return std::ranges::count(waiting_, &client, &Entry::client);
+    }
+
+    bool is_behind() const {
+        return std::ranges::any_of(waiting_, [](const Entry& one) { return one.task.is_heavy; });
     }
 
     void drop_stopped_waiting() { release(take_if(waiting_, is_stopped)); }
@@ -69,8 +74,9 @@ private:
             entry.opened = {};
             entry.task = {};
             --entry.client->tasks_;
-            if (entry.priority != Priority::file) --queue_.live_tasks_;
+            --(entry.priority == Priority::file ? queue_.file_tasks_ : queue_.live_tasks_);
         }
+        queue_.share_pool();
         if (!entries.empty()) queue_.changed_.notify_all();
     }
 
@@ -169,10 +175,9 @@ private:
 
     /// A job that has stopped can leave the batch only between two steps, so those go on.
     void give_way() {
-        std::unique_lock lock(queue_.mutex_);
-        while (queue_.live_tasks_ > 0 && !context_.cancellation().requested() &&
-               std::ranges::none_of(running_, is_stopped))
-            queue_.changed_.wait_for(lock, cancellation_poll);
+        queue_.give_way([this] {
+            return context_.cancellation().requested() || std::ranges::any_of(running_, is_stopped);
+        });
     }
 
     ClipQueue& queue_;
@@ -188,7 +193,10 @@ private:
     std::jthread thread_;
 };
 
-ClipQueue::ClipQueue() = default;
+ClipQueue::ClipQueue(ThreadPool& pool)
+    : pool_(pool), helper_context_([this] {
+          give_way([this] { return helper_context_.cancellation().requested(); });
+      }) {}
 
 ClipQueue::~ClipQueue() {
     const std::scoped_lock lock(mutex_);
@@ -201,6 +209,15 @@ ClipQueue::Worker& ClipQueue::worker_for(Use use) {
     std::unique_ptr<Worker>& worker = use == Use::files ? file_worker_ : live_worker_;
     if (!worker) worker = std::make_unique<Worker>(*this, use);
     return *worker;
+}
+
+void ClipQueue::share_pool() {
+    pool_.share(is_helped_ && file_tasks_ > 0 && live_tasks_ == 0);
+}
+
+void ClipQueue::give_way(const std::function<bool()>& must_go_on) {
+    std::unique_lock lock(mutex_);
+    while (live_tasks_ > 0 && !must_go_on()) changed_.wait_for(lock, cancellation_poll);
 }
 
 ClipQueue::Client::Client(ClipQueue& queue, Use use, const Recogniser& recogniser,
@@ -222,8 +239,30 @@ void ClipQueue::Client::add(Priority priority, ClipTask task) {
     worker_.add({this, priority, std::move(task)});
 }
 
-void ClipQueue::Client::wait_for_room() {
-    wait_until([this] { return worker_.count_waiting(*this) == 0; });
+std::unique_ptr<ClipStream> ClipQueue::Client::encode_beside(std::span<const float> audio) {
+    std::unique_lock lock(queue_.mutex_);
+    if (queue_.is_helped_ || queue_.pool_.size() == 1 || !worker_.is_behind()) return nullptr;
+    queue_.is_helped_ = true;
+    queue_.share_pool();
+    lock.unlock();
+    std::unique_ptr<ClipStream> clip;
+    std::exception_ptr failure;
+    try {
+        queue_.helper_context_.serve(stop_, observer_);
+        clip = model().open_encoded_clip(audio, queue_.helper_context_);
+    } catch (...) {
+        failure = std::current_exception();
+    }
+    lock.lock();
+    queue_.is_helped_ = false;
+    queue_.share_pool();
+    // If the worker has failed, that is why this was cancelled.
+    if (failure) std::rethrow_exception(failure_ ? failure_ : failure);
+    return clip;
+}
+
+void ClipQueue::Client::wait_for_room(std::ptrdiff_t places) {
+    wait_until([&] { return worker_.count_waiting(*this) < places; });
 }
 
 void ClipQueue::Client::wait_for_all() {

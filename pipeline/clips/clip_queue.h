@@ -7,11 +7,13 @@
 
 #include "models/hub/catalogue.h"
 #include "models/speech_model.h"
+#include "support/thread_pool.h"
 
 // The one queue through which every job and stream has its clips decoded.
 //
 // Files and live speech have a worker thread each. While the live one has work, the other waits
-// between two layers of its model, so live speech never waits for a whole window of a file.
+// between two layers of its model, so live speech never waits for a whole window of a file. While
+// the files' worker is behind, one job's own thread may encode beside it.
 namespace earful {
 
 enum class Priority : std::uint8_t { file, live_draft, live_final };
@@ -33,6 +35,7 @@ struct ClipTask {
     /// Called once the batch has room, so that a clip which waits holds no encoder states.
     std::function<Opened(Context&)> open;
     std::function<void(ClipStream&, Recognition, Context&)> finish{};
+    bool is_heavy = false;  ///< It, or a task that it adds, has a whole window to encode.
 };
 
 /// For any thread. Clips of one model share a batch, whoever added them.
@@ -54,8 +57,12 @@ public:
         Context& context() const;
 
         void add(Priority priority, ClipTask task);
+        /// Encodes a clip on the calling thread, if the worker has a heavy task waiting and no
+        /// other thread is doing so. Null otherwise, or if the model declines.
+        std::unique_ptr<ClipStream> encode_beside(std::span<const float> audio);
         // If a task has failed or the work is cancelled, these two withdraw, and throw.
-        void wait_for_room();
+        /// Until fewer than so many of its tasks are waiting.
+        void wait_for_room(std::ptrdiff_t places);
         void wait_for_all();
         /// Drops the tasks that are left, and waits until the worker has let go of them.
         void withdraw();
@@ -76,16 +83,25 @@ public:
         std::exception_ptr failure_;
     };
 
-    ClipQueue();
+    /// `pool` is the one that the models run on, and must outlive this object.
+    explicit ClipQueue(ThreadPool& pool);
     ~ClipQueue();
 
 private:
     /// Starts it, the first time.
     Worker& worker_for(Use use);
 
+    /// With the lock held, after a change to the counts below.
+    void share_pool();
+    void give_way(const std::function<bool()>& must_go_on);
+
+    ThreadPool& pool_;
     std::mutex mutex_;
     std::condition_variable changed_;
     std::size_t live_tasks_ = 0;
+    std::size_t file_tasks_ = 0;
+    bool is_helped_ = false;
+    Context helper_context_;  ///< For the thread that has set `is_helped_`.
     bool is_closing_ = false;
     std::unique_ptr<Worker> file_worker_;
     std::unique_ptr<Worker> live_worker_;

@@ -14,7 +14,7 @@ class Engine {
 public:
     /// `threads` is 0 for all the cores that the process may use.
     explicit Engine(Precision precision = Precision::int8, std::size_t threads = 0)
-        : compute_(precision, threads), models_(compute_) {}
+        : compute_(precision, threads), models_(compute_), queue_(compute_.pool()) {}
 
     /// The process's int8 engine with so many threads. It lasts while anyone holds it.
     static std::shared_ptr<Engine> shared(std::size_t threads = 0);

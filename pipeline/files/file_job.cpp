@@ -8,6 +8,8 @@ namespace {
 constexpr auto report_interval = std::chrono::milliseconds(100);
 /// Without a window for this long, progress is noted by itself.
 constexpr Samples longest_quiet = milliseconds(120'000);
+/// Enough that the worker has a window to encode while the job's thread encodes another.
+constexpr std::ptrdiff_t most_waiting = 4;
 
 std::vector<WindowResult> results_kept_in(JobRecord* record, const std::string& source,
                                           Observer& observer) {
@@ -22,11 +24,12 @@ std::vector<WindowResult> results_kept_in(JobRecord* record, const std::string& 
     return kept;
 }
 
-ClipTask step_of(std::function<void()> step) {
-    return {[own = std::move(step)](Context& /*context*/) {
+ClipTask step_of(std::function<void()> step, bool is_heavy = false) {
+    const auto open = [own = std::move(step)](Context& /*context*/) {
         own();
         return ClipTask::Opened();
-    }};
+    };
+    return {open, {}, is_heavy};
 }
 
 }  // namespace
@@ -95,12 +98,13 @@ Transcript FileJob::transcribe() {
     Samples noted = 0;
     const auto on_window = [&](LaneWindow window) {
         noted = audio_->position();
-        hand_over([this, own = std::move(window)]() mutable { decoder_.add(std::move(own)); });
+        hand_over(std::move(window));
     };
     for_each_window(*audio_, *plan_->detector_.model, plan_->limits_, on_window, [&] {
         if (audio_->position() - noted < longest_quiet) return;
         noted = audio_->position();
-        hand_over([this, noted] { decoder_.reach(noted); });
+        client_.wait_for_room(most_waiting);
+        client_.add(Priority::file, step_of([this, noted] { decoder_.reach(noted); }));
     });
     // At once, so that the next job's windows do not come between.
     client_.add(Priority::file, step_of([this] { decoder_.finish(); }));
@@ -109,9 +113,18 @@ Transcript FileJob::transcribe() {
     return plan_->assemble(*audio_, decoder_.take_results(), *this);
 }
 
-void FileJob::hand_over(std::function<void()> step) {
-    client_.wait_for_room();
-    client_.add(Priority::file, step_of(std::move(step)));
+void FileJob::hand_over(LaneWindow window) {
+    client_.wait_for_room(most_waiting);
+    // In f32, how the threads share a product changes its last digits.
+    const bool may_help = plan_->gate_compute_.precision() == Precision::int8 &&
+                          window.window.pieces().front().source.start >= decoder_.stored_until();
+    const auto encoded = std::make_shared<std::unique_ptr<ClipStream>>(
+        may_help ? client_.encode_beside(window.window.audio()) : nullptr);
+    const bool is_heavy = *encoded == nullptr;
+    auto add = [this, encoded, own = std::move(window)]() mutable {
+        decoder_.add(std::move(own), std::move(*encoded));
+    };
+    client_.add(Priority::file, step_of(std::move(add), is_heavy));
 }
 
 void FileJob::enter(Phase phase) {

@@ -12,8 +12,8 @@
 // One recording on its way to a transcript.
 namespace earful {
 
-/// It reads and gates on a thread of its own, a window ahead of the queue that decodes. Its calls
-/// are for one thread, on which all that it has to tell is told.
+/// It reads and gates on a thread of its own, a few windows ahead of the queue that decodes. Its
+/// calls are for one thread, on which all that it has to tell is told.
 class FileJob final : private Observer {
 public:
     enum class Phase : std::uint8_t { reading, decoding, done };
@@ -40,8 +40,8 @@ private:
 
     void run();
     Transcript transcribe();
-    /// Has the queue's worker call `step`, once the job's earlier steps have started.
-    void hand_over(std::function<void()> step);
+    /// Gives the window to the queue's worker. If that is behind, it encodes the window first.
+    void hand_over(LaneWindow window);
     void enter(Phase phase);
 
     std::shared_ptr<FilePlan> plan_;

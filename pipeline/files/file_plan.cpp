@@ -103,7 +103,7 @@ FilePlan::FilePlan(TranscriberOptions options, ModelCache& cache, const Context&
 
 std::size_t FilePlan::jobs_at_once() {
     const auto batch = lineup_.load(Context()).model->open_batch();
-    return 2 + (batch ? std::max(batch->capacity(), options_.batch_size) : 1);
+    return 2 + (batch ? std::max(batch->capacity(), options_.batch_size) : 3);
 }
 
 Transcript FilePlan::assemble(const AudioReader& audio, std::vector<WindowResult> results,

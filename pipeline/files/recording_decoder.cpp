@@ -21,11 +21,12 @@ RecordingDecoder::RecordingDecoder(ClipQueue::Client& client, const DecodeSettin
     : client_(client), settings_(settings), languages_(languages), keep_(std::move(keep)) {
     for (WindowResult& result : stored) {
         const std::pair key{result.lane, result.time.start};
+        stored_until_ = std::max(stored_until_, result.time.end);
         stored_[key] = std::move(result);
     }
 }
 
-void RecordingDecoder::add(LaneWindow window) {
+void RecordingDecoder::add(LaneWindow window, std::unique_ptr<ClipStream> encoded) {
     const auto& pieces = window.window.pieces();
     const Interval time{pieces.front().source.start, pieces.back().source.end};
     if (auto found = stored_.extract({window.lane, time.start});
@@ -37,7 +38,7 @@ void RecordingDecoder::add(LaneWindow window) {
         if (languages_.empty()) {
             hold(open, std::move(window.window));
         } else if (languages_.size() == 1) {
-            start(open, std::move(window.window), languages_.front());
+            start(open, std::move(window.window), languages_.front(), std::move(encoded));
         } else {
             divide_by_language(open, window.window, listen_to_pieces(window.window), languages_);
         }

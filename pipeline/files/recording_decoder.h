@@ -13,7 +13,7 @@
 namespace earful {
 
 /// Turns one recording's windows into results: picks each one's language, and sees its review
-/// through the queue. It is used only within the client's tasks, but for `done`.
+/// through the queue. It is used only within the client's tasks, unless a call says otherwise.
 class RecordingDecoder {
 public:
     /// A window that is among `stored` is not decoded again. `keep` is told of each that is.
@@ -24,7 +24,10 @@ public:
     RecordingDecoder(const RecordingDecoder&) = delete;
     RecordingDecoder& operator=(const RecordingDecoder&) = delete;
 
-    void add(LaneWindow window);
+    /// `encoded` is the window as a clip of the client's model, or null.
+    void add(LaneWindow window, std::unique_ptr<ClipStream> encoded);
+    /// Where the last stored window ends. For any thread.
+    Samples stored_until() const { return stored_until_; }
     /// Says that no more windows will come.
     void finish() { release_held(); }
     /// Says that the recording has been read up to `position`, and its windows added.
@@ -76,6 +79,7 @@ private:
     const DecodeSettings& settings_;
     const std::vector<std::string>& languages_;
     std::map<std::pair<std::size_t, Samples>, WindowResult> stored_;  ///< By lane and start.
+    Samples stored_until_ = 0;
     std::function<void(const WindowResult&)> keep_;
     LanguageTally tally_{LanguageTally::forever};
     int votes_ = 0;

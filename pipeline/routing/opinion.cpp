@@ -89,8 +89,13 @@ Opinion Inquiry::ask(Member& member, const Passage& passage, const std::string& 
     // but cannot tell their language.
     const bool is_quick = recogniser.quick_clips_suffice() ||
                           (!language.empty() && passage.time().length() < milliseconds(2500));
-    const auto clip = is_quick ? recogniser.open_quick_clip() : recogniser.open_clip();
-    clip->append(passage.audio());
+    std::unique_ptr<ClipStream> fresh;
+    ClipStream* clip = encoded;
+    if (clip == nullptr || &member != &team.first() || clip->length() != passage.time().length()) {
+        fresh = is_quick ? recogniser.open_quick_clip() : recogniser.open_clip();
+        fresh->append(passage.audio());
+        clip = fresh.get();
+    }
     DecodeRequest own;
     own.language = language;
     if (language.empty()) {

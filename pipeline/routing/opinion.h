@@ -31,6 +31,7 @@ struct Inquiry {
     Team& team;
     const DecodeRequest& request;
     Context& context;
+    ClipStream* encoded = nullptr;  ///< The first model's copy of the whole clip, if it has one.
 
     const Circumstances& known() const { return request.circumstances; }
     /// A model that takes a language detects it if `language` is empty, among `allowed` if any.

@@ -1,6 +1,7 @@
 #include "pipeline/routing/router.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "pipeline/routing/clip_hearing.h"
 #include "support/edit_distance.h"
@@ -54,17 +55,34 @@ Recognition recognition_of(Heard heard, const DecodeRequest& request) {
     return result;
 }
 
+/// What a router's clips have in common.
+struct Routes {
+    Team team;
+    std::vector<std::string> allowed;
+    std::atomic<bool> was_routine = true;  ///< Of the latest long clip. For any thread.
+};
+
+/// Shorter clips are mostly trimmed before the first model hears them.
+constexpr Samples long_clip = milliseconds(4000);
+
 class RoutedClip final : public ClipStream {
 public:
-    RoutedClip(Team& team, std::span<const std::string> allowed)
-        : ClipStream(team.first().capabilities().longest_clip), team_(team), allowed_(allowed) {}
+    /// `encoded` is the first model's copy of all the audio that this one will have.
+    explicit RoutedClip(Routes& routes, std::unique_ptr<ClipStream> encoded = nullptr)
+        : ClipStream(routes.team.first().capabilities().longest_clip),
+          routes_(routes),
+          encoded_(std::move(encoded)) {}
 
     Recognition decode(const DecodeRequest& request, Context& context) override {
-        const auto allowed = request.language.empty() ? allowed_ : std::span(&request.language, 1);
-        if (!running_) running_.emplace(team_.first().model(), request.circumstances.lead);
-        Heard heard = hear_clip({team_, request, context},
+        Team& team = routes_.team;
+        const auto allowed = request.language.empty()
+                                 ? std::span<const std::string>(routes_.allowed)
+                                 : std::span(&request.language, 1);
+        if (!running_) running_.emplace(team.first().model(), request.circumstances.lead);
+        Heard heard = hear_clip({team, request, context, encoded_.get()},
                                 Passage(audio(), request.circumstances.speech), allowed, *running_);
-        if (team_.listener() != nullptr) silence_ = heard.is_noise ? 1.0F : 0.0F;
+        if (team.listener() != nullptr) silence_ = heard.is_noise ? 1.0F : 0.0F;
+        if (length() >= long_clip) routes_.was_routine = heard.is_routine;
         return recognition_of(std::move(heard), request);
     }
     std::optional<float> silence_probability(Context& /*context*/) override { return silence_; }
@@ -72,8 +90,8 @@ public:
 private:
     void on_growth() override { silence_.reset(); }
 
-    Team& team_;
-    std::span<const std::string> allowed_;
+    Routes& routes_;
+    std::unique_ptr<ClipStream> encoded_;
     std::optional<RunningClip> running_;
     std::optional<float> silence_;  ///< The verdict of the latest decoding.
 };
@@ -82,15 +100,23 @@ private:
 class Router final : public SpeechModel {
 public:
     Router(Team team, std::vector<std::string> allowed)
-        : team_(std::move(team)), allowed_(std::move(allowed)) {}
+        : routes_{std::move(team), std::move(allowed)} {}
 
     std::unique_ptr<ClipStream> open_clip() const override {
-        return std::make_unique<RoutedClip>(team_, allowed_);
+        return std::make_unique<RoutedClip>(routes_);
+    }
+    std::unique_ptr<ClipStream> open_encoded_clip(std::span<const float> audio,
+                                                  Context& context) const override {
+        if (!routes_.was_routine || std::ssize(audio) < long_clip) return nullptr;
+        auto encoded = routes_.team.first().model().open_encoded_clip(audio, context);
+        if (!encoded) return nullptr;
+        auto clip = std::make_unique<RoutedClip>(routes_, std::move(encoded));
+        clip->append(audio);
+        return clip;
     }
 
 private:
-    mutable Team team_;
-    std::vector<std::string> allowed_;
+    mutable Routes routes_;
 };
 
 }  // namespace

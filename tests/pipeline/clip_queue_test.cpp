@@ -48,7 +48,7 @@ struct QueueTrial {
     Compute compute{Precision::int8, 2};
     ModelCache models{compute};
     Recogniser recogniser{hold().load(Cancellation::never())};
-    ClipQueue queue;
+    ClipQueue queue{compute.pool()};
 };
 
 }  // namespace
@@ -113,6 +113,35 @@ TEST_CASE("clips of two jobs share a batch, and one job's end leaves the other w
     lasting->wait_for_all();
     CHECK(order == " open open finish");
     CHECK((!wanted.empty() && found == wanted));
+}
+
+TEST_CASE("a job encodes beside a worker that is behind, to the same result", "[engine]") {
+    QueueTrial trial;
+    trial.recogniser.model =
+        find_recogniser(fixture("models/parakeet"), Observer::nobody(), Cancellation::never())
+            ->load(trial.compute, Cancellation::never());
+    const auto audio = read_audio(fixture("clip.wav"));
+    Cancellation cancellation;
+    const auto file = trial.client(Use::files, cancellation);
+    trial.block(*file, Priority::file);
+    CHECK(file->encode_beside(audio) == nullptr);
+    ClipTask heavy = errand([](Context&) {});
+    heavy.is_heavy = true;
+    file->add(Priority::file, heavy);
+    const auto encoded = file->encode_beside(audio);
+    cancellation.request();
+    CHECK_THROWS_AS(file->encode_beside(audio), Cancelled);
+    CHECK(trial.compute.pool().available() == 2);
+    trial.go.set_value();
+
+    REQUIRE(encoded != nullptr);
+    Context own;
+    const auto plain = trial.recogniser.model->open_clip();
+    plain->append(audio);
+    const Recognition wanted = plain->decode({}, own);
+    const Recognition found = encoded->decode({}, own);
+    CHECK((!wanted.tokens.empty() && found.tokens == wanted.tokens));
+    CHECK(found.confidence == wanted.confidence);
 }
 
 TEST_CASE("a job with a clip in the batch can leave while live speech is busy", "[engine]") {

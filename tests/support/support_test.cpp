@@ -21,7 +21,8 @@ TEST_CASE("a pool runs each task exactly once, loop after loop", "[support][thre
 }
 
 TEST_CASE("a pool takes loops from its own tasks and from other threads", "[support][threads]") {
-    ThreadPool pool(3);
+    ThreadPool pool(GENERATE(2U, 3U, 5U));
+    pool.share(GENERATE(false, true));
     std::atomic<int> total = 0;
     const auto nested_loops = [&] {
         for (int turn = 0; turn < 50; ++turn) {

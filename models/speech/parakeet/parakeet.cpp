@@ -100,13 +100,6 @@ public:
         return read_path(search.path(), request.detail, length(), table);
     }
 
-private:
-    void on_growth() override { is_encoded_ = false; }
-
-    Search start_search(std::vector<Token> suppressed) const {
-        return {network_.transducer, description_.config, network_.kernels, std::move(suppressed)};
-    }
-
     /// A clip that goes on is exact only the first time: from then on, only its end is encoded.
     void encode(bool goes_on, Context& context) {
         constexpr std::size_t open_frames = 20;  // 1.6 s, which all earlier frames have heard.
@@ -118,6 +111,13 @@ private:
                 : network_.encoder.encode(audio(), context));
         frames_.insert(frames_.end(), fresh.begin(), fresh.end());
         is_encoded_ = true;
+    }
+
+private:
+    void on_growth() override { is_encoded_ = false; }
+
+    Search start_search(std::vector<Token> suppressed) const {
+        return {network_.transducer, description_.config, network_.kernels, std::move(suppressed)};
     }
 
     const Description& description_;
@@ -140,6 +140,14 @@ public:
 
     std::unique_ptr<ClipStream> open_clip() const override {
         return std::make_unique<Clip>(*description_, network_);
+    }
+    std::unique_ptr<ClipStream> open_encoded_clip(std::span<const float> audio,
+                                                  Context& context) const override {
+        const StageScope stage(Stage::transducer);
+        auto clip = std::make_unique<Clip>(*description_, network_);
+        clip->append(audio);
+        clip->encode(false, context);
+        return clip;
     }
 
 private:
