@@ -170,3 +170,21 @@ def test_the_shared_speakers_are_numbered(earful, shared, published, name, numbe
     assert [s["speaker"] for s in json.loads(text)["segments"]] == [f"speaker {n}" for n in numbers]
     for secret in ("walker", "jsmith", "priya", "baker", "hope", "stone", "anna"):
         assert secret not in text.lower()
+
+
+def test_words_that_were_cut_into_tokens_are_joined(earful):
+    tokens = (" I", " met", " Si", "ob", "han", ".")
+    wanted = [(None, "I"), (None, "met"), (None, "Siobhan.")]
+    assert read(earful, cues(*tokens, numbered=True), "a.srt") == wanted
+    pieces = [
+        {"offsets": {"from": 200 * i, "to": 200 * i + 200}, "text": text}
+        for i, text in enumerate(tokens)
+    ]
+    assert read(earful, json.dumps({"transcription": pieces}), "a.json") == wanted
+    edited = (" I went to the", "store and", " came back.")
+    assert len(read(earful, cues(*edited, numbered=True), "a.srt")) == 3
+
+
+def test_a_device_is_a_speaker_where_labels_are_usual(earful):
+    found = read(earful, cues("Ann: Yes.", "Bo: No.", "iPhone de maria: Well.", numbered=True))
+    assert found[-1] == ("iPhone de maria", "Well.")

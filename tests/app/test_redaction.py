@@ -381,13 +381,14 @@ def test_spelling_and_asides_do_not_hide_a_term(earful, text, terms, left):
 
 
 @pytest.mark.parametrize(
-    "layout", ["{} (00:00:01): Yes.", "{} [1:02]: Yes.", "{} 1:02: Yes.", "{}:\nYes."]
+    "layout",
+    ["{} (00:00:01): Yes.", "{} [1:02]: Yes.", "{} 1:02: Yes.", "{}:\nYes.", "{}  0:03\nYes."],
 )
 @pytest.mark.published
 def test_a_label_with_a_time_or_on_its_own_line_is_a_speaker(earful, published, layout):
     published("bert-ner")
     (earful.folder / "a.txt").write_text(
-        "\n".join(map(layout.format, ["Precious", "Blessing"] * 2))
+        "\n".join(map(layout.format, ["Precious", "blessing"] * 2))
     )
     earful("redact", "a.txt", "--labels", "person", "-o", "out")
     assert (earful.folder / "out/a.txt").read_text().count("[PERSON]") == 4

@@ -59,7 +59,7 @@ private:
         static const Pattern new_turn(R"(^(?:[-–—]|>>)\s?[^\s:]+:)");
         static const Pattern plain_label(R"(^(?:\[[^\]]+\]|\p{Lu}[\p{Lu}\d .'’_-]+)$)");
         static const Pattern name(R"(^(?:\p{Lu}\S*+ ?){1,4}$)");
-        static const Pattern clause(R"(^[^(]*(?:(?:^| )\p{Ll}[^ (]*+[^(]*?){3})");
+        static const Pattern clause(R"(^[^(]*(?:(?:^| )\p{Ll}[^\p{Lu} (]*+(?!\p{Lu})[^(]*?){3})");
         if (label.empty()) return false;
         const bool recurs = openings_.contains(label) && openings_.at(label) > 1;
         return plain_label.is_in(label) || new_turn.is_in(line) ||
@@ -146,19 +146,44 @@ std::vector<Transcript::Segment> speech_in(std::vector<Caption> captions, const 
     return segments;
 }
 
+std::vector<bool> find_cut_words(std::span<const RawText> texts) {
+    const auto spaced =
+        std::ranges::count_if(texts, [](const RawText& one) { return one.text.starts_with(' '); });
+    // In longer cues, a missing space is more likely an editor's doing.
+    const auto phrases = std::ranges::count_if(texts, [](const RawText& one) {
+        return trim(one.text).find(' ') != std::string_view::npos;
+    });
+    std::vector<bool> continues(texts.size());
+    if (4 * spaced <= std::ssize(texts) || 2 * phrases > std::ssize(texts)) return continues;
+    for (std::size_t i = 1; i < texts.size(); ++i) {
+        const auto& [time, text] = texts[i];
+        continues[i] = !text.empty() && !text.starts_with(' ') && !starts_unspaced(text) &&
+                       !trim(texts[i - 1].text).empty() &&
+                       std::abs(time.start - texts[i - 1].time.end) <= touching;
+    }
+    return continues;
+}
+
 std::set<std::string> speakers_labelled_in(std::string_view text) {
     static const Pattern apparatus(
         R"(^[\s\[(]*+\d[\d:.,]++[\])\s-]*+|\*\*)"
         R"(|\s*[\[(]\d++:[\d:.,]++[\])](?=:)|\s\d++:[\d:.,]+(?=:(?:\s|$)))");
+    static const Pattern closing_time(R"(\s++[\[(]?\d{1,2}:\d\d(?::\d\d)?[\])]?\s*$)");
     std::vector<Caption> turns;
-    for (const std::string& line : lines_of(text)) {
-        const std::string said(trim(apparatus.replaced(line, [](auto) { return ""; })));
-        if (!said.empty()) turns.push_back({{}, "", {{"", said}}});
+    for (bool follows_heading = false; const std::string& line : lines_of(text)) {
+        const std::string heading = closing_time.replaced(line, [](auto) { return ":"; });
+        const Caption::Line said{
+            "", std::string(trim(apparatus.replaced(heading, [](auto) { return ""; })))};
+        if (said.text.empty()) continue;
+        // Where a label has its line to itself, the next line is the same turn.
+        const std::string label = label_of(said);
+        if (!follows_heading || !label.empty()) turns.push_back({{}, "", {said}});
+        follows_heading = !label.empty() && said.text.ends_with(label + ':');
     }
     const SpeakerLabels labels(turns);
     std::set<std::string> speakers;
     for (Caption& turn : turns) {
-        turn.lines.front().text += " .";  // A label may have its line to itself.
+        turn.lines.front().text += " .";  // Or a line with only a label would go.
         labels.take_from(turn);
         if (!turn.lines.empty()) speakers.insert(turn.lines.front().speaker);
     }

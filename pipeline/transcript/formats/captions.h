@@ -33,6 +33,16 @@ std::string unescaped(std::string_view text);
 std::vector<Transcript::Segment> speech_in(std::vector<Caption> captions, const std::string& file,
                                            Observer& observer);
 
+/// A cue's or a segment's text as its file has it, with any space before it.
+struct RawText {
+    Interval time;
+    std::string text;
+};
+
+/// Which of them go on with the word before. whisper.cpp cuts words into tokens, and puts a space
+/// only before those that start one.
+std::vector<bool> find_cut_words(std::span<const RawText> texts);
+
 /// The labels that open the turns of a plain text, by the same rule.
 std::set<std::string> speakers_labelled_in(std::string_view text);
 

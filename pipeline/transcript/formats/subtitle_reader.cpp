@@ -52,13 +52,15 @@ public:
         : file_(file), observer_(observer), is_vtt_(trim(text).starts_with("WEBVTT")) {
         for (std::size_t from = 0; from <= text.size();) {
             const std::size_t to = std::min(text.find('\n', from), text.size());
-            lines_.emplace_back(
-                trim(normalised(TextSpan{std::exchange(from, to + 1), to}.in(text))));
+            const std::string_view line = TextSpan{std::exchange(from, to + 1), to}.in(text);
+            lines_.emplace_back(trim(normalised(line)));
+            is_indented_.push_back(line.starts_with(' '));
         }
     }
 
     Transcript parse() {
         for (index_ = 0; index_ < lines_.size(); ++index_) take(lines_[index_]);
+        join_cut_words();
         for (Caption& caption : captions_) caption.lines = lines_in_cue(caption.markup);
         Transcript transcript;
         transcript.segments = speech_in(std::move(captions_), file_, observer_);
@@ -84,7 +86,24 @@ private:
         // YouTube starts a cue with a line of one space.
         if (starts_block && number_in(line) && !(is_vtt_ && captions_.back().markup.empty()))
             refuse("starts a cue that has no times; give it some, or remove it");
+        if (captions_.back().markup.empty())
+            raw_.back().text = (is_indented_[index_] ? " " : "") + line;
         captions_.back().markup += line + '\n';
+    }
+
+    void join_cut_words() {
+        std::vector<Caption> whole;
+        const std::vector<bool> continues = find_cut_words(raw_);
+        for (std::size_t i = 0; i < captions_.size(); ++i) {
+            if (!continues[i]) {
+                whole.push_back(std::move(captions_[i]));
+                continue;
+            }
+            whole.back().markup.pop_back();
+            whole.back().markup += captions_[i].markup;
+            whole.back().time.end = std::max(whole.back().time.end, captions_[i].time.end);
+        }
+        captions_ = std::move(whole);
     }
 
     bool names_next_cue(const std::string& line, bool starts_block) {
@@ -121,6 +140,7 @@ private:
         if (*end < *start) refuse("ends before it starts; correct its times");
         if (std::exchange(opens_part_, false)) start_part(*start);
         captions_.push_back({{*start + delay_, *end + delay_}, ""});
+        raw_.push_back({captions_.back().time, ""});
         in_remark_ = false;
     }
 
@@ -142,7 +162,8 @@ private:
     const std::string& file_;
     Observer& observer_;
     bool is_vtt_;
-    std::vector<std::string> lines_;
+    std::vector<std::string> lines_;  ///< Trimmed.
+    std::vector<bool> is_indented_;
     std::size_t index_ = 0;
     bool in_remark_ = false;
     bool opens_part_ = false;
@@ -150,6 +171,7 @@ private:
     Samples delay_ = 0;
     std::optional<int> number_;  ///< Of the latest cue.
     std::vector<Caption> captions_;
+    std::vector<RawText> raw_;  ///< The first line of each.
 };
 
 }  // namespace

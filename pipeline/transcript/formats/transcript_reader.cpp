@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "pipeline/transcript/correction.h"
+#include "pipeline/transcript/formats/captions.h"
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/json_node.h"
 #include "pipeline/transcript/language.h"
@@ -38,11 +39,30 @@ Transcript::Segment segment_in(const JsonNode& node, Interval time, std::vector<
             node.text("model")};
 }
 
-std::vector<Transcript::Segment> segments_in(const JsonNode& root) {
-    std::vector<Transcript::Segment> segments;
-    for (const JsonNode& node : root.list("transcription"))  // From whisper.cpp.
-        segments.push_back(segment_in(node, node.child("offsets").time("from", "to", 0.001), {}));
+Interval offsets_of(const JsonNode& node) {
+    return node.child("offsets").time("from", "to", 0.001);
+}
 
+std::vector<Transcript::Segment> whisper_cpp_segments(const std::vector<JsonNode>& nodes) {
+    std::vector<RawText> texts;
+    texts.reserve(nodes.size());
+    for (const JsonNode& node : nodes)
+        texts.push_back({offsets_of(node), without_colours(node.required_text("text"))});
+    const std::vector<bool> continues = find_cut_words(texts);
+    std::vector<Transcript::Segment> segments;
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        if (!continues[i]) {
+            segments.push_back(segment_in(nodes[i], texts[i].time, {}));
+            continue;
+        }
+        segments.back().text += trim(texts[i].text);
+        segments.back().time.end = std::max(segments.back().time.end, texts[i].time.end);
+    }
+    return segments;
+}
+
+std::vector<Transcript::Segment> segments_in(const JsonNode& root) {
+    std::vector<Transcript::Segment> segments = whisper_cpp_segments(root.list("transcription"));
     const std::vector<Word> loose = root.words();  // OpenAI's API keeps them apart.
     auto next = loose.begin();
     for (const JsonNode& node : root.list("segments")) {
@@ -172,9 +192,8 @@ std::set<std::string> contradicted_copies(const JsonNode& root,
         if (word.has("start") && !forms.contains(spoken_form(word.text("word"))))
             copies.insert("its \"word_segments\"");
     }
-    for (std::size_t index = 0; const JsonNode& node : root.list("transcription")) {
-        const Interval time = segments[index++].time;
-        if (has_other_stamps(node, time))
+    for (const JsonNode& node : root.list("transcription")) {
+        if (has_other_stamps(node, offsets_of(node)))
             copies.insert(R"(its "timestamps", for which "offsets" stand)");
     }
     return copies;
