@@ -5,7 +5,7 @@ target_link_libraries(earful_models
           PkgConfig::sentencepiece PkgConfig::xxhash
 )
 # OpenBLAS is loaded at run time; see kernels/openblas.h.
-target_include_directories(earful_models SYSTEM PRIVATE ${openblas_INCLUDE_DIRS})
+target_include_directories(earful_models SYSTEM PRIVATE ${openblas_INCLUDE_DIRS} ${protozero_headers})
 set_source_files_properties(hub/http.cpp PROPERTIES
   COMPILE_DEFINITIONS EARFUL_VERSION="${PROJECT_VERSION}"
 )

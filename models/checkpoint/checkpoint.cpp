@@ -5,18 +5,24 @@
 
 #include <algorithm>
 
+#include "models/checkpoint/onnx_tensors.h"
 #include "models/checkpoint/safetensors.h"
 #include "models/checkpoint/torch_archive.h"
 #include "support/error.h"
 
 namespace earful {
+namespace {
+
+TensorIndex tensors_in(const std::filesystem::path& shard) {
+    if (shard.extension() == ".safetensors") return read_safetensors(shard);
+    return shard.extension() == ".onnx" ? read_onnx_tensors(shard) : read_torch_archive(shard);
+}
+
+}  // namespace
 
 Checkpoint::Checkpoint(const std::vector<std::filesystem::path>& shards)
     : location_(shards.size() == 1 ? shards.front() : shards.at(0).parent_path()) {
-    for (const auto& shard : shards) {
-        tensors_.merge(shard.extension() == ".safetensors" ? read_safetensors(shard)
-                                                           : read_torch_archive(shard));
-    }
+    for (const auto& shard : shards) tensors_.merge(tensors_in(shard));
     cache_ = PackedCache::of(shards);
 }
 

@@ -12,7 +12,7 @@ namespace earful {
 /// A model's tensors by name, as published. Every failure throws Error, naming file and tensor.
 class Checkpoint {
 public:
-    /// Each file is safetensors if its name says so, and otherwise from `torch.save`.
+    /// Each file is safetensors or ONNX if its name says so, and otherwise from `torch.save`.
     explicit Checkpoint(const std::vector<std::filesystem::path>& shards);
     /// `name` stands for the file in messages.
     Checkpoint(TensorIndex tensors, std::filesystem::path name)

@@ -12,6 +12,7 @@ SEEDS = {
     "subtitles": ["subtitles/*"],
     "transcript": ["formats/transcript-*", "formats/events-*", "subtitles/*.json"],
     "checkpoint": ["models/archives/*.pt*", "models/fsmn/cmvn.ark", "models/fsmn/*.safetensors"],
+    "onnx": ["models/archives/*.onnx"],
     "tokenizer": ["text/reader/vocab.txt", "models/*/tokenizer.json"],
 }
 

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "features/cmvn.h"
+#include "models/checkpoint/onnx_tensors.h"
 #include "models/checkpoint/pickle.h"
 #include "models/checkpoint/safetensors.h"
 #include "models/checkpoint/torch_archive.h"
@@ -58,6 +59,10 @@ void checkpoint(std::string_view bytes) {
     read_all(read_safetensors(as_file("model.safetensors", bytes)));
 }
 
+void onnx(std::string_view bytes) {
+    read_all(read_onnx_tensors(as_file("model.onnx", bytes)));
+}
+
 void tokenizer(std::string_view bytes) {
     const std::string text =
         valid_utf8(bytes.substr(bytes.size() - std::min<std::size_t>(bytes.size(), 300)));
@@ -83,6 +88,7 @@ Target chosen_target() {
         {"subtitles", [](std::string_view bytes) { use(bytes, "input.txt"); }},
         {"transcript", [](std::string_view bytes) { use(bytes, "input.json"); }},
         {"checkpoint", checkpoint},
+        {"onnx", onnx},
         {"tokenizer", tokenizer}};
     return targets.at(environment("EARFUL_FUZZ_TARGET").value_or(""));
 }

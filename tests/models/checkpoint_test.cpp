@@ -34,6 +34,25 @@ std::string with_random_damage(std::string bytes, std::size_t reach, std::mt1993
 
 }  // namespace
 
+TEST_CASE("an ONNX model's tensors are read, and damage to it is an error", "[checkpoint]") {
+    const auto path = fixture("models/archives/tensors.onnx");
+    CHECK(Checkpoint({path}).read("odd", {2, 3}) == std::vector<float>{0, 1, 2, 3, 4, 5});
+    CHECK_THROWS_WITH(Checkpoint({path}).read("count", {1}), mentions("is not f32"));
+    const TemporaryFolder folder;
+    const std::string bytes = read_file(path, 1000);
+    const auto read = [&](const std::string& content) {
+        return is_refused([&] {
+            Checkpoint({folder.write("a.onnx", content)}).read("odd", {2, 3});
+        });
+    };
+    CHECK(read(bytes.substr(0, bytes.size() / 2)));
+    std::mt19937 random(0);
+    int refused = 0;
+    for (int trial = 0; trial < 300; ++trial)
+        refused += read(with_random_damage(bytes, 200, random)) ? 1 : 0;
+    CHECK(refused > 50);
+}
+
 TEST_CASE("written safetensors read back, and mismatches are named", "[checkpoint]") {
     const TemporaryFolder folder;
     const auto values = noise(6, 1);

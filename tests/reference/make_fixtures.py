@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import onnx
 import soundfile
 import torch
 from family_fixtures import write_family_fixtures
@@ -24,6 +25,14 @@ def write_clip() -> Path:
     return path
 
 
+def write_onnx(path: Path) -> None:
+    tensors = [
+        onnx.numpy_helper.from_array(np.arange(6, dtype=np.float32).reshape(2, 3), "odd"),
+        onnx.numpy_helper.from_array(np.array([7]), "count"),
+    ]
+    onnx.save(onnx.helper.make_model(onnx.helper.make_graph([], "none", [], [], tensors)), path)
+
+
 def main() -> None:
     shutil.rmtree(FIXTURES / "models", ignore_errors=True)
     (FIXTURES / "models").mkdir(parents=True)
@@ -32,6 +41,7 @@ def main() -> None:
     write_whisper_fixtures(FIXTURES / "models", clip)
     write_gate_fixtures(FIXTURES / "models", clip)
     write_family_fixtures(FIXTURES / "models", clip)
+    write_onnx(FIXTURES / "models/archives/tensors.onnx")
 
 
 if __name__ == "__main__":
