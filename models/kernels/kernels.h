@@ -166,6 +166,9 @@ struct Kernels {
     const ByteKernels* bytes;
 
     void (*activate)(Activation activation, float* values, std::size_t count);
+    /// y = input * scale + shift, and then the larger of y and `slope` times y: a norm and a ReLU.
+    void (*rectify)(const float* input, const float* scale, const float* shift, float slope,
+                    float* output, std::size_t count);
     void (*layer_norm)(const float* input, const float* gain, const float* bias, float epsilon,
                        float* output, std::size_t count);
     void (*rms_norm)(const float* input, const float* gain, float epsilon, float* output,

@@ -24,6 +24,14 @@ void activate(Activation activation, float* values, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) values[i] = activated(activation, values[i]);
 }
 
+void rectify(const float* input, const float* scale, const float* shift, float slope, float* output,
+             std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+        const float y = input[i] * scale[i] + shift[i];
+        output[i] = std::max(y, slope * y);
+    }
+}
+
 void layer_norm(const float* input, const float* gain, const float* bias, float epsilon,
                 float* output, std::size_t count) {
     double mean = 0;
@@ -226,6 +234,7 @@ constinit const Kernels scalar_kernels = {
     .attend_half = attend_half,
     .bytes = &scalar_byte_kernels,
     .activate = activate,
+    .rectify = rectify,
     .layer_norm = layer_norm,
     .rms_norm = rms_norm,
     .softmax = softmax,

@@ -11,6 +11,7 @@ namespace earful {
 
 /// y = x * transpose(W) + b. Immutable. Uses all the pool's threads, or only the caller's when
 /// called from one of its tasks. On the int8 path, a row's result depends on no other row.
+/// An input's rows may overlap, which makes a convolution.
 class Linear {
 public:
     Linear(const LinearSource& source, Compute& compute, Quantise quantise = Quantise::allowed);

@@ -44,6 +44,18 @@ LinearSource query_key_value_source(const Checkpoint& checkpoint, const std::str
 LinearSource rows_source(ConstMatrixView weights);
 LinearSource columns_source(ConstMatrixView weights);
 
+/// Weights that `weight(output, input)` gives. It must stay valid for as long as the source.
+template <class Weight>
+LinearSource computed_source(std::vector<float> bias, std::size_t inputs, Weight weight) {
+    const auto read = [weight](std::size_t first, MatrixView rows) {
+        for (std::size_t r = 0; r < rows.rows(); ++r) {
+            const auto row = rows.row(r);
+            for (std::size_t c = 0; c < row.size(); ++c) row[c] = weight(first + r, c);
+        }
+    };
+    return {bias.size(), inputs, read, std::move(bias)};
+}
+
 /// For inputs that are [places, channels], where the weights have [channels, places].
 LinearSource channels_last(LinearSource source, std::size_t places);
 /// Multiplies the outputs.

@@ -8,6 +8,11 @@
 
 namespace earful {
 
+/// Takes an LSTM one step on. `sums` has its four gates side by side in PyTorch's order, and is
+/// overwritten.
+void advance_lstm(const Kernels& kernels, std::span<float> sums, std::span<float> cell,
+                  std::span<float> hidden);
+
 /// One layer of PyTorch's LSTM, a step at a time. Immutable; each sequence has a `State`.
 class Lstm {
 public:

@@ -40,6 +40,12 @@ public:
     void multiply(ConstMatrixView input, std::size_t start, MatrixView output,
                   Epilogue epilogue) const override {
         assert(!epilogue.accumulate || epilogue.activation == Activation::none);
+        BorrowedScratch scratch;
+        if (input.stride() < input.columns()) {  // OpenBLAS takes no rows that overlap.
+            const MatrixView apart = scratch.shaped(input.rows(), input.columns());
+            copy(input, apart);
+            input = apart;
+        }
         const std::size_t work = input.rows() * input.columns() * output.columns();
         count_effort({.float_products = work, .bytes = work / input.rows() * sizeof(float)});
         share_columns(compute_, output.columns(), work, [&](std::size_t first, std::size_t count) {

@@ -96,6 +96,9 @@ TEST_CASE("elementwise kernels match their scalar twins", "[kernels]") {
               k.layer_norm(x, gain.data(), bias.data(), 1e-5F, x, size);
           }) < 1e-5);
     CHECK(difference([&](const Kernels& k, float* x) {
+              k.rectify(x, gain.data(), bias.data(), 0.01F, x, size);
+          }) < 1e-5);
+    CHECK(difference([&](const Kernels& k, float* x) {
               k.add_filtered(frames.data(), taps.data(), 5, size, 1, x);
           }) < 1e-5);
 }

@@ -64,6 +64,19 @@ void activate(Activation activation, float* values, std::size_t count) {
     }
 }
 
+template <class V>
+void rectify(const float* input, const float* scale, const float* shift, float slope, float* output,
+             std::size_t count) {
+    const auto some = [&](std::size_t i, std::size_t left) {
+        const auto y = V::fma(load_some<V>(input + i, left), load_some<V>(scale + i, left),
+                              load_some<V>(shift + i, left));
+        store_some<V>(output + i, left, V::max(y * V::splat(slope), y));
+    };
+    const std::size_t whole = count - count % V::lanes;
+    for (std::size_t i = 0; i < whole; i += V::lanes) some(i, V::lanes);
+    if (whole < count) some(whole, count - whole);
+}
+
 /// The sum of `term` over vectors of the values, in four chains that hide each other's latency.
 template <class V, class Term>
 EARFUL_INLINE float sum_of(const float* values, std::size_t count, float filler, Term term) {

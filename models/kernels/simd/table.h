@@ -42,6 +42,7 @@ constexpr Kernels kernel_table(const char* name) noexcept {
         .attend_half = attend_half<V>,
         .bytes = &byte_kernels<V>,
         .activate = activate<V>,
+        .rectify = rectify<V>,
         .layer_norm = layer_norm<V>,
         .rms_norm = rms_norm<V>,
         .softmax = softmax<V>,

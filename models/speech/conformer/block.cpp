@@ -1,11 +1,9 @@
 #include "models/speech/conformer/block.h"
 
-#include <cmath>
+#include "models/layers/batch_norm.h"
 
 namespace earful::conformer {
 namespace {
-
-constexpr float batch_norm_epsilon = 1e-5F;
 
 FeedForward load_half(const Checkpoint& checkpoint, const std::string& name, const Config& config,
                       Compute& compute) {
@@ -30,18 +28,14 @@ Block::Depthwise::Depthwise(const Checkpoint& checkpoint, const std::string& nam
                             const Config& config)
     : taps(config.taps * config.stack.width), bias(config.stack.width) {
     const std::size_t width = config.stack.width;
-    const auto read = [&](const char* part) { return checkpoint.read(name + part, {width}); };
     const auto stored = checkpoint.read(name + ".depthwise_conv.weight", {width, 1, config.taps});
-    if (config.convolution_bias == Bias::present) bias = read(".depthwise_conv.bias");
-    const auto mean = read(".norm.running_mean");
-    const auto variance = read(".norm.running_var");
-    const auto gain = read(".norm.weight");
-    const auto shift = read(".norm.bias");
+    if (config.convolution_bias == Bias::present)
+        bias = checkpoint.read(name + ".depthwise_conv.bias", {width});
+    const BatchNorm norm(checkpoint, name + ".norm", width);
     for (std::size_t c = 0; c < width; ++c) {
-        const float scale = gain[c] / std::sqrt(variance[c] + batch_norm_epsilon);
-        bias[c] = (bias[c] - mean[c]) * scale + shift[c];
+        bias[c] = bias[c] * norm.scale[c] + norm.shift[c];
         for (std::size_t k = 0; k < config.taps; ++k)
-            taps[k * width + c] = stored[c * config.taps + k] * scale;
+            taps[k * width + c] = stored[c * config.taps + k] * norm.scale[c];
     }
 }
 
