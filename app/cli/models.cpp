@@ -8,7 +8,7 @@
 namespace earful::cli {
 namespace {
 
-constexpr std::string_view row_format = "{:<32}{:>8}{:>9}  {:<10}{:<34}{:<12}{}\n";
+constexpr std::string_view row_format = "{:<32}{:>8}{:>9}  {:<10}{:<36}{:<12}{}\n";
 
 constexpr std::string_view legend = R"(
 words: word times (--aligner adds them)   detect: says which language it hears
@@ -32,6 +32,10 @@ std::string languages_text(const std::vector<std::string>& codes) {
 std::string abilities_text(const CatalogueEntry& entry) {
     if (entry.role == Role::gate) return "finds speech, for --vad";
     if (entry.role == Role::aligner) return "times words, for --aligner";
+    if (entry.role == Role::speakers)
+        return entry.name == default_for(Duty::speaker_turns)
+                   ? "finds turns, for --speakers"
+                   : "tells voices apart, for --speakers";
     if (entry.role == Role::reader) return "answers, for ask";
     if (entry.role == Role::entity_finder)
         return entry.name == default_for(Duty::open_entities) ? "any entities, and relations"

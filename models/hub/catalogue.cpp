@@ -22,6 +22,7 @@ Role role_named(const std::string& name) {
     if (name == "aligner") return Role::aligner;
     if (name == "reader") return Role::reader;
     if (name == "entities") return Role::entity_finder;
+    if (name == "speakers") return Role::speakers;
     return name == "gate" ? Role::gate : Role::recogniser;
 }
 
@@ -44,6 +45,12 @@ Capabilities capabilities_of(const json& model, const json& language_sets) {
     return can;
 }
 
+std::optional<PinnedFile> pin_of(const json& model) {
+    if (!model.contains("modelscope")) return std::nullopt;
+    const json& pin = model.at("modelscope");
+    return PinnedFile{pin.at("revision"), pin.at("sha256"), pin.at("bytes")};
+}
+
 const Catalogue& contents() {
     static const Catalogue parsed = [] {
         const auto root = json::parse(
@@ -55,7 +62,8 @@ const Catalogue& contents() {
                                    model.at("repository"), model.value("folder", ""),
                                    model.at("megabytes"), model.at("memory"), model.at("licence"),
                                    model.at("has_run"),
-                                   capabilities_of(model, root.at("language_sets"))});
+                                   capabilities_of(model, root.at("language_sets")),
+                                   model.value("file", ""), pin_of(model)});
         }
         return all;
     }();
@@ -66,7 +74,8 @@ const Catalogue& contents() {
 
 bool CatalogueEntry::is_default() const {
     return name == default_recognisers(Use::files).front() || name == default_for(Duty::gate) ||
-           name == default_for(Duty::reader) || name == default_for(Duty::entities);
+           name == default_for(Duty::reader) || name == default_for(Duty::entities) ||
+           role == Role::speakers;
 }
 
 const std::vector<CatalogueEntry>& catalogue() {
@@ -87,8 +96,9 @@ const std::vector<std::string>& second_recognisers(Use use) {
 }
 
 const std::string& default_for(Duty duty) {
-    constexpr std::array keys{"listener",      "aligner", "reader",    "entities",
-                              "open_entities", "gate",    "live_gate", "event_gate"};
+    constexpr std::array keys{"listener",      "aligner",     "reader",    "entities",
+                              "open_entities", "gate",        "live_gate", "event_gate",
+                              "speaker_turns", "voice_prints"};
     return contents().defaults.at(keys.at(static_cast<std::size_t>(duty))).front();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,7 +10,14 @@
 // The models that have short names, and which of them are the defaults.
 namespace earful {
 
-enum class Role : std::uint8_t { recogniser, aligner, gate, reader, entity_finder };
+enum class Role : std::uint8_t { recogniser, aligner, gate, reader, entity_finder, speakers };
+
+/// A file on ModelScope. That host is not asked what it has, so the catalogue says it.
+struct PinnedFile {
+    std::string revision;
+    std::string sha256;
+    std::uint64_t bytes = 0;
+};
 
 /// A model with a short name, from assets/catalogue.json.
 struct CatalogueEntry {
@@ -23,6 +31,8 @@ struct CatalogueEntry {
     /// If not, only random models of its kind have been compared with the reference.
     bool has_run = false;
     Capabilities capabilities;  ///< Without the limits, which the model's own files give.
+    std::string file;           ///< If the model is a single one.
+    std::optional<PinnedFile> pinned;
 
     bool is_default() const;
 };
@@ -49,6 +59,8 @@ enum class Duty : std::uint8_t {
     gate,
     live_gate,   ///< It does not wait for audio still to come.
     event_gate,  ///< It also finds singing and music.
+    speaker_turns,
+    voice_prints,
 };
 
 /// A model's short name.

@@ -45,8 +45,8 @@ const char* offline_variable() {
     return environment("HF_HUB_OFFLINE") ? "HF_HUB_OFFLINE" : "TRANSFORMERS_OFFLINE";
 }
 
-std::string read_endpoint() {
-    std::string endpoint = environment("HF_ENDPOINT").value_or("https://huggingface.co");
+std::string read_endpoint(const char* variable, const char* usual) {
+    std::string endpoint = environment(variable).value_or(usual);
     while (endpoint.ends_with('/')) endpoint.pop_back();
     return endpoint;
 }
@@ -88,18 +88,20 @@ std::uint64_t wait_asked_by(const HttpResponse& response) {
 
 }  // namespace
 
-HubClient::HubClient(std::string repository, HubCache& cache, Observer& observer,
-                     const Cancellation& cancellation)
+HubClient::HubClient(std::string repository, const PinnedFile* pinned, HubCache& cache,
+                     Observer& observer, const Cancellation& cancellation)
     : repository_(std::move(repository)),
+      pinned_(pinned),
       cache_(cache),
       observer_(observer),
       cancellation_(cancellation),
-      endpoint_(read_endpoint()),
-      token_(read_token()),
+      endpoint_(read_endpoint(endpoint_variable(), pinned != nullptr ? "https://modelscope.cn"
+                                                                     : "https://huggingface.co")),
+      token_(pinned != nullptr ? "" : read_token()),
       http_(cancellation) {}
 
 void HubClient::follow_main(const std::string& name) {
-    if (!cache_.commit() || is_set(offline_variable())) return;
+    if (pinned_ != nullptr || !cache_.commit() || is_set(offline_variable())) return;
     const HttpResponse response = look_up(name, "main");
     const std::string commit = response.header("x-repo-commit");
     if (!is_hex(commit, 40)) fail_response(name, response);
@@ -125,7 +127,14 @@ std::optional<fs::path> HubClient::download(const std::string& name) {
     return cache_.link(name, remote->hash);
 }
 
+const char* HubClient::endpoint_variable() const {
+    return pinned_ != nullptr ? "MODELSCOPE_ENDPOINT" : "HF_ENDPOINT";
+}
+
 std::string HubClient::url_of(const std::string& name, const std::string& revision) const {
+    if (pinned_ != nullptr)
+        return fmt::format("{}/models/{}/resolve/{}/{}", endpoint_, repository_, pinned_->revision,
+                           name);
     return fmt::format("{}/{}/resolve/{}/{}", endpoint_, repository_, revision, name);
 }
 
@@ -179,6 +188,10 @@ HttpResponse HubClient::look_up(const std::string& name, const std::string& revi
 }
 
 std::optional<HubClient::RemoteFile> HubClient::describe(const std::string& name) {
+    if (pinned_ != nullptr) {
+        cache_.use_commit(pinned_->sha256.substr(0, 40));  // The cache needs a name of that form.
+        return RemoteFile{name, pinned_->sha256, pinned_->bytes};
+    }
     const HttpResponse last = look_up(name, cache_.commit().value_or("main"));
     const std::string commit = last.header("x-repo-commit");
     const std::string code = last.header("x-error-code");
@@ -231,8 +244,8 @@ void HubClient::fetch_blob(const RemoteFile& remote) {
             }
             partial.truncate();
         }
-        fail("{}/{} arrived with the wrong hash; try again, and check any proxy or HF_ENDPOINT",
-             repository_, remote.name);
+        fail("{}/{} arrived with the wrong hash; try again, and check any proxy or {}", repository_,
+             remote.name, endpoint_variable());
     } catch (...) {
         std::error_code ignored;
         if (partial.size() == 0) fs::remove(partial.path(), ignored);
@@ -277,7 +290,7 @@ HttpResponse HubClient::append_rest(const RemoteFile& remote, const File& partia
         }
         if (bytes.size() > remote.size - held) {
             partial.truncate();
-            fail("{} is larger than the Hub said; try again, and check any proxy", label);
+            fail("{} is larger than it should be; try again, and check any proxy", label);
         }
         partial.write(bytes);
         held += bytes.size();
@@ -301,6 +314,13 @@ void HubClient::wait(int milliseconds) const {
 
 void HubClient::fail_response(const std::string& name, const HttpResponse& response) const {
     const std::string what = fmt::format("cannot download {}/{}", repository_, name);
+    if (pinned_ != nullptr) {
+        fail(
+            "{} from {}: {}; check the network and any proxy, or put the file under "
+            "EARFUL_MODEL_PATH",
+            what, origin_of(endpoint_),
+            response.failure.empty() ? fmt::format("HTTP {}", response.status) : response.failure);
+    }
     if (!response.failure.empty()) {
         fail("{}: {}; check the network, any proxy and HF_ENDPOINT, then try again", what,
              response.failure);

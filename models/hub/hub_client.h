@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "models/hub/catalogue.h"
 #include "models/hub/http.h"
 #include "models/hub/hub_cache.h"
 #include "support/observer.h"
@@ -17,7 +18,8 @@ namespace earful {
 /// download is kept aside, and the next one resumes from it.
 class HubClient {
 public:
-    HubClient(std::string repository, HubCache& cache, Observer& observer,
+    /// If `pinned` is not null, the repository is that one file, on ModelScope.
+    HubClient(std::string repository, const PinnedFile* pinned, HubCache& cache, Observer& observer,
               const Cancellation& cancellation);
 
     /// Moves a cache that has a commit to the Hub's latest, which it learns by asking for `name`.
@@ -33,6 +35,7 @@ private:
         std::uint64_t size = 0;
     };
 
+    const char* endpoint_variable() const;
     std::string url_of(const std::string& name, const std::string& revision) const;
     /// Adds the token if, and only if, the request goes to the Hub itself.
     HttpResponse send(HttpRequest request);
@@ -51,6 +54,7 @@ private:
     [[noreturn]] void fail_response(const std::string& name, const HttpResponse& response) const;
 
     std::string repository_;
+    const PinnedFile* pinned_;
     HubCache& cache_;
     Observer& observer_;
     const Cancellation& cancellation_;

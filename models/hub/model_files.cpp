@@ -34,11 +34,13 @@ private:
 
 class HubFiles final : public ModelFiles {
 public:
-    /// `folder` is where a gate lies in its repository.
-    HubFiles(const std::string& repository, fs::path folder, Observer& observer,
+    /// `entry` is null if the catalogue lacks the model.
+    HubFiles(const std::string& repository, const CatalogueEntry* entry, Observer& observer,
              const Cancellation& cancellation)
         : repository_(repository),
-          folder_(std::move(folder)),
+          folder_(entry != nullptr ? entry->folder : ""),
+          file_(entry != nullptr ? entry->file : ""),
+          pinned_(entry != nullptr && entry->pinned ? &*entry->pinned : nullptr),
           cache_(repository),
           observer_(observer),
           cancellation_(cancellation) {}
@@ -52,12 +54,13 @@ public:
         if (!is_whole()) return;
         prepare();
         follow_main();
-        if (folder_.empty()) require_weights(*this);
+        if (folder_.empty() && file_.empty()) require_weights(*this);
         save_commit();
     }
 
 private:
     bool is_whole() const {
+        if (!file_.empty()) return local(file_).has_value();
         return folder_.empty()
                    ? has_local_weights(*this)
                    : local(folder_ / "model.safetensors") || local(folder_ / "model.pth.tar");
@@ -71,7 +74,8 @@ private:
     }
 
     void follow_main() {
-        client().follow_main(folder_.empty() ? "config.json" : folder_ / "cmvn.ark");
+        const std::string usual = folder_.empty() ? "config.json" : folder_ / "cmvn.ark";
+        client().follow_main(file_.empty() ? usual : file_);
         save_commit();
     }
 
@@ -88,11 +92,14 @@ private:
 
     /// Made on first need: starting TLS takes time.
     HubClient& client() {
-        return client_ ? *client_ : client_.emplace(repository_, cache_, observer_, cancellation_);
+        return client_ ? *client_
+                       : client_.emplace(repository_, pinned_, cache_, observer_, cancellation_);
     }
 
     std::string repository_;
-    fs::path folder_;
+    fs::path folder_;   ///< Where a gate lies in its repository.
+    std::string file_;  ///< If the model is a single one.
+    const PinnedFile* pinned_;
     HubCache cache_;
     Observer& observer_;
     const Cancellation& cancellation_;
@@ -183,9 +190,7 @@ std::unique_ptr<ModelFiles> locate_model(const std::string& model, Observer& obs
     for (const fs::path root : split(environment("EARFUL_MODEL_PATH").value_or(""), ':')) {
         if (is_folder(root / repository)) return std::make_unique<FolderFiles>(root / repository);
     }
-    const CatalogueEntry* entry = find_in_catalogue(model);
-    return std::make_unique<HubFiles>(repository, entry != nullptr ? entry->folder : "", observer,
-                                      cancellation);
+    return std::make_unique<HubFiles>(repository, find_in_catalogue(model), observer, cancellation);
 }
 
 void update_model(const std::string& model, Observer& observer, const Cancellation& cancellation) {

@@ -44,8 +44,8 @@ std::unique_ptr<SpeechModelSource> find_recogniser(const std::string& model, Obs
     }
     if (entry != nullptr && entry->role == Role::aligner) fail_aligner(model);
     if (entry != nullptr && entry->role != Role::recogniser)
-        fail<UsageError>({Remedy::browse(Option::model)}, "{} reads text and cannot transcribe",
-                         model);
+        fail<UsageError>({Remedy::browse(Option::model)}, "{} {} and cannot transcribe", model,
+                         entry->role == Role::speakers ? "tells speakers apart" : "reads text");
     if (is_nemo_archive(model)) {
         fail<UsageError>(
             {Remedy::set(

@@ -19,6 +19,7 @@ public:
     /// `compute` must outlive this object, and this object every handle and model.
     explicit ModelCache(Compute& compute) : compute_(compute) {}
 
+    Compute& compute() const { return compute_; }
     Precision precision() const { return compute_.precision(); }
 
     /// One user's hold on a model. `Source` is a ModelSource. One thread at a time.

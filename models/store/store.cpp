@@ -12,6 +12,7 @@ namespace earful {
 
 bool is_on_this_machine(const CatalogueEntry& entry) {
     const auto files = locate_model(entry.name, Observer::nobody(), Cancellation::never());
+    if (!entry.file.empty()) return files->local(entry.file).has_value();
     return entry.role == Role::gate
                ? has_local_detector_files(*files, entry.folder)
                : (files->local("config.json") || files->local(gliner::configuration_name)) &&
@@ -23,6 +24,9 @@ void pull_model(const std::string& model, Observer& observer, const Cancellation
     if (entry != nullptr && entry->role == Role::gate) {
         const auto files = locate_model(model, observer, cancellation);
         const Checkpoint checked({require_detector_files(*files, entry->folder).weights});
+    } else if (entry != nullptr && !entry->file.empty()) {
+        const Checkpoint checked(
+            {locate_model(model, observer, cancellation)->require({entry->file})});
     } else if (entry != nullptr && entry->role == Role::aligner) {
         find_aligner(model, observer, cancellation)->fetch();
     } else if (entry != nullptr && entry->role != Role::recogniser) {

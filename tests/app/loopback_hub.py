@@ -105,6 +105,11 @@ class LoopbackHub:
             self._resolve(handler, path)
 
     def _resolve(self, handler: BaseHTTPRequestHandler, path: str) -> None:
+        if pinned := re.fullmatch(
+            r"/models/([^/]+/[^/]+)/resolve/v1\.0\.0/(.+)", path
+        ):  # ModelScope.
+            reply(handler, 302, {"Location": f"{self.storage_url}/{pinned[1]}/{pinned[2]}"})
+            return
         match = re.fullmatch("/([^/]+/[^/]+)/resolve/(main|[0-9a-f]{40})/(.+)", path)
         if not match or not any(key.startswith(match[1] + "/") for key in self.files):
             reply(handler, 401, {"X-Error-Code": "RepoNotFound"})
