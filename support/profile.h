@@ -22,6 +22,8 @@ enum class Stage : std::uint8_t {
     vocabulary,
     search,
     word_times,
+    speaker_turns,
+    voice_prints,
     waiting,  ///< For other threads, without sleeping.
 };
 inline constexpr std::size_t stage_count = static_cast<std::size_t>(Stage::waiting) + 1;

@@ -8,9 +8,11 @@ namespace earful::cli {
 namespace {
 
 constexpr std::array<std::string_view, stage_count> stage_names{
-    "Other",          "Start and loading", "Reading audio", "Gate",           "Features",
-    "Encoder layers", "Encoder attention", "Cross K/V",     "Decoder layers", "Decoder attention",
-    "Transducer",     "Vocabulary",        "Search",        "Word times",     "Waiting"};
+    "Other",          "Start and loading", "Reading audio",     "Gate",
+    "Features",       "Encoder layers",    "Encoder attention", "Cross K/V",
+    "Decoder layers", "Decoder attention", "Transducer",        "Vocabulary",
+    "Search",         "Word times",        "Speaker turns",     "Voice prints",
+    "Waiting"};
 
 double seconds_so_far() {
     start_profile();

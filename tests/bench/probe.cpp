@@ -6,7 +6,9 @@
 //     earful-probe align MODEL FILE TEXT    in f32, each word's [start, end] in seconds
 //     earful-probe time MODEL FILE TOKENS   in int8, the seconds to write so many tokens at most,
 //     and the tokens
-//     earful-probe product ROWS INPUTS OUTPUTS   a linear layer's least seconds, in int8 and f32
+//     earful-probe speakers f32|int8 FILE   the classes of its first 10 s, and its first 4 s as a
+//     print earful-probe product ROWS INPUTS OUTPUTS   a linear layer's least seconds, in int8 and
+//     f32
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -18,12 +20,14 @@
 #include <string>
 #include <vector>
 
+#include "features/kaldi_fbank.h"
 #include "helpers/data.h"
 #include "helpers/forced_logits.h"
 #include "models/hub/catalogue.h"
 #include "models/layers/linear.h"
 #include "models/speech/families.h"
 #include "models/voice/detectors.h"
+#include "models/voice/speakers/networks.h"
 #include "pipeline/files/window_stream.h"
 #include "pipeline/transcript/spread_words.h"
 #include "support/error.h"
@@ -117,6 +121,18 @@ void print_time(const std::string& model, const char* file, std::size_t most_tok
     fmt::print("[{}, {}]\n", taken.count(), tokens);
 }
 
+void print_speaker_outputs(Precision precision, const char* file) {
+    Compute compute(precision);
+    const auto networks = speakers::load_networks(compute, Context());
+    std::vector<float> samples = samples_in(file);
+    samples.resize(speakers::window_length);
+    const std::span<const float> window(samples);
+    std::vector<float> features;
+    KaldiFbank().push(window.first(milliseconds(4000)), features);
+    fmt::print("[{}, {}]\n", networks->segmenter.classify({&window, 1}).front(),
+               networks->embedder.embed({features, KaldiFbank::bins}));
+}
+
 void print_product_times(std::size_t rows, std::size_t inputs, std::size_t outputs) {
     const auto weights = test::noise(outputs * inputs, 1);
     const auto input = test::noise(rows * inputs, 2);
@@ -150,6 +166,9 @@ int main(int count, char** arguments) try {
         print_logits(all[2], all.subspan(3));
     } else if (mode == "time" && all.size() == 5) {
         print_time(all[2], all[3], std::stoul(all[4]));
+    } else if (mode == "speakers") {
+        print_speaker_outputs(all[2] == std::string("f32") ? Precision::f32 : Precision::int8,
+                              all[3]);
     } else if (mode == "product" && all.size() == 5) {
         print_product_times(std::stoul(all[2]), std::stoul(all[3]), std::stoul(all[4]));
     } else if (mode == "f32" || mode == "int8") {
@@ -157,6 +176,7 @@ int main(int count, char** arguments) try {
     } else {
         fail(
             "usage: earful-probe windows|f32|int8|logits|time|align MODEL FILE...\n"
+            "       earful-probe speakers f32|int8 FILE\n"
             "       earful-probe product ROWS INPUTS OUTPUTS");
     }
     return 0;
