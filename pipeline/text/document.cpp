@@ -5,6 +5,7 @@
 #include "pipeline/transcript/formats/captions.h"
 #include "pipeline/transcript/formats/subtitle_reader.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
+#include "pipeline/transcript/speaker_turns.h"
 #include "pipeline/transcript/written_language.h"
 #include "support/error.h"
 #include "support/pattern.h"
@@ -114,6 +115,12 @@ std::optional<Interval> Document::room_around(TextSpan span) const {
                                                                  : transcript_->duration)};
 }
 
+std::string Document::speaker_at(TextSpan span) const {
+    const auto segment = std::ranges::upper_bound(segments_, span.from, {}, &TextSpan::to);
+    if (segment == segments_.end()) return "";
+    return transcript_->segments[static_cast<std::size_t>(segment - segments_.begin())].speaker;
+}
+
 std::set<std::string> Document::named_speakers() const {
     std::set<std::string> names;
     if (transcript_) {
@@ -127,7 +134,7 @@ std::set<std::string> Document::named_speakers() const {
 
 bool is_named_speaker(const std::string& speaker) {
     static const Pattern ours(R"(^(?:microphone|system|left|right|channel [0-9]{1,2})$)");
-    return !speaker.empty() && !ours.is_in(valid_utf8(speaker));
+    return !speaker.empty() && !is_numbered_speaker(speaker) && !ours.is_in(valid_utf8(speaker));
 }
 
 bool is_text_input(const std::string& path) {

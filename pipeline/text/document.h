@@ -33,6 +33,8 @@ public:
     /// How many code points come before that byte.
     std::size_t characters_before(std::size_t place) const;
 
+    /// Who says its start. Empty if that is not known.
+    std::string speaker_at(TextSpan span) const;
     std::set<std::string> named_speakers() const;
 
 private:
@@ -63,7 +65,7 @@ Document parse_document(std::string_view content, const std::string& path, Obser
 /// The text models know no other language.
 void warn_unless_english(const Document& document, Observer& observer);
 
-/// As opposed to a source or a channel.
+/// As opposed to a source, a channel or a number.
 bool is_named_speaker(const std::string& speaker);
 
 }  // namespace earful

@@ -45,10 +45,11 @@ std::string answers_as_text(std::span<const Document> documents,
     for (const FoundAnswer& answer : answers) {
         const Document& document = documents[answer.document];
         const std::string clock = clock_at(document, answer.span);
-        blocks.push_back(fmt::format("{}\n    {}{}, evidence {:.1f}\n    {}\n",
-                                     shown(document, answer.span), single_line(document.source()),
-                                     clock.empty() ? "" : " at " + clock, answer.score,
-                                     shown(document, answer.passage)));
+        const std::string speaker = single_line(document.speaker_at(answer.span));
+        blocks.push_back(fmt::format(
+            "{}\n    {}{}{}, evidence {:.1f}\n    {}\n", shown(document, answer.span),
+            speaker.empty() ? "" : speaker + ", in ", single_line(document.source()),
+            clock.empty() ? "" : " at " + clock, answer.score, shown(document, answer.passage)));
     }
     return blocks.empty() ? "no good answer\n" : join(blocks, "\n");
 }
@@ -58,10 +59,12 @@ std::string answers_as_json(std::span<const Document> documents,
     std::vector<std::string> items;
     for (const FoundAnswer& answer : answers) {
         const Document& document = documents[answer.document];
+        const std::string speaker = document.speaker_at(answer.span);
         items.push_back(fmt::format(
-            R"({{"text":{},"score":{:.3f},"source":{},{},"passage":{}}})",
+            R"({{"text":{},"score":{:.3f},"source":{},"speaker":{},{},"passage":{}}})",
             json_text(document, answer.span), answer.score, json_string(document.source()),
-            json_place(document, answer.span), json_text(document, answer.passage)));
+            speaker.empty() ? "null" : json_string(speaker), json_place(document, answer.span),
+            json_text(document, answer.passage)));
     }
     return fmt::format("{{\"version\":{},\"answers\":[{}]}}\n", findings_version, join(items, ","));
 }

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 
+#include "pipeline/transcript/speaker_turns.h"
 #include "support/text.h"
 
 namespace earful {
@@ -98,11 +99,15 @@ Transcript redacted_transcript(const Document& document, std::span<const Mark> m
     transcript.model = std::filesystem::path(transcript.model).filename();
     for (std::string* field : {&transcript.model, &transcript.gate, &transcript.language})
         clear_if_telling(*field);
-    std::map<std::string, std::size_t> speakers;
+    std::set<std::string> taken;
+    for (const Transcript::Segment& segment : transcript.segments) taken.insert(segment.speaker);
+    std::map<std::string, std::string> numbers;
+    std::size_t next = 1;
     const auto hide = [&](std::string& speaker) {
-        if (is_named_speaker(speaker))
-            speaker = fmt::format("speaker {}",
-                                  speakers.emplace(speaker, speakers.size() + 1).first->second);
+        if (!is_named_speaker(speaker)) return;
+        while (taken.contains(numbered_speaker(next))) ++next;
+        speaker =
+            *taken.insert(numbers.emplace(speaker, numbered_speaker(next)).first->second).first;
     };
     transcript.segments.clear();
     for (auto& [segment, span] : joined_by_marks(document, marks)) {

@@ -35,9 +35,11 @@ struct CommitEvent {
     std::vector<Word> words;  ///< At least one.
     bool timed_words = true;  ///< If not, their times are rough guesses.
     std::string model{};      ///< Empty unless the session has several that may write.
+    std::string person{};     ///< Who said it, if speakers are told apart.
 
     Interval time() const { return {words.front().time.start, words.back().time.end}; }
     std::string text() const { return text_of(words); }
+    const std::string& label() const { return person.empty() ? speaker : person; }
 };
 
 /// The utterance is wholly committed.

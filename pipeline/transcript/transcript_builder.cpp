@@ -24,14 +24,14 @@ void TranscriptBuilder::add_words(const CommitEvent& commit) {
     auto& segments = transcript_.segments;
     if (const auto open = open_segments_.find(commit.speaker); open != open_segments_.end()) {
         const Transcript::Segment& last = segments[open->second];
-        if (last.model != commit.model ||
+        if (last.model != commit.model || last.speaker != commit.label() ||
             (!commit.model.empty() && last.language != commit.language))
             open_segments_.erase(open);
     }
     for (const Word& word : commit.words) {
         const auto [open, is_new] = open_segments_.emplace(commit.speaker, segments.size());
         if (is_new)
-            segments.push_back({word.time, "", commit.language, {}, commit.speaker, commit.model});
+            segments.push_back({word.time, "", commit.language, {}, commit.label(), commit.model});
         Transcript::Segment& segment = segments[open->second];
         segment.time.end = word.time.end;
         segment.text += word.text;

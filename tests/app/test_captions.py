@@ -143,12 +143,12 @@ def test_the_words_of_openais_api_are_timed_and_its_language_is_a_code(earful):
         (
             "files/whisperx.json",
             "Walker",
-            "speaker 1: Hello Renée [REDACTED]. The launch is Friday.",
+            "Speaker 1: Hello Renée [REDACTED]. The launch is Friday.",
         ),
         (
             "files/whisperx-untimed.json",
             "Friday",
-            "speaker 1: Hello Renée Walker. The launch is [REDACTED].",
+            "Speaker 1: Hello Renée Walker. The launch is [REDACTED].",
         ),
     ],
 )

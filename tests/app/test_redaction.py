@@ -214,11 +214,11 @@ def test_an_interjection_hides_neither_a_term_nor_a_number(earful):
     result = earful("redact", "a.vtt", "--terms", "blue harbour", "-f", "txt", "-o", "o")
     assert "are now numbers: Ann, Bob" in result.err
     assert (earful.folder / "o/a.txt").read_text().split("\n\n") == [
-        "speaker 1: I am at [REDACTED]",
-        "speaker 2: Mhm.",
-        "speaker 1: [REDACTED], on [PHONE]",
-        "speaker 2: Yes.",
-        "speaker 1: [PHONE].\n",
+        "Speaker 1: I am at [REDACTED]",
+        "Speaker 2: Mhm.",
+        "Speaker 1: [REDACTED], on [PHONE]",
+        "Speaker 2: Yes.",
+        "Speaker 1: [PHONE].\n",
     ]
 
 

@@ -37,6 +37,10 @@ struct Unit {
 };
 using Units = std::span<const Unit>;
 
+std::string label_in(const CueLimits& limits, const std::string& speaker) {
+    return limits.shows_labels ? speaker_label(speaker) : "";
+}
+
 double cost_of_breaking(const Unit& unit, const Unit& next) {
     if (ends_sentence(unit.text)) return 0;
     if (ends_clause(unit.text)) return 1;
@@ -50,7 +54,8 @@ double cost_of_breaking(const Unit& unit, const Unit& next) {
 }
 
 /// One speaker's after another's.
-std::vector<Unit> units_of(const Transcript& transcript, std::size_t columns) {
+std::vector<Unit> units_of(const Transcript& transcript, const CueLimits& limits) {
+    const std::size_t columns = limits.columns;
     std::map<std::string, std::vector<const Transcript::Segment*>> by_speaker;
     for (const auto& segment : transcript.segments) by_speaker[segment.speaker].push_back(&segment);
     std::vector<const Transcript::Segment*> segments;
@@ -63,7 +68,7 @@ std::vector<Unit> units_of(const Transcript& transcript, std::size_t columns) {
         if (std::exchange(language, segment.language) != segment.language && !units.empty())
             units.back().ends_language = true;
         const std::size_t room =
-            columns - std::min(columns - 2, columns_of(speaker_label(segment.speaker)));
+            columns - std::min(columns - 2, columns_of(label_in(limits, segment.speaker)));
         std::vector<Word> words = spread_words(segment.text, segment.time, segment.words);
         if (!words.empty()) {  // Someone may have given the segment more time than its words take.
             words.front().time.start = std::min(words.front().time.start, segment.time.start);
@@ -114,7 +119,7 @@ struct Layout {
 
 /// On as few lines as will hold them. The last two are balanced.
 Layout lay_out(Units units, const CueLimits& limits) {
-    std::size_t taken = columns_of(speaker_label(*units.front().speaker));
+    std::size_t taken = columns_of(label_in(limits, *units.front().speaker));
     Layout layout;
     while (units.size() > 1 && taken + width_of(units) > limits.columns) {
         if (layout.sizes.size() + 2 > limits.lines) return {};
@@ -164,11 +169,12 @@ bool must_break(const Unit& unit, const Unit& next, const CueLimits& limits) {
 
 Cue make_cue(Units units, const CueLimits& limits) {
     Cue cue{{units.front().time.start, units.back().time.end}, {}};
-    std::string label = speaker_label(*units.front().speaker);
+    std::string label = label_in(limits, *units.front().speaker);
     for (const std::size_t size : lay_out(units, limits).sizes) {
         std::string line;
         for (const Unit& unit : units.first(size)) line += unit.text;
         cue.lines.push_back(std::exchange(label, "") + std::string(trim(line)));
+        cue.speakers.push_back(*units.front().speaker);
         units = units.subspan(size);
     }
     return cue;
@@ -198,6 +204,7 @@ std::vector<Cue> interleave(std::vector<Turn> turns, const CueLimits& limits) {
         }
         cues.back().time.end = std::max(cues.back().time.end, cue.time.end);
         std::ranges::move(cue.lines, std::back_inserter(cues.back().lines));
+        std::ranges::move(cue.speakers, std::back_inserter(cues.back().speakers));
     }
     return cues;
 }
@@ -223,7 +230,7 @@ void fit_times(std::vector<Cue>& cues, Samples end, const CueLimits& limits) {
 }  // namespace
 
 std::vector<Cue> make_cues(const Transcript& transcript, const CueLimits& limits) {
-    std::vector<Unit> units = units_of(transcript, limits.columns);
+    std::vector<Unit> units = units_of(transcript, limits);
     mark_turns(units);
     // The least cost of the units from each one on, and the size of the cue that starts there.
     std::vector<double> costs(units.size() + 1);

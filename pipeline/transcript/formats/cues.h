@@ -14,12 +14,14 @@ struct CueLimits {
     Samples duration = milliseconds(7000);
     /// Whether a cue ends with every segment, as it must where someone timed those by hand.
     bool keeps_segments = false;
+    bool shows_labels = true;  ///< If not, the format has a way of its own to name speakers.
 };
 
 struct Cue {
     Interval time;
-    /// Each speaker's first starts with their label, if there is one.
+    /// Each speaker's first starts with their label, if that is shown.
     std::vector<std::string> lines;
+    std::vector<std::string> speakers{};  ///< Of each line.
 };
 
 /// Divides a transcript into cues that keep the limits, in order and never overlapping. They break

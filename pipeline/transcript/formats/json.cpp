@@ -30,13 +30,14 @@ Json text_or_null(const std::string& text) {
     return text.empty() ? Json() : Json(text);
 }
 
-Json words_json(const std::vector<Word>& words) {
+Json words_json(const std::vector<Word>& words, const std::string& speaker) {
     Json list = Json::array();
     for (const Word& word : words) {
         list.push_back({{"word", word.text},
                         {"start", to_seconds(word.time.start)},
                         {"end", to_seconds(word.time.end)},
                         {"probability", std::round(word.probability * 1000.0) / 1000}});
+        if (!speaker.empty()) list.back()["speaker"] = speaker;
     }
     return list;
 }
@@ -48,7 +49,7 @@ Json segment_json(const Transcript::Segment& segment, std::size_t id) {
                {"text", trim(segment.text)},
                {"language", text_or_null(segment.language)},
                {"speaker", text_or_null(segment.speaker)},
-               {"words", words_json(segment.words)}};
+               {"words", words_json(segment.words, segment.speaker)}};
     if (!segment.model.empty()) value["model"] = segment.model;
     return value;
 }
@@ -92,8 +93,12 @@ Json event_json(const CommitEvent& event) {
                 {"speaker", text_or_null(event.speaker)},
                 {"utterance", event.utterance},
                 {"language", text_or_null(event.language)}};
+    if (!event.person.empty()) {
+        commit["source"] = text_or_null(event.speaker);
+        commit["speaker"] = event.person;
+    }
     if (!event.model.empty()) commit["model"] = event.model;
-    if (event.timed_words) commit["words"] = words_json(event.words);
+    if (event.timed_words) commit["words"] = words_json(event.words, event.person);
     return commit;
 }
 

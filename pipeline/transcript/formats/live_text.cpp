@@ -12,7 +12,7 @@ std::string LiveText::append(const LiveEvent& event) {
     if (const auto* end = std::get_if<EndEvent>(&event)) {
         piece = {end->speaker, ""};
     } else if (const auto* commit = std::get_if<CommitEvent>(&event)) {
-        piece = {commit->speaker, single_line(commit->text())};
+        piece = {commit->speaker, single_line(commit->text()), commit->label()};
         latest_ = std::max(latest_, commit->time().end);
     } else {
         return "";
@@ -44,9 +44,10 @@ std::string LiveText::held_text(const std::string& speaker) const {
 std::string LiveText::write(const Piece& piece) {
     if (piece.text.empty()) return open_speaker_ == piece.speaker ? end_line() : "";
     std::string text = piece.text;
-    if (open_speaker_ != piece.speaker)
-        text = end_line() + speaker_label(piece.speaker) + std::string(trim(piece.text));
+    if (open_speaker_ != piece.speaker || open_label_ != piece.label)
+        text = end_line() + speaker_label(piece.label) + std::string(trim(piece.text));
     open_speaker_ = piece.speaker;
+    open_label_ = piece.label;
     in_sentence_ = !ends_sentence(piece.text);
     return text;
 }

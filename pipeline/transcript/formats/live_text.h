@@ -29,6 +29,7 @@ private:
     struct Piece {
         std::string speaker;
         std::string text;  ///< Empty for the end of an utterance.
+        std::string label{};
     };
 
     std::string write(const Piece& piece);
@@ -37,6 +38,7 @@ private:
 
     Samples patience_;
     std::optional<std::string> open_speaker_;
+    std::string open_label_;
     bool in_sentence_ = false;
     Samples held_since_ = 0;
     Samples latest_ = 0;

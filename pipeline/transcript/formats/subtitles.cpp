@@ -27,6 +27,22 @@ std::string inert(std::string_view text) {
     return safe;
 }
 
+/// A voice that lasts to the end of its cue needs no closing tag, if it is the only one.
+std::string voiced(const Cue& cue) {
+    const auto& speakers = cue.speakers;
+    std::vector<std::string> lines;
+    for (std::size_t i = 0; i < cue.lines.size(); ++i) {
+        std::string& line = lines.emplace_back(escape_markup(cue.lines[i]));
+        if (speakers[i].empty()) continue;
+        if (i == 0 || speakers[i - 1] != speakers[i])
+            line.insert(0, "<v " + escape_markup(single_line(speakers[i])) + '>');
+        if (i + 1 == speakers.size() ? speakers.front() != speakers[i]
+                                     : speakers[i + 1] != speakers[i])
+            line += "</v>";
+    }
+    return join(lines, "\n");
+}
+
 }  // namespace
 
 std::string to_srt(const Transcript& transcript, const CueLimits& limits) {
@@ -40,9 +56,11 @@ std::string to_srt(const Transcript& transcript, const CueLimits& limits) {
 
 std::string to_vtt(const Transcript& transcript, const CueLimits& limits) {
     std::string text = "WEBVTT\n\n";
-    for (const Cue& cue : make_cues(transcript, limits)) {
+    CueLimits own = limits;
+    own.shows_labels = false;
+    for (const Cue& cue : make_cues(transcript, own)) {
         text += fmt::format("{} --> {}\n{}\n\n", cue_time(cue.time.start, '.'),
-                            cue_time(cue.time.end, '.'), escape_markup(join(cue.lines, "\n")));
+                            cue_time(cue.time.end, '.'), voiced(cue));
     }
     return text;
 }

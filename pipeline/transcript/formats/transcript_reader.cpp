@@ -120,7 +120,7 @@ using Keys = std::set<std::string>;
 class AddedKeys {
 public:
     void look_at(const JsonNode& node, const Keys& known) {
-        static const Keys of_word{"word", "start", "end", "probability"};
+        static const Keys of_word{"word", "start", "end", "probability", "speaker"};
         for (const std::string& key : node.keys()) {
             if (!known.contains(key)) added_.insert(json_string(key));
         }
@@ -185,7 +185,11 @@ std::set<std::string> contradicted_copies(const JsonNode& root,
     }
     for (const JsonNode& segment : root.list("segments")) {
         for (const JsonNode& word : segment.list("words")) {
-            if (!speakers.contains(word.text("speaker"))) copies.insert("its words' \"speaker\"");
+            // In other programs' files, a segment may have words of several speakers.
+            const bool fits = root.has("version") && word.has("speaker")
+                                  ? word.text("speaker") == segment.text("speaker")
+                                  : speakers.contains(word.text("speaker"));
+            if (!fits) copies.insert("its words' \"speaker\"");
         }
     }
     for (const JsonNode& word : root.list("word_segments")) {  // From WhisperX.
@@ -251,8 +255,10 @@ void add_event(const JsonNode& event, std::vector<LiveEvent>& events) {
         // The text is what a person would correct.
         if (words.empty() || (event.has("text") && text_of(words) != event.text("text")))
             words = {{event.required_text("text"), event.time(), 1, {}}};
-        events.emplace_back(CommitEvent{speaker, 0, event.text("language"), std::move(words), true,
-                                        event.text("model")});
+        const bool names_person = std::ranges::count(event.keys(), "source") > 0;
+        events.emplace_back(CommitEvent{names_person ? event.text("source") : speaker, 0,
+                                        event.text("language"), std::move(words), true,
+                                        event.text("model"), names_person ? speaker : ""});
     } else if (type == "end") {
         events.emplace_back(EndEvent{speaker, 0, event.time()});
     } else if (type == "gap") {
@@ -265,7 +271,7 @@ void tell_of_edits_to_events(std::string_view text, const std::string& file, Obs
     static const Keys of_event{"type",     "version",   "device", "sample_rate", "sources",
                                "model",    "precision", "vad",    "timing",      "text",
                                "speaker",  "start",     "end",    "reason",      "utterance",
-                               "language", "words"};
+                               "language", "words",     "source"};
     AddedKeys added;
     bool is_told = false;
     for (const std::string& line : lines_of(text)) {
@@ -273,11 +279,16 @@ void tell_of_edits_to_events(std::string_view text, const std::string& file, Obs
         const nlohmann::json value = JsonNode::parse(line, file);
         const JsonNode event(value, file, "an event");
         added.look_at(event, of_event);
+        const auto is_anothers = [&](const JsonNode& word) {
+            return word.has("speaker") && word.text("speaker") != event.text("speaker");
+        };
         if (event.text("type") != "commit" || !event.has("words") || !event.has("text") ||
-            text_of(event.words()) == event.text("text") || std::exchange(is_told, true))
+            (text_of(event.words()) == event.text("text") &&
+             std::ranges::none_of(event.list("words"), is_anothers)) ||
+            std::exchange(is_told, true))
             continue;
         observer.warning(fmt::format(
-            R"({}: the "text" of each commit is used, and replaces what differs in its "words" (first at {}); edit only there)",
+            R"({}: the "text" and "speaker" of each commit are used, and replace what differs in its "words" (first at {}); edit only there)",
             file, clock_text(to_seconds(event.time().start))));
     }
     added.tell(file, observer);
