@@ -20,20 +20,18 @@ std::string no_text(Unused... /*unused*/) {
     return "";
 }
 
-std::string table_line(std::string_view start, std::string_view end, std::string_view length,
-                       std::string_view label) {
+std::string table_cells(std::string_view start, std::string_view end, std::string_view length,
+                        std::string_view label) {
     return fmt::format("{:>11} {:>11} {:>9}  {}\n", start, end, length, label);
 }
 
 std::string open_table(const Segmentation& /*segmentation*/) {
-    return table_line("START", "END", "SECONDS", "LABEL");
+    return table_heading("LABEL");
 }
 
 std::string table_row(const Segmentation& /*segmentation*/, const LabelledSegment& segment,
                       bool /*is_first*/) {
-    return table_line(
-        clock_text(to_seconds(segment.time.start), 2), clock_text(to_seconds(segment.time.end), 2),
-        fmt::format("{:.2f}", to_seconds(segment.time.length())), name_of(segment.label));
+    return table_line(segment.time, name_of(segment.label));
 }
 
 std::string close_table(const Segmentation& segmentation, bool /*was_streamed*/) {
@@ -86,10 +84,7 @@ std::string audacity_row(const Segmentation& /*segmentation*/, const LabelledSeg
 
 std::string rttm_row(const Segmentation& segmentation, const LabelledSegment& segment,
                      bool /*is_first*/) {
-    return fmt::format("SPEAKER {} 1 {} {:.3f} <NA> <NA> {} <NA> <NA>\n",
-                       recording_id(segmentation.name), seconds_text(segment.time.start),
-                       to_seconds(segment.time.end) - to_seconds(segment.time.start),
-                       name_of(segment.label));
+    return rttm_line(segmentation.name, segment.time, name_of(segment.label));
 }
 
 /// Utterances are named by their centiseconds, padded so that they sort as Kaldi needs.
@@ -172,6 +167,21 @@ const SegmentFormat& find_segment_format(std::string_view name) {
     }
     fail<UsageError>({Remedy::set(Option::format, "any of " + join(names, ","))},
                      "\"{}\" is not a format for segments", name);
+}
+
+std::string table_heading(std::string_view label) {
+    return table_cells("START", "END", "SECONDS", label);
+}
+
+std::string table_line(Interval time, std::string_view label) {
+    return table_cells(clock_text(to_seconds(time.start), 2), clock_text(to_seconds(time.end), 2),
+                       fmt::format("{:.2f}", to_seconds(time.length())), label);
+}
+
+std::string rttm_line(const std::string& name, Interval time, std::string_view label) {
+    return fmt::format("SPEAKER {} 1 {} {:.3f} <NA> <NA> {} <NA> <NA>\n", recording_id(name),
+                       seconds_text(time.start), to_seconds(time.end) - to_seconds(time.start),
+                       label);
 }
 
 std::string recording_id(const std::string& name) {

@@ -52,6 +52,12 @@ private:
 
 std::string summary_of(const Segmentation& segmentation);
 
+// Lines that speakers' turns share with segments.
+std::string table_heading(std::string_view label);
+std::string table_line(Interval time, std::string_view label);
+/// `label` is one word.
+std::string rttm_line(const std::string& name, Interval time, std::string_view label);
+
 /// A result's name as one word, for the formats whose fields end at white space.
 std::string recording_id(const std::string& name);
 

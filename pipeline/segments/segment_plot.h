@@ -3,13 +3,12 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/segments/envelope.h"
 #include "pipeline/segments/segmentation.h"
+#include "pipeline/segments/timeline_plot.h"
 
 namespace earful {
 
-/// Draws waveform, probabilities and segments as SVG. Long audio wraps, like text, onto at most a
-/// dozen rows. Memory does not grow with its length.
+/// Draws waveform, probabilities and segments as SVG. Memory does not grow with the audio's length.
 class SegmentPlot {
 public:
     /// One threshold for each label.
@@ -19,7 +18,8 @@ public:
     std::string to_svg(const Segmentation& segmentation) const;
 
 private:
-    class Row;
+    /// The label's segments as bars, and below them its probability.
+    void add_label(PlotRow& row, const Segmentation& segmentation, Label label, int height) const;
 
     std::vector<float> thresholds_;
     Envelope waveform_{4};
