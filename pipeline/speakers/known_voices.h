@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "pipeline/speakers/clustering.h"
+
+// People whom the user has named. Their prints are made at each run, and are never stored.
+namespace earful::speakers {
+
+struct KnownVoice {
+    std::string name;
+    Cluster cluster;
+};
+
+/// From a folder of recordings that are named for a person, or of folders that are. In each, the
+/// person is whoever talks most. Throws Error.
+std::vector<KnownVoice> learn_voices(const std::string& folder, const Networks& networks,
+                                     const Context& context);
+
+/// A name for each of the people, or an empty one for a stranger. No name is given twice.
+std::vector<std::string> names_of(std::span<const Cluster> people,
+                                  std::span<const KnownVoice> known);
+
+}  // namespace earful::speakers
