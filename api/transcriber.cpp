@@ -14,6 +14,13 @@ earful::TranscriberOptions inner_options(const TranscriberOptions& options) {
     inner.language = options.language;
     inner.translate = options.translate;
     inner.hints = options.hints;
+    if (options.speaker_count > most_speakers)
+        fail("{} speakers are too many; give up to {}", options.speaker_count, most_speakers);
+    if (options.speakers || options.speaker_count > 0 || !options.voices.empty())
+        inner.speakers = SpeakerOptions{.voices = options.voices};
+    if (options.speaker_count > 0)
+        inner.speakers =
+            SpeakerOptions{options.speaker_count, options.speaker_count, options.voices};
     return inner;
 }
 

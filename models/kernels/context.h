@@ -14,8 +14,7 @@ namespace earful {
 /// One worker's scratch memory, and whom it is working for. One thread at a time.
 class Context {
 public:
-    /// `give_way` is called at each checkpoint, and may block while more urgent work runs.
-    explicit Context(std::function<void()> give_way = {}) : give_way_(std::move(give_way)) {}
+    Context() = default;
     Context(const Cancellation& cancellation, Observer& observer) { serve(cancellation, observer); }
 
     /// Both must live for as long as this works for them.
@@ -23,6 +22,8 @@ public:
         cancellation_ = &cancellation;
         observer_ = &observer;
     }
+    /// `give_way` is called at each checkpoint, and may block while more urgent work runs.
+    void give_way_by(std::function<void()> give_way) { give_way_ = std::move(give_way); }
     const Cancellation& cancellation() const { return *cancellation_; }
     Observer& observer() const { return *observer_; }
 

@@ -26,12 +26,7 @@ public:
     };
     using Entries = std::list<Entry>;
 
-    Worker(ClipQueue& queue, Use use)
-        : queue_(queue),
-          context_([this, use] {
-              if (use == Use::files) give_way();
-          }),
-          thread_([this] { run(); }) {}
+    Worker(ClipQueue& queue, Use use) : queue_(queue), use_(use), thread_([this] { run(); }) {}
 
     Context& context() { return context_; }
 
@@ -83,6 +78,7 @@ private:
     void run() {
         std::unique_lock lock(queue_.mutex_);
         id_ = std::this_thread::get_id();
+        if (use_ == Use::files) context_.give_way_by([this] { give_way(); });
         for (Entries ended;;) {
             Entries stopped = take_if(running_, is_stopped);
             for (const Entry& entry : stopped) batch_->remove(*entry.opened.clip);
@@ -181,6 +177,7 @@ private:
     }
 
     ClipQueue& queue_;
+    Use use_;
     // Guarded by the queue's mutex.
     std::thread::id id_;
     Entries waiting_;
@@ -193,10 +190,7 @@ private:
     std::jthread thread_;
 };
 
-ClipQueue::ClipQueue(ThreadPool& pool)
-    : pool_(pool), helper_context_([this] {
-          give_way([this] { return helper_context_.cancellation().requested(); });
-      }) {}
+ClipQueue::ClipQueue(ThreadPool& pool) : pool_(pool) {}
 
 ClipQueue::~ClipQueue() {
     const std::scoped_lock lock(mutex_);
@@ -212,7 +206,7 @@ ClipQueue::Worker& ClipQueue::worker_for(Use use) {
 }
 
 void ClipQueue::share_pool() {
-    pool_.share(is_helped_ && file_tasks_ > 0 && live_tasks_ == 0);
+    pool_.share(helpers_ + (file_tasks_ > 0 ? 1 : 0) > 1 && live_tasks_ == 0);
 }
 
 void ClipQueue::give_way(const std::function<bool()>& must_go_on) {
@@ -239,26 +233,41 @@ void ClipQueue::Client::add(Priority priority, ClipTask task) {
     worker_.add({this, priority, std::move(task)});
 }
 
+void ClipQueue::Client::work_beside(const std::function<void(Context&)>& work) {
+    std::unique_lock lock(queue_.mutex_);
+    work_beside(lock, work);
+}
+
 std::unique_ptr<ClipStream> ClipQueue::Client::encode_beside(std::span<const float> audio) {
     std::unique_lock lock(queue_.mutex_);
-    if (queue_.is_helped_ || queue_.pool_.size() == 1 || !worker_.is_behind()) return nullptr;
-    queue_.is_helped_ = true;
+    std::unique_ptr<ClipStream> clip;
+    if (queue_.helpers_ == 0 && queue_.pool_.size() > 1 && worker_.is_behind())
+        work_beside(lock,
+                    [&](Context& context) { clip = model().open_encoded_clip(audio, context); });
+    return clip;
+}
+
+void ClipQueue::Client::work_beside(std::unique_lock<std::mutex>& lock,
+                                    const std::function<void(Context&)>& work) {
+    std::unique_ptr<Context> context = std::move(queue_.spare_context_);
+    if (!context) context = std::make_unique<Context>();
+    context->serve(stop_, observer_);
+    context->give_way_by([this] { queue_.give_way([this] { return stop_.requested(); }); });
+    ++queue_.helpers_;
     queue_.share_pool();
     lock.unlock();
-    std::unique_ptr<ClipStream> clip;
     std::exception_ptr failure;
     try {
-        queue_.helper_context_.serve(stop_, observer_);
-        clip = model().open_encoded_clip(audio, queue_.helper_context_);
+        work(*context);
     } catch (...) {
         failure = std::current_exception();
     }
     lock.lock();
-    queue_.is_helped_ = false;
+    --queue_.helpers_;
     queue_.share_pool();
+    queue_.spare_context_ = std::move(context);
     // If the worker has failed, that is why this was cancelled.
     if (failure) std::rethrow_exception(failure_ ? failure_ : failure);
-    return clip;
 }
 
 void ClipQueue::Client::wait_for_room(std::ptrdiff_t places) {

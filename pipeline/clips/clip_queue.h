@@ -57,8 +57,11 @@ public:
         Context& context() const;
 
         void add(Priority priority, ClipTask task);
-        /// Encodes a clip on the calling thread, if the worker has a heavy task waiting and no
-        /// other thread is doing so. Null otherwise, or if the model declines.
+        /// Calls `work` on this thread, which then counts as one of the pool's, and gives way to
+        /// live speech. If a task has failed, that is thrown.
+        void work_beside(const std::function<void(Context&)>& work);
+        /// Encodes a clip in that way, if the worker has a heavy task waiting and no other thread
+        /// is working beside it. Null otherwise, or if the model declines.
         std::unique_ptr<ClipStream> encode_beside(std::span<const float> audio);
         // If a task has failed or the work is cancelled, these two withdraw, and throw.
         /// Until fewer than so many of its tasks are waiting.
@@ -71,6 +74,8 @@ public:
         friend Worker;
 
         void wait_until(const std::function<bool()>& is_ready);
+        void work_beside(std::unique_lock<std::mutex>& lock,
+                         const std::function<void(Context&)>& work);
 
         ClipQueue& queue_;
         Worker& worker_;
@@ -100,8 +105,9 @@ private:
     std::condition_variable changed_;
     std::size_t live_tasks_ = 0;
     std::size_t file_tasks_ = 0;
-    bool is_helped_ = false;
-    Context helper_context_;  ///< For the thread that has set `is_helped_`.
+    std::size_t helpers_ = 0;  ///< Threads that work beside the files' worker.
+    /// Kept for its scratch memory. Null while one of those has it.
+    std::unique_ptr<Context> spare_context_;
     bool is_closing_ = false;
     std::unique_ptr<Worker> file_worker_;
     std::unique_ptr<Worker> live_worker_;

@@ -100,17 +100,35 @@ Transcript FileJob::transcribe() {
         noted = audio_->position();
         hand_over(std::move(window));
     };
-    for_each_window(*audio_, *plan_->detector_.model, plan_->limits_, on_window, [&] {
+    const auto on_read = [&] {
         if (audio_->position() - noted < longest_quiet) return;
         noted = audio_->position();
         client_.wait_for_room(most_waiting);
         client_.add(Priority::file, step_of([this, noted] { decoder_.reach(noted); }));
-    });
+    };
+    // Voice prints are never stored, so a job that resumes listens for speakers from the start.
+    std::optional<speakers::Survey> survey;
+    if (plan_->speakers_) survey.emplace(plan_->speakers_->networks(), audio_->lanes());
+    const auto on_heard = [&](std::size_t lane, std::span<const float> samples) {
+        if (!survey) return;
+        survey->push(lane, samples);
+        if (survey->has_work())
+            client_.work_beside([&](Context& context) { survey->work(context); });
+    };
+    for_each_window(*audio_, *plan_->detector_.model, plan_->limits_, on_window, on_read, on_heard);
     // At once, so that the next job's windows do not come between.
     client_.add(Priority::file, step_of([this] { decoder_.finish(); }));
+    std::vector<SpeakerTurn> turns;
+    if (survey) {
+        client_.work_beside([&](Context& context) {
+            turns = plan_->speakers_->turns_in(*survey, lane_names(audio_->lanes()), context);
+        });
+    }
     enter(Phase::decoding);
     client_.wait_for_all();
-    return plan_->assemble(*audio_, decoder_.take_results(), *this);
+    Transcript transcript = plan_->assemble(*audio_, decoder_.take_results(), *this);
+    if (survey) plan_->speakers_->label(transcript, turns);
+    return transcript;
 }
 
 void FileJob::hand_over(LaneWindow window) {

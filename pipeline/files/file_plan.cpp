@@ -15,11 +15,6 @@
 namespace earful {
 namespace {
 
-std::string lane_name(std::size_t lane, std::size_t lanes) {
-    if (lanes == 2) return lane == 0 ? "left" : "right";
-    return lanes == 1 ? "" : fmt::format("channel {}", lane + 1);
-}
-
 Needs needs_of(const TranscriberOptions& options) {
     return {Use::files, parse_languages(options.language), options.translate,
             !options.hints.empty(), options.beams > 1};
@@ -67,6 +62,14 @@ std::vector<std::string> warnings_for(const Transcript& transcript) {
 
 }  // namespace
 
+std::vector<std::string> lane_names(std::size_t lanes) {
+    if (lanes == 1) return {""};
+    if (lanes == 2) return {"left", "right"};
+    std::vector<std::string> names;
+    while (names.size() < lanes) names.push_back(fmt::format("channel {}", names.size() + 1));
+    return names;
+}
+
 FilePlan::FilePlan(TranscriberOptions options, ModelCache& cache, const Context& context)
     : options_(with_timing(std::move(options))),
       lineup_(needs_of(options_), options_.model, cache, context),
@@ -93,12 +96,15 @@ FilePlan::FilePlan(TranscriberOptions options, ModelCache& cache, const Context&
     limits_ = WindowLimits::suited_to(can, options_.longest_cue.value_or(can.longest_clip));
     detector_ =
         load_detector(options_.gate, gate_compute_, context.observer(), context.cancellation());
+    if (options_.speakers)
+        speakers_ = SpeakerPlan::make(*options_.speakers, cache.compute(), context);
     identity_ = fingerprint_of(
         fmt::format("{} {} {} {} {} {} {} {} {} {} {}", lineup_.name(), lineup_.identity(context),
                     name_of(cache.precision()), detector_.name, detector_.identity, languages_,
                     options_.translate, settings_.beams, settings_.hints.tokens(),
                     settings_.time_words, limits_.length) +
-        (settings_.script == ChineseScript::traditional ? " traditional" : ""));
+        (settings_.script == ChineseScript::traditional ? " traditional" : "") +
+        (speakers_ ? speakers_->identity() : ""));
 }
 
 std::size_t FilePlan::jobs_at_once() {
@@ -125,7 +131,7 @@ Transcript FilePlan::assemble(const AudioReader& audio, std::vector<WindowResult
     std::ranges::sort(results, {},
                       [](const auto& result) { return std::pair(result.time.start, result.lane); });
     for (WindowResult& result : results) {
-        const std::string speaker = lane_name(result.lane, audio.lanes());
+        const std::string speaker = lane_names(audio.lanes()).at(result.lane);
         for (auto& segment : result.segments)
             transcript.segments.emplace_back(std::move(segment)).speaker = speaker;
         for (auto& gap : result.gaps)

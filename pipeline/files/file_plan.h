@@ -11,6 +11,7 @@
 #include "pipeline/files/window_result.h"
 #include "pipeline/files/window_review.h"
 #include "pipeline/routing/lineup.h"
+#include "pipeline/speakers/speaker_plan.h"
 
 namespace earful {
 
@@ -31,8 +32,12 @@ struct TranscriberOptions {
     std::string aligner;                ///< If given, the timing is `word`.
     /// If subtitles are wanted, the longest cue. Without word times, clips are cut to fit.
     std::optional<Samples> longest_cue;
-    std::size_t batch_size = 0;  ///< Zero for the recogniser's own choice.
+    std::size_t batch_size = 0;              ///< Zero for the recogniser's own choice.
+    std::optional<SpeakerOptions> speakers;  ///< If they are to be told apart.
 };
+
+/// What each of so many lanes is called as a speaker. One alone has no name.
+std::vector<std::string> lane_names(std::size_t lanes);
 
 /// Options that have been checked, with the models that they call for. Any number of jobs may share
 /// it, from any threads.
@@ -64,6 +69,7 @@ private:
     WindowLimits limits_;
     Compute gate_compute_;  ///< Has no threads, so the gate never takes the recogniser's.
     NamedDetector detector_;
+    std::unique_ptr<const SpeakerPlan> speakers_;  ///< May be null.
     std::string identity_;
 };
 

@@ -6,9 +6,10 @@
 
 namespace earful {
 
-void for_each_window(AudioReader& audio, const DetectorModel& detector, const WindowLimits& limits,
-                     const std::function<void(LaneWindow)>& sink,
-                     const std::function<void()>& on_read) {
+void for_each_window(
+    AudioReader& audio, const DetectorModel& detector, const WindowLimits& limits,
+    const std::function<void(LaneWindow)>& sink, const std::function<void()>& on_read,
+    const std::function<void(std::size_t lane, std::span<const float>)>& on_heard) {
     const StageScope stage(Stage::gate);
     std::deque<WindowPacker> packers;
     std::deque<Gate> gates;
@@ -35,6 +36,7 @@ void for_each_window(AudioReader& audio, const DetectorModel& detector, const Wi
         for (std::size_t lane = 0; lane < gates.size(); ++lane) {
             Gate& gate = gates[lane];
             if (const auto samples = cross_talk.output(lane); !samples.empty()) {
+                if (on_heard) on_heard(lane, samples);
                 const auto& segments = gate.push(samples).segments;
                 deliver(lane, packers[lane].push(samples, segments, gate.settled()));
             }

@@ -15,9 +15,11 @@ struct LaneWindow {
 };
 
 /// Reads `audio` to its end, each lane through a gate, and hands `sink` each window of speech in
-/// turn. `on_read` is called after every read, silence included.
-void for_each_window(AudioReader& audio, const DetectorModel& detector, const WindowLimits& limits,
-                     const std::function<void(LaneWindow)>& sink,
-                     const std::function<void()>& on_read);
+/// turn. `on_read` is called after every read, silence included, and `on_heard`, if it is set, with
+/// each lane's samples as its gate hears them.
+void for_each_window(
+    AudioReader& audio, const DetectorModel& detector, const WindowLimits& limits,
+    const std::function<void(LaneWindow)>& sink, const std::function<void()>& on_read,
+    const std::function<void(std::size_t lane, std::span<const float>)>& on_heard = {});
 
 }  // namespace earful

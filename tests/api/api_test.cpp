@@ -30,6 +30,12 @@ TEST_CASE("a transcriber is still of use after an error and a cancellation", "[a
     CHECK(transcriber.transcribe(clip).format("json") == first.format("json"));
 }
 
+TEST_CASE("a transcriber refuses more speakers than it can tell apart", "[api]") {
+    CHECK_THROWS_WITH(
+        v1::Transcriber({.model = fixture("models/whisper-80"), .speaker_count = 101}),
+        mentions("up to 100"));
+}
+
 TEST_CASE("the library finds speech within the limits that it is given", "[api]") {
     const std::string sample = fixture("../../assets/sample.flac");
     const auto found = v1::find_speech(sample, {.max_segment = 2, .vad = "builtin"});

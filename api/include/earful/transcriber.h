@@ -16,7 +16,10 @@ struct TranscriberOptions {
     std::vector<std::string> hints{};
     std::string vad{};
     unsigned threads = 0;
-    Warning warning{};  ///< Called on the caller's thread.
+    Warning warning{};      ///< Called on the caller's thread.
+    bool speakers = false;  ///< Either of the next two implies it.
+    unsigned speaker_count = 0;
+    std::string voices{};
 };
 
 /// Turns files into transcripts, with models that load once. Any threads may call it at once. All
