@@ -65,17 +65,23 @@ void Recorder::write_silence(std::size_t source, Samples length) {
 
 void Recorder::write(const LiveEvent& event) {
     if (std::holds_alternative<DraftEvent>(event)) return;
-    builder_.add(event);
+    LiveEvent by_source = event;
+    if (auto* commit = std::get_if<CommitEvent>(&by_source)) commit->person.clear();
+    builder_.add(by_source);
     events_->write(to_json(event));
     text_->write(lines_.append(event));
 }
 
-void Recorder::finish() {
-    text_->write(lines_.finish());
+Transcript Recorder::transcript() const {
     Transcript transcript = builder_.transcript();
     transcript.source = prefix_ + tracks_.front().stem + ".wav";
     for (const Track& track : tracks_)
         transcript.duration = std::max(transcript.duration, track.length);
+    return transcript;
+}
+
+void Recorder::finish(const Transcript& transcript) {
+    text_->write(lines_.finish());
     const std::string path = prefix_ + ".json";
     if (is_name_taken(path))
         fail("{} has appeared meanwhile and is left alone; the words are in {}l", path, path);

@@ -24,8 +24,10 @@ public:
     void write(std::size_t source, std::span<const float> samples);
     void write_silence(std::size_t source, Samples length);
     void write(const LiveEvent& event);
-    /// Adds the whole transcript as JSON.
-    void finish();
+    /// So far. Its speakers are the sources.
+    Transcript transcript() const;
+    /// Adds that, or what was made of it, as JSON.
+    void finish(const Transcript& transcript);
 
 private:
     struct Track {

@@ -10,6 +10,7 @@
 #include "models/voice/detectors.h"
 #include "pipeline/live/pauses.h"
 #include "pipeline/live/recorder.h"
+#include "pipeline/live/speaker_relay.h"
 #include "pipeline/live/stall_watch.h"
 #include "pipeline/live/stream.h"
 #include "pipeline/routing/lineup.h"
@@ -60,8 +61,8 @@ public:
 
     std::optional<std::vector<LiveEvent>> next(std::chrono::milliseconds patience) {
         std::unique_lock lock(mutex_);
-        has_news_.wait_for(lock, patience, [&] { return !events_.empty() || running_ == 0; });
-        if (!events_.empty() || running_ > 0) return std::exchange(events_, {});
+        has_news_.wait_for(lock, patience, [&] { return !events_.empty() || is_over_; });
+        if (!events_.empty() || !is_over_) return std::exchange(events_, {});
         if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
         return std::nullopt;
     }
@@ -99,10 +100,12 @@ private:
         } catch (...) {
             failure = std::current_exception();
         }
-        const std::scoped_lock lock(mutex_);
+        std::unique_lock lock(mutex_);
         if (!failure_) failure_ = failure;
         quit();
-        if (--running_ == 0) conclude();
+        if (--running_ > 0) return;
+        conclude(lock);
+        is_over_ = true;
         has_news_.notify_all();
     }
 
@@ -154,8 +157,12 @@ private:
             options.sources.push_back(source.info().kind);
             listening.sources.push_back(source.info());
         }
+        auto plan = options_.speakers ? SpeakerPlan::make(*options_.speakers, models_.compute(),
+                                                          Context(quit_, *this))
+                                      : nullptr;
 
         const std::scoped_lock lock(mutex_);
+        if (plan) start_relay(std::move(plan));
         if (!options_.save_prefix.empty())
             status_.saved_prefix = recorder_
                                        .emplace(options_.save_prefix, options.sources,
@@ -165,6 +172,16 @@ private:
         emit(std::move(listening));
         if (recorder_ && options_.announces_saving)
             emit(Notice{fmt::format("saving to {}.*", recorder_->prefix()), false});
+    }
+
+    void start_relay(std::unique_ptr<const SpeakerPlan> plan) {
+        std::vector<std::string> names;
+        for (const LiveSource& source : sources_)
+            names.emplace_back(sources_.size() > 1 ? name_of(source.info().kind) : "");
+        relay_.emplace(std::move(plan), std::move(names), [this](LiveEvent event) {
+            const std::scoped_lock lock(mutex_);
+            publish(std::move(event));
+        });
     }
 
     void warning(std::string_view message) override {
@@ -210,7 +227,8 @@ private:
         Samples waiting = 0;
         for (std::size_t i = 0; i < sources_.size(); ++i) {
             Mailbox& mailbox = sources_[i].mailbox();
-            if (!sources_[i].can_wait() || stream_->backlog() < recording_backlog) {
+            const Samples backlog = std::max(stream_->backlog(), relay_ ? relay_->backlog() : 0);
+            if (!sources_[i].can_wait() || backlog < recording_backlog) {
                 for (auto& item : mailbox.take(largest_helping)) {
                     std::visit([&](auto& content) { this->receive(i, std::move(content)); }, item);
                 }
@@ -265,6 +283,7 @@ private:
         if (shown.level < 1e-6F) shown.level = 0;
         for (const float sample : samples) shown.level = std::max(shown.level, std::abs(sample));
         save([&](Recorder& recorder) { recorder.write(source, samples); });
+        if (relay_) relay_->hear(source, samples);
         stream_->hear(source, samples);
     }
 
@@ -272,6 +291,7 @@ private:
         status_.sources[source].lost = hole.reason == gap_reason::device_lost;
         status_.sources[source].level = 0;
         save([&](Recorder& recorder) { recorder.write_silence(source, hole.length); });
+        if (relay_) relay_->miss(source, hole.length);
         stream_->miss(source, hole);
     }
 
@@ -284,6 +304,10 @@ private:
     }
 
     void emit(LiveEvent event) {
+        relay_ ? relay_->add(std::move(event)) : publish(std::move(event));
+    }
+
+    void publish(LiveEvent event) {
         save([&](Recorder& recorder) { recorder.write(event); });
         // A reader that has fallen behind needs only the latest of a run of drafts.
         const auto* draft = std::get_if<DraftEvent>(&event);
@@ -312,11 +336,23 @@ private:
         has_work_.notify_all();
     }
 
-    void conclude() {
+    void conclude(std::unique_lock<std::mutex>& lock) {
         if (!stream_) return;
         stream_->abandon();
         collect();
-        save([](Recorder& recorder) { recorder.finish(); });
+        lock.unlock();  // The relay needs it, and after that no other thread uses the recorder.
+        if (relay_) relay_->close();
+        std::optional<Transcript> transcript;
+        std::exception_ptr failure;
+        try {
+            if (recorder_) transcript = recorder_->transcript();
+            if (relay_ && transcript) relay_->settle(*transcript);
+        } catch (...) {
+            failure = std::current_exception();
+        }
+        lock.lock();
+        if (!failure_) failure_ = failure;
+        if (transcript) save([&](Recorder& recorder) { recorder.finish(*transcript); });
     }
 
     const LiveOptions options_;
@@ -343,6 +379,8 @@ private:
     LiveStatus status_;
     std::exception_ptr failure_;
     int running_ = 2;
+    bool is_over_ = false;
+    std::optional<SpeakerRelay> relay_;
 
     std::jthread listener_;
     std::jthread recogniser_;

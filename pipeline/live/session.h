@@ -8,6 +8,7 @@
 
 #include "models/store/model_cache.h"
 #include "pipeline/clips/clip_queue.h"
+#include "pipeline/speakers/options.h"
 #include "pipeline/transcript/events.h"
 
 namespace earful {
@@ -23,6 +24,7 @@ struct LiveOptions {
     const Cancellation* stop = &Cancellation::never();
     const Cancellation* abandon = &Cancellation::never();
     bool announces_saving = true;
+    std::optional<SpeakerOptions> speakers{};  ///< If they are to be told apart.
 };
 
 /// What a display shows beside the text.
@@ -47,7 +49,7 @@ struct LiveStatus {
 /// load, and no call waits for a model. Any thread may call it.
 ///
 /// One thread gates and saves the audio, and another loads the models and hands passes to the
-/// queue.
+/// queue. A third tells speakers apart, if that is wanted.
 class LiveSession {
 public:
     /// At most one producer of each kind. The references must outlive this object.

@@ -43,7 +43,7 @@ TEST_CASE("a recording has a line for each turn and a segment for each sentence"
     CHECK(read_file(folder.path() / "call.txt", small_file) ==
           "system: Hello there. So\nmicrophone: \"はい\"");
 
-    recorder.finish();
+    recorder.finish(recorder.transcript());
     const auto saved = nlohmann::json::parse(read_file(folder.path() / "call.json", small_file));
     REQUIRE(saved.at("segments").size() == 3);
     CHECK(saved.at("segments").at(0).at("text") == "Hello there.");
