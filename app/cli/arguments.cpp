@@ -8,8 +8,10 @@
 #include "app/cli/syntax.h"
 #include "models/voice/detectors.h"
 #include "pipeline/segments/segment_formats.h"
+#include "pipeline/speakers/turn_formats.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/error.h"
+#include "support/pattern.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -173,6 +175,65 @@ void add_compute(CLI::App& app, ComputeOptions& options) {
         [&options](bool f32) { options.precision = f32 ? Precision::f32 : Precision::int8; });
 }
 
+void add_channels(CLI::App& app, Channels& channels) {
+    add_choice(app, "--channels", "mix", "split", "Split gives each channel its own speaker",
+               [&channels](bool split) { channels = split ? Channels::split : Channels::mixed; });
+}
+
+void add_plot(CLI::App& app, std::string& plot_path, const std::string& help) {
+    add_text(app, "--plot", plot_path, "FILE.svg", help)->check([](const std::string& path) {
+        const std::string extension =
+            ascii_lowercase(std::filesystem::path(path).extension().string());
+        return extension.empty() || extension == ".svg"
+                   ? ""
+                   : "a plot is SVG, so its name must end in .svg";
+    });
+}
+
+void parse_speaker_count(const std::string& text, SpeakerOptions& options) {
+    static const Pattern form("^[0-9]{1,3}(?:-[0-9]{1,3})?$");
+    if (text == "auto") return;
+    const std::vector<std::string> ends = split(form.is_in(valid_utf8(text)) ? text : "0", '-');
+    options.fewest = std::stoul(ends.front());
+    options.most = std::stoul(ends.back());
+    if (options.fewest < 1 || options.most < options.fewest || options.most > most_speakers)
+        fail<UsageError>(
+            "--speakers {} is not a count from 1 to {}; give auto, a number, or a range such as "
+            "2-5",
+            text, most_speakers);
+}
+
+void add_speakers(CLI::App& app, std::optional<SpeakerOptions>& speakers, const std::string& help) {
+    const auto options = [&speakers]() -> SpeakerOptions& {
+        return speakers ? *speakers : speakers.emplace();
+    };
+    app.add_option_function<std::string>(
+           "--speakers", [=](const std::string& text) { parse_speaker_count(text, options()); },
+           help)
+        ->type_name("auto|N|MIN-MAX");
+    app.add_option_function<std::string>(
+           "--voices", [=](const std::string& folder) { options().voices = folder; },
+           "Name the speakers whose voices are in DIR, as NAME.wav")
+        ->type_name("DIR")
+        ->check(refuse_empty);
+}
+
+/// Gives a bare --speakers its value, so that a file's name after it is not taken for that.
+std::vector<const char*> with_speaker_counts(std::span<const char* const> typed) {
+    static const Pattern count("^(?:auto|[0-9,. -]*)$");
+    std::vector<const char*> all;
+    for (bool has_options = true; const char* const& argument : typed) {
+        all.push_back(argument);
+        has_options = has_options && argument != std::string_view("--");
+        if (!has_options || argument != std::string_view("--speakers")) continue;
+        const std::string next = &argument == &typed.back() ? "-" : *(&argument + 1);
+        if (next == "-" || next == "--" || !count.is_in(valid_utf8(next))) all.push_back("auto");
+    }
+    return all;
+}
+
+constexpr const char* labelling_help = "Say who speaks. Alone, it finds how many people do";
+
 void describe(CLI::App& app, TranscribeCommand& command) {
     TranscriberOptions& options = command.transcriber;
     add_batch(app, command.batch);
@@ -190,9 +251,8 @@ void describe(CLI::App& app, TranscribeCommand& command) {
     add_text(
         app, "--aligner", options.aligner, "MODEL",
         fmt::format("Times the words of a model that cannot [{}]", default_for(Duty::aligner)));
-    add_choice(
-        app, "--channels", "mix", "split", "Split gives each channel its own speaker",
-        [&command](bool split) { command.channels = split ? Channels::split : Channels::mixed; });
+    add_speakers(app, options.speakers, labelling_help);
+    add_channels(app, command.channels);
     add_gate(app, options.gate);
     add_count(app, "--batch-size", options.batch_size, 1, largest_batch,
               "Windows to decode together; fewer take less memory [up to 8]");
@@ -229,6 +289,7 @@ void describe(CLI::App& app, LiveCommand& command) {
     add_model(app, command.model);
     add_text(app, "-l,--language", command.language, "LANG",
              "A code or a name, such as de or German [auto]");
+    add_speakers(app, command.speakers, labelling_help);
     add_gate(app, command.gate);
     add_raw_format(app, command.raw);
     add_compute(app, command.compute);
@@ -303,16 +364,19 @@ void describe(CLI::App& app, VadCommand& command) {
     });
     add_text(app, "--probabilities", command.probabilities_path, "FILE",
              "Also write the probability of speech, a line for each 10 ms");
-    add_text(app, "--plot", command.plot_path, "FILE.svg",
-             "Draw waveform, probability and segments")
-        ->check([](const std::string& path) {
-            const std::string extension =
-                ascii_lowercase(std::filesystem::path(path).extension().string());
-            return extension.empty() || extension == ".svg"
-                       ? ""
-                       : "a plot is SVG, so its name must end in .svg";
-        });
+    add_plot(app, command.plot_path, "Draw waveform, probability and segments");
     add_raw_format(app, command.raw);
+    add_compute(app, command.compute);
+}
+
+void describe(CLI::App& app, SpeakersCommand& command) {
+    add_batch(app, command.batch);
+    std::vector<std::string> names;
+    for (const auto& format : turn_formats()) names.emplace_back(format.name);
+    add_format_list(app, command.formats, names);
+    add_speakers(app, command.speakers, "How many people speak [auto]");
+    add_channels(app, command.channels);
+    add_plot(app, command.plot_path, "Draw the waveform and each speaker's turns");
     add_compute(app, command.compute);
 }
 
@@ -353,6 +417,7 @@ void add_json_choice(CLI::App& app, bool& as_json) {
 
 void describe(CLI::App& app, AskCommand& command) {
     add_text_input(app, command.input, true);
+    add_speakers(app, command.input.transcriber.speakers, labelling_help);
     add_text(app, "-q,--question", command.question.text, "TEXT",
              "In English, and one that a few of the transcript's words answer")
         ->required();
@@ -438,6 +503,7 @@ void describe_program(CLI::App& app, Command& chosen) {
     add_command<LiveCommand>(app, "live", "Turn speech into text as it is spoken", chosen);
     add_command<DevicesCommand>(app, "devices", "List microphones and system audio", chosen);
     add_command<VadCommand>(app, "vad", "Find where the speech is", chosen);
+    add_command<SpeakersCommand>(app, "speakers", "Find who speaks when", chosen);
     add_command<AskCommand>(app, "ask", "Find the answer to a question in transcripts", chosen);
     add_command<EntitiesCommand>(app, "entities", "List the people, places and other things named",
                                  chosen);
@@ -478,7 +544,8 @@ Command parse_arguments(int count, const char* const* arguments) {
     Command chosen;
     describe_program(app, chosen);
     try {
-        app.parse(count, arguments);
+        const auto all = with_speaker_counts({arguments, static_cast<std::size_t>(count)});
+        app.parse(static_cast<int>(all.size()), all.data());
     } catch (const CLI::CallForHelp&) {
         return PrintCommand{app.help()};
     } catch (const CLI::CallForVersion& version) {

@@ -1,10 +1,12 @@
 #include "app/cli/batch.h"
 
 #include <algorithm>
+#include <map>
 #include <thread>
 #include <utility>
 
 #include "pipeline/jobs/keeping_edits.h"
+#include "pipeline/segments/segment_formats.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/fingerprint.h"
 #include "support/platform/file.h"
@@ -72,7 +74,7 @@ void Delivery::deliver(const std::vector<std::string>& contents, Samples duratio
     if (job_ && !attempt(write)) return;
     if (!job_ && !contents.empty()) {
         Console& console = batch_.context_.console;
-        if (batch_.inputs().size() > 1 && extensions.front() == "txt")
+        if (batch_.inputs().size() > 1 && extensions.front().ends_with("txt"))
             console.result(heading_for(input_.path, batch_.done_ == 0));
         console.result(contents.front());
     }
@@ -227,6 +229,27 @@ void refuse_to_overwrite(const std::string& input, const fs::path& output) {
     if (fs::equivalent(input, output, ignored)) {
         fail<UsageError>("the output {} is the input itself; choose another", output.string());
     }
+}
+
+void check_recording_ids(const Batch& batch) {
+    std::map<std::string, const Input*> owners;
+    for (const Input& input : batch.inputs()) {
+        const auto [owner, is_new] = owners.emplace(recording_id(input.name.string()), &input);
+        if (!is_new)
+            fail<UsageError>("{} and {} would both be the recording {}; rename one",
+                             owner->second->path, input.path, owner->first);
+    }
+}
+
+void check_single_file(const char* flag, const std::string& path, const Batch& batch) {
+    if (path.empty()) return;
+    if (path == "-") fail<UsageError>("{} cannot share standard output; give it a file", flag);
+    if (batch.inputs().size() != 1) fail<UsageError>("{} takes one input; run each alone", flag);
+    refuse_to_overwrite(batch.inputs().front().path, path);
+    if (batch.is_result(path))
+        fail<UsageError>("{} {} is also one of -o's results; choose another name", flag, path);
+    batch.create_folder_for(path);
+    check_writable(path);
 }
 
 void refuse_file_as_folder(const fs::path& folder, std::vector<std::string> extensions,

@@ -116,6 +116,12 @@ std::string heading_for(const std::string& source, bool is_first);
 /// Throws UsageError if `output` is the same file as `input`.
 void refuse_to_overwrite(const std::string& input, const std::filesystem::path& output);
 
+/// Throws UsageError if two inputs would have one name in RTTM or Kaldi's formats.
+void check_recording_ids(const Batch& batch);
+
+/// Throws unless `path`, which a flag for a single input's result gave, is empty or can be written.
+void check_single_file(const char* flag, const std::string& path, const Batch& batch);
+
 /// Throws UsageError if `folder` looks like the name of a file in one of these formats, or of a
 /// transcript. `can_print` says whether the command could write that to standard output.
 void refuse_file_as_folder(const std::filesystem::path& folder, std::vector<std::string> extensions,

@@ -75,6 +75,7 @@ struct LiveCommand {
     std::string model;
     std::string gate = default_for(Duty::live_gate);
     std::string language;
+    std::optional<SpeakerOptions> speakers;
     ComputeOptions compute;
 };
 
@@ -96,6 +97,15 @@ struct VadCommand {
     AudioOutOptions audio;
     bool names_container = false;
     std::string probabilities_path;
+    std::string plot_path;
+    ComputeOptions compute;
+};
+
+struct SpeakersCommand {
+    BatchOptions batch;
+    std::vector<std::string> formats{"txt"};
+    std::optional<SpeakerOptions> speakers;
+    Channels channels = Channels::mixed;
     std::string plot_path;
     ComputeOptions compute;
 };
@@ -154,8 +164,8 @@ struct PrintCommand {
 };
 
 using Command = std::variant<PrintCommand, TranscribeCommand, ExportCommand, LiveCommand,
-                             DevicesCommand, VadCommand, EncodeCommand, AskCommand, EntitiesCommand,
-                             RedactCommand, ModelsCommand>;
+                             DevicesCommand, VadCommand, SpeakersCommand, EncodeCommand, AskCommand,
+                             EntitiesCommand, RedactCommand, ModelsCommand>;
 
 /// Throws UsageError.
 Command parse_arguments(int count, const char* const* arguments);
@@ -165,6 +175,7 @@ ExitStatus run(const ExportCommand& command, const Invocation& context);
 ExitStatus run(const LiveCommand& command, const Invocation& context);
 ExitStatus run(const DevicesCommand& command, const Invocation& context);
 ExitStatus run(const VadCommand& command, const Invocation& context);
+ExitStatus run(const SpeakersCommand& command, const Invocation& context);
 ExitStatus run(const EncodeCommand& command, const Invocation& context);
 ExitStatus run(const AskCommand& command, const Invocation& context);
 ExitStatus run(const EntitiesCommand& command, const Invocation& context);

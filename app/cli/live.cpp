@@ -60,6 +60,7 @@ LiveOptions session_options(const LiveCommand& command) {
                          (prefix / "talk").string());
     }
     LiveOptions options{command.model, command.gate, command.language, command.save_prefix};
+    options.speakers = command.speakers;
     options.stop = &signals().stop;
     options.abandon = &signals().abandon;
     if (command.once) options.final_pause = std::llround(command.pause_seconds * sample_rate);

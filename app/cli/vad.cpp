@@ -1,7 +1,6 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
-#include <map>
 
 #include "app/cli/vad_outputs.h"
 #include "audio/capture/device_producer.h"
@@ -193,31 +192,6 @@ std::optional<DeviceChoice> choose_device(VadCommand& command) {
     return choice;
 }
 
-void check_recording_ids(const Formats& formats, const Batch& batch) {
-    const auto has_ids = [](const auto* format) {
-        return format->name == "kaldi" || format->name == "rttm";
-    };
-    if (std::ranges::none_of(formats, has_ids)) return;
-    std::map<std::string, const Input*> owners;
-    for (const Input& input : batch.inputs()) {
-        const auto [owner, is_new] = owners.emplace(recording_id(input.name.string()), &input);
-        if (!is_new)
-            fail<UsageError>("{} and {} would both be the recording {}; rename one",
-                             owner->second->path, input.path, owner->first);
-    }
-}
-
-void check_single_file(const char* flag, const std::string& path, const Batch& batch) {
-    if (path.empty()) return;
-    if (path == "-") fail<UsageError>("{} cannot share standard output; give it a file", flag);
-    if (batch.inputs().size() != 1) fail<UsageError>("{} takes one input; run each alone", flag);
-    refuse_to_overwrite(batch.inputs().front().path, path);
-    if (batch.is_result(path))
-        fail<UsageError>("{} {} is also one of -o's results; choose another name", flag, path);
-    batch.create_folder_for(path);
-    check_writable(path);
-}
-
 }  // namespace
 
 ExitStatus run(const VadCommand& command, const Invocation& context) {
@@ -237,7 +211,10 @@ ExitStatus run(const VadCommand& command, const Invocation& context) {
     for (const SegmentFormat* format : formats) extensions.emplace_back(format->extension);
     std::ranges::move(audio_extensions(settled.audio), std::back_inserter(extensions));
     Batch batch("vad", settled.batch, std::move(extensions), context, all_audio_extensions());
-    check_recording_ids(formats, batch);
+    const auto has_ids = [](const auto* format) {
+        return format->name == "kaldi" || format->name == "rttm";
+    };
+    if (std::ranges::any_of(formats, has_ids)) check_recording_ids(batch);
     if (!batch.writes_files() && batch.inputs().size() > 1 && !formats.front()->can_be_joined)
         fail<UsageError>("{} needs a file for each input; add -o DIR", formats.front()->name);
     check_single_file("--probabilities", settled.probabilities_path, batch);

@@ -5,6 +5,7 @@
 #include "models/voice/detectors.h"
 #include "pipeline/segments/options.h"
 #include "pipeline/segments/segment_formats.h"
+#include "pipeline/speakers/turn_formats.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/text.h"
 
@@ -48,6 +49,9 @@ std::string values_of(const Syntax& command, const Syntax::Option& option) {
         return fmt::format("{} {} {}", join(models_for(Role::gate), " "), builtin_detector,
                            no_detector);
     if (flag == "--preset") return join(preset_names(), " ");
+    if (flag == "--speakers") return "auto";
+    if (option.value == "FORMAT" && command.name == "speakers")
+        return join(names_of(turn_formats()), " ");
     if (option.value == "FORMAT")
         return join(
             command.name == "vad" ? names_of(segment_formats()) : names_of(transcript_formats()),

@@ -69,3 +69,11 @@ def default_model(earful: Program, published: Callable[[str], str], shared: Path
     """What users get with no options."""
     published("parakeet-tdt-0.6b-v3")
     earful.environment["EARFUL_MODEL_PATH"] = str(shared / "models")
+
+
+@pytest.fixture
+def voices(earful: Program, published: Callable[[str], str], shared: Path) -> Path:
+    """Makes the two speaker networks available, and gives the folder of labelled recordings."""
+    published("pyannote-segmentation")
+    earful.environment["EARFUL_MODEL_PATH"] = str(shared / "models")
+    return shared / "data/speakers"
