@@ -56,11 +56,16 @@ bool Preferences::takes_hints() const {
     return capabilities() == nullptr || capabilities()->takes_hints;
 }
 
+std::optional<SpeakerOptions> Preferences::speaker_options() const {
+    return speakers ? std::optional(SpeakerOptions{.is_discreet = true}) : std::nullopt;
+}
+
 Settings::Settings() : file_(config_folder() / "desktop.json") {
     const QJsonObject stored = file_.read();
     for (const auto& [key, member] : text_fields)
         values_.*member = stored[key].toString(values_.*member);
     values_.translate = stored["translate"].toBool();
+    values_.speakers = stored["speakers"].toBool(values_.speakers);
     values_.folder = stored_path(stored["folder"]);
     if (!values_.folder.is_absolute()) {
         values_.folder =
@@ -81,6 +86,7 @@ void Settings::save() {
     const QRect& place = values_.caption_place;
     QJsonObject stored{
         {"translate", values_.translate},
+        {"speakers", values_.speakers},
         {"folder", to_stored(values_.folder)},
         {"caption_size", values_.caption_size},
         {"caption_place", QJsonArray{place.x(), place.y(), place.width(), place.height()}},

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <QRect>
+#include <optional>
 
 #include "app/desktop/stored_file.h"
 #include "models/hub/capabilities.h"
+#include "pipeline/speakers/options.h"
 
 namespace earful::desktop {
 
@@ -14,6 +16,7 @@ struct Preferences {
     QString model;     ///< A short name or a folder. Empty until one has been chosen.
     QString language;  ///< A code, or empty to detect it.
     bool translate = false;
+    bool speakers = true;
     QString hints;
     std::filesystem::path folder;  ///< For transcripts and recordings.
     QString theme = "system";
@@ -34,6 +37,7 @@ struct Preferences {
     std::string usable_language() const;
     bool can_translate() const;
     bool takes_hints() const;
+    std::optional<SpeakerOptions> speaker_options() const;
 };
 
 /// The preferences, saved at each change.

@@ -23,13 +23,18 @@ TranscriberOptions options_of(const Preferences& preferences) {
     options.translate = preferences.translate && preferences.can_translate();
     if (preferences.takes_hints() && !preferences.hints.trimmed().isEmpty())
         options.hints = {preferences.hints.toStdString()};
+    options.speakers = preferences.speaker_options();
     options.longest_cue = milliseconds(7000);  // Any transcript may be exported as subtitles.
     return options;
 }
 
 QStringList what_shapes_transcripts(const Preferences& preferences) {
-    return {preferences.model, preferences.language, preferences.translate ? "translate" : "",
-            preferences.hints, text_of(preferences.folder)};
+    return {preferences.model,
+            preferences.language,
+            preferences.translate ? "translate" : "",
+            preferences.speakers ? "speakers" : "",
+            preferences.hints,
+            text_of(preferences.folder)};
 }
 
 }  // namespace

@@ -28,6 +28,7 @@ LiveOptions options_of(const Preferences& preferences, const Cancellation& stop)
     LiveOptions options{preferences.sole_model(), default_for(Duty::live_gate),
                         preferences.usable_language(),
                         recordings_folder(preferences) / to_path(name)};
+    options.speakers = preferences.speaker_options();
     options.stop = &stop;
     options.announces_saving = false;
     return options;

@@ -65,13 +65,20 @@ void LiveView::drop_drafts() {
 LiveView::Line& LiveView::line_of(const std::string& speaker) {
     const auto [place, is_new] = lines_.try_emplace(speaker);
     if (is_new) {
-        QTextCursor cursor = new_paragraph();
-        QTextCharFormat bold;
-        bold.setFontWeight(QFont::DemiBold);
-        cursor.insertText(to_qt(speaker_label(speaker)), bold);
-        place->second = {cursor.block(), cursor.positionInBlock()};
+        place->second.block = new_paragraph().block();
+        write_label(place->second, speaker);
     }
     return place->second;
+}
+
+void LiveView::write_label(Line& line, const std::string& label) {
+    QTextCursor cursor(line.block);
+    cursor.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
+    QTextCharFormat bold;
+    bold.setFontWeight(QFont::DemiBold);
+    cursor.insertText(to_qt(speaker_label(label)), bold);
+    line.committed = cursor.positionInBlock();
+    line.label = label;
 }
 
 int LiveView::replace_draft(const Line& line, const std::string& text,
@@ -86,7 +93,10 @@ int LiveView::replace_draft(const Line& line, const std::string& text,
 }
 
 void LiveView::commit(const CommitEvent& event) {
+    if (const Line& open = line_of(event.speaker); open.has_words && open.label != event.label())
+        end_line(event.speaker);
     Line& line = line_of(event.speaker);
+    if (line.label != event.label()) write_label(line, event.label());
     line.committed += replace_draft(line, event.text(), {});
     line.has_words = true;
     if (line.committed > long_paragraph && ends_sentence(event.text())) end_line(event.speaker);

@@ -27,9 +27,12 @@ private:
         QTextBlock block;
         int committed = 0;  ///< How many of its characters are final, with the speaker's name.
         bool has_words = false;
+        std::string label{};
     };
 
     Line& line_of(const std::string& speaker);
+    /// In place of all that the line has.
+    static void write_label(Line& line, const std::string& label);
     /// Returns how many characters it wrote.
     static int replace_draft(const Line& line, const std::string& text,
                              const QTextCharFormat& format);

@@ -2,11 +2,13 @@
 
 #include <QClipboard>
 #include <QGuiApplication>
+#include <QJsonArray>
 #include <QMessageBox>
 #include <QStackedWidget>
 
 #include "app/desktop/review/export_button.h"
 #include "app/desktop/review/search_bar.h"
+#include "app/desktop/review/speaker_bar.h"
 #include "app/desktop/review/transcript_editor.h"
 #include "app/desktop/settings.h"
 #include "app/desktop/strings.h"
@@ -38,6 +40,26 @@ QString facts_of(const Transcript& transcript) {
     QStringList facts{text_of(fs::path(transcript.model).filename()), to_qt(transcript.language)};
     facts.removeAll(QString());
     return facts.join("  ·  ");
+}
+
+QJsonArray stored_edits(std::span<const SpeakerEdit> edits) {
+    QJsonArray all;
+    for (const auto& [from, to, time] : edits) {
+        QJsonObject one{{"from", to_qt(from)}, {"to", to_qt(to)}};
+        if (time) one["samples"] = QJsonArray{qint64{time->start}, qint64{time->end}};
+        all.append(one);
+    }
+    return all;
+}
+
+std::vector<SpeakerEdit> edits_in(const QJsonArray& stored) {
+    std::vector<SpeakerEdit> edits;
+    for (const QJsonValue one : stored) {
+        edits.push_back({one["from"].toString().toStdString(), one["to"].toString().toStdString()});
+        if (const QJsonValue time = one["samples"]; time.isArray())
+            edits.back().time = {time[0].toInteger(), time[1].toInteger()};
+    }
+    return edits;
 }
 
 }  // namespace
@@ -112,7 +134,7 @@ QWidget* ReviewPage::build_body() {
     QHBoxLayout* middle = make_row({editor_, panel_});
     middle->setSpacing(14);
     auto* body = new QWidget;
-    lay_out_column(body, {}, {{audio_}, {middle, 1}, {tools}});
+    lay_out_column(body, {}, {{audio_}, {new SpeakerBar(*editor_)}, {middle, 1}, {tools}});
     return body;
 }
 
@@ -307,7 +329,8 @@ void ReviewPage::keep_edits_aside() {
     const TranscriptFile& origin = missing_ ? *missing_ : *file_;
     unsaved_.write({{"transcript", to_stored(origin.opened())},
                     {"fingerprint", to_qt(origin.expected())},
-                    {"text", editor_->toPlainText()}});
+                    {"text", editor_->toPlainText()},
+                    {"speakers", stored_edits(editor_->speaker_edits())}});
 }
 
 void ReviewPage::restore_edits() {
@@ -315,16 +338,20 @@ void ReviewPage::restore_edits() {
     if (stored.isEmpty()) return;
     const fs::path path = stored_path(stored["transcript"]);
     const TranscriptFile origin(path, stored["fingerprint"].toString().toStdString());
+    const auto restore = [&] {
+        editor_->restore(stored["text"].toString());
+        editor_->edit_speakers(edits_in(stored["speakers"].toArray()));
+    };
     try {
         show_transcript(origin, TranscriptFile::open(path).second);
-        editor_->restore(stored["text"].toString());
+        restore();
         banner_->tell("Your unsaved corrections have been restored.");
     } catch (const Error&) {
         // The text has no times without its transcript, but it is still the user's work.
         show_transcript(
             TranscriptFile(settings_->folder / (path.stem().string() + " restored.json"), {}), {});
         missing_ = origin;
-        editor_->restore(stored["text"].toString());
+        restore();
         banner_->warn("Your unsaved corrections have been restored, but without times, because " +
                       short_text_of(path) +
                       " cannot be read. Start again once it can, or save them as they are.");

@@ -7,6 +7,7 @@
 #include "app/desktop/strings.h"
 #include "app/desktop/widgets/controls.h"
 #include "pipeline/transcript/spread_words.h"
+#include "support/colours.h"
 #include "support/text.h"
 
 namespace earful::desktop {
@@ -14,6 +15,8 @@ namespace {
 
 constexpr int paragraph_spacing = 9;
 constexpr int margin_padding = 12;
+constexpr int stripe_width = 4;
+constexpr int widest_name = 140;
 constexpr int typing_pause = 3000;  ///< In milliseconds.
 /// Word times are a little late or early, and a clipped first sound is hard to make out.
 constexpr Samples lead_in = milliseconds(80);
@@ -78,6 +81,7 @@ TranscriptEditor::TranscriptEditor() : margin_(new QWidget(this)) {
 
 void TranscriptEditor::load(Transcript transcript) {
     correction_ = Correction(std::move(transcript));
+    speaker_edits_.clear();
     certain_ = least_certain_in(original());
     const QString text = to_qt(join(correction_.original_lines(), "\n"));
     QTextOption option = document()->defaultTextOption();
@@ -112,11 +116,23 @@ std::vector<int> TranscriptEditor::origins() const {
 }
 
 Transcript TranscriptEditor::corrected() const {
-    return correction_.transcript_for(lines(), origins());
+    Transcript transcript = correction_.transcript_for(lines(), origins());
+    apply_edits(speaker_edits_, transcript.segments);
+    apply_edits(speaker_edits_, transcript.gaps);
+    return transcript;
 }
 
 void TranscriptEditor::retime() {
     segments_ = correction_.segments_for(lines(), origins());
+    apply_edits(speaker_edits_, segments_);
+    const std::vector<std::string> before = std::exchange(speakers_, {});
+    for (const Transcript::Segment& segment : segments_) {
+        if (!segment.text.empty() && !segment.speaker.empty() &&
+            std::ranges::count(speakers_, segment.speaker) == 0)
+            speakers_.push_back(segment.speaker);
+    }
+    if (speakers_ != before) fit_margin();
+    margin_->update();
     current_.reset();
     find_matches();
     Q_EMIT retimed();
@@ -295,30 +311,41 @@ void TranscriptEditor::paint_margin() {
         const double baseline =
             blockBoundingGeometry(block).translated(contentOffset()).top() + fontMetrics().ascent();
         painter.drawText(QPointF(margin_padding, baseline), clock_of(segment.time.start));
-        if (number > 0 && segments_[number - 1].speaker == segment.speaker) continue;
-        const QString speaker = to_qt(single_line(segment.speaker));
-        painter.drawText(
-            QPointF(margin_->width() - painter.fontMetrics().horizontalAdvance(speaker), baseline),
-            speaker);
+        if (segment.speaker.empty()) continue;
+        const auto index = std::ranges::find(speakers_, segment.speaker) - speakers_.begin();
+        const QRectF area = blockBoundingGeometry(block).translated(contentOffset());
+        const int right = margin_->width() - stripe_width;
+        painter.fillRect(QRectF(right, area.top(), stripe_width, area.height() - 3),
+                         QColor(distinct_colour(static_cast<std::size_t>(index))));
+        if (block != firstVisibleBlock() && segments_[number - 1].speaker == segment.speaker)
+            continue;
+        const QFontMetrics metrics = painter.fontMetrics();
+        const QString name =
+            metrics.elidedText(to_qt(single_line(segment.speaker)), Qt::ElideRight, widest_name);
+        painter.drawText(QPointF(right - 6 - metrics.horizontalAdvance(name), baseline), name);
     }
 }
 
 void TranscriptEditor::fit_margin() {
     const QFontMetrics metrics(QApplication::font());
-    int speakers = 0;
-    for (const Transcript::Segment& segment : original().segments) {
-        if (!segment.speaker.empty())
-            speakers = std::max(speakers,
-                                margin_padding + metrics.horizontalAdvance(to_qt(segment.speaker)));
-    }
-    const int width = margin_padding + metrics.horizontalAdvance(clock_of(original().duration)) +
-                      4 + std::min(speakers, 160);
+    int names = 0;
+    for (const std::string& speaker : speakers_)
+        names =
+            std::max(names, 2 * margin_padding +
+                                std::min(widest_name, metrics.horizontalAdvance(to_qt(speaker))));
+    const int width =
+        margin_padding + metrics.horizontalAdvance(clock_of(original().duration)) + 4 + names;
     setViewportMargins(width, 0, 0, 0);
     margin_->setGeometry(viewport()->x() - width, viewport()->y(), width, viewport()->height());
 }
 
 bool TranscriptEditor::eventFilter(QObject* watched, QEvent* event) {
     if (watched == margin_ && event->type() == QEvent::Paint) paint_margin();
+    if (const auto* mouse = dynamic_cast<QMouseEvent*>(event);
+        watched == margin_ && mouse != nullptr && mouse->type() == QEvent::MouseButtonPress) {
+        click_margin(*mouse);
+        return true;
+    }
     return QPlainTextEdit::eventFilter(watched, event);
 }
 

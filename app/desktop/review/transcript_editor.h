@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "pipeline/transcript/correction.h"
+#include "pipeline/transcript/speaker_edits.h"
 
 namespace earful::desktop {
 
@@ -25,6 +26,15 @@ public:
 
     std::vector<Transcript::Gap> gaps() const { return correction_.gaps_beside(segments_); }
 
+    /// In the order in which they first speak, which also gives their colours.
+    const std::vector<std::string>& speakers() const { return speakers_; }
+    const std::vector<SpeakerEdit>& speaker_edits() const { return speaker_edits_; }
+    /// As one step that can be undone.
+    void edit_speakers(std::span<const SpeakerEdit> edits);
+    const std::string& speaker_at_cursor() const;
+    /// Gives them the selected words, which become lines of their own, or else the cursor's line.
+    void give_selection_to(const std::string& speaker);
+
     /// Highlights the word that is spoken then. It scrolls there unless the user is typing.
     void show_moment(Samples position);
     /// Marks each place where it stands, in any case.
@@ -40,6 +50,8 @@ public:
 
 Q_SIGNALS:
     void retimed();
+    /// The margin was clicked at that place on the screen, and the cursor is on that line.
+    void margin_clicked(const QPoint& place);
     /// From a word to the end of its segment.
     void play_wanted(earful::Interval time);
 
@@ -59,6 +71,8 @@ private:
         bool is_uncertain = false;
     };
 
+    class SpeakerStep;
+
     std::vector<std::string> lines() const;
     std::vector<int> origins() const;
     void retime();
@@ -69,10 +83,13 @@ private:
     void paint_marks(QPainter& painter, const QTextBlock& block) const;
     void paint_margin();
     void fit_margin();
+    void click_margin(const QMouseEvent& event);
 
     float certain_ = 0;
     Correction correction_{{}};
     std::vector<Transcript::Segment> segments_;
+    std::vector<SpeakerEdit> speaker_edits_;
+    std::vector<std::string> speakers_;
     QWidget* margin_;
     std::optional<Span> current_;
     QString search_;

@@ -80,13 +80,14 @@ private:
     Pace pace_;
 };
 
-/// Returns whether they are here. Without them the built-in detector serves, with a warning.
-bool pull_detectors(const Cancellation& cancellation) try {
-    for (const std::string& gate : {default_for(Duty::gate), default_for(Duty::live_gate)})
-        pull_model(gate, Observer::nobody(), cancellation);
-    return true;
-} catch (const Error&) {
-    return false;
+/// The small models that work beside it. A job goes on without any that is missing, and warns.
+void pull_helpers(const Cancellation& cancellation) {
+    for (const Duty duty : {Duty::gate, Duty::live_gate, Duty::speaker_turns, Duty::voice_prints})
+        try {
+            pull_model(default_for(duty), Observer::nobody(), cancellation);
+        } catch (const Error&) {
+            continue;
+        }
 }
 
 }  // namespace
@@ -135,7 +136,7 @@ void ModelPanel::download(const std::string& model) {
                 link.post([=, this] { show_progress(received, total); });
             });
             pull_model(model, meter, link.cancellation());
-            pull_detectors(link.cancellation());
+            pull_helpers(link.cancellation());
         },
         [this](const Work::Outcome& outcome) {
             if (!outcome.was_cancelled && outcome.error.isEmpty()) adopt();

@@ -33,7 +33,7 @@ SettingsPage::SettingsPage(Settings& settings)
       welcome_(make_paragraph(
           "Earful turns speech into text on this computer. Your audio and transcripts "
           "never leave it. It needs a speech model, which it downloads once from "
-          "huggingface.co.",
+          "huggingface.co, with a small one for voices from modelscope.cn.",
           "")),
       model_panel_(new ModelPanel(settings)),
       details_(new QWidget) {
@@ -73,6 +73,11 @@ void SettingsPage::add_speech_rows(QFormLayout* form) {
     form->addRow("Language", language_);
     form->addRow("Names and terms", hints_);
     form->addRow("", translate_);
+    auto* speakers = new QCheckBox("Tell speakers apart");
+    speakers->setChecked(settings_->speakers);
+    connect(speakers, &QCheckBox::clicked, this,
+            [this](bool on) { settings_.set(&Preferences::speakers, on); });
+    form->addRow("", speakers);
 }
 
 void SettingsPage::add_application_rows(QFormLayout* form) {

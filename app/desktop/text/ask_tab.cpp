@@ -6,6 +6,7 @@
 #include "app/desktop/widgets/controls.h"
 #include "models/hub/catalogue.h"
 #include "pipeline/text/questions.h"
+#include "pipeline/transcript/formats/speaker_label.h"
 #include "support/text.h"
 
 namespace earful::desktop {
@@ -30,9 +31,10 @@ void AskTab::ask(const QString& question) {
         return [this, document,
                 answers = answer_question(*reader, {document.get(), 1}, {text}, cancellation)] {
             for (const FoundAnswer& answer : answers)
-                results().add(
-                    *document, answer.span,
-                    "“" + to_qt(single_line(trim(answer.passage.in(document->text())))) + "”");
+                results().add(*document, answer.span,
+                              to_qt(speaker_label(document->speaker_at(answer.span))) + "“" +
+                                  to_qt(single_line(trim(answer.passage.in(document->text())))) +
+                                  "”");
             tell(answers.empty() ? "No good answer. Try the words that the speaker would use."
                                  : "Best first. Click one to hear whether it is right.");
         };

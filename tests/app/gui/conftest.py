@@ -32,7 +32,7 @@ def window(earful: Program, shared: Path) -> Iterator[Window]:
     earful.environment["XDG_CACHE_HOME"] = str(earful.folder / "cache")
     earful.environment["ASAN_OPTIONS"] = "detect_leaks=0"  # Qt and fontconfig keep what they load.
     made = Window(earful)
-    made.configure(model=str(TINY), language="en")
+    made.configure(model=str(TINY), language="en", speakers=False)
     yield made
     made.kill()
 
