@@ -6,6 +6,7 @@
 #include "pipeline/text/contacts.h"
 #include "pipeline/text/monologue.h"
 #include "pipeline/text/phrases.h"
+#include "pipeline/transcript/formats/captions.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/pattern.h"
@@ -260,14 +261,12 @@ std::vector<Mark> find_marks(const Document& document, RedactionRequest& request
             std::back_inserter(request.other_names));
     }
     std::vector<Mark> marks = marks_for(document, request, found);
-    std::set<std::string> forms;
-    for (const Mark& mark : marks) forms.insert(bare_form(mark.span.in(document.text())));
+    std::string gone;  // In one piece, since a term may be marked in parts.
+    for (const Mark& mark : marks) gone += bare_form(unescaped(mark.span.in(document.text())));
     for (const std::string& speaker : document.named_speakers())
-        forms.insert(bare_form(valid_utf8(speaker)));
+        gone += ' ' + bare_form(valid_utf8(speaker));
     for (const std::string& term : request.terms) {
-        if (std::ranges::none_of(forms, [wanted = bare_form(term)](const std::string& form) {
-                return form.find(wanted) != std::string::npos;
-            }))
+        if (gone.find(bare_form(term)) == std::string::npos)
             observer.warning(fmt::format(
                 "\"{}\" is not in the transcript; it may be spelt another way there", term));
     }

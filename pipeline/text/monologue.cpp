@@ -1,5 +1,7 @@
 #include "pipeline/text/monologue.h"
 
+#include <fmt/format.h>
+
 #include <map>
 
 #include "support/pattern.h"
@@ -7,13 +9,21 @@
 namespace earful {
 namespace {
 
+/// Time stamps, notes, fillers and the marks of turns. The first is a time as it is copied from
+/// YouTube, with words for screen readers that may run into the speech.
+constexpr std::string_view aside_pattern =
+    R"((?m)^\d\d?:\d\d(?::\d\d)?(?:\s*(?:1 (?:hour|minute|second)|\d+ (?:hour|minute|second)s)(?:, )?)+)"
+    R"(|(?:^\h{0,9}|(?<=[\])] ))\p{Lu}[\p{L}\d .]{0,30}:(?=\s)|(?<!\S)(?:\p{Pd}(?!\d)|>>))"
+    R"(|\[[^\[\]\n]{1,40}\]|[(<]\p{L}[\p{L} ]{2,30}[)>]|\(?\b\d\d?:\d\d(?::\d\d)?(?:[.,]\d{1,3})?\b\)?)"
+    R"(|(?i:,? ?\b(?:u+[hm]+|erm?|m*h?m{2,}|m*hm|(?:uh-)?huh|yeah|okay|you know)\b,?))";
+/// A name with a time, before a colon or on a line of its own. It may also be speech.
+constexpr std::string_view heading_pattern =
+    R"((?m)^[^\n:]{1,60}?\h+[(\[]?\d\d?:\d\d(?::\d\d)?[)\]]?(?::(?=\s)|\h*$))"
+    R"(|^[(\[]?\d\d?:\d\d(?::\d\d)?[)\]]?\h+\p{Lu}[^\n.,?!]{0,40}$)";
+
 /// The whole text without asides. Where dashes or labels mark turns, also every other turn.
-std::vector<Monologue> without_asides(const Document& document) {
-    static const Pattern aside(
-        R"((?m)(?:^\h{0,9}|(?<=[\])] ))\p{Lu}[\p{L}\d .]{0,30}:(?=\s)|(?<!\S)(?:\p{Pd}(?!\d)|>>))"
-        R"(|\[[^\[\]\n]{1,40}\]|[(<]\p{L}[\p{L} ]{2,30}[)>]|\(?\b\d\d?:\d\d(?::\d\d)?(?:[.,]\d{1,3})?\b\)?)"
-        R"(|(?i:,? ?\b(?:u+[hm]+|erm?|m*h?m{2,}|m*hm|huh|yeah|okay|you know)\b,?))");
-    static const Pattern turn(R"(^(?:\p{Pd}|>>)|:$)");
+std::vector<Monologue> without(const Pattern& aside, const Document& document) {
+    static const Pattern turn(R"(^(?:\p{Pd}|>>)|:$|\p{L}.*\d:\d\d|\d:\d\d.*\p{Lu})");
     const std::string& text = document.text();
     std::vector<TextSpan> asides = aside.find_all(text);
     if (asides.empty()) return {};
@@ -27,6 +37,16 @@ std::vector<Monologue> without_asides(const Document& document) {
         if (turn.is_in(span.in(text))) ++turns;
     }
     if (turns < 2) all.resize(1);
+    return all;
+}
+
+std::vector<Monologue> without_asides(const Document& document) {
+    static const Pattern aside(aside_pattern);
+    static const Pattern heading(heading_pattern);
+    static const Pattern either(fmt::format("{}|{}", heading_pattern, aside_pattern));
+    std::vector<Monologue> all = without(aside, document);
+    if (heading.is_in(document.text()))
+        std::ranges::move(without(either, document), std::back_inserter(all));
     return all;
 }
 

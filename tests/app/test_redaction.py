@@ -428,3 +428,28 @@ def test_another_talk_in_the_folder_that_holds_the_name_is_named(earful):
     earful("redact", "a.txt", "--terms", "Bob", "-o", "out")
     result = earful("redact", "b.txt", "--terms", "Sheila", "-o", "out")
     assert "out/a.txt is of another input" in result.err
+
+
+@pytest.mark.parametrize(
+    "layout", ["{}  0:0{}\n{}\n\n", "{} (00:0{}): {}\n", "00:00:0{1} {0}\n{2}\n"]
+)
+def test_a_term_and_a_number_go_across_turns_that_have_times(earful, layout):
+    turns = ["At the women's", "Right.", "shelter. Call 555", "Uh-huh.", "867 5309."]
+    text = "".join(
+        layout.format(("Ann Lee", "Speaker 2")[i % 2], i, said) for i, said in enumerate(turns)
+    )
+    (earful.folder / "a.txt").write_text(text)
+    result = earful("redact", "a.txt", "--terms", "women's shelter", "-o", "out")
+    left = (earful.folder / "out/a.txt").read_text()
+    assert [word for word in ("women", "shelter", "555", "5309", "Right") if word in left] == [
+        "Right"
+    ]
+    assert "not in the transcript" not in result.err
+
+
+@pytest.mark.parametrize("between", ["", "\n"])
+def test_the_spoken_times_of_a_copied_youtube_transcript_hide_no_name(earful, between):
+    lines = [("0:01", "1 second", "sue met mary"), ("1:04", "1 minute, 4 seconds", "jane today")]
+    (earful.folder / "a.txt").write_text("\n".join(map(between.join, lines)))
+    earful("redact", "a.txt", "--terms", "Mary Jane,Sue", "-o", "out")
+    assert (earful.folder / "out/a.txt").read_text().count("[REDACTED]") == 3

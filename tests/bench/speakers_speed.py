@@ -131,9 +131,8 @@ def measure_lengths(hours: float) -> None:
             output_of("ffmpeg", "-nostdin", "-v", "error", "-y", *loop, path)
             run = measure(OURS, path)
             count = len({turn["speaker"] for turn in json.loads(run.text)["turns"]})
-            print(
-                f"| {seconds / 60:.0f} min | {seconds / run.seconds:.0f} | {run.megabytes:.0f} | {count} |"
-            )
+            speed = seconds / run.seconds
+            print(f"| {seconds / 60:.0f} min | {speed:.0f} | {run.megabytes:.0f} | {count} |")
 
 
 def main() -> None:
