@@ -18,6 +18,7 @@ constexpr Samples earliest_copy = -10;  // Two recorders are never quite in step
 constexpr Samples latest_copy = 60;
 constexpr Samples ringing_frames = 60;
 constexpr std::size_t fewest_examples = 25;
+constexpr double twin_likeness = 0.85;
 /// A lane's own sound is kept from this long before a run of such frames to this long after.
 constexpr Samples own_run = 4;
 constexpr Samples lead_in = 12;
@@ -89,6 +90,9 @@ void CrossTalk::settle(bool has_ended) {
         const Interval block{settled_, settled_ + block_frames};
         const Interval around =
             overlap_of({block.start - frames_behind, block.end + frames_ahead}, {0, end});
+        for (std::size_t second = 1; second < lanes_.size(); ++second) {
+            for (std::size_t first = 0; first < second; ++first) learn_pair(first, second, around);
+        }
         for (Lane& lane : lanes_) settle_block(lane, block, around);
         settled_ = block.end;
     }
@@ -109,20 +113,63 @@ float CrossTalk::quantile(const Lane& lane, Interval frames, double share) const
     return quantile_of({start, start + frames.length()}, share);
 }
 
+float CrossTalk::rise(const Lane& lane, Frame frame) const {
+    return std::clamp(level(lane, frame) - level(lane, frame - 3), -steepest_rise, steepest_rise);
+}
+
+std::vector<std::pair<CrossTalk::Frame, float>> CrossTalk::rises_in(const Lane& lane,
+                                                                    Interval frames) const {
+    const float loud = std::max(quantile(lane, frames, 0.99) - loud_range,
+                                quantile(lane, frames, 0.05) + own_margin);
+    std::vector<std::pair<Frame, float>> rises;
+    for (Frame frame = frames.start; frame < frames.end; ++frame) {
+        if (level(lane, frame) > loud) rises.emplace_back(frame, rise(lane, frame));
+    }
+    return rises;
+}
+
+std::optional<CrossTalk::Coupling> CrossTalk::twinship(const Lane& own, const Lane& other,
+                                                       Interval frames) const {
+    const auto rises = rises_in(other, frames);
+    for (Frame delay = earliest_copy; delay <= -earliest_copy && rises.size() >= fewest_examples;
+         ++delay) {
+        Correlation likeness;
+        std::vector<float> gains;
+        for (const auto& [frame, original] : rises) {
+            gains.push_back(level(own, frame + delay) - level(other, frame));
+            likeness.add(original, rise(own, frame + delay));
+        }
+        if (likeness.value() > twin_likeness && quantile_of(gains, 0.1) > loudest_copy - 1 &&
+            quantile_of(gains, 0.9) < 1 - loudest_copy)
+            return Coupling{delay, quantile_of(gains, 0.5), true};
+    }
+    return std::nullopt;
+}
+
+// Twins would each take the other's last syllable for the source of an echo, and both fall silent.
+void CrossTalk::learn_pair(std::size_t first, std::size_t second, Interval frames) {
+    std::optional<Coupling>& onwards = lanes_[second].from[first];
+    std::optional<Coupling>& back = lanes_[first].from[second];
+    if (const auto twin = twinship(lanes_[second], lanes_[first], frames)) {
+        const bool keeps_first = twin->gain < -loudest_copy / 2;
+        (keeps_first ? back : onwards).reset();
+        (keeps_first ? onwards : back) =
+            keeps_first ? *twin : Coupling{-twin->delay, -twin->gain, true};
+        return;
+    }
+    const auto renew = [&](std::optional<Coupling>& coupling, const Lane& own, const Lane& other) {
+        const auto fresh = learn(own, other, frames);
+        if (fresh || (coupling && coupling->is_of_twin)) coupling = fresh;
+    };
+    renew(onwards, lanes_[second], lanes_[first]);
+    renew(back, lanes_[first], lanes_[second]);
+}
+
 // A copy rises and falls when its original does. Frames in which this lane is the louder are its
 // own speech, and say nothing.
 std::optional<CrossTalk::Coupling> CrossTalk::learn(const Lane& own, const Lane& other,
                                                     Interval frames) const {
-    const float loud = std::max(quantile(other, frames, 0.99) - loud_range,
-                                quantile(other, frames, 0.05) + own_margin);
-    const auto rise = [&](const Lane& lane, Frame frame) {
-        return std::clamp(level(lane, frame) - level(lane, frame - 3), -steepest_rise,
-                          steepest_rise);
-    };
-    std::vector<std::pair<Frame, float>> rises;
-    for (Frame frame = frames.start; frame < frames.end; ++frame) {
-        if (level(other, frame) > loud) rises.emplace_back(frame, rise(other, frame));
-    }
+    const auto rises = rises_in(other, frames);
     std::optional<Coupling> best;
     double best_likeness = 0;
     std::vector<float> gains;
@@ -159,10 +206,6 @@ float CrossTalk::leak_into(const Lane& lane, Frame frame) const {
 }
 
 void CrossTalk::settle_block(Lane& lane, Interval block, Interval around) {
-    for (std::size_t other = 0; other < lanes_.size(); ++other) {
-        if (&lanes_[other] == &lane) continue;
-        if (const auto coupling = learn(lane, lanes_[other], around)) lane.from[other] = coupling;
-    }
     const float noise = quantile(lane, around, 0.05);
     std::vector<bool> is_kept(block_frames);
     const auto keep = [&](Interval frames) {

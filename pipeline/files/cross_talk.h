@@ -10,10 +10,10 @@
 
 namespace earful {
 
-/// Silences each lane where it holds only a fainter copy of another: sound that crossed a room, or
-/// a line's echo. It learns the delay and gain between every two lanes from their levels, and does
-/// nothing without that evidence. It runs a few seconds behind, and how the input is cut up never
-/// changes the output.
+/// Silences each lane where it holds only a copy of another: sound that crossed a room, a line's
+/// echo, or mono that was saved as stereo. It learns the delay and gain between every two lanes
+/// from their levels, and does nothing without that evidence. It runs a few seconds behind, and how
+/// the input is cut up never changes the output.
 class CrossTalk {
 public:
     explicit CrossTalk(std::size_t lanes);
@@ -30,6 +30,7 @@ private:
     struct Coupling {
         Frame delay = 0;
         float gain = 0;  ///< dB
+        bool is_of_twin = false;
     };
 
     struct Lane {
@@ -42,6 +43,12 @@ private:
 
     float level(const Lane& lane, Frame frame) const;
     float quantile(const Lane& lane, Interval frames, double share) const;
+    float rise(const Lane& lane, Frame frame) const;
+    /// The lane's loud frames, each with how much it has just risen.
+    std::vector<std::pair<Frame, float>> rises_in(const Lane& lane, Interval frames) const;
+    /// From `other` to `own`, if both hold the same sound at about the same level.
+    std::optional<Coupling> twinship(const Lane& own, const Lane& other, Interval frames) const;
+    void learn_pair(std::size_t first, std::size_t second, Interval frames);
     std::optional<Coupling> learn(const Lane& own, const Lane& other, Interval frames) const;
     /// The level that the other lanes would cause in this one.
     float leak_into(const Lane& lane, Frame frame) const;

@@ -70,6 +70,20 @@ TEST_CASE("a faint or late copy of the other side goes, and each side's own stay
     CHECK((without_cross_talk(mixed, 333) == output));
 }
 
+TEST_CASE("of two lanes with the same sound, one stays whole", "[cross-talk]") {
+    const float gain = GENERATE(1.0F, 0.9F, 0.6F, 0.5F, 1.2F, 1.5F, 2.0F);
+    const Samples delay = GENERATE(0, milliseconds(4), milliseconds(30));
+    CAPTURE(gain, delay);
+    Pair lanes{side_of_call(0, 1), noise(2 * turn, 2, 1e-4F)};
+    lanes[1] = with_leaks(lanes, gain, delay)[1];
+    const Pair output = without_cross_talk(lanes, 4096);
+    const auto kept = [&](std::size_t lane) {
+        return energy_in(output.at(lane), {0, turn}) / energy_in(lanes.at(lane), {0, turn});
+    };
+    CHECK(std::max(kept(0), kept(1)) > 0.99);
+    CHECK(std::min(kept(0), kept(1)) < 0.05);
+}
+
 TEST_CASE("soft speech under the other side's is no copy", "[cross-talk]") {
     Pair sides{side_of_call(0, 1), side_of_call(milliseconds(1700), 2)};
     for (float& sample : sides[1]) sample *= 0.02F;
