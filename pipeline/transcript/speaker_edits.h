@@ -16,6 +16,7 @@ struct SpeakerEdit {
     std::string to;
     std::optional<Interval> time{};  ///< Of the segments that it is for, if not for all.
 
+    bool operator==(const SpeakerEdit&) const = default;
     bool covers(const std::string& speaker, Interval said) const {
         if (speaker != from || !time) return speaker == from;
         // Words may have been typed before the segment since, or a later one joined to it.

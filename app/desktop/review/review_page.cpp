@@ -298,7 +298,7 @@ bool ReviewPage::save() try {
     QStringList backups;
     for (const fs::path& kept : file_->save(corrected())) backups += short_text_of(kept.filename());
     missing_.reset();
-    editor_->document()->setModified(false);
+    editor_->mark_saved();
     keep_edits_aside();
     banner_->hide();
     if (!backups.empty())
@@ -330,7 +330,7 @@ void ReviewPage::keep_edits_aside() {
     unsaved_.write({{"transcript", to_stored(origin.opened())},
                     {"fingerprint", to_qt(origin.expected())},
                     {"text", editor_->toPlainText()},
-                    {"speakers", stored_edits(editor_->speaker_edits())}});
+                    {"speakers", stored_edits(editor_->unsaved_speaker_edits())}});
 }
 
 void ReviewPage::restore_edits() {

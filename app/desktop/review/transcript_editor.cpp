@@ -82,6 +82,7 @@ TranscriptEditor::TranscriptEditor() : margin_(new QWidget(this)) {
 void TranscriptEditor::load(Transcript transcript) {
     correction_ = Correction(std::move(transcript));
     speaker_edits_.clear();
+    saved_edits_.clear();
     certain_ = least_certain_in(original());
     const QString text = to_qt(join(correction_.original_lines(), "\n"));
     QTextOption option = document()->defaultTextOption();

@@ -28,7 +28,9 @@ public:
 
     /// In the order in which they first speak, which also gives their colours.
     const std::vector<std::string>& speakers() const { return speakers_; }
-    const std::vector<SpeakerEdit>& speaker_edits() const { return speaker_edits_; }
+    /// What would turn the speakers that were last saved into those of now.
+    std::vector<SpeakerEdit> unsaved_speaker_edits() const;
+    void mark_saved();
     /// As one step that can be undone.
     void edit_speakers(std::span<const SpeakerEdit> edits);
     const std::string& speaker_at_cursor() const;
@@ -89,6 +91,7 @@ private:
     Correction correction_{{}};
     std::vector<Transcript::Segment> segments_;
     std::vector<SpeakerEdit> speaker_edits_;
+    std::vector<SpeakerEdit> saved_edits_;
     std::vector<std::string> speakers_;
     QWidget* margin_;
     std::optional<Span> current_;

@@ -107,3 +107,19 @@ def test_without_the_networks_a_file_is_still_transcribed(window, with_no_choice
     assert "speakers are not told apart" in " ".join(
         control.name.lower() for control in window.controls()
     )
+
+
+@pytest.mark.parametrize(("key", "second"), [("x", "Ann"), ("ctrl+z", "Speaker 1")])
+def test_edits_that_were_saved_are_not_made_again_after_a_crash(window, earful, key, second):
+    talk = shutil.copy(FORMATS / "transcript-v1-speakers.json", earful.folder / "talk.json")
+    window.start(talk)
+    name(window, "Ann", "Bo")
+    name(window, "Speaker 1", "Ann")
+    saved_lines(window, talk)
+    unsaved = window.data / "unsaved.json"
+    wait_until(lambda: not unsaved.exists())
+    window.keys(key)
+    wait_until(unsaved.exists)
+    window.kill()
+    window.start()
+    assert [speaker for speaker, _ in saved_lines(window, talk)] == ["Bo", second]
