@@ -220,14 +220,16 @@ void add_speakers(CLI::App& app, std::optional<SpeakerOptions>& speakers, const 
 
 /// Gives a bare --speakers its value, so that a file's name after it is not taken for that.
 std::vector<const char*> with_speaker_counts(std::span<const char* const> typed) {
-    static const Pattern count("^(?:auto|[0-9,. -]*)$");
+    static const Pattern number("^(?:auto|[0-9][0-9,. -]*)$");
+    static const Pattern word("^(?!-)[^./]*$");
     std::vector<const char*> all;
     for (bool has_options = true; const char* const& argument : typed) {
         all.push_back(argument);
         has_options = has_options && argument != std::string_view("--");
         if (!has_options || argument != std::string_view("--speakers")) continue;
-        const std::string next = &argument == &typed.back() ? "-" : *(&argument + 1);
-        if (next == "-" || next == "--" || !count.is_in(valid_utf8(next))) all.push_back("auto");
+        const std::string next = &argument == &typed.back() ? "-" : valid_utf8(*(&argument + 1));
+        if (!number.is_in(next) && (!word.is_in(next) || is_there(next)))
+            all.back() = "--speakers=auto";
     }
     return all;
 }

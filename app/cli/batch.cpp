@@ -88,10 +88,12 @@ bool Delivery::attempt(const std::function<void()>& step) {
 
 Batch::Batch(std::string command, const BatchOptions& options, std::vector<std::string> extensions,
              const Invocation& context, const std::vector<std::string>& other_extensions)
-    : context_(context),
-      list_(chosen_inputs(options)),
-      settings_{options.output_folder, std::move(extensions), "", options.redo,
-                std::move(command)} {
+    : context_(context), list_(chosen_inputs(options)), settings_{options.output_folder,
+                                                                  std::move(extensions),
+                                                                  "",
+                                                                  options.redo,
+                                                                  std::move(command),
+                                                                  options.records} {
     if (writes_files()) {
         refuse_file_as_folder(settings_.folder, settings_.extensions);
         keep_results_apart(options, other_extensions);

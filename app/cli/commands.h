@@ -39,7 +39,8 @@ struct BatchOptions {
     std::string track;
     std::string output_folder;
     bool redo = false;
-    std::string pipe_name;  ///< For the results of "-", in place of "stdin".
+    std::string pipe_name;          ///< For the results of "-", in place of "stdin".
+    std::filesystem::path records;  ///< As in JobSettings.
 };
 
 struct FormatOptions {

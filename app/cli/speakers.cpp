@@ -74,6 +74,8 @@ ExitStatus run(const SpeakersCommand& command, const Invocation& context) {
     BatchOptions options = command.batch;
     if (formats.size() > 1 && options.output_folder.empty())
         fail<UsageError>("several formats need a file each; add -o DIR");
+    // Apart from those of transcripts in the same folder.
+    options.records = std::filesystem::path(options.output_folder) / ".earful/speakers";
     options.redo = options.redo || !command.plot_path.empty();
     Batch batch("speakers", options, extensions, context);
     if (std::ranges::count(extensions, "rttm") > 0) check_recording_ids(batch);

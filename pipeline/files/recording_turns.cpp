@@ -12,7 +12,10 @@ std::vector<SpeakerTurn> turns_of_recording(
     CrossTalk cross_talk(audio.lanes());
     for (bool ended = false; !ended;) {
         ended = audio.read().empty();
-        on_read(audio.lane(0));
+        std::vector<float> mix(audio.lane(0).size());
+        for (std::size_t lane = 0; lane < audio.lanes(); ++lane)
+            std::ranges::transform(mix, audio.lane(lane), mix.begin(), std::plus());
+        on_read(mix);
         for (std::size_t lane = 0; lane < audio.lanes(); ++lane)
             cross_talk.push(lane, audio.lane(lane));
         cross_talk.settle(ended);

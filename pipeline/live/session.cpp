@@ -176,6 +176,7 @@ private:
 
     void start_relay(std::unique_ptr<const SpeakerPlan> plan) {
         std::vector<std::string> names;
+        names.reserve(sources_.size());
         for (const LiveSource& source : sources_)
             names.emplace_back(sources_.size() > 1 ? name_of(source.info().kind) : "");
         relay_.emplace(std::move(plan), std::move(names), [this](LiveEvent event) {

@@ -57,8 +57,16 @@ std::vector<KnownVoice> learn_voices(const std::string& folder, const Networks& 
         if (name.empty() || is_numbered_speaker(name))
             fail("{} has a name that could not tell its speaker from a stranger; rename it",
                  input.path);
-        if (Cluster& own = by_name[name]; own.seconds < enough_seconds)
-            own.add(main_voice_in(input.path, networks, context));
+        Cluster& own = by_name[name];
+        if (own.seconds >= enough_seconds) continue;
+        const Cluster fresh = main_voice_in(input.path, networks, context);
+        if (std::min(own.seconds, fresh.seconds) >= least_sample_seconds &&
+            kinship(own, fresh) < other_person)
+            context.observer().warning(
+                fmt::format("{} does not sound like the other recordings of {}; give each person a "
+                            "file or a folder directly in {}",
+                            input.path, name, folder));
+        own.add(fresh);
     }
     std::vector<KnownVoice> known;
     for (const auto& [name, cluster] : by_name) {
@@ -75,10 +83,15 @@ std::vector<std::string> names_of(std::span<const Cluster> people,
     std::vector<Cluster> clusters;
     clusters.reserve(known.size());
     for (const KnownVoice& voice : known) clusters.push_back(voice.cluster);
-    std::vector<std::string> names;
-    names.reserve(people.size());
-    for (const auto& match : match_up(people, clusters, known_person))
-        names.push_back(match ? known[*match].name : "");
+    std::map<std::size_t, std::vector<std::size_t>> by_lane;
+    for (std::size_t i = 0; i < people.size(); ++i) by_lane[people[i].lane].push_back(i);
+    std::vector<std::string> names(people.size());
+    for (const auto& [lane, members] : by_lane) {
+        std::vector<Cluster> heard;
+        for (const std::size_t i : members) heard.push_back(people[i]);
+        for (std::size_t i = 0; const auto& match : match_up(heard, clusters, known_person))
+            names[members[i++]] = match ? known[*match].name : "";
+    }
     return names;
 }
 

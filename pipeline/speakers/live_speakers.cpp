@@ -1,12 +1,14 @@
 #include "pipeline/speakers/live_speakers.h"
 
+#include <ranges>
+
 #include "pipeline/speakers/stitching.h"
 
 namespace earful {
 namespace {
 
-/// More than recognition may fall behind.
-constexpr Samples kept_audio = milliseconds(90'000);
+/// The survey has observed all that is older than a window, and needs no audio to say who spoke.
+constexpr Samples kept_audio = 3 * speakers::window_length;
 constexpr Samples longest_labelled = milliseconds(6000);
 constexpr Samples heard_after = milliseconds(1500);
 constexpr Samples heard_before = milliseconds(1500);
@@ -75,6 +77,7 @@ void LiveSpeakers::settle(Transcript& transcript, const Context& context) {
 std::vector<SpeakerTurn> LiveSpeakers::turns_around(std::size_t source, Interval time,
                                                     const Context& context) {
     using namespace speakers;
+    if (time.end + window_length < survey_.length(source)) return surveyed_turns(source, time);
     const Recent& recent = recent_[source];
     const Samples end = std::min(time.end + heard_after, recent.start + std::ssize(recent.audio));
     const Interval heard{std::max(recent.start, end - window_length), end};
@@ -88,10 +91,26 @@ std::vector<SpeakerTurn> LiveSpeakers::turns_around(std::size_t source, Interval
                              {first, window_frames}};
     const std::vector<Observation> observed = observe(plan_.networks(), {&window, 1}, context);
     for (const Cluster& remark : prints_in(observed.front().voices, source)) learn(remark);
+    return turns_in(observed, heard.start);
+}
+
+std::vector<SpeakerTurn> LiveSpeakers::surveyed_turns(std::size_t source, Interval time) {
+    using namespace speakers;
+    std::vector<Observation> around;
+    for (const Observation& one : std::views::reverse(survey_.observations())) {
+        if (one.lane != source) continue;
+        const Samples start = one.first_frame * frame_hop;
+        if (start + window_length <= time.start) break;
+        if (start < time.end) around.insert(around.begin(), one);
+    }
+    return turns_in(around, 0);
+}
+
+std::vector<SpeakerTurn> LiveSpeakers::turns_in(std::span<const speakers::Observation> observed,
+                                                Samples origin) {
     std::vector<SpeakerTurn> turns;
-    for (const Run& run : stitch(observed, people_))
-        turns.push_back(
-            {{heard.start + run.time.start, heard.start + run.time.end}, name_of(run.person)});
+    for (const speakers::Run& run : stitch(observed, people_))
+        turns.push_back({{origin + run.time.start, origin + run.time.end}, name_of(run.person)});
     return turns;
 }
 

@@ -33,6 +33,9 @@ private:
     /// From the ten seconds that end a little after `time`.
     std::vector<SpeakerTurn> turns_around(std::size_t source, Interval time,
                                           const Context& context);
+    std::vector<SpeakerTurn> surveyed_turns(std::size_t source, Interval time);
+    std::vector<SpeakerTurn> turns_in(std::span<const speakers::Observation> observed,
+                                      Samples origin);
     void learn(const speakers::Cluster& remark);
     /// Puts the clusters of all the speech so far in place of the people, who keep their numbers.
     void reconsider();

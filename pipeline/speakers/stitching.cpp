@@ -66,6 +66,7 @@ std::vector<Run> stitch(std::span<const Observation> observations,
     std::deque<Covering> coverings;
     auto next = observations.begin();
     for (std::int64_t frame = 0; next != observations.end() || !coverings.empty(); ++frame) {
+        if (coverings.empty()) frame = next->first_frame;
         for (; next != observations.end() && next->first_frame <= frame; ++next)
             coverings.push_back({&*next, identify(*next, people)});
         std::erase_if(coverings,

@@ -19,7 +19,7 @@ public:
     /// Lane after lane, each in order.
     std::vector<Observation> finish(const Context& context);
 
-    /// So far, in no order.
+    /// So far. Those of one lane are in order.
     std::span<const Observation> observations() const { return observations_; }
     Samples length(std::size_t lane) const { return lanes_[lane].length(); }
 

@@ -33,7 +33,7 @@ public:
             const Interval turn = turns_[index].time;
             const double apart =
                 to_seconds(std::max({turn.start - time.end, time.start - turn.end, Samples{0}}));
-            const double cover = static_cast<double>(overlap_of(turn, time).length()) /
+            const double cover = static_cast<double>(overlap_of(time, turn).length()) /
                                  static_cast<double>(time.length());
             double& misfit = misfits.try_emplace(turns_[index].speaker, 1).first->second;
             misfit = std::max(0.0, std::min(misfit, 1 - 0.2 / (1 + 10 * apart)) - 0.8 * cover);

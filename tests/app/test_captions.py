@@ -167,7 +167,7 @@ def test_the_shared_speakers_are_numbered(earful, shared, published, name, numbe
     path = shared / f"data/faults/files/{name}.vtt"
     assert earful("redact", path, "--labels", "person", "-f", "json", "-o", "out").status == 0
     text = (earful.folder / f"out/{name}.json").read_text()
-    assert [s["speaker"] for s in json.loads(text)["segments"]] == [f"speaker {n}" for n in numbers]
+    assert [s["speaker"] for s in json.loads(text)["segments"]] == [f"Speaker {n}" for n in numbers]
     for secret in ("walker", "jsmith", "priya", "baker", "hope", "stone", "anna"):
         assert secret not in text.lower()
 

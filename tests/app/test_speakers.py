@@ -106,7 +106,7 @@ def test_a_number_or_a_range_is_kept(earful, voices):
     assert [count(asked) for asked in ("1-2", "2-6", "4")] == [2, 3, 4]
 
 
-@pytest.mark.parametrize("count", ["0", "5-2", "101", "2.5", "2-"])
+@pytest.mark.parametrize("count", ["0", "5-2", "101", "2.5", "2-", "two", "2+"])
 def test_a_wrong_count_is_refused(earful, count):
     earful("transcribe", CLIP, "--speakers", count).assert_one_error(2, "--speakers", "2-5")
 
@@ -138,6 +138,9 @@ def test_a_folder_of_voices_that_cannot_serve_is_refused(earful, voices):
     earful("speakers", CLIP, "--voices", "known").assert_one_error(1, "no audio")
     cut(earful, SAMPLE, 0, 1, "known/Ann.wav")
     earful("speakers", CLIP, "--voices", "known").assert_one_error(1, "Ann", "ten seconds")
+    cut(earful, SAMPLE, 0, 7, "known/Ann/1.wav")
+    cut(earful, voices / "call-sample.flac", 22, 5, "known/Ann/2.wav")
+    assert "2.wav does not sound like" in earful("speakers", CLIP, "--voices", "known").err
 
 
 @pytest.mark.published
@@ -249,6 +252,31 @@ def test_live_commits_have_speakers_and_the_saved_transcript_settles_them(
             agreement(wanted, [(one["start"], one["end"], one["speaker"]) for one in parts]) > least
         )
     assert saved["text"] == earful("export", "a.jsonl", "-f", "json").json()["text"]
+
+
+@pytest.mark.published
+def test_live_labels_hold_when_silence_has_run_far_ahead_of_the_words(
+    earful, default_model, voices
+):
+    call = cut(earful, voices / "spliced-3.opus", 0, 25, "call.wav")
+    audio = ffmpeg("-i", call, "-af", "apad=pad_dur=600", "-f", "wav", "-")
+    wanted = [turn for turn in turns_in((voices / "spliced-3.rttm").read_text()) if turn[0] < 24]
+    lines = earful("live", "-", "--speakers", "-f", "jsonl", data=audio).out.splitlines()
+    commits = [one for one in map(json.loads, lines) if one["type"] == "commit"]
+    assert len({one["speaker"] for one in commits}) == len({turn[2] for turn in wanted}) > 1
+
+
+def test_turns_leave_the_record_of_a_transcript_alone(earful, voices):
+    transcribe = ("transcribe", CLIP, *RANDOM_MODEL, "-o", "out")
+    assert [earful(*transcribe).status, earful("speakers", CLIP, "-o", "out").status] == [0, 0]
+    assert "already done" in earful(*transcribe).err
+
+
+def test_a_long_name_cuts_no_word_of_a_subtitle(earful):
+    segment = {"start": 0, "end": 2, "text": "Neither did I.", "speaker": "Ann Leigh-Lee"}
+    data = json.dumps({"segments": [segment]}).encode()
+    srt = earful("export", "-", "-f", "srt", "--cue-columns", "16", data=data).out
+    assert srt.endswith("\nAnn Leigh-Lee:\nNeither did I.\n\n")
 
 
 def test_stored_speakers_open_whole(earful):

@@ -134,8 +134,8 @@ def test_each_side_of_a_call_is_labelled_in_every_format(earful, model, shared):
     with (earful.folder / "call.tsv").open() as table:
         rows = list(csv.DictReader(table, delimiter="\t"))
     assert words(" ".join(row["text"] for row in rows if row["speaker"] == "left")) == SAMPLE_WORDS
-    for extension in ("txt", "srt", "vtt"):
-        assert "right: Stuff it" in (earful.folder / f"call.{extension}").read_text()
+    for extension, label in (("txt", "right: "), ("srt", "right: "), ("vtt", "<v right>")):
+        assert f"{label}Stuff it" in (earful.folder / f"call.{extension}").read_text()
     assert '"speaker":"right"' in (earful.folder / "call.json").read_text()
 
 

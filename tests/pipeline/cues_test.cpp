@@ -73,6 +73,7 @@ TEST_CASE("cues keep their limits, their order and every character", "[cues]") {
         reached = cue.time.end;
         std::string speaker;
         for (std::string line : cue.lines) {
+            line += ' ';  // A label may have a line to itself.
             for (const std::string& name : speakers) {
                 if (!line.starts_with(speaker_label(name))) continue;
                 speaker = name;

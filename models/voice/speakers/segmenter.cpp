@@ -169,9 +169,10 @@ void Segmenter::pool(const Stage& stage, ConstMatrixView patches, MatrixView out
         for (std::size_t r = 0; r < count; ++r) {
             const float* three = sums.row(pooled * r).data();
             const auto to = output.row(first + r);
-            for (std::size_t c = 0; c < to.size(); ++c)
-                to[c] =
-                    std::max(std::max(three[c], three[to.size() + c]), three[2 * to.size() + c]);
+            for (std::size_t c = 0; c < to.size(); ++c) {
+                const float of_two = std::max(three[c], three[to.size() + c]);
+                to[c] = std::max(of_two, three[2 * to.size() + c]);
+            }
         }
     }
     normalise_over_time(kernels_, output, stage.gain, stage.bias);

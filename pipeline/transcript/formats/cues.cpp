@@ -55,7 +55,6 @@ double cost_of_breaking(const Unit& unit, const Unit& next) {
 
 /// One speaker's after another's.
 std::vector<Unit> units_of(const Transcript& transcript, const CueLimits& limits) {
-    const std::size_t columns = limits.columns;
     std::map<std::string, std::vector<const Transcript::Segment*>> by_speaker;
     for (const auto& segment : transcript.segments) by_speaker[segment.speaker].push_back(&segment);
     std::vector<const Transcript::Segment*> segments;
@@ -67,8 +66,10 @@ std::vector<Unit> units_of(const Transcript& transcript, const CueLimits& limits
         const Transcript::Segment& segment = *one;
         if (std::exchange(language, segment.language) != segment.language && !units.empty())
             units.back().ends_language = true;
-        const std::size_t room =
-            columns - std::min(columns - 2, columns_of(label_in(limits, segment.speaker)));
+        // With only one line, each word may have to stand beside the label.
+        const std::size_t label =
+            limits.lines > 1 ? 0 : columns_of(label_in(limits, segment.speaker));
+        const std::size_t room = limits.columns - std::min(limits.columns - 2, label);
         std::vector<Word> words = spread_words(segment.text, segment.time, segment.words);
         if (!words.empty()) {  // Someone may have given the segment more time than its words take.
             words.front().time.start = std::min(words.front().time.start, segment.time.start);
@@ -121,6 +122,10 @@ struct Layout {
 Layout lay_out(Units units, const CueLimits& limits) {
     std::size_t taken = columns_of(label_in(limits, *units.front().speaker));
     Layout layout;
+    if (limits.lines > 1 && taken > 0 && taken + width_of(units.first(1)) > limits.columns) {
+        layout.sizes.push_back(0);  // The label has a line to itself.
+        taken = 0;
+    }
     while (units.size() > 1 && taken + width_of(units) > limits.columns) {
         if (layout.sizes.size() + 2 > limits.lines) return {};
         std::size_t fullest = 1;
@@ -173,7 +178,7 @@ Cue make_cue(Units units, const CueLimits& limits) {
     for (const std::size_t size : lay_out(units, limits).sizes) {
         std::string line;
         for (const Unit& unit : units.first(size)) line += unit.text;
-        cue.lines.push_back(std::exchange(label, "") + std::string(trim(line)));
+        cue.lines.emplace_back(trim(std::exchange(label, "") + std::string(trim(line))));
         cue.speakers.push_back(*units.front().speaker);
         units = units.subspan(size);
     }

@@ -166,6 +166,19 @@ bool has_other_stamps(const JsonNode& node, Interval time) {
             node.child("timestamps").text("to") != stamp_of(time.end));
 }
 
+/// In other programs' files, a segment may have words of any of the `speakers`.
+bool has_words_of_others(const JsonNode& root, const std::set<std::string>& speakers) {
+    for (const JsonNode& segment : root.list("segments")) {
+        for (const JsonNode& word : segment.list("words")) {
+            const std::string speaker = word.text("speaker");
+            if (root.has("version") && !speaker.empty() ? speaker != segment.text("speaker")
+                                                        : !speakers.contains(speaker))
+                return true;
+        }
+    }
+    return false;
+}
+
 /// The names of any other copies of words, speakers or times that the segments contradict.
 std::set<std::string> contradicted_copies(const JsonNode& root,
                                           std::span<const Transcript::Segment> segments) {
@@ -183,15 +196,7 @@ std::set<std::string> contradicted_copies(const JsonNode& root,
                 copies.insert("the times of its \"words\"");
         }
     }
-    for (const JsonNode& segment : root.list("segments")) {
-        for (const JsonNode& word : segment.list("words")) {
-            // In other programs' files, a segment may have words of several speakers.
-            const bool fits = root.has("version") && word.has("speaker")
-                                  ? word.text("speaker") == segment.text("speaker")
-                                  : speakers.contains(word.text("speaker"));
-            if (!fits) copies.insert("its words' \"speaker\"");
-        }
-    }
+    if (has_words_of_others(root, speakers)) copies.insert("its words' \"speaker\"");
     for (const JsonNode& word : root.list("word_segments")) {  // From WhisperX.
         if (word.has("start") && !forms.contains(spoken_form(word.text("word"))))
             copies.insert("its \"word_segments\"");
