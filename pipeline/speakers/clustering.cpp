@@ -68,6 +68,13 @@ std::vector<Cluster> pool_of(std::span<const Observation> observations) {
     return pool;
 }
 
+/// Noise that recurs, as in a speaker's every "okay", does not cancel however much there is of it.
+/// So this also corrects each print by itself, and gives the higher figure.
+float lenient_kinship(const Cluster& a, const Cluster& b) {
+    const float by_prints = likeness(a.sum, b.sum) / (a.voiced * b.voiced);
+    return a.lane == b.lane ? std::max(kinship(a, b), by_prints) : kinship(a, b);
+}
+
 /// Laughs, coughs and people who talk at once make small clusters, and the more of them the longer
 /// the recording is. So a small one stays only if it is like nobody else. One that is
 /// related to a much heavier one is that person, shouting or whispering. Heaviest first.
@@ -77,17 +84,22 @@ std::vector<Cluster> without_scraps(std::vector<Cluster> clusters, std::size_t f
     std::ranges::stable_sort(clusters, std::greater(), &Cluster::seconds);
     float total = 0;
     for (const Cluster& cluster : clusters) total += cluster.seconds;
-    const float ample = std::clamp(total / 50, 3.0F, longest_scrap);
+    const float ample = std::max(std::clamp(total / 50, 3.0F, longest_scrap), total / 200);
     std::vector<Cluster> kept;
     for (const Cluster& cluster : clusters) {
+        const bool is_small = cluster.seconds < total / 50;
+        const auto is_like = [&](const Cluster& other, float least) {
+            return (is_small ? lenient_kinship(cluster, other) : kinship(cluster, other)) >= least;
+        };
         const bool is_distinct = std::ranges::none_of(
-            kept, [&](const Cluster& other) { return kinship(cluster, other) >= other_person; });
+            kept, [&](const Cluster& other) { return is_like(other, other_person); });
         const bool is_a_mood = std::ranges::any_of(kept, [&](const Cluster& other) {
-            return cluster.seconds < std::min(other.seconds / 4, 2 * longest_scrap) &&
-                   kinship(cluster, other) >= related;
+            return cluster.seconds < other.seconds / 4 &&
+                   (is_small || cluster.seconds < 2 * longest_scrap) && is_like(other, related);
         });
         if ((cluster.seconds >= ample && !is_a_mood) || kept.size() < fewest ||
-            (is_distinct && cluster.seconds >= std::max(least_seconds, ample / 5)) ||
+            (is_distinct &&
+             cluster.seconds >= std::clamp(ample / 5, least_seconds, longest_scrap)) ||
             std::ranges::count(kept, cluster.lane, &Cluster::lane) == 0)
             kept.push_back(cluster);
     }
@@ -150,6 +162,7 @@ std::size_t speaker_of(const Cluster& remark, std::size_t usual, std::span<const
 Cluster Cluster::of(const Remark& remark, std::size_t lane) {
     Cluster cluster{remark.print(), std::max(remark.seconds, 0.1F), lane};
     for (float& value : cluster.sum) value *= cluster.seconds;
+    cluster.voiced = cluster.seconds * reliability(cluster);
     return cluster;
 }
 
@@ -157,6 +170,7 @@ void Cluster::add(const Cluster& other) {
     if (other.seconds > seconds) lane = other.lane;
     std::ranges::transform(sum, other.sum, sum.begin(), std::plus());
     seconds += other.seconds;
+    voiced += other.voiced;
 }
 
 std::vector<Cluster> prints_in(std::span<const LocalVoice> voices, std::size_t lane) {

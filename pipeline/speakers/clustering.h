@@ -13,6 +13,7 @@ struct Cluster {
     Print sum{};  ///< Each weighted by its seconds.
     float seconds = 0;
     std::size_t lane = 0;
+    float voiced = 0;  ///< The length that `sum` would have if the prints' noise cancelled.
 
     static Cluster of(const Remark& remark, std::size_t lane);
     void add(const Cluster& other);

@@ -71,6 +71,18 @@ TEST_CASE("clustering counts people, and each keeps one label", "[speakers]") {
         REQUIRE(runs[i].person == runs[i - count].person);
 }
 
+TEST_CASE("an odd word that someone says again and again is no further person", "[speakers]") {
+    auto windows = round_table(2, 1000);
+    speakers::Remark odd = remark_by(0, 2000);
+    const auto oddness = noise(odd.rounded.size(), 7, 38);
+    for (std::size_t i = 0; i < oddness.size(); ++i)
+        odd.rounded.at(i) = static_cast<std::int8_t>(
+            std::clamp(static_cast<float>(odd.rounded.at(i)) + oddness[i], -127.0F, 127.0F));
+    odd.seconds = 1.2F;
+    for (std::size_t i = 0; i < 30; ++i) windows[30 * i].voices[0].remarks = {odd};
+    CHECK(speakers::find_people(windows, {}).size() == 2);
+}
+
 TEST_CASE("a number or a range of speakers is kept", "[speakers]") {
     const auto windows = round_table(4, 16);
     const auto found = [&](std::size_t fewest, std::size_t most) {
