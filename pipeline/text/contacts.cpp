@@ -30,9 +30,9 @@ std::size_t digits_in(std::string_view run) {
 
 std::vector<TextSpan> phone_numbers_in(std::string_view text) {
     static const Pattern run = [] {
-        const std::string group = R"((?:(?!\d\d?:\d\d\b)\d++|\b(?:double|triple|treble|thousand|)" +
-                                  std::string(two_digits) + '|' + std::string(one_digit) +
-                                  R"()\b(?!['’])))";
+        const std::string group =
+            R"((?:(?!\d\d?:\d\d\b|(?<=\d:)\d\d\b|(?<=\d:\d)\d\b)\d++|\b(?:double|triple|treble|thousand|)" +
+            std::string(two_digits) + '|' + std::string(one_digit) + R"()\b(?!['’])))";
         const std::string between =
             R"([\s.,()/\p{Pd}]{0,6}+(?:\b(?:uh|um|er|dash|hyphen|(?:and )?then|you know|sorry|no|wait|I mean|rather)\b[\s.,(]{0,4}+){0,2}+)";
         return Pattern(R"((?i)(?:\+ ?|\bplus |\()?)" + group + "(?:" + between + group +

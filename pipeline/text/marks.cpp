@@ -295,6 +295,7 @@ bool gives_away(std::string_view name, const Document& document, std::span<const
     const std::string form = bare_form(valid);
     std::set<std::string> whole_words;
     for (const PlainWord& word : plain_words(valid)) whole_words.insert(word.form);
+    for (const PlainWord& part : letters_and_figures(valid)) whole_words.insert(part.form);
     const auto is_in_name = [&](std::string_view secret) {
         return std::ranges::any_of(plain_words(secret), [&](const PlainWord& word) {
             return word.form.size() > 2 && !is_common_word(word.form)

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "support/pattern.h"
+#include "support/text.h"
 
 namespace earful {
 namespace {
@@ -16,10 +17,13 @@ constexpr std::string_view aside_pattern =
     R"(|(?:^\h{0,9}|(?<=[\])] ))\p{Lu}[\p{L}\d .]{0,30}:(?=\s)|(?<!\S)(?:\p{Pd}(?!\d)|>>))"
     R"(|\[[^\[\]\n]{1,40}\]|[(<]\p{L}[\p{L} ]{2,30}[)>]|\(?\b\d\d?:\d\d(?::\d\d)?(?:[.,]\d{1,3})?\b\)?)"
     R"(|(?i:,? ?\b(?:u+[hm]+|erm?|m*h?m{2,}|m*hm|(?:uh-)?huh|yeah|okay|you know)\b,?))";
-/// A name with a time, before a colon or on a line of its own. It may also be speech.
+/// A name with a time, anything that is joined to a time, and columns of times. These may also be
+/// speech.
 constexpr std::string_view heading_pattern =
     R"((?m)^[^\n:]{1,60}?\h+[(\[]?\d\d?:\d\d(?::\d\d)?[)\]]?(?::(?=\s)|\h*$))"
-    R"(|^[(\[]?\d\d?:\d\d(?::\d\d)?[)\]]?\h+\p{Lu}[^\n.,?!]{0,40}$)";
+    R"(|^[(\[]?\d\d?:\d\d(?::\d\d)?[)\]]?\h+\p{Lu}[^\n.,?!]{0,40}$)"
+    R"(|^[\d:;.,]{8,12}\h*-+>?\h*[\d:;.,]{8,12}\h*\n\p{Lu}[^\n.,?!]{0,40}$)"
+    R"(|(?<!\S)[^\s\w]{0,3}\d\d?:\d\d\S{0,200}|^[\d.]{1,12}\t[\d.]{1,12}\t)";
 
 /// The whole text without asides. Where dashes or labels mark turns, also every other turn.
 std::vector<Monologue> without(const Pattern& aside, const Document& document) {
@@ -31,9 +35,14 @@ std::vector<Monologue> without(const Pattern& aside, const Document& document) {
     std::vector<Monologue> all(3);
     std::size_t turns = 0;
     for (std::size_t done = 0; const TextSpan span : asides) {
-        const TextSpan said{std::exchange(done, span.to), span.from};
-        all[0].append(document, said);
-        all[1 + turns % 2].append(document, said);
+        const TextSpan around{std::exchange(done, span.to), span.from};
+        if (const std::string_view words = trim(around.in(text)); !words.empty()) {
+            const std::size_t from = around.from + around.in(text).find(words.front());
+            for (Monologue* one : {all.data(), &all[1 + turns % 2]}) {
+                one->append(document, {from, from + words.size()});
+                one->text += ' ';  // The patterns for addresses take only one.
+            }
+        }
         if (turn.is_in(span.in(text))) ++turns;
     }
     if (turns < 2) all.resize(1);

@@ -23,7 +23,16 @@ std::set<std::string> spellings_of(std::string_view phrase) {
             bare_form(spelt_out.replaced(valid, [](auto) { return ""; }))};
 }
 
-/// Words, parted also at figures and inner capitals, as in "Novak2024", "JNovak" and "AnnNovak".
+/// From "Jos%C3%A9" and "Jos&eacute;" to "José".
+std::string without_escapes(std::string_view text) {
+    static const Pattern escape("%[[:xdigit:]]{2}");
+    return unescaped(valid_utf8(escape.replaced(text, [](std::string_view one) {
+        return static_cast<char>(std::stoi(std::string(one.substr(1)), nullptr, 16));
+    })));
+}
+
+}  // namespace
+
 std::vector<PlainWord> letters_and_figures(std::string_view text) {
     static const Pattern run(
         R"(\p{N}++|\p{Lu}+(?=\p{Lu}\p{Ll}{2})|(?:Ma?c)?\p{Lu}*+[^\p{N}\p{Lu}]*+)");
@@ -43,16 +52,6 @@ std::vector<PlainWord> letters_and_figures(std::string_view text) {
     }
     return parts;
 }
-
-/// From "Jos%C3%A9" and "Jos&eacute;" to "José".
-std::string without_escapes(std::string_view text) {
-    static const Pattern escape("%[[:xdigit:]]{2}");
-    return unescaped(valid_utf8(escape.replaced(text, [](std::string_view one) {
-        return static_cast<char>(std::stoi(std::string(one.substr(1)), nullptr, 16));
-    })));
-}
-
-}  // namespace
 
 void Phrases::add(std::string_view phrase, const std::string& label, Mark::Cause cause) {
     for (const std::string& form : spellings_of(phrase)) {

@@ -3,10 +3,14 @@
 #include <map>
 
 #include "pipeline/text/marks.h"
+#include "pipeline/transcript/wording.h"
 
 namespace earful {
 
 inline constexpr std::size_t longest_term = 200;  ///< In bytes.
+
+/// Words, parted also at figures and inner capitals, as in "Novak2024", "JNovak" and "AnnNovak".
+std::vector<PlainWord> letters_and_figures(std::string_view text);
 
 /// Finds phrases by their letters and digits alone, so spacing, hyphens and case do not hide them.
 class Phrases {

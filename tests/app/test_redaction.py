@@ -369,6 +369,16 @@ def test_a_name_goes_from_web_addresses_and_hashtags(earful):
         ("Ren&eacute;e, Ren&#233;e, R&amp;D", "Renée", "_, _, R&amp;D"),
         ("[0:01] at blue\n[0:04] harbour.", "blue harbour", "[0:01] at _\n[0:04] _."),
         ("0:01\nx on 555 123\n0:04\n4567.", "x", "0:01\n_ on [PHONE]\n0:04\n[PHONE]."),
+        ("x at cd\n0:04\ndot com", "y", "[EMAIL]\n0:04\n[EMAIL]"),
+        ("555 01\n0:08\n0 4477", "y", "[PHONE]\n0:08\n[PHONE]"),
+        ("blue\n[0:04](http://a.be/?t=4) bay", "blue bay", "_\n[0:04](http://a.be/?t=4) _"),
+        ("blue #00:01:03-4#\nbay", "blue bay", "_ #00:01:03-4#\n_"),
+        ("1\t9\tblue\n9\t20\tbay", "blue bay", "1\t9\t_\n9\t20\t_"),
+        (
+            "blue\n00:00:04:10 - 00:00:08:00\nUnknown\nbay",
+            "blue bay",
+            "_\n00:00:04:10 - 00:00:08:00\nUnknown\n_",
+        ),
         ("blue, uh, harbour or blue (laughs) harbour", "blue harbour", "_, uh, _ or _ (laughs) _"),
         ("- At blue\n- Where?\n- harbour.\n- Oh.", "blue harbour", "- At _\n- Where?\n- _.\n- Oh."),
         ("Q: At blue\nA: Where?\nQ: harbour.", "blue harbour", "Q: At _\nA: Where?\nQ: _."),
@@ -453,3 +463,12 @@ def test_the_spoken_times_of_a_copied_youtube_transcript_hide_no_name(earful, be
     (earful.folder / "a.txt").write_text("\n".join(map(between.join, lines)))
     earful("redact", "a.txt", "--terms", "Mary Jane,Sue", "-o", "out")
     assert (earful.folder / "out/a.txt").read_text().count("[REDACTED]") == 3
+
+
+@pytest.mark.parametrize(
+    ("stem", "stays"), [("LiInterview", False), ("DrLi", False), ("List", True)]
+)
+def test_a_short_name_that_a_capital_joins_leaves_the_file_name(earful, stem, stays):
+    (earful.folder / f"{stem}.txt").write_text("I spoke with Wei Li yesterday.")
+    assert earful("redact", f"{stem}.txt", "--terms", "Li", "-o", "out").status == 0
+    assert (earful.folder / f"out/{stem}.txt").exists() == stays
