@@ -53,7 +53,7 @@ std::vector<CommitEvent> LiveSpeakers::label(const CommitEvent& commit, const Co
         const std::vector<std::string> people = speakers_of({first, last}, turns);
         for (std::size_t i = 0; first != last; ++first, ++i) {
             if (!people.empty()) person = people[i];
-            if (person.empty()) person = numbered_speaker(1);
+            if (person.empty()) person = numbered_speaker(numbers_ + 1);
             const bool is_alone =
                 std::ranges::count(people_, source, &speakers::Cluster::lane) <= 1;
             const std::string shown =

@@ -7,6 +7,7 @@
 #include "pipeline/text/hearing.h"
 #include "pipeline/text/redaction.h"
 #include "support/error.h"
+#include "support/pattern.h"
 #include "support/platform/file.h"
 #include "support/text.h"
 
@@ -74,6 +75,16 @@ private:
     Observer& observer_;
 };
 
+/// What an earlier redaction took out of the text is still in the recording.
+std::vector<Mark> earlier_marks(const Document& document) {
+    static const Pattern label(
+        R"(\[(?:REDACTED|PERSON|NAME|ORGANISATION|PLACE|MISC|PHONE|EMAIL)\])");
+    std::vector<Mark> marks;
+    for (const TextSpan span : label.find_all(document.text()))
+        marks.push_back({span, "", Mark::Cause::term});
+    return marks;
+}
+
 class AudioRedaction {
 public:
     AudioRedaction(const Document& document, std::span<const Mark> marks,
@@ -90,6 +101,8 @@ public:
 
     RedactedAudio run(const DraftOpener& open_draft) {
         const std::string track = options_.listens ? listen_for_track() : track_on_trust();
+        if (!options_.listens)
+            silence(times_to_silence(document_, earlier_marks(document_), options_.margin));
         add_gaps(speech_gaps(transcript_));
         std::vector<Interval> unchecked = silenced_;
         for (int check = 0; check < most_checks; ++check) {

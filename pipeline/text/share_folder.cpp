@@ -171,7 +171,8 @@ void ShareFolder::follow_removals(const fs::path& path, const std::string& conte
 void ShareFolder::inspect_other_result(const fs::path& path, const std::string& stem) const {
     if (is_sound(path) || path.string().ends_with(".review.tsv")) return;
     inspect_text(path, stem);
-    if (const auto content = content_of(path); content && count_secrets(said_in(*content)) > 0)
+    if (const auto content = content_of(path);
+        content && count_secrets(stem + '\n' + said_in(*content)) > 0)
         observer_.warning(fmt::format(
             "{} is of another input, and holds something that is now redacted; redact that input "
             "in the same way before you share the folder",

@@ -185,6 +185,7 @@ def test_words_that_were_cut_into_tokens_are_joined(earful):
     assert len(read(earful, cues(*edited, numbered=True), "a.srt")) == 3
 
 
-def test_a_device_is_a_speaker_where_labels_are_usual(earful):
-    found = read(earful, cues("Ann: Yes.", "Bo: No.", "iPhone de maria: Well.", numbered=True))
-    assert found[-1] == ("iPhone de maria", "Well.")
+@pytest.mark.parametrize("name", ["iPhone de maria", "juan carlos perez", "maria de la cruz"])
+def test_a_name_needs_no_capitals_where_labels_are_usual(earful, name):
+    found = read(earful, cues("Ann: Yes.", "Bo: No.", f"{name}: Well.", numbered=True))
+    assert found[-1] == (name, "Well.")

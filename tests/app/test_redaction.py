@@ -472,3 +472,20 @@ def test_a_short_name_that_a_capital_joins_leaves_the_file_name(earful, stem, st
     (earful.folder / f"{stem}.txt").write_text("I spoke with Wei Li yesterday.")
     assert earful("redact", f"{stem}.txt", "--terms", "Li", "-o", "out").status == 0
     assert (earful.folder / f"out/{stem}.txt").exists() == stays
+
+
+def test_an_earlier_redactions_marks_are_silenced_without_listening(earful):
+    segments = [{"start": 1, "end": 2, "text": "[PERSON]"}, {"start": 5, "end": 6, "text": "Hello"}]
+    (earful.folder / "a.json").write_text(json.dumps({"segments": segments}))
+    earful("redact", "a.json", "--terms", "Hello", "--audio", SAMPLE, "--no-listening", "-o", "out")
+    with wave.open(str(earful.folder / "out/a.wav")) as sound:
+        rate, samples = sound.getframerate(), array("h", sound.readframes(10**7))
+    assert (any(samples[rate : 2 * rate]), any(samples[3 * rate : 4 * rate])) == (False, True)
+
+
+def test_a_name_in_the_file_name_of_another_result_gets_a_warning(earful):
+    (earful.folder / "Sheila_talk.txt").write_text("Hello there, Diane.")
+    (earful.folder / "b.txt").write_text("Diane met Sheila today.")
+    earful("redact", "Sheila_talk.txt", "--terms", "Diane", "-o", "out")
+    second = earful("redact", "b.txt", "--terms", "Diane,Sheila", "-o", "out")
+    assert "Sheila_talk.txt is of another input" in second.err

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <map>
 
+#include "pipeline/transcript/wording.h"
 #include "support/pattern.h"
 #include "support/text.h"
 #include "support/text_file.h"
@@ -20,6 +21,14 @@ std::string label_of(const Caption::Line& line) {
     static const Pattern label(R"(^(?:[-–—]\s?|>>\s?)?\K[^:?!"“]{1,80}(?=:(?:\s|$)|：))");
     const auto found = label.find_all(line.text);
     return found.empty() ? "" : std::string(found.front().in(line.text));
+}
+
+/// People also type their names without capitals.
+bool may_be_a_name(const std::string& label) {
+    constexpr std::size_t most_parts = 5;
+    const std::vector<PlainWord> words = plain_words(label);
+    return words.size() <= most_parts &&
+           std::ranges::none_of(words, is_common_word, &PlainWord::form);
 }
 
 /// Meeting programs label nearly every cue, with whatever name was typed. Elsewhere a label must
@@ -63,7 +72,8 @@ private:
         if (label.empty()) return false;
         const bool recurs = openings_.contains(label) && openings_.at(label) > 1;
         return plain_label.is_in(label) || new_turn.is_in(line) ||
-               (are_usual_ ? recurs || !clause.is_in(label) : recurs && name.is_in(label));
+               (are_usual_ ? recurs || !clause.is_in(label) || may_be_a_name(label)
+                           : recurs && name.is_in(label));
     }
 
     std::map<std::string, std::size_t> openings_;
