@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -12,13 +13,17 @@ namespace earful {
 struct BatchNorm {
     static constexpr float epsilon = 1e-5F;
 
-    /// Reads `<name>.running_mean` and its kin. The weight and the bias may be absent.
-    BatchNorm(const Checkpoint& checkpoint, const std::string& name, std::size_t channels)
+    /// Whether the network has a weight and a bias after the normalisation.
+    enum class Affine : std::uint8_t { present, absent };
+
+    /// Reads `<name>.running_mean` and its kin.
+    BatchNorm(const Checkpoint& checkpoint, const std::string& name, std::size_t channels,
+              Affine affine = Affine::present)
         : scale(channels, 1.0F), shift(channels) {
         const auto read = [&](const char* part) {
             return checkpoint.read(name + part, {channels});
         };
-        if (checkpoint.contains(name + ".weight") || checkpoint.contains(name + ".bias")) {
+        if (affine == Affine::present) {
             scale = read(".weight");
             shift = read(".bias");
         }

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "models/layers/column_means.h"
 #include "models/layers/sinusoids.h"
 #include "support/profile.h"
 
@@ -18,14 +19,6 @@ void add_bias_and_scale(ConstMatrixView queries, const float* bias, float scale,
         const auto to = output.row(r);
         for (std::size_t c = 0; c < to.size(); ++c) to[c] = (from[c] + bias[c]) * scale;
     }
-}
-
-void subtract_mean(MatrixView rows) {
-    std::vector<float> shift(rows.columns());
-    for (std::size_t r = 0; r < rows.rows(); ++r)
-        add_to({shift, shift.size()}, rows.slice_rows(r, 1));
-    for (float& value : shift) value /= -static_cast<float>(rows.rows());
-    add_to(rows, ConstMatrixView(shift.data(), rows.rows(), shift.size(), 0));
 }
 
 /// [heads * distances, head size]. It is projected only if the packed cache lacks it.

@@ -7,6 +7,7 @@
 #include "models/checkpoint/pickle.h"
 #include "models/checkpoint/safetensors.h"
 #include "models/checkpoint/settings.h"
+#include "models/layers/batch_norm.h"
 #include "support/error.h"
 
 namespace earful::test {
@@ -61,6 +62,17 @@ TEST_CASE("written safetensors read back, and mismatches are named", "[checkpoin
     CHECK(checkpoint.read("b", {2, 3}) == values);
     CHECK_THROWS_WITH(checkpoint.read("b", {3, 2}), mentions("tensor b is [2, 3], not [3, 2]"));
     CHECK_THROWS_WITH(checkpoint.read("c", {1}), mentions("no tensor c"));
+}
+
+TEST_CASE("a batch norm's weight may be missing only if the network has none", "[checkpoint]") {
+    const TemporaryFolder folder;
+    const Checkpoint checkpoint({folder.write(
+        "a.safetensors",
+        to_safetensors({{"n.running_mean", {1}, {6}}, {"n.running_var", {1}, {4}}}, {}))});
+    CHECK_THROWS_WITH(BatchNorm(checkpoint, "n", 1), mentions("no tensor n.weight"));
+    const BatchNorm plain(checkpoint, "n", 1, BatchNorm::Affine::absent);
+    CHECK(std::abs(plain.scale[0] - 0.5F) < 1e-5F);
+    CHECK(std::abs(plain.shift[0] + 3) < 1e-5F);
 }
 
 TEST_CASE("a tensor that is set aside outlasts its file's rewriting", "[checkpoint]") {

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
+#include "models/layers/column_means.h"
 #include "models/voice/speakers/moments.h"
 
 namespace earful::speakers {
@@ -19,11 +22,9 @@ constexpr std::size_t gate_run = 100;
 /// A convolution without bias, with the batch norm that follows it. `place` says where in a stored
 /// row each input's weight is.
 template <class Place = std::identity>
-Linear load_normed(const Checkpoint& checkpoint, const std::string& name,
-                   const std::string& norm_name, const Shape& shape, Compute& compute,
-                   Quantise quantise, Place place = {}) {
+Linear load_normed(const Checkpoint& checkpoint, const std::string& name, const BatchNorm& norm,
+                   const Shape& shape, Compute& compute, Quantise quantise, Place place = {}) {
     const auto stored = checkpoint.read(name + ".weight", shape);
-    const BatchNorm norm(checkpoint, norm_name + ".batchnorm", shape.front());
     const std::size_t inputs = stored.size() / shape.front();
     const auto weight = [&](std::size_t row, std::size_t column) {
         return norm.scale[row] * stored[row * inputs + place(column)];
@@ -47,14 +48,6 @@ Linear load_local(const Checkpoint& checkpoint, const std::string& name, Compute
             Quantise::coarsely};
 }
 
-/// These are so small that the packed cache would save nothing.
-Linear load_plain(const Checkpoint& checkpoint, const std::string& name, const Shape& shape,
-                  Bias bias, Compute& compute, Quantise quantise) {
-    LinearSource source = linear_source(checkpoint, name, shape, bias);
-    source.cache = nullptr;
-    return {source, compute, quantise};
-}
-
 /// For each run of frames, its mean plus that of all the frames.
 std::vector<float> contexts_of(ConstMatrixView frames) {
     std::vector<float> contexts;
@@ -76,11 +69,14 @@ std::vector<float> contexts_of(ConstMatrixView frames) {
 Embedder::Embedder(const Checkpoint& checkpoint, Compute& compute)
     : kernels_(compute.kernels()),
       stem_(checkpoint, compute),
-      halve_(load_normed(checkpoint, "xvector.tdnn.linear", "xvector.tdnn.nonlinear",
+      halve_(load_normed(checkpoint, "xvector.tdnn.linear",
+                         {checkpoint, "xvector.tdnn.nonlinear.batchnorm", narrow_width},
                          {narrow_width, stem_width, halving_taps}, compute, Quantise::allowed,
                          halving_place)),
       final_norm_(checkpoint, "xvector.out_nonlinear.batchnorm", final_width),
-      dense_(load_normed(checkpoint, "xvector.dense.linear", "xvector.dense.nonlinear",
+      dense_(load_normed(checkpoint, "xvector.dense.linear",
+                         {checkpoint, "xvector.dense.nonlinear.batchnorm", Print().size(),
+                          BatchNorm::Affine::absent},
                          {Print().size(), 2 * final_width, 1}, compute, Quantise::never)) {
     for (std::size_t inputs = narrow_width; blocks_.size() < 3;) {
         blocks_.push_back(load_block(checkpoint, blocks_.size() + 1, inputs, compute));
@@ -95,29 +91,30 @@ Embedder::DenseBlock Embedder::load_block(const Checkpoint& checkpoint, std::siz
     std::vector<DenseLayer> layers;
     for (; layers.size() < sizes.at(number - 1); inputs += growth) {
         const std::string name = fmt::format("xvector.block{}.tdnnd{}.", number, layers.size() + 1);
-        layers.push_back(
-            {{BatchNorm(checkpoint, name + "nonlinear1.batchnorm", inputs),
-              load_normed(checkpoint, name + "linear1", name + "nonlinear2",
-                          {narrow_width, inputs, 1}, compute, Quantise::coarsely)},
-             load_local(checkpoint, name + "cam_layer.linear_local", compute),
-             load_plain(checkpoint, name + "cam_layer.linear1", {squeezed, narrow_width, 1},
-                        Bias::present, compute, Quantise::never),
-             load_plain(checkpoint, name + "cam_layer.linear2", {growth, squeezed, 1},
-                        Bias::present, compute, Quantise::never)});
+        layers.push_back({{BatchNorm(checkpoint, name + "nonlinear1.batchnorm", inputs),
+                           load_normed(checkpoint, name + "linear1",
+                                       {checkpoint, name + "nonlinear2.batchnorm", narrow_width},
+                                       {narrow_width, inputs, 1}, compute, Quantise::coarsely)},
+                          load_local(checkpoint, name + "cam_layer.linear_local", compute),
+                          Linear(linear_source(checkpoint, name + "cam_layer.linear1",
+                                               {squeezed, narrow_width, 1}, Bias::present),
+                                 compute, Quantise::never),
+                          Linear(linear_source(checkpoint, name + "cam_layer.linear2",
+                                               {growth, squeezed, 1}, Bias::present),
+                                 compute, Quantise::never)});
     }
     const std::string name = fmt::format("xvector.transit{}.", number);
-    return {std::move(layers),
-            number == 1 ? 1U : 2U,
-            {BatchNorm(checkpoint, name + "nonlinear.batchnorm", inputs),
-             load_plain(checkpoint, name + "linear", {inputs / 2, inputs, 1}, Bias::absent, compute,
-                        Quantise::coarsely)}};
+    return {
+        std::move(layers),
+        number == 1 ? 1U : 2U,
+        {BatchNorm(checkpoint, name + "nonlinear.batchnorm", inputs),
+         Linear(linear_source(checkpoint, name + "linear", {inputs / 2, inputs, 1}, Bias::absent),
+                compute, Quantise::coarsely)}};
 }
 
 Print Embedder::embed(MatrixView features) const {
     assert(features.rows() >= fewest_frames);
-    std::vector<float> shift = column_means(features);
-    for (float& value : shift) value = -value;
-    add_to(features, ConstMatrixView(shift.data(), features.rows(), shift.size(), 0));
+    subtract_mean(features);
 
     std::array<BorrowedScratch, 2> scratch;
     const MatrixView padded = scratch[1].shaped(features.rows() + halving_taps - 1, stem_width);

@@ -1,20 +1,12 @@
 #pragma once
 
-#include <numeric>
 #include <utility>
 #include <vector>
 
 #include "models/kernels/matrix.h"
+#include "models/layers/column_means.h"
 
 namespace earful::speakers {
-
-inline std::vector<float> column_means(ConstMatrixView rows) {
-    std::vector<float> mean(rows.columns());
-    for (std::size_t r = 0; r < rows.rows(); ++r)
-        add_to({mean, mean.size()}, rows.slice_rows(r, 1));
-    for (float& value : mean) value /= static_cast<float>(rows.rows());
-    return mean;
-}
 
 /// Each column's mean, and its mean squared distance from that.
 struct Moments {

@@ -86,8 +86,7 @@ Segmenter::Segmenter(const Checkpoint& checkpoint, Compute& compute)
       wave_gain_(checkpoint.read("sincnet.wav_norm1d.weight", {1})),
       wave_bias_(checkpoint.read("sincnet.wav_norm1d.bias", {1})) {
     for (std::size_t i = 0; i < 3; ++i) {
-        LinearSource source = stage_source(checkpoint, i);
-        source.cache = nullptr;
+        const LinearSource source = stage_source(checkpoint, i);
         const std::string norm = fmt::format("sincnet.norm1d.{}", i);
         // Rounding the waveform would drown its weak bands.
         stages_.push_back({Linear(source, compute, i == 0 ? Quantise::never : Quantise::allowed),
