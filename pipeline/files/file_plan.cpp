@@ -130,8 +130,9 @@ Transcript FilePlan::assemble(const AudioReader& audio, std::vector<WindowResult
 
     std::ranges::sort(results, {},
                       [](const auto& result) { return std::pair(result.time.start, result.lane); });
+    const std::vector<std::string> lanes = lane_names(audio.lanes());
     for (WindowResult& result : results) {
-        const std::string speaker = lane_names(audio.lanes()).at(result.lane);
+        const std::string& speaker = lanes.at(result.lane);
         for (auto& segment : result.segments)
             transcript.segments.emplace_back(std::move(segment)).speaker = speaker;
         for (auto& gap : result.gaps)
