@@ -15,6 +15,7 @@ namespace {
 constexpr std::string_view aside_pattern =
     R"((?m)^\d\d?:\d\d(?::\d\d)?(?:\s*(?:1 (?:hour|minute|second)|\d+ (?:hour|minute|second)s)(?:, )?)+)"
     R"(|(?:^\h{0,9}|(?<=[\])] ))\p{Lu}[\p{L}\d .]{0,30}:(?=\s)|(?<!\S)(?:\p{Pd}(?!\d)|>>))"
+    R"(|</?\p{L}{1,6}(?:\h[^<>\n]{0,200}|/)?>|&nbsp;)"
     R"(|\[[^\[\]\n]{1,40}\]|[(<]\p{L}[\p{L} ]{2,30}[)>]|\(?\b\d\d?:\d\d(?::\d\d)?(?:[.,]\d{1,3})?\b\)?)"
     R"(|(?i:,? ?\b(?:u+[hm]+|erm?|m*h?m{2,}|m*hm|(?:uh-)?huh|yeah|okay|you know)\b,?))";
 /// A name with a time, anything that is joined to a time, and columns of times. These may also be
