@@ -16,6 +16,16 @@ std::vector<PlainWord> plain_words(std::string_view text) {
     return words;
 }
 
+bool is_among(std::string_view form, std::string_view list) {
+    if (form.empty()) return false;
+    for (auto at = list.find(form); at != std::string_view::npos; at = list.find(form, at + 1)) {
+        const std::size_t end = at + form.size();
+        if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' '))
+            return true;
+    }
+    return false;
+}
+
 bool is_common_word(const std::string& form) {
     static const std::set<std::string> common = [] {
         const auto words = split(
@@ -47,6 +57,12 @@ bool is_number_word(const std::string& form) {
         "hundred|thousand|[mb]illion|half|quarter|point|plus|double|percent|dollar|euro|pound|cent)"
         "s?$");
     return number.is_in(form);
+}
+
+std::vector<TextSpan> redaction_labels_in(std::string_view text) {
+    static const Pattern label(
+        R"(\[(?:REDACTED|PERSON|PEOPLE|NAME|ORGANI[SZ]ATION|ORG|PLACE|LOCATION|MISC|PHONE|EMAIL)(?: \d{1,6})?\])");
+    return label.find_all(text);
 }
 
 bool lacks_telling_capitals(std::string_view text) {

@@ -17,6 +17,9 @@ struct PlainWord {
 /// Runs of letters and digits in valid UTF-8, or single letters in scripts without spaces.
 std::vector<PlainWord> plain_words(std::string_view text);
 
+/// Whether `form` is in a list of words, which has a space between each two.
+bool is_among(std::string_view form, std::string_view list);
+
 /// Whether it is one of English's function words or fillers.
 bool is_common_word(const std::string& form);
 
@@ -25,6 +28,9 @@ bool is_filler(const std::string& form);
 
 /// Whether it is an English word that figures or their signs can stand for.
 bool is_number_word(const std::string& form);
+
+/// Where a redaction has left one of its usual labels, such as "[PERSON 2]".
+std::vector<TextSpan> redaction_labels_in(std::string_view text);
 
 /// Whether it is all in capitals, or has no sentences, as in broadcast and automatic captions.
 bool lacks_telling_capitals(std::string_view text);
