@@ -1,0 +1,74 @@
+#include "pipeline/style/replacements.h"
+
+#include <algorithm>
+
+#include "support/pattern.h"
+#include "support/text.h"
+
+namespace earful::style {
+namespace {
+
+/// "Don't", "3.5" and "C++" are one each, and the "s" of a possessive is its own.
+std::vector<TextSpan> terms_parts(std::string_view text) {
+    static const Pattern part(
+        R"((?<unspaced>(?=\p{L})[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー])\p{M}*+|['’]s\b|[%&$€£@]|)"
+        R"((?:(?!(?&unspaced))[\p{L}\p{M}\p{N}]|['’](?<=\p{L}.)(?!s\b)(?=\p{L})|(?<=\d)[.,:](?=\d))++[+#]{0,2}+)");
+    return part.find_all(text);
+}
+
+std::string key_of_part(std::string_view part) {
+    std::string key;
+    for (const std::string_view character : characters_of(part)) {
+        const std::string letter = spoken_form(character);
+        if (character != "'" && character != "’") key += letter.empty() ? character : letter;
+    }
+    return key + ' ';
+}
+
+}  // namespace
+
+Replacer::Replacer(std::span<const Replacement> replacements) {
+    for (const auto& [from, to] : replacements) {
+        std::string key;
+        for (const TextSpan span : terms_parts(from)) key += key_of_part(span.in(from));
+        targets_.emplace(key, to);
+    }
+}
+
+Rewritten Replacer::apply(const Excerpt& excerpt) const {
+    static const Pattern lower_case(R"(^\P{Lu}*$)");
+    WordEditor editor(excerpt.words);
+    const std::string_view text = editor.text();
+    const std::vector<TextSpan> parts = terms_parts(text);
+    for (std::size_t first = 0; first < parts.size(); ++first) {
+        const std::size_t word = editor.word_at(parts[first].from);
+        if (word < excerpt.first) continue;
+        const std::string* target = nullptr;
+        TextSpan span = parts[first];
+        std::string key;
+        for (std::size_t last = first; last < parts.size(); ++last) {
+            key += key_of_part(parts[last].in(text));
+            auto next = targets_.lower_bound(key);
+            if (next != targets_.end() && next->first == key) {
+                target = &next++->second;
+                span.to = parts[last].to;
+                first = last;
+            }
+            const Word& own = excerpt.words[editor.word_at(parts[last].to - 1)];
+            const bool is_last = last + 1 == parts.size() || editor.word_at(parts[last + 1].from) >
+                                                                 editor.word_at(parts[last].to - 1);
+            if (next == targets_.end() || !next->first.starts_with(key) ||
+                (is_last && ends_sentence(own.text)))
+                break;
+            if (last + 1 == parts.size() && !excerpt.is_whole)
+                return editor.result(excerpt.first, word);
+        }
+        if (target == nullptr) continue;
+        const bool opens = word == 0 || ends_sentence(excerpt.words[word - 1].text);
+        editor.replace(span,
+                       opens && !lower_case.is_in(span.in(text)) ? capitalised(*target) : *target);
+    }
+    return editor.result(excerpt.first, excerpt.words.size());
+}
+
+}  // namespace earful::style

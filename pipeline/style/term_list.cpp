@@ -1,0 +1,73 @@
+#include "pipeline/style/term_list.h"
+
+#include <map>
+#include <set>
+
+#include "support/error.h"
+#include "support/pattern.h"
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+constexpr std::size_t longest_entry = 400;  // In bytes.
+
+std::string unquoted(std::string_view field) {
+    static const Pattern quotes(R"(^["“](?=.*["”]$)|(?<=.)["”]$)");
+    const std::string plain = normalised(field);
+    if (quotes.find_all(plain).size() != 2) return plain;
+    return normalised(quotes.replaced(plain, [](auto) { return ""; }));
+}
+
+/// Nothing if the entry is a term.
+std::optional<Replacement> replacement_in(const std::string& entry) {
+    static const Pattern arrow("→|-+>|=>");
+    const std::vector<TextSpan> arrows = arrow.find_all(entry);
+    if (arrows.empty()) return std::nullopt;
+    Replacement replacement{unquoted(entry.substr(0, arrows.front().from)),
+                            unquoted(entry.substr(arrows.front().to))};
+    if (arrows.size() > 1 || spoken_form(replacement.from).empty() ||
+        trim(entry.substr(arrows.front().to)).empty())
+        fail<UsageError>(R"(the replacement "{}" is unclear; write it as in: shiv on -> Siobhan)",
+                         entry);
+    return replacement;
+}
+
+}  // namespace
+
+TermList parse_term_lists(const std::vector<std::string>& lists) {
+    // Tabs beside an arrow only line up a table.
+    static const Pattern field(
+        R"((?:["“][^"“”\r\n]{0,400}+["”]|\h{0,40}+(?:→|-{1,3}>|=>)\h{0,40}+|[^,;\t\r\n，、])++)");
+    TermList result;
+    std::set<std::string> terms;
+    std::map<std::string, std::string> targets;
+    for (const std::string& list : lists) {
+        if (valid_utf8(list) != list || list.find('\0') != std::string::npos)
+            fail<UsageError>("the hints are not UTF-8 text; save them as UTF-8");
+        for (const TextSpan span : field.find_all(list)) {
+            if (span.in(list).size() > longest_entry)
+                fail<UsageError>("\"{}…\" is too long for a term; put commas between terms",
+                                 clip_to_columns(single_line(span.in(list)), 40));
+            const std::string whole = normalised(span.in(list));
+            // A spreadsheet quotes a cell as a whole.
+            const std::string entry = std::ranges::count(whole, '"') == 2 ? unquoted(whole) : whole;
+            const auto replacement = replacement_in(entry);
+            if (!replacement) {
+                const std::string term = unquoted(entry);
+                if (!spoken_form(term).empty() && terms.insert(term).second)
+                    result.terms.push_back(term);
+                continue;
+            }
+            const auto [target, is_new] =
+                targets.emplace(spoken_form(replacement->from), replacement->to);
+            if (target->second != replacement->to)
+                fail<UsageError>(R"("{}" is to become both "{}" and "{}"; keep one)",
+                                 replacement->from, target->second, replacement->to);
+            if (is_new) result.replacements.push_back(*replacement);
+        }
+    }
+    return result;
+}
+
+}  // namespace earful
