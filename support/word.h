@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,6 +30,20 @@ struct Word {
     float probability = 0;  ///< The mean over its tokens; those of a prefix count as 1.
     std::vector<Token> tokens;
     std::shared_ptr<const Authorship> author{};  ///< Null if the request settled it.
+    /// What to add to the start and the end of `time` for where the word is really said, if the
+    /// model knows. Routing and review are made for a decoder's own times, so it is added last.
+    std::optional<Interval> correction{};
+
+    Interval exact_time() const {
+        const Interval shift = correction.value_or(Interval());
+        return {time.start + shift.start, time.end + shift.end};
+    }
+    /// Keeps the exact time as it is.
+    void move_to(Interval other) {
+        if (const Interval exact = exact_time(); correction)
+            correction = {exact.start - other.start, exact.end - other.end};
+        time = other;
+    }
 };
 
 inline std::string text_of(std::span<const Word> words) {

@@ -42,18 +42,21 @@ MatrixView Encoder::embed(std::span<const float> clip, std::size_t earlier,
     return x;
 }
 
-ConstMatrixView Encoder::encode(std::span<const float> clip, Context& context) const {
+ConstMatrixView Encoder::encode(std::span<const float> clip, Context& context,
+                                const Tap& tap) const {
     const StageScope stage(Stage::encoder);
     const MatrixView x = embed(clip, 0, context);
-    for (const Block& block : blocks_) {
+    for (std::size_t done = 0; const Block& block : blocks_) {
         context.checkpoint();
         block.forward(x, context.scratch<Scratch>().block);
+        if (++done == tap.blocks) tap.read(x);
     }
     return x;
 }
 
 ConstMatrixView Encoder::encode_after(Past& past, std::size_t open_frames,
-                                      std::span<const float> clip, Context& context) const {
+                                      std::span<const float> clip, Context& context,
+                                      const Tap& tap) const {
     const StageScope stage(Stage::encoder);
     Past own = std::exchange(past, {});
     const MatrixView x = embed(clip, own.frames, context);
@@ -62,6 +65,7 @@ ConstMatrixView Encoder::encode_after(Past& past, std::size_t open_frames,
     for (std::size_t i = 0; i < blocks_.size(); ++i) {
         context.checkpoint();
         blocks_[i].forward(x, context.scratch<Scratch>().block, &own.blocks[i], kept);
+        if (i + 1 == tap.blocks) tap.read(x);
     }
     own.frames += kept;
     past = std::move(own);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "features/nemo_log_mel.h"
@@ -19,16 +20,23 @@ public:
         std::vector<Block::Past> blocks;
     };
 
+    /// Is shown the states after so many blocks, unless that is zero.
+    struct Tap {
+        std::size_t blocks;
+        std::function<void(ConstMatrixView)> read;
+    };
+
     Encoder(const Checkpoint& checkpoint, const std::string& name, const Config& config,
             Compute& compute, const Cancellation& cancellation);
 
     /// For a clip of at most `longest_clip`. The result is valid until the context next encodes.
-    ConstMatrixView encode(std::span<const float> clip, Context& context) const;
+    ConstMatrixView encode(std::span<const float> clip, Context& context,
+                           const Tap& tap = {}) const;
     /// Only the states that follow `past`. All but the last `open_frames` are then added to it.
     /// With no past the result is exact; after that, earlier frames have not heard the later ones.
     /// If it throws, `past` is left empty.
     ConstMatrixView encode_after(Past& past, std::size_t open_frames, std::span<const float> clip,
-                                 Context& context) const;
+                                 Context& context, const Tap& tap = {}) const;
     /// [frames, bins], valid for as long.
     ConstMatrixView features(std::span<const float> clip, Context& context) const;
 
