@@ -1,6 +1,5 @@
 #pragma once
 
-/// Why there is a gap. These appear in output.
 // Why a stretch of a transcript has no text. These are stored, and so never change.
 namespace earful::gap_reason {
 
@@ -14,5 +13,6 @@ inline constexpr const char* overrun = "overrun";
 inline constexpr const char* overload = "overload";
 inline constexpr const char* stopped = "stopped";
 inline constexpr const char* unrecognised = "unrecognised";
+inline constexpr const char* unscripted = "unscripted";
 
 }  // namespace earful::gap_reason

@@ -18,6 +18,12 @@ void round_to_milliseconds(Interval& time) {
 
 }  // namespace
 
+bool Transcript::Segment::ends_at_pause(Samples pause) const {
+    if (ends_sentence(text) || pause >= milliseconds(2000)) return true;
+    if (time.length() >= milliseconds(20'000)) return true;
+    return time.length() >= milliseconds(8000) && (ends_clause(text) || pause >= milliseconds(300));
+}
+
 std::string Transcript::text() const {
     std::string joined;
     for (const Segment& segment : segments) joined += segment.text;

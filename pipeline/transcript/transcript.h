@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,9 @@ struct Transcript {
         std::vector<Word> words;
         std::string speaker{};  ///< Empty if there was one source.
         std::string model{};    ///< Empty unless several wrote the transcript.
+
+        /// A segment is a sentence. One that is long, or lacks punctuation, ends at a lesser break.
+        bool ends_at_pause(Samples pause) const;
     };
 
     /// Speech that has no text.
@@ -31,6 +35,11 @@ struct Transcript {
         Interval time;
         std::string reason;
         std::string speaker{};
+    };
+
+    struct Unspoken {
+        Samples place = 0;  ///< Where it would have been said.
+        std::string text;
     };
 
     std::string source;
@@ -45,6 +54,8 @@ struct Transcript {
     std::vector<Gap> gaps;
     std::size_t track = 0;  ///< From 1 among the source's audio tracks. Zero if it is not known.
     bool has_split_channels = false;
+    /// Of an aligned text: its passages that are not spoken.
+    std::optional<std::vector<Unspoken>> unspoken{};
 
     std::string text() const;
     /// Sorts segments and gaps by time, joins gaps that touch, and rounds times as output does.

@@ -55,7 +55,7 @@ def test_export_gives_what_transcribe_gave(earful, base, timing):
 
 
 def test_stored_formats_open_whole(earful):
-    for path in (STORED / "transcript-v1.json", STORED / "transcript-v1-track.json"):
+    for path in (STORED / f"transcript-v1{kind}.json" for kind in ("", "-track", "-aligned")):
         assert earful("export", path, "-f", "json").json() == json.loads(path.read_text())
     torn = (STORED / "events-v1.jsonl").read_bytes() + b'{"type":"comm'
     session = earful("export", "-", "-f", "json", data=torn).json()

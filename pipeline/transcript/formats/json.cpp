@@ -151,8 +151,14 @@ std::string to_json(const Transcript& transcript) {
         gaps.push_back(timed(gap.time, "reason", gap.reason));
         if (!gap.speaker.empty()) gaps.back()["speaker"] = gap.speaker;
     }
-    line += "],\"gaps\":" + dumped(gaps) + "}\n";
-    return line;
+    line += "],\"gaps\":" + dumped(gaps);
+    if (transcript.unspoken) {
+        Json passages = Json::array();
+        for (const auto& [place, text] : *transcript.unspoken)
+            passages.push_back({{"text", text}, {"at", to_seconds(place)}});
+        line += ",\"unspoken\":" + dumped(passages);
+    }
+    return line += "}\n";
 }
 
 std::string json_string(const std::string& text) {

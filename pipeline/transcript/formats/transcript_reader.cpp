@@ -142,7 +142,7 @@ private:
 void tell_of_added_keys(const JsonNode& root, const std::string& file, Observer& observer) {
     static const Keys of_root{"version",   "source",   "track", "channels", "duration",
                               "model",     "vad",      "task",  "timing",   "language",
-                              "precision", "segments", "text",  "gaps"};
+                              "precision", "segments", "text",  "gaps",     "unspoken"};
     static const Keys of_segment{"id",       "start",   "end",   "text",
                                  "language", "speaker", "words", "model"};
     static const Keys of_gap{"start", "end", "reason", "speaker"};
@@ -240,6 +240,9 @@ Transcript from_document(const JsonNode& root, const std::string& file, Observer
     if (root.has("timing")) transcript.timed_words = root.text("timing") == "word";
     for (const JsonNode& gap : root.list("gaps"))
         transcript.gaps.push_back({gap.time(), gap.text("reason"), gap.text("speaker")});
+    if (root.has("unspoken")) transcript.unspoken.emplace();
+    for (const JsonNode& passage : root.list("unspoken"))
+        transcript.unspoken->push_back({passage.position("at"), passage.required_text("text")});
     if (root.has("duration")) transcript.duration = root.position("duration");
     transcript.put_in_order();
     return transcript;
