@@ -18,6 +18,8 @@
 // What every family of speech model offers. Times count from the start of a clip.
 namespace earful {
 
+class TermTree;
+
 /// How finely the text is to be timed.
 enum class Detail : std::uint8_t {
     text,     ///< One phrase, which covers the clip.
@@ -53,6 +55,8 @@ struct DecodeRequest {
     std::optional<std::size_t> most_tokens;
     /// Names and terms to expect, from `SpeechModelSource::encode_hints`.
     std::vector<Token> hints;
+    /// The same, for a model that boosts them. It must not change while a clip grows.
+    std::shared_ptr<const TermTree> terms;
     /// More than one is a beam search, which ignores the draft and the variation.
     std::size_t beams = 1;
     Variation variation{};
@@ -175,7 +179,7 @@ public:
     using ModelSource::ModelSource;
 
     virtual const Capabilities& capabilities() const = 0;
-    /// Throws UsageError if they are more than the model can take.
+    /// As a prompt; empty for a model that boosts them. Throws UsageError if they are too many.
     virtual std::vector<Token> encode_hints(std::string_view text) const = 0;
 };
 

@@ -83,6 +83,17 @@ std::vector<Window::Piece> Window::pieces_within(Interval in_clip) const {
     return found;
 }
 
+Interval Window::to_source_beside(std::size_t piece, Interval in_clip) const {
+    Interval unbroken = pieces_[piece].source;
+    for (std::size_t i = piece; i > 0 && pieces_[i - 1].source.end == unbroken.start; --i)
+        unbroken.start = pieces_[i - 1].source.start;
+    for (std::size_t i = piece + 1; i < pieces_.size() && pieces_[i].source.start == unbroken.end;
+         ++i)
+        unbroken.end = pieces_[i].source.end;
+    const Samples shift = pieces_[piece].source.start - starts_[piece];
+    return overlap_of({in_clip.start + shift, in_clip.end + shift}, unbroken);
+}
+
 Interval Window::to_source(Interval in_clip) const {
     // Whatever the recogniser says, a phrase lies inside its clip and lasts a moment.
     const Samples start =

@@ -47,6 +47,8 @@ public:
 
     /// From the clip's clock to the source's, leaving out silence at either end.
     Interval to_source(Interval in_clip) const;
+    /// The same for a time that needs no trimming, within the unbroken audio around a piece.
+    Interval to_source_beside(std::size_t piece, Interval in_clip) const;
 
 private:
     /// What lies within a stretch of the clip's clock.

@@ -17,15 +17,6 @@ Samples longest_saying(const Word& word) {
     return milliseconds(400 + 80 * static_cast<Samples>(columns_of(said)) + 300 * digits);
 }
 
-/// A segment is a sentence. One that is long, or lacks punctuation, ends at a lesser break.
-bool ends_segment(const Transcript::Segment& segment, Samples pause) {
-    const Samples length = segment.time.length();
-    if (ends_sentence(segment.text) || pause >= milliseconds(2000)) return true;
-    if (length >= milliseconds(20'000)) return true;
-    return length >= milliseconds(8000) &&
-           (ends_clause(segment.text) || pause >= milliseconds(300));
-}
-
 }  // namespace
 
 WindowText::WindowText(const Window& window, bool timed) : window_(&window), timed_(timed) {}
@@ -152,6 +143,12 @@ std::vector<WindowText::Hole> WindowText::holes() const {
 }
 
 Interval WindowText::source_time(const Entry& entry) const {
+    if (timed_ && entry.word.correction) {
+        const Interval exact = entry.word.exact_time();
+        const Interval time =
+            window_->to_source_beside(home_of(exact, window_->all()).first, exact);
+        if (time.length() > 0) return time;
+    }
     // A word may straddle two pieces only where speech was cut for its length.
     Interval bounds = window_->time_of(entry.home);
     if (window_->speech_of(entry.home.first).start == bounds.start) bounds.start = 0;
@@ -172,7 +169,7 @@ std::vector<Transcript::Segment> WindowText::segments() const {
         time.end = std::max(time.end, time.start);
         if (segments.empty() ||
             entry.author != Authorship{segments.back().model, segments.back().language} ||
-            (timed_ ? ends_segment(segments.back(), time.start - reached) : entry.starts_phrase)) {
+            (timed_ ? segments.back().ends_at_pause(time.start - reached) : entry.starts_phrase)) {
             segments.push_back({time, "", entry.author.language, {}, "", entry.author.model});
         }
         Transcript::Segment& segment = segments.back();

@@ -89,8 +89,8 @@ Opinion digits_heard(const Inquiry& inquiry, Member& member, const Passage& help
     const auto [start, end] = helping.spoken();
     const auto count = std::ssize(opinion.words);
     for (Samples i = 0; Word & word : opinion.words) {
-        word.time.start = start + (end - start) * i++ / count;
-        word.time.end = word.time.start + std::min((end - start) / count, longest_digit);
+        const Samples own = start + (end - start) * i++ / count;
+        word.move_to({own, own + std::min((end - start) / count, longest_digit)});
     }
     return opinion;
 }

@@ -106,6 +106,7 @@ Opinion Inquiry::ask(Member& member, const Passage& passage, const std::string& 
         if (best != scores.end()) own.language = best->language;
     }
     own.detail = Detail::words;
+    own.terms = request.terms;
     own.most_tokens = most_tokens_in(passage.time().length());
     const auto author = std::make_shared<const Authorship>(Authorship{member.name(), own.language});
     if (passage.time().start == 0 && member.capabilities().takes_language)
@@ -119,7 +120,7 @@ Opinion Inquiry::ask(Member& member, const Passage& passage, const std::string& 
 Opinion Inquiry::follow(const Passage& clip, const std::string& language,
                         RunningClip& running) const {
     return opinion_of(
-        running.decode(clip.audio(), language, context), clip,
+        running.decode(clip.audio(), language, request.terms, context), clip,
         std::make_shared<const Authorship>(Authorship{team.first().name(), language}));
 }
 

@@ -19,7 +19,7 @@ bool RunningClip::admits_rival() {
 }
 
 Recognition RunningClip::decode(std::span<const float> audio, const std::string& language,
-                                Context& context) {
+                                std::shared_ptr<const TermTree> terms, Context& context) {
     if (!clip_) {
         clip_ = model_->open_clip();
         clip_->append(lead_);
@@ -27,6 +27,7 @@ Recognition RunningClip::decode(std::span<const float> audio, const std::string&
     clip_->append(audio.subspan(clip_->audio().size() - lead_.size()));
     DecodeRequest request;
     request.language = language;
+    request.terms = std::move(terms);
     request.detail = Detail::words;
     request.most_tokens = most_tokens_in(clip_->length());
     request.circumstances.goes_on = true;  // Even after a pause, it may.

@@ -21,7 +21,8 @@ public:
     /// Whether it has grown enough since this last said yes to be worth hearing another way.
     bool admits_rival();
     /// `audio` is the whole clip so far, and the words are of that alone.
-    Recognition decode(std::span<const float> audio, const std::string& language, Context& context);
+    Recognition decode(std::span<const float> audio, const std::string& language,
+                       std::shared_ptr<const TermTree> terms, Context& context);
 
 private:
     const SpeechModel* model_;

@@ -7,7 +7,9 @@
 #include "models/family.h"
 #include "models/speech/conformer/encoder.h"
 #include "models/speech/parakeet/search.h"
+#include "models/speech/parakeet/word_edges.h"
 #include "support/alphabet.h"
+#include "support/pattern.h"
 #include "support/profile.h"
 #include "support/text.h"
 
@@ -25,17 +27,22 @@ struct Description {
         capabilities.takes_language = false;
         capabilities.times_words = true;
         capabilities.grows_cheaply = true;
+        capabilities.takes_hints = true;
         capabilities.longest_prefix = 256;
+        for (Token token = 0; token < table.size(); ++token)
+            pieces.push_back(TermTree::folded(valid_utf8(table.bytes({&token, 1}))));
     }
 
     Config config;
     TokenTable table;
     Capabilities capabilities;
+    std::vector<std::string> pieces;  ///< Each token's text, as a TermTree takes it.
 };
 
 struct Network {
     conformer::Encoder encoder;
     Transducer transducer;
+    std::unique_ptr<WordEdges> edges;  ///< May be null.
     const Kernels& kernels;
 };
 
@@ -44,6 +51,22 @@ float mean_probability(std::span<const float> probabilities) {
     for (const float probability : probabilities) total += std::log(probability);
     return static_cast<float>(
         std::exp(total / static_cast<double>(std::max<std::size_t>(1, probabilities.size()))));
+}
+
+/// A term that was boosted takes the capitals that it was given with, if it has both cases.
+void spell_as_hinted(const Path::Hinted& hinted, std::vector<Word>& words) {
+    static const Pattern both_cases(R"(\p{Lu}.*\p{Ll}|\p{Ll}.*\p{Lu})");
+    if (!both_cases.is_in(hinted.term)) return;
+    const std::vector<std::string> parts = split(hinted.term, ' ');
+    auto part = parts.begin();
+    for (std::size_t at = 0; Word & word : words) {
+        const std::size_t first = std::exchange(at, at + word.tokens.size());
+        if (first < hinted.first || first >= hinted.last || part == parts.end()) continue;
+        if (TermTree::folded(valid_utf8(word.text.substr(1, part->size()))) ==
+            TermTree::folded(*part))
+            word.text.replace(1, part->size(), *part);
+        ++part;
+    }
 }
 
 /// As one phrase.
@@ -56,8 +79,11 @@ Recognition read_path(const Path& path, Detail detail, Samples length, const Tok
     Recognition result{
         path.tokens, {}, std::nullopt, path.cut_off, mean_probability(path.probabilities)};
     if (auto phrase = read_phrase(path.tokens, 0, path.tokens.size(), {0, length},
-                                  detail == Detail::words ? &timed : nullptr, table))
+                                  detail == Detail::words ? &timed : nullptr, table)) {
+        for (const Path::Hinted& hinted : path.hinted) spell_as_hinted(hinted, phrase->words);
+        if (!phrase->words.empty()) phrase->text = text_of(phrase->words);
         result.phrases.push_back(*std::move(phrase));
+    }
     return result;
 }
 
@@ -87,17 +113,20 @@ public:
         const StageScope stage(Stage::transducer);
         if (!is_encoded_) encode(request.circumstances.goes_on, context);
         const ConstMatrixView frames(frames_, description_.config.width);
-        if (!settled_) settled_ = start_search({});
-        settled_->walk(frames.slice_rows(0, past_.frames), request.most_tokens);
+        if (!settled_) settled_ = start_search({}, request);
+        settled_->walk(frames, past_.frames, request.most_tokens);
         Search search = *settled_;
-        search.walk(frames, request.most_tokens);
+        search.walk(frames, frames.rows(), request.most_tokens);
         // It cannot be told a language, but it can be kept to that language's letters.
         const TokenTable& table = description_.table;
         if (!is_written_as(valid_utf8(table.bytes(search.path().tokens)), request.language)) {
-            search = start_search(tokens_foreign_to(request.language, table));
-            search.walk(frames, request.most_tokens);
+            search = start_search(tokens_foreign_to(request.language, table), request);
+            search.walk(frames, frames.rows(), request.most_tokens);
         }
-        return read_path(search.path(), request.detail, length(), table);
+        Recognition result = read_path(search.path(), request.detail, length(), table);
+        if (network_.edges && !result.phrases.empty())
+            network_.edges->correct(result.phrases.front().words, summary_, length());
+        return result;
     }
 
     /// A clip that goes on is exact only the first time: from then on, only its end is encoded.
@@ -105,10 +134,15 @@ public:
         constexpr std::size_t open_frames = 20;  // 1.6 s, which all earlier frames have heard.
         if (past_.frames == 0) settled_.reset();
         frames_.resize(past_.frames * description_.config.width);
+        summary_.resize(network_.edges ? past_.frames * WordEdges::summary_width : 0);
+        const conformer::Encoder::Tap tap{
+            network_.edges ? WordEdges::blocks : 0, [this](ConstMatrixView states) {
+                std::ranges::copy(network_.edges->summarise(states), std::back_inserter(summary_));
+            }};
         const std::vector<float> fresh = network_.transducer.project(
             goes_on || past_.frames > 0
-                ? network_.encoder.encode_after(past_, open_frames, audio(), context)
-                : network_.encoder.encode(audio(), context));
+                ? network_.encoder.encode_after(past_, open_frames, audio(), context, tap)
+                : network_.encoder.encode(audio(), context, tap));
         frames_.insert(frames_.end(), fresh.begin(), fresh.end());
         is_encoded_ = true;
     }
@@ -116,13 +150,16 @@ public:
 private:
     void on_growth() override { is_encoded_ = false; }
 
-    Search start_search(std::vector<Token> suppressed) const {
-        return {network_.transducer, description_.config, network_.kernels, std::move(suppressed)};
+    Search start_search(std::vector<Token> suppressed, const DecodeRequest& request) const {
+        return {{network_.transducer, description_.config, network_.kernels, std::move(suppressed)},
+                request.terms ? std::optional(Booster(request.terms, description_.pieces))
+                              : std::nullopt};
     }
 
     const Description& description_;
     const Network& network_;
     std::vector<float> frames_;
+    std::vector<float> summary_;  ///< For the edges of words.
     bool is_encoded_ = false;
     conformer::Encoder::Past past_;
     std::optional<Search> settled_;  ///< Has walked through that past.
@@ -136,6 +173,7 @@ public:
         : description_(std::move(description)),
           network_{{checkpoint, "encoder", description_->config.encoder, compute, cancellation},
                    {checkpoint, description_->config, compute},
+                   WordEdges::for_checkpoint(checkpoint, description_->config, compute),
                    compute.kernels()} {}
 
     std::unique_ptr<ClipStream> open_clip() const override {
