@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "support/error.h"
+#include "support/text.h"
 
 namespace earful {
 namespace {
@@ -34,12 +35,43 @@ AudioReader::AudioReader(const std::string& path, Observer& observer,
 }
 
 std::span<const float> AudioReader::read() {
+    do {
+        read_block();
+    } while (position_ <= part_.start && !lane(0).empty());
+    if (position_ <= part_.start && part_.start > 0)
+        fail("{} ends at {}, before the part that was asked for; give an earlier start",
+             decoder_.name(), clock_text(to_seconds(position_)));
+    const Samples early = part_.start - (position_ - std::ssize(lane(0)));
+    if (early <= 0) return lane(0);
+    for (Lane& lane : lanes_) lane.output.erase(lane.output.begin(), lane.output.begin() + early);
+    if (companion_) beside_.erase(beside_.begin(), beside_.begin() + early);
+    return lane(0);
+}
+
+void AudioReader::read_block() {
     cancellation_.throw_if_requested();
+    if (companion_) beside_.erase(beside_.begin(), beside_.begin() + std::ssize(lane(0)));
     for (Lane& lane : lanes_) lane.output.clear();
-    while (lane(0).empty() && !ended_) advance();
+    while (lane(0).empty() && !ended_ && position_ < part_.end) advance();
+    if (companion_) read_companion();
+    if (produced() > part_.end) {
+        for (Lane& lane : lanes_)
+            lane.output.resize(static_cast<std::size_t>(part_.end - position_));
+    }
     if (kept_) silence_what_is_not_kept();
     position_ = produced();
-    return lane(0);
+}
+
+// The shorter of the two goes on as silence.
+void AudioReader::read_companion() {
+    std::vector<float>& own = lanes_.front().output;
+    while (beside_.size() < std::max<std::size_t>(1, own.size())) {
+        const auto samples = companion_->read();
+        if (samples.empty()) break;
+        beside_.insert(beside_.end(), samples.begin(), samples.end());
+    }
+    if (own.empty()) own.resize(beside_.size());
+    beside_.resize(std::max(beside_.size(), own.size()));
 }
 
 void AudioReader::silence_what_is_not_kept() {
@@ -102,7 +134,7 @@ void AudioReader::convert(const AudioBlock& block) {
                 fail("{}: {}", decoder_.name(), error.what());
             }
             lane.mixer.emplace(block.channels, block.rate,
-                               lanes() > 1 ? std::optional(index) : std::nullopt);
+                               lanes_.size() > 1 ? std::optional(index) : std::nullopt);
         }
         lane.mixer->push(block.interleaved, mono_);
         lane.resampler->push(mono_, lane.output);

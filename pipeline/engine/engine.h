@@ -51,12 +51,10 @@ private:
 };
 
 /// A reader for `Engine::submit`. Damage is not warned of, for it comes back as gaps.
-inline std::unique_ptr<AudioReader> open_recording(const std::string& path,
-                                                   const Cancellation& cancellation,
-                                                   const std::string& track = "",
-                                                   Channels channels = Channels::mixed) {
-    return std::make_unique<AudioReader>(path, Observer::nobody(), cancellation,
-                                         DecoderOptions{.track = track}, channels);
-}
+/// The events of a live session stand for the audio that was saved with them.
+std::unique_ptr<AudioReader> open_recording(const std::string& path,
+                                            const Cancellation& cancellation,
+                                            const std::string& track = "",
+                                            Channels channels = Channels::mixed);
 
 }  // namespace earful

@@ -121,13 +121,16 @@ Transcript FileJob::transcribe() {
     std::vector<SpeakerTurn> turns;
     if (survey) {
         client_.work_beside([&](Context& context) {
-            turns = plan_->speakers_->turns_in(*survey, lane_names(audio_->lanes()), context);
+            turns = plan_->speakers_->turns_in(*survey, lane_names(*audio_), context);
         });
     }
     enter(Phase::decoding);
     client_.wait_for_all();
     Transcript transcript = plan_->assemble(*audio_, decoder_.take_results(), *this);
+    for (SpeakerTurn& turn : turns)
+        turn.time = {turn.time.start + audio_->origin(), turn.time.end + audio_->origin()};
     if (survey) plan_->speakers_->label(transcript, turns);
+    restyle(transcript, plan_->restyler_);
     return transcript;
 }
 

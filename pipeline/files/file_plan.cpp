@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "audio/live/device.h"
 #include "pipeline/routing/numbers.h"
 #include "pipeline/transcript/language.h"
 #include "pipeline/transcript/written_language.h"
@@ -15,9 +16,9 @@
 namespace earful {
 namespace {
 
-Needs needs_of(const TranscriberOptions& options) {
-    return {Use::files, parse_languages(options.language), options.translate,
-            !options.hints.empty(), options.beams > 1};
+Needs needs_of(const TranscriberOptions& options, const TermList& list) {
+    return {Use::files, parse_languages(options.language), options.translate, !list.terms.empty(),
+            options.beams > 1};
 }
 
 TranscriberOptions with_timing(TranscriberOptions options) {
@@ -30,6 +31,22 @@ TranscriberOptions with_timing(TranscriberOptions options) {
             {Remedy::unset(options.aligner.empty() ? Option::timing : Option::aligner)},
             "a translation's words have no times");
     return options;
+}
+
+/// Empty by default, so that what earlier releases have done still counts.
+std::string identity_of(Style style, const TermList& list) {
+    std::string identity(style == Style::written ? "" : name_of(style));
+    for (const auto& [from, to] : list.replacements) identity += fmt::format("\n{}\t{}", from, to);
+    return identity;
+}
+
+void move_later(WindowResult& result, Samples by) {
+    const auto move = [by](Interval& time) { time = {time.start + by, time.end + by}; };
+    for (Transcript::Gap& gap : result.gaps) move(gap.time);
+    for (Transcript::Segment& segment : result.segments) {
+        move(segment.time);
+        for (Word& word : segment.words) move(word.time);
+    }
 }
 
 /// Plain text shows neither a gap nor a probability.
@@ -62,7 +79,11 @@ std::vector<std::string> warnings_for(const Transcript& transcript) {
 
 }  // namespace
 
-std::vector<std::string> lane_names(std::size_t lanes) {
+std::vector<std::string> lane_names(const AudioReader& audio) {
+    const std::size_t lanes = audio.lanes();
+    if (audio.has_companion())
+        return {std::string(name_of(DeviceKind::microphone)),
+                std::string(name_of(DeviceKind::system))};
     if (lanes == 1) return {""};
     if (lanes == 2) return {"left", "right"};
     std::vector<std::string> names;
@@ -72,7 +93,9 @@ std::vector<std::string> lane_names(std::size_t lanes) {
 
 FilePlan::FilePlan(TranscriberOptions options, ModelCache& cache, const Context& context)
     : options_(with_timing(std::move(options))),
-      lineup_(needs_of(options_), options_.model, cache, context),
+      list_(parse_term_lists(options_.hints)),
+      restyler_(options_.style, list_.replacements),
+      lineup_(needs_of(options_, list_), options_.model, cache, context),
       gate_compute_(cache.precision(), 1) {
     const Capabilities& can = lineup_.capabilities();
     if (!options_.aligner.empty() && can.times_words)
@@ -86,7 +109,7 @@ FilePlan::FilePlan(TranscriberOptions options, ModelCache& cache, const Context&
     settings_ = {
         .task = options_.translate ? Task::translate : Task::transcribe,
         .beams = options_.beams,
-        .hints = Hints(options_.hints, lineup_.source()),
+        .hints = Hints(list_.terms, lineup_.source()),
         // A translation's words do not follow the speech in time.
         .time_words = options_.timing != Timing::segment && can.times_words && !options_.translate,
         .checks_coverage = options_.gate != no_detector,
@@ -101,10 +124,10 @@ FilePlan::FilePlan(TranscriberOptions options, ModelCache& cache, const Context&
     identity_ = fingerprint_of(
         fmt::format("{} {} {} {} {} {} {} {} {} {} {}", lineup_.name(), lineup_.identity(context),
                     name_of(cache.precision()), detector_.name, detector_.identity, languages_,
-                    options_.translate, settings_.beams, settings_.hints.tokens(),
-                    settings_.time_words, limits_.length) +
+                    options_.translate, settings_.beams, list_.terms, settings_.time_words,
+                    limits_.length) +
         (settings_.script == ChineseScript::traditional ? " traditional" : "") +
-        (speakers_ ? speakers_->identity() : ""));
+        (speakers_ ? speakers_->identity() : "") + identity_of(options_.style, list_));
 }
 
 std::size_t FilePlan::jobs_at_once() {
@@ -117,8 +140,8 @@ Transcript FilePlan::assemble(const AudioReader& audio, std::vector<WindowResult
     Transcript transcript;
     transcript.source = audio.source();
     transcript.track = audio.track().number;
-    transcript.has_split_channels = audio.lanes() > 1;
-    transcript.duration = audio.position();
+    transcript.has_split_channels = audio.lanes() > 1 && !audio.has_companion();
+    transcript.duration = audio.whole_length();
     transcript.model = lineup_.name();
     transcript.precision = gate_compute_.precision();
     transcript.gate = detector_.name;
@@ -130,8 +153,9 @@ Transcript FilePlan::assemble(const AudioReader& audio, std::vector<WindowResult
 
     std::ranges::sort(results, {},
                       [](const auto& result) { return std::pair(result.time.start, result.lane); });
-    const std::vector<std::string> lanes = lane_names(audio.lanes());
+    const std::vector<std::string> lanes = lane_names(audio);
     for (WindowResult& result : results) {
+        move_later(result, audio.origin());
         const std::string& speaker = lanes.at(result.lane);
         for (auto& segment : result.segments)
             transcript.segments.emplace_back(std::move(segment)).speaker = speaker;
@@ -177,6 +201,17 @@ void FilePlan::warn_of_doubts(const Transcript& transcript, Observer& observer) 
             "{} is in {}, which the aligner does not know, so its word times may be wrong",
             transcript.source, transcript.language));
     }
+    const auto is_unhinted = [&](const Transcript::Segment& segment) {
+        return !std::ranges::binary_search(lineup_.source().capabilities().languages,
+                                           segment.language) &&
+               !segment.language.empty();
+    };
+    if (const auto found = std::ranges::find_if(transcript.segments, is_unhinted);
+        !list_.terms.empty() && !lineup_.capabilities().takes_language &&
+        found != transcript.segments.end())
+        observer.warning(
+            fmt::format("{} has {}, which gets the hints only if that language is chosen",
+                        transcript.source, name_of_language(found->language)));
     for (const std::string& warning : warnings_for(transcript)) observer.warning(warning);
 }
 

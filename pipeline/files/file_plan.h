@@ -12,6 +12,7 @@
 #include "pipeline/files/window_review.h"
 #include "pipeline/routing/lineup.h"
 #include "pipeline/speakers/speaker_plan.h"
+#include "pipeline/style/restyler.h"
 
 namespace earful {
 
@@ -27,7 +28,8 @@ struct TranscriberOptions {
     std::string language;  ///< As typed: a code, several between commas, or nothing to detect it.
     bool translate = false;
     std::size_t beams = 1;
-    std::vector<std::string> hints;     ///< Lists of terms.
+    std::vector<std::string> hints;  ///< Lists of terms and replacements.
+    Style style = Style::written;
     Timing timing = Timing::automatic;  ///< A translation's words never have times.
     std::string aligner;                ///< If given, the timing is `word`.
     /// If subtitles are wanted, the longest cue. Without word times, clips are cut to fit.
@@ -36,8 +38,8 @@ struct TranscriberOptions {
     std::optional<SpeakerOptions> speakers;  ///< If they are to be told apart.
 };
 
-/// What each of so many lanes is called as a speaker. One alone has no name.
-std::vector<std::string> lane_names(std::size_t lanes);
+/// What each of its lanes is called as a speaker. One alone has no name.
+std::vector<std::string> lane_names(const AudioReader& audio);
 
 /// Options that have been checked, with the models that they call for. Any number of jobs may share
 /// it, from any threads.
@@ -63,6 +65,8 @@ private:
     void warn_of_doubts(const Transcript& transcript, Observer& observer) const;
 
     TranscriberOptions options_;
+    TermList list_;
+    Restyler restyler_;
     Lineup lineup_;
     std::vector<std::string> languages_;
     DecodeSettings settings_;

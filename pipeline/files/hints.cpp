@@ -1,49 +1,27 @@
 #include "pipeline/files/hints.h"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
+#include "models/decoding/term_tree.h"
 #include "support/edit_distance.h"
-#include "support/error.h"
 #include "support/text.h"
 
 namespace earful {
-namespace {
 
-std::vector<std::string> terms_of(std::string list) {
-    for (const std::string_view separator : {"，", "、", ";", "\t", "\r", "\n"}) {
-        for (auto at = list.find(separator); at != std::string::npos;
-             at = list.find(separator, at)) {
-            list.replace(at, separator.size(), std::string(separator.size(), ','));
-        }
+Hints::Hints(const std::vector<std::string>& terms, const SpeechModelSource& model) {
+    if (terms.empty()) return;
+    tokens_ = model.encode_hints(join(terms, ", ") + ".");
+    if (tokens_.empty()) {
+        tree_ = std::make_shared<TermTree>(terms);
+        return;
     }
-    std::vector<std::string> terms;
-    for (const std::string& field : split(list, ',')) {
-        std::string_view term = trim(field);
-        if (term.size() > 1 && term.starts_with('"') && term.ends_with('"'))
-            term = term.substr(1, term.size() - 2);
-        if (!spoken_form(term).empty()) terms.push_back(normalised(term));
-    }
-    return terms;
+    for (const std::string& term : terms) spoken_.push_back(spoken_form(term));
 }
 
-}  // namespace
-
-Hints::Hints(const std::vector<std::string>& lists, const SpeechModelSource& model) {
-    std::vector<std::string> terms;
-    std::set<std::string> seen;
-    for (const std::string& list : lists) {
-        if (valid_utf8(list) != list || list.find('\0') != std::string::npos) {
-            fail<UsageError>("the hints are not UTF-8 text; save them as UTF-8");
-        }
-        for (std::string& term : terms_of(list)) {
-            if (!seen.insert(term).second) continue;
-            spoken_.push_back(spoken_form(term));
-            terms.push_back(std::move(term));
-        }
-    }
-    if (!terms.empty()) tokens_ = model.encode_hints(join(terms, ", ") + ".");
+void Hints::give_to(DecodeRequest& request, bool with_prompt) const {
+    if (with_prompt) request.hints = tokens_;
+    request.terms = tree_;
 }
 
 bool Hints::may_be_echoed_in(std::span<const Word> words) const {

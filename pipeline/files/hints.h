@@ -12,17 +12,18 @@ namespace earful {
 class Hints {
 public:
     Hints() = default;
-    /// Each list has terms between commas, semicolons, tabs or line ends. Throws UsageError if one
-    /// is not UTF-8, or they are more than the model takes.
-    Hints(const std::vector<std::string>& lists, const SpeechModelSource& model);
+    /// Throws UsageError if they are more than the model takes.
+    Hints(const std::vector<std::string>& terms, const SpeechModelSource& model);
 
-    const std::vector<Token>& tokens() const { return tokens_; }
+    /// A model that boosts terms always gets them. One that is prompted may read its prompt back.
+    void give_to(DecodeRequest& request, bool with_prompt) const;
     /// Whether `words` may be the hints read back: they hold nothing else, or three terms in order.
     bool may_be_echoed_in(std::span<const Word> words) const;
 
 private:
-    std::vector<std::string> spoken_;  ///< Each term's spoken form.
+    std::vector<std::string> spoken_;  ///< Each term's spoken form, if they are a prompt.
     std::vector<Token> tokens_;
+    std::shared_ptr<const TermTree> tree_;
 };
 
 /// Whether two texts could be spellings of the same sounds.

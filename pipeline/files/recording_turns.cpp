@@ -23,7 +23,7 @@ std::vector<SpeakerTurn> turns_of_recording(
             survey.push(lane, cross_talk.output(lane));
         if (survey.has_work()) survey.work(context);
     }
-    return smoothed(plan.turns_in(survey, lane_names(audio.lanes()), context));
+    return smoothed(plan.turns_in(survey, lane_names(audio), context));
 }
 
 }  // namespace earful

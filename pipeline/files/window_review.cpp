@@ -85,7 +85,7 @@ Attempt WindowReview::attempt(PieceRun run, bool with_hints) const {
     request.language = language_;
     request.task = settings_->task;
     request.beams = settings_->beams;
-    if (with_hints) request.hints = settings_->hints.tokens();
+    settings_->hints.give_to(request, with_hints);
     request.most_tokens = most_tokens_in(window_.time_of(run).length());
     // A model that writes no times makes fewer errors, and timed words do their job.
     request.detail = round_ > 0 ? Detail::text : Detail::phrases;

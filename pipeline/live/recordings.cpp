@@ -1,10 +1,12 @@
 #include "pipeline/live/recordings.h"
 
-#include "audio/decoder.h"
+#include "audio/audio_reader.h"
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
+#include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/platform/file.h"
+#include "support/text.h"
 
 namespace earful {
 namespace fs = std::filesystem;
@@ -23,13 +25,6 @@ fs::path mark_of(const fs::path& events) {
 fs::path first_track(const fs::path& events) {
     const fs::path of_two = with_extension(events, microphone_ending);
     return is_file(of_two) ? of_two : with_extension(events, ".wav");
-}
-
-std::vector<fs::path> with_other_track(const fs::path& track) {
-    const std::string name = track.string();
-    if (!name.ends_with(microphone_ending)) return {track};
-    const fs::path system = name.substr(0, name.size() - microphone_ending.size()) + ".system.wav";
-    return is_file(system) ? std::vector{track, system} : std::vector{track};
 }
 
 /// Zero if the crash came before any audio.
@@ -81,17 +76,52 @@ fs::path finish_recording(const fs::path& events) {
     return path;
 }
 
+std::vector<fs::path> with_other_track(const fs::path& track) {
+    const std::string name = track.string();
+    if (!name.ends_with(microphone_ending)) return {track};
+    const fs::path system = name.substr(0, name.size() - microphone_ending.size()) + ".system.wav";
+    return is_file(system) ? std::vector{track, system} : std::vector{track};
+}
+
+std::vector<fs::path> tracks_of_session(const fs::path& events) {
+    if (!is_file(first_track(events)))
+        fail("{} has no recording beside it; put {} back, or give the audio itself",
+             events.string(), first_track(events).string());
+    return with_other_track(first_track(events));
+}
+
 std::vector<fs::path> audio_of(const Transcript& transcript, const fs::path& path) {
     const fs::path source = path.extension() == ".jsonl" && transcript.source == path.string()
                                 ? first_track(path)
                                 : fs::path(transcript.source);
     const fs::path folder = path.parent_path();
+    // A redacted recording may have its original's name, and must never be taken for that.
+    if (source.empty() || !redaction_labels_in(valid_utf8(transcript.text())).empty())
+        return is_file(folder / source.filename()) ? std::vector{folder / source.filename()}
+                                                   : std::vector<fs::path>();
     // A relative source starts where the command ran, which is mostly above its output folder.
     for (const fs::path& place :
-         {folder / source, folder.parent_path() / source, folder / source.filename()}) {
+         {folder / source, folder.parent_path() / source, folder / source.filename(), source}) {
         if (is_file(place)) return with_other_track(place);
     }
     return {};
+}
+
+bool has_its_length(const Transcript& transcript, Samples length) {
+    constexpr Samples slack = milliseconds(2000);  // Encoders pad audio, and subtitles outstay it.
+    const bool is_exact = !transcript.gate.empty() && !transcript.source.ends_with(".jsonl");
+    return length >= transcript.duration - slack &&
+           (!is_exact || length <= transcript.duration + slack);
+}
+
+bool has_its_length(const Transcript& transcript, const fs::path& recording) {
+    const auto stated = AudioDecoder(recording, Cancellation::never()).stated_duration();
+    if (!stated || has_its_length(transcript, *stated)) return true;
+    // A header may be wrong, or only an estimate.
+    AudioReader audio(recording, Observer::nobody(), Cancellation::never());
+    while (!audio.read().empty()) {
+    }
+    return has_its_length(transcript, audio.position());
 }
 
 }  // namespace earful

@@ -20,9 +20,22 @@ std::vector<std::filesystem::path> unfinished_recordings(const std::filesystem::
 /// Throws Error.
 std::filesystem::path finish_recording(const std::filesystem::path& events);
 
+/// That file, and after a session's microphone its system audio, if there is any.
+std::vector<std::filesystem::path> with_other_track(const std::filesystem::path& track);
+
+/// The audio that was saved beside a session's events: the microphone's first, if there are two.
+/// Throws Error if it is gone.
+std::vector<std::filesystem::path> tracks_of_session(const std::filesystem::path& events);
+
 /// The audio of a transcript that was read from `path`: its source, or a file of that name that has
 /// moved with it, and for a live session of two sources both. Empty if there is none.
 std::vector<std::filesystem::path> audio_of(const Transcript& transcript,
                                             const std::filesystem::path& path);
+
+/// Whether a recording of that length may be the transcript's. Subtitles, and other programs' JSON,
+/// tell only when the last words end.
+bool has_its_length(const Transcript& transcript, Samples length);
+/// The same for a file, which is read only if its header disagrees. Throws Error.
+bool has_its_length(const Transcript& transcript, const std::filesystem::path& recording);
 
 }  // namespace earful

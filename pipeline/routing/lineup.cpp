@@ -15,7 +15,7 @@ namespace {
 using routing::Member;
 
 bool is_plain(const Needs& needs) {
-    return !needs.translation && !needs.hints && !needs.beams;
+    return !needs.translation && !needs.beams;
 }
 
 bool suits_the_default(const Needs& needs) {

@@ -165,8 +165,10 @@ TEST_CASE("noise that the gate let through gets no words", "[review]") {
 
 TEST_CASE("hints that are read back go, and a hint that is said stays", "[review]") {
     DecodeSettings settings;
-    settings.hints = Hints({"Kubernetes; Siobhan\r\n\"Grafana\",Kubernetes,"}, LetterTokens());
-    CHECK(std::string(settings.hints.tokens().begin(), settings.hints.tokens().end()) ==
+    settings.hints = Hints({"Kubernetes", "Siobhan", "Grafana"}, LetterTokens());
+    DecodeRequest request;
+    settings.hints.give_to(request, true);
+    CHECK(std::string(request.hints.begin(), request.hints.end()) ==
           "Kubernetes, Siobhan, Grafana.");
 
     const Outcome echoed =
