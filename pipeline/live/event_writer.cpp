@@ -17,6 +17,14 @@ bool same_word(const Word& a, const Word& b) {
            spoken_form(a.text) == spoken_form(b.text);
 }
 
+/// Words that routing wrote have their authors already.
+void credit(std::span<Word> words, const std::string& language) {
+    const auto author = std::make_shared<const Authorship>(Authorship{"", language});
+    for (Word& word : words) {
+        if (!word.author) word.author = author;
+    }
+}
+
 }  // namespace
 
 std::size_t EventWriter::number() {
@@ -42,22 +50,33 @@ void EventWriter::commit(std::vector<Word> words, const std::string& language) {
     has_committed_ = true;
     follows_pause_ = false;
     draft_is_stale_ = true;
+    credit(words, language);
+    for (Word& word : words) {
+        const Interval exact = word.exact_time();
+        const Samples start = std::max(exact.start, reached_);
+        word.time = {start, reached_ = std::max(start, exact.end)};
+        word.correction.reset();
+    }
+    publish(restyler_.push(std::move(words), false));
+}
+
+void EventWriter::publish(std::span<const Word> words) {
     for (auto first = words.begin(); first != words.end();) {
-        const Authorship author = first->author ? *first->author : Authorship{"", language};
-        const auto last = std::find_if(first, words.end(), [&](const Word& word) {
-            return word.author && *word.author != author;
-        });
+        const Authorship& author = *first->author;
+        const auto last = std::find_if(first, words.end(),
+                                       [&](const Word& word) { return *word.author != author; });
         events_->emplace_back(CommitEvent{
             speaker_, number(), author.language, {first, last}, timed_words_, author.model});
         first = last;
     }
 }
 
-void EventWriter::draft(std::vector<Word> words) {
+void EventWriter::draft(std::vector<Word> words, const std::string& language) {
     if (draft_is_stale_) follows_pause_ = words.empty();
     open_sentence(words);
-    std::string text = text_of(words);
-    draft_ = std::move(words);
+    draft_ = words;
+    credit(words, language);
+    std::string text = text_of(Restyler(restyler_).push(std::move(words), true));
     // A reader may have cleared the draft at the last commit, or may not.
     const bool repeat = std::exchange(draft_is_stale_, false) && !text.empty();
     if (text == shown_draft_ && !repeat) return;
@@ -66,13 +85,16 @@ void EventWriter::draft(std::vector<Word> words) {
 }
 
 void EventWriter::end(Interval speech) {
-    draft({});
+    publish(restyler_.push({}, true));
+    draft({}, "");
     if (number_) events_->emplace_back(EndEvent{speaker_, *number_, speech});
     number_.reset();
 }
 
 void EventWriter::gap(Interval time, const std::string& reason) {
-    if (time.length() > 0) events_->emplace_back(GapEvent{speaker_, time, reason});
+    if (time.length() <= 0) return;
+    publish(restyler_.push({}, true));
+    events_->emplace_back(GapEvent{speaker_, time, reason});
 }
 
 void EventWriter::extend_hole(Interval time, const std::string& reason) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/style/restyler.h"
 #include "pipeline/transcript/events.h"
 
 namespace earful {
@@ -14,14 +15,16 @@ class EventWriter {
 public:
     /// `events` receives them and `numbers` counts utterances; both must outlive this object.
     EventWriter(std::string speaker, bool timed_words, std::vector<LiveEvent>& events,
-                std::size_t& numbers)
+                std::size_t& numbers, Restyler restyler)
         : speaker_(std::move(speaker)),
           timed_words_(timed_words),
           events_(&events),
-          numbers_(&numbers) {}
+          numbers_(&numbers),
+          restyler_(std::move(restyler)) {}
 
+    /// Words that the next could still change, such as "twenty", stay in the draft until then.
     void commit(std::vector<Word> words, const std::string& language);
-    void draft(std::vector<Word> words);
+    void draft(std::vector<Word> words, const std::string& language);
     void end(Interval speech);
     void gap(Interval time, const std::string& reason);
     /// A hole in the audio, which is reported as one gap when it ends.
@@ -34,12 +37,15 @@ public:
 
 private:
     std::size_t number();
+    void publish(std::span<const Word> words);
     void open_sentence(std::span<Word> words) const;
 
     std::string speaker_;
     bool timed_words_;
     std::vector<LiveEvent>* events_;
     std::size_t* numbers_;
+    Restyler restyler_;
+    Samples reached_ = 0;                ///< The exact end of the latest committed word.
     std::optional<std::size_t> number_;  ///< Of the utterance, once it has had an event.
     std::deque<Word> latest_;            ///< Committed.
     std::vector<Word> draft_;

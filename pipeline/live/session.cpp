@@ -7,6 +7,7 @@
 #include <set>
 #include <thread>
 
+#include "models/decoding/term_tree.h"
 #include "models/voice/detectors.h"
 #include "pipeline/live/pauses.h"
 #include "pipeline/live/recorder.h"
@@ -48,6 +49,7 @@ public:
     State(LiveOptions options, std::vector<std::unique_ptr<Producer>> producers, ModelCache& models,
           ClipQueue& queue)
         : options_(std::move(options)),
+          list_(parse_term_lists(options_.hints)),
           models_(models),
           queue_(queue),
           gate_compute_(models.precision(), 1) {
@@ -119,6 +121,11 @@ private:
         const Context loading(quit_, *this);
         Lineup& lineup = lineup_.emplace(needs, options_.model, models_, loading);
         const Capabilities& can = lineup.capabilities();
+        // A prompt may be read back, and a committed word cannot be taken back.
+        if (!list_.terms.empty() && can.takes_language)
+            fail<UsageError>(
+                {Remedy::unset(options_.model.empty() ? Option::language : Option::model)},
+                "{} takes no hints live, but only replacements", lineup.name());
         start_stream(lineup.name(), can, languages_for(can, needs.languages));
         ClipQueue::Client client(queue_, Use::live, lineup.load(loading), *this, quit_);
         client.add(Priority::live_draft, warm_up(client.model(), can.languages));
@@ -145,11 +152,14 @@ private:
 
     void start_stream(const std::string& name, const Capabilities& capabilities,
                       const std::vector<std::string>& languages) {
-        LiveStreamOptions options{{},
-                                  languages.empty() ? "" : languages.front(),
-                                  options_.final_pause,
+        LiveStreamOptions options{
+            {},
+            languages.empty() ? "" : languages.front(),
+            options_.final_pause,
 
-                                  script_asked_in(options_.language)};
+            script_asked_in(options_.language),
+            list_.terms.empty() ? nullptr : std::make_shared<TermTree>(list_.terms),
+            {options_.style, list_.replacements}};
         detector_ = load_detector(options_.gate, gate_compute_, *this, quit_);
         ListeningEvent listening{
             {}, name, models_.precision(), detector_.name, capabilities.times_words};
@@ -357,6 +367,7 @@ private:
     }
 
     const LiveOptions options_;
+    const TermList list_;
     ModelCache& models_;
     ClipQueue& queue_;
     Compute gate_compute_;  ///< Has no threads, so the gate never takes the recogniser's.

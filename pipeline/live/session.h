@@ -9,6 +9,7 @@
 #include "models/store/model_cache.h"
 #include "pipeline/clips/clip_queue.h"
 #include "pipeline/speakers/options.h"
+#include "pipeline/style/restyler.h"
 #include "pipeline/transcript/events.h"
 
 namespace earful {
@@ -25,6 +26,9 @@ struct LiveOptions {
     const Cancellation* abandon = &Cancellation::never();
     bool announces_saving = true;
     std::optional<SpeakerOptions> speakers{};  ///< If they are to be told apart.
+    /// Lists of terms and replacements. Only a model that boosts terms takes those.
+    std::vector<std::string> hints{};
+    Style style = Style::written;
 };
 
 /// What a display shows beside the text.

@@ -21,18 +21,20 @@ LiveStream::LiveStream(const LiveStreamOptions& options, const DetectorModel& de
       language_(options.language),
       detects_language_(language_.empty() && capabilities.takes_language),
       script_(options.script),
+      terms_(options.terms),
       final_pause_(options.final_pause),
       longest_prefix_(capabilities.longest_prefix) {
     const bool several = options.sources.size() > 1;
     if (several) leaks_.emplace();
     for (const DeviceKind kind : options.sources) {
         const LeakDetector* leaks = leaks_ && kind == DeviceKind::microphone ? &*leaks_ : nullptr;
-        channels_.push_back({kind,
-                             Listener(detector, leaks, policy_, serials_),
-                             EventWriter(std::string(several ? name_of(kind) : ""),
-                                         policy_.has_word_times, events_, numbers_),
-                             {},
-                             {}});
+        channels_.push_back(
+            {kind,
+             Listener(detector, leaks, policy_, serials_),
+             EventWriter(std::string(several ? name_of(kind) : ""), policy_.has_word_times, events_,
+                         numbers_, options.restyler),
+             {},
+             {}});
     }
 }
 
@@ -147,6 +149,7 @@ void LiveStream::add_job(Pass& pass, Channel& channel, Utterance& utterance) con
     const bool is_next = &utterance == &channel.listener.utterances().front();
     ClipJob job =
         utterance.plan(is_next ? channel.earlier : std::span<const Token>(), longest_prefix_);
+    job.request.terms = terms_;
     job.detects_language = detects_language_;
     if (job.detects_language) {
         job.evidence = channel.languages;
@@ -208,7 +211,8 @@ void LiveStream::publish(Channel& channel) {
         if (!utterance.finished()) {
             return channel.writer.draft(lag() > lag_without_drafts
                                             ? std::vector<Word>()
-                                            : without_leaks(channel, utterance.draft()));
+                                            : without_leaks(channel, utterance.draft()),
+                                        utterance.language());
         }
         channel.writer.end(utterance.speech());
     }

@@ -20,6 +20,8 @@ struct LiveStreamOptions {
     /// If set, the engine is done at the first pause this long that follows any text.
     std::optional<Samples> final_pause;
     ChineseScript script = ChineseScript::simplified;
+    std::shared_ptr<const TermTree> terms{};  ///< For a model that boosts them.
+    Restyler restyler{Style::verbatim, {}};
 };
 
 /// Decides what to decode and when to commit. It has no thread, and no clock but the audio's, so it
@@ -79,6 +81,7 @@ private:
     std::string language_;
     bool detects_language_;
     ChineseScript script_;
+    std::shared_ptr<const TermTree> terms_;
     std::optional<Samples> final_pause_;
     std::size_t longest_prefix_;
     std::vector<LiveEvent> events_;

@@ -195,13 +195,13 @@ TEST_CASE("speech that is long past, or was cut short, is no lead", "[live]") {
 TEST_CASE("the word after a full stop and a pause starts with a capital", "[live]") {
     std::vector<LiveEvent> events;
     std::size_t numbers = 0;
-    EventWriter writer("", true, events, numbers);
+    EventWriter writer("", true, events, numbers, {Style::verbatim, {}});
     std::string text;
     for (const std::string& word :
          split("so well. été? iPhone! ¿qué Dr. no p.m. or etc. too", ' ')) {
         writer.commit({{' ' + word, {}, 1, {}}}, "en");
         text += std::get<CommitEvent>(events.back()).text();
-        writer.draft(std::vector<Word>(word == "etc." ? 1 : 0));
+        writer.draft(std::vector<Word>(word == "etc." ? 1 : 0), "en");
     }
     CHECK(text == " so well. Été? iPhone! ¿Qué Dr. no p.m. or etc. too");
 }
