@@ -51,6 +51,49 @@ Transcript random_talk(unsigned seed, const std::vector<std::string>& speakers) 
 
 }  // namespace
 
+TEST_CASE("no cue is rushed or brief while there is free time beside it", "[cues]") {
+    const auto seed = GENERATE(range(0U, 8U));
+    CAPTURE(seed);
+    Transcript transcript = random_talk(seed, {seed % 2 == 0 ? "" : "Ann"});
+    transcript.duration = milliseconds(120'000);
+    CueLimits limits;
+    limits.reading = {seed < 4 ? 14.0 : 12.0, milliseconds(seed < 4 ? 1000 : 1500),
+                      milliseconds(40) * (seed % 4)};
+    const ReadingPace pace = *limits.reading;
+    const std::vector<Cue> cues = make_cues(transcript, limits);
+    int rushed = 0;
+    for (std::size_t i = 0; i < cues.size(); ++i) {
+        const Interval time = cues[i].time;
+        const Samples before = i > 0 ? time.start - cues[i - 1].time.end - pace.gap : time.start;
+        const Samples after =
+            (i + 1 < cues.size() ? cues[i + 1].time.start - pace.gap : transcript.duration) -
+            time.end;
+        REQUIRE(std::min(before, after) >= 0);
+        const auto characters = static_cast<double>(columns_of(join(cues[i].lines, " ")));
+        if (time.length() == limits.duration ||
+            (characters <= pace.speed * to_seconds(time.length()) + 1e-9 &&
+             time.length() >= pace.shortest))
+            continue;
+        ++rushed;
+        CHECK(before + after == 0);
+    }
+    CHECK(rushed > 0);  // Or this talk would prove nothing.
+}
+
+TEST_CASE("a quick cue takes the time after it, and then the time before", "[cues]") {
+    Transcript transcript;
+    transcript.duration = milliseconds(20'000);
+    transcript.segments = {{{milliseconds(5000), milliseconds(6000)},
+                            " Thirty-four characters stand here.",
+                            "en",
+                            {},
+                            ""},
+                           {{milliseconds(6580), milliseconds(7000)}, " Ja.", "de", {}, ""}};
+    const std::vector<Cue> cues = make_cues(transcript, {});
+    CHECK(cues.at(0).time == Interval{milliseconds(4500), milliseconds(6500)});
+    CHECK(cues.at(1).time == Interval{milliseconds(6580), milliseconds(7580)});
+}
+
 TEST_CASE("cues keep their limits, their order and every character", "[cues]") {
     const auto seed = GENERATE(range(0U, 12U));
     CAPTURE(seed);

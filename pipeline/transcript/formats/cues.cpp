@@ -5,8 +5,10 @@
 #include <map>
 #include <utility>
 
+#include "pipeline/transcript/formats/cue_timing.h"
 #include "pipeline/transcript/formats/speaker_label.h"
 #include "pipeline/transcript/spread_words.h"
+#include "support/pattern.h"
 #include "support/text.h"
 
 namespace earful {
@@ -14,13 +16,7 @@ namespace {
 
 constexpr Samples long_pause = milliseconds(1500);
 constexpr Samples audible_pause = milliseconds(300);
-/// A cue stays up this long if nothing follows sooner.
-constexpr Samples reading_time = milliseconds(1000);
-/// Quick reading: 25 columns a second.
-constexpr Samples time_a_column = milliseconds(40);
-/// Cues that crowd each other fall no further behind the speech than about this.
-constexpr Samples longest_lag = milliseconds(2000);
-constexpr Samples least_duration = milliseconds(10);
+constexpr Samples glimpse = milliseconds(1000);
 constexpr double impossible = std::numeric_limits<double>::infinity();
 
 /// A word, or whatever else a line may not break within.
@@ -34,6 +30,7 @@ struct Unit {
     bool ends_segment = false;
     bool ends_language = false;
     bool ends_turn = false;  ///< Another speaker is heard before the next.
+    Interval room{};         ///< From the end of the speech before it to the start of the next.
 };
 using Units = std::span<const Unit>;
 
@@ -50,6 +47,13 @@ double cost_of_breaking(const Unit& unit, const Unit& next) {
         // Japanese phrases end in hiragana, and the next mostly starts in another script.
         return is_hiragana(trim(unit.text)) && !is_hiragana(next.text) ? 3 : 6;
     }
+    static const Pattern clause(
+        "(?i)^ (?:and|but|or|so|because|although|though|while|when|where|which|who|that|if|unless|"
+        "until|since)$");
+    static const Pattern leaning(
+        "(?i)^ (?:an?|the|my|your|our|their|its|of|to|and|but|or|I|mrs?\\.|dr\\.)$");
+    if (leaning.is_in(unit.text)) return 6;
+    if (clause.is_in(next.text)) return 2.5;
     return unit.columns <= 4 ? 5 : 4;  // Articles and prepositions belong with what follows.
 }
 
@@ -98,6 +102,9 @@ void mark_turns(std::vector<Unit>& units) {
     std::ranges::stable_sort(by_time, {}, [](const Unit* unit) { return unit->time.start; });
     Unit* latest = nullptr;  // To end, so far.
     for (Unit* unit : by_time) {
+        unit->room = {latest != nullptr ? latest->time.end : 0,
+                      std::numeric_limits<Samples>::max() / 2};
+        if (latest != nullptr) latest->room.end = std::min(latest->room.end, unit->time.start);
         if (latest != nullptr && *latest->speaker != *unit->speaker) {
             const bool overlaps = unit->time.start < latest->time.end;
             latest->ends_turn = latest->ends_turn || !overlaps;
@@ -153,6 +160,15 @@ Layout lay_out(Units units, const CueLimits& limits) {
     return layout;
 }
 
+/// By what share it needs more time than there is between its neighbours' speech.
+double rush_of(Units units, const ReadingPace& pace) {
+    // A pause may be needed by the cues on both sides.
+    const Samples from = (units.front().room.start + units.front().time.start) / 2;
+    const Samples room = std::max(units.back().room.end, units.back().time.end) - from - pace.gap;
+    const auto needed = static_cast<double>(pace.time_for(width_of(units)));
+    return std::max(0.0, 1 - static_cast<double>(room) / needed);
+}
+
 double cost_of_cue(Units units, CueLimits limits) {
     // Leaves room in the cue for the other speaker.
     if (std::ranges::any_of(units, &Unit::is_overlapped)) limits.lines = (limits.lines + 1) / 2;
@@ -160,9 +176,10 @@ double cost_of_cue(Units units, CueLimits limits) {
     if (units.size() > 1 && duration > limits.duration) return impossible;
     const auto sentences = std::count_if(units.begin(), units.end() - 1,
                                          [](const Unit& unit) { return unit.break_cost == 0; });
-    const bool is_scrap = duration < reading_time || width_of(units) < limits.columns / 4;
+    const bool is_scrap = duration < glimpse || width_of(units) < limits.columns / 4;
     return 1.5 + 0.8 * static_cast<double>(sentences) + (is_scrap ? 1.5 : 0) +
-           units.back().break_cost + lay_out(units, limits).cost;
+           (limits.reading ? 10 * rush_of(units, *limits.reading) : 0) + units.back().break_cost +
+           lay_out(units, limits).cost;
 }
 
 bool must_break(const Unit& unit, const Unit& next, const CueLimits& limits) {
@@ -214,24 +231,6 @@ std::vector<Cue> interleave(std::vector<Turn> turns, const CueLimits& limits) {
     return cues;
 }
 
-void fit_times(std::vector<Cue>& cues, Samples end, const CueLimits& limits) {
-    Samples reached = 0;
-    for (std::size_t i = 0; i < cues.size(); ++i) {
-        Interval& time = cues[i].time;
-        const Samples next = i + 1 < cues.size() ? cues[i + 1].time.start : std::max(end, time.end);
-        // A cue that another speaker cuts into keeps the time to be read in.
-        const Samples to_read =
-            time_a_column * static_cast<Samples>(columns_of(join(cues[i].lines, "")));
-        const Samples allowed =
-            std::max(reading_time / 2, std::min(to_read, next + longest_lag - reached));
-        const Samples least = std::clamp(time.length(), least_duration, allowed);
-        time.start = std::max(time.start, reached);
-        time.end = std::max(std::min(std::max(time.end, time.start + reading_time), next),
-                            time.start + least);
-        time.end = reached = std::min(time.end, time.start + limits.duration);
-    }
-}
-
 }  // namespace
 
 std::vector<Cue> make_cues(const Transcript& transcript, const CueLimits& limits) {
@@ -258,7 +257,7 @@ std::vector<Cue> make_cues(const Transcript& transcript, const CueLimits& limits
         turns.emplace_back(make_cue(Units(units).subspan(first, sizes[first]), limits),
                            units[first].speaker);
     std::vector<Cue> cues = interleave(std::move(turns), limits);
-    fit_times(cues, transcript.duration / milliseconds(1) * milliseconds(1), limits);
+    time_cues(cues, transcript.duration / milliseconds(1) * milliseconds(1), limits);
     return cues;
 }
 
