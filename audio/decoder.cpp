@@ -1,10 +1,5 @@
 #include "audio/decoder.h"
 
-extern "C" {
-#include <libavcodec/avcodec.h>
-#include <libavformat/avformat.h>
-}
-
 #include <algorithm>
 #include <cstdint>
 #include <mutex>
@@ -12,25 +7,13 @@ extern "C" {
 #include <vector>
 
 #include "audio/byte_input.h"
+#include "audio/libav.h"
 #include "audio/track_clock.h"
 #include "support/error.h"
 #include "support/text.h"
 
 namespace earful {
 namespace {
-
-template <class T, void (*release)(T**)>
-struct Releaser {
-    void operator()(T* object) const { release(&object); }
-};
-template <class T, void (*release)(T**)>
-using Owned = std::unique_ptr<T, Releaser<T, release>>;
-
-template <class T>
-T* allocated(T* object) {
-    if (object == nullptr) throw std::bad_alloc();
-    return object;
-}
 
 std::size_t channels_of(const AVFrame& frame) {
 #if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(57, 28, 100)

@@ -9,10 +9,11 @@ namespace {
 
 std::string in_plain_words(const Remedy& remedy) {
     constexpr std::array names{
-        "model",       "speech model",   "language",      "voice detector",  "aligner",
-        "timing",      "precision",      "track",         "device",          "raw format",
-        "format",      "audio format",   "margin",        "preset",          "events",
-        "voice check", "padding before", "padding after", "longest segment", "shortest speech"};
+        "model",          "speech model", "language",       "voice detector", "aligner",
+        "timing",         "precision",    "track",          "device",         "raw format",
+        "format",         "audio format", "margin",         "sound alone",    "preset",
+        "events",         "voice check",  "padding before", "padding after",  "longest segment",
+        "shortest speech"};
     static_assert(names.size() == static_cast<std::size_t>(Option::shortest_speech) + 1);
     const char* name = names.at(static_cast<std::size_t>(remedy.option));
     switch (remedy.action) {

@@ -27,6 +27,7 @@ enum class Option : std::uint8_t {
     format,
     audio_format,
     margin,
+    no_video,
     preset,
     events,
     voice_check,

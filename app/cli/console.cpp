@@ -20,26 +20,12 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
 }
 
 std::string as_flag(const Remedy& remedy) {
-    constexpr std::array flags{"-m",
-                               "--speech-model",
-                               "-l",
-                               "--vad",
-                               "--aligner",
-                               "--timing",
-                               "--precision",
-                               "--track",
-                               "--device",
-                               "--raw",
-                               "-f",
-                               "--audio-format",
-                               "--margin",
-                               "--preset",
-                               "--events",
-                               "--voice-check",
-                               "--pad-before",
-                               "--pad-after",
-                               "--max-segment",
-                               "--min-speech"};
+    constexpr std::array flags{
+        "-m",          "--speech-model", "-l",           "--vad",       "--aligner",
+        "--timing",    "--precision",    "--track",      "--device",    "--raw",
+        "-f",          "--audio-format", "--margin",     "--no-video",  "--preset",
+        "--events",    "--voice-check",  "--pad-before", "--pad-after", "--max-segment",
+        "--min-speech"};
     static_assert(flags.size() == static_cast<std::size_t>(Option::shortest_speech) + 1);
     const char* flag = flags.at(static_cast<std::size_t>(remedy.option));
     switch (remedy.action) {
