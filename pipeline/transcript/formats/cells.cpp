@@ -29,6 +29,13 @@ std::string csv_path(std::string_view path) {
     return plain.find_first_of("\",;\r\n") == std::string::npos ? plain : in_quotes(plain);
 }
 
+std::string language_attribute(const std::string& language) {
+    const bool is_code =
+        language.size() <= 3 &&
+        language.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
+    return is_code ? language : "";
+}
+
 std::string escape_markup(std::string_view text) {
     std::string safe;
     for (const char c : text) {

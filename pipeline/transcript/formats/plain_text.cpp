@@ -6,6 +6,8 @@
 
 #include "pipeline/transcript/formats/cells.h"
 #include "pipeline/transcript/formats/speaker_label.h"
+#include "support/pattern.h"
+#include "support/text.h"
 
 namespace earful {
 namespace {
@@ -18,23 +20,64 @@ bool ends_paragraph(std::string_view paragraph, Samples pause) {
     return pause >= milliseconds(columns < 250 ? 2000 : 800) || columns >= 600;
 }
 
+/// No line starts with the user's text, so only what acts within a line needs it.
+std::string escape_markdown(std::string_view text) {
+    static const Pattern active(R"([\\`*_\[\]<>&~$#{}^|@!=](?<![!=](?![\[=])))");
+    return active.replaced(single_line(text),
+                           [](std::string_view mark) { return fmt::format("\\{}", mark); });
+}
+
+template <class Write>
+std::string each_paragraph(const Transcript& transcript, Write write) {
+    std::string text;
+    for (const Paragraph& paragraph : paragraphs_of(transcript))
+        text += fmt::format("{}{}\n", text.empty() ? "" : "\n", write(paragraph));
+    return text;
+}
+
 }  // namespace
 
-std::string to_paragraphs(const Transcript& transcript) {
-    std::vector<std::string> paragraphs;
-    const Transcript::Segment* last = nullptr;
+std::string Paragraph::clock() const {
+    const Samples seconds = segments.front()->time.start / sample_rate;
+    return fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+}
+
+std::vector<Paragraph> paragraphs_of(const Transcript& transcript) {
+    std::vector<Paragraph> paragraphs;
     for (const auto& segment : transcript.segments) {
         const std::string text = as_continuation(segment.text);
         if (trim(text).empty()) continue;
-        if (last == nullptr || last->speaker != segment.speaker ||
-            ends_paragraph(paragraphs.back(), segment.time.start - last->time.end)) {
-            paragraphs.push_back(speaker_label(segment.speaker) + std::string(trim(text)));
+        const Paragraph* open = paragraphs.empty() ? nullptr : &paragraphs.back();
+        if (open == nullptr || open->speaker() != segment.speaker ||
+            ends_paragraph(speaker_label(segment.speaker) + open->text,
+                           segment.time.start - open->segments.back()->time.end)) {
+            paragraphs.push_back({{}, std::string(trim(text))});
         } else {
-            paragraphs.back() += text;
+            paragraphs.back().text += text;
         }
-        last = &segment;
+        paragraphs.back().segments.push_back(&segment);
     }
-    return paragraphs.empty() ? "" : join(paragraphs, "\n\n") + '\n';
+    return paragraphs;
+}
+
+std::string to_paragraphs(const Transcript& transcript) {
+    return each_paragraph(
+        transcript, [](const Paragraph& one) { return speaker_label(one.speaker()) + one.text; });
+}
+
+std::string to_timed_paragraphs(const Transcript& transcript) {
+    return each_paragraph(transcript, [](const Paragraph& one) {
+        return fmt::format("[{}] {}{}", one.clock(), speaker_label(one.speaker()), one.text);
+    });
+}
+
+std::string to_markdown(const Transcript& transcript, const std::string& title) {
+    return fmt::format("# {}\n\n", escape_markdown(title)) +
+           each_paragraph(transcript, [](const Paragraph& one) {
+               const std::string label(trim(speaker_label(one.speaker())));
+               return fmt::format("**[{}]{}{}** {}", one.clock(), label.empty() ? "" : " ",
+                                  escape_markdown(label), escape_markdown(one.text));
+           });
 }
 
 std::string to_tsv(const Transcript& transcript) {
