@@ -6,8 +6,9 @@
 
 namespace earful {
 
-void mix_into(AudioStore& store, std::span<const std::filesystem::path> files, std::size_t track,
-              const Cancellation& cancellation, const std::function<void()>& grown) {
+void mix_files(std::span<const std::filesystem::path> files, std::size_t track,
+               const Cancellation& cancellation,
+               const std::function<void(std::span<const float>)>& sink) {
     std::list<AudioReader> readers;
     for (const auto& file : files) {
         const Track main = readers.emplace_back(file, Observer::nobody(), cancellation).track();
@@ -22,10 +23,9 @@ void mix_into(AudioStore& store, std::span<const std::filesystem::path> files, s
     while (!readers.empty()) {
         const auto last = std::ranges::min_element(readers, {}, &AudioReader::position);
         const auto whole = static_cast<std::size_t>(last->position() - stored);
-        store.append(std::span(sum).first(whole));
+        sink(std::span(sum).first(whole));
         sum.erase(sum.begin(), sum.begin() + static_cast<std::ptrdiff_t>(whole));
         stored = last->position();
-        grown();
 
         const auto samples = last->read();
         sum.resize(std::max(sum.size(), samples.size()));

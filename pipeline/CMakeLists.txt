@@ -4,4 +4,5 @@ target_link_libraries(earful_pipeline
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::opencc
 )
 target_link_libraries(earful_pipeline PRIVATE ${stemmer_library})
+earful_embed_text(earful_pipeline ${PROJECT_SOURCE_DIR}/assets/page.html)
 earful_precompile(earful_pipeline)

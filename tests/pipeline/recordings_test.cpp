@@ -1,5 +1,6 @@
 #include "pipeline/live/recordings.h"
 
+#include "audio/audio_store.h"
 #include "audio/mix.h"
 #include "helpers/catch.h"
 #include "helpers/data.h"
@@ -60,7 +61,8 @@ TEST_CASE("tracks are summed into a store that is read from any place", "[audio]
     std::vector<float> expected = read_audio(fixture("clip.wav"));
     for (float& sample : expected) sample = std::clamp(2 * sample, -1.0F, 1.0F);
     AudioStore store(folder.path());
-    mix_into(store, Paths(2, fixture("clip.wav")), 0, Cancellation::never(), [] {});
+    mix_files(Paths(2, fixture("clip.wav")), 0, Cancellation::never(),
+              [&](auto samples) { store.append(samples); });
     REQUIRE(store.length() == std::ssize(expected));
 
     std::vector<float> tail(expected.size());

@@ -203,7 +203,8 @@ void ReviewPage::load_audio(const Paths& tracks) {
     decoding_.start(
         [this, tracks, store, number = editor_->original().track](Work::Link& link) {
             Pace pace;
-            mix_into(*store, tracks, number, link.cancellation(), [&] {
+            mix_files(tracks, number, link.cancellation(), [&](std::span<const float> samples) {
+                store->append(samples);
                 if (pace.is_due()) link.post([this] { audio_->refresh(); });
             });
         },
