@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "pipeline/text/rich_text.h"
 #include "pipeline/transcript/formats/captions.h"
 #include "pipeline/transcript/formats/subtitle_reader.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
@@ -138,21 +139,25 @@ bool is_named_speaker(const std::string& speaker) {
 }
 
 bool is_text_input(const std::string& path) {
-    constexpr std::array extensions{".json", ".jsonl", ".md", ".srt", ".text", ".txt", ".vtt"};
+    constexpr std::array extensions{".docx", ".htm", ".html", ".json", ".jsonl",
+                                    ".md",   ".srt", ".text", ".txt",  ".vtt"};
     return path == "-" || std::ranges::count(extensions, extension_of(path)) > 0;
 }
 
 Document read_document(const std::string& path, Observer& observer) {
-    const bool is_json =
-        path == "-" || !is_text_input(path) || extension_of(path).starts_with(".json");
-    return parse_document(read_text_file(path, is_json ? largest_transcript_file : largest_text),
-                          path, observer);
+    const bool may_be_large = path == "-" || !is_text_input(path) ||
+                              extension_of(path).starts_with(".json") ||
+                              extension_of(path).starts_with(".htm");
+    return parse_document(
+        read_text_file(path, may_be_large ? largest_transcript_file : largest_text), path,
+        observer);
 }
 
 Document parse_document(std::string_view content, const std::string& path, Observer& observer) {
     static const Pattern json_opening(R"(^\{\s*")");
     const std::string file = path == "-" ? "standard input" : path;
     const std::string extension = extension_of(path);
+    if (auto text = text_of_rich(content, file)) return {*std::move(text), path};
     if (extension.starts_with(".json") ||
         json_opening.is_in(valid_utf8(trim(content).substr(0, block))))
         return {parse_transcript(content, file, observer), path};

@@ -4,6 +4,8 @@
 #include <map>
 
 #include "pipeline/text/document.h"
+#include "pipeline/text/rich_text.h"
+#include "pipeline/transcript/formats/page.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
@@ -19,12 +21,22 @@ std::optional<std::string> content_of(const std::filesystem::path& path) try {
     const File file(path);
     std::string start(std::min<std::uint64_t>(file.size(), 512), '\0');
     file.read_at(0, std::as_writable_bytes(std::span(start)));
+    if (start.starts_with("PK\3\4") || ascii_lowercase(start).starts_with("<!doctype html"))
+        return text_of_rich(read_file(path, largest_transcript_file), path);
     if (start.find('\0') != std::string::npos && !start.starts_with("\xFF\xFE") &&
         !start.starts_with("\xFE\xFF"))
         return std::nullopt;
     return valid_utf8(read_text_file(path, largest_transcript_file));
 } catch (const Error&) {
     return std::nullopt;
+}
+
+bool is_page_with_sound(const std::filesystem::path& path) try {
+    // The sound comes before the text.
+    const File file(path);
+    return page_holds_sound(file.bytes_at(0, std::min<std::uint64_t>(file.size(), 1U << 16U)));
+} catch (const Error&) {
+    return false;
 }
 
 std::string said_in(const std::string& content) try {
@@ -68,14 +80,21 @@ bool has_words_beyond(const std::string& other, std::string_view text) {
 }
 
 std::vector<std::string> words_taken_out(const std::string& edited, std::string_view text) {
-    static const Pattern label(R"(\[[\p{Lu} ]{1,80}\])");
+    static const Pattern label(R"(\[[\p{Lu}\d ]{1,80}\])");
+    const auto key_of = [](const PlainWord& word, std::string_view whole) {
+        // A few common words are also names.
+        constexpr std::array<std::string_view, 3> names{"Will", "May", "Can"};
+        const bool is_telling = (!is_common_word(word.form) && !is_filler(word.form)) ||
+                                std::ranges::count(names, word.span.in(whole)) > 0;
+        return is_telling ? word.form : "";
+    };
     std::map<std::string, int> left;
-    for (PlainWord& word : plain_words(edited)) ++left[std::move(word.form)];
+    for (const PlainWord& word : plain_words(edited)) ++left[key_of(word, edited)];
     const std::string plain = label.replaced(text, [](auto) { return " "; });
     std::vector<std::string> gone;
     for (const PlainWord& word : plain_words(plain)) {
-        if (--left[word.form] == -1 && !is_common_word(word.form) && !is_filler(word.form))
-            gone.emplace_back(word.span.in(plain));
+        const std::string key = key_of(word, plain);
+        if (!key.empty() && --left[key] == -1) gone.emplace_back(word.span.in(plain));
     }
     return gone;
 }

@@ -12,6 +12,8 @@ namespace earful {
 /// Nothing if it cannot be read as text.
 std::optional<std::string> content_of(const std::filesystem::path& path);
 
+bool is_page_with_sound(const std::filesystem::path& path);
+
 /// The words of a transcript in any format: times and markup can part the words of a phrase, and
 /// JSON can escape their letters.
 std::string said_in(const std::string& content);

@@ -1,0 +1,75 @@
+#include "pipeline/text/rich_text.h"
+
+#include "pipeline/transcript/formats/captions.h"
+#include "pipeline/transcript/formats/page.h"
+#include "support/error.h"
+#include "support/pattern.h"
+#include "support/text.h"
+#include "support/text_file.h"
+#include "support/zip.h"
+
+namespace earful {
+namespace {
+
+constexpr std::size_t largest_body = 256U << 20U;
+
+std::string as_paragraphs(std::string_view markup_free) {
+    std::string text;
+    for (const std::string& line : lines_of(markup_free)) {
+        if (const std::string plain = normalised(unescaped(line)); !plain.empty())
+            text += fmt::format("{}{}\n", text.empty() ? "" : "\n", plain);
+    }
+    return text;
+}
+
+std::string text_of_docx(std::string_view content, const std::string& file) {
+    static const Pattern piece(
+        R"(<w:t(?:\s[^>]*+)?(?<!/)>\K[^<]++|</w:p>|<w:(?:tab|br|cr|noBreakHyphen)\b|</?w:moveFrom\b)");
+    const auto body = unzipped(content, "word/document.xml", largest_body);
+    if (!body || valid_utf8(*body) != *body)
+        fail("{} is damaged, or is no Word document; save it as .docx or as plain text", file);
+    std::string text;
+    for (bool has_moved = false; const TextSpan span : piece.find_all(*body)) {
+        const std::string_view found = span.in(*body);
+        if (found.starts_with('<') && found.ends_with("moveFrom")) {
+            has_moved = found[1] != '/' && (*body)[body->find('>', span.to) - 1] != '/';
+        } else if (found == "</w:p>") {
+            text += '\n';
+        } else if (found.starts_with('<')) {
+            text += found.ends_with("Hyphen") ? '-' : ' ';
+        } else if (!has_moved) {
+            text += found;
+        }
+    }
+    return as_paragraphs(text);
+}
+
+std::string text_of_page(std::string_view content) {
+    static const Pattern markup(
+        R"((?is)<(script|style|title)\b(?:[^<]++|<(?!/\1))*+</\1>|<[a-z/!][^<>]*+>|[\r\n])");
+    static const Pattern paragraph(R"((?i)^</?(?:p|div|h\d|li|tr|br)\b)");
+    return as_paragraphs(markup.replaced(valid_utf8(page_without_sound(std::string(content))),
+                                         [](std::string_view tag) {
+                                             if (tag.size() == 1) return " ";
+                                             return paragraph.is_in(tag) ? "\n" : "";
+                                         }));
+}
+
+}  // namespace
+
+std::optional<std::string> text_of_rich(std::string_view content, const std::string& file) {
+    if (content.starts_with("PK\3\4")) return text_of_docx(content, file);
+    const std::string opening = ascii_lowercase(trim(content).substr(0, 14));
+    if (opening == "<!doctype html" || opening.starts_with("<html")) return text_of_page(content);
+    return std::nullopt;
+}
+
+std::string without_markdown(std::string_view text) {
+    static const Pattern mark(
+        R"((?m)\\[[:punct:]]|^(?:#{1,6}|>|[-*+]) |\*{1,3}|(?<!\w)_{1,3}|_{1,3}(?!\w))");
+    return mark.replaced(text, [](std::string_view found) {
+        return found.substr(found[0] == '\\' ? 1 : found.size());
+    });
+}
+
+}  // namespace earful
