@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <unordered_map>
 
@@ -90,6 +91,31 @@ std::vector<Match> anchors(Items before, Items after) {
     return chain;
 }
 
+/// For sequences that only repeat themselves: from each match on, the nearest run of three.
+std::vector<Match> nearest_runs(Items before, Items after) {
+    constexpr std::size_t run = 3;
+    std::unordered_map<std::string_view, std::vector<std::size_t>> places;
+    for (std::size_t j = 0; j + run <= after.size(); ++j) places[after[j]].push_back(j);
+    std::vector<Match> chain;
+    for (Match from;;) {
+        std::optional<Match> best;
+        const auto is_nearer = [&](Match one) {
+            return !best || one.before + one.after < best->before + best->after;
+        };
+        for (std::size_t i = from.before; i + run <= before.size() && is_nearer({i, from.after});
+             ++i) {
+            const std::vector<std::size_t>& own = places[before[i]];
+            const auto next = std::ranges::lower_bound(own, from.after);
+            if (next != own.end() && is_nearer({i, *next}) &&
+                std::ranges::equal(before.subspan(i, run), after.subspan(*next, run)))
+                best = {i, *next};
+        }
+        if (!best) return chain;
+        chain.push_back(*best);
+        from = {best->before + run, best->after + run};
+    }
+}
+
 class Matcher {
 public:
     Matcher(Items before, Items after) : before_(before), after_(after) {
@@ -120,6 +146,7 @@ private:
             return;
         }
         std::vector<Match> cuts = anchors(before, after);
+        if (cuts.empty()) cuts = nearest_runs(before, after);
         if (cuts.empty() || cuts.back().before + cuts.back().after == 0)
             cuts = {{before.size() / 2, after.size() / 2}};
         for (const Match cut : cuts) {

@@ -1,0 +1,82 @@
+#include "pipeline/align/script.h"
+
+#include <filesystem>
+
+#include "pipeline/text/rich_text.h"
+#include "pipeline/transcript/formats/captions.h"
+#include "support/error.h"
+#include "support/pattern.h"
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+void add_words(std::string_view text, const std::string& speaker, bool starts_paragraph,
+               std::vector<ScriptWord>& script) {
+    const std::string plain = normalised(text);
+    if (spoken_form(plain).empty()) return;
+    const std::string spaced = (starts_unspaced(plain) ? "" : " ") + plain;
+    for (const std::string_view word : split_into_words(spaced)) {
+        // A dash at the end of a line comes as a piece of its own.
+        if (spoken_form(word).empty()) {
+            script.back().text += word;
+        } else {
+            script.push_back({std::string(word), speaker, std::exchange(starts_paragraph, false)});
+        }
+    }
+}
+
+/// Takes a label off the start of `line`, if it is one of the speakers.
+std::optional<std::string> take_label(std::string& line, const std::set<std::string>& speakers) {
+    static const Pattern label(
+        R"(^[^:：]{1,80}?(?:\s*[\[(]?\d{1,2}:\d\d(?::\d\d)?[\])]?(?::|\s*$)|:(?=\s|$)|：))");
+    static const Pattern apparatus(
+        R"(^(?:(?:[-–—]|>>)\s?\[?|\[)|\]?(?:\s*[\[(]?\d{1,2}:\d\d(?::\d\d)?[\])]?:?\s*|[:：])$)");
+    const std::vector<TextSpan> found = label.find_all(line);
+    if (found.empty()) return std::nullopt;
+    const std::string name = apparatus.replaced(found.front().in(line), [](auto) { return ""; });
+    if (!speakers.contains(name)) return std::nullopt;
+    line.erase(0, found.front().to);
+    return name;
+}
+
+void add_plain_text(const std::string& text, std::vector<ScriptWord>& script) {
+    static const Pattern stamp(
+        R"(^\s*(?:[\[(]\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?[\])]|\d{1,2}:\d\d(?::\d\d(?:[.,]\d{1,3})?\b|\s*$))\s*)");
+    const std::set<std::string> speakers = speakers_labelled_in(text);
+    std::string speaker;
+    bool starts_paragraph = true;
+    for (std::size_t from = 0, to = 0; from < text.size(); from = to + 1) {
+        to = std::min(text.find('\n', from), text.size());
+        std::string line =
+            stamp.replaced(trim(TextSpan{from, to}.in(text)), [](auto) { return ""; });
+        if (auto label = take_label(line, speakers)) {
+            speaker = *std::move(label);
+            starts_paragraph = true;
+        }
+        add_words(line, speaker, starts_paragraph, script);
+        starts_paragraph = spoken_form(line).empty();
+    }
+}
+
+}  // namespace
+
+std::vector<ScriptWord> script_of(const Document& document) {
+    std::vector<ScriptWord> script;
+    if (document.transcript() == nullptr) {
+        const bool is_markdown = ascii_lowercase(document.source()).ends_with(".md");
+        std::string text = is_markdown ? without_markdown(document.text()) : document.text();
+        // Earful's own documents start with their file's name.
+        const std::string heading =
+            std::filesystem::path(document.source()).stem().string() + "\n\n[";
+        if (text.starts_with(heading)) text.erase(0, heading.size() - 1);
+        add_plain_text(text, script);
+    } else {
+        for (const Transcript::Segment& segment : document.transcript()->segments)
+            add_words(segment.text, segment.speaker, false, script);
+    }
+    if (script.empty()) fail("{} has no words; give the text that is spoken", document.source());
+    return script;
+}
+
+}  // namespace earful
