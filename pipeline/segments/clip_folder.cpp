@@ -24,7 +24,6 @@ void cut(const Segmentation& segmentation, const fs::path& folder, const Progres
     const Audience audience = Audience::of(segmentation.source);
     AudioReader audio(segmentation.source, Observer::nobody(), cancellation, {.exact = true});
     SourceSpool spool(audio.source_format(), folder);
-    audio.copy_to(spool);
     ClipCutter cutter(
         spool, Container::wav,
         [&](std::size_t number) {
@@ -32,8 +31,18 @@ void cut(const Segmentation& segmentation, const fs::path& folder, const Progres
                 folder / clip_name(segmentation.name, number, Container::wav), audience);
         },
         [](DraftFile& draft) { draft.commit(); });
+    cut_known_clips(audio, spool, segmentation.segments, cutter, progress);
+    write_file_atomically(folder / "manifest.csv",
+                          cutter.manifest(segmentation.name, segmentation.source), audience);
+}
 
-    for (std::span waiting(segmentation.segments); !waiting.empty();) {
+}  // namespace
+
+void cut_known_clips(AudioReader& audio, SourceSpool& spool,
+                     std::span<const LabelledSegment> waiting, ClipCutter& cutter,
+                     const ProgressSink& progress) {
+    audio.copy_to(spool);
+    while (!waiting.empty()) {
         const bool has_ended = audio.read().empty();
         Findings ready;
         for (;
@@ -44,11 +53,7 @@ void cut(const Segmentation& segmentation, const fs::path& folder, const Progres
         if (!waiting.empty()) spool.release_before(spool.frame_at(waiting.front().time.start));
         progress(audio.position());
     }
-    write_file_atomically(folder / "manifest.csv",
-                          cutter.manifest(segmentation.name, segmentation.source), audience);
 }
-
-}  // namespace
 
 fs::path write_clip_folder(const Segmentation& segmentation, const fs::path& parent,
                            const ProgressSink& progress, const Cancellation& cancellation) {

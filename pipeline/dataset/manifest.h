@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "audio/sound_writer.h"
+#include "pipeline/dataset/examples.h"
+
+// The files by which Hugging Face's `datasets` reads a folder of clips.
+namespace earful {
+
+/// The folder of the one split. `datasets` would otherwise make splits of names such as "test-1".
+inline constexpr const char* dataset_split = "train";
+
+/// JSON Lines, for clips that `clip_name` named. Every row has the same keys and types.
+std::string dataset_manifest(std::span<const Example> examples, const std::string& stem,
+                             Container container);
+
+/// The README.md at the top of the data set.
+std::string dataset_card();
+
+}  // namespace earful

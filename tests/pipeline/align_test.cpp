@@ -1,0 +1,118 @@
+#include <random>
+
+#include "helpers/catch.h"
+#include "pipeline/align/alignment.h"
+#include "pipeline/dataset/examples.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace earful::test {
+namespace {
+
+/// The nth word starts at n seconds. Each sentence is a segment.
+Transcript heard_as(const std::string& text) {
+    Transcript transcript;
+    transcript.timed_words = true;
+    for (const std::string& spelling : split(text, ' ')) {
+        const Interval time{transcript.duration, transcript.duration + milliseconds(700)};
+        transcript.duration += milliseconds(1000);
+        if (transcript.segments.empty() || ends_sentence(transcript.segments.back().text))
+            transcript.segments.push_back({time, "", "en", {}});
+        Transcript::Segment& segment = transcript.segments.back();
+        segment.time.end = time.end;
+        segment.text += segment.words.emplace_back(Word{' ' + spelling, time, 0.9F, {}}).text;
+    }
+    return transcript;
+}
+
+Transcript timed_against(const std::string& script, const std::string& heard,
+                         const std::string& file = "a.txt") {
+    return aligned(script_of(Document(script, file)), file, heard_as(heard));
+}
+
+/// Each word with the second in which it starts.
+std::string starts_in(const Transcript& transcript) {
+    std::string text;
+    for (const Transcript::Segment& segment : transcript.segments) {
+        for (const Word& word : segment.words)
+            text += fmt::format("{}@{}", word.text, word.time.start / sample_rate);
+    }
+    return text;
+}
+
+}  // namespace
+
+TEST_CASE("a script's own spelling takes the times of what was heard", "[align]") {
+    const Transcript result = timed_against(
+        "Mr. Lee ran KUBERNETES, in 2021 — for $5.20!",
+        "mister Lee um ran cooper netties in twenty twenty one for five dollars and twenty cents");
+    CHECK(starts_in(result) == " Mr.@0 Lee@1 ran@3 KUBERNETES,@4 in@6 2021@7 — for@10 $5.20!@11");
+    CHECK(result.unspoken->empty());
+    CHECK(result.gaps.empty());
+}
+
+TEST_CASE("whole sentences are unspoken or unscripted, whatever words they share", "[align]") {
+    const Transcript result = timed_against(
+        "The sun rose over the hill. The band played a waltz for the queen. The day went by.",
+        "The sun rose over the hill. The bus was late on that wet morning again. The day went by.");
+    CHECK(result.text() == "The sun rose over the hill. The day went by.");
+    CHECK(result.unspoken->at(0).text == "The band played a waltz for the queen.");
+    CHECK(result.gaps.at(0).time == Interval{milliseconds(6000), milliseconds(14'700)});
+    CHECK(result.gaps.at(0).reason == "unscripted");
+    CHECK_THROWS_AS(timed_against("Quite another story altogether here", "the sun rose over hills"),
+                    Error);
+}
+
+TEST_CASE("a little word that the recogniser missed stays", "[align]") {
+    CHECK(timed_against("we went to the old shop today", "we went to old shop today").text() ==
+          "we went to the old shop today");
+}
+
+TEST_CASE("times, labels and markup in a script are not spoken", "[align]") {
+    const Transcript result = timed_against(
+        "# a\n\n**[00:00:00] Ann:** Good *day* to\nyou.\n\n**[00:00:04] Bo:** Thank you\\!\n",
+        "Good day to you. Thank you.", "a.md");
+    CHECK(result.text() == "Good day to you. Thank you!");
+    CHECK(result.segments.at(1).speaker == "Bo");
+    CHECK(result.unspoken->empty());
+}
+
+TEST_CASE("a text of hours is aligned, though it repeats itself and skips a long stretch",
+          "[align]") {
+    std::mt19937 random(1);
+    std::vector<std::string> verse;
+    while (verse.size() < 500)
+        verse.push_back(fmt::format("{:c}{:c}ax", 'a' + random() % 26, 'a' + random() % 26));
+    std::string script;
+    std::string heard = "so";
+    for (int i = 0; i < 2000; ++i) heard += " blah";
+    for (int round = 0; round < 20; ++round) {
+        for (const std::string& word : verse) {
+            script += ' ' + word;
+            heard += ' ' + (random() % 20 == 0 ? "oops" : word);
+        }
+    }
+    const Transcript result = timed_against(script, heard);
+    Samples right = 0;
+    for (Samples place = 2001; const Transcript::Segment& segment : result.segments) {
+        for (const Word& word : segment.words)
+            right += word.time.start == place++ * sample_rate ? 1 : 0;
+    }
+    CHECK(right >= 9990);
+}
+
+TEST_CASE("a data set's examples are sentences of one speaker, clear of gaps", "[dataset]") {
+    Transcript transcript =
+        heard_as("One two three. Four five, six seven eight nine. No. Ten [PERSON]. End of it.");
+    transcript.segments.at(2).speaker = "Bo";
+    transcript.gaps = {{{milliseconds(14'200), milliseconds(15'000)}, "unrecognised"}};
+    const auto [kept, left_out] = examples_in(transcript, {milliseconds(1500), milliseconds(5000)});
+    std::vector<std::string> texts;
+    for (const Example& example : kept) texts.push_back(example.text);
+    CHECK(texts == std::vector<std::string>{"One two three.", "Four five,", "six seven eight nine.",
+                                            "End of"});
+    CHECK(kept.at(1).time == Interval{milliseconds(2850), milliseconds(4850)});
+    CHECK(left_out == 4 * milliseconds(700));
+}
+
+}  // namespace earful::test
