@@ -33,8 +33,12 @@ struct ToPublic {
 };
 
 earful::LiveOptions inner_options(const LiveOptions& options) {
-    return {options.model, options.vad.empty() ? default_for(Duty::live_gate) : options.vad,
-            options.language};
+    earful::LiveOptions inner{options.model,
+                              options.vad.empty() ? default_for(Duty::live_gate) : options.vad,
+                              options.language};
+    inner.hints = options.hints;
+    if (!options.style.empty()) inner.style = style_named(options.style);
+    return inner;
 }
 
 }  // namespace

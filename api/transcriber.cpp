@@ -14,6 +14,7 @@ earful::TranscriberOptions inner_options(const TranscriberOptions& options) {
     inner.language = options.language;
     inner.translate = options.translate;
     inner.hints = options.hints;
+    if (!options.style.empty()) inner.style = style_named(options.style);
     if (options.speaker_count > most_speakers)
         fail("{} speakers are too many; give up to {}", options.speaker_count, most_speakers);
     if (options.speakers || options.speaker_count > 0 || !options.voices.empty())

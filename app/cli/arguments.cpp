@@ -103,6 +103,41 @@ void add_choice(CLI::App& app, const std::string& flag, const std::string& usual
         ->check(CLI::IsMember({usual, other}).description(""));
 }
 
+template <class Value>
+CLI::Option* add_length(CLI::App& app, const std::string& flag, Value& value,
+                        const LengthRule& rule, const std::string& help) {
+    // The parser's own `add_option_function` copies a callback in a way that analysers take for a
+    // leak.
+    CLI::callback_t parse = [=, &value](const CLI::results_t& texts) {
+        value = parse_length(flag, texts.back(), rule);
+        return true;
+    };
+    return app.add_option(flag, std::move(parse), help)
+        ->type_name(rule.is_in_milliseconds ? "MS" : "SECONDS");
+}
+
+void add_json_choice(CLI::App& app, bool& as_json) {
+    add_choice(app, "-f,--format", "txt", "json", "For people, or for programs",
+               [&as_json](bool json) { as_json = json; });
+}
+
+void add_audio_format(CLI::App& app, const std::function<void(Container)>& set) {
+    add_choice(app, "--audio-format", "wav", "flac", "Of that audio",
+               [=](bool flac) { set(flac ? Container::flac : Container::wav); });
+}
+
+void add_style(CLI::App& app, Style& style, const std::string& usual) {
+    app.add_option_function<std::string>(
+           "--style", [&style](const std::string& name) { style = style_named(name); },
+           fmt::format("Figures for numbers; or as spoken; or also without fillers [{}]", usual))
+        ->type_name("written|verbatim|clean");
+}
+
+void add_hints(CLI::App& app, std::vector<std::string>& hints) {
+    add_list(app, "--hints,--replace", hints, "TERMS|FILE",
+             "Names and terms between commas, or a file of them; \"from -> to\" replaces");
+}
+
 void add_format_list(CLI::App& app, std::vector<std::string>& chosen,
                      const std::vector<std::string>& names) {
     add_list(app, "-f,--format", chosen, "FORMAT",
@@ -125,6 +160,32 @@ void add_formats(CLI::App& app, FormatOptions& options) {
            "The longest that a subtitle stays up [7]")
         ->type_name("SECONDS")
         ->check(in_range(1, 60));
+    const auto add_pace = [&](const char* flag, const char* type, double least, double most,
+                              const char* help, void (*set)(ReadingPace&, double)) {
+        app.add_option_function<double>(
+               flag,
+               [&options, set](double value) {
+                   options.sets_pace = true;
+                   set(*options.cues.reading, value);
+               },
+               help)
+            ->type_name(type)
+            ->check(refuse_empty)
+            ->check(in_range(least, most));
+    };
+    add_pace("--cue-min-seconds", "SECONDS", 0, 10, "The shortest [1]",
+             [](ReadingPace& pace, double value) {
+                 pace.shortest = milliseconds(std::llround(value * 1000));
+             });
+    add_pace("--cue-gap", "SECONDS", 0, 0.5, "The least time between two [0.08]",
+             [](ReadingPace& pace, double value) {
+                 pace.gap = milliseconds(std::llround(value * 1000));
+             });
+    add_pace("--cue-speed", "N", 5, 60, "The most characters to read in a second [17]",
+             [](ReadingPace& pace, double value) { pace.speed = value; });
+    app.add_flag_callback(
+        "--no-sound", [&options] { options.has_page_sound = false; },
+        "Leave the recording out of an html page");
 }
 
 void add_model(CLI::App& app, std::string& model) {
@@ -207,16 +268,34 @@ void add_speakers(CLI::App& app, std::optional<SpeakerOptions>& speakers, const 
 
 constexpr const char* labelling_help = "Say who speaks. Alone, it finds how many people do";
 
+void add_language(CLI::App& app, std::string& language) {
+    add_text(app, "-l,--language", language, "LANG",
+             "A code, a name, or a set such as de,French [auto]");
+}
+
+void add_part(CLI::App& app, TranscribeCommand& command) {
+    app.add_option_function<std::string>(
+           "--start",
+           [&command](const std::string& text) { command.start = parse_position("--start", text); },
+           "Begin here, as in 90 or 1:30; times stay the recording's")
+        ->type_name("TIME");
+    app.add_option_function<std::string>(
+           "--end",
+           [&command](const std::string& text) { command.end = parse_position("--end", text); },
+           "Stop here")
+        ->type_name("TIME");
+}
+
 void describe(CLI::App& app, TranscribeCommand& command) {
     TranscriberOptions& options = command.transcriber;
     add_batch(app, command.batch);
+    add_part(app, command);
     add_formats(app, command.formats);
     add_model(app, options.model);
-    add_text(app, "-l,--language", options.language, "LANG",
-             "A code, a name, or a set such as de,French [auto]");
+    add_language(app, options.language);
     app.add_flag("--translate", options.translate, "Write English, whatever is spoken");
-    add_list(app, "--hints", options.hints, "TERMS|FILE",
-             "Names and terms between commas, or a file of them");
+    add_hints(app, options.hints);
+    add_style(app, options.style, "written");
     add_count(app, "--beam", options.beams, 1, most_beams, "The width of a beam search");
     add_choice(
         app, "--timing", "word", "segment", "What gets times. If typed, word may fetch an aligner",
@@ -233,6 +312,47 @@ void describe(CLI::App& app, TranscribeCommand& command) {
     app.add_flag("--profile", command.profile, "At the end, show where the time went");
 }
 
+void describe(CLI::App& app, AlignCommand& command) {
+    TranscribeCommand& listening = command.listening;
+    listening.formats.names = {"json"};
+    listening.batch.inputs.resize(1);
+    add_text(app, "input", listening.batch.inputs.front(), "", "An audio or video file")
+        ->required();
+    add_text(app, "text", command.text, "", "What is said in it: text, docx, subtitles or JSON")
+        ->required();
+    add_output_folder(app, listening.batch.output_folder);
+    add_track(app, listening.batch.track);
+    add_part(app, listening);
+    add_formats(app, listening.formats);
+    add_model(app, listening.transcriber.model);
+    add_language(app, listening.transcriber.language);
+    add_speakers(app, listening.transcriber.speakers, "Say who speaks, where the text does not");
+    add_gate(app, listening.transcriber.gate);
+    add_compute(app, listening.compute);
+}
+
+void describe(CLI::App& app, DatasetCommand& command) {
+    TranscriberOptions& options = command.transcriber;
+    options.style = Style::verbatim;
+    add_batch(app, command.batch);
+    app.get_option("input")->description("Recordings, folders of them, or transcripts");
+    app.get_option("--output")->description("The data set's folder")->required();
+    add_text(app, "--audio", command.recording, "FILE",
+             "The recording of a transcript [its source]");
+    add_length(app, "--min-seconds", command.limits.shortest, {.most = 60},
+               "The shortest clip [1]");
+    add_length(app, "--max-seconds", command.limits.longest, {.most = 120},
+               "The longest clip [15]");
+    add_audio_format(app, [&command](Container container) { command.container = container; });
+    add_model(app, options.model);
+    add_language(app, options.language);
+    add_hints(app, options.hints);
+    add_style(app, options.style, "verbatim");
+    add_speakers(app, options.speakers, "Say who speaks, and give each clip one voice");
+    add_gate(app, options.gate);
+    add_compute(app, command.compute);
+}
+
 void describe(CLI::App& app, ExportCommand& command) {
     app.add_option("transcript", command.inputs,
                    "JSON, subtitles, or events from live; - is standard input")
@@ -240,6 +360,11 @@ void describe(CLI::App& app, ExportCommand& command) {
         ->required();
     add_output_folder(app, command.output_folder);
     add_formats(app, command.formats);
+    add_style(app, command.style, "as it is");
+    add_list(app, "--replace", command.replacements, "PAIRS|FILE",
+             "Each \"from -> to\", between commas or in a file");
+    add_text(app, "--audio", command.recording, "FILE",
+             "The recording for an html page [its source]");
 }
 
 void describe(CLI::App& app, LiveCommand& command) {
@@ -262,25 +387,16 @@ void describe(CLI::App& app, LiveCommand& command) {
     add_model(app, command.model);
     add_text(app, "-l,--language", command.language, "LANG",
              "A code or a name, such as de or German [auto]");
+    add_hints(app, command.hints);
+    add_style(app, command.style, "written");
     add_speakers(app, command.speakers, labelling_help);
     add_gate(app, command.gate);
     add_raw_format(app, command.raw);
     add_compute(app, command.compute);
 }
 
-void describe(CLI::App& /*app*/, DevicesCommand& /*command*/) {}
-
-template <class Value>
-CLI::Option* add_length(CLI::App& app, const std::string& flag, Value& value,
-                        const LengthRule& rule, const std::string& help) {
-    // The parser's own `add_option_function` copies a callback in a way that analysers take for a
-    // leak.
-    CLI::callback_t parse = [=, &value](const CLI::results_t& texts) {
-        value = parse_length(flag, texts.back(), rule);
-        return true;
-    };
-    return app.add_option(flag, std::move(parse), help)
-        ->type_name(rule.is_in_milliseconds ? "MS" : "SECONDS");
+void describe(CLI::App& app, DevicesCommand& command) {
+    add_json_choice(app, command.as_json);
 }
 
 void add_probability(CLI::App& app, const std::string& flag, std::optional<float>& value,
@@ -331,8 +447,8 @@ void describe(CLI::App& app, VadCommand& command) {
     add_length(app, "--keep-silence", command.audio.kept_silence, {.most = 60},
                "With --trim, keep this much of a pause beyond the padding [0]")
         ->needs(trim);
-    add_choice(app, "--audio-format", "wav", "flac", "Of that audio", [&command](bool flac) {
-        command.audio.container = flac ? Container::flac : Container::wav;
+    add_audio_format(app, [&command](Container container) {
+        command.audio.container = container;
         command.names_container = true;
     });
     add_text(app, "--probabilities", command.probabilities_path, "FILE",
@@ -383,11 +499,6 @@ void add_entity_model(CLI::App& app, std::string& model, EntityRequest& request)
                     "The least score [none; with GLiNER, 0.5]");
 }
 
-void add_json_choice(CLI::App& app, bool& as_json) {
-    add_choice(app, "-f,--format", "txt", "json", "For people, or for programs",
-               [&as_json](bool json) { as_json = json; });
-}
-
 void describe(CLI::App& app, AskCommand& command) {
     add_text_input(app, command.input, true);
     add_speakers(app, command.input.transcriber.speakers, labelling_help);
@@ -419,10 +530,11 @@ void describe(CLI::App& app, EntitiesCommand& command) {
 
 void describe(CLI::App& app, RedactCommand& command) {
     RedactionOutput& output = command.output;
-    add_text_input(app, command.input, false);
+    add_text_input(app, command.input, true);
     add_entity_model(app, command.model, command.request);
     add_list(app, "--terms", command.terms, "TERMS|FILE",
              "Also redact these, between commas or in a file");
+    add_list(app, "--people", command.people, "NAMES|FILE", "Also give these people pseudonyms");
     app.add_flag("--keep-contacts", command.keeps_contacts,
                  "Leave what looks like a phone number or an e-mail address");
     app.add_option("-o,--output", output.folder, "Write the files to share here")
@@ -434,15 +546,19 @@ void describe(CLI::App& app, RedactCommand& command) {
                    "Also write this recording, silent where the text is redacted")
         ->type_name("FILE")
         ->check(refuse_empty);
+    app.add_flag("--with-audio", command.takes_own_audio,
+                 "The same for each transcript's own recording")
+        ->excludes("--audio");
     app.add_flag("--beep", output.audio.beeps, "A tone in place of that silence");
     app.add_flag_callback(
         "--no-listening", [&output] { output.audio.listens = false; },
         "Take the transcript on trust, and do not check it against the recording");
     add_length(app, "--margin", output.audio.margin, {.most = 10},
-               "Silence this much more on either side [0.35]");
-    add_choice(app, "--audio-format", "wav", "flac", "Of that audio", [&output](bool flac) {
-        output.audio.container = flac ? Container::flac : Container::wav;
-    });
+               "Silence this much more on either side [0.1 or 0.35]");
+    add_audio_format(app, [&output](Container container) { output.audio.container = container; });
+    app.add_flag_callback(
+        "--no-video", [&output] { output.audio.keeps_picture = false; },
+        "Write only the sound of a video");
     add_compute(app, command.compute);
 }
 
@@ -455,6 +571,7 @@ void describe(CLI::App& app, ModelsCommand& command) {
     add_action("pull", ModelsCommand::Action::pull,
                "Download models now, or bring them up to date");
     add_action("remove", ModelsCommand::Action::remove, "Delete models from the cache");
+    add_json_choice(app, command.as_json);
     app.require_subcommand(0, 1);
 }
 
@@ -473,6 +590,10 @@ void describe_program(CLI::App& app, Command& chosen) {
     app.require_subcommand(0, 1);
     add_command<TranscribeCommand>(app, "transcribe", "Turn recordings into text", chosen);
     add_command<ExportCommand>(app, "export", "Write a saved transcript in another format", chosen);
+    add_command<AlignCommand>(app, "align",
+                              "Time a script or a corrected text against its recording", chosen);
+    add_command<DatasetCommand>(app, "dataset", "Cut recordings into clips with their text",
+                                chosen);
     add_command<LiveCommand>(app, "live", "Turn speech into text as it is spoken", chosen);
     add_command<DevicesCommand>(app, "devices", "List microphones and system audio", chosen);
     add_command<VadCommand>(app, "vad", "Find where the speech is", chosen);
@@ -480,8 +601,8 @@ void describe_program(CLI::App& app, Command& chosen) {
     add_command<AskCommand>(app, "ask", "Find the answer to a question in transcripts", chosen);
     add_command<EntitiesCommand>(app, "entities", "List the people, places and other things named",
                                  chosen);
-    add_command<RedactCommand>(app, "redact",
-                               "Take names and contacts out of a transcript and its audio", chosen);
+    add_command<RedactCommand>(
+        app, "redact", "Take names and contacts out of transcripts and their audio", chosen);
     add_command<EncodeCommand>(app, "encode",
                                "Write a clip's features, encoder states and cross K/V", chosen);
     add_command<ModelsCommand>(app, "models", "List, download or remove models", chosen);

@@ -93,7 +93,8 @@ Batch::Batch(std::string command, const BatchOptions& options, std::vector<std::
                                                                   "",
                                                                   options.redo,
                                                                   std::move(command),
-                                                                  options.records} {
+                                                                  options.records,
+                                                                  options.audience} {
     if (writes_files()) {
         refuse_file_as_folder(settings_.folder, settings_.extensions);
         keep_results_apart(options, other_extensions);

@@ -8,6 +8,7 @@
 #include "app/cli/console.h"
 #include "audio/sound_writer.h"
 #include "models/kernels/compute.h"
+#include "pipeline/dataset/examples.h"
 #include "pipeline/engine/engine.h"
 #include "pipeline/jobs/input_list.h"
 #include "pipeline/segments/options.h"
@@ -41,11 +42,14 @@ struct BatchOptions {
     bool redo = false;
     std::string pipe_name;          ///< For the results of "-", in place of "stdin".
     std::filesystem::path records;  ///< As in JobSettings.
+    Audience audience;              ///< The same.
 };
 
 struct FormatOptions {
     std::vector<std::string> names{"txt"};
     CueLimits cues;
+    bool sets_pace = false;  ///< Whether any of the cues' reading pace was typed.
+    bool has_page_sound = true;
 };
 
 struct TranscribeCommand {
@@ -55,12 +59,31 @@ struct TranscribeCommand {
     TranscriberOptions transcriber;  ///< A hint may still be the name of a file.
     ComputeOptions compute;
     bool profile = false;
+    Samples start = 0;
+    std::optional<Samples> end;
+};
+
+struct AlignCommand {
+    TranscribeCommand listening;
+    std::string text;
+};
+
+struct DatasetCommand {
+    BatchOptions batch;
+    std::string recording;           ///< For a single transcript.
+    TranscriberOptions transcriber;  ///< For inputs that are recordings.
+    ExampleLimits limits;
+    Container container = Container::wav;
+    ComputeOptions compute;
 };
 
 struct ExportCommand {
     std::vector<std::string> inputs;
     std::string output_folder;
     FormatOptions formats;
+    Style style = Style::verbatim;
+    std::vector<std::string> replacements;  ///< Lists, or the names of files.
+    std::string recording;                  ///< For a page.
 };
 
 struct LiveCommand {
@@ -77,10 +100,14 @@ struct LiveCommand {
     std::string gate = default_for(Duty::live_gate);
     std::string language;
     std::optional<SpeakerOptions> speakers;
+    std::vector<std::string> hints;  ///< Lists, or the names of files.
+    Style style = Style::written;
     ComputeOptions compute;
 };
 
-struct DevicesCommand {};
+struct DevicesCommand {
+    bool as_json = false;
+};
 
 struct AudioOutOptions {
     bool clips = false;
@@ -144,7 +171,9 @@ struct EntitiesCommand {
 struct RedactCommand {
     TextInputOptions input;
     EntityRequest request;
-    std::vector<std::string> terms;  ///< Lists, or the names of files.
+    std::vector<std::string> terms;   ///< Lists, or the names of files.
+    std::vector<std::string> people;  ///< The same.
+    bool takes_own_audio = false;
     std::string model = default_for(Duty::entities);
     bool keeps_contacts = false;
     FormatOptions formats{{}, {}};  ///< None for the input's own.
@@ -157,6 +186,7 @@ struct ModelsCommand {
 
     Action action = Action::list;
     std::vector<std::string> names;
+    bool as_json = false;
 };
 
 /// Help or the version.
@@ -164,15 +194,18 @@ struct PrintCommand {
     std::string text;
 };
 
-using Command = std::variant<PrintCommand, TranscribeCommand, ExportCommand, LiveCommand,
-                             DevicesCommand, VadCommand, SpeakersCommand, EncodeCommand, AskCommand,
-                             EntitiesCommand, RedactCommand, ModelsCommand>;
+using Command =
+    std::variant<PrintCommand, TranscribeCommand, AlignCommand, ExportCommand, DatasetCommand,
+                 LiveCommand, DevicesCommand, VadCommand, SpeakersCommand, EncodeCommand,
+                 AskCommand, EntitiesCommand, RedactCommand, ModelsCommand>;
 
 /// Throws UsageError.
 Command parse_arguments(int count, const char* const* arguments);
 
 ExitStatus run(const TranscribeCommand& command, const Invocation& context);
 ExitStatus run(const ExportCommand& command, const Invocation& context);
+ExitStatus run(const AlignCommand& command, const Invocation& context);
+ExitStatus run(const DatasetCommand& command, const Invocation& context);
 ExitStatus run(const LiveCommand& command, const Invocation& context);
 ExitStatus run(const DevicesCommand& command, const Invocation& context);
 ExitStatus run(const VadCommand& command, const Invocation& context);

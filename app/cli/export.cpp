@@ -1,6 +1,8 @@
 #include "app/cli/batch.h"
+#include "app/cli/term_lists.h"
 #include "app/cli/transcript_output.h"
 #include "pipeline/jobs/keeping_edits.h"
+#include "pipeline/live/recordings.h"
 #include "pipeline/text/document.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
@@ -12,15 +14,15 @@ namespace earful::cli {
 namespace {
 
 void write_files(const Input& input, const Transcript& transcript, const JobSettings& settings,
-                 const CueLimits& cues, Console& console) {
+                 const Presentation& presentation, Console& console) {
     const auto job = JobRecord::claim(input, settings);
     if (!job) fail("another program is exporting {}; try again when it is done", input.path);
     tell_of_other_name(input, *job, console);
     job->start();
     for (const std::string& format : settings.extensions) {
         refuse_to_overwrite(input.path, job->output(format));
-        if (const auto kept =
-                job->publish(format, find_transcript_format(format).write(transcript, cues)))
+        if (const auto kept = job->publish(
+                format, find_transcript_format(format).write(transcript, presentation)))
             console.warning(set_aside_warning(job->output(format), *kept));
     }
     job->finish();
@@ -34,16 +36,69 @@ void write_files(const Input& input, const Transcript& transcript, const JobSett
 }
 
 /// Someone may have timed subtitles by hand, so from one such format to another the cues stay
-/// apart.
-CueLimits limits_for(const Document& document, const std::vector<std::string>& formats,
-                     CueLimits limits, Console& console) {
+/// apart, and keep their times unless a pace is given.
+CueLimits limits_for(const Document& document, const FormatOptions& options, Console& console) {
     const auto has_cues = [](auto& name) { return find_transcript_format(name).has_cues; };
+    CueLimits limits = options.cues;
     limits.keeps_segments = subtitle_format_of(document.source()) != nullptr;
-    if (limits.keeps_segments && std::ranges::any_of(formats, has_cues))
+    if (limits.keeps_segments && !options.sets_pace) limits.reading.reset();
+    if (limits.keeps_segments && std::ranges::any_of(options.names, has_cues))
         console.notice(document.source() +
                        " keeps its cues where they fit the limits, but not its styles, positions, "
                        "comments or line breaks");
     return limits;
+}
+
+std::vector<std::filesystem::path> sound_for(const Transcript& transcript, const std::string& path,
+                                             const std::string& typed, Console& console) {
+    auto found = typed.empty() ? audio_of(transcript, path) : with_other_track(typed);
+    if (!found.empty() && !has_its_length(transcript, found.front()))
+        fail(
+            "{} does not fit {}: it has another length; give --audio with the recording that was "
+            "transcribed, or --no-sound",
+            found.front().string(), path);
+    if (found.empty()) {
+        console.warning(fmt::format(
+            "the recording of {} was not found, so the page will ask for it; --audio names it",
+            path));
+    } else {
+        console.notice(fmt::format(
+            "the page holds the sound of {}, in which a word that you changed can still be heard",
+            found.front().string()));
+    }
+    return found;
+}
+
+void export_one(const Input& input, const ExportCommand& command,
+                const std::vector<std::string>& formats, const Restyler& restyler,
+                const Invocation& context) {
+    Console& console = context.console;
+    const Document document = read_document(input.path, console);
+    if (document.transcript() == nullptr && is_text_input(input.path) && input.path != "-")
+        fail("{} has no times; run `earful align RECORDING {}` to give it some", input.path,
+             input.path);
+    // For other plain text, this names what is wrong with it.
+    Transcript transcript =
+        document.transcript() != nullptr
+            ? *document.transcript()
+            : parse_transcript(document.text(), input.path == "-" ? "standard input" : input.path,
+                               console);
+    Presentation presentation{limits_for(document, command.formats, console),
+                              input.name.filename(),
+                              {},
+                              &context.cancellation};
+    if (wants_sound(command.formats))
+        presentation.recordings = sound_for(transcript, input.path, command.recording, console);
+    if (command.style != Style::verbatim || !command.replacements.empty())
+        restyle(transcript, restyler);
+    const std::filesystem::path folder = command.output_folder;
+    if (folder.empty())
+        return console.result(
+            find_transcript_format(formats.front()).write(transcript, presentation));
+    JobSettings settings{folder, formats, "", true, "export", records_apart_from(folder, "export")};
+    for (const auto& recording : presentation.recordings)
+        settings.audience = settings.audience & Audience::of(recording);
+    write_files(input, transcript, settings, presentation, console);
 }
 
 }  // namespace
@@ -64,28 +119,17 @@ ExitStatus run(const ExportCommand& command, const Invocation& context) {
         }
     }
 
+    if (!command.recording.empty() && (list.inputs.size() > 1 || !wants_sound(command.formats)))
+        fail<UsageError>("--audio is for the html page of a single transcript; leave it out");
+    const TermList typed = parse_term_lists(term_lists(command.replacements));
+    if (typed.replacements.empty() && !command.replacements.empty())
+        fail<UsageError>("--replace {} holds no replacement; write one as in: shiv on -> Siobhan",
+                         command.replacements.front());
+    const Restyler restyler(command.style, typed.replacements);
     ExitStatus status = done;
     for (const Input& input : list.inputs) try {
             context.cancellation.throw_if_requested();
-            const Document document = read_document(input.path, context.console);
-            // For plain text, this names what is wrong with it.
-            const Transcript transcript =
-                document.transcript() != nullptr
-                    ? *document.transcript()
-                    : parse_transcript(document.text(),
-                                       input.path == "-" ? "standard input" : input.path,
-                                       context.console);
-            const CueLimits cues =
-                limits_for(document, formats, command.formats.cues, context.console);
-            if (folder.empty()) {
-                context.console.result(
-                    find_transcript_format(formats.front()).write(transcript, cues));
-            } else {
-                write_files(
-                    input, transcript,
-                    {folder, formats, "", true, "export", records_apart_from(folder, "export")},
-                    cues, context.console);
-            }
+            export_one(input, command, formats, restyler, context);
         } catch (const Error& error) {
             context.console.error(error);
             status = failed;

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "support/error.h"
+#include "support/pattern.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -32,6 +33,17 @@ Samples parse_length(const std::string& flag, const std::string& text, const Len
     if (rule.may_be_none && length == 0)
         fail<UsageError>("{} {} leaves room for nothing; for no limit, write none", flag, text);
     return length;
+}
+
+Samples parse_position(const std::string& flag, const std::string& text) {
+    static const Pattern clock(R"(^(?:\d{1,4}(?::[0-5]\d){1,2}|\d{1,7})(?:\.\d{1,9})?s?$)");
+    if (!clock.is_in(valid_utf8(text)))
+        fail<UsageError>("{} \"{}\" is not a time; give one such as 90, 1:30 or 1:02:03.5", flag,
+                         text);
+    double seconds = 0;
+    for (const std::string& part : split(text, ':'))
+        seconds = 60 * seconds + std::strtod(part.c_str(), nullptr);
+    return milliseconds(std::llround(seconds * 1000));
 }
 
 }  // namespace earful::cli

@@ -16,4 +16,7 @@ struct LengthRule {
 /// Reads "0.25", "0.25s" or "250ms". Throws UsageError, naming `flag`.
 Samples parse_length(const std::string& flag, const std::string& text, const LengthRule& rule);
 
+/// Reads a place in a recording: "90", "1:30" or "1:02:03.5". Throws UsageError, naming `flag`.
+Samples parse_position(const std::string& flag, const std::string& text);
+
 }  // namespace earful::cli

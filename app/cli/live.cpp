@@ -4,6 +4,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/live_output.h"
+#include "app/cli/term_lists.h"
 #include "audio/capture/device_producer.h"
 #include "audio/live/pipe_producer.h"
 #include "support/error.h"
@@ -61,6 +62,8 @@ LiveOptions session_options(const LiveCommand& command) {
     }
     LiveOptions options{command.model, command.gate, command.language, command.save_prefix};
     options.speakers = command.speakers;
+    options.hints = term_lists(command.hints);
+    options.style = command.style;
     options.stop = &signals().stop;
     options.abandon = &signals().abandon;
     if (command.once) options.final_pause = std::llround(command.pause_seconds * sample_rate);
@@ -95,6 +98,9 @@ ExitStatus run(const LiveCommand& command, const Invocation& context) try {
     }
     output.finish();
     if (!has_text) context.console.notice("no speech was heard");
+    if (const std::string saved = session->status().saved_prefix; has_text && !saved.empty())
+        context.console.notice(
+            fmt::format("for more accurate text, give {}.jsonl to `earful transcribe`", saved));
     return done;
 } catch (const Cancelled&) {
     return done;

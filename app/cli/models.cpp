@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "models/hub/model_files.h"
 #include "models/store/store.h"
+#include "pipeline/transcript/formats/json.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -29,6 +30,17 @@ std::string languages_text(const std::vector<std::string>& codes) {
     return codes.size() == 1 ? codes.front() : std::to_string(codes.size());
 }
 
+std::vector<std::string> abilities_of(const Capabilities& can) {
+    std::vector<std::string> names;
+    for (const auto& [has, name] :
+         {std::pair(can.times_words, "words"), std::pair(can.detects_language, "detect"),
+          std::pair(can.translates, "translate"), std::pair(can.takes_hints, "hints"),
+          std::pair(can.searches_beams, "beam")}) {
+        if (has) names.emplace_back(name);
+    }
+    return names;
+}
+
 std::string abilities_text(const CatalogueEntry& entry) {
     if (entry.role == Role::gate) return "finds speech, for --vad";
     if (entry.role == Role::aligner) return "times words, for --aligner";
@@ -40,15 +52,7 @@ std::string abilities_text(const CatalogueEntry& entry) {
     if (entry.role == Role::entity_finder)
         return entry.name == default_for(Duty::open_entities) ? "any entities, and relations"
                                                               : "people, organisations, places";
-    const Capabilities& can = entry.capabilities;
-    std::vector<std::string> names;
-    for (const auto& [has, name] :
-         {std::pair(can.times_words, "words"), std::pair(can.detects_language, "detect"),
-          std::pair(can.translates, "translate"), std::pair(can.takes_hints, "hints"),
-          std::pair(can.searches_beams, "beam")}) {
-        if (has) names.emplace_back(name);
-    }
-    return join(names, " ");
+    return join(abilities_of(entry.capabilities), " ");
 }
 
 std::string catalogue_table() {
@@ -65,11 +69,31 @@ std::string catalogue_table() {
     return table += legend;
 }
 
+std::string catalogue_as_json() {
+    constexpr std::array<std::string_view, 6> roles{"recogniser", "aligner",  "gate",
+                                                    "reader",     "entities", "speakers"};
+    const auto list_of = [](std::vector<std::string> texts) {
+        for (std::string& text : texts) text = json_string(text);
+        return join(texts, ",");
+    };
+    std::vector<std::string> items;
+    for (const CatalogueEntry& entry : catalogue())
+        items.push_back(fmt::format(
+            R"({{"name":{},"role":"{}","repository":{},"default":{},"downloaded":{},"download_mb":{},"memory_mb":{},)"
+            R"("languages":[{}],"abilities":[{}],"licence":{},"has_run":{}}})",
+            json_string(entry.name), roles.at(static_cast<std::size_t>(entry.role)),
+            json_string(entry.repository), entry.is_default(), is_on_this_machine(entry),
+            entry.megabytes, entry.memory, list_of(entry.capabilities.languages),
+            list_of(abilities_of(entry.capabilities)), json_string(entry.licence), entry.has_run));
+    return fmt::format("{{\"version\":1,\"models\":[{}]}}\n", join(items, ","));
+}
+
 }  // namespace
 
 ExitStatus run(const ModelsCommand& command, const Invocation& context) {
     Console& console = context.console;
-    if (command.action == ModelsCommand::Action::list) console.result(catalogue_table());
+    if (command.action == ModelsCommand::Action::list)
+        console.result(command.as_json ? catalogue_as_json() : catalogue_table());
     for (const auto& name : command.names) {
         if (command.action == ModelsCommand::Action::pull) {
             update_model(name, console, context.cancellation);

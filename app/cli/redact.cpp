@@ -2,6 +2,7 @@
 #include "app/cli/term_lists.h"
 #include "app/cli/text_input.h"
 #include "app/cli/transcript_output.h"
+#include "pipeline/live/recordings.h"
 #include "pipeline/text/findings.h"
 #include "support/text.h"
 
@@ -16,11 +17,16 @@ RedactionRequest request_of(const RedactCommand& command) {
     if (!command.terms.empty() && request.terms.empty())
         fail<UsageError>("--terms {} holds no term; add some, or leave it out",
                          command.terms.front());
+    for (const std::string& list : term_lists(command.people))
+        std::ranges::copy(terms_in(list), std::back_inserter(request.people));
+    if (!command.people.empty() && request.people.empty())
+        fail<UsageError>("--people {} holds no name; add some, or leave it out",
+                         command.people.front());
     request.keeps_contacts = command.keeps_contacts;
     if (request.keeps_contacts &&
         request.entities.labels.size() < checked_labels(command.request.labels).size())
         fail<UsageError>("--keep-contacts contradicts the labels phone and email; leave one out");
-    if (command.request.labels.empty() && request.terms.empty())
+    if (command.request.labels.empty() && request.terms.empty() && request.people.empty())
         fail<UsageError>(
             "nothing was named to redact; give --labels person,place or --terms, or --labels "
             "phone,email for those alone");
@@ -30,6 +36,7 @@ RedactionRequest request_of(const RedactCommand& command) {
 RedactionOutput output_for(const Document& document, const RedactCommand& command) {
     RedactionOutput output = command.output;
     output.cues = command.formats.cues;
+    output.has_page_sound = command.formats.has_page_sound;
     if (!command.formats.names.empty()) {
         output.formats = checked_formats(command.formats, true);
     } else if (document.transcript() == nullptr) {
@@ -44,6 +51,13 @@ RedactionOutput output_for(const Document& document, const RedactCommand& comman
     if (audio.recording.empty() && !is_text_input(document.source()) &&
         std::filesystem::is_regular_file(document.source()))
         audio.recording = document.source();
+    if (audio.recording.empty() && command.takes_own_audio && document.transcript() != nullptr) {
+        const auto found = audio_of(*document.transcript(), document.source());
+        if (found.size() != 1)
+            fail("{} has {}; redact it alone, with --audio FILE", document.source(),
+                 found.empty() ? "no recording that could be found" : "two recordings");
+        audio.recording = found.front();
+    }
     if (audio.recording.empty() && audio.beeps)
         fail<UsageError>("--beep needs a recording; give --audio FILE");
     return output;
@@ -53,26 +67,15 @@ std::string count_of_places(std::size_t count) {
     return count == 1 ? "1 place" : fmt::format("{} places", count);
 }
 
-}  // namespace
-
-ExitStatus run(const RedactCommand& command, const Invocation& context) {
+void write_one(const Document& document, std::span<const Mark> marks, const SpeakerNumbers& numbers,
+               const RedactionRequest& request, RedactionOutput output, const Invocation& context) {
     Console& console = context.console;
-    RedactionRequest request = request_of(command);
-    refuse_file_as_folder(command.output.folder, {"wav", "flac"}, false);
-    const std::vector<Document> documents = read_inputs(command.input, command.compute, context);
-    if (documents.empty()) return failed;
-    const Document& document = documents.front();
-    RedactionOutput output = output_for(document, command);
-    check_redaction_output(document, output);
     if (!output.audio.recording.empty())
         output.audio.progress =
             console.audio_progress(output.audio.recording, document.transcript()->duration);
+    const auto [paths, further, has_picture] =
+        write_redaction(document, marks, numbers, request, output, console, context.cancellation);
 
-    Compute compute(command.compute.precision, command.compute.threads);
-    const auto marks =
-        find_marks(document, request, command.model, compute, console, context.cancellation);
-    const auto [paths, further] =
-        write_redaction(document, marks, request, output, console, context.cancellation);
     console.result(marks_as_text(document, marks) + silences_as_text(further));
     console.notice(fmt::format("redacted {} in {}", count_of_places(marks.size()),
                                join({paths.begin(), paths.end()}, ", ")));
@@ -85,10 +88,50 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
             fmt::format("the audio is also silent in {} that the transcript does not mark, such as "
                         "speech that it lacks",
                         count_of_places(further.size())));
-    console.notice(
-        "redaction can miss things, above all a name that was misheard; read and listen before you "
-        "share");
-    return done;
+    if (has_picture)
+        console.warning(
+            "the video's picture is unchanged, with any faces, lips and names on screen; "
+            "--no-video leaves it out");
+}
+
+}  // namespace
+
+ExitStatus run(const RedactCommand& command, const Invocation& context) {
+    Console& console = context.console;
+    RedactionRequest request = request_of(command);
+    refuse_file_as_folder(command.output.folder, {"wav", "flac", "mp4"}, false);
+    if (command.input.inputs.size() > 1 && !command.output.audio.recording.empty())
+        fail<UsageError>("--audio is for a single transcript; for several, give --with-audio");
+    const std::vector<Document> documents = read_inputs(command.input, command.compute, context);
+    // A name may be known only from the one that could not be read.
+    if (documents.size() < command.input.inputs.size()) return failed;
+    std::vector<RedactionOutput> outputs;
+    outputs.reserve(documents.size());
+    for (const Document& document : documents)
+        check_redaction_output(document, outputs.emplace_back(output_for(document, command)));
+
+    Compute compute(command.compute.precision, command.compute.threads);
+    auto marks =
+        find_marks(documents, request, command.model, compute, console, context.cancellation);
+    Pseudonyms pseudonyms(command.output.folder, console, context.cancellation);
+    const std::vector<SpeakerNumbers> speakers = pseudonyms.assign(documents, marks);
+    std::size_t written = 0;
+    for (std::size_t i = 0; i < documents.size(); ++i) try {
+            if (documents.size() > 1) console.result(heading_for(documents[i].source(), i == 0));
+            write_one(documents[i], marks[i], speakers[i], request, outputs[i], context);
+            ++written;
+        } catch (const DiskFull&) {
+            throw;
+        } catch (const UsageError&) {
+            throw;
+        } catch (const Error& error) {
+            console.error(error);
+        }
+    if (written > 0)
+        console.notice(
+            "redaction can miss things, above all a name that was misheard; read and listen before "
+            "you share");
+    return written == documents.size() ? done : failed;
 }
 
 }  // namespace earful::cli

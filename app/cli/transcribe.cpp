@@ -1,3 +1,5 @@
+#include "app/cli/transcribe.h"
+
 #include <algorithm>
 #include <deque>
 #include <optional>
@@ -6,6 +8,7 @@
 #include "app/cli/profile_report.h"
 #include "app/cli/term_lists.h"
 #include "app/cli/transcript_output.h"
+#include "pipeline/live/recordings.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/text.h"
 
@@ -37,6 +40,7 @@ void report_faults(const Transcript& transcript, Console& console) {
                 console);
     report_gaps(transcript, gap_reason::noise,
                 "that the gate took for speech and the model for noise", console);
+    report_gaps(transcript, gap_reason::unscripted, "of speech that the text lacks", console);
     const auto is_speech = [](const auto& gap) {
         return gap.reason == gap_reason::unrecognised || is_language_gap(gap.reason);
     };
@@ -47,8 +51,9 @@ void report_faults(const Transcript& transcript, Console& console) {
 /// Starts each recording once the one before it has been read, and delivers them in that order.
 class Transcribing final : public Worker {
 public:
-    Transcribing(TranscribeCommand command, const Invocation& context)
+    Transcribing(TranscribeCommand command, Revision revision, const Invocation& context)
         : command_(std::move(command)),
+          revision_(std::move(revision)),
           console_(context.console),
           cancellation_(context.cancellation),
           engine_(command_.compute.precision, command_.compute.threads) {
@@ -60,20 +65,30 @@ public:
     }
 
     std::unique_ptr<AudioReader> open(const std::string& path) override {
-        return open_recording(path, cancellation_, command_.batch.track, command_.channels);
+        auto audio = open_recording(path, cancellation_, command_.batch.track, command_.channels);
+        audio->limit_to(part());
+        return audio;
     }
 
     std::string prepare() override {
         plan_ = engine_.plan(command_.transcriber, console_, cancellation_);
         const CueLimits& cues = command_.formats.cues;
-        return fmt::format("{} {} {} {} {} {}", plan_->identity(), command_.batch.track,
+        const ReadingPace pace = *cues.reading;
+        // What is at its default adds nothing, so that the work of earlier releases still counts.
+        std::string more = revision_.identity + (command_.formats.has_page_sound ? "" : " silent");
+        if (pace != ReadingPace())
+            more += fmt::format(" {} {} {}", pace.speed, pace.shortest, pace.gap);
+        if (command_.start > 0 || command_.end)
+            more += fmt::format(" {}-{}", part().start, part().end);
+        return fmt::format("{} {} {} {} {} {}{}", plan_->identity(), command_.batch.track,
                            command_.channels == Channels::split, cues.columns, cues.lines,
-                           cues.duration);
+                           cues.duration, more);
     }
 
     void start(std::unique_ptr<AudioReader> audio, Delivery delivery) override {
         const std::string source = audio->source();
-        const auto duration = audio->stated_duration();
+        auto duration = audio->stated_duration();
+        if (duration) duration = overlap_of(part(), {0, *duration}).length();
         auto job = engine_.submit(plan_, std::move(audio), console_, delivery.record());
         running_.push_back({source, duration, std::move(delivery), std::move(job)});
         while (!running_.empty() && !running_.back().job->reaches(Phase::decoding))
@@ -98,6 +113,10 @@ private:
         ProgressSink bar{};  ///< Made when it is the oldest.
     };
 
+    Interval part() const {
+        return {command_.start, command_.end.value_or(std::numeric_limits<Samples>::max())};
+    }
+
     /// Waits a moment for that job, and then sees to the oldest.
     void attend(FileJob& job, Phase phase) {
         job.reaches(phase, std::chrono::milliseconds(100));
@@ -109,19 +128,34 @@ private:
         }
     }
 
+    Presentation presentation_of(const Transcript& transcript, const Delivery& delivery) const {
+        Presentation presentation{
+            command_.formats.cues, delivery.name().filename(), {}, &cancellation_};
+        if (!wants_sound(command_.formats)) return presentation;
+        if (transcript.source != "-" && is_file(transcript.source))
+            presentation.recordings = with_other_track(transcript.source);
+        if (presentation.recordings.empty())
+            console_.warning("a pipe cannot be read again, so the page will ask for its recording");
+        return presentation;
+    }
+
     void deliver(Running& ended) {
         Transcript transcript;
-        if (!ended.delivery.attempt([&] { transcript = ended.job->wait(console_); })) return;
-        report_faults(transcript, console_);
         std::vector<std::string> contents;
-        contents.reserve(command_.formats.names.size());
-        for (const auto& name : command_.formats.names)
-            contents.push_back(
-                find_transcript_format(name).write(transcript, command_.formats.cues));
+        const auto write = [&] {
+            transcript = ended.job->wait(console_);
+            if (revision_.apply) revision_.apply(transcript);
+            report_faults(transcript, console_);
+            const Presentation presentation = presentation_of(transcript, ended.delivery);
+            for (const auto& name : command_.formats.names)
+                contents.push_back(find_transcript_format(name).write(transcript, presentation));
+        };
+        if (!ended.delivery.attempt(write)) return;
         ended.delivery.deliver(contents, transcript.duration, !transcript.awaits_a_model());
     }
 
     TranscribeCommand command_;
+    Revision revision_;
     Console& console_;
     const Cancellation& cancellation_;
     Engine engine_;
@@ -132,14 +166,21 @@ private:
 }  // namespace
 
 ExitStatus run(const TranscribeCommand& command, const Invocation& context) {
+    return run_transcription("transcribe", command, {}, context);
+}
+
+ExitStatus run_transcription(const std::string& name, const TranscribeCommand& command,
+                             Revision revision, const Invocation& context) {
+    if (command.end && *command.end <= command.start)
+        fail<UsageError>("--end is not after --start; both count from the start of the recording");
     std::optional<ProfileReport> profile;
     if (command.profile) profile.emplace();
     TranscribeCommand checked = command;
     checked.formats.names = checked_formats(command.formats, !command.batch.output_folder.empty());
-    Batch batch("transcribe", command.batch, checked.formats.names, context);
+    Batch batch(name, command.batch, checked.formats.names, context);
     if (!batch.writes_files() && batch.inputs().size() > 1)
         refuse_to_join(checked.formats.names.front());
-    Transcribing worker(std::move(checked), context);
+    Transcribing worker(std::move(checked), std::move(revision), context);
     const ExitStatus status = batch.run(worker);
     if (profile) {
         for (const auto& line : profile->lines(worker.compute())) context.console.notice(line);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pipeline/transcript/formats/transcript_formats.h"
+#include "support/platform/terminal.h"
 
 namespace earful::cli {
 
@@ -14,7 +15,19 @@ std::vector<std::string> checked_formats(const FormatOptions& options, bool to_f
     }
     if (!to_files && names.size() > 1)
         fail<UsageError>("several formats need a file each; add -o DIR");
+    if (!to_files && !find_transcript_format(names.front()).is_text && is_terminal(standard_output))
+        fail<UsageError>("{} cannot be shown on a terminal; add -o DIR", names.front());
+    const CueLimits& cues = options.cues;
+    if (cues.reading && cues.reading->shortest > cues.duration)
+        fail<UsageError>("--cue-min-seconds is more than --cue-seconds; lower it");
     return names;
+}
+
+bool wants_sound(const FormatOptions& options) {
+    return options.has_page_sound &&
+           std::ranges::any_of(options.names, [](const std::string& name) {
+               return find_transcript_format(name).plays_sound;
+           });
 }
 
 void refuse_to_join(const std::string& format) {

@@ -12,6 +12,9 @@ namespace earful::cli {
 /// unless results go `to_files`.
 std::vector<std::string> checked_formats(const FormatOptions& options, bool to_files);
 
+/// Whether any of the formats is to hold the recording.
+bool wants_sound(const FormatOptions& options);
+
 /// Throws UsageError if several transcripts in a row cannot be told apart in that format.
 void refuse_to_join(const std::string& format);
 

@@ -1,6 +1,6 @@
 #include "app/cli/vad_outputs.h"
 
-#include <fstream>
+#include "app/cli/clip_output.h"
 
 namespace earful::cli {
 namespace {
@@ -9,10 +9,6 @@ constexpr const char* manifest_extension = "clips/manifest.csv";
 
 std::string trimmed_extension(Container container) {
     return fmt::format("trimmed.{}", extension_of(container));
-}
-
-std::string clip_extension(const JobRecord& job, std::size_t number, Container container) {
-    return "clips/" + clip_name(job.name().filename(), number, container);
 }
 
 }  // namespace
@@ -30,17 +26,7 @@ std::vector<std::string> all_audio_extensions() {
 }
 
 bool has_all_clips(const JobRecord& job, Container container) {
-    std::ifstream manifest(job.output(manifest_extension));
-    std::string row;
-    std::getline(manifest, row);  // The heading.
-    // A row ends at a line's end that is outside quotes.
-    std::ptrdiff_t quotes = 0;
-    for (std::size_t number = 0; std::getline(manifest, row);) {
-        quotes += std::ranges::count(row, '"');
-        if (quotes % 2 == 0 && !is_there(job.output(clip_extension(job, ++number, container))))
-            return false;
-    }
-    return true;
+    return has_listed_clips(job, manifest_extension, container);
 }
 
 Printer::Printer(const SegmentFormat& format, const Segmentation& segmentation, std::string heading,
@@ -76,14 +62,7 @@ AudioOutput::AudioOutput(const AudioOutOptions& options, const SoundFormat& form
     : container_(options.container),
       delivery_(delivery),
       spool_(format, delivery.job().output("").parent_path()) {
-    if (options.clips) {
-        cutter_.emplace(
-            spool_, container_,
-            [this](std::size_t number) {
-                return delivery_.job().draft(clip_extension(delivery_.job(), number, container_));
-            },
-            [this](DraftFile& draft) { delivery_.publish(draft); });
-    }
+    if (options.clips) cutter_.emplace(clip_cutter_for(delivery_, spool_, container_, {}));
     if (options.trim) {
         trimmer_.emplace(
             spool_,
@@ -104,12 +83,7 @@ void AudioOutput::take(const Findings& findings) {
 void AudioOutput::finish(const Segmentation& segmentation) {
     if (trimmer_) delivery_.publish(*trimmer_->finish());
     if (!cutter_) return;
-    // Clips that an earlier run left would pass for this one's.
-    for (const Container container : {Container::wav, Container::flac}) {
-        std::size_t number = container == container_ ? cutter_->clips().size() : 0;
-        while (delivery_.withdraw(clip_extension(delivery_.job(), ++number, container))) {
-        }
-    }
+    withdraw_stale_clips(delivery_, cutter_->clips().size(), container_);
     const auto draft = delivery_.job().draft(manifest_extension);
     draft->write(cutter_->manifest(delivery_.job().name().filename(), segmentation.source));
     delivery_.publish(*draft);

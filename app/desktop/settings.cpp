@@ -12,10 +12,11 @@
 namespace earful::desktop {
 namespace {
 
-constexpr std::array<std::pair<const char*, QString Preferences::*>, 7> text_fields{{
+constexpr std::array<std::pair<const char*, QString Preferences::*>, 8> text_fields{{
     {"model", &Preferences::model},
     {"language", &Preferences::language},
     {"hints", &Preferences::hints},
+    {"style", &Preferences::style},
     {"theme", &Preferences::theme},
     {"source", &Preferences::source},
     {"microphone", &Preferences::microphone},
@@ -54,6 +55,26 @@ bool Preferences::can_translate() const {
 
 bool Preferences::takes_hints() const {
     return capabilities() == nullptr || capabilities()->takes_hints;
+}
+
+std::vector<std::string> Preferences::usable_hints(Use use) const try {
+    const std::string all = hints.toStdString();
+    const auto& own = find_in_catalogue(default_recognisers(use).front())->capabilities.languages;
+    const bool is_default =
+        sole_model().empty() &&
+        (usable_language().empty() || std::ranges::binary_search(own, usable_language()));
+    if (use == Use::live ? is_default : takes_hints()) return {all};
+    std::vector<std::string> pairs;
+    for (const auto& [from, to] : parse_term_lists({all}).replacements)
+        pairs.push_back(fmt::format(R"("{}" -> "{}")", from, to));
+    return pairs;
+} catch (const UsageError&) {
+    return {hints.toStdString()};  // The work that gets them names the fault.
+}
+
+Style Preferences::usable_style() const {
+    const std::string name = style.toStdString();
+    return std::ranges::count(style_names, name) > 0 ? style_named(name) : Style::written;
 }
 
 std::optional<SpeakerOptions> Preferences::speaker_options() const {

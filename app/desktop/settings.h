@@ -5,7 +5,9 @@
 
 #include "app/desktop/stored_file.h"
 #include "models/hub/capabilities.h"
+#include "models/hub/catalogue.h"
 #include "pipeline/speakers/options.h"
+#include "pipeline/style/restyler.h"
 
 namespace earful::desktop {
 
@@ -18,6 +20,7 @@ struct Preferences {
     bool translate = false;
     bool speakers = true;
     QString hints;
+    QString style = "written";
     std::filesystem::path folder;  ///< For transcripts and recordings.
     QString theme = "system";
     QString source = "microphone";
@@ -37,6 +40,9 @@ struct Preferences {
     std::string usable_language() const;
     bool can_translate() const;
     bool takes_hints() const;
+    /// The replacements, and the terms too if the model takes them for that use.
+    std::vector<std::string> usable_hints(Use use) const;
+    Style usable_style() const;
     std::optional<SpeakerOptions> speaker_options() const;
 };
 

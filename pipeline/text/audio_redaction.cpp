@@ -4,18 +4,17 @@
 #include "audio/channel_likeness.h"
 #include "models/store/store.h"
 #include "pipeline/engine/engine.h"
+#include "pipeline/live/recordings.h"
 #include "pipeline/text/hearing.h"
 #include "pipeline/text/redaction.h"
+#include "pipeline/transcript/wording.h"
 #include "support/error.h"
-#include "support/pattern.h"
 #include "support/platform/file.h"
 #include "support/text.h"
 
 namespace earful {
 namespace {
 
-/// Encoders pad audio, and the last subtitle may outstay it.
-constexpr Samples duration_slack = milliseconds(2000);
 /// On either side of a silence, enough for a recogniser to make out what is left of a word.
 constexpr Samples context = milliseconds(3000);
 /// A word that is heard this near to a silence may be the rest of what lay there.
@@ -77,10 +76,8 @@ private:
 
 /// What an earlier redaction took out of the text is still in the recording.
 std::vector<Mark> earlier_marks(const Document& document) {
-    static const Pattern label(
-        R"(\[(?:REDACTED|PERSON|NAME|ORGANISATION|PLACE|MISC|PHONE|EMAIL)\])");
     std::vector<Mark> marks;
-    for (const TextSpan span : label.find_all(document.text()))
+    for (const TextSpan span : redaction_labels_in(document.text()))
         marks.push_back({span, "", Mark::Cause::term});
     return marks;
 }
@@ -97,12 +94,13 @@ public:
           options_(options),
           observer_(observer),
           cancellation_(cancellation),
-          silenced_(joined_intervals(times_to_silence(document, marks, options.margin))) {}
+          margin_(margin_for(document, options)),
+          silenced_(joined_intervals(times_to_silence(document, marks, margin_))) {}
 
     RedactedAudio run(const DraftOpener& open_draft) {
         const std::string track = options_.listens ? listen_for_track() : track_on_trust();
         if (!options_.listens)
-            silence(times_to_silence(document_, earlier_marks(document_), options_.margin));
+            silence(times_to_silence(document_, earlier_marks(document_), margin_));
         add_gaps(speech_gaps(transcript_));
         std::vector<Interval> unchecked = silenced_;
         for (int check = 0; check < most_checks; ++check) {
@@ -163,7 +161,7 @@ private:
                 hearings.push_back(compare_hearing(document_, marks_, heard, secrets_));
             if (!is_fresh && std::ranges::none_of(hearings, &Hearing::fits)) continue;
             for (std::size_t index = 0; index < voices.size(); ++index) {
-                add_marks(voices[index], hearings[index].marks, options_.margin);
+                add_marks(voices[index], hearings[index].marks, margin_);
                 add_gaps(hearings[index].gaps);
             }
             return track;
@@ -183,13 +181,14 @@ private:
         };
         std::vector<Interval> added;
         for (const Document& heard : listen(path, "", std::move(places))) {
-            std::vector<Mark> left = remains_of(secrets_, heard, is_beside_silence);
+            std::vector<Mark> left =
+                remains_of(secrets_, document_, marks_, heard, is_beside_silence);
             // Later checks would find the neighbours that the wider silences clip, without end.
             if (check == 0)
                 std::ranges::move(strays_in(document_, marks_, heard, is_beside_silence),
                                   std::back_inserter(left));
             // The recogniser's times are what left them audible, so each check reaches further.
-            std::ranges::copy(add_marks(heard, left, options_.margin + (check + 1) * beside),
+            std::ranges::copy(add_marks(heard, left, margin_ + (check + 1) * beside),
                               std::back_inserter(added));
         }
         return added;
@@ -209,16 +208,13 @@ private:
                                    ->wait(downloads_, options_.progress));
     }
 
-    // Subtitles, and other programs' JSON, tell only when the last words end.
     void check_length(Samples length) const {
-        const bool is_exact = !transcript_.gate.empty() && !document_.source().ends_with(".jsonl");
-        const Samples stated = transcript_.duration;
-        if (length < stated - duration_slack || (is_exact && length > stated + duration_slack)) {
+        if (!has_its_length(transcript_, length)) {
             fail(
                 "{} does not fit {}: it lasts {}, and not {}; give the recording that was "
                 "transcribed",
                 options_.recording.string(), document_.source(), clock_text(to_seconds(length)),
-                clock_text(to_seconds(stated)));
+                clock_text(to_seconds(transcript_.duration)));
         }
     }
 
@@ -240,7 +236,7 @@ private:
     void add_gaps(std::vector<Interval> gaps) {
         std::erase_if(gaps, [&](Interval gap) { return is_silent(gap); });
         for (Interval& gap : gaps) {
-            gap = {std::max<Samples>(0, gap.start - options_.margin), gap.end + options_.margin};
+            gap = {std::max<Samples>(0, gap.start - margin_), gap.end + margin_};
             further_.push_back({gap, untranscribed_label, ""});
         }
         silence(gaps);
@@ -270,6 +266,7 @@ private:
     const AudioRedactionOptions& options_;
     Observer& observer_;
     const Cancellation& cancellation_;
+    Samples margin_;
     std::vector<Interval> silenced_;  ///< In order, and apart.
     std::vector<FurtherSilence> further_;
     bool hears_channels_apart_ = false;
@@ -279,6 +276,24 @@ private:
 };
 
 }  // namespace
+
+Samples margin_for(const Document& document, const AudioRedactionOptions& options) {
+    constexpr Samples narrow = milliseconds(100);
+    constexpr Samples wide = milliseconds(350);
+    if (options.margin) return *options.margin;
+    const Transcript* transcript = document.transcript();
+    if (transcript == nullptr || options.recording.empty() || !options.listens) return wide;
+    // Only the default model's times are exact, and those have been measured in English alone.
+    const TranscriberOptions listening = listening_options(*transcript, options.speech_model);
+    const auto is_english = [&](const Transcript::Segment& segment) {
+        return (segment.language.empty() ? transcript->language : segment.language) == "en";
+    };
+    const bool is_exact =
+        (listening.model.empty() || listening.model == default_recognisers(Use::files).front()) &&
+        !listening.translate && transcript->timed_words &&
+        std::ranges::all_of(transcript->segments, is_english);
+    return is_exact ? narrow : wide;
+}
 
 void check_recording(const AudioRedactionOptions& options) {
     const AudioReader audio(options.recording, Observer::nobody(), Cancellation::never(),

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "audio/sound_writer.h"
 #include "pipeline/text/marks.h"
@@ -16,7 +17,8 @@ struct AudioRedactionOptions {
     std::string track{};  ///< As typed. Empty for the one that fits the transcript.
     Container container = Container::wav;
     bool beeps = false;
-    Samples margin = milliseconds(350);
+    bool keeps_picture = true;
+    std::optional<Samples> margin{};  ///< See `margin_for`.
     /// If false, the transcript is taken on trust, and no speech model runs.
     bool listens = true;
     std::string speech_model{};  ///< Empty for the transcript's own if it is here, or the default.
@@ -38,6 +40,10 @@ struct RedactedAudio {
 
 /// Called once the recording has been heard, with what that found, and again for each attempt.
 using DraftOpener = std::function<std::unique_ptr<DraftFile>(std::span<const FurtherSilence>)>;
+
+/// How much more is silenced on either side of a word. Unless the options say, it is narrow only
+/// where a model with exact times will listen.
+Samples margin_for(const Document& document, const AudioRedactionOptions& options);
 
 /// Throws, before any slow work, if the recording cannot be read or written exactly.
 void check_recording(const AudioRedactionOptions& options);

@@ -109,8 +109,8 @@ std::string entities_as_json(const Document& document, const EntityRequest& requ
 std::string marks_as_text(const Document& document, std::span<const Mark> marks) {
     std::string text;
     for (const Mark& mark : marks)
-        text += fmt::format("{}{:<13} {:<8} {}\n", margin_at(document, mark.span), mark.label,
-                            name_of(mark.cause), shown(document, mark.span));
+        text += fmt::format("{}{:<13} {:<8} {}\n", margin_at(document, mark.span),
+                            mark.shown_label(), name_of(mark.cause), shown(document, mark.span));
     return text;
 }
 

@@ -251,7 +251,8 @@ bool is_stutter(const TimedWords& heard, std::size_t index) {
 
 }  // namespace
 
-std::vector<Mark> remains_of(const RedactionRequest& secrets, const Document& heard,
+std::vector<Mark> remains_of(const RedactionRequest& secrets, const Document& written,
+                             std::span<const Mark> marks, const Document& heard,
                              const std::function<bool(Interval)>& is_wanted) {
     static constexpr std::size_t syllable = 4;  // In bytes.
     const auto ends_of = [](const std::string& form) {
@@ -266,7 +267,11 @@ std::vector<Mark> remains_of(const RedactionRequest& secrets, const Document& he
         }
     }
     std::vector<Mark> remains;
-    for (const TimedWord& word : timed_words(heard, {})) {
+    TimedWords text = timed_words(written, marks);
+    TimedWords speech = timed_words(heard, {});
+    pair_up(text, speech, 0);
+    for (const TimedWord& word : speech) {
+        if (word.twin != nullptr && !word.twin->is_marked) continue;
         const auto [start, end] = ends_of(word.form);
         if (!word.is_little() && (ends.contains(start) || ends.contains(end)) &&
             is_wanted(word.time))

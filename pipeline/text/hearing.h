@@ -26,8 +26,10 @@ inline constexpr const char* untranscribed_label = "UNTRANSCRIBED";
 Hearing compare_hearing(const Document& written, std::span<const Mark> marks, const Document& heard,
                         const RedactionRequest& secrets);
 
-/// The heard words at such times that are a word of a secret, or sound like what is left of one.
-std::vector<Mark> remains_of(const RedactionRequest& secrets, const Document& heard,
+/// The heard words at such times that are a word of a secret, or sound like what is left of one,
+/// but for those that the transcript keeps there.
+std::vector<Mark> remains_of(const RedactionRequest& secrets, const Document& written,
+                             std::span<const Mark> marks, const Document& heard,
                              const std::function<bool(Interval)>& is_wanted);
 
 /// The heard words at such times that stand for no word that the transcript keeps. A syllable that

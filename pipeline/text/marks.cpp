@@ -5,6 +5,7 @@
 
 #include "pipeline/text/contacts.h"
 #include "pipeline/text/monologue.h"
+#include "pipeline/text/names.h"
 #include "pipeline/text/phrases.h"
 #include "pipeline/transcript/formats/captions.h"
 #include "pipeline/transcript/wording.h"
@@ -18,54 +19,11 @@ namespace {
 
 using Cause = Mark::Cause;
 
-bool is_one_of(const std::string& form, std::string_view words) {
-    return words.find(' ' + form + ' ') != std::string_view::npos;
-}
-
 std::string shouted(std::string_view label) {
     std::string text = normalised(label);
     for (char& letter : text)
         letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
     return text;
-}
-
-bool means_people(std::string_view label) {
-    return is_one_of(bare_form(label), " person persons per people name names ");
-}
-
-/// Those that could tell who it is. O'Neil is a part, and so is Neil.
-std::vector<std::string> parts_of_name(std::string_view name) {
-    constexpr std::string_view titles_and_roles =
-        " mr mrs ms miss dr doctor sir prof professor saint st the of de van von speaker guest "
-        "host "
-        "interviewer interviewee moderator participant presenter narrator caller user unknown "
-        "external question answer respondent patient client note date subject title "
-        "she her he him his they them sheher hehim theythem iphone ipad ";
-    std::vector<std::string> parts = split(normalised(name), ' ');
-    for (const PlainWord& word : plain_words(name)) parts.push_back(word.form);
-    std::erase_if(parts, [&](const std::string& part) {
-        const std::string form = bare_form(part);
-        return form.size() < 2 || is_one_of(form, titles_and_roles) ||
-               form.find_first_not_of("0123456789") == std::string::npos;
-    });
-    return parts;
-}
-
-/// Meeting programs also give the names of roles, rooms and groups.
-std::vector<std::string> people_speaking(const Document& document) {
-    std::vector<std::string> people;
-    for (const std::string& speaker : document.named_speakers()) {
-        const std::vector<std::string> parts = parts_of_name(valid_utf8(speaker));
-        const auto is_group = [](const std::string& part) {
-            return is_one_of(bare_form(part), " room team office ");
-        };
-        // In "Ann's office" the name still counts.
-        const bool is_owned =
-            speaker.find("'s ") != std::string::npos || speaker.find("’s ") != std::string::npos;
-        if (!parts.empty() && (is_owned || std::ranges::none_of(parts, is_group)))
-            people.push_back(valid_utf8(speaker));
-    }
-    return people;
 }
 
 /// A model may take only "Min" from "Min-jun", or only "d" from "d'Souza".
@@ -149,6 +107,67 @@ std::vector<std::string> people_in_file_name(const std::filesystem::path& path,
     return people;
 }
 
+std::vector<Mark> marks_of_entities(const Document& document, const RedactionRequest& request,
+                                    std::span<const Entity> entities) {
+    std::vector<Mark> marks;
+    for (const Entity& entity : entities) {
+        const std::string& label = request.entities.labels[entity.label];
+        marks.push_back(
+            {means_people(label) ? whole_name(entity.span, document.text()) : entity.span,
+             shouted(label), Cause::model});
+    }
+    return marks;
+}
+
+/// What a model has marked, and with people the speakers too.
+void add_named(Phrases& phrases, const Document& document, const RedactionRequest& request,
+               std::span<const Mark> marks) {
+    for (const Mark& mark : marks) add_mentions(phrases, mark.span.in(document.text()), mark.label);
+    const auto people = std::ranges::find_if(request.entities.labels, means_people);
+    if (people == request.entities.labels.end()) return;
+    for (const std::string& speaker : people_speaking(document))
+        add_mentions(phrases, speaker, shouted(*people));
+}
+
+/// `elsewhere` is what other documents of the batch name.
+std::vector<Mark> marks_with(const Document& document, const RedactionRequest& request,
+                             std::span<const Entity> entities, const Phrases& elsewhere) {
+    const std::string& text = document.text();
+    std::vector<Mark> marks = marks_of_entities(document, request, entities);
+    Phrases phrases;
+    for (const std::string& term : request.terms) {
+        if (bare_form(term).empty() || term.size() > longest_term)
+            fail<UsageError>(
+                "the term \"{}\" cannot be sought; give one with letters or digits, of at most {} "
+                "bytes",
+                clip_to_columns(single_line(term), 40), longest_term);
+        phrases.add(term, "REDACTED", Cause::term);
+    }
+    for (const std::string& name : request.people) add_mentions(phrases, name, "PERSON");
+    add_named(phrases, document, request, marks);
+    phrases.add_all(elsewhere);
+    phrases.add_addresses_in(text);
+    phrases.mark_escaped(text, marks);
+    const auto search = [&](std::string_view part) {
+        std::vector<Mark> found;
+        phrases.mark(part, found);
+        if (request.keeps_contacts) return found;
+        for (const TextSpan span : phone_numbers_in(part))
+            found.push_back({span, "PHONE", Cause::pattern});
+        for (const TextSpan span : email_addresses_in(part))
+            found.push_back({span, "EMAIL", Cause::pattern});
+        return found;
+    };
+    std::ranges::move(search(text), std::back_inserter(marks));
+    for (const Monologue& monologue : interrupted_speech(document)) {
+        for (const Mark& mark : search(monologue.text)) {
+            for (const TextSpan span : monologue.in_document(mark.span))
+                marks.push_back({span, mark.label, mark.cause});
+        }
+    }
+    return merged(std::move(marks));
+}
+
 /// A term of several words goes only as a whole, but "Ms Whitlock" gives away "Diane Whitlock".
 void warn_of_parts(const Document& document, std::span<const std::string> terms,
                    std::span<const Mark> marks, Observer& observer) {
@@ -196,82 +215,59 @@ std::vector<std::string> terms_in(std::string_view list) {
 
 std::vector<std::string> labels_for_model(std::vector<std::string> labels) {
     std::erase_if(labels, [](const std::string& label) {
-        return is_one_of(bare_form(label), " phone phonenumber email emailaddress ");
+        return is_among(bare_form(label), " phone phonenumber email emailaddress ");
     });
     return labels;
 }
 
 std::vector<Mark> marks_for(const Document& document, const RedactionRequest& request,
                             std::span<const Entity> entities) {
-    const std::string& text = document.text();
-    std::vector<Mark> marks;
-    Phrases phrases;
-    for (const Entity& entity : entities) {
-        const std::string& label = request.entities.labels[entity.label];
-        marks.push_back({means_people(label) ? whole_name(entity.span, text) : entity.span,
-                         shouted(label), Cause::model});
-    }
-    for (const std::string& term : request.terms) {
-        if (bare_form(term).empty() || term.size() > longest_term)
-            fail<UsageError>(
-                "the term \"{}\" cannot be sought; give one with letters or digits, of at most {} "
-                "bytes",
-                clip_to_columns(single_line(term), 40), longest_term);
-        phrases.add(term, "REDACTED", Cause::term);
-    }
-    for (const Mark& mark : marks) add_mentions(phrases, mark.span.in(text), mark.label);
-    if (const auto people = std::ranges::find_if(request.entities.labels, means_people);
-        people != request.entities.labels.end()) {
-        for (const std::string& speaker : people_speaking(document))
-            add_mentions(phrases, speaker, shouted(*people));
-    }
-    phrases.add_addresses_in(text);
-    phrases.mark_escaped(text, marks);
-    const auto search = [&](std::string_view part) {
-        std::vector<Mark> found;
-        phrases.mark(part, found);
-        if (request.keeps_contacts) return found;
-        for (const TextSpan span : phone_numbers_in(part))
-            found.push_back({span, "PHONE", Cause::pattern});
-        for (const TextSpan span : email_addresses_in(part))
-            found.push_back({span, "EMAIL", Cause::pattern});
-        return found;
-    };
-    std::ranges::move(search(text), std::back_inserter(marks));
-    for (const Monologue& monologue : interrupted_speech(document)) {
-        for (const Mark& mark : search(monologue.text)) {
-            for (const TextSpan span : monologue.in_document(mark.span))
-                marks.push_back({span, mark.label, mark.cause});
-        }
-    }
-    return merged(std::move(marks));
+    return marks_with(document, request, entities, {});
 }
 
-std::vector<Mark> find_marks(const Document& document, RedactionRequest& request,
-                             const std::string& model, Compute& compute, Observer& observer,
-                             const Cancellation& cancellation) {
-    std::vector<Entity> found;
+std::vector<std::vector<Mark>> find_marks(std::span<const Document> documents,
+                                          RedactionRequest& request, const std::string& model,
+                                          Compute& compute, Observer& observer,
+                                          const Cancellation& cancellation) {
+    std::vector<std::vector<Entity>> found(documents.size());
+    Phrases named;
     if (!request.entities.labels.empty()) {
         const auto finder =
             load_entity_finder(model, request.entities, compute, observer, cancellation);
-        warn_unless_english(document, observer);
-        found = entities_in(document.text(), *finder, request.entities, cancellation);
-        std::ranges::move(
-            people_in_file_name(document.source(), *finder, request.entities, cancellation),
-            std::back_inserter(request.other_names));
+        for (std::size_t i = 0; const Document& document : documents) {
+            warn_unless_english(document, observer);
+            found[i] = entities_in(document.text(), *finder, request.entities, cancellation);
+            add_named(named, document, request, marks_of_entities(document, request, found[i++]));
+            std::ranges::move(
+                people_in_file_name(document.source(), *finder, request.entities, cancellation),
+                std::back_inserter(request.other_names));
+        }
     }
-    std::vector<Mark> marks = marks_for(document, request, found);
+    std::ranges::copy(request.people, std::back_inserter(request.other_names));
+    std::vector<std::vector<Mark>> all;
     std::string gone;  // In one piece, since a term may be marked in parts.
-    for (const Mark& mark : marks) gone += bare_form(unescaped(mark.span.in(document.text())));
-    for (const std::string& speaker : document.named_speakers())
-        gone += ' ' + bare_form(valid_utf8(speaker));
-    for (const std::string& term : request.terms) {
-        if (gone.find(bare_form(term)) == std::string::npos)
-            observer.warning(fmt::format(
-                "\"{}\" is not in the transcript; it may be spelt another way there", term));
+    for (const Document& document : documents) {
+        all.push_back(marks_with(document, request, found[all.size()], named));
+        for (const Mark& mark : all.back())
+            gone += bare_form(unescaped(mark.span.in(document.text())));
+        for (const std::string& speaker : document.named_speakers())
+            gone += ' ' + bare_form(valid_utf8(speaker));
+        warn_of_parts(document, request.terms, all.back(), observer);
     }
-    warn_of_parts(document, request.terms, marks, observer);
-    return marks;
+    const auto has_gone = [&](const std::string& term) {
+        return gone.find(bare_form(term)) != std::string::npos;
+    };
+    const auto warn_of = [&](const std::string& term) {
+        observer.warning(fmt::format(
+            "\"{}\" is not in the transcript; it may be spelt another way there", term));
+    };
+    for (const std::string& term : request.terms) {
+        if (!has_gone(term)) warn_of(term);
+    }
+    for (const std::string& name : request.people) {
+        if (std::ranges::none_of(parts_of_name(name), has_gone)) warn_of(name);
+    }
+    return all;
 }
 
 RedactionRequest secrets_of(const Document& document, std::span<const Mark> marks,

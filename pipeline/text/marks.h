@@ -13,8 +13,13 @@ struct Mark {
     enum class Cause : std::uint8_t { pattern, model, term, mention, listening };
 
     TextSpan span;
-    std::string label;  ///< As it will stand, without its brackets.
+    std::string label;  ///< In capitals, without its brackets.
     Cause cause = Cause::model;
+    std::size_t person = 0;  ///< The number of their pseudonym, if it is known who is meant.
+
+    std::string shown_label() const {
+        return person == 0 ? label : label + ' ' + std::to_string(person);
+    }
 };
 
 std::string_view name_of(Mark::Cause cause);
@@ -25,6 +30,7 @@ struct RedactionRequest {
     bool keeps_contacts = false;
     /// Names that are not sought in the text, and that nothing else may give away.
     std::vector<std::string> other_names{};
+    std::vector<std::string> people{};  ///< Sought as if a model had found them.
 };
 
 /// Those of a list, between commas or on lines. Throws Error unless it is UTF-8.
@@ -38,11 +44,13 @@ std::vector<std::string> labels_for_model(std::vector<std::string> labels);
 std::vector<Mark> marks_for(const Document& document, const RedactionRequest& request,
                             std::span<const Entity> entities);
 
-/// The same, with the entities that `model` finds. Warns of each term that is not there. Adds to
-/// the request's `other_names` any people that the file is named for.
-std::vector<Mark> find_marks(const Document& document, RedactionRequest& request,
-                             const std::string& model, Compute& compute, Observer& observer,
-                             const Cancellation& cancellation);
+/// The same for each document, with the entities that `model` finds in any of them. Warns of each
+/// term that is in none. Adds to the request's `other_names` its people, and any that a file is
+/// named for.
+std::vector<std::vector<Mark>> find_marks(std::span<const Document> documents,
+                                          RedactionRequest& request, const std::string& model,
+                                          Compute& compute, Observer& observer,
+                                          const Cancellation& cancellation);
 
 /// The request's terms, what is marked and the speakers' names, as a request that runs no model.
 RedactionRequest secrets_of(const Document& document, std::span<const Mark> marks,

@@ -16,6 +16,7 @@ std::vector<PlainWord> letters_and_figures(std::string_view text);
 class Phrases {
 public:
     void add(std::string_view phrase, const std::string& label, Mark::Cause cause);
+    void add_all(const Phrases& other) { known_.insert(other.known_.begin(), other.known_.end()); }
     /// What is taken from an address, such as "acmecorp", must go elsewhere too.
     void add_addresses_in(std::string_view text);
 

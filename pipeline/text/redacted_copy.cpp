@@ -1,5 +1,6 @@
 #include "pipeline/text/redacted_copy.h"
 
+#include "audio/video_copy.h"
 #include "pipeline/text/passages.h"
 #include "pipeline/text/redaction.h"
 #include "pipeline/text/share_folder.h"
@@ -60,16 +61,21 @@ void check_redaction_output(const Document& document, const RedactionOutput& out
 }
 
 RedactedCopy write_redaction(const Document& document, std::span<const Mark> marks,
-                             const RedactionRequest& request, const RedactionOutput& output,
-                             Observer& observer, const Cancellation& cancellation) {
+                             const SpeakerNumbers& speakers, const RedactionRequest& request,
+                             const RedactionOutput& output, Observer& observer,
+                             const Cancellation& cancellation) {
     const std::filesystem::path source = document.source();
     const std::filesystem::path& recording = output.audio.recording;
     const std::string sound = recording.empty() ? "" : extension_of(output.audio.container);
+    const std::string video = recording.empty() || !output.audio.keeps_picture
+                                  ? ""
+                                  : video_copy_extension(recording, output.audio.track);
     const std::string text = redacted_text(document, marks, {0, document.text().size()});
     const RedactionRequest secrets = secrets_of(document, marks, request);
 
     std::vector<std::string> extensions = output.formats;
     if (!sound.empty()) extensions.push_back(sound);
+    if (!video.empty()) extensions.push_back(video);
     extensions.emplace_back(review_extension);
     const JobSettings settings{output.folder,
                                extensions,
@@ -99,25 +105,33 @@ RedactedCopy write_redaction(const Document& document, std::span<const Mark> mar
     }
     std::ranges::sort(audio.further, {}, [](const FurtherSilence& one) { return one.time.start; });
 
+    const auto film = video.empty() ? nullptr : folder->draft(video);
+    if (film) write_video_copy(recording, audio.draft->file().path(), *film, cancellation);
+
     folder->start();
     const auto write = [&](const std::string& extension, std::string_view contents) {
         const auto draft = folder->draft(extension);
         draft->write(contents);
         folder->publish(*draft);
     };
-    write(review_extension, review_list(document, marks, output.audio.margin, audio.further));
+    write(review_extension,
+          review_list(document, marks, margin_for(document, output.audio), audio.further));
     if (audio.draft) folder->publish(*audio.draft);
+    if (film) folder->publish(*film);
     if (document.transcript() == nullptr) {
         write("txt", text);
     } else {
         const Transcript transcript = redacted_transcript(
-            document, marks, sound.empty() ? "" : folder->path_of(sound).filename());
+            document, marks, sound.empty() ? "" : folder->path_of(sound).filename(), speakers);
+        Presentation presentation{output.cues, folder->path_of("txt").stem(), {}, &cancellation};
+        if (!sound.empty() && output.has_page_sound)
+            presentation.recordings = {folder->path_of(sound)};
         for (const std::string& format : output.formats)
-            write(format, find_transcript_format(format).write(transcript, output.cues));
+            write(format, find_transcript_format(format).write(transcript, presentation));
     }
     folder->finish();
 
-    RedactedCopy copy{{}, std::move(audio.further)};
+    RedactedCopy copy{{}, std::move(audio.further), film != nullptr};
     for (const std::string& extension : extensions)
         copy.paths.push_back(folder->path_of(extension));
     return copy;

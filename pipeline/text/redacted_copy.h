@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "pipeline/text/audio_redaction.h"
+#include "pipeline/text/pseudonyms.h"
 #include "pipeline/transcript/formats/cues.h"
 
 // Writes the files of a redaction into the folder to share.
@@ -12,12 +13,14 @@ struct RedactionOutput {
     std::filesystem::path folder;
     std::vector<std::string> formats{"json"};
     CueLimits cues{};
+    bool has_page_sound = true;
     AudioRedactionOptions audio{};  ///< Without a recording, only the text is redacted.
 };
 
 struct RedactedCopy {
     std::vector<std::filesystem::path> paths;
     std::vector<FurtherSilence> further;  ///< By their times.
+    bool has_picture = false;
 };
 
 /// Throws, before any slow work, for output that could not be made.
@@ -26,7 +29,8 @@ void check_redaction_output(const Document& document, const RedactionOutput& out
 /// Writes files that are safe to share. `request` is the one that the marks came from. Throws
 /// Error.
 RedactedCopy write_redaction(const Document& document, std::span<const Mark> marks,
-                             const RedactionRequest& request, const RedactionOutput& output,
-                             Observer& observer, const Cancellation& cancellation);
+                             const SpeakerNumbers& speakers, const RedactionRequest& request,
+                             const RedactionOutput& output, Observer& observer,
+                             const Cancellation& cancellation);
 
 }  // namespace earful

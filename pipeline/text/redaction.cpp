@@ -23,7 +23,8 @@ std::string redacted_within(std::string_view text, std::span<const Mark> marks, 
              marks, [&](const Mark& one) { return one.span.to <= part.from; });
          mark != marks.end() && mark->span.from < part.to; ++mark) {
         if (mark->span.from > done) result += TextSpan{done, mark->span.from}.in(text);
-        if (std::max(mark->span.from, whole.from) >= part.from) result += '[' + mark->label + ']';
+        if (std::max(mark->span.from, whole.from) >= part.from)
+            result += '[' + mark->shown_label() + ']';
         done = std::min(mark->span.to, part.to);
     }
     return result += TextSpan{done, part.to}.in(text);
@@ -83,9 +84,10 @@ std::string redacted_text(const Document& document, std::span<const Mark> marks,
 }
 
 Transcript redacted_transcript(const Document& document, std::span<const Mark> marks,
-                               const std::string& source) {
+                               const std::string& source, const SpeakerNumbers& wanted) {
     Transcript transcript = *document.transcript();
     transcript.source = source;
+    transcript.unspoken.reset();  // It is no part of the text that was searched.
     if (!source.empty()) transcript.track = 1;
     // Anyone may have written a note into a field that is no part of the text.
     std::map<std::string, bool> telling;
@@ -102,6 +104,10 @@ Transcript redacted_transcript(const Document& document, std::span<const Mark> m
     std::set<std::string> taken;
     for (const Transcript::Segment& segment : transcript.segments) taken.insert(segment.speaker);
     std::map<std::string, std::string> numbers;
+    for (const auto& [name, number] : wanted) {
+        if (number > 0 && taken.insert(numbered_speaker(number)).second)
+            numbers[name] = numbered_speaker(number);
+    }
     std::size_t next = 1;
     const auto hide = [&](std::string& speaker) {
         if (!is_named_speaker(speaker)) return;

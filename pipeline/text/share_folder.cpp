@@ -27,8 +27,9 @@ std::string made_up_stem(const fs::path& input) {
 /// What stands before the ending of a redaction's result, or of a backup of one. Otherwise empty.
 std::string stem_of_result(const std::string& name) {
     static const Pattern ending([] {
-        std::string kinds = R"(review\.tsv|wav|flac)";
-        for (const auto& format : transcript_formats()) (kinds += '|') += format.name;
+        std::string kinds = R"(review\.tsv|wav|flac|mp4|mov|mkv|webm)";
+        for (const auto& format : transcript_formats())
+            kinds += fmt::format(R"(|\Q{}\E)", format.name);
         return fmt::format(R"(\.(?:{})(?:\.bak\d*)?$)", kinds);
     }());
     const std::string valid = valid_utf8(name);
@@ -37,7 +38,7 @@ std::string stem_of_result(const std::string& name) {
 }
 
 bool is_sound(const fs::path& path) {
-    static const Pattern ending(R"(\.(?:wav|flac)(?:\.bak\d*)?$)");
+    static const Pattern ending(R"(\.(?:wav|flac|mp4|mov|mkv|webm)(?:\.bak\d*)?$)");
     return ending.is_in(valid_utf8(path.string()));
 }
 
@@ -139,7 +140,7 @@ void ShareFolder::inspect(const JobRecord& job, const fs::path& path) {
     const bool has_telling_name =
         &job == other_.get() && !job.name().string().starts_with(made_up_start);
     const auto text = is_sound(path) ? std::nullopt : content_of(path);
-    if (has_telling_name ||
+    if (has_telling_name || (!is_same_redaction && is_page_with_sound(path)) ||
         (text ? count_secrets(*text + '\n' + said_in(*text)) > 0 : !is_same_redaction)) {
         fail(
             "{} was edited or is not known to be from this input, and may give away what is now "
@@ -208,6 +209,11 @@ void ShareFolder::inspect_text(const fs::path& path, const std::string& stem) co
     const TalkPrint theirs(said);
     if (std::ranges::none_of(prints_, [&](const TalkPrint& one) { return one.is_in(theirs); }))
         return;
+    if (is_page_with_sound(path) && !is_there(settings_.folder / (stem + ".review.tsv")))
+        fail(
+            "{} is another copy of this talk, and holds its sound; move it out of the folder, or "
+            "choose another",
+            path.string());
     // What was edited out of this input is no known secret, so any word that it lacks counts.
     // Other formats have words of their own.
     const bool is_result = !stem_of_result(path.filename()).empty();

@@ -191,3 +191,28 @@ def test_the_installed_program_works_elsewhere(earful):
     assert "whisper-base" in earful("models").out
     assert earful("transcribe", CLIP, "-m", "model", "--vad", "none").status == 0
     assert (prefix / "share/doc/earful/NOTICE").exists()
+
+
+def test_models_and_devices_are_listed_as_json(earful):
+    models = {model["name"]: model for model in earful("models", "-f", "json").json()["models"]}
+    default = models["parakeet-tdt-0.6b-v3"]
+    assert (default["default"], default["downloaded"], default["role"]) == (
+        True,
+        False,
+        "recogniser",
+    )
+    assert (default["abilities"], len(default["languages"])) == (["words", "hints"], 25)
+    assert set(earful("devices", "-f", "json").json()) == {"version", "devices"}
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "cause"),
+    [
+        (("--start", "1:75"), 2, "not a time"),
+        (("--start", "2", "--end", "0:02"), 2, "not after"),
+        (("--start", "1:00:00"), 1, "before the part"),
+    ],
+)
+def test_a_part_that_the_recording_lacks_is_refused(earful, options, status, cause):
+    result = earful("transcribe", CLIP, "-m", TINY, "--vad", "none", *options)
+    result.assert_one_error(status, cause)

@@ -165,12 +165,13 @@ def test_a_name_is_silenced_where_it_is_heard_if_its_times_are_wrong(earful, fau
 
 
 @pytest.mark.published
-def test_listening_again_widens_a_silence_that_left_the_word(earful, default_model):
-    """The model starts a drawn-out word late, and there is no margin to hide that."""
-    ffmpeg("-i", SAMPLE, "-af", "atrim=0:3.9,atempo=0.5", earful.folder / "slow.wav")
-    result = earful("redact", "slow.wav", "--terms", "short", "--margin", "0", "-o", "o")
+def test_listening_again_widens_a_silence_that_left_the_word(earful, default_model, base):
+    """Whisper mistimes a drawn-out word, and there is no margin to hide that."""
+    ffmpeg("-i", SAMPLE, "-af", "atempo=0.5", earful.folder / "slow.wav")
+    options = ("--speech-model", "whisper-base", "--margin", "0")
+    result = earful("redact", "slow.wav", "--terms", "short,computer", *options, "-o", "o")
     assert "listening" in result.out
-    assert not any(word.startswith("sh") for word in heard_in(earful, "o/slow.wav"))
+    assert not any(word.startswith(("sh", "com")) for word in heard_in(earful, "o/slow.wav"))
 
 
 @pytest.mark.published
@@ -180,7 +181,9 @@ def test_names_are_found_in_captions_without_capitals(earful, published, case):
     text = "so i met {} at the office and she said that {} would be late because {} had the car"
     (earful.folder / "a.txt").write_text(case(text.format("sarah connor", "john", "priya")))
     assert earful("redact", "a.txt", "--labels", "person", "-o", "o").status == 0
-    assert (earful.folder / "o/a.txt").read_text() == case(text).format(*["[PERSON]"] * 3)
+    assert (earful.folder / "o/a.txt").read_text() == case(text).format(
+        *(f"[PERSON {n}]" for n in (1, 2, 3))
+    )
 
 
 def test_without_listening_the_gaps_are_silent_and_the_track_must_be_known(earful):
@@ -301,7 +304,7 @@ def test_the_labels_of_a_plain_text_are_speakers(earful, published):
     turns = "[00:01] mbrown: It is late.\nQuestion: Is mbrown in?\n[00:09] mbrown: Good question.\n"
     (earful.folder / "a.txt").write_text(turns)
     assert earful("redact", "a.txt", "--labels", "person", "-o", "out").status == 0
-    assert (earful.folder / "out/a.txt").read_text() == turns.replace("mbrown", "[PERSON]")
+    assert (earful.folder / "out/a.txt").read_text() == turns.replace("mbrown", "[PERSON 1]")
 
 
 def test_an_edited_result_is_kept_but_never_beside_a_redaction_that_it_undoes(earful):
@@ -372,6 +375,7 @@ def test_a_name_goes_from_web_addresses_and_hashtags(earful):
         ("x at cd\n0:04\ndot com", "y", "[EMAIL]\n0:04\n[EMAIL]"),
         ("555 01\n0:08\n0 4477", "y", "[PHONE]\n0:08\n[PHONE]"),
         ("blue\n[0:04](http://a.be/?t=4) bay", "blue bay", "_\n[0:04](http://a.be/?t=4) _"),
+        ("Blue<br>Harbor, <b>blue</b>&nbsp;harbor", "blue harbor", "_<br>_, <b>_</b>&nbsp;_"),
         ("blue #00:01:03-4#\nbay", "blue bay", "_ #00:01:03-4#\n_"),
         ("1\t9\tblue\n9\t20\tbay", "blue bay", "1\t9\t_\n9\t20\t_"),
         (
@@ -401,7 +405,7 @@ def test_a_label_with_a_time_or_on_its_own_line_is_a_speaker(earful, published, 
         "\n".join(map(layout.format, ["Precious", "blessing"] * 2))
     )
     earful("redact", "a.txt", "--labels", "person", "-o", "out")
-    assert (earful.folder / "out/a.txt").read_text().count("[PERSON]") == 4
+    assert (earful.folder / "out/a.txt").read_text().count("[PERSON ") == 4
 
 
 def test_a_result_is_not_redacted_again_beside_its_review(earful):
@@ -489,3 +493,10 @@ def test_a_name_in_the_file_name_of_another_result_gets_a_warning(earful):
     earful("redact", "Sheila_talk.txt", "--terms", "Diane", "-o", "out")
     second = earful("redact", "b.txt", "--terms", "Diane,Sheila", "-o", "out")
     assert "Sheila_talk.txt is of another input" in second.err
+
+
+def test_a_common_word_that_is_a_name_and_was_removed_by_hand_is_not_written_again(earful):
+    (earful.folder / "a.txt").write_text("Ann met Will there, and he will come.")
+    earful("redact", "a.txt", "--terms", "Ann", "-o", "out")
+    (earful.folder / "out/a.txt").write_text("[REDACTED] met him there, and he will come.")
+    earful("redact", "a.txt", "--terms", "Ann", "-o", "out").assert_one_error(1, "(Will)")

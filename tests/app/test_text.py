@@ -112,8 +112,8 @@ def test_published_models_answer_find_and_redact(earful, published):
 
     assert earful("redact", "story.txt", "--labels", "person,Location", "-o", "out").status == 0
     assert (earful.folder / "out" / "story.txt").read_text() == (
-        "Yesterday [PERSON] flew to [LOCATION] for Siemens. The meeting lasted three hours. "
-        "Later on, [PERSON] went home."
+        "Yesterday [PERSON 1] flew to [LOCATION] for Siemens. The meeting lasted three hours. "
+        "Later on, [PERSON 1] went home."
     )
 
 

@@ -21,6 +21,8 @@ struct LiveOptions {
     std::string device{};
     /// If not zero, no device is opened, and `Live::push` takes mono audio at this rate in Hz.
     int push_rate = 0;
+    std::vector<std::string> hints{};
+    std::string style{};  ///< "written", "verbatim" or "clean".
 };
 
 struct LiveEvent {

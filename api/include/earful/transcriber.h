@@ -20,6 +20,7 @@ struct TranscriberOptions {
     bool speakers = false;  ///< Either of the next two implies it.
     unsigned speaker_count = 0;
     std::string voices{};
+    std::string style{};  ///< "written", "verbatim" or "clean".
 };
 
 /// Turns files into transcripts, with models that load once. Any threads may call it at once. All

@@ -54,7 +54,7 @@ struct EARFUL_API Transcript {
 
     std::string text() const;
     /// Words follow any edit of their segment's text.
-    /// `name` is txt, json, srt, vtt or tsv. Throws Error.
+    /// `name` is any format of `earful export`. An html page holds no sound. Throws Error.
     std::string format(const std::string& name) const;
 };
 

@@ -21,8 +21,8 @@ TranscriberOptions options_of(const Preferences& preferences) {
     options.model = preferences.sole_model();
     options.language = preferences.usable_language();
     options.translate = preferences.translate && preferences.can_translate();
-    if (preferences.takes_hints() && !preferences.hints.trimmed().isEmpty())
-        options.hints = {preferences.hints.toStdString()};
+    options.hints = preferences.usable_hints(Use::files);
+    options.style = preferences.usable_style();
     options.speakers = preferences.speaker_options();
     options.longest_cue = milliseconds(7000);  // Any transcript may be exported as subtitles.
     return options;
@@ -34,6 +34,7 @@ QStringList what_shapes_transcripts(const Preferences& preferences) {
             preferences.translate ? "translate" : "",
             preferences.speakers ? "speakers" : "",
             preferences.hints,
+            preferences.style,
             text_of(preferences.folder)};
 }
 
@@ -42,6 +43,7 @@ QStringList what_shapes_transcripts(const Preferences& preferences) {
 QString QueuedFile::title() const {
     const std::string extension = std::filesystem::path(input.path).extension();
     const std::string name = input.name;
+    if (extension == ".jsonl") return to_qt(single_line(name)) + ", transcribed again";
     return to_qt(single_line(name.ends_with(extension) ? name : name + extension));
 }
 
@@ -107,6 +109,10 @@ void FileQueue::add_recording(const std::filesystem::path& transcript) {
     if (std::ranges::count(files_, transcript, &QueuedFile::transcript) > 0) return;
     append({{{"", transcript.stem()}, State::done, 1, {}, transcript}});
     save_and_advance();
+}
+
+void FileQueue::transcribe_again(const std::filesystem::path& transcript) {
+    add({{std::filesystem::path(transcript).replace_extension(".jsonl"), transcript.stem()}});
 }
 
 void FileQueue::append(std::vector<QueuedFile> fresh) {

@@ -48,6 +48,8 @@ public:
     /// One that is listed already is tried again.
     void add(const std::vector<Input>& inputs);
     void add_recording(const std::filesystem::path& transcript);
+    /// Adds the audio of that live recording as a file. Its live transcript stays.
+    void transcribe_again(const std::filesystem::path& transcript);
     void cancel(const std::vector<int>& rows);
     void resume(const std::vector<int>& rows);
     /// Leaves their transcripts on the disk.

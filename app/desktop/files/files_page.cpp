@@ -43,7 +43,7 @@ FilesPage::FilesPage(const Settings& settings)
           "Review", [this] { review(); }, "primary")),
       export_(make_export_button([this](const TranscriptFormat& format) { export_as(format); })),
       cancel_(make_button("Cancel", [this] { queue_.cancel(selected_rows()); })),
-      resume_(make_button("Resume", [this] { queue_.resume(selected_rows()); })),
+      resume_(make_button("Resume", [this] { resume(); })),
       remove_(make_button("Remove", [this] { remove(); })) {
     QPushButton* add_files = make_button("Add files…", [this] {
         choose_files(this, "Add audio or video", [this](const Paths& paths) { add(paths); });
@@ -139,6 +139,15 @@ void FilesPage::review() {
     if (review_->isEnabled()) Q_EMIT review_wanted(queue_.at(selected_rows().front()).transcript);
 }
 
+void FilesPage::resume() {
+    const std::vector<int> rows = selected_rows();
+    queue_.resume(rows);
+    for (const int row : rows) {
+        const QueuedFile chosen = queue_.at(row);
+        if (chosen.input.path.empty()) queue_.transcribe_again(chosen.transcript);
+    }
+}
+
 void FilesPage::remove() {
     const std::vector<int> rows = selected_rows();
     queue_.remove(rows);
@@ -151,11 +160,11 @@ void FilesPage::export_as(const TranscriptFormat& format) {
         if (!queue_.at(row).transcript.empty()) transcripts.push_back(queue_.at(row).transcript);
     }
     exporting_.start(
-        [transcripts, &format](Work::Link&) {
+        [transcripts, &format](Work::Link& link) {
             std::string failure;
             for (const auto& transcript : transcripts) {
                 try {
-                    export_beside(transcript, format);
+                    export_beside(transcript, format, link.cancellation());
                 } catch (const Error& error) {
                     failure = error.what();
                 }
@@ -181,11 +190,12 @@ void FilesPage::show_state() {
     review_->setEnabled(only != nullptr && !only->transcript.empty());
     export_->setEnabled(any([](const QueuedFile& file) { return !file.transcript.empty(); }));
     cancel_->setEnabled(any([](const QueuedFile& file) { return file.is_active(); }));
-    resume_->setEnabled(
-        any([](const QueuedFile& file) { return !file.is_active() && !file.input.path.empty(); }));
+    resume_->setEnabled(any([](const QueuedFile& file) { return !file.is_active(); }));
+    const bool has_recording = any([](const QueuedFile& file) { return file.input.path.empty(); });
     const bool has_stopped =
         any([](const QueuedFile& file) { return file.state == State::stopped; });
     resume_->setText(has_stopped || !resume_->isEnabled() ? "Resume" : "Run again");
+    if (has_recording) resume_->setText("Transcribe again");
     remove_->setEnabled(!rows.empty());
 
     // The row has one line for it.

@@ -36,6 +36,7 @@ private:
     void offer_to_resume();
     std::vector<int> selected_rows() const;
     void review();
+    void resume();
     void remove();
     void export_as(const TranscriptFormat& format);
     void show_state();

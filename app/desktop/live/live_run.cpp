@@ -29,6 +29,8 @@ LiveOptions options_of(const Preferences& preferences, const Cancellation& stop)
                         preferences.usable_language(),
                         recordings_folder(preferences) / to_path(name)};
     options.speakers = preferences.speaker_options();
+    options.hints = preferences.usable_hints(Use::live);
+    options.style = preferences.usable_style();
     options.stop = &stop;
     options.announces_saving = false;
     return options;

@@ -12,7 +12,11 @@ QPushButton* make_export_button(const std::function<void(const TranscriptFormat&
                                         {"json", "&Earful transcript"},
                                         {"srt", "&SubRip subtitles"},
                                         {"vtt", "&WebVTT subtitles"},
-                                        {"tsv", "Ta&ble"}};
+                                        {"tsv", "Ta&ble"},
+                                        {"docx", "Word &document"},
+                                        {"md", "&Markdown"},
+                                        {"html", "Web &page, with the sound"},
+                                        {"timed.txt", "Text with t&imes"}};
     auto* menu = new QMenu;
     for (const TranscriptFormat& format : transcript_formats()) {
         const QString name = to_qt(format.name);

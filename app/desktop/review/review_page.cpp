@@ -31,7 +31,8 @@ constexpr const char* transcript_filter = "Transcripts (*.json *.jsonl);;All fil
 /// An extension that the user types outweighs the menu.
 const TranscriptFormat* format_for(const fs::path& path, const TranscriptFormat* chosen) {
     for (const TranscriptFormat& format : transcript_formats()) {
-        if (path.extension() == '.' + std::string(format.name)) return &format;
+        if (path.extension() == '.' + std::string(format.name))
+            return path.string().ends_with(chosen->name) ? chosen : &format;
     }
     return chosen;
 }
@@ -315,8 +316,9 @@ void ReviewPage::export_as(const TranscriptFormat& format) {
     choose_new_file(this, "Export", suggestion, [this, &format](const fs::path& path) {
         exporting_.start(
             [path, &format = *format_for(path, &format), transcript = corrected(), tracks = tracks_,
-             audience = Audience::of(file_->opened())](Work::Link&) {
-                write_export(path, format.write(transcript, {}), tracks, audience);
+             audience = Audience::of(file_->opened())](Work::Link& link) {
+                const Presentation presentation{{}, path.stem(), tracks, &link.cancellation()};
+                write_export(path, format.write(transcript, presentation), tracks, audience);
             },
             [this, path](const Work::Outcome& outcome) {
                 banner_->tell_of_export(path, outcome.error);

@@ -1,8 +1,10 @@
 #include "app/desktop/review/transcript_file.h"
 
 #include "pipeline/jobs/keeping_edits.h"
+#include "pipeline/live/recordings.h"
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/live_text.h"
+#include "pipeline/transcript/formats/page.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
@@ -35,7 +37,11 @@ std::optional<fs::path> replace_file(const fs::path& path, std::string_view cont
 /// it was spoken.
 bool is_made_from(const fs::path& path, const TranscriptFormat& format,
                   const std::string& fingerprint) try {
-    if (fingerprint == fingerprint_of(format.write(read_transcript(path), {}))) return true;
+    const std::string fresh = format.write(read_transcript(path), {.title = path.stem()});
+    if (format.plays_sound)
+        return fresh == page_without_sound(read_file(fs::path(path).replace_extension(format.name),
+                                                     largest_transcript_file));
+    if (fingerprint == fingerprint_of(fresh)) return true;
     const fs::path events = fs::path(path).replace_extension(".jsonl");
     LiveText live;
     std::string text;
@@ -73,11 +79,12 @@ std::vector<fs::path> TranscriptFile::save(const Transcript& transcript) {
     const Audience audience = Audience::of(opened_);
     std::vector<fs::path> backups;
     // These come first, while the old transcript can still show which of them are unedited.
+    // A page loses its sound, which may hold what was deleted, and is slow to make again.
     for (const TranscriptFormat& format : transcript_formats()) {
         const fs::path beside = fs::path(path).replace_extension(format.name);
         if (path.extension() != ".json" || beside == path || !is_file(beside)) continue;
         if (auto kept = replace_file(
-                beside, format.write(transcript, {}), audience,
+                beside, format.write(transcript, {.title = path.stem()}), audience,
                 [&](const std::string& found) { return is_made_from(opened_, format, found); }))
             backups.push_back(*std::move(kept));
     }
@@ -95,9 +102,19 @@ bool is_transcript(const fs::path& path) {
     return name.extension() == ".json" || name.extension() == ".jsonl";
 }
 
-void export_beside(const fs::path& transcript, const TranscriptFormat& format) {
+void export_beside(const fs::path& transcript, const TranscriptFormat& format,
+                   const Cancellation& cancellation) {
+    const Transcript stored = read_transcript(transcript);
+    Presentation presentation{{}, transcript.stem(), {}, &cancellation};
+    if (format.plays_sound) presentation.recordings = audio_of(stored, transcript);
+    if (!presentation.recordings.empty() &&
+        !has_its_length(stored, presentation.recordings.front()))
+        presentation.recordings.clear();
+    Audience audience = Audience::of(transcript);
+    for (const fs::path& recording : presentation.recordings)
+        audience = audience & Audience::of(recording);
     replace_file(fs::path(transcript).replace_extension(format.name),
-                 format.write(read_transcript(transcript), {}), Audience::of(transcript),
+                 format.write(stored, presentation), audience,
                  [&](const std::string& found) { return is_made_from(transcript, format, found); });
 }
 

@@ -36,7 +36,8 @@ private:
 bool is_transcript(const std::filesystem::path& path);
 
 /// Writes it in another format beside itself. A different file of that name is kept as a backup.
-void export_beside(const std::filesystem::path& transcript, const TranscriptFormat& format);
+void export_beside(const std::filesystem::path& transcript, const TranscriptFormat& format,
+                   const Cancellation& cancellation);
 
 /// Refuses to write over any of `recordings`, and is no more readable than they are.
 void write_export(const std::filesystem::path& path, std::string_view content,

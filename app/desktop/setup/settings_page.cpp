@@ -72,6 +72,14 @@ void SettingsPage::add_speech_rows(QFormLayout* form) {
             [this](const QString& text) { settings_.set(&Preferences::hints, text); });
     form->addRow("Language", language_);
     form->addRow("Names and terms", hints_);
+    QComboBox* style =
+        make_choice("Style",
+                    {{"As people write: 2021, $5, Mr.", "written"},
+                     {"The same, without fillers and stutters", "clean"},
+                     {"Every word as it is spoken", "verbatim"}},
+                    [this](const QString& name) { settings_.set(&Preferences::style, name); });
+    show_choice(style, settings_->style);
+    form->addRow("Style", style);
     form->addRow("", translate_);
     auto* speakers = new QCheckBox("Tell speakers apart");
     speakers->setChecked(settings_->speakers);
@@ -137,9 +145,9 @@ void SettingsPage::show_settings() {
     translate_->setChecked(settings_->can_translate() && settings_->translate);
     translate_->setText(settings_->can_translate() ? "Translate files into English"
                                                    : "This model does not translate");
-    hints_->setEnabled(settings_->takes_hints());
-    hints_->setPlaceholderText(settings_->takes_hints() ? "To expect in files, between commas"
-                                                        : "This model takes none");
+    hints_->setPlaceholderText(settings_->takes_hints()
+                                   ? "Between commas: Grafana, shiv on -> Siobhan"
+                                   : "This model takes only replacements: shiv on -> Siobhan");
     folder_->setText(short_text_of(settings_->folder));
     caption_size_->setValue(settings_->caption_size);
     show_choice(caption_contrast_, settings_->caption_contrast);

@@ -62,8 +62,9 @@ void NamesTab::find_names() {
                         Observer& observer, const Cancellation& cancellation) {
         Compute compute(Precision::int8);
         RedactionRequest found = request;
-        const auto marks = find_marks(*document, found, default_for(Duty::entities), compute,
-                                      observer, cancellation);
+        const auto marks = find_marks({document.get(), 1}, found, default_for(Duty::entities),
+                                      compute, observer, cancellation)
+                               .front();
         return [this, document, found, marks] {
             marks_ = marks;
             listed_ = found;
@@ -97,9 +98,15 @@ void NamesTab::redact(const std::filesystem::path& folder) {
                                  ? "the recording was not found, so only the text is redacted"
                                  : "a recording of two sources has only its text redacted");
         check_redaction_output(*now.document, output);
-        const auto further = std::ssize(
-            write_redaction(*now.document, ticked, request, output, observer, cancellation)
-                .further);
+        std::array marks{ticked};
+        Pseudonyms pseudonyms(folder, observer, cancellation);
+        const auto speakers = pseudonyms.assign({now.document.get(), 1}, marks);
+        const RedactedCopy copy = write_redaction(*now.document, marks[0], speakers[0], request,
+                                                  output, observer, cancellation);
+        if (copy.has_picture)
+            observer.warning(
+                "the video's picture is unchanged, with any faces, lips and names on screen");
+        const auto further = std::ssize(copy.further);
         return [this, folder, further] {
             tell("The redacted copy is in " + short_text_of(folder) +
                  (further > 0

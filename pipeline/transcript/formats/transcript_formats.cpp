@@ -3,8 +3,10 @@
 #include <array>
 
 #include "pipeline/transcript/formats/json.h"
+#include "pipeline/transcript/formats/page.h"
 #include "pipeline/transcript/formats/plain_text.h"
 #include "pipeline/transcript/formats/subtitles.h"
+#include "pipeline/transcript/formats/word_document.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -12,16 +14,28 @@ namespace earful {
 namespace {
 
 template <std::string (*write)(const Transcript&)>
-std::string without_cues(const Transcript& transcript, const CueLimits& /*limits*/) {
+std::string alone(const Transcript& transcript, const Presentation& /*presentation*/) {
     return write(transcript);
 }
 
-constexpr std::array<TranscriptFormat, 5> known_formats{{
-    {"txt", without_cues<to_paragraphs>, true},
-    {"json", without_cues<to_json>, true},
-    {"srt", to_srt, false, true},
-    {"vtt", to_vtt, false, true},
-    {"tsv", without_cues<to_tsv>, false},
+template <auto write, auto part>
+std::string with(const Transcript& transcript, const Presentation& presentation) {
+    return write(transcript, presentation.*part);
+}
+
+constexpr std::array<TranscriptFormat, 9> known_formats{{
+    {"txt", alone<to_paragraphs>, true},
+    {"json", alone<to_json>, true},
+    {"srt", with<to_srt, &Presentation::cues>, false, true},
+    {"vtt", with<to_vtt, &Presentation::cues>, false, true},
+    {"tsv", alone<to_tsv>, false},
+    {.name = "docx",
+     .write = with<to_docx, &Presentation::title>,
+     .can_be_joined = false,
+     .is_text = false},
+    {"md", with<to_markdown, &Presentation::title>, false},
+    {.name = "html", .write = to_html, .can_be_joined = false, .plays_sound = true},
+    {"timed.txt", alone<to_timed_paragraphs>, true},
 }};
 
 }  // namespace

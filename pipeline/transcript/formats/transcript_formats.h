@@ -4,17 +4,19 @@
 #include <string>
 #include <string_view>
 
-#include "pipeline/transcript/formats/cues.h"
+#include "pipeline/transcript/formats/presentation.h"
 
 // The table of formats that every front end offers. A new format gets a row.
 namespace earful {
 
-/// A way to write a transcript. Every one gives valid UTF-8.
+/// A way to write a transcript.
 struct TranscriptFormat {
     std::string_view name;  ///< Also the file's extension.
-    std::string (*write)(const Transcript& transcript, const CueLimits& limits);
+    std::string (*write)(const Transcript& transcript, const Presentation& presentation);
     bool can_be_joined;  ///< Whether several in a row are still readable.
     bool has_cues = false;
+    bool is_text = true;  ///< If so, it is valid UTF-8.
+    bool plays_sound = false;
 };
 
 std::span<const TranscriptFormat> transcript_formats();

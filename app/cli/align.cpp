@@ -1,0 +1,62 @@
+#include "app/cli/batch.h"
+#include "app/cli/transcribe.h"
+#include "app/cli/transcript_output.h"
+#include "pipeline/align/alignment.h"
+#include "support/fingerprint.h"
+#include "support/text.h"
+
+namespace earful::cli {
+namespace {
+
+/// Only JSON has a place for them.
+void report_unspoken(const Transcript& transcript, const std::string& file, Console& console) {
+    constexpr std::size_t most_shown = 5;
+    constexpr std::size_t widest = 60;
+    const std::span passages(*transcript.unspoken);
+    for (const auto& [place, text] : passages.first(std::min(most_shown, passages.size()))) {
+        const std::string_view start = clip_to_columns(text, widest);
+        console.warning(fmt::format(R"({} has "{}{}", which is not spoken at {}, and is left out)",
+                                    file, start, start == text ? "" : "…",
+                                    clock_text(to_seconds(place))));
+    }
+    if (passages.size() > most_shown)
+        console.warning(fmt::format("{} more passages are left out; -f json lists them all",
+                                    passages.size() - most_shown));
+}
+
+}  // namespace
+
+ExitStatus run(const AlignCommand& command, const Invocation& context) {
+    TranscribeCommand listening = command.listening;
+    BatchOptions& batch = listening.batch;
+    const std::string& input = batch.inputs.front();
+    if (input == "-" && command.text == "-")
+        fail<UsageError>("standard input can be read only once; give - once");
+    if (is_folder(input) || (input != "-" && is_text_input(input) && !input.ends_with(".jsonl")))
+        fail<UsageError>("{} is not a recording; give the recording first, and then its text",
+                         input);
+    const std::filesystem::path folder = batch.output_folder;
+    for (const std::string& format : checked_formats(listening.formats, !folder.empty())) {
+        if (!folder.empty())
+            refuse_to_overwrite(
+                command.text,
+                folder /
+                    fmt::format("{}.{}", std::filesystem::path(input).stem().string(), format));
+    }
+    const std::vector<ScriptWord> script = script_of(read_document(command.text, context.console));
+    std::string whole;
+    for (const ScriptWord& word : script)
+        whole += fmt::format("{}\t{}\t{}\n", word.text, word.speaker, word.starts_paragraph);
+
+    listening.transcriber.style = Style::verbatim;
+    listening.transcriber.timing = Timing::word;
+    batch.records = folder / ".earful/align";
+    batch.audience = Audience::of(command.text);
+    const auto align = [&](Transcript& transcript) {
+        transcript = aligned(script, command.text, transcript);
+        report_unspoken(transcript, command.text, context.console);
+    };
+    return run_transcription("align", listening, {fingerprint_of(whole), align}, context);
+}
+
+}  // namespace earful::cli

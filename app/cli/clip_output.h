@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/cli/batch.h"
+#include "pipeline/segments/cutting.h"
+
+// An input's numbered clips, in its folder STEM.clips.
+namespace earful::cli {
+
+/// `audience` is that of any source besides the input. The references must outlive the result.
+ClipCutter clip_cutter_for(Delivery& delivery, SourceSpool& spool, Container container,
+                           const Audience& audience);
+
+/// Clips that an earlier run left would pass for this one's, which has so many.
+void withdraw_stale_clips(const Delivery& delivery, std::size_t count, Container container);
+
+/// Whether there is a clip for each row of the job's manifest, which is CSV or JSON Lines.
+bool has_listed_clips(const JobRecord& job, std::string_view manifest, Container container);
+
+}  // namespace earful::cli

@@ -1,0 +1,156 @@
+#include "app/cli/clip_output.h"
+#include "app/cli/term_lists.h"
+#include "pipeline/dataset/manifest.h"
+#include "pipeline/live/recordings.h"
+#include "pipeline/segments/clip_folder.h"
+#include "pipeline/text/document.h"
+#include "support/text.h"
+
+namespace earful::cli {
+namespace {
+
+constexpr const char* metadata_extension = "clips/metadata.jsonl";
+
+class Collecting final : public Worker {
+public:
+    Collecting(DatasetCommand command, bool has_recordings, const Invocation& context)
+        : command_(std::move(command)),
+          has_recordings_(has_recordings),
+          context_(context),
+          engine_(command_.compute.precision, command_.compute.threads) {
+        command_.transcriber.hints = term_lists(command_.transcriber.hints);
+    }
+
+    std::unique_ptr<AudioReader> open(const std::string& path) override {
+        path_ = path;
+        if (!is_file(path) && (path == "-" || is_there(path)))
+            fail("{} is read twice, so it cannot be a pipe; give a file",
+                 path == "-" ? "standard input" : path);
+        return is_text_input(path)
+                   ? nullptr
+                   : open_recording(path, context_.cancellation, command_.batch.track);
+    }
+
+    std::string prepare() override {
+        const TranscriberOptions& options = command_.transcriber;
+        if (has_recordings_) plan_ = engine_.plan(options, context_.console, context_.cancellation);
+        return fmt::format("{} {} {} {} {} {} {} {}", plan_ ? plan_->identity() : "",
+                           name_of(options.style), join(options.hints, "\n"), command_.batch.track,
+                           command_.recording, command_.limits.shortest, command_.limits.longest,
+                           extension_of(command_.container));
+    }
+
+    bool is_whole(const JobRecord& job) const override {
+        return has_listed_clips(job, metadata_extension, command_.container);
+    }
+
+    void start(std::unique_ptr<AudioReader> audio, Delivery delivery) override {
+        delivery.attempt([&] {
+            if (!audio) {
+                const Transcript transcript = stored_transcript();
+                return cut(transcript, recording_of(transcript), delivery);
+            }
+            Console& console = context_.console;
+            const ProgressSink bar = console.audio_progress(path_, audio->stated_duration());
+            cut(engine_.submit(plan_, std::move(audio), console, delivery.record())
+                    ->wait(console, bar),
+                path_, delivery);
+        });
+    }
+
+    void summarise() override {
+        if (clips_ == 0 && left_out_ == 0) return;
+        context_.console.notice(
+            fmt::format("wrote {} clips, of {} in all; {} of speech fitted no clip", clips_,
+                        clock_text(to_seconds(kept_)), clock_text(to_seconds(left_out_))));
+    }
+
+private:
+    Transcript stored_transcript() const {
+        const Document document = read_document(path_, context_.console);
+        if (document.transcript() == nullptr)
+            fail("{} has no times; run `earful align` on it first", path_);
+        Transcript transcript = *document.transcript();
+        const TranscriberOptions& options = command_.transcriber;
+        restyle(transcript, {options.style, parse_term_lists(options.hints).replacements});
+        return transcript;
+    }
+
+    std::filesystem::path recording_of(const Transcript& transcript) const {
+        const auto found = command_.recording.empty()
+                               ? audio_of(transcript, path_)
+                               : std::vector<std::filesystem::path>{command_.recording};
+        if (found.empty()) fail("the recording of {} was not found; give --audio FILE", path_);
+        if (found.size() > 1) fail("{} has two recordings; give one of those in its place", path_);
+        if (!has_its_length(transcript, found.front()))
+            fail(
+                "{} does not fit {}: it has another length; give --audio with the recording that "
+                "was transcribed",
+                found.front().string(), path_);
+        return found.front();
+    }
+
+    void cut(const Transcript& transcript, const std::filesystem::path& recording,
+             Delivery& delivery) {
+        const auto [examples, left_out] = examples_in(transcript, command_.limits);
+        std::vector<LabelledSegment> segments;
+        for (const Example& example : examples) {
+            segments.push_back({example.time});
+            kept_ += example.time.length();
+        }
+        const bool has_track = command_.batch.track.empty() && transcript.track > 0;
+        AudioReader audio(
+            recording, Observer::nobody(), context_.cancellation,
+            {.track = has_track ? std::to_string(transcript.track) : command_.batch.track,
+             .exact = true});
+        SoundWriter::check(command_.container, audio.source_format(), recording);
+        SourceSpool spool(audio.source_format(), delivery.job().output("").parent_path());
+        ClipCutter cutter =
+            clip_cutter_for(delivery, spool, command_.container, Audience::of(recording));
+        cut_known_clips(audio, spool, segments, cutter, [](Samples) {});
+        withdraw_stale_clips(delivery, examples.size(), command_.container);
+        clips_ += examples.size();
+        left_out_ += left_out;
+        if (!examples.empty())
+            return delivery.deliver(
+                {dataset_manifest(examples, delivery.name().filename(), command_.container)},
+                transcript.duration, !transcript.awaits_a_model());
+        // An empty manifest would keep the whole data set from loading.
+        context_.console.warning(path_ + " has no speech that fits a clip");
+        delivery.withdraw(metadata_extension);
+        delivery.deliver({}, transcript.duration, false);
+    }
+
+    DatasetCommand command_;
+    bool has_recordings_;
+    const Invocation& context_;
+    Engine engine_;
+    std::shared_ptr<FilePlan> plan_;
+    std::string path_;  ///< Of the input that was opened last.
+    std::size_t clips_ = 0;
+    Samples kept_ = 0;
+    Samples left_out_ = 0;
+};
+
+}  // namespace
+
+ExitStatus run(const DatasetCommand& command, const Invocation& context) {
+    if (command.limits.longest < std::max(command.limits.shortest, milliseconds(500)))
+        fail<UsageError>("--max-seconds is under --min-seconds, or under 0.5; raise it");
+    const std::filesystem::path folder = command.batch.output_folder;
+    refuse_file_as_folder(folder, {}, false);
+    BatchOptions options = command.batch;
+    options.output_folder = folder / dataset_split;
+    options.records = records_apart_from(folder, "dataset");
+    Batch batch("dataset", options, {metadata_extension}, context);
+    const auto transcripts = std::ranges::count_if(batch.inputs(), is_text_input, &Input::path);
+    if (!command.recording.empty() && (transcripts != 1 || batch.inputs().size() != 1))
+        fail<UsageError>("--audio is for a single transcript; run each alone");
+    Collecting worker(command, transcripts < std::ssize(batch.inputs()), context);
+    const ExitStatus status = batch.run(worker);
+    if (is_folder(options.output_folder) && !is_name_taken(folder / "README.md"))
+        write_file_atomically(folder / "README.md", dataset_card(), {});
+    return status;
+}
+
+}  // namespace earful::cli

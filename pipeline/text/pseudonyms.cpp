@@ -1,0 +1,150 @@
+#include "pipeline/text/pseudonyms.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <thread>
+
+#include "pipeline/jobs/job_record.h"
+#include "pipeline/text/names.h"
+#include "pipeline/transcript/wording.h"
+#include "support/error.h"
+#include "support/fingerprint.h"
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+constexpr int people_version = 1;
+constexpr std::uint64_t largest_people_file = 64U << 20U;
+
+std::filesystem::path people_file_for(const std::filesystem::path& folder) {
+    const std::filesystem::path records = records_apart_from(folder, "redact");
+    create_folder(records);
+    return records / "people.json";
+}
+
+bool holds_results(const std::filesystem::path& folder) {
+    std::error_code error;
+    return std::ranges::any_of(
+        std::filesystem::directory_iterator(folder, error),
+        [](const auto& entry) { return entry.path().string().ends_with(".review.tsv"); });
+}
+
+}  // namespace
+
+Pseudonyms::Pseudonyms(const std::filesystem::path& folder, Observer& observer,
+                       const Cancellation& cancellation)
+    : path_(people_file_for(folder)),
+      lock_(path_.string() + ".lock", File::Mode::update),
+      salt_(real_path(folder) / "") {
+    for (bool has_waited = false; !lock_.try_lock(); has_waited = true) {
+        if (!has_waited)
+            observer.notice("waiting for another program, which is redacting into " +
+                            folder.string());
+        std::this_thread::sleep_for(std::chrono::milliseconds(200));
+        cancellation.throw_if_requested();
+    }
+    if (is_file(path_) && holds_results(folder)) load();
+}
+
+void Pseudonyms::load() try {
+    const auto stored = nlohmann::json::parse(read_file(path_, largest_people_file));
+    if (stored.at("version") != people_version)
+        fail("{} is from a later release; use that one, or another folder", path_.string());
+    for (const auto& person : stored.at("people"))
+        people_.push_back({person.at("parts"), person.at("number")});
+} catch (const nlohmann::json::exception&) {
+    fail("{} is damaged, so people's numbers are not known; redact into an empty folder",
+         path_.string());
+}
+
+void Pseudonyms::save() const {
+    nlohmann::ordered_json people = nlohmann::ordered_json::array();
+    for (const Person& person : people_) {
+        if (person.number > 0)
+            people.push_back({{"number", person.number}, {"parts", person.parts}});
+    }
+    write_file_atomically(
+        path_,
+        nlohmann::ordered_json{{"version", people_version}, {"people", people}}.dump() + '\n',
+        Audience::owner_only());
+}
+
+Pseudonyms::Parts Pseudonyms::parts_in(std::string_view name) const {
+    const std::string valid = valid_utf8(name);
+    const std::vector<std::string> telling = parts_of_name(valid);
+    Parts parts;
+    for (const PlainWord& word : plain_words(valid)) {
+        if (std::ranges::count(telling, word.form) > 0)
+            parts.insert(fingerprint_of(salt_ + word.form));
+    }
+    // A speaker such as "Host" has no name, but is the same in each talk.
+    if (parts.empty()) parts.insert(fingerprint_of(salt_ + bare_form(valid)));
+    return parts;
+}
+
+std::vector<std::size_t> Pseudonyms::meet(const Parts& name, std::size_t document) {
+    std::vector<std::size_t> meant;
+    for (std::size_t i = 0; i < people_.size(); ++i) {
+        if (std::ranges::includes(people_[i].parts, name)) meant.push_back(i);
+    }
+    const auto is_stranger = [&](std::size_t i) {
+        return !people_[i].documents.contains(document);
+    };
+    if (!std::ranges::all_of(meant, is_stranger)) std::erase_if(meant, is_stranger);
+    const auto is_other = [&](std::size_t i) { return people_[i].parts != name; };
+    if (!std::ranges::all_of(meant, is_other)) std::erase_if(meant, is_other);
+    if (meant.empty()) {
+        // An earlier run may have known only a part of this name.
+        const auto known = std::ranges::find_if(
+            people_, [&](const Person& one) { return std::ranges::includes(name, one.parts); });
+        meant.push_back(static_cast<std::size_t>(known - people_.begin()));
+        (known == people_.end() ? people_.emplace_back() : *known).parts = name;
+    }
+    if (meant.size() == 1) people_[meant.front()].documents.insert(document);
+    return meant;
+}
+
+std::vector<SpeakerNumbers> Pseudonyms::assign(std::span<const Document> documents,
+                                               std::span<std::vector<Mark>> marks) {
+    struct Naming {
+        Parts parts;
+        std::size_t document = 0;
+        std::size_t* number = nullptr;
+        std::vector<std::size_t> meant{};
+    };
+    std::vector<SpeakerNumbers> speakers(documents.size());
+    std::vector<Naming> namings;
+    for (std::size_t i = 0; i < documents.size(); ++i) {
+        const Transcript* transcript = documents[i].transcript();
+        for (const auto& segment : transcript != nullptr ? std::span(transcript->segments)
+                                                         : std::span<const Transcript::Segment>()) {
+            if (is_named_speaker(segment.speaker) && !speakers[i].contains(segment.speaker))
+                namings.push_back({parts_in(segment.speaker), i, &speakers[i][segment.speaker]});
+        }
+        for (Mark& mark : marks[i]) {
+            if (means_people(mark.label))
+                namings.push_back({parts_in(mark.span.in(documents[i].text())), i, &mark.person});
+        }
+    }
+    // Whole names say who there is, and numbers follow the order of appearing.
+    std::vector<Naming*> longest_first;
+    longest_first.reserve(namings.size());
+    for (Naming& naming : namings) longest_first.push_back(&naming);
+    std::ranges::stable_sort(longest_first, std::greater(),
+                             [](const Naming* one) { return one->parts.size(); });
+    for (Naming* naming : longest_first) naming->meant = meet(naming->parts, naming->document);
+    std::size_t last = 0;
+    for (const Person& person : people_) last = std::max(last, person.number);
+    for (const Naming& naming : namings) {
+        if (naming.meant.size() != 1) continue;
+        Person& person = people_[naming.meant.front()];
+        if (person.number == 0) person.number = ++last;
+        *naming.number = person.number;
+    }
+    save();
+    return speakers;
+}
+
+}  // namespace earful
