@@ -1,0 +1,132 @@
+"""Pseudonyms through a batch, videos, and data sets."""
+
+import json
+import shutil
+import subprocess
+import wave
+from array import array
+
+import pytest
+from program import MODELS, SAMPLE, ffmpeg
+
+
+def texts_in(folder):
+    return [path.read_text() for path in sorted(folder.glob("*.txt"))]
+
+
+def test_each_person_has_one_number_through_a_batch_and_in_later_runs(earful):
+    talks = {
+        "a": "Diane met Tom Fox.",
+        "b": "Fox asked Diane Miller and Ann Miller.",
+        "c": "Miller saw Ann, Bo and DIANE.",
+    }
+    for name, text in talks.items():
+        (earful.folder / f"{name}.txt").write_text(text)
+    people = ("--people", "Diane Miller,Ann Miller,Tom Fox,Bo", "-o", "out")
+    assert earful("redact", "a.txt", "b.txt", *people).status == 0
+    assert earful("redact", "c.txt", *people).status == 0
+    assert texts_in(earful.folder / "out") == [
+        "[PERSON 1] met [PERSON 2].",
+        "[PERSON 2] asked [PERSON 1] and [PERSON 3].",
+        "[PERSON] saw [PERSON 3], [PERSON 4] and [PERSON 1].",
+    ]
+    (kept,) = earful.folder.glob("state/**/people.json")
+    assert "iane" not in kept.read_text()
+    shutil.rmtree(earful.folder / "out")
+    earful("redact", "c.txt", "--people", "Bo", "-o", "out")
+    assert texts_in(earful.folder / "out") == ["Miller saw Ann, [PERSON 1] and DIANE."]
+
+
+def test_stored_numbers_of_people_still_count(earful):
+    for name in ("Ann", "Bo"):
+        (earful.folder / f"{name}-talk.txt").write_text(f"{name} spoke.")
+    earful("redact", "Ann-talk.txt", "--people", "Ann", "-o", "out")
+    (kept,) = earful.folder.glob("state/**/people.json")
+    shutil.copy(MODELS.parent / "formats/people-v1.json", kept)
+    assert "PERSON 3" in earful("redact", "Bo-talk.txt", "--people", "Bo", "-o", "out").out
+
+
+def test_a_named_speaker_has_their_number_as_a_person(earful):
+    cue = "00:00:0{0}.000 --> 00:00:0{0}.900\n<v {1}>{2}\n\n".format
+    (earful.folder / "a.vtt").write_text(
+        "WEBVTT\n\n" + cue(1, "Ann Lee", "Rain, Bo?") + cue(2, "Bo", "No.")
+    )
+    (earful.folder / "b.vtt").write_text("WEBVTT\n\n" + cue(1, "Bo", "Thanks, Ann."))
+    earful("redact", "a.vtt", "b.vtt", "--people", "Ann Lee,Bo", "-f", "txt", "-o", "out")
+    assert texts_in(earful.folder / "out")[1] == "Speaker 2: Thanks, [PERSON 1].\n"
+
+
+@pytest.mark.published
+def test_a_name_that_the_model_finds_in_one_talk_goes_from_all(earful, published):
+    published("bert-ner")
+    (earful.folder / "a.txt").write_text("My colleague Rose Whitlock lives in Leeds.")
+    (earful.folder / "b.txt").write_text("The whitlock account is closed.")
+    earful("redact", "a.txt", "b.txt", "--labels", "person", "-o", "out")
+    assert texts_in(earful.folder / "out")[1] == "The [PERSON 1] account is closed.\n".strip()
+
+
+def talk(earful, source):
+    segments = [
+        {"start": 0.7, "end": 3.5, "text": "This is Ann.", "speaker": "A"},
+        {"start": 4.5, "end": 8, "text": 'Say "so", now.', "speaker": "B"},
+    ]
+    (earful.folder / "talk.json").write_text(
+        json.dumps({"source": str(source), "segments": segments})
+    )
+    return "talk.json"
+
+
+@pytest.mark.parametrize(("kind", "result"), [("mp4", "mp4"), ("mkv", "mkv"), ("ts", "mkv")])
+def test_a_video_comes_out_with_its_picture_and_nothing_else_of_its_own(earful, kind, result):
+    (earful.folder / "s.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nSecret\n")
+    subtitles = {"mp4": "mov_text", "mkv": "srt"}.get(kind)
+    video = earful.folder / f"v.{kind}"
+    ffmpeg(
+        *(
+            "-f",
+            "lavfi",
+            "-i",
+            "testsrc=d=9:s=64x48:r=5",
+            "-i",
+            SAMPLE,
+            "-i",
+            earful.folder / "s.srt",
+        ),
+        *("-c:v", "libx264", "-pix_fmt", "yuv420p", "-metadata", "title=Secret"),
+        *("-bsf:v", "h264_metadata=sei_user_data=086f3693-b7b3-4f2c-9653-21492feee5b8+Secret"),
+        *(("-c:s", subtitles) if subtitles else ("-sn",)),
+        video,
+    )
+    redact = ("redact", talk(earful, video), "--terms", "Ann", "--with-audio", "--no-listening")
+    assert "picture is unchanged" in earful(*redact, "-o", "out").err
+    copy = earful.folder / f"out/talk.{result}"
+    assert b"Secret" not in copy.read_bytes()
+    probe = ["ffprobe", "-v", "error", "-show_entries", "stream=codec_type", "-of", "csv=p=0", copy]
+    assert subprocess.check_output(probe, text=True).split() == ["video", "audio"]
+    frames = ("-an", "-vsync", "passthrough", "-f", "rawvideo", "-")
+    assert ffmpeg("-i", copy, *frames) == ffmpeg("-i", video, *frames)
+    sound = array("h", ffmpeg("-i", copy, "-ar", "16000", "-f", "s16le", "-"))
+    assert max(sound[16000:56000]) < 10 < 5000 < max(sound[72000:])
+    earful(*redact, "--no-video", "-o", "sound")
+    assert not list(earful.folder.glob(f"sound/*.{result}"))
+
+
+def test_a_data_set_has_exact_clips_with_their_text_and_follows_corrections(earful):
+    name = talk(earful, SAMPLE)
+    assert earful("dataset", name, "-o", "set").status == 0
+    folder = earful.folder / "set/train/talk.clips"
+    rows = [json.loads(line) for line in (folder / "metadata.jsonl").read_text().splitlines()]
+    assert [(row["text"], row["speaker"]) for row in rows] == [
+        ("This is Ann.", "A"),
+        ('Say "so", now.', "B"),
+    ]
+    stored = json.loads((MODELS.parent / "formats/dataset-v1.jsonl").read_text())
+    assert rows[0] == stored
+    with wave.open(str(folder / rows[0]["file_name"])) as clip:
+        first = 2 * round(rows[0]["start"] * clip.getframerate())
+        samples = clip.readframes(clip.getnframes())
+    assert samples == ffmpeg("-i", SAMPLE, "-f", "s16le", "-")[first : first + len(samples)]
+    assert "already done" in earful("dataset", name, "-o", "set").err
+    assert earful("dataset", name, "-o", "set", "--max-seconds", "3.3").status == 0
+    assert sorted(path.name for path in folder.iterdir()) == ["metadata.jsonl", "talk-00001.wav"]
+    assert (earful.folder / "set/README.md").is_file()
