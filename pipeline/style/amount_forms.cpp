@@ -2,6 +2,7 @@
 
 #include "pipeline/style/form_rules.h"
 #include "pipeline/style/spoken_numbers.h"
+#include "support/text.h"
 
 namespace earful::style {
 namespace {
@@ -69,7 +70,12 @@ std::optional<Amount> read_amount(const Lexemes& text, Index first) {
     const bool is_cut = end - start > 1 && !text.follows_hyphen(end - 1) &&
                         scale_of(text[end - 1]) == 0 && !quantity->is_decimal &&
                         text.follows_hyphen(end);
-    if (is_cut || !ends_number(text, end)) return std::nullopt;
+    // "Twenty five dollar bills", and "version two point one point three".
+    const bool may_be_two =
+        (end - start == 2 && quantity->scale == 1 && !text.follows_hyphen(end - 1) &&
+         !currency_after(text[end]).empty() && is_among(text[end + 1], "bills notes coins")) ||
+        (quantity->is_decimal && text[end] == "point" && is_numeral(text[end + 1]));
+    if (is_cut || may_be_two || !ends_number(text, end)) return std::nullopt;
     const std::string_view named =
         code == "£" && is_among(text[end], "pound pounds") ? code : currency_after(text[end]);
     if (!named.empty()) {
@@ -85,10 +91,23 @@ std::optional<Amount> read_amount(const Lexemes& text, Index first) {
     return amount;
 }
 
+/// In "a hundred dollar bill", the "a" is also the noun's.
+bool keeps_article(const Lexemes& text, const Amount& amount) {
+    if (text[amount.first] != "a") return false;
+    if (amount.is_percent)
+        return is_among(
+            text[amount.end],
+            "chance increase rise gain return success guarantee refund stake share tariff");
+    return is_among(text[amount.end - 1], "dollar euro") && !spoken_form(text[amount.end]).empty();
+}
+
 void write(const Lexemes& text, const Amount& amount, Form& form) {
     const Quantity& quantity = amount.quantity;
-    const std::string figures = fmt::format("{}{}{}{}", amount.currency, quantity.figures,
-                                            amount.cents, amount.is_percent ? "%" : "");
+    const std::string article =
+        keeps_article(text, amount) ? fmt::format("{} ", text.as_written(amount.first)) : "";
+    const std::string figures =
+        fmt::format("{}{}{}{}{}", article, amount.currency, quantity.figures, amount.cents,
+                    amount.is_percent ? "%" : "");
     if (quantity.figures_end == quantity.end)
         return form.changes.push_back({amount.first, amount.end, figures});
     form.changes.push_back({amount.first, quantity.figures_end, figures});
@@ -110,6 +129,10 @@ bool wants_figures(const Lexemes& text, const Amount& amount) {
         return false;
     // "At this point five percent" has no fraction, and "a point five percent rise" has.
     if (before == "point" && !is_among(text[amount.first - 2], "this that some which"))
+        return false;
+    if (quantity.is_decimal && before == "at" && text[amount.first] == "one" &&
+        (text.starts_sentence(amount.first - 1) ||
+         is_among(text[amount.first - 2], "and but , then")))
         return false;
     if (amount.has_sign()) return true;
     if (quantity.is_casual) return text[amount.first] != "a" && quantity.scale > 1;

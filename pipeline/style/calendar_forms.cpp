@@ -30,6 +30,23 @@ bool announces_year(const Lexemes& text, Index first) {
                     "fall winter during circa");
 }
 
+/// "Nineteen ninety nine" may be a price, and "fourteen thirty" a time or a score.
+bool may_be_no_year(const Lexemes& text, Index first, const Figures& year, bool is_announced) {
+    const int century = std::stoi(year.text.substr(0, 2));
+    const int rest = std::stoi(year.text.substr(2, 2));
+    const std::string_view before = text[first - 1];
+    if (is_among(text[year.end], "each apiece per") || text[first - 2] == "hindsight" ||
+        (text[year.end] == "a" && is_among(text[year.end + 1], "month week piece")))
+        return true;
+    if (rest % 15 == 0 && rest < 60 &&
+        (before == "at" || (century < 19 && is_among(before, "until till by before after"))))
+        return true;
+    const bool is_telling =
+        century == 20 ? rest < 50 : century == 19 && (rest % 5 != 0 || rest < 10) && rest < 99;
+    return !is_telling && !is_announced && text[first - 2] != "year" &&
+           !is_among(before, "of from to and or by before after between around through the a");
+}
+
 /// Any year that could not be a time or a pair of guesses, if `is_announced` is false.
 std::optional<Figures> read_year(const Lexemes& text, Index first, bool is_announced) {
     auto year = read_paired_year(text, first);
@@ -43,6 +60,7 @@ std::optional<Figures> read_year(const Lexemes& text, Index first, bool is_annou
         if (year->text.ends_with('s')) return year;
         if (is_clock ? text[first - 1] != "year" : is_doubtful && !is_announced)
             return std::nullopt;
+        if (may_be_no_year(text, first, *year, is_announced)) return std::nullopt;
     } else if (const auto number = read_quantity(text, first);
                number && !is_figures(text[first]) && text[first] != "a" && !number->is_ordinal &&
                number->figures.size() == 5 && number->scale <= 1000) {
@@ -165,6 +183,11 @@ std::optional<Form> year_form(const Lexemes& text, Index first) {
         read_year(text, first,
                   announces_year(text, first) ||
                       (text[first] == "twenty" && is_among(text[first - 1], "by of")));
+    // "In two thousand three people died".
+    if (const auto count =
+            !year && text[first - 1] == "in" ? read_quantity(text, first) : std::nullopt;
+        count && count->value > 2000 && count->value < 2040 && text[count->end] == "people")
+        return Form{count->end};
     if (!year || is_among(text[year->end], "vision hindsight")) return std::nullopt;
     return Form{year->end, {{first, year->end, year->text}}};
 }

@@ -19,6 +19,13 @@ bool is_hesitation(const Word& word) {
     return is_english(word) && filler.is_in(word.text);
 }
 
+/// Whether that word and the next are a reply, as in "uh huh".
+bool starts_reply(std::span<const Word> words, std::size_t at) {
+    static const Pattern reply(R"(^\s*(?:[Uu]h (?:huh|oh)\b|[Mm]m h+m+\b|(?:Uh uh|Mm mm)[.!]))");
+    return words.size() > 1 && at < words.size() - 1 &&
+           reply.is_in(words[at].text + words[at + 1].text);
+}
+
 bool starts_with_capital(const Word& word) {
     static const Pattern capital(R"(^\W*\p{Lu})");
     return capital.is_in(word.text);
@@ -40,7 +47,7 @@ void mend_before(const Word& filler, Word& before) {
     const bool is_bracketed =
         before.text.ends_with(',') && filler.text.ends_with(',') && is_little_word(before) &&
         !is_filler(stem_of(before)) &&
-        !is_among(stem_of(before), "yes no so then it that this you me here there");
+        !is_among(spoken_form(before.text), "yes no so then it that this you me here there");
     if (before.text.ends_with(',') && (is_bracketed || ends_sentence(filler.text)))
         before.text.pop_back();
     if (ends_sentence(filler.text)) before.text += '.';
@@ -55,12 +62,14 @@ bool may_be_meant_twice(std::span<const Word> words, std::size_t at) {
                spoken_form(words[other].text).size() == 1 && spoken_form(words[other].text) != form;
     };
     if (form.size() == 1 && (!is_among(form, "a i") || is_letter(at - 1))) return true;
-    if (is_among(form, "no yes yeah oh ok okay had her there")) return true;
+    if (form == "a" && at + 2 < words.size() && spoken_form(words[at + 2].text).size() == 1)
+        return true;
+    if (is_among(form, "no yes yeah oh ok okay uh mm had her there")) return true;
     const bool opens_clause =
         at == 0 || ends_sentence(words[at - 1].text) || ends_clause(words[at - 1].text) ||
         is_among(stem_of(words[at - 1]), "and but so or if when because like then");
     return !opens_clause &&
-           (is_among(form, "you it on in is do that") || words[at].text.ends_with(',')) &&
+           (is_among(form, "you it on in is do that so") || words[at].text.ends_with(',')) &&
            !is_among(form, "i the a an and");
 }
 
@@ -84,6 +93,7 @@ std::optional<std::size_t> restart_at(const Excerpt& excerpt, std::size_t at) {
         while (same < count && count + same < words.size() &&
                spoken_form(words[same].text) == spoken_form(words[count + same].text))
             ++same;
+        if (same == count && words.size() == 2 && !excerpt.is_whole) return std::nullopt;
         if (same == count) return count == 1 && may_be_meant_twice(excerpt.words, at) ? 0 : count;
         if (count + same == words.size() && (same == 0 || !excerpt.is_whole)) return unknown;
     }
@@ -103,8 +113,9 @@ Rewritten without_fillers(const Excerpt& excerpt) {
     };
     while (!excerpt.is_whole && done.end > excerpt.first && !may_end_at(done.end)) --done.end;
     bool passes_capital = false;
-    for (const Word& word : words.first(done.end).subspan(excerpt.first)) {
-        if (is_hesitation(word)) {
+    for (std::size_t at = excerpt.first; at < done.end; ++at) {
+        const Word& word = words[at];
+        if (is_hesitation(word) && !starts_reply(words, at) && !starts_reply(words, at - 1)) {
             passes_capital = passes_capital || starts_with_capital(word);
             if (!done.words.empty()) mend_before(word, done.words.back());
             continue;

@@ -6,6 +6,7 @@
 #include "support/error.h"
 #include "support/pattern.h"
 #include "support/text.h"
+#include "support/text_file.h"
 
 namespace earful {
 namespace {
@@ -33,6 +34,20 @@ std::optional<Replacement> replacement_in(const std::string& entry) {
     return replacement;
 }
 
+/// In a list of lines, "a -> b, c" may replace with "b, c", or may hold the term "c".
+void refuse_cut_replacements(const std::string& list) {
+    static const Pattern arrow("→|-+>|=>");
+    static const Pattern cut(R"((?:→|->|=>)[^"“”,]++,\h*+[^\s,])");
+    const std::vector<std::string> lines = lines_of(list);
+    for (const std::string& line : lines) {
+        if (lines.size() > 1 && arrow.find_all(line).size() == 1 &&
+            line.find('"') == std::string::npos && cut.is_in(line))
+            fail<UsageError>(R"(the replacement "{}" is unclear; put double quotes around text )"
+                             "that holds a comma, and give each term a line of its own",
+                             clip_to_columns(normalised(line), 80));
+    }
+}
+
 }  // namespace
 
 TermList parse_term_lists(const std::vector<std::string>& lists) {
@@ -42,9 +57,11 @@ TermList parse_term_lists(const std::vector<std::string>& lists) {
     TermList result;
     std::set<std::string> terms;
     std::map<std::string, std::string> targets;
-    for (const std::string& list : lists) {
-        if (valid_utf8(list) != list || list.find('\0') != std::string::npos)
+    for (const std::string& given : lists) {
+        if (valid_utf8(given) != given || given.find('\0') != std::string::npos)
             fail<UsageError>("the hints are not UTF-8 text; save them as UTF-8");
+        const std::string list = without_colours(given);
+        refuse_cut_replacements(list);
         for (const TextSpan span : field.find_all(list)) {
             if (span.in(list).size() > longest_entry)
                 fail<UsageError>("\"{}…\" is too long for a term; put commas between terms",

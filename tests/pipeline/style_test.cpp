@@ -54,6 +54,9 @@ TEST_CASE("numbers, dates, times, money and titles are written as people write t
         {"from nine thirty to ten thirty", "from 9:30 to 10:30"},
         {"mister Hale, missus Lee and doctor Wu", "Mr. Hale, Mrs. Lee and Dr. Wu"},
         {"a twenty-one-year-old, seven out of ten", "a 21-year-old, 7 out of 10"},
+        {"A hundred dollar bill, a million dollar question", "A $100 bill, a $1 million question"},
+        {"a hundred percent chance of a hundred dollars", "a 100% chance of $100"},
+        {"the war of eighteen twelve, until nineteen forty five", "the war of 1812, until 1945"},
         {"call five five five oh one double two", "call 5550122"},
     }));
     CHECK(styled(spoken, Style::written) == written);
@@ -62,15 +65,19 @@ TEST_CASE("numbers, dates, times, money and titles are written as people write t
 }
 
 TEST_CASE("words that could stand for another value stay words", "[style]") {
-    const std::string spoken =
-        GENERATE("two or three hundred", "fifteen twenty minutes", "twenty twenty five minutes",
-                 "it was one twenty", "at one point two people left", "a twenty second delay",
-                 "half a million dollars", "a few hundred thousand", "twenty one-hour sessions",
-                 "twenty uh five", "two thousand, three hundred", "thirteen / fourteen hundred",
-                 "between a hundred and twenty", "it sold at three thirty",
-                 "ten ten Pacific Street", "I for one am glad", "one two three go",
-                 "you may first go", "in June two people left", "five dollars fifty",
-                 "Ocean's Eleven", "three tenths", "see the doctor Monday", "no one knows");
+    const std::string spoken = GENERATE(
+        "two or three hundred", "fifteen twenty minutes", "twenty twenty five minutes",
+        "it was one twenty", "at one point two people left", "a twenty second delay",
+        "half a million dollars", "a few hundred thousand", "twenty one-hour sessions",
+        "twenty uh five", "two thousand, three hundred", "thirteen / fourteen hundred",
+        "between a hundred and twenty", "it sold at three thirty", "ten ten Pacific Street",
+        "I for one am glad", "one two three go", "you may first go", "in June two people left",
+        "five dollars fifty", "Ocean's Eleven", "three tenths", "see the doctor Monday",
+        "no one knows", "it costs nineteen ninety nine", "from fourteen ninety five each",
+        "it leaves at nineteen forty five", "open until eighteen thirty",
+        "the score was fifteen thirty", "hindsight is twenty twenty",
+        "In two thousand three people died", "At one point five million people watched",
+        "twenty five dollar bills", "version two point one point three");
     CHECK(styled(spoken, Style::written) == spoken);
 }
 
@@ -78,6 +85,9 @@ TEST_CASE("the clean style drops fillers and stutters, and mends what is around 
     const auto [spoken, clean] = GENERATE(values<Rewrite>({
         {"Um, I I think we we should, uh, go, um.", "I think we should go."},
         {"It's it's in the in the box. Wh- what is?", "It's in the box. What is?"},
+        {"Uh huh. Uh uh. Mm hmm. Uh oh, it was so so.",
+         "Uh huh. Uh uh. Mm hmm. Uh oh, it was so so."},
+        {"It's, uh, spelt A A R O N.", "It's spelt A A R O N."},
         {"Apples, um, pears. Uh twenty uh five.", "Apples, pears. 25."},
         {"She had had enough. I told you you were.", "She had had enough. I told you you were."},
         {"Uh-huh, the ER. Five five, very very. A N N A",
@@ -101,6 +111,7 @@ TEST_CASE("replacements take whole words, the longest first, and only once", "[s
     CHECK(styled("git. Hub", Style::written, list) == "git. Hub");
     CHECK_THROWS_AS(parse_term_lists({"a -> b, A -> c"}), UsageError);
     CHECK_THROWS_AS(parse_term_lists({"a ->"}), UsageError);
+    CHECK_THROWS_AS(parse_term_lists({"Ann\nacme -> Acme, Inc\n"}), UsageError);
     CHECK(parse_term_lists({"Kubernetes; Siobhan\r\n\"Lee, Ann\",Kubernetes,"}).terms ==
           std::vector<std::string>{"Kubernetes", "Siobhan", "Lee, Ann"});
 }
