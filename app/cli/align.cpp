@@ -53,7 +53,7 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
     batch.records = folder / ".earful/align";
     batch.audience = Audience::of(command.text);
     const auto align = [&](Transcript& transcript) {
-        transcript = aligned(script, command.text, transcript);
+        transcript = aligned(script, command.text, transcript, context.console);
         report_unspoken(transcript, command.text, context.console);
     };
     return run_transcription("align", listening, {fingerprint_of(whole), align}, context);

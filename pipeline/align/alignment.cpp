@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "pipeline/align/pairing.h"
+#include "pipeline/align/performance.h"
 #include "pipeline/transcript/spread_words.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
@@ -37,21 +37,22 @@ bool is_slight(std::span<const Spelling> words) {
 
 class Aligning {
 public:
-    Aligning(std::span<const ScriptWord> script, const Transcript& heard)
-        : script_(script), result_(heard) {
+    Aligning(std::span<const ScriptWord> script, const Transcript& heard) : result_(heard) {
+        std::vector<ScriptWord> texts;
         for (const Transcript::Segment& segment : heard.segments) {
             for (Word& word : spread_words(segment.text, segment.time, segment.words)) {
-                heard_forms_.push_back({bare_form(word.text),
-                                        heard_.empty() || ends_sentence(heard_.back().word.text)});
+                texts.push_back({word.text, ""});
                 heard_.push_back({std::move(word), &segment});
             }
         }
-        for (std::size_t i = 0; i < script.size(); ++i)
-            script_forms_.push_back(
-                {bare_form(script[i].text),
-                 i == 0 || script[i].starts_paragraph || ends_sentence(script[i - 1].text)});
+        performance_ = as_performed(script, texts);
+        script_ = performance_.words;
+        script_forms_ = spellings_of(script_);
+        heard_forms_ = spellings_of(texts);
         pairings_ = pair_words(script_forms_, heard_forms_);
     }
+
+    std::size_t moves() const { return performance_.moves; }
 
     /// Either side may be only a part of the other.
     bool fits() const {
@@ -69,11 +70,15 @@ public:
             const HeardWord& first = heard_[pairing.from.after];
             add(pairing.from.before, pairing.to.before,
                 {first.word.time.start, heard_[pairing.to.after - 1].word.time.end},
-                is_confirmed(pairing) ? first.word.probability
-                                      : std::min(first.word.probability, unconfirmed),
+                is_confirmed(pairing) && pairing.to.after == pairing.from.after + 1
+                    ? first.word.probability
+                    : std::min(first.word.probability, unconfirmed),
                 *first.segment);
         }
         settle_unpaired(done, {script_.size(), heard_.size()});
+        for (const auto& [before, text] : performance_.directions)
+            result_.unspoken->push_back({before > 0 ? heard_[before - 1].word.time.end : 0, text});
+        std::ranges::stable_sort(*result_.unspoken, {}, &Transcript::Unspoken::place);
         result_.credit_models();
         result_.put_in_order();
         return std::move(result_);
@@ -97,6 +102,8 @@ private:
         };
         Samples total = 0;
         for (std::size_t word = first; word < end; ++word) total += letters(word);
+        if (std::exchange(is_next_in_doubt_, false))
+            probability = std::min(probability, unconfirmed);
         auto& segments = result_.segments;
         for (Samples done = 0; first < end; ++first) {
             const Samples start = time.start + time.length() * done / std::max<Samples>(1, total);
@@ -128,12 +135,23 @@ private:
             !extra.empty() && extra.front().starts_sentence &&
             (to.after == heard_.size() || heard_forms_[to.after].starts_sentence) &&
             !std::ranges::all_of(extra, is_filler, &Spelling::form);
-        if (is_slight(extra) && !is_remark) return;
+        if (is_slight(extra) && !is_remark) {
+            if (!std::ranges::all_of(extra, is_filler, &Spelling::form)) doubt_neighbours();
+            return;
+        }
         result_.gaps.push_back(
             {{heard_[from.after].word.time.start, heard_[to.after - 1].word.time.end},
              gap_reason::unscripted,
              heard_[from.after].segment->speaker});
         follows_gap_ = true;
+    }
+
+    /// Marks the words on both sides of speech that the text passes over.
+    void doubt_neighbours() {
+        is_next_in_doubt_ = true;
+        if (result_.segments.empty()) return;
+        float& probability = result_.segments.back().words.back().probability;
+        probability = std::min(probability, unconfirmed);
     }
 
     /// Places words that the recogniser may have missed: in one of its gaps, or if they are slight,
@@ -171,25 +189,31 @@ private:
         return true;
     }
 
-    std::span<const ScriptWord> script_;
+    Performance performance_;
+    std::span<const ScriptWord> script_;  ///< Its words.
     std::vector<HeardWord> heard_;
     std::vector<Spelling> script_forms_;
     std::vector<Spelling> heard_forms_;
     std::vector<Pairing> pairings_;
     Transcript result_;
+    bool is_next_in_doubt_ = false;
     bool follows_gap_ = true;  ///< Or nothing at all.
 };
 
 }  // namespace
 
 Transcript aligned(std::span<const ScriptWord> script, const std::string& file,
-                   const Transcript& heard) {
+                   const Transcript& heard, Observer& observer) {
     Aligning aligning(script, heard);
     if (!aligning.fits())
         fail(
             "{} does not fit {}: its words are not spoken there; give the text of this recording, "
             "in its language",
             file, heard.source);
+    if (aligning.moves() > 0)
+        observer.warning(fmt::format(
+            "{} has sentences in another order than {}; they are put where they are spoken", file,
+            heard.source));
     return aligning.take();
 }
 

@@ -11,6 +11,6 @@ namespace earful {
 /// and speech that the script lacks becomes gaps. Throws Error, naming the script's `file`, if the
 /// two have little in common.
 Transcript aligned(std::span<const ScriptWord> script, const std::string& file,
-                   const Transcript& heard);
+                   const Transcript& heard, Observer& observer = Observer::nobody());
 
 }  // namespace earful

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "pipeline/transcript/wording.h"
+#include "support/pattern.h"
 #include "support/text.h"
 
 namespace earful {
@@ -23,13 +23,15 @@ struct Grain {
 using Grains = std::span<const Grain>;
 
 std::vector<Grain> grains_of(const Transcript& transcript) {
+    static const Pattern note(R"([\[(][^\[\]()]*+[\])]|[♪♫])");
     std::vector<Grain> all;
     for (const Transcript::Segment& segment : transcript.segments) {
-        const bool is_redacted = !redaction_labels_in(segment.text).empty();
+        // A redaction, or a note such as "[laughs]", is not what is said.
+        const bool has_note = note.is_in(segment.text);
         for (const Word& word : segment.words.empty()
                                     ? std::vector<Word>{{segment.text, segment.time, 1, {}}}
                                     : segment.words)
-            all.push_back({word, &segment, {}, !is_redacted});
+            all.push_back({word, &segment, {}, !has_note});
     }
     for (const Transcript::Gap& gap : transcript.gaps)
         all.push_back({{"", gap.time, 0, {}}, nullptr, {}, false});

@@ -63,6 +63,35 @@ TEST_CASE("whole sentences are unspoken or unscripted, whatever words they share
                     Error);
 }
 
+TEST_CASE("a sentence that an editor moved goes back to where it is spoken", "[align]") {
+    const Transcript result = timed_against(
+        "Hello there, Ann. I live in New Jersey now. We grew up near Chicago. Thanks for calling.",
+        "Hello there, Ann. We grew up near Chicago. I live in New Jersey now. Thanks for calling.");
+    CHECK(
+        result.text() ==
+        "Hello there, Ann. We grew up near Chicago. I live in New Jersey now. Thanks for calling.");
+    CHECK(result.unspoken->empty());
+    CHECK(result.gaps.empty());
+}
+
+TEST_CASE("directions in brackets are left out unless they are spoken", "[align]") {
+    const Transcript result = timed_against(
+        "[Lights up]\n\nThe equa-\ntion is well-\nknown [laughs]. (pause) It was (I think) [PERSON "
+        "1] who wrote it.",
+        "The equation is well-known. It was I think Ann who wrote it.");
+    CHECK(result.text() == "The equation is well-known. It was (I think) [PERSON 1] who wrote it.");
+    CHECK(result.unspoken->size() == 3);
+}
+
+TEST_CASE("the words beside speech that the text passes over are in doubt", "[align]") {
+    const auto words =
+        timed_against("we walked home through snow", "we walked home and then through snow")
+            .segments.at(0)
+            .words;
+    CHECK(words.at(1).probability == 0.9F);
+    CHECK(std::min(words.at(2).probability, words.at(3).probability) == 0.5F);
+}
+
 TEST_CASE("a little word that the recogniser missed stays", "[align]") {
     CHECK(timed_against("we went to the old shop today", "we went to old shop today").text() ==
           "we went to the old shop today");
