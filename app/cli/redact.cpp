@@ -63,6 +63,20 @@ RedactionOutput output_for(const Document& document, const RedactCommand& comman
     return output;
 }
 
+/// What goes from one input must not stay in the file name of another.
+void hide_telling_names(std::span<const Document> documents,
+                        std::span<const std::vector<Mark>> marks,
+                        std::span<RedactionOutput> outputs) {
+    std::set<std::string> removed;
+    for (std::size_t i = 0; i < documents.size(); ++i) {
+        for (const Mark& mark : marks[i]) removed.emplace(mark.span.in(documents[i].text()));
+    }
+    const RedactionRequest all{{}, {removed.begin(), removed.end()}};
+    for (std::size_t i = 0; i < documents.size(); ++i)
+        outputs[i].hides_name = gives_away(
+            std::filesystem::path(documents[i].source()).stem().string(), documents[i], {}, all);
+}
+
 std::string count_of_places(std::size_t count) {
     return count == 1 ? "1 place" : fmt::format("{} places", count);
 }
@@ -113,6 +127,7 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
     Compute compute(command.compute.precision, command.compute.threads);
     auto marks =
         find_marks(documents, request, command.model, compute, console, context.cancellation);
+    hide_telling_names(documents, marks, outputs);
     Pseudonyms pseudonyms(command.output.folder, console, context.cancellation);
     const std::vector<SpeakerNumbers> speakers = pseudonyms.assign(documents, marks);
     std::size_t written = 0;

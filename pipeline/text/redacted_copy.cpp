@@ -89,7 +89,7 @@ RedactedCopy write_redaction(const Document& document, std::span<const Mark> mar
         folder.emplace(
             settings,
             ShareFolder::Contents{document, recording, text, secrets_of(document, marks, whole)},
-            gives_away(source.stem().string(), document, marks, whole), told);
+            output.hides_name || gives_away(source.stem().string(), document, marks, whole), told);
     };
     // This refuses what it can before the slow work. Listening may then find more names.
     open_folder(request, sound.empty() ? observer : Observer::nobody());

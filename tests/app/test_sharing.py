@@ -37,6 +37,33 @@ def test_each_person_has_one_number_through_a_batch_and_in_later_runs(earful):
     assert texts_in(earful.folder / "out") == ["Miller saw Ann, [PERSON 1] and DIANE."]
 
 
+def test_what_goes_from_one_input_stays_in_no_others_file_name(earful):
+    (earful.folder / "a.txt").write_text("Write to okafor@example.org today.")
+    (earful.folder / "okafor_followup.txt").write_text("It is fine.")
+    redacted = earful("redact", "a.txt", "okafor_followup.txt", "--labels", "email", "-o", "out")
+    assert redacted.status == 0
+    assert sorted(path.name[:9] for path in earful.folder.glob("out/*.txt")) == [
+        "a.txt",
+        "redacted-",
+    ]
+
+
+def test_a_later_run_that_puts_words_back_says_so(earful):
+    (earful.folder / "a.txt").write_text("Diane moved to Texas last spring.")
+    earful("redact", "a.txt", "--terms", "Diane", "-o", "out")
+    assert "are back" not in earful("redact", "a.txt", "--terms", "Diane,Texas", "-o", "out").err
+    assert "are back" in earful("redact", "a.txt", "--terms", "Texas", "-o", "out").err
+
+
+def test_a_redacted_transcript_never_gets_the_original_sound_by_itself(earful):
+    ffmpeg("-i", SAMPLE, earful.folder / "talk.wav")
+    name = talk(earful, "talk.wav")
+    earful("redact", name, "--terms", "Ann", "--with-audio", "--no-listening", "-o", "out")
+    assert earful("export", "out/talk.json", "-f", "html", "-o", "safe").status == 0
+    shutil.copy(earful.folder / "out/talk.json", earful.folder / "copy.json")
+    earful("export", "copy.json", "-f", "html", "-o", "web").assert_one_error(1, "is redacted")
+
+
 def test_stored_numbers_of_people_still_count(earful):
     for name in ("Ann", "Bo"):
         (earful.folder / f"{name}-talk.txt").write_text(f"{name} spoke.")
