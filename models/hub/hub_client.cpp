@@ -41,6 +41,9 @@ bool is_set(const char* variable) {
     return value == "1" || value == "true" || value == "yes" || value == "on";
 }
 
+std::atomic<bool> are_downloads_kept = false;
+thread_local bool keeps_downloads = false;
+
 const char* offline_variable() {
     return environment("HF_HUB_OFFLINE") ? "HF_HUB_OFFLINE" : "TRANSFORMERS_OFFLINE";
 }
@@ -112,7 +115,16 @@ void HubClient::follow_main(const std::string& name) {
     for (const std::string& small : carried) download(small);
 }
 
+void keep_downloads_to_this_thread() {
+    are_downloads_kept = keeps_downloads = true;
+}
+
 std::optional<fs::path> HubClient::download(const std::string& name) {
+    if (are_downloads_kept && !keeps_downloads)
+        fail(
+            "{} is not on the server, and a request starts no download; fetch it there with "
+            "`earful models pull`",
+            repository_);
     if (is_set(offline_variable())) {
         fail("{} is not in the cache and {} is set; unset it to download", repository_,
              offline_variable());

@@ -13,6 +13,9 @@
 
 namespace earful {
 
+/// From now on, a download that any other thread would start fails with an Error.
+void keep_downloads_to_this_thread();
+
 /// Downloads one repository's files into the cache. Other processes may do the same at once.
 /// A file appears under its name only when its size and hash are right; what arrived of a broken
 /// download is kept aside, and the next one resumes from it.

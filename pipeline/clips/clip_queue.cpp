@@ -34,7 +34,7 @@ public:
 
     void add(Entry entry) {
         ++entry.client->tasks_;
-        ++(entry.priority == Priority::file ? queue_.file_tasks_ : queue_.live_tasks_);
+        ++tasks();
         queue_.share_pool();
         const bool is_follow_up = std::this_thread::get_id() == id_;
         (is_follow_up ? follow_ups_ : waiting_).push_back(std::move(entry));
@@ -45,13 +45,19 @@ public:
         return std::ranges::count(waiting_, &client, &Entry::client);
     }
 
+    /// The live worker takes no help, for a helper would give way to it.
     bool is_behind() const {
-        return std::ranges::any_of(waiting_, [](const Entry& one) { return one.task.is_heavy; });
+        return use_ == Use::files &&
+               std::ranges::any_of(waiting_, [](const Entry& one) { return one.task.is_heavy; });
     }
 
     void drop_stopped_waiting() { release(take_if(waiting_, is_stopped)); }
 
 private:
+    std::size_t& tasks() const {
+        return use_ == Use::files ? queue_.file_tasks_ : queue_.live_tasks_;
+    }
+
     static bool is_stopped(const Entry& entry) { return entry.client->stop_.requested(); }
 
     static Entries take_if(Entries& entries, const std::function<bool(const Entry&)>& is_wanted) {
@@ -69,7 +75,7 @@ private:
             entry.opened = {};
             entry.task = {};
             --entry.client->tasks_;
-            --(entry.priority == Priority::file ? queue_.file_tasks_ : queue_.live_tasks_);
+            --tasks();
         }
         queue_.share_pool();
         if (!entries.empty()) queue_.changed_.notify_all();

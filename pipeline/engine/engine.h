@@ -32,9 +32,9 @@ public:
     /// there. See FileJob for the rest.
     std::unique_ptr<FileJob> submit(std::shared_ptr<FilePlan> plan,
                                     std::unique_ptr<AudioReader> audio, Observer& observer,
-                                    JobRecord* record = nullptr) {
+                                    JobRecord* record = nullptr, TextSoFar* draft = nullptr) {
         return std::make_unique<FileJob>(std::move(plan), queue_, std::move(audio), observer,
-                                         record);
+                                         record, draft);
     }
 
     /// Starts listening. Its clips go before those of any file.

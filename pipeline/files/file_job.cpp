@@ -35,14 +35,17 @@ ClipTask step_of(std::function<void()> step, bool is_heavy = false) {
 }  // namespace
 
 FileJob::FileJob(std::shared_ptr<FilePlan> plan, ClipQueue& queue,
-                 std::unique_ptr<AudioReader> audio, Observer& observer, JobRecord* record)
+                 std::unique_ptr<AudioReader> audio, Observer& observer, JobRecord* record,
+                 TextSoFar* draft)
     : plan_(std::move(plan)),
       audio_(std::move(audio)),
-      client_(queue, Use::files, plan_->lineup_.load(Context(audio_->cancellation(), observer)),
-              *this, audio_->cancellation(), plan_->options_.batch_size),
+      client_(queue, plan_->options_.overtakes ? Use::live : Use::files,
+              plan_->lineup_.load(Context(audio_->cancellation(), observer)), *this,
+              audio_->cancellation(), plan_->options_.batch_size),
       decoder_(client_, plan_->settings_, plan_->languages_,
                results_kept_in(record, audio_->source(), observer),
-               [record](const WindowResult& result) {
+               [record, draft](const WindowResult& result) {
+                   if (draft != nullptr) draft->add(result);
                    if (record != nullptr) record->keep(to_line(result));
                }),
       thread_([this] { run(); }) {}
@@ -59,6 +62,11 @@ void FileJob::report(Observer& observer, const ProgressSink& progress) {
     lock.unlock();
     for (const auto& tell : news) tell(observer);
     if (progress && !is_downloading) progress(decoder_.done());
+}
+
+std::string FileJob::new_text(TextSoFar& draft) {
+    const bool is_last = reaches(Phase::done);
+    return draft.take(decoder_.done(), is_last, plan_->settings_.task, plan_->restyler_);
 }
 
 Transcript FileJob::wait(Observer& observer, const ProgressSink& progress) {

@@ -7,6 +7,7 @@
 
 #include "pipeline/files/file_plan.h"
 #include "pipeline/files/recording_decoder.h"
+#include "pipeline/files/text_so_far.h"
 #include "pipeline/jobs/job_record.h"
 
 // One recording on its way to a transcript.
@@ -20,9 +21,9 @@ public:
 
     /// Loads the plan's models first, if no job has. The reader's cancellation ends the job. If
     /// there is a `record`, which must outlive this object, the job resumes from it and saves to
-    /// it.
+    /// it. If there is a `draft`, for which the same holds, the job passes its windows to that.
     FileJob(std::shared_ptr<FilePlan> plan, ClipQueue& queue, std::unique_ptr<AudioReader> audio,
-            Observer& observer, JobRecord* record);
+            Observer& observer, JobRecord* record, TextSoFar* draft);
     /// Cancels what is left.
     ~FileJob() override { audio_->cancel(); }
 
@@ -30,6 +31,8 @@ public:
     bool reaches(Phase phase, std::chrono::milliseconds patience = {});
     /// Passes on warnings and downloads since the last call, and how much is done.
     void report(Observer& observer, const ProgressSink& progress);
+    /// What has been added to the text of its `draft` since the last call.
+    std::string new_text(TextSoFar& draft);
     /// Reports until the job is done. Throws Error or Cancelled. Call it once.
     Transcript wait(Observer& observer, const ProgressSink& progress = {});
 

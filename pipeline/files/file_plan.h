@@ -36,6 +36,8 @@ struct TranscriberOptions {
     std::optional<Samples> longest_cue;
     std::size_t batch_size = 0;              ///< Zero for the recogniser's own choice.
     std::optional<SpeakerOptions> speakers;  ///< If they are to be told apart.
+    /// Its jobs go before all other files, though after live speech. It is for short recordings.
+    bool overtakes = false;
 };
 
 /// What each of its lanes is called as a speaker. One alone has no name.
@@ -51,6 +53,10 @@ public:
 
     /// Changes with anything here that could change a transcript.
     const std::string& identity() const { return identity_; }
+    const std::string& model() const { return lineup_.name(); }
+    const Capabilities& capabilities() const { return lineup_.capabilities(); }
+    /// Loads the models now, which the first job does otherwise.
+    void load(const Context& context) { lineup_.load(context); }
     /// How many jobs should be under way at once, to keep the batch full of short recordings.
     /// Call it once one has started.
     std::size_t jobs_at_once();

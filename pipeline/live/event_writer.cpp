@@ -76,12 +76,13 @@ void EventWriter::draft(std::vector<Word> words, const std::string& language) {
     open_sentence(words);
     draft_ = words;
     credit(words, language);
+    const Samples start = words.empty() ? 0 : words.front().time.start;
     std::string text = text_of(Restyler(restyler_).push(std::move(words), true));
     // A reader may have cleared the draft at the last commit, or may not.
     const bool repeat = std::exchange(draft_is_stale_, false) && !text.empty();
     if (text == shown_draft_ && !repeat) return;
     shown_draft_ = text;
-    events_->emplace_back(DraftEvent{speaker_, number(), std::move(text)});
+    events_->emplace_back(DraftEvent{speaker_, number(), std::move(text), start});
 }
 
 void EventWriter::end(Interval speech) {

@@ -78,6 +78,15 @@ std::vector<KnownVoice> learn_voices(const std::string& folder, const Networks& 
     return known;
 }
 
+KnownVoice learn_voice(const std::string& name, const std::string& path, const Networks& networks,
+                       const Context& context) {
+    KnownVoice voice{name, main_voice_in(path, networks, context)};
+    if (voice.cluster.seconds < least_sample_seconds)
+        fail("the recording of {} has only {:.1f} s of their speech; give about ten seconds", name,
+             voice.cluster.seconds);
+    return voice;
+}
+
 std::vector<std::string> names_of(std::span<const Cluster> people,
                                   std::span<const KnownVoice> known) {
     std::vector<Cluster> clusters;

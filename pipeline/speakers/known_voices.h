@@ -17,6 +17,10 @@ struct KnownVoice {
 std::vector<KnownVoice> learn_voices(const std::string& folder, const Networks& networks,
                                      const Context& context);
 
+/// From one recording. Throws Error.
+KnownVoice learn_voice(const std::string& name, const std::string& path, const Networks& networks,
+                       const Context& context);
+
 /// A name for each of the people, or an empty one for a stranger. No name is given twice in a lane.
 std::vector<std::string> names_of(std::span<const Cluster> people,
                                   std::span<const KnownVoice> known);

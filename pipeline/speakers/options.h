@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <string>
+#include <utility>
+#include <vector>
 
 namespace earful {
 
@@ -14,6 +16,8 @@ struct SpeakerOptions {
     /// For where speakers were not asked for: one stranger to a source gets no label, and without
     /// the networks there is only a warning.
     bool is_discreet = false;
+    /// More known voices: each person's name, and the path of a recording of them.
+    std::vector<std::pair<std::string, std::string>> samples{};
 };
 
 }  // namespace earful

@@ -25,6 +25,7 @@ struct DraftEvent {
     std::string speaker;
     std::size_t utterance = 0;
     std::string text;
+    Samples start = 0;  ///< Of its first word.
 };
 
 /// Final. Joined, one speaker's commits are their transcript.

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <span>
+
+// Waiting on sockets, by their descriptors.
+namespace earful {
+
+enum class Readiness : std::uint8_t {
+    readable,
+    writable,
+    hung_up,  ///< The other end sends no more, though what it sent may still be unread.
+};
+
+/// Whether any of them is so, or has failed, within `patience`.
+bool becomes(std::span<const int> descriptors, Readiness readiness,
+             std::chrono::milliseconds patience);
+
+}  // namespace earful
