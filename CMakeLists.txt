@@ -18,6 +18,7 @@ add_subdirectory(features)
 add_subdirectory(models)
 add_subdirectory(pipeline)
 add_subdirectory(api)
+add_subdirectory(server)
 add_subdirectory(app)
 add_subdirectory(packaging)
 

@@ -36,6 +36,8 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 install(FILES ../README.md ../CHANGELOG.md TYPE DOC COMPONENT cli)
 install(DIRECTORY ../docs TYPE DOC COMPONENT cli)
+install(FILES nginx.conf DESTINATION ${CMAKE_INSTALL_DOCDIR}/packaging COMPONENT cli)
+install(FILES earful.service DESTINATION lib/systemd/system COMPONENT cli)
 
 # dpkg-shlibdeps finds the libraries. These are what is loaded or read at run time.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, libasound2-plugins, libopenblas0")

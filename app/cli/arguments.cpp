@@ -395,6 +395,38 @@ void describe(CLI::App& app, LiveCommand& command) {
     add_compute(app, command.compute);
 }
 
+void describe(CLI::App& app, ServeCommand& command) {
+    server::ServerOptions& options = command.server;
+    const auto is_port = CLI::Range(0, 65535).description("");
+    add_text(app, "--host", options.host, "ADDRESS", "Listen here; any but loopback needs a key");
+    app.add_option("--port", options.port, "For HTTP; 0 takes any that is free [8000]")
+        ->type_name("PORT")
+        ->check(refuse_empty)
+        ->check(is_port);
+    app.add_option_function<int>(
+           "--wyoming", [&options](int port) { options.wyoming_port = port; },
+           "Also serve Home Assistant on this port, such as 10300")
+        ->type_name("PORT")
+        ->check(refuse_empty)
+        ->check(is_port);
+    add_list(app, "-m,--model", options.models, "MODEL",
+             "Serve these in place of the default; the first is whisper-1")
+        ->check(refuse_empty);
+    add_text(app, "--api-key-file", command.key_file, "FILE", "Clients must send the key in FILE");
+    add_list(app, "--allow-peer", options.keyless_peers, "ADDRESS",
+             "It may use Wyoming and /asr, which carry no key; or a range")
+        ->check(refuse_empty);
+    add_list(app, "--allow-host", options.hosts, "NAME", "Clients may call the server by this name")
+        ->check(refuse_empty);
+    add_list(app, "--allow-origin", options.origins, "URL",
+             "Pages of this site may call the server")
+        ->check(refuse_empty);
+    add_count(app, "--max-upload", options.largest_upload, 1, 65'536, "The largest request, in MB");
+    add_count(app, "--max-requests", options.most_requests, 1, 96,
+              "Any more at once are told to retry");
+    add_compute(app, command.compute);
+}
+
 void describe(CLI::App& app, DevicesCommand& command) {
     add_json_choice(app, command.as_json);
 }
@@ -595,6 +627,8 @@ void describe_program(CLI::App& app, Command& chosen) {
     add_command<DatasetCommand>(app, "dataset", "Cut recordings into clips with their text",
                                 chosen);
     add_command<LiveCommand>(app, "live", "Turn speech into text as it is spoken", chosen);
+    add_command<ServeCommand>(app, "serve", "Transcribe for other programs, and in a browser",
+                              chosen);
     add_command<DevicesCommand>(app, "devices", "List microphones and system audio", chosen);
     add_command<VadCommand>(app, "vad", "Find where the speech is", chosen);
     add_command<SpeakersCommand>(app, "speakers", "Find who speaks when", chosen);

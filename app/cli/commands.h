@@ -15,6 +15,7 @@
 #include "pipeline/text/questions.h"
 #include "pipeline/text/redacted_copy.h"
 #include "pipeline/transcript/formats/cues.h"
+#include "server/service/options.h"
 #include "support/cancellation.h"
 
 // Each command's options, and the function that runs it and returns the exit status.
@@ -102,6 +103,12 @@ struct LiveCommand {
     std::optional<SpeakerOptions> speakers;
     std::vector<std::string> hints;  ///< Lists, or the names of files.
     Style style = Style::written;
+    ComputeOptions compute;
+};
+
+struct ServeCommand {
+    server::ServerOptions server;
+    std::string key_file;
     ComputeOptions compute;
 };
 
@@ -197,7 +204,7 @@ struct PrintCommand {
 using Command =
     std::variant<PrintCommand, TranscribeCommand, AlignCommand, ExportCommand, DatasetCommand,
                  LiveCommand, DevicesCommand, VadCommand, SpeakersCommand, EncodeCommand,
-                 AskCommand, EntitiesCommand, RedactCommand, ModelsCommand>;
+                 AskCommand, EntitiesCommand, RedactCommand, ServeCommand, ModelsCommand>;
 
 /// Throws UsageError.
 Command parse_arguments(int count, const char* const* arguments);
@@ -207,6 +214,7 @@ ExitStatus run(const ExportCommand& command, const Invocation& context);
 ExitStatus run(const AlignCommand& command, const Invocation& context);
 ExitStatus run(const DatasetCommand& command, const Invocation& context);
 ExitStatus run(const LiveCommand& command, const Invocation& context);
+ExitStatus run(const ServeCommand& command, const Invocation& context);
 ExitStatus run(const DevicesCommand& command, const Invocation& context);
 ExitStatus run(const VadCommand& command, const Invocation& context);
 ExitStatus run(const SpeakersCommand& command, const Invocation& context);

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.unsanitized
 LIBRARIES = ("support", "audio", "features", "models", "pipeline")
 SOURCES = {
     path.relative_to(ROOT): path.read_text()
-    for folder in (*LIBRARIES, "app", "api")
+    for folder in (*LIBRARIES, "server", "app", "api")
     for path in (ROOT / folder).rglob("*")
     if path.suffix in (".h", ".cpp")
 }
