@@ -12,6 +12,9 @@ SEEDS = {
     "subtitles": ["subtitles/*"],
     "transcript": ["formats/transcript-*", "formats/events-*", "subtitles/*.json"],
     "checkpoint": ["models/archives/*.pt*", "models/fsmn/cmvn.ark", "models/fsmn/*.safetensors"],
+    "form": ["requests/form.bin"],
+    "wyoming": ["requests/wyoming.bin"],
+    "realtime": ["requests/realtime.bin"],
     "onnx": ["models/archives/*.onnx"],
     "tokenizer": ["text/reader/vocab.txt", "models/*/tokenizer.json"],
 }

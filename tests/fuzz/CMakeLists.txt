@@ -1,5 +1,5 @@
 add_library(earful_fuzz OBJECT targets.cpp)
-target_link_libraries(earful_fuzz PUBLIC earful_pipeline)
+target_link_libraries(earful_fuzz PUBLIC earful_server)
 
 # With libFuzzer it mutates. Without, it runs the files that it is given, so the targets always build.
 add_executable(earful-fuzz)

@@ -17,6 +17,11 @@
 #include "pipeline/text/passages.h"
 #include "pipeline/text/redaction.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
+#include "server/protocols/realtime_settings.h"
+#include "server/reading/fields.h"
+#include "server/reading/multipart.h"
+#include "server/reading/pcm.h"
+#include "server/reading/wyoming_events.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -81,6 +86,50 @@ void tokenizer(std::string_view bytes) {
     table.bytes(BytePairEncoder(table, R"( ?\S{1,30}|\s)").encode(text));
 }
 
+/// Passes on the bytes in pieces of that size.
+void in_pieces(std::string_view bytes, std::size_t size,
+               const std::function<void(std::string_view)>& push) {
+    for (std::size_t at = 0; at < bytes.size(); at += size) push(bytes.substr(at, size));
+}
+
+/// The first line is a Content-Type and a query. How the rest is cut up must change nothing.
+void form(std::string_view bytes) {
+    const std::string head(bytes.substr(0, bytes.find('\n')));
+    const auto read = [&](std::size_t size) {
+        std::string seen;
+        server::MultipartReader reader(head,
+                                       {[&](const std::string& name) { seen += '<' + name + '>'; },
+                                        [&](std::string_view piece) { seen += piece; }});
+        in_pieces(bytes.substr(std::min(bytes.size(), head.size() + 1)), size,
+                  [&](auto piece) { reader.push(piece); });
+        reader.finish();
+        return seen;
+    };
+    const server::Fields fields(head);
+    server::Wish{.model = "", .language = "", .prompt = fields.one("prompt")}.hints();
+    if (read(bytes.size() + 1) != read(1 + bytes.size() % 7)) std::abort();
+    fields.is_on("stream");
+    fields.whole_number("duration");
+}
+
+void wyoming(std::string_view bytes) {
+    server::WyomingReader reader;
+    in_pieces(bytes, 1 + bytes.size() % 97, [&](std::string_view piece) {
+        reader.push(piece);
+        while (const auto event = reader.next()) server::bytes_of(*event);
+    });
+}
+
+void realtime(std::string_view bytes) {
+    const server::Json event = server::object_in(bytes);
+    const auto settings = server::RealtimeSettings().updated(server::object_at(event, "session"));
+    server::json_text(settings.as_json());
+    parse_term_lists(settings.wish.hints());
+    server::PcmReader reader;
+    in_pieces(server::base64_decoded(server::text_at(event, "audio")), 3,
+              [&](std::string_view piece) { reader.read(piece, settings.format); });
+}
+
 using Target = void (*)(std::string_view);
 
 Target chosen_target() {
@@ -88,6 +137,9 @@ Target chosen_target() {
         {"subtitles", [](std::string_view bytes) { use(bytes, "input.txt"); }},
         {"transcript", [](std::string_view bytes) { use(bytes, "input.json"); }},
         {"checkpoint", checkpoint},
+        {"form", form},
+        {"wyoming", wyoming},
+        {"realtime", realtime},
         {"onnx", onnx},
         {"tokenizer", tokenizer}};
     return targets.at(environment("EARFUL_FUZZ_TARGET").value_or(""));
