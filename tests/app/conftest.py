@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 from loopback_hub import LoopbackHub
-from program import BINARY, SHARED, Program
+from program import BINARY, SHARED, Argument, Program
+from serving import Server
 
 
 def unavailable(reason: str) -> None:
@@ -25,6 +26,20 @@ def hub(earful: Program) -> Iterator[LoopbackHub]:
     earful.environment |= {"HF_ENDPOINT": server.url, "HF_HUB_OFFLINE": "0"}
     yield server
     server.close()
+
+
+@pytest.fixture
+def serve(earful: Program) -> Iterator[Callable[..., Server]]:
+    """Starts servers, which must then stop cleanly and leave nothing on the disk."""
+    servers: list[Server] = []
+
+    def start(*options: Argument) -> Server:
+        servers.append(Server(earful, f"server{len(servers)}", *options))
+        return servers[-1]
+
+    yield start
+    for server, status in [(one, one.stop()) for one in servers]:
+        assert (status, list(server.scratch.iterdir())) == (0, []), server.log.read_text()
 
 
 @pytest.fixture(scope="session")
