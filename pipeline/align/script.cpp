@@ -34,7 +34,7 @@ std::optional<std::string> take_label(std::string& line, const std::set<std::str
         R"(^(?:(?:[-–—]|>>)\s?\[?|\[)|\]?(?:\s*[\[(]?\d{1,2}:\d\d(?::\d\d)?[\])]?:?\s*|[:：])$)");
     const std::vector<TextSpan> found = label.find_all(line);
     if (found.empty()) return std::nullopt;
-    const std::string name = apparatus.replaced(found.front().in(line), [](auto) { return ""; });
+    std::string name = apparatus.replaced(found.front().in(line), [](auto) { return ""; });
     if (!speakers.contains(name)) return std::nullopt;
     line.erase(0, found.front().to);
     return name;

@@ -52,6 +52,16 @@ bool read_cents(const Lexemes& text, Amount& amount) {
     return true;
 }
 
+/// "Twenty one-hour sessions", "twenty five dollar bills" and "version two point one point three".
+bool may_be_two_numbers(const Lexemes& text, Index start, const Quantity& quantity) {
+    const Index end = quantity.end;
+    if (quantity.is_decimal) return text[end] == "point" && is_numeral(text[end + 1]);
+    if (end - start < 2 || text.follows_hyphen(end - 1) || scale_of(text[end - 1]) > 0)
+        return false;
+    return text.follows_hyphen(end) ||
+           (!currency_after(text[end]).empty() && is_among(text[end + 1], "bills notes coins"));
+}
+
 /// Nothing unless it has one reading.
 std::optional<Amount> read_amount(const Lexemes& text, Index first) {
     if (text[first] == "a" && !currency_after(text[first + 1]).empty()) {
@@ -66,16 +76,7 @@ std::optional<Amount> read_amount(const Lexemes& text, Index first) {
     const Index end = quantity->end;
     Amount amount{first, *quantity, code, "", false, end};
     if (quantity->is_ordinal) return code.empty() ? std::optional(amount) : std::nullopt;
-    // "Twenty one-hour sessions".
-    const bool is_cut = end - start > 1 && !text.follows_hyphen(end - 1) &&
-                        scale_of(text[end - 1]) == 0 && !quantity->is_decimal &&
-                        text.follows_hyphen(end);
-    // "Twenty five dollar bills", and "version two point one point three".
-    const bool may_be_two =
-        (end - start == 2 && quantity->scale == 1 && !text.follows_hyphen(end - 1) &&
-         !currency_after(text[end]).empty() && is_among(text[end + 1], "bills notes coins")) ||
-        (quantity->is_decimal && text[end] == "point" && is_numeral(text[end + 1]));
-    if (is_cut || may_be_two || !ends_number(text, end)) return std::nullopt;
+    if (may_be_two_numbers(text, start, *quantity) || !ends_number(text, end)) return std::nullopt;
     const std::string_view named =
         code == "£" && is_among(text[end], "pound pounds") ? code : currency_after(text[end]);
     if (!named.empty()) {
@@ -86,7 +87,7 @@ std::optional<Amount> read_amount(const Lexemes& text, Index first) {
     } else if (code.empty() &&
                (text[end] == "percent" || (text[end] == "per" && text[end + 1] == "cent"))) {
         amount.is_percent = quantity->end == quantity->figures_end;
-        if (amount.is_percent) amount.end += text[end] == "per" ? 2 : 1;
+        if (amount.is_percent) amount.end += 1 + static_cast<Index>(text[end] == "per");
     }
     return amount;
 }

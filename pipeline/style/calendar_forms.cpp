@@ -69,8 +69,8 @@ std::optional<Figures> read_year(const Lexemes& text, Index first, bool is_annou
         const bool is_count = text[number->end].ends_with('s') ||
                               is_among(text[first - 1], "about over than nearly almost some");
         const bool is_recent = number->value >= (is_count ? 2001 : 2000) && number->value < 2040;
-        if (!is_recent && !(is_announced && number->value > 1000 && number->value < 2100))
-            return std::nullopt;
+        const bool is_possible = is_announced && number->value > 1000 && number->value < 2100;
+        if (!is_recent && !is_possible) return std::nullopt;
         year = {std::to_string(static_cast<int>(number->value)), number->end};
     }
     return year && !is_measure(text, year->end) && ends_number(text, year->end) ? year
@@ -110,7 +110,8 @@ std::optional<Form> day_and_month(const Lexemes& text, Index first) {
     const Index month = day->end + (day->is_ordinal && text[day->end] == "of" ? 1 : 0);
     if (!is_month(text, month)) return std::nullopt;
     const bool has_year = read_year(text, month + 1, true).has_value();
-    if (!has_year && !(day->is_ordinal && month > day->end)) return std::nullopt;
+    const bool has_of = month > day->end;
+    if (!has_year && !has_of) return std::nullopt;
     return Form{month + 1,
                 {{first, day->end,
                   day->is_ordinal ? ordinal_figures(day->value) : std::to_string(day->value)},

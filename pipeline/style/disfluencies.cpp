@@ -73,6 +73,23 @@ bool may_be_meant_twice(std::span<const Word> words, std::size_t at) {
            !is_among(form, "i the a an and");
 }
 
+/// One for "wh- what", and else zero.
+std::size_t broken_off(const Word& start, const Word& next) {
+    return spoken_form(next.text).starts_with(spoken_form(start.text)) &&
+                   !is_numeral(stem_of(start))
+               ? 1
+               : 0;
+}
+
+/// How many of the first `count` words come again straight after those.
+std::size_t count_repeated(std::span<const Word> words, std::size_t count) {
+    std::size_t same = 0;
+    while (same < count && count + same < words.size() &&
+           spoken_form(words[same].text) == spoken_form(words[count + same].text))
+        ++same;
+    return same;
+}
+
 /// How many words from `at` on are said again at once. Nothing if more must be heard to tell.
 std::optional<std::size_t> restart_at(const Excerpt& excerpt, std::size_t at) {
     const std::span<const Word> words = excerpt.words.subspan(at);
@@ -80,19 +97,13 @@ std::optional<std::size_t> restart_at(const Excerpt& excerpt, std::size_t at) {
     if (!is_english(words[0])) return 0;
     if (words[0].text.ends_with('-')) {
         if (words.size() == 1) return unknown;
-        return spoken_form(words[1].text).starts_with(spoken_form(words[0].text)) &&
-                       !is_numeral(stem_of(words[0]))
-                   ? 1
-                   : 0;
+        return broken_off(words[0], words[1]);
     }
     if (!is_little_word(words[0])) return 0;
     for (std::size_t count = 1; count <= longest_restart; ++count) {
         const Word& last = words[count - 1];
         if (ends_sentence(last.text) || is_numeral(stem_of(last))) return 0;
-        std::size_t same = 0;
-        while (same < count && count + same < words.size() &&
-               spoken_form(words[same].text) == spoken_form(words[count + same].text))
-            ++same;
+        const std::size_t same = count_repeated(words, count);
         if (same == count && words.size() == 2 && !excerpt.is_whole) return std::nullopt;
         if (same == count) return count == 1 && may_be_meant_twice(excerpt.words, at) ? 0 : count;
         if (count + same == words.size() && (same == 0 || !excerpt.is_whole)) return unknown;

@@ -113,7 +113,7 @@ std::optional<WholeNumber> read_clipped_hundreds(const Lexemes& text, Index firs
     if (!is_counted && scale_of(next) < million &&
         !is_among(next, "basis dollars euros feet miles degrees megawatts"))
         return std::nullopt;
-    return WholeNumber{100 * (*head - '0') + rest->value, rest->end};
+    return WholeNumber{std::int64_t{100} * (*head - '0') + rest->value, rest->end};
 }
 
 /// What stands before "point" in "oh point five", and in "by point five percent".

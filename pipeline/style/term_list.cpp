@@ -15,7 +15,7 @@ constexpr std::size_t longest_entry = 400;  // In bytes.
 
 std::string unquoted(std::string_view field) {
     static const Pattern quotes(R"(^["“](?=.*["”]$)|(?<=.)["”]$)");
-    const std::string plain = normalised(field);
+    std::string plain = normalised(field);
     if (quotes.find_all(plain).size() != 2) return plain;
     return normalised(quotes.replaced(plain, [](auto) { return ""; }));
 }
@@ -48,6 +48,14 @@ void refuse_cut_replacements(const std::string& list) {
     }
 }
 
+std::string checked_list(const std::string& given) {
+    if (valid_utf8(given) != given || given.find('\0') != std::string::npos)
+        fail<UsageError>("the hints are not UTF-8 text; save them as UTF-8");
+    std::string list = without_colours(given);
+    refuse_cut_replacements(list);
+    return list;
+}
+
 }  // namespace
 
 TermList parse_term_lists(const std::vector<std::string>& lists) {
@@ -58,10 +66,7 @@ TermList parse_term_lists(const std::vector<std::string>& lists) {
     std::set<std::string> terms;
     std::map<std::string, std::string> targets;
     for (const std::string& given : lists) {
-        if (valid_utf8(given) != given || given.find('\0') != std::string::npos)
-            fail<UsageError>("the hints are not UTF-8 text; save them as UTF-8");
-        const std::string list = without_colours(given);
-        refuse_cut_replacements(list);
+        const std::string list = checked_list(given);
         for (const TextSpan span : field.find_all(list)) {
             if (span.in(list).size() > longest_entry)
                 fail<UsageError>("\"{}…\" is too long for a term; put commas between terms",

@@ -48,20 +48,13 @@ def seconds_for(port: int, path: str, bodies: list[bytes]) -> float:
     return time.perf_counter() - began
 
 
-def whisper_cpp_seconds(bodies: list[bytes]) -> float:
-    home = WORK / "whisper-cpp"
-    if not home.exists():
-        output_of(
-            "micromamba", "create", "-qy", "-p", home, "-c", "conda-forge", "whisper.cpp=1.8.3"
-        )
+def whisper_cpp_seconds(program: Path, bodies: list[bytes]) -> float:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     weights = peer_weights("whisper-base", "q8_0.bin")
     options = ["--port", str(port), "-t", "2", "-l", "en", "-bo", "1", "-bs", "1", "-nf", "-nt"]
     quiet = subprocess.DEVNULL
-    with subprocess.Popen(
-        [home / "bin/whisper-server", "-m", weights, *options], stdout=quiet, stderr=quiet
-    ) as peer:
+    with subprocess.Popen([program, "-m", weights, *options], stdout=quiet, stderr=quiet) as peer:
         try:
             time.sleep(3)
             seconds_for(port, "/inference", bodies[:1])
@@ -70,13 +63,13 @@ def whisper_cpp_seconds(bodies: list[bytes]) -> float:
             peer.terminate()
 
 
-def throughput() -> None:
+def throughput(whisper_cpp: Path | None) -> None:
     test_set = clips("clean")[:24]
     length = sum(len(clip.audio()) for clip in test_set) / SAMPLE_RATE
     bodies = [form(wav(clip.audio()), language="en") for clip in test_set]
     print(f"{len(bodies)} clips, {length:.0f} s, in times real time")
     for model in ((), ("-m", "whisper-base")):
-        command = (EARFUL, "transcribe", "-l", "en", *model)
+        command: list[str | Path] = [EARFUL, "transcribe", "-l", "en", *model]
         server = start(*model)
         seconds_for(server.port, TRANSCRIPTIONS, bodies[:2])
         served, batch = [], []
@@ -88,10 +81,11 @@ def throughput() -> None:
             output_of(*command, *(clip.path for clip in test_set))
             batch.append(time.perf_counter() - loaded - (loaded - began))
         server.stop()
-        print(
-            f"{model or 'default'}: server {length / min(served):.1f}, files {length / min(batch):.1f}"
-        )
-    print(f"whisper.cpp's server, whisper-base: {length / whisper_cpp_seconds(bodies):.1f}")
+        ours, files = length / min(served), length / min(batch)
+        print(f"{model or 'default'}: server {ours:.1f}, files {files:.1f}")
+    if whisper_cpp:
+        theirs = length / whisper_cpp_seconds(whisper_cpp, bodies)
+        print(f"whisper.cpp's server, whisper-base: {theirs:.1f}")
 
 
 def overtaking() -> None:
@@ -115,9 +109,8 @@ def overtaking() -> None:
             raise RuntimeError("the long job is over")
     left = time.perf_counter()
     wait_until(lambda: server.metric("requests_in_progress") == 0)
-    print(
-        f"Idle {idle:.3f} s; behind an hour, median {statistics.median(busy):.3f} s and worst {max(busy):.3f} s"
-    )
+    usual = statistics.median(busy)
+    print(f"Idle {idle:.3f} s; behind an hour, median {usual:.3f} s and worst {max(busy):.3f} s")
     print(f"The hour's job ended {time.perf_counter() - left:.2f} s after its client left")
     server.stop()
 
@@ -162,10 +155,13 @@ def endurance() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"throughput": throughput, "overtaking": overtaking, "endurance": endurance}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=parts)
-    only = parser.parse_args().only
-    for name, part in parts.items():
-        if only in (None, name):
-            part()
+    parser.add_argument("--only", choices=("throughput", "overtaking", "endurance"))
+    parser.add_argument("--whisper-cpp", type=Path, help="a whisper-server built for this CPU")
+    arguments = parser.parse_args()
+    if arguments.only in (None, "throughput"):
+        throughput(arguments.whisper_cpp)
+    if arguments.only in (None, "overtaking"):
+        overtaking()
+    if arguments.only in (None, "endurance"):
+        endurance()

@@ -99,7 +99,8 @@ def print_redaction(folder: Path) -> None:
             np.mean(word.within(audio) == 0) >= 0.5 for word in innocent if word.end > word.start
         )
         name = margin[-1] if margin else "default"
-        print(f"| {name} | {len(secrets)} | {left.count(0)} | {max(left):.0f} | {lost} |")
+        whole = sum(one == 0 for one in left)
+        print(f"| {name} | {len(secrets)} | {whole} | {max(left):.0f} | {lost} |")
 
 
 def main() -> None:

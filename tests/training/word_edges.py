@@ -68,7 +68,7 @@ def make_examples(encoder: torch.nn.Module) -> list[Example]:
     return examples
 
 
-class EdgeFinder(torch.nn.Module):
+class EdgeFinder(torch.nn.Module):  # type: ignore[misc]
     def __init__(self, width: int) -> None:
         super().__init__()
         self.narrow = torch.nn.Linear(width, NARROW)
@@ -101,7 +101,8 @@ def train(examples: list[Example]) -> EdgeFinder:
     with torch.no_grad():  # The normalisation goes into the first layer.
         network.narrow.weight /= deviation
         network.narrow.bias -= network.narrow.weight @ mean
-    return network.eval().requires_grad_(False)
+    network.eval().requires_grad_(False)
+    return network
 
 
 def main() -> None:
