@@ -60,7 +60,7 @@ void serve(Engine& engine, const ServerOptions& options, Stops& stops, Observer&
            const std::function<void(int, std::optional<int>)>& announce) {
     keep_downloads_to_this_thread();
     Service service(engine, options, stops.drain, stops.abort);
-    const Spool trial(0);  // Better that this fails now than for every request.
+    Spool(0).add("");  // Better that this fails now than for every request.
     auto http = std::make_unique<Port>(options.host, options.port);
     auto wyoming = options.wyoming_port
                        ? std::make_unique<Port>(options.host, *options.wyoming_port)

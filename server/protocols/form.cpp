@@ -16,7 +16,8 @@ Form::Form(Exchange& exchange, Service& service, const std::string& part)
     std::string* field = nullptr;
     std::size_t held = 0;
     const auto hold = [&](std::size_t bytes) {
-        if ((held += bytes) > largest_fields)
+        held += bytes;
+        if (held > largest_fields)
             refuse(413, R"(the form's fields are over {} MB; send the audio as "{}")",
                    largest_fields >> 20U, part);
     };

@@ -16,16 +16,19 @@ public:
         : socket_(socket), service_(service), settings_(std::move(settings)), items_(socket) {}
 
     void run() {
-        constexpr Patience while_listening{10};
+        constexpr Patience moment{10};
         items_.send("session.created", {{"session", settings_.as_json()}});
-        while (!service_.draining.requested()) {
-            const bool has_message = socket_.has_message(live_ ? while_listening : wake_interval);
-            guarded([&](Json& cause) {
-                if (has_message) obey(object_in(socket_.take()), cause);
-                if (live_) relay({});
-            });
-        }
-        guarded([&](Json& /*cause*/) { end_turn(); });
+        while (!service_.draining.requested()) step(live_ ? moment : wake_interval);
+        // What the client has sent already is still heard.
+        const auto deadline = std::chrono::steady_clock::now() + longest_stall;
+        while (socket_.has_message(moment) && std::chrono::steady_clock::now() < deadline) step({});
+        guarded([&](Json& /*cause*/) {
+            const bool is_cut_off = std::chrono::steady_clock::now() >= deadline;
+            end_turn();
+            if (is_cut_off)
+                refuse(503, "the server is stopping; send the audio from {} s on again",
+                       to_seconds(origin_));
+        });
         socket_.close();
     }
 
@@ -38,6 +41,15 @@ private:
         std::unique_ptr<LiveSession> session;
         std::int64_t frames = 0;  ///< Pushed so far, at the client's rate.
     };
+
+    void step(Patience patience) {
+        service_.aborting.throw_if_requested();
+        const bool has_message = socket_.has_message(patience);
+        guarded([&](Json& cause) {
+            if (has_message) obey(object_in(socket_.take()), cause);
+            if (live_) relay({});
+        });
+    }
 
     /// An error ends no session. `work` may say which of the client's events it is for.
     void guarded(const std::function<void(Json&)>& work) {
@@ -66,7 +78,7 @@ private:
             const std::size_t before = items_.committed();
             end_turn();
             // Clients take an error for the end, and they wait for an answer.
-            if (items_.committed() == before) items_.complete(items_.commit(), "", 0);
+            if (items_.committed() == before) items_.complete(items_.commit(), {});
             return;
         }
         if (type != "input_audio_buffer.clear")
@@ -74,6 +86,7 @@ private:
                           "the event's type is unknown; send session.update, or "
                           "input_audio_buffer.append, .commit or .clear",
                           "invalid_value");
+        items_.forget_open();
         drop_turn();
         items_.send("input_audio_buffer.cleared");
     }
@@ -81,9 +94,12 @@ private:
     void update(RealtimeSettings next) {
         service_.wait_for_models({[this] { check_client(); }});
         service_.models.plan(next.wish, false, service_.aborting);  // Refuses what cannot be met.
-        if (live_ || next.finds_turns || next.format.encoding != settings_.format.encoding ||
-            next.format.rate != settings_.format.rate)
-            end_turn();
+        const bool is_same_audio = next.finds_turns == settings_.finds_turns &&
+                                   next.format.encoding == settings_.format.encoding &&
+                                   next.format.rate == settings_.format.rate;
+        const bool is_same =
+            next.as_json() == settings_.as_json() && next.wish.hints() == settings_.wish.hints();
+        if (live_ ? !is_same : !is_same_audio) end_turn();
         settings_ = std::move(next);
         items_.send("session.updated", {{"session", settings_.as_json()}});
     }
@@ -147,7 +163,7 @@ private:
             try {
                 const Outcome outcome =
                     service_.transcribe(*turn_, settings_.wish, {[this] { check_client(); }});
-                items_.complete(id, outcome.transcript.text(), outcome.transcript.duration);
+                items_.complete(id, outcome);
             } catch (...) {
                 items_.fail(id, current_refusal());
             }

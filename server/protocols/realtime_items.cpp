@@ -28,9 +28,12 @@ std::string RealtimeItems::commit() {
     return id;
 }
 
-void RealtimeItems::complete(const std::string& id, const std::string& text, Samples length) {
+void RealtimeItems::complete(const std::string& id, const Outcome& outcome) {
+    const std::string text = outcome.transcript.text();
     if (!text.empty()) send_text("delta", id, {{"delta", text}});
-    send_text("completed", id, {{"transcript", text}, {"usage", usage_of(length)}});
+    Json event{{"transcript", text}, {"usage", usage_of(outcome.transcript.duration)}};
+    if (!outcome.warnings.empty()) event["warnings"] = outcome.warnings;
+    send_text("completed", id, std::move(event));
 }
 
 void RealtimeItems::fail(const std::string& id, const Refusal& refusal) {

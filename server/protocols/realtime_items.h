@@ -4,7 +4,7 @@
 
 #include "pipeline/transcript/events.h"
 #include "server/reading/encodings.h"
-#include "server/wire/refusal.h"
+#include "server/service/service.h"
 #include "server/wire/web_socket.h"
 
 namespace earful::server {
@@ -20,13 +20,14 @@ public:
 
     /// For a turn that the client ended. Returns its id, for one of the next two.
     std::string commit();
-    void complete(const std::string& id, const std::string& text, Samples length);
+    void complete(const std::string& id, const Outcome& outcome);
     void fail(const std::string& id, const Refusal& refusal);
 
     /// `origin` is where the live session began in the client's audio.
     void follow(const LiveEvent& event, Samples origin);
     /// Ends any items of a live session that is over, with the text that they have.
     void close_all();
+    void forget_open() { open_.clear(); }
 
 private:
     struct Item {

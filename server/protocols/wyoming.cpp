@@ -39,10 +39,13 @@ public:
             refuse(403,
                    "this address may not use Wyoming; have the server's owner allow it as a peer");
         WyomingReader reader;
+        auto welcome = steady_clock::now();  // The last time that the server was not stopping.
         for (auto heard = steady_clock::now(); utterance_ || !service_.draining.requested();) {
             service_.aborting.throw_if_requested();
-            if (steady_clock::now() - heard > longest_stall) {
-                if (utterance_) refuse(408, "the audio stalled; send it again");
+            if (!service_.draining.requested()) welcome = steady_clock::now();
+            if (steady_clock::now() - std::min(heard, welcome) > longest_stall) {
+                if (utterance_)
+                    refuse(408, "the audio stalled, or the server is stopping; send it again");
                 return;
             }
             if (std::string bytes; socket_.receive(bytes, wake_interval)) reader.push(bytes);
@@ -91,15 +94,16 @@ private:
         const auto check = [this] {
             if (service_.aborting.requested() || socket_.has_hung_up()) throw Cancelled();
         };
-        const Transcript transcript =
+        const auto [transcript, warnings] =
             utterance_ && utterance_->audio.size() > 0
-                ? service_.transcribe(utterance_->audio, wish_, {check}).transcript
-                : Transcript();
+                ? service_.transcribe(utterance_->audio, wish_, {check})
+                : Outcome();
         utterance_.reset();
         wish_ = {};
         service_.metrics.count("wyoming", 200, std::chrono::steady_clock::now() - began);
         send({"transcript",
               {{"text", transcript.text()},
+               {"warnings", warnings},
                {"language", transcript.language.empty() ? Json() : Json(transcript.language)}}});
     }
 

@@ -27,10 +27,13 @@ bool is_here(const std::string& name) {
 std::vector<std::string> Wish::hints() const {
     constexpr std::size_t most_words = 4;
     static const Pattern phrase(R"((?:[\p{L}\p{M}\p{N} '’&+#]|[.-](?=[\p{L}\p{N}]))++)");
+    // Boosting an ordinary word would put it in place of others that sound alike.
+    static const Pattern ordinary(R"((?:^| )[\p{Ll}\p{M}'’]++(?: |$))");
     std::vector<std::string> lists = terms;
     const std::string valid = valid_utf8(prompt);
     for (const TextSpan span : phrase.find_all(valid)) {
-        if (split(span.in(valid), ' ').size() <= most_words) lists.emplace_back(span.in(valid));
+        if (split(span.in(valid), ' ').size() <= most_words && !ordinary.is_in(span.in(valid)))
+            lists.emplace_back(span.in(valid));
     }
     return lists;
 }

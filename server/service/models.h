@@ -14,7 +14,7 @@ struct Wish {
     std::string language;  ///< As in TranscriberOptions.
     bool translates = false;
     std::vector<std::string> terms{};
-    std::string prompt{};  ///< Free text, in which any short phrase is taken for a term.
+    std::string prompt{};  ///< Free text, whose short phrases are terms if they look like names.
     Style style = Style::written;
     bool needs_word_times = false;
     bool is_for_subtitles = false;

@@ -15,6 +15,14 @@ public:
     std::vector<std::string> all;
 };
 
+std::string for_a_client(const Remedy& remedy) {
+    if (remedy.option == Option::timing || remedy.option == Option::aligner)
+        return "ask for no word times";
+    if (remedy.option == Option::language) return "give another language, or none";
+    if (remedy.option != Option::model || remedy.value.empty()) return "";
+    return "have the server's owner add the model " + remedy.value;
+}
+
 /// Speech that has no text must not pass for silence.
 void account_for_gaps(Outcome& outcome) {
     const Transcript& transcript = outcome.transcript;
@@ -27,7 +35,10 @@ void account_for_gaps(Outcome& outcome) {
             lost += gap.time.length();
         if (is_language_gap(gap.reason)) omitted += gap.time.length();
         if (omitted > written)
-            refuse(400, "the server has no model for the audio's {}", gap.reason);
+            refuse(400,
+                   "the server has no model for the audio's {}; have its owner add one, such as "
+                   "whisper-small",
+                   gap.reason.substr(0, gap.reason.find(';')));
     }
     if (lost > 0)
         outcome.warnings.push_back(fmt::format(
@@ -99,7 +110,7 @@ Refusal current_refusal() {
         return refusal;
     } catch (const Error& error) {
         // The models have loaded, so what is left to fail is the request or its audio.
-        return {400, without_spool_paths(error.what())};
+        return {400, without_spool_paths(error.message(for_a_client))};
     } catch (const std::bad_alloc&) {
         return {503, "the server is out of memory; try again shortly"};
     } catch (const std::exception&) {

@@ -86,14 +86,23 @@ WebSocket::WebSocket(Exchange& exchange, const std::string& protocol)
 WebSocket::~WebSocket() = default;
 
 bool WebSocket::has_message(Patience patience) {
-    const bool is_waiting = stream_->wait_for(stream_->has_read, patience);
-    if (is_waiting && stream_->has_hung_up()) throw Cancelled();
-    return is_waiting;
+    // A ping is answered only once the messages before it have been read.
+    constexpr std::size_t most_held = 16U << 20U;
+    while (held_ < most_held &&
+           stream_->wait_for(stream_->has_read, messages_.empty() ? patience : Patience())) {
+        messages_.push_back(
+            boost::beast::buffers_to_string(std::exchange(stream_->incoming, {}).data()));
+        held_ += messages_.back().size() + sizeof(std::string);
+        stream_->stream.async_read(stream_->incoming, stream_->setting(stream_->has_read));
+    }
+    if (held_ >= most_held && stream_->has_hung_up()) throw Cancelled();
+    return !messages_.empty();
 }
 
 std::string WebSocket::take() {
-    std::string text = boost::beast::buffers_to_string(std::exchange(stream_->incoming, {}).data());
-    stream_->stream.async_read(stream_->incoming, stream_->setting(stream_->has_read));
+    std::string text = std::move(messages_.front());
+    messages_.pop_front();
+    held_ -= text.size() + sizeof(std::string);
     return text;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "server/wire/http.h"
 
 namespace earful::server {
@@ -25,6 +27,8 @@ public:
 private:
     class Stream;
     std::unique_ptr<Stream> stream_;
+    std::deque<std::string> messages_;
+    std::size_t held_ = 0;  ///< The bytes that those take.
 };
 
 }  // namespace earful::server
