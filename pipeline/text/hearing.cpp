@@ -49,12 +49,20 @@ bool touches(const Spans& spans, Projection span_of, TextSpan span) {
     return first != spans.end() && std::invoke(span_of, *first).overlaps(span);
 }
 
+/// A style may write a title in short.
+std::string without_short_title(std::string form) {
+    if (form == "mr") return "mister";
+    if (form == "mrs") return "missus";
+    return form == "dr" ? "doctor" : std::move(form);
+}
+
 TimedWords timed_words(const Document& document, std::span<const Mark> marks) {
     static const Pattern remark(R"(\[[^\[\]]{1,80}\])");
     const std::vector<TextSpan> remarks = remark.find_all(document.text());
     TimedWords words;
     for (PlainWord& word : plain_words(document.text())) {
-        words.push_back({word.span, std::move(word.form), document.time_of(word.span).value(),
+        words.push_back({word.span, without_short_title(std::move(word.form)),
+                         document.time_of(word.span).value(),
                          touches(marks, &Mark::span, word.span),
                          touches(remarks, std::identity(), word.span)});
     }

@@ -154,6 +154,14 @@ def test_an_honest_correction_silences_nothing_more(earful, faults, call):
 
 
 @pytest.mark.published
+def test_a_title_in_its_short_form_counts_as_transcribed(earful, default_model, shared):
+    talk = shared / "data/speech/other/1688-142285-0001.flac"
+    assert "when Mr." in earful("transcribe", talk).out
+    result = earful("redact", talk, "--terms", "Thornton", "-o", "out")
+    assert (result.status, "UNTRANSCRIBED" in result.out) == (0, False)
+
+
+@pytest.mark.published
 def test_a_name_is_silenced_where_it_is_heard_if_its_times_are_wrong(earful, faults, call):
     transcript = json.loads((faults / "phone-call.json").read_text())
     for segment in transcript["segments"]:
