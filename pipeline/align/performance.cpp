@@ -57,8 +57,9 @@ std::vector<ScriptWord> with_whole_words(ScriptWords script, ScriptWords heard) 
 /// How many words the brackets that start `words` hold. Redactions and figures stand for speech.
 std::size_t bracketed_at(ScriptWords words) {
     constexpr std::size_t longest_direction = 40;
-    static const Pattern whole(R"(^\s*(?:\[[^\[\]]++\]|\([^()\d]++\))[^\p{L}\p{N}]*$)");
-    if (words.front().text.find_first_of("[(") == std::string::npos) return 0;
+    static const Pattern whole(
+        R"(^\s*(?:\[[^\[\]]++\]|\([^()\d]++\)|\*\p{Lu}[^*]+\.\*)[^\p{L}\p{N}]*$)");
+    if (words.front().text.find_first_of("[(*") == std::string::npos) return 0;
     std::string text;
     for (std::size_t count = 1; count <= std::min(words.size(), longest_direction); ++count) {
         text += words[count - 1].text;
@@ -82,7 +83,7 @@ void take_directions(std::span<const Spelling> heard, Performance& performance) 
         passes_paragraph = passes_paragraph || script[at].starts_paragraph;
         std::string text;
         for (const std::size_t end = at + count; at < end; ++at) text += script[at].text;
-        const std::size_t closed = text.find_last_of("])") + 1;
+        const std::size_t closed = text.find_last_of("])*") + 1;
         if (!performance.words.empty() && !ends_sentence(performance.words.back().text) &&
             !ends_clause(performance.words.back().text))
             performance.words.back().text += text.substr(closed);

@@ -76,11 +76,12 @@ TEST_CASE("a sentence that an editor moved goes back to where it is spoken", "[a
 
 TEST_CASE("directions in brackets are left out unless they are spoken", "[align]") {
     const Transcript result = timed_against(
-        "[Lights up]\n\nThe equa-\ntion is well-\nknown [laughs]. (pause) It was (I think) [PERSON "
+        "[Lights up]\n\nThe equa-\ntion is well-\nknown [laughs]. *Sighs.* (pause) It was (I "
+        "think) [PERSON "
         "1] who wrote it.",
         "The equation is well-known. It was I think Ann who wrote it.");
     CHECK(result.text() == "The equation is well-known. It was (I think) [PERSON 1] who wrote it.");
-    CHECK(result.unspoken->size() == 3);
+    CHECK(result.unspoken->size() == 4);
 }
 
 TEST_CASE("the words beside speech that the text passes over are in doubt", "[align]") {
