@@ -57,7 +57,7 @@ def test_an_aligner_is_fetched_only_when_word_times_are_asked_for(earful, hub):
         ("parakeet", ["--beam", "2"], ["beam", "-m whisper-small"]),
         ("parakeet", ["--aligner", MODELS / "qwen3-aligner"], ["its own words"]),
         ("canary", ["-l", "ja"], ['"ja"', "-m whisper-small"]),
-        ("canary", ["--hints", "Earful"], ["no hints", "-m whisper-small"]),
+        ("canary", ["--hints", "Earful"], ["no hints", "-m parakeet-tdt-0.6b-v3"]),
         ("canary", ["--aligner", MODELS / "parakeet"], ["not an aligner"]),
         ("qwen3-asr", ["--translate"], ["cannot translate"]),
         ("qwen3-asr", ["-l", "th", "--aligner", MODELS / "qwen3-aligner"], ['"th"', "aligner"]),

@@ -157,7 +157,8 @@ def test_the_screen_holds_the_transcript_once_through_resizing(earful, base, sha
     shown = "".join(screen.text("-J").split())
     saved = "".join((earful.folder / "talk.txt").read_text().split())
     assert len(saved) > 10
-    assert shown == f"earful:savingtotalk.*{saved}status0"
+    advice = "earful:formoreaccuratetext,givetalk.jsonlto`earfultranscribe`"
+    assert shown == f"earful:savingtotalk.*{saved}{advice}status0"
 
 
 @pytest.mark.published

@@ -162,13 +162,13 @@ def test_a_call_is_labelled_in_every_format_and_asked_about(
     )
     assert transcript["text"] == earful("transcribe", call, "-f", "json").json()["text"]
     [cue] = [cue for cue in webvtt.read(out.with_suffix(".vtt")) if "Sheila" in cue.text]
-    assert cue.raw_text.startswith(f"<v {sheila}>And I'm")
+    assert cue.raw_text.startswith(f"<v {sheila}>Um And I'm")
     for extension in (".srt", ".vtt"):
         assert (
             speaker_of(earful("export", out.with_suffix(extension), "-f", "json").json(), "Sheila")
             == sheila
         )
-    assert f"{sheila}: And I'm Sheila" in out.with_suffix(".txt").read_text()
+    assert f"{sheila}: Um And I'm Sheila" in out.with_suffix(".txt").read_text()
     assert f"Chicago.\t{sheila}\n" in out.with_suffix(".tsv").read_text()
 
     published("distilbert-squad")

@@ -87,7 +87,7 @@ def test_version_1_of_what_is_stored_opens_whole(window, earful):
     window.find("Caption size", "slider").queryValue().currentValue = 31
     os.kill(window.pid, signal.SIGTERM)
     window.wait_for_end()
-    assert window.stored() == settings | {"caption_size": 31, "speakers": True}
+    assert window.stored() == settings | {"caption_size": 31, "speakers": True, "style": "written"}
     assert json.loads((window.data / "queue.json").read_text()) == queue
 
 
