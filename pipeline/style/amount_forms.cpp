@@ -62,13 +62,17 @@ bool may_be_two_numbers(const Lexemes& text, Index start, const Quantity& quanti
            (!currency_after(text[end]).empty() && is_among(text[end + 1], "bills notes coins"));
 }
 
+/// "A dollar and five cents". "A dollar" alone stays in words.
+std::optional<Amount> read_one_with_cents(const Lexemes& text, Index first) {
+    const Quantity unit{"1", 1, first + 1, first + 1};
+    Amount one{first, unit, currency_after(text[first + 1]), "", false, first + 2};
+    return read_cents(text, one) && !one.cents.empty() ? std::optional(one) : std::nullopt;
+}
+
 /// Nothing unless it has one reading.
 std::optional<Amount> read_amount(const Lexemes& text, Index first) {
-    if (text[first] == "a" && !currency_after(text[first + 1]).empty()) {
-        const Quantity unit{"1", 1, first + 1, first + 1};
-        Amount one{first, unit, currency_after(text[first + 1]), "", false, first + 2};
-        return read_cents(text, one) && !one.cents.empty() ? std::optional(one) : std::nullopt;
-    }
+    if (text[first] == "a" && !currency_after(text[first + 1]).empty())
+        return read_one_with_cents(text, first);
     const std::string_view code = currency_before(text[first]);
     const Index start = first + (code.empty() ? 0 : 1);
     const auto quantity = read_quantity(text, start);

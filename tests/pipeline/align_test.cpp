@@ -138,6 +138,7 @@ TEST_CASE("a data set's examples are sentences of one speaker, clear of gaps", "
     transcript.gaps = {{{milliseconds(14'200), milliseconds(15'000)}, "unrecognised"}};
     const auto [kept, left_out] = examples_in(transcript, {milliseconds(1500), milliseconds(5000)});
     std::vector<std::string> texts;
+    texts.reserve(kept.size());
     for (const Example& example : kept) texts.push_back(example.text);
     CHECK(texts == std::vector<std::string>{"One two three.", "Four five,", "six seven eight nine.",
                                             "End of"});
