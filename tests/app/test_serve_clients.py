@@ -9,7 +9,7 @@ import pytest
 import srt
 from openai.types import audio as shapes
 from openai.types.realtime import RealtimeServerEvent
-from program import SAMPLE, SAMPLE_WORDS, TINY, ffmpeg, word_errors, words
+from program import MODELS, SAMPLE, SAMPLE_WORDS, TINY, ffmpeg, word_errors, words
 from pydantic import TypeAdapter
 from serving import form
 from wyoming.asr import Transcribe, Transcript
@@ -165,7 +165,9 @@ def test_home_assistant_bazarr_and_whisper_cpps_clients(default_model, serve):
 
 
 def test_live_sessions_and_wyoming_work_together_and_survive_mistakes(earful, serve):
-    server = serve(*TOY, "--wyoming", "0")
+    server = serve(*TOY, "-m", MODELS / "parakeet", "--wyoming", "0")
+    # Live, the toy Whisper completes no turn in some runs, so the other toy serves that session.
+    found = {"transcription": {"model": "parakeet"}}
     (earful.folder / "a.wav").write_bytes(ffmpeg("-i", SAMPLE, "-ar", "16000", "-f", "wav", "-"))
     text = earful("transcribe", *TOY, "a.wav", "-l", "en", "-f", "json").json()["text"]
     manual = {"turn_detection": None, "format": {"type": "audio/pcmu"}}
@@ -173,7 +175,7 @@ def test_live_sessions_and_wyoming_work_together_and_survive_mistakes(earful, se
     async def together():
         return await asyncio.gather(
             ask_wyoming(server, *utterance(raw())),
-            asyncio.to_thread(converse, server, {}, raw(rate=24000)),
+            asyncio.to_thread(converse, server, found, raw(rate=24000)),
             asyncio.to_thread(converse, server, manual, raw("mulaw", 8000)),
         )
 
