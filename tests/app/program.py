@@ -87,6 +87,10 @@ def wait_until(condition: Callable[[], object], interval: float = 0.05) -> None:
         time.sleep(interval)
 
 
+def files_in(folder: Path) -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
 def words(text: str) -> list[str]:
     return re.findall(r"[a-z']+", text.lower())
 
