@@ -4,14 +4,10 @@
 
 #include "pipeline/engine/engine.h"
 #include "server/service/options.h"
+#include "support/stops.h"
 
 // `earful serve`.
 namespace earful::server {
-
-struct Stops {
-    Cancellation drain;  ///< Take no more connections, and finish what has begun.
-    Cancellation abort;  ///< Give that up too.
-};
 
 /// Serves until it is asked to stop. It calls `announce` with the ports that it got, and then
 /// loads the models, while requests wait. From then on only the calling thread may download, so no

@@ -1,39 +1,17 @@
 
 
-#include <cstdlib>
-
 #include "app/cli/commands.h"
 #include "app/cli/live_output.h"
+#include "app/cli/stop_signals.h"
 #include "app/cli/term_lists.h"
 #include "audio/capture/device_producer.h"
 #include "audio/live/pipe_producer.h"
 #include "support/error.h"
-#include "support/platform/signals.h"
 
 namespace earful::cli {
 namespace {
 
 constexpr auto screen_interval = std::chrono::milliseconds(80);
-
-/// The first signal finishes what was said, the second gives that up, and the third ends at once.
-struct Signals {
-    Cancellation stop;
-    Cancellation abandon;
-};
-
-Signals& signals() {
-    static constinit Signals instance;
-    return instance;
-}
-
-extern "C" void on_stop_signal(int /*signal*/) {
-    if (repeats_last_signal()) return;
-    if (signals().abandon.requested()) {
-        MutedKeyboard::restore();
-        std::_Exit(interrupted);
-    }
-    (signals().stop.requested() ? signals().abandon : signals().stop).request();
-}
 
 std::vector<std::unique_ptr<Producer>> open_sources(const LiveCommand& command) {
     const bool piped = command.input == "-" || command.devices == std::vector<std::string>{"-"};
@@ -49,7 +27,7 @@ std::vector<std::unique_ptr<Producer>> open_sources(const LiveCommand& command) 
         fail<UsageError>("standard input cannot be combined with a device; give one or the other");
     }
     std::vector<std::unique_ptr<Producer>> producers;
-    producers.push_back(open_standard_input(command.raw, signals().stop));
+    producers.push_back(open_standard_input(command.raw, stops().drain));
     return producers;
 }
 
@@ -64,8 +42,8 @@ LiveOptions session_options(const LiveCommand& command) {
     options.speakers = command.speakers;
     options.hints = term_lists(command.hints);
     options.style = command.style;
-    options.stop = &signals().stop;
-    options.abandon = &signals().abandon;
+    options.stop = &stops().drain;
+    options.abandon = &stops().abort;
     if (command.once) options.final_pause = std::llround(command.pause_seconds * sample_rate);
     return options;
 }
@@ -73,7 +51,7 @@ LiveOptions session_options(const LiveCommand& command) {
 }  // namespace
 
 ExitStatus run(const LiveCommand& command, const Invocation& context) try {
-    on_any_stop(on_stop_signal);
+    stop_on_signals();
     silence_libraries();
     LiveOptions options = session_options(command);
     Engine engine(command.compute.precision, command.compute.threads);

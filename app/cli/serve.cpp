@@ -1,29 +1,14 @@
-#include <cstdlib>
-
 #include "app/cli/commands.h"
+#include "app/cli/stop_signals.h"
 #include "server/server.h"
 #include "server/wire/socket.h"
 #include "support/pattern.h"
-#include "support/platform/signals.h"
 #include "support/platform/terminal.h"
 #include "support/text.h"
 #include "support/text_file.h"
 
 namespace earful::cli {
 namespace {
-
-server::Stops& server_stops() {
-    static constinit server::Stops instance;
-    return instance;
-}
-
-/// The first signal lets requests finish, the second gives them up, and the third ends at once.
-extern "C" void on_server_signal(int /*signal*/) {
-    if (repeats_last_signal()) return;
-    server::Stops& stops = server_stops();
-    if (stops.abort.requested()) std::_Exit(interrupted);
-    (stops.drain.requested() ? stops.abort : stops.drain).request();
-}
 
 std::string key_in_file(const std::string& path) {
     static const Pattern plain(R"(\A[!-~]++\z)");
@@ -67,7 +52,7 @@ server::ServerOptions server_options(const ServeCommand& command) {
 
 ExitStatus run(const ServeCommand& command, const Invocation& context) {
     const server::ServerOptions options = server_options(command);
-    on_any_stop(on_server_signal);
+    stop_on_signals();
     const std::string host =
         options.host.find(':') == std::string::npos ? options.host : '[' + options.host + ']';
     const auto announce = [&](int port, std::optional<int> wyoming) {
@@ -76,8 +61,8 @@ ExitStatus run(const ServeCommand& command, const Invocation& context) {
                           (wyoming ? fmt::format("Wyoming on tcp://{}:{}\n", host, *wyoming) : ""));
     };
     Engine engine(command.compute.precision, command.compute.threads);
-    server::serve(engine, options, server_stops(), context.console, announce);
-    return server_stops().abort.requested() ? interrupted : done;
+    server::serve(engine, options, stops(), context.console, announce);
+    return stops().abort.requested() ? interrupted : done;
 }
 
 }  // namespace earful::cli
