@@ -16,6 +16,8 @@ struct RawFormat {
     std::string encoding = "s16le";  ///< As FFmpeg names it.
     int rate = sample_rate;
     int channels = 1;
+
+    bool operator==(const RawFormat&) const = default;
 };
 
 struct DecoderOptions {

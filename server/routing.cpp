@@ -82,7 +82,7 @@ void explain(Exchange& exchange, const Refusal& refusal, ErrorShape shape) {
     if (exchange.status() == switched_protocols) return;
     if (exchange.status() != 0) {
         body["type"] = "error";
-        return exchange.stream("data: " + json_text(body) + "\n\n");
+        return exchange.stream(as_event(body));
     }
     Response response{refusal.status(), "application/json",
                       shape == ErrorShape::empty ? "" : json_text(body)};

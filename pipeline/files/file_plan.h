@@ -53,7 +53,6 @@ public:
 
     /// Changes with anything here that could change a transcript.
     const std::string& identity() const { return identity_; }
-    const std::string& model() const { return lineup_.name(); }
     const Capabilities& capabilities() const { return lineup_.capabilities(); }
     /// Loads the models now, which the first job does otherwise.
     void load(const Context& context) { lineup_.load(context); }

@@ -19,6 +19,9 @@ Json diarized_body(const Outcome& outcome);
 Json usage_of(Samples audio);
 Json error_body(const Refusal& refusal);
 
+inline std::string as_event(const Json& body) {
+    return "data: " + json_text(body) + "\n\n";
+}
 inline Response json_response(const Json& body) {
     return {.body = json_text(body)};
 }

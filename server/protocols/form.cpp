@@ -54,10 +54,8 @@ Wish Form::wish() const {
 
 Outcome Form::transcribe(const Wish& wish, decltype(Attendance::show) show) {
     constexpr std::size_t widest_warning = 500;
-    const auto check = [this] {
-        if (service_.aborting.requested() || exchange_.socket().has_hung_up()) throw Cancelled();
-    };
-    Outcome outcome = service_.transcribe(*audio, wish, {check, std::move(show)});
+    Outcome outcome =
+        service_.transcribe(*audio, wish, service_.attend(exchange_.socket(), std::move(show)));
     if (!outcome.warnings.empty())
         exchange_.add_header("Earful-Warning", std::string(clip_to_columns(
                                                    join(outcome.warnings, " | "), widest_warning)));

@@ -15,15 +15,6 @@ bool lists(const Fields& fields, const std::string& name, const char* value) {
     return std::ranges::count(fields.all(name), value) > 0;
 }
 
-std::string format_in(const Fields& fields) {
-    const std::vector<std::string> known{"json",         "text",          "srt",        "vtt",
-                                         "verbose_json", "diarized_json", "earful_json"};
-    const std::string format = fields.one("response_format");
-    if (!format.empty() && std::ranges::count(known, format) == 0)
-        refuse(400, "response_format is unknown; give one of {}", join(known, ", "));
-    return format.empty() ? known.front() : format;
-}
-
 /// Adds them to `speakers`. The result holds their recordings.
 std::list<Spool> take_known_voices(const Fields& fields, SpeakerOptions& speakers) {
     constexpr std::size_t most_voices = 8;
@@ -54,9 +45,7 @@ std::list<Spool> take_known_voices(const Fields& fields, SpeakerOptions& speaker
 
 void stream_transcript(Exchange& exchange, Form& form, const Wish& wish, const std::string& format,
                        const Detail& detail) {
-    const auto send = [&](const Json& event) {
-        exchange.stream("data: " + json_text(event) + "\n\n");
-    };
+    const auto send = [&](const Json& event) { exchange.stream(as_event(event)); };
     bool has_text = false;
     auto told = std::chrono::steady_clock::now();
     const Outcome outcome = form.transcribe(wish, [&](const std::string& text, Samples done) {
@@ -84,7 +73,9 @@ void stream_transcript(Exchange& exchange, Form& form, const Wish& wish, const s
 void serve_audio(Exchange& exchange, Service& service, bool translates) {
     Form form(exchange, service, "file");
     const Fields& fields = form.fields;
-    const std::string format = format_in(fields);
+    const std::string format = fields.choice(
+        "response_format",
+        {"json", "text", "srt", "vtt", "verbose_json", "diarized_json", "earful_json"});
     const Detail detail{
         .has_words = format == "verbose_json" && lists(fields, "timestamp_granularities", "word"),
         .has_logprobs = lists(fields, "include", "logprobs")};

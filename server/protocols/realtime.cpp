@@ -94,9 +94,8 @@ private:
     void update(RealtimeSettings next) {
         service_.wait_for_models({[this] { check_client(); }});
         service_.models.plan(next.wish, false, service_.aborting);  // Refuses what cannot be met.
-        const bool is_same_audio = next.finds_turns == settings_.finds_turns &&
-                                   next.format.encoding == settings_.format.encoding &&
-                                   next.format.rate == settings_.format.rate;
+        const bool is_same_audio =
+            next.finds_turns == settings_.finds_turns && next.format == settings_.format;
         const bool is_same =
             next.as_json() == settings_.as_json() && next.wish.hints() == settings_.wish.hints();
         if (live_ ? !is_same : !is_same_audio) end_turn();

@@ -9,15 +9,6 @@
 namespace earful::server {
 namespace {
 
-/// The first of `choices` if the field is absent.
-std::string choice_in(const Fields& fields, const std::string& name,
-                      const std::vector<std::string>& choices) {
-    const std::string value = fields.one(name);
-    if (!value.empty() && std::ranges::count(choices, value) == 0)
-        refuse(400, "{} is unknown; give one of {}", name, join(choices, ", "));
-    return value.empty() ? choices.front() : value;
-}
-
 /// Bazarr sends bare samples, and says that they need no encoding.
 void note_raw_audio(Form& form) {
     if (!form.fields.one("encode").empty() && !form.fields.is_on("encode"))
@@ -44,7 +35,7 @@ void serve_inference(Exchange& exchange, Service& service) {
     Form form(exchange, service, "file");
     const Fields& fields = form.fields;
     const std::string format =
-        choice_in(fields, "response_format", {"json", "text", "srt", "vtt", "verbose_json"});
+        fields.choice("response_format", {"json", "text", "srt", "vtt", "verbose_json"});
     Wish wish = form.wish();
     wish.translates = fields.is_on("translate");
     wish.is_for_subtitles = format == "srt" || format == "vtt";
@@ -65,9 +56,9 @@ void serve_asr(Exchange& exchange, Service& service) {
     Form form(exchange, service, "audio_file");
     const Fields& fields = form.fields;
     note_raw_audio(form);
-    const std::string format = choice_in(fields, "output", {"txt", "vtt", "srt", "tsv", "json"});
+    const std::string format = fields.choice("output", {"txt", "vtt", "srt", "tsv", "json"});
     Wish wish = form.wish();
-    wish.translates = choice_in(fields, "task", {"transcribe", "translate"}) == "translate";
+    wish.translates = fields.choice("task", {"transcribe", "translate"}) == "translate";
     wish.prompt = fields.one("initial_prompt");
     wish.is_for_subtitles = format == "srt" || format == "vtt";
     const Detail detail{.has_words_in_segments = fields.is_on("word_timestamps")};

@@ -53,8 +53,6 @@ public:
         }
     }
 
-    void send(const WyomingEvent& event) const { socket_.send(bytes_of(event)); }
-
 private:
     struct Utterance {
         explicit Utterance(Service& service)
@@ -65,6 +63,8 @@ private:
         Places::Hold place;
         Spool audio;
     };
+
+    void send(const WyomingEvent& event) const { socket_.send(bytes_of(event)); }
 
     void obey(const WyomingEvent& event) {
         const auto& [type, data, payload] = event;
@@ -82,8 +82,7 @@ private:
 
     void hear(const RawFormat& format, std::string_view samples) {
         Spool& audio = (utterance_ ? *utterance_ : utterance_.emplace(service_)).audio;
-        if (audio.raw && std::tie(audio.raw->encoding, audio.raw->rate, audio.raw->channels) !=
-                             std::tie(format.encoding, format.rate, format.channels))
+        if (audio.raw && *audio.raw != format)
             refuse(400, "the audio's format changed within an utterance; keep to one");
         audio.raw = format;
         audio.add(samples);
@@ -91,12 +90,9 @@ private:
 
     void answer() {
         const auto began = std::chrono::steady_clock::now();
-        const auto check = [this] {
-            if (service_.aborting.requested() || socket_.has_hung_up()) throw Cancelled();
-        };
         const auto [transcript, warnings] =
             utterance_ && utterance_->audio.size() > 0
-                ? service_.transcribe(utterance_->audio, wish_, {check})
+                ? service_.transcribe(utterance_->audio, wish_, service_.attend(socket_))
                 : Outcome();
         utterance_.reset();
         wish_ = {};

@@ -41,6 +41,13 @@ bool Fields::is_on(const std::string& name) const {
     return false;
 }
 
+std::string Fields::choice(const std::string& name, const std::vector<std::string>& choices) const {
+    const std::string value = one(name);
+    if (!value.empty() && std::ranges::count(choices, value) == 0)
+        refuse(400, "{} is unknown; give one of {}", name, join(choices, ", "));
+    return value.empty() ? choices.front() : value;
+}
+
 int Fields::whole_number(const std::string& name) const {
     const std::string value = one(name);
     const char* end = value.data() + value.size();

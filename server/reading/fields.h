@@ -20,6 +20,8 @@ public:
     std::vector<std::string> all(const std::string& name) const;
     // These throw Refusal for another kind of value.
     bool is_on(const std::string& name) const;
+    /// The first of `choices` if it is absent.
+    std::string choice(const std::string& name, const std::vector<std::string>& choices) const;
     /// Zero if it is absent.
     int whole_number(const std::string& name) const;
 

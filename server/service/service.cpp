@@ -1,6 +1,5 @@
 #include "server/service/service.h"
 
-#include "server/wire/socket.h"
 #include "support/text.h"
 
 namespace earful::server {
@@ -50,6 +49,13 @@ void account_for_gaps(Outcome& outcome) {
 
 void Service::admit(const Places::Hold& hold, bool is_small) const {
     hold.refuse_beyond(options.most_requests + (is_small ? options.most_requests / 4 : 0));
+}
+
+Attendance Service::attend(const Socket& socket, decltype(Attendance::show) show) const {
+    const auto check = [this, &socket] {
+        if (aborting.requested() || socket.has_hung_up()) throw Cancelled();
+    };
+    return {check, std::move(show)};
 }
 
 void Service::wait_for_models(const Attendance& client) const {

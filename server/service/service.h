@@ -6,6 +6,7 @@
 #include "server/service/overtaking.h"
 #include "server/service/spool.h"
 #include "server/wire/refusal.h"
+#include "server/wire/socket.h"
 
 namespace earful::server {
 
@@ -39,6 +40,8 @@ public:
     }
     /// Throws Refusal if the queue is full. A few places are kept for small requests.
     void admit(const Places::Hold& hold, bool is_small) const;
+    /// For a client that is wanted for as long as its socket is open. That must outlive the result.
+    Attendance attend(const Socket& socket, decltype(Attendance::show) show = {}) const;
     void wait_for_models(const Attendance& client) const;
     /// Throws Error or Cancelled.
     Outcome transcribe(const Spool& audio, const Wish& wish, const Attendance& client);
