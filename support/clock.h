@@ -49,4 +49,19 @@ inline std::vector<Interval> joined_intervals(std::vector<Interval> times) {
     return joined;
 }
 
+/// What is left of `times`. In each list they are in order and apart.
+inline std::vector<Interval> intervals_without(const std::vector<Interval>& times,
+                                               const std::vector<Interval>& holes) {
+    std::vector<Interval> left;
+    for (Interval time : times) {
+        for (auto hole = std::ranges::upper_bound(holes, time.start, {}, &Interval::end);
+             hole != holes.end() && hole->start < time.end; ++hole) {
+            if (time.start < hole->start) left.push_back({time.start, hole->start});
+            time.start = hole->end;
+        }
+        if (time.start < time.end) left.push_back(time);
+    }
+    return left;
+}
+
 }  // namespace earful

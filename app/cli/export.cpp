@@ -6,7 +6,6 @@
 #include "pipeline/text/document.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
-#include "pipeline/transcript/wording.h"
 #include "support/platform/file.h"
 #include "support/text.h"
 
@@ -58,13 +57,6 @@ std::vector<std::filesystem::path> sound_for(const Transcript& transcript, const
             "{} does not fit {}: it has another length; give --audio with the recording that was "
             "transcribed, or --no-sound",
             found.front().string(), path);
-    // A redacted copy has the name of its original, and has its review list beside it.
-    if (typed.empty() && !found.empty() && !redaction_labels_in(transcript.text()).empty() &&
-        !is_file(std::filesystem::path(found.front()).replace_extension("review.tsv")))
-        fail(
-            "{} is redacted, and {} is not known to be; give --audio with the redacted sound, or "
-            "--no-sound",
-            path, found.front().string());
     if (found.empty()) {
         console.warning(fmt::format(
             "the recording of {} was not found, so the page will ask for it; --audio names it",

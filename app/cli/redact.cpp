@@ -3,6 +3,7 @@
 #include "app/cli/text_input.h"
 #include "app/cli/transcript_output.h"
 #include "pipeline/live/recordings.h"
+#include "pipeline/text/earlier_removals.h"
 #include "pipeline/text/findings.h"
 #include "support/text.h"
 
@@ -127,8 +128,9 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
     Compute compute(command.compute.precision, command.compute.threads);
     auto marks =
         find_marks(documents, request, command.model, compute, console, context.cancellation);
-    hide_telling_names(documents, marks, outputs);
     Pseudonyms pseudonyms(command.output.folder, console, context.cancellation);
+    carry_over_removals(command.output.folder, documents, marks, request);
+    hide_telling_names(documents, marks, outputs);
     const std::vector<SpeakerNumbers> speakers = pseudonyms.assign(documents, marks);
     std::size_t written = 0;
     for (std::size_t i = 0; i < documents.size(); ++i) try {

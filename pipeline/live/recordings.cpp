@@ -95,10 +95,14 @@ std::vector<fs::path> audio_of(const Transcript& transcript, const fs::path& pat
                                 ? first_track(path)
                                 : fs::path(transcript.source);
     const fs::path folder = path.parent_path();
-    // A redacted recording may have its original's name, and must never be taken for that.
-    if (source.empty() || !redaction_labels_in(valid_utf8(transcript.text())).empty())
-        return is_file(folder / source.filename()) ? std::vector{folder / source.filename()}
-                                                   : std::vector<fs::path>();
+    if (source.empty()) return {};
+    // A redacted recording has its original's name, and is known by the review list beside it.
+    if (!redaction_labels_in(valid_utf8(transcript.text())).empty()) {
+        const fs::path beside = folder / source.filename();
+        if (is_file(beside) && is_file(fs::path(beside).replace_extension("review.tsv")))
+            return {beside};
+        return {};
+    }
     // A relative source starts where the command ran, which is mostly above its output folder.
     for (const fs::path& place :
          {folder / source, folder.parent_path() / source, folder / source.filename(), source}) {

@@ -45,28 +45,6 @@ TextSpan whole_name(TextSpan span, std::string_view text) {
     return span;
 }
 
-void add_mentions(Phrases& phrases, std::string_view name, const std::string& label) {
-    if (bare_form(name).size() > 1) phrases.add(name, label, Cause::mention);
-    if (!means_people(label)) return;
-    for (const std::string& part : parts_of_name(name)) phrases.add(part, label, Cause::mention);
-}
-
-/// Where two overlap, the one that starts sooner, or is longer, names both.
-std::vector<Mark> merged(std::vector<Mark> marks) {
-    std::ranges::sort(marks, {}, [](const Mark& mark) {
-        return std::tuple(mark.span.from, ~mark.span.to, mark.cause);
-    });
-    std::vector<Mark> kept;
-    for (Mark& mark : marks) {
-        if (kept.empty() || !kept.back().span.overlaps(mark.span)) {
-            kept.push_back(std::move(mark));
-        } else {
-            kept.back().span.to = std::max(kept.back().span.to, mark.span.to);
-        }
-    }
-    return kept;
-}
-
 /// They may overlap. The model leans on capitals, so text without them is given some.
 std::vector<Entity> entities_in(std::string_view text, const EntityFinder& finder,
                                 const EntityRequest& request, const Cancellation& cancellation) {
@@ -122,11 +100,11 @@ std::vector<Mark> marks_of_entities(const Document& document, const RedactionReq
 /// What a model has marked, and with people the speakers too.
 void add_named(Phrases& phrases, const Document& document, const RedactionRequest& request,
                std::span<const Mark> marks) {
-    for (const Mark& mark : marks) add_mentions(phrases, mark.span.in(document.text()), mark.label);
+    for (const Mark& mark : marks) phrases.add_mentions(mark.span.in(document.text()), mark.label);
     const auto people = std::ranges::find_if(request.entities.labels, means_people);
     if (people == request.entities.labels.end()) return;
     for (const std::string& speaker : people_speaking(document))
-        add_mentions(phrases, speaker, shouted(*people));
+        phrases.add_mentions(speaker, shouted(*people));
 }
 
 /// `elsewhere` is what other documents of the batch name.
@@ -143,7 +121,7 @@ std::vector<Mark> marks_with(const Document& document, const RedactionRequest& r
                 clip_to_columns(single_line(term), 40), longest_term);
         phrases.add(term, "REDACTED", Cause::term);
     }
-    for (const std::string& name : request.people) add_mentions(phrases, name, "PERSON");
+    for (const std::string& name : request.people) phrases.add_mentions(name, "PERSON");
     add_named(phrases, document, request, marks);
     phrases.add_all(elsewhere);
     phrases.add_addresses_in(text);
@@ -162,7 +140,7 @@ std::vector<Mark> marks_with(const Document& document, const RedactionRequest& r
     for (const Monologue& monologue : interrupted_speech(document)) {
         for (const Mark& mark : search(monologue.text)) {
             for (const TextSpan span : monologue.in_document(mark.span))
-                marks.push_back({span, mark.label, mark.cause});
+                marks.push_back(mark.at(span));
         }
     }
     return merged(std::move(marks));
@@ -198,6 +176,21 @@ std::string_view name_of(Cause cause) {
     constexpr std::array<std::string_view, 5> names{"pattern", "model", "term", "mention",
                                                     "listening"};
     return names.at(static_cast<std::size_t>(cause));
+}
+
+std::vector<Mark> merged(std::vector<Mark> marks) {
+    std::ranges::sort(marks, {}, [](const Mark& mark) {
+        return std::tuple(mark.span.from, ~mark.span.to, mark.cause);
+    });
+    std::vector<Mark> kept;
+    for (Mark& mark : marks) {
+        if (kept.empty() || !kept.back().span.overlaps(mark.span)) {
+            kept.push_back(std::move(mark));
+        } else {
+            kept.back().span.to = std::max(kept.back().span.to, mark.span.to);
+        }
+    }
+    return kept;
 }
 
 std::vector<std::string> terms_in(std::string_view list) {
@@ -293,17 +286,21 @@ bool gives_away(std::string_view name, const Document& document, std::span<const
     for (const PlainWord& word : plain_words(valid)) whole_words.insert(word.form);
     for (const PlainWord& part : letters_and_figures(valid)) whole_words.insert(part.form);
     const auto is_in_name = [&](std::string_view secret) {
-        return std::ranges::any_of(plain_words(secret), [&](const PlainWord& word) {
-            return word.form.size() > 2 && !is_common_word(word.form)
-                       ? form.find(word.form) != std::string::npos
-                       : whole_words.contains(word.form);
-        });
+        const auto holds = [&](const std::string& part) {
+            return part.size() > 2 && !is_common_word(part) ? form.find(part) != std::string::npos
+                                                            : whole_words.contains(part);
+        };
+        return std::ranges::any_of(plain_words(secret), holds, &PlainWord::form) ||
+               std::ranges::any_of(runs_of_name(secret), holds, bare_form) ||
+               std::ranges::any_of(handles_for(secret), [&](const std::string& handle) {
+                   return whole_words.contains(handle);
+               });
     };
     return std::ranges::any_of(request.terms, is_in_name) ||
            std::ranges::any_of(request.other_names, is_in_name) ||
            std::ranges::any_of(people_speaking(document),
                                [&](const std::string& speaker) {
-                                   return std::ranges::any_of(parts_of_name(speaker), is_in_name);
+                                   return is_in_name(join(parts_of_name(speaker), " "));
                                }) ||
            std::ranges::any_of(
                marks, [&](const Mark& mark) { return is_in_name(mark.span.in(document.text())); });

@@ -16,7 +16,12 @@ struct Mark {
     std::string label;  ///< In capitals, without its brackets.
     Cause cause = Cause::model;
     std::size_t person = 0;  ///< The number of their pseudonym, if it is known who is meant.
+    std::string sought{};    ///< The phrase that was found here, which may be a part of the span.
 
+    Mark at(TextSpan place) const { return {place, label, cause, person, sought}; }
+    std::string_view phrase_in(const Document& document) const {
+        return sought.empty() ? span.in(document.text()) : sought;
+    }
     std::string shown_label() const {
         return person == 0 ? label : label + ' ' + std::to_string(person);
     }
@@ -44,9 +49,12 @@ std::vector<std::string> labels_for_model(std::vector<std::string> labels);
 std::vector<Mark> marks_for(const Document& document, const RedactionRequest& request,
                             std::span<const Entity> entities);
 
-/// The same for each document, with the entities that `model` finds in any of them. Warns of each
-/// term that is in none. Adds to the request's `other_names` its people, and any that a file is
-/// named for.
+/// In order and disjoint. Where two overlap, the one that starts sooner, or is longer, names both.
+std::vector<Mark> merged(std::vector<Mark> marks);
+
+/// The same as `marks_for` for each document, with the entities that `model` finds in any of them.
+/// Warns of each term that is in none. Adds to the request's `other_names` its people, and any that
+/// a file is named for.
 std::vector<std::vector<Mark>> find_marks(std::span<const Document> documents,
                                           RedactionRequest& request, const std::string& model,
                                           Compute& compute, Observer& observer,

@@ -6,6 +6,20 @@
 #include "support/text.h"
 
 namespace earful {
+namespace {
+
+/// Nothing for what is too long to be a name.
+std::vector<std::string> forms_in(std::string_view name) {
+    constexpr std::size_t most_words = 8;
+    std::vector<std::string> forms;
+    for (PlainWord& word : plain_words(name)) {
+        if (!word.form.empty()) forms.push_back(std::move(word.form));
+    }
+    if (forms.size() > most_words) forms.clear();
+    return forms;
+}
+
+}  // namespace
 
 bool means_people(std::string_view label) {
     return is_among(bare_form(label), " person persons per people name names ");
@@ -26,6 +40,42 @@ std::vector<std::string> parts_of_name(std::string_view name) {
                form.find_first_not_of("0123456789") == std::string::npos;
     });
     return parts;
+}
+
+std::vector<std::string> runs_of_name(std::string_view name) {
+    const std::vector<std::string> words = forms_in(name);
+    std::vector<std::string> runs;
+    for (std::size_t first = 0; first + 1 < words.size(); ++first) {
+        std::string run = words[first];
+        for (std::size_t last = first + 1; last < words.size(); ++last) {
+            run += ' ' + words[last];
+            if (!parts_of_name(run).empty()) runs.push_back(run);
+        }
+    }
+    if (!runs.empty()) runs.push_back(words.back() + ' ' + words.front());
+    return runs;
+}
+
+std::vector<std::string> handles_for(std::string_view name) {
+    const std::vector<std::string> words = forms_in(name);
+    const auto initials = [&](std::size_t first, std::size_t last) {
+        std::string letters;
+        for (; first < last; ++first) letters += characters_of(words[first]).front();
+        return letters;
+    };
+    std::vector<std::string> handles;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        if (parts_of_name(words[i]).empty()) continue;
+        for (std::size_t other = 0; other < words.size(); ++other) {
+            if (other == i) continue;
+            handles.push_back(words[i] + initials(other, other + 1));
+            handles.push_back(other < i ? initials(other, i) + words[i]
+                                        : words[i] + initials(i + 1, other + 1));
+            if (other < i) handles.push_back(initials(other, other + 1) + words[i]);
+        }
+    }
+    std::erase_if(handles, is_common_word);
+    return handles;
 }
 
 std::vector<std::string> people_speaking(const Document& document) {

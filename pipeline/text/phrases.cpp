@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "pipeline/text/names.h"
 #include "pipeline/transcript/formats/captions.h"
 #include "pipeline/transcript/wording.h"
 #include "support/pattern.h"
@@ -56,8 +57,25 @@ std::vector<PlainWord> letters_and_figures(std::string_view text) {
 void Phrases::add(std::string_view phrase, const std::string& label, Mark::Cause cause) {
     for (const std::string& form : spellings_of(phrase)) {
         if (!form.empty() && form.size() <= 3 * longest_term)
-            known_.try_emplace(form, Mark{{}, label, cause});
+            known_.try_emplace(form, Mark{{}, label, cause, 0, std::string(phrase)});
     }
+}
+
+void Phrases::add_mentions(std::string_view name, const std::string& label) {
+    constexpr auto cause = Mark::Cause::mention;
+    if (bare_form(name).size() > 1) add(name, label, cause);
+    if (!means_people(label)) return;
+    const std::string valid = valid_utf8(name);
+    for (const std::string& part : parts_of_name(valid)) add(part, label, cause);
+    for (const std::string& run : runs_of_name(valid))
+        handles_.try_emplace(bare_form(run), Mark{{}, label, cause, 0, valid});
+    for (const std::string& handle : handles_for(valid))
+        handles_.try_emplace(handle, Mark{{}, label, cause, 0, valid});
+}
+
+void Phrases::add_all(const Phrases& other) {
+    known_.insert(other.known_.begin(), other.known_.end());
+    handles_.insert(other.handles_.begin(), other.handles_.end());
 }
 
 void Phrases::mark(std::string_view text, std::vector<Mark>& marks) const {
@@ -74,13 +92,15 @@ void Phrases::mark(std::string_view text, std::vector<Mark>& marks) const {
             // A model's "Will" or "US" must not take every "will" and "us" with it.
             const bool is_ordinary = is_common_word(form) && span.in(text) == form;
             if (found != known_.end() && (found->second.cause == Mark::Cause::term || !is_ordinary))
-                marks.push_back({span, found->second.label, found->second.cause});
+                marks.push_back(found->second.at(span));
             if (next == known_.end() || !next->first.starts_with(form)) break;
         }
     }
     for (const auto& [span, form] : words) {
-        if (const Mark* found = first_of_two_in(form))
-            marks.push_back({span, found->label, found->cause});
+        if (known_.contains(form)) continue;
+        const Mark* found = beside_initial_in(form);
+        if (found == nullptr) found = first_of_two_in(form);
+        if (found != nullptr) marks.push_back(found->at(span));
     }
     mark_in_addresses(text, marks);
 }
@@ -94,14 +114,14 @@ void Phrases::mark_escaped(std::string_view text, std::vector<Mark>& marks) cons
         const std::size_t plain = found.size();
         found.clear();
         mark(without_escapes(span.in(text)), found);
-        if (found.size() > plain) marks.push_back({span, found.front().label, found.front().cause});
+        if (found.size() > plain) marks.push_back(found.front().at(span));
     }
 }
 
 void Phrases::add_addresses_in(std::string_view text) {
     std::vector<Mark> found;
     mark_in_addresses(text, found);
-    for (const Mark& mark : found) add(mark.span.in(text), mark.label, mark.cause);
+    for (const Mark& mark : found) known_.try_emplace(bare_form(mark.span.in(text)), mark);
 }
 
 const Mark* Phrases::first_of_two_in(const std::string& form) const {
@@ -113,14 +133,25 @@ const Mark* Phrases::first_of_two_in(const std::string& form) const {
     return nullptr;
 }
 
+const Mark* Phrases::beside_initial_in(const std::string& form) const {
+    if (const auto handle = handles_.find(form); handle != handles_.end()) return &handle->second;
+    // Shorter phrases, and these endings, would take "prose" for Rose and "bakery" for Baker.
+    constexpr std::size_t shortest = 5;
+    constexpr std::string_view endings = "dery";
+    if (form.size() <= shortest) return nullptr;
+    auto found = known_.find(form.substr(1));
+    if (found == known_.end() && endings.find(form.back()) == std::string_view::npos)
+        found = known_.find(form.substr(0, form.size() - 1));
+    return found == known_.end() || is_common_word(found->first) ? nullptr : &found->second;
+}
+
 void Phrases::mark_in_addresses(std::string_view text, std::vector<Mark>& marks) const {
     static const Pattern address(
         R"((?<![^\s(<"'])(?:[#@]|(?=\S{1,300}?(?:[./]| dot )\p{L}{2}))\S++)");
     for (const TextSpan whole : address.find_all(text)) {
         for (const auto& [span, form] : plain_words(whole.in(text))) {
             if (const Mark* found = known_within(form))
-                marks.push_back(
-                    {{whole.from + span.from, whole.from + span.to}, found->label, found->cause});
+                marks.push_back(found->at({whole.from + span.from, whole.from + span.to}));
         }
     }
 }

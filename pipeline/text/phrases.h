@@ -16,7 +16,9 @@ std::vector<PlainWord> letters_and_figures(std::string_view text);
 class Phrases {
 public:
     void add(std::string_view phrase, const std::string& label, Mark::Cause cause);
-    void add_all(const Phrases& other) { known_.insert(other.known_.begin(), other.known_.end()); }
+    /// The name, and for a person each way of shortening or joining it.
+    void add_mentions(std::string_view name, const std::string& label);
+    void add_all(const Phrases& other);
     /// What is taken from an address, such as "acmecorp", must go elsewhere too.
     void add_addresses_in(std::string_view text);
 
@@ -29,12 +31,15 @@ private:
 
     /// Null unless `form` is two phrases run together, as "dianemiller" is.
     const Mark* first_of_two_in(const std::string& form) const;
+    /// Null unless `form` is a handle, or a long phrase with any one letter before or after it.
+    const Mark* beside_initial_in(const std::string& form) const;
     /// Web addresses, handles and hashtags run words together, as in "#teamsheila".
     void mark_in_addresses(std::string_view text, std::vector<Mark>& marks) const;
     const Mark* known_within(const std::string& form) const;
     Known::const_iterator singular_of(std::string_view form) const;
 
     Known known_;
+    Known handles_;  ///< Only whole words match these, or "Tom a call" would hold "toma".
 };
 
 }  // namespace earful

@@ -7,6 +7,7 @@
 
 #include "pipeline/jobs/job_record.h"
 #include "pipeline/text/names.h"
+#include "pipeline/text/share_folder.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
@@ -22,13 +23,6 @@ std::filesystem::path people_file_for(const std::filesystem::path& folder) {
     const std::filesystem::path records = records_apart_from(folder, "redact");
     create_folder(records);
     return records / "people.json";
-}
-
-bool holds_results(const std::filesystem::path& folder) {
-    std::error_code error;
-    return std::ranges::any_of(
-        std::filesystem::directory_iterator(folder, error),
-        [](const auto& entry) { return entry.path().string().ends_with(".review.tsv"); });
 }
 
 }  // namespace
@@ -125,7 +119,7 @@ std::vector<SpeakerNumbers> Pseudonyms::assign(std::span<const Document> documen
         }
         for (Mark& mark : marks[i]) {
             if (means_people(mark.label))
-                namings.push_back({parts_in(mark.span.in(documents[i].text())), i, &mark.person});
+                namings.push_back({parts_in(mark.phrase_in(documents[i])), i, &mark.person});
         }
     }
     // Whole names say who there is, and numbers follow the order of appearing.

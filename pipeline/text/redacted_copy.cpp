@@ -1,6 +1,7 @@
 #include "pipeline/text/redacted_copy.h"
 
 #include "audio/video_copy.h"
+#include "pipeline/text/earlier_removals.h"
 #include "pipeline/text/passages.h"
 #include "pipeline/text/redaction.h"
 #include "pipeline/text/share_folder.h"
@@ -108,6 +109,7 @@ RedactedCopy write_redaction(const Document& document, std::span<const Mark> mar
     const auto film = video.empty() ? nullptr : folder->draft(video);
     if (film) write_video_copy(recording, audio.draft->file().path(), *film, cancellation);
 
+    remember_removals(output.folder, document, marks, request);
     folder->start();
     const auto write = [&](const std::string& extension, std::string_view contents) {
         const auto draft = folder->draft(extension);
@@ -123,7 +125,8 @@ RedactedCopy write_redaction(const Document& document, std::span<const Mark> mar
     } else {
         const Transcript transcript = redacted_transcript(
             document, marks, sound.empty() ? "" : folder->path_of(sound).filename(), speakers);
-        Presentation presentation{output.cues, folder->path_of("txt").stem(), {}, &cancellation};
+        Presentation presentation{
+            output.cues, folder->path_of("txt").stem(), {}, &cancellation, true};
         if (!sound.empty() && output.has_page_sound)
             presentation.recordings = {folder->path_of(sound)};
         for (const std::string& format : output.formats)

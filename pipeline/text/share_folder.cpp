@@ -51,6 +51,13 @@ std::optional<Samples> length_of(const fs::path& path) try {
 
 }  // namespace
 
+bool holds_results(const fs::path& folder) {
+    std::error_code error;
+    return std::ranges::any_of(fs::directory_iterator(folder, error), [](const auto& entry) {
+        return entry.path().string().ends_with(".review.tsv");
+    });
+}
+
 ShareFolder::ShareFolder(JobSettings settings, Contents contents, bool needs_other_name,
                          Observer& observer)
     : settings_(std::move(settings)),

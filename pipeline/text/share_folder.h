@@ -10,6 +10,9 @@
 
 namespace earful {
 
+/// Whether any redaction has left results there.
+bool holds_results(const std::filesystem::path& folder);
+
 /// One input's place in a folder that is to be shared whole. Results are replaced by the rule of
 /// every job, but nothing may stay behind that holds what is now redacted. Calls throw Error.
 class ShareFolder {

@@ -100,6 +100,13 @@ def test_a_page_takes_neither_another_recording_nor_the_original_of_a_redacted_o
     earful("export", other, "-f", "html").assert_one_error(1, "does not fit")
 
 
+def test_a_page_is_silent_at_a_label_even_with_the_original_sound(earful):
+    name = save(earful, (0.7, 3.5, "I am [PERSON 1]."), (4.5, 7, "Everything runs."))
+    earful("export", name, "--audio", SAMPLE, "-f", "html", "-o", "out")
+    levels = sound_of(earful.folder / "out/talk.html")
+    assert max(levels[:40]) < 10 < 5000 < max(levels[46:69])
+
+
 def test_a_page_is_no_more_readable_than_its_recording(earful):
     (earful.folder / "a.flac").write_bytes(SAMPLE.read_bytes())
     (earful.folder / "a.flac").chmod(0o600)

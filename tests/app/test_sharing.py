@@ -1,6 +1,7 @@
 """Pseudonyms through a batch, videos, and data sets."""
 
 import json
+import re
 import shutil
 import subprocess
 import wave
@@ -61,7 +62,30 @@ def test_a_redacted_transcript_never_gets_the_original_sound_by_itself(earful):
     earful("redact", name, "--terms", "Ann", "--with-audio", "--no-listening", "-o", "out")
     assert earful("export", "out/talk.json", "-f", "html", "-o", "safe").status == 0
     shutil.copy(earful.folder / "out/talk.json", earful.folder / "copy.json")
-    earful("export", "copy.json", "-f", "html", "-o", "web").assert_one_error(1, "is redacted")
+    page = earful("export", "copy.json", "-f", "html")
+    assert "was not found" in page.err
+    assert "base64" not in page.out
+
+
+def test_what_went_from_a_folder_goes_from_its_later_inputs(earful):
+    talks = {
+        "a": "Sheila van der Berg of Acme Labs met Li Wu.",
+        "liwu": "See sheila_notes.docx, #teamsheila, vanderberg and acme labs. Bo is planning.",
+    }
+    for name, text in talks.items():
+        (earful.folder / f"{name}.txt").write_text(text)
+    first = ("--people", "Sheila van der Berg,Li Wu", "--terms", "Acme Labs", "-o", "out")
+    earful("redact", "a.txt", *first)
+    earful("redact", "liwu.txt", "--people", "Bo", "-o", "out")
+    (later,) = earful.folder.glob("out/redacted-*.txt")
+    assert re.sub(r" \d", "", later.read_text()) == (
+        "See [PERSON]_notes.docx, #[PERSON], [PERSON] and [REDACTED]. [PERSON] is planning."
+    )
+    assert later.read_text().count("[PERSON 1]") >= 2
+    kept = list(earful.folder.glob("state/**/removed/*.json"))
+    assert ["heila" in path.read_text() for path in kept] == [False, False]
+    shutil.copy(MODELS.parent / "formats/removed-v1.json", kept[0].with_name("stored.json"))
+    assert earful("redact", "a.txt", *first).status == 0
 
 
 def test_stored_numbers_of_people_still_count(earful):

@@ -31,6 +31,26 @@ TEST_CASE("a name that a model found in part goes whole", "[text]") {
     CHECK(redacted("Ann'll come - soon.", {}, "Ann") == "[PERSON]'ll come - soon.");
 }
 
+TEST_CASE("a name goes where it is joined to an initial or to its own parts", "[text]") {
+    const auto [name, joined] =
+        GENERATE(table<std::string, std::string>({{"Diane Miller", "dmiller"},
+                                                  {"Diane Miller", "dianem"},
+                                                  {"Diane Miller", "millerd"},
+                                                  {"Miller", "dmiller"},
+                                                  {"Jean-Luc Picard", "jlpicard"},
+                                                  {"Tom Fox", "tfox"},
+                                                  {"Li Wu", "wuli"},
+                                                  {"Jan van der Berg", "vanderberg"}}));
+    CHECK(redacted(name + " is " + joined + "42.", {}, name) == "[PERSON] is [PERSON]42.");
+}
+
+TEST_CASE("ordinary words that look like a name and an initial stay", "[text]") {
+    CHECK(redacted("Tom Adams, give Tom a tomato.", {}, "Tom Adams") ==
+          "[PERSON], give [PERSON] a tomato.");
+    CHECK(redacted("Rose Baker has prose and a bakery.", {}, "Rose Baker") ==
+          "[PERSON] has prose and a bakery.");
+}
+
 TEST_CASE("contacts are found as they are written and as they are spoken", "[text]") {
     const auto [text, expected] = GENERATE(table<std::string, std::string>(
         {{"Call +44 (0)20 7946-0018, please.", "Call [PHONE], please."},

@@ -8,6 +8,7 @@
 #include "app/desktop/widgets/dialogs.h"
 #include "models/hub/catalogue.h"
 #include "models/text/families.h"
+#include "pipeline/text/earlier_removals.h"
 #include "pipeline/text/redacted_copy.h"
 
 namespace earful::desktop {
@@ -100,8 +101,10 @@ void NamesTab::redact(const std::filesystem::path& folder) {
         check_redaction_output(*now.document, output);
         std::array marks{ticked};
         Pseudonyms pseudonyms(folder, observer, cancellation);
+        RedactionRequest whole = request;
+        carry_over_removals(folder, {now.document.get(), 1}, marks, whole);
         const auto speakers = pseudonyms.assign({now.document.get(), 1}, marks);
-        const RedactedCopy copy = write_redaction(*now.document, marks[0], speakers[0], request,
+        const RedactedCopy copy = write_redaction(*now.document, marks[0], speakers[0], whole,
                                                   output, observer, cancellation);
         if (copy.has_picture)
             observer.warning(

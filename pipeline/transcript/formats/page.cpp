@@ -9,6 +9,7 @@
 #include "pipeline/transcript/formats/plain_text.h"
 #include "pipeline/transcript/formats/speaker_label.h"
 #include "pipeline/transcript/spread_words.h"
+#include "pipeline/transcript/wording.h"
 #include "support/gap_reason.h"
 #include "support/pattern.h"
 #include "support/text.h"
@@ -54,6 +55,25 @@ std::vector<Interval> audible_times(const Transcript& transcript) {
     return joined_intervals(std::move(times));
 }
 
+std::vector<Interval> times_of_labels(const Transcript& transcript) {
+    constexpr Samples margin = milliseconds(350);
+    const auto has_label = [](const std::string& text) {
+        return !redaction_labels_in(valid_utf8(text)).empty();
+    };
+    std::vector<Interval> times;
+    for (const Transcript::Segment& segment : transcript.segments) {
+        // A label that was typed in has two words if it has a number.
+        const std::size_t count = redaction_labels_in(valid_utf8(segment.text)).size();
+        std::vector<Interval> own;
+        for (const Word& word : segment.words) {
+            if (has_label(word.text)) own.push_back(word.time);
+        }
+        if (own.size() < count) own = {segment.time};
+        for (const Interval time : own) times.push_back({time.start - margin, time.end + margin});
+    }
+    return joined_intervals(std::move(times));
+}
+
 }  // namespace
 
 std::string to_html(const Transcript& transcript, const Presentation& presentation) {
@@ -63,8 +83,10 @@ std::string to_html(const Transcript& transcript, const Presentation& presentati
         {"%TITLE%", escape_markup(single_line(presentation.title))}};
     for (const Paragraph& paragraph : paragraphs_of(transcript))
         fields["%PARAGRAPHS%"] += page_paragraph(paragraph);
-    if (const auto times = audible_times(transcript);
-        !presentation.recordings.empty() && !times.empty())
+    std::vector<Interval> times = audible_times(transcript);
+    if (!presentation.is_sound_redacted)
+        times = intervals_without(times, times_of_labels(transcript));
+    if (!presentation.recordings.empty() && !times.empty())
         fields["%SOUND%"] = fmt::format("{}mpeg;base64,{}\"", sound_opening,
                                         page_sound(presentation.recordings, transcript.track, times,
                                                    *presentation.cancellation));

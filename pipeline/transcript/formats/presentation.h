@@ -16,6 +16,9 @@ struct Presentation {
     /// Files that start together, for a page to play. With none, the page asks for one.
     std::vector<std::filesystem::path> recordings{};
     const Cancellation* cancellation = &Cancellation::never();
+    /// Otherwise a page is silent at each redaction's label, for it may have been given the
+    /// original.
+    bool is_sound_redacted = false;
 };
 
 }  // namespace earful
