@@ -2,6 +2,9 @@
 
 #include <fstream>
 
+#include "support/pattern.h"
+#include "support/text.h"
+
 namespace earful::cli {
 namespace {
 
@@ -30,16 +33,17 @@ void withdraw_stale_clips(const Delivery& delivery, std::size_t count, Container
 }
 
 bool has_listed_clips(const JobRecord& job, std::string_view manifest, Container container) {
-    const bool is_table = manifest.ends_with(".csv");
+    // A user may have taken clips out, with their rows.
+    static const Pattern number(R"((?<=-)\d{5,9}(?=\.(?:wav|flac)))");
     std::ifstream file(job.output(manifest));
-    std::string row;
-    if (is_table) std::getline(file, row);  // The heading.
-    // A table's row ends at a line's end that is outside quotes.
-    std::ptrdiff_t quotes = 0;
-    for (std::size_t number = 0; std::getline(file, row);) {
-        if (is_table) quotes += std::ranges::count(row, '"');
-        if (quotes % 2 == 0 && !is_there(job.output(clip_extension(job, ++number, container))))
-            return false;
+    for (std::string line; std::getline(file, line);) {
+        const std::string row = valid_utf8(line);
+        const std::vector<TextSpan> named = number.find_all(row);
+        const auto is_present = [&](TextSpan one) {
+            return is_there(
+                job.output(clip_extension(job, std::stoul(std::string(one.in(row))), container)));
+        };
+        if (!named.empty() && std::ranges::none_of(named, is_present)) return false;
     }
     return true;
 }

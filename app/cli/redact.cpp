@@ -97,7 +97,10 @@ void write_one(const Document& document, std::span<const Mark> marks, const Spea
     if (const auto speakers = document.named_speakers();
         document.transcript() != nullptr && !speakers.empty())
         console.notice("these were taken for speakers, and are now numbers: " +
-                       join({speakers.begin(), speakers.end()}, ", "));
+                       join({speakers.begin(), speakers.end()}, ", ") +
+                       (request.seeks_people()
+                            ? ""
+                            : "; their names stay in the text without --labels person"));
     if (!further.empty())
         console.notice(
             fmt::format("the audio is also silent in {} that the transcript does not mark, such as "
@@ -129,7 +132,7 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
     auto marks =
         find_marks(documents, request, command.model, compute, console, context.cancellation);
     Pseudonyms pseudonyms(command.output.folder, console, context.cancellation);
-    carry_over_removals(command.output.folder, documents, marks, request);
+    const bool has_more = carry_over_removals(command.output.folder, documents, marks, request);
     hide_telling_names(documents, marks, outputs);
     const std::vector<SpeakerNumbers> speakers = pseudonyms.assign(documents, marks);
     std::size_t written = 0;
@@ -144,6 +147,7 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
         } catch (const Error& error) {
             console.error(error);
         }
+    if (written > 0 && has_more) console.notice(removals_carried_over);
     if (written > 0)
         console.notice(
             "redaction can miss things, above all a name that was misheard; read and listen before "

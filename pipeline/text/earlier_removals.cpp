@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "pipeline/jobs/job_record.h"
+#include "pipeline/text/monologue.h"
 #include "pipeline/text/names.h"
 #include "pipeline/text/phrases.h"
 #include "pipeline/text/share_folder.h"
@@ -22,7 +23,7 @@ namespace {
 constexpr int removals_version = 1;
 constexpr std::uint64_t largest_removals_file = 256U << 20U;
 
-/// The label of each phrase, by its bare form or the fingerprint of that.
+/// The label of each phrase, by its bare form or the fingerprint of that. A handle starts with "@".
 using Labelled = std::map<std::string, std::string>;
 
 std::string salt_for(const fs::path& folder) {
@@ -78,6 +79,7 @@ private:
     void try_pieces_of(std::string_view word, Labelled& found) const {
         constexpr std::size_t longest_piece = 24;
         word = word.substr(0, longest_term);
+        try_one('@' + std::string(word), found);
         for (std::size_t start = 0; start < word.size(); ++start) {
             for (std::size_t size = 2; size <= std::min(longest_piece, word.size() - start); ++size)
                 try_one(std::string(word.substr(start, size)), found);
@@ -97,62 +99,76 @@ Labelled removed_from(const Document& document, std::span<const Mark> marks,
                       const RedactionRequest& request) {
     Labelled phrases;
     const auto add = [&](const std::string& phrase, const std::string& label) {
-        phrases.emplace(bare_form(phrase), label);
-        if (!means_people(label)) return;
-        for (const auto& list : {parts_of_name(phrase), runs_of_name(phrase)}) {
-            for (const std::string& part : list) phrases.emplace(bare_form(part), label);
+        std::vector<std::string> parts{phrase};
+        if (means_people(label)) {
+            std::ranges::move(parts_of_name(phrase), std::back_inserter(parts));
+            std::ranges::move(runs_of_name(phrase), std::back_inserter(parts));
+            for (const std::string& handle : handles_for(phrase))
+                phrases.emplace('@' + handle, label);
+        }
+        for (const std::string& part : parts) {
+            for (const std::string& form : spellings_of(part)) phrases.emplace(form, label);
         }
     };
     for (const Mark& mark : marks) add(valid_utf8(mark.phrase_in(document)), mark.label);
     for (const std::string& name : request.people) add(valid_utf8(name), "PERSON");
     for (const std::string& term : request.terms) add(valid_utf8(term), "REDACTED");
-    if (std::ranges::any_of(request.entities.labels, means_people)) {
+    if (request.seeks_people()) {
         for (const std::string& speaker : people_speaking(document)) add(speaker, "PERSON");
     }
     std::erase_if(phrases, [](const auto& one) { return one.first.size() < 2; });
     return phrases;
 }
 
-void add_marks(const Labelled& recalled, const Document& document, std::vector<Mark>& marks) {
+/// Returns whether any is new.
+bool add_marks(const Recall& recall, const Document& document, std::vector<Mark>& marks) {
+    Labelled recalled = recall.phrases_in(document.text());
+    for (const Monologue& monologue : interrupted_speech(document))
+        recalled.merge(recall.phrases_in(monologue.text));
     Phrases phrases;
-    for (const auto& [form, label] : recalled) phrases.add(form, label, Mark::Cause::mention);
-    phrases.mark(document.text(), marks);
-    phrases.mark_escaped(document.text(), marks);
-    marks = merged(std::move(marks));
+    for (const auto& [form, label] : recalled) {
+        if (form.starts_with('@')) {
+            phrases.add_handle(form.substr(1), label, "");
+        } else {
+            phrases.add(form, label, Mark::Cause::mention);
+        }
+    }
+    const std::size_t before = marks.size();
+    marks = marks_by(std::move(phrases), document, std::move(marks), false);
+    return marks.size() > before;
 }
 
 }  // namespace
 
-void carry_over_removals(const fs::path& folder, std::span<const Document> documents,
+bool carry_over_removals(const fs::path& folder, std::span<const Document> documents,
                          std::span<std::vector<Mark>> marks, RedactionRequest& request) {
     std::error_code error;
     if (!holds_results(folder)) fs::remove_all(removals_folder(folder), error);
-    // An input that is redacted again loses its earlier results, so it may get words back.
-    std::set<fs::path> own;
-    for (const Document& document : documents) own.insert(removals_file(folder, document));
     Recall recall(salt_for(folder));
     for (const auto& entry : fs::directory_iterator(removals_folder(folder), error)) {
         const fs::path& path = entry.path();
-        if (path.extension() == ".json" && !own.contains(path)) recall.learn(load_removals(path));
+        if (path.extension() == ".json") recall.learn(load_removals(path));
     }
+    bool has_added = false;
     for (std::size_t i = 0; i < documents.size(); ++i) {
-        add_marks(recall.phrases_in(documents[i].text()), documents[i], marks[i]);
+        if (add_marks(recall, documents[i], marks[i])) has_added = true;
         const std::string name = fs::path(documents[i].source()).stem().string();
         for (const auto& [form, label] : recall.phrases_in(valid_utf8(name)))
             request.other_names.push_back(form);
     }
+    return has_added;
 }
 
 void remember_removals(const fs::path& folder, const Document& document,
                        std::span<const Mark> marks, const RedactionRequest& request) {
     const std::string salt = salt_for(folder);
-    Labelled removed;
+    const fs::path path = removals_file(folder, document);
+    Labelled removed = is_file(path) ? load_removals(path) : Labelled();
     for (const auto& [form, label] : removed_from(document, marks, request))
         removed.emplace(fingerprint_of(salt + form), label);
     create_folder(removals_folder(folder));
     write_file_atomically(
-        removals_file(folder, document),
-        nlohmann::json{{"version", removals_version}, {"removed", removed}}.dump() + '\n',
+        path, nlohmann::json{{"version", removals_version}, {"removed", removed}}.dump() + '\n',
         Audience::owner_only());
 }
 

@@ -5,14 +5,20 @@
 
 #include "pipeline/text/marks.h"
 
-// A folder is shared whole, so what went from one of its inputs goes from later ones too. Hold the
+// A folder is shared whole, so what once went from its results goes from all later ones. Hold the
 // folder's `Pseudonyms` during these calls, which keeps other runs out. Both throw Error.
 namespace earful {
 
-/// Adds to `marks` what went from the folder's other inputs, and to the request's `other_names`
-/// whatever of it a document's file name holds.
-void carry_over_removals(const std::filesystem::path& folder, std::span<const Document> documents,
+/// Adds to `marks` what went before, and to the request's `other_names` whatever of it a document's
+/// file name holds. Returns whether it added a mark.
+bool carry_over_removals(const std::filesystem::path& folder, std::span<const Document> documents,
                          std::span<std::vector<Mark>> marks, RedactionRequest& request);
+
+/// What to tell the user if it did.
+inline constexpr const char* removals_carried_over =
+    "words that went from this folder's earlier results stay out; to have them back, redact into "
+    "an "
+    "empty folder";
 
 /// Stores fingerprints of what goes from one input. Call it before its results are published.
 void remember_removals(const std::filesystem::path& folder, const Document& document,

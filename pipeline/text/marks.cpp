@@ -45,6 +45,22 @@ TextSpan whole_name(TextSpan span, std::string_view text) {
     return span;
 }
 
+/// Where two overlap, the one that starts sooner, or is longer, names both.
+std::vector<Mark> merged(std::vector<Mark> marks) {
+    std::ranges::sort(marks, {}, [](const Mark& mark) {
+        return std::tuple(mark.span.from, ~mark.span.to, mark.cause);
+    });
+    std::vector<Mark> kept;
+    for (Mark& mark : marks) {
+        if (kept.empty() || !kept.back().span.overlaps(mark.span)) {
+            kept.push_back(std::move(mark));
+        } else {
+            kept.back().span.to = std::max(kept.back().span.to, mark.span.to);
+        }
+    }
+    return kept;
+}
+
 /// They may overlap. The model leans on capitals, so text without them is given some.
 std::vector<Entity> entities_in(std::string_view text, const EntityFinder& finder,
                                 const EntityRequest& request, const Cancellation& cancellation) {
@@ -101,16 +117,16 @@ std::vector<Mark> marks_of_entities(const Document& document, const RedactionReq
 void add_named(Phrases& phrases, const Document& document, const RedactionRequest& request,
                std::span<const Mark> marks) {
     for (const Mark& mark : marks) phrases.add_mentions(mark.span.in(document.text()), mark.label);
+    if (!request.seeks_people()) return;
     const auto people = std::ranges::find_if(request.entities.labels, means_people);
-    if (people == request.entities.labels.end()) return;
     for (const std::string& speaker : people_speaking(document))
-        phrases.add_mentions(speaker, shouted(*people));
+        phrases.add_mentions(speaker,
+                             people == request.entities.labels.end() ? "PERSON" : shouted(*people));
 }
 
 /// `elsewhere` is what other documents of the batch name.
 std::vector<Mark> marks_with(const Document& document, const RedactionRequest& request,
                              std::span<const Entity> entities, const Phrases& elsewhere) {
-    const std::string& text = document.text();
     std::vector<Mark> marks = marks_of_entities(document, request, entities);
     Phrases phrases;
     for (const std::string& term : request.terms) {
@@ -124,26 +140,7 @@ std::vector<Mark> marks_with(const Document& document, const RedactionRequest& r
     for (const std::string& name : request.people) phrases.add_mentions(name, "PERSON");
     add_named(phrases, document, request, marks);
     phrases.add_all(elsewhere);
-    phrases.add_addresses_in(text);
-    phrases.mark_escaped(text, marks);
-    const auto search = [&](std::string_view part) {
-        std::vector<Mark> found;
-        phrases.mark(part, found);
-        if (request.keeps_contacts) return found;
-        for (const TextSpan span : phone_numbers_in(part))
-            found.push_back({span, "PHONE", Cause::pattern});
-        for (const TextSpan span : email_addresses_in(part))
-            found.push_back({span, "EMAIL", Cause::pattern});
-        return found;
-    };
-    std::ranges::move(search(text), std::back_inserter(marks));
-    for (const Monologue& monologue : interrupted_speech(document)) {
-        for (const Mark& mark : search(monologue.text)) {
-            for (const TextSpan span : monologue.in_document(mark.span))
-                marks.push_back(mark.at(span));
-        }
-    }
-    return merged(std::move(marks));
+    return marks_by(std::move(phrases), document, std::move(marks), !request.keeps_contacts);
 }
 
 /// A term of several words goes only as a whole, but "Ms Whitlock" gives away "Diane Whitlock".
@@ -172,25 +169,39 @@ void warn_of_parts(const Document& document, std::span<const std::string> terms,
 
 }  // namespace
 
+bool RedactionRequest::seeks_people() const {
+    return !people.empty() || std::ranges::any_of(entities.labels, means_people);
+}
+
 std::string_view name_of(Cause cause) {
     constexpr std::array<std::string_view, 5> names{"pattern", "model", "term", "mention",
                                                     "listening"};
     return names.at(static_cast<std::size_t>(cause));
 }
 
-std::vector<Mark> merged(std::vector<Mark> marks) {
-    std::ranges::sort(marks, {}, [](const Mark& mark) {
-        return std::tuple(mark.span.from, ~mark.span.to, mark.cause);
-    });
-    std::vector<Mark> kept;
-    for (Mark& mark : marks) {
-        if (kept.empty() || !kept.back().span.overlaps(mark.span)) {
-            kept.push_back(std::move(mark));
-        } else {
-            kept.back().span.to = std::max(kept.back().span.to, mark.span.to);
+std::vector<Mark> marks_by(Phrases phrases, const Document& document, std::vector<Mark> marks,
+                           bool seeks_contacts) {
+    const std::string& text = document.text();
+    phrases.add_addresses_in(text);
+    phrases.mark_escaped(text, marks);
+    const auto search = [&](std::string_view part) {
+        std::vector<Mark> found;
+        phrases.mark(part, found);
+        if (!seeks_contacts) return found;
+        for (const TextSpan span : phone_numbers_in(part))
+            found.push_back({span, "PHONE", Cause::pattern});
+        for (const TextSpan span : email_addresses_in(part))
+            found.push_back({span, "EMAIL", Cause::pattern});
+        return found;
+    };
+    std::ranges::move(search(text), std::back_inserter(marks));
+    for (const Monologue& monologue : interrupted_speech(document)) {
+        for (const Mark& mark : search(monologue.text)) {
+            for (const TextSpan span : monologue.in_document(mark.span))
+                marks.push_back(mark.at(span));
         }
     }
-    return kept;
+    return merged(std::move(marks));
 }
 
 std::vector<std::string> terms_in(std::string_view list) {
@@ -269,13 +280,21 @@ RedactionRequest secrets_of(const Document& document, std::span<const Mark> mark
     std::set<std::string> phrases(people.begin(), people.end());
     phrases.insert(request.terms.begin(), request.terms.end());
     phrases.insert(request.other_names.begin(), request.other_names.end());
-    for (const Mark& mark : marks) phrases.emplace(mark.span.in(document.text()));
+    std::set<std::string> names(request.people.begin(), request.people.end());
+    for (const Mark& mark : marks) {
+        phrases.emplace(mark.span.in(document.text()));
+        if (means_people(mark.label)) names.emplace(mark.phrase_in(document));
+    }
     std::erase_if(phrases, [&](const std::string& phrase) {
         // A name such as Will would match every "will".
         const std::string form = bare_form(phrase);
         return form.size() < 2 || phrase.size() > longest_term || is_common_word(form);
     });
-    return {{}, {phrases.begin(), phrases.end()}, request.keeps_contacts};
+    return {{},
+            {phrases.begin(), phrases.end()},
+            request.keeps_contacts,
+            {},
+            {names.begin(), names.end()}};
 }
 
 bool gives_away(std::string_view name, const Document& document, std::span<const Mark> marks,
@@ -290,7 +309,10 @@ bool gives_away(std::string_view name, const Document& document, std::span<const
             return part.size() > 2 && !is_common_word(part) ? form.find(part) != std::string::npos
                                                             : whole_words.contains(part);
         };
-        return std::ranges::any_of(plain_words(secret), holds, &PlainWord::form) ||
+        const auto is_spelt_there = [&](const PlainWord& word) {
+            return std::ranges::any_of(spellings_of(word.span.in(secret)), holds);
+        };
+        return std::ranges::any_of(plain_words(secret), is_spelt_there) ||
                std::ranges::any_of(runs_of_name(secret), holds, bare_form) ||
                std::ranges::any_of(handles_for(secret), [&](const std::string& handle) {
                    return whole_words.contains(handle);

@@ -36,6 +36,9 @@ struct RedactionRequest {
     /// Names that are not sought in the text, and that nothing else may give away.
     std::vector<std::string> other_names{};
     std::vector<std::string> people{};  ///< Sought as if a model had found them.
+
+    /// Named speakers then go from the text too.
+    bool seeks_people() const;
 };
 
 /// Those of a list, between commas or on lines. Throws Error unless it is UTF-8.
@@ -49,8 +52,11 @@ std::vector<std::string> labels_for_model(std::vector<std::string> labels);
 std::vector<Mark> marks_for(const Document& document, const RedactionRequest& request,
                             std::span<const Entity> entities);
 
-/// In order and disjoint. Where two overlap, the one that starts sooner, or is longer, names both.
-std::vector<Mark> merged(std::vector<Mark> marks);
+class Phrases;
+
+/// `marks`, with every place where `phrases` are, even across an interruption.
+std::vector<Mark> marks_by(Phrases phrases, const Document& document, std::vector<Mark> marks,
+                           bool seeks_contacts);
 
 /// The same as `marks_for` for each document, with the entities that `model` finds in any of them.
 /// Warns of each term that is in none. Adds to the request's `other_names` its people, and any that

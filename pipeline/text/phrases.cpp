@@ -12,7 +12,16 @@
 namespace earful {
 namespace {
 
-/// Müller is also Mueller and MÃ¼ller, and AT&T is also AT and T.
+/// From "Jos%C3%A9" and "Jos&eacute;" to "José".
+std::string without_escapes(std::string_view text) {
+    static const Pattern escape("%[[:xdigit:]]{2}");
+    return unescaped(valid_utf8(escape.replaced(text, [](std::string_view one) {
+        return static_cast<char>(std::stoi(std::string(one.substr(1)), nullptr, 16));
+    })));
+}
+
+}  // namespace
+
 std::set<std::string> spellings_of(std::string_view phrase) {
     static const Pattern sign("(?i)[äöüø&]");
     static const Pattern spelt_out(R"((?i)(?<=\p{L}[aou])e(?=\p{L}{3})| and )");
@@ -23,16 +32,6 @@ std::set<std::string> spellings_of(std::string_view phrase) {
     return {bare_form(valid), bare_form(garbled(valid)), bare_form(sign.replaced(valid, spell_out)),
             bare_form(spelt_out.replaced(valid, [](auto) { return ""; }))};
 }
-
-/// From "Jos%C3%A9" and "Jos&eacute;" to "José".
-std::string without_escapes(std::string_view text) {
-    static const Pattern escape("%[[:xdigit:]]{2}");
-    return unescaped(valid_utf8(escape.replaced(text, [](std::string_view one) {
-        return static_cast<char>(std::stoi(std::string(one.substr(1)), nullptr, 16));
-    })));
-}
-
-}  // namespace
 
 std::vector<PlainWord> letters_and_figures(std::string_view text) {
     static const Pattern run(
@@ -67,10 +66,13 @@ void Phrases::add_mentions(std::string_view name, const std::string& label) {
     if (!means_people(label)) return;
     const std::string valid = valid_utf8(name);
     for (const std::string& part : parts_of_name(valid)) add(part, label, cause);
-    for (const std::string& run : runs_of_name(valid))
-        handles_.try_emplace(bare_form(run), Mark{{}, label, cause, 0, valid});
-    for (const std::string& handle : handles_for(valid))
-        handles_.try_emplace(handle, Mark{{}, label, cause, 0, valid});
+    for (const std::string& run : runs_of_name(valid)) add_handle(bare_form(run), label, valid);
+    for (const std::string& handle : handles_for(valid)) add_handle(handle, label, valid);
+}
+
+void Phrases::add_handle(const std::string& form, const std::string& label,
+                         const std::string& name) {
+    handles_.try_emplace(form, Mark{{}, label, Mark::Cause::mention, 0, name});
 }
 
 void Phrases::add_all(const Phrases& other) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "pipeline/text/marks.h"
 #include "pipeline/transcript/wording.h"
@@ -8,6 +9,9 @@
 namespace earful {
 
 inline constexpr std::size_t longest_term = 200;  ///< In bytes.
+
+/// Bare forms: Müller is also Mueller and MÃ¼ller, and AT&T is also AT and T.
+std::set<std::string> spellings_of(std::string_view phrase);
 
 /// Words, parted also at figures and inner capitals, as in "Novak2024", "JNovak" and "AnnNovak".
 std::vector<PlainWord> letters_and_figures(std::string_view text);
@@ -18,6 +22,8 @@ public:
     void add(std::string_view phrase, const std::string& label, Mark::Cause cause);
     /// The name, and for a person each way of shortening or joining it.
     void add_mentions(std::string_view name, const std::string& label);
+    /// One word that stands for `name`.
+    void add_handle(const std::string& form, const std::string& label, const std::string& name);
     void add_all(const Phrases& other);
     /// What is taken from an address, such as "acmecorp", must go elsewhere too.
     void add_addresses_in(std::string_view text);

@@ -234,7 +234,8 @@ void ShareFolder::inspect_text(const fs::path& path, const std::string& stem) co
 }
 
 std::size_t ShareFolder::count_secrets(std::string_view text) const {
-    return marks_for(Document(valid_utf8(text), ""), {{}, contents_.secrets.terms, true}, {})
+    return marks_for(Document(valid_utf8(text), ""),
+                     {{}, contents_.secrets.terms, true, {}, contents_.secrets.people}, {})
         .size();
 }
 
@@ -247,20 +248,7 @@ std::unique_ptr<DraftFile> ShareFolder::draft(std::string_view extension) const 
     return job_->draft(extension);
 }
 
-void ShareFolder::warn_of_returning_words() const {
-    for (const auto& [job, path] : outdated_) {
-        if (!job->has_same_input() || is_sound(path) || path.string().ends_with(".review.tsv"))
-            continue;
-        const auto content = content_of(path);
-        if (content && has_words_beyond(std::string(contents_.redacted_text), said_in(*content)))
-            return observer_.warning(fmt::format(
-                "words that the earlier {} left out are back; name all that is to go in one run",
-                path.string()));
-    }
-}
-
 void ShareFolder::start() {
-    warn_of_returning_words();
     for (const auto& [job, path] : outdated_) {
         job->withdraw(path);
         const auto is_written_again = [&, &old = path](const std::string& extension) {

@@ -72,7 +72,7 @@ bool TalkPrint::is_in(const TalkPrint& other) const {
 
 bool has_words_beyond(const std::string& other, std::string_view text) {
     static const Pattern apparatus(
-        R"(\[[^\]]{1,80}\]|\b(?:[Ss]peaker|channel) \d+|(?m)^\w+: |^start\tend\t.*|(?m)^[\d.]*\t[\d.]*\t|\t\w+$)");
+        R"(\[[^\]]{1,80}\]|\b(?:[Ss]peaker|channel) \d+|\A# .*|(?m)^\w+: |^start\tend\t.*|(?m)^[\d.]*\t[\d.]*\t|\t\w+$)");
     std::set<std::string> known;
     for (PlainWord& word : plain_words(text)) known.insert(std::move(word.form));
     return std::ranges::any_of(plain_words(apparatus.replaced(other, [](auto) { return " "; })),

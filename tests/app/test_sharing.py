@@ -49,11 +49,30 @@ def test_what_goes_from_one_input_stays_in_no_others_file_name(earful):
     ]
 
 
-def test_a_later_run_that_puts_words_back_says_so(earful):
+def test_a_later_run_puts_no_words_back_even_after_a_correction(earful):
     (earful.folder / "a.txt").write_text("Diane moved to Texas last spring.")
-    earful("redact", "a.txt", "--terms", "Diane", "-o", "out")
-    assert "are back" not in earful("redact", "a.txt", "--terms", "Diane,Texas", "-o", "out").err
-    assert "are back" in earful("redact", "a.txt", "--terms", "Texas", "-o", "out").err
+    assert "stay out" not in earful("redact", "a.txt", "--people", "Diane", "-o", "out").err
+    (earful.folder / "a.txt").write_text("Diane moved to Texas last autumn.")
+    assert "stay out" in earful("redact", "a.txt", "--terms", "Texas", "-o", "out").err
+    assert texts_in(earful.folder / "out") == ["[PERSON 1] moved to [REDACTED] last autumn."]
+
+
+def test_an_earlier_result_that_holds_a_part_of_a_name_is_pointed_out(earful):
+    (earful.folder / "a.txt").write_text("Robert said that Miller was late.")
+    (earful.folder / "mueller.txt").write_text("Diane Miller and Jürgen Müller run the shop.")
+    earful("redact", "a.txt", "--people", "Robert", "-o", "out")
+    later = earful("redact", "mueller.txt", "--people", "Diane Miller,Jürgen Müller", "-o", "out")
+    assert "a.txt is of another input" in later.err
+    assert not list(earful.folder.glob("out/mueller*"))
+
+
+def test_a_speaker_who_becomes_a_number_goes_from_the_text_with_other_people(earful):
+    cue = "00:00:0{0}.000 --> 00:00:0{0}.900\n<v {1}>{2}\n\n".format
+    text = cue(1, "Ann Lee", "Tell us, Okafor.") + cue(2, "Robert Okafor", "Yes.")
+    (earful.folder / "a.vtt").write_text("WEBVTT\n\n" + text)
+    earful("redact", "a.vtt", "--people", "Ann Lee", "-f", "txt", "-o", "out")
+    assert "Tell us, [PERSON 2]." in texts_in(earful.folder / "out")[0]
+    assert "names stay" in earful("redact", "a.vtt", "--terms", "Tell", "-o", "other").err
 
 
 def test_a_redacted_transcript_never_gets_the_original_sound_by_itself(earful):
@@ -70,7 +89,7 @@ def test_a_redacted_transcript_never_gets_the_original_sound_by_itself(earful):
 def test_what_went_from_a_folder_goes_from_its_later_inputs(earful):
     talks = {
         "a": "Sheila van der Berg of Acme Labs met Li Wu.",
-        "liwu": "See sheila_notes.docx, #teamsheila, vanderberg and acme labs. Bo is planning.",
+        "liwu": "See sheila_notes.docx, #teamsheila, vanderberg, lwu and acme, uh, labs. Bo is in.",
     }
     for name, text in talks.items():
         (earful.folder / f"{name}.txt").write_text(text)
@@ -79,7 +98,8 @@ def test_what_went_from_a_folder_goes_from_its_later_inputs(earful):
     earful("redact", "liwu.txt", "--people", "Bo", "-o", "out")
     (later,) = earful.folder.glob("out/redacted-*.txt")
     assert re.sub(r" \d", "", later.read_text()) == (
-        "See [PERSON]_notes.docx, #[PERSON], [PERSON] and [REDACTED]. [PERSON] is planning."
+        "See [PERSON]_notes.docx, #[PERSON], [PERSON], [PERSON] and [REDACTED], uh, [REDACTED]. "
+        "[PERSON] is in."
     )
     assert later.read_text().count("[PERSON 1]") >= 2
     kept = list(earful.folder.glob("state/**/removed/*.json"))
@@ -178,6 +198,10 @@ def test_a_data_set_has_exact_clips_with_their_text_and_follows_corrections(earf
         samples = clip.readframes(clip.getnframes())
     assert samples == ffmpeg("-i", SAMPLE, "-f", "s16le", "-")[first : first + len(samples)]
     assert "already done" in earful("dataset", name, "-o", "set").err
+    (folder / rows[0]["file_name"]).unlink()
+    (folder / "metadata.jsonl").write_text(json.dumps(rows[1]) + "\n")
+    assert "already done" in earful("dataset", name, "-o", "set").err
+    (folder / "metadata.jsonl").unlink()
     assert earful("dataset", name, "-o", "set", "--max-seconds", "3.3").status == 0
     assert sorted(path.name for path in folder.iterdir()) == ["metadata.jsonl", "talk-00001.wav"]
     assert (earful.folder / "set/README.md").is_file()
