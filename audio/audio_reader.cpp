@@ -15,12 +15,12 @@ constexpr Samples least_damage = milliseconds(10);
 
 }  // namespace
 
-AudioReader::AudioReader(const std::string& path, Observer& observer,
+AudioReader::AudioReader(const AudioOrigin& origin, Observer& observer,
                          const Cancellation& cancellation, const DecoderOptions& options,
                          Channels channels)
-    : source_(path),
+    : source_(origin.name),
       cancellation_(&cancellation),
-      decoder_(path, cancellation_, options),
+      decoder_(origin, cancellation_, options),
       observer_(observer),
       waiting_(decoder_.next()),
       format_(waiting_ ? SoundFormat{waiting_->rate, waiting_->channels, waiting_->type}

@@ -23,8 +23,8 @@ class AudioReader {
 public:
     static constexpr std::size_t most_lanes = 16;
 
-    /// `path` is "-" for standard input. Throws Error unless it yields at least one sample.
-    AudioReader(const std::string& path, Observer& observer, const Cancellation& cancellation,
+    /// Throws Error unless it yields at least one sample.
+    AudioReader(const AudioOrigin& origin, Observer& observer, const Cancellation& cancellation,
                 const DecoderOptions& options = {}, Channels channels = Channels::mixed);
 
     /// Has `read` also pass on the source's own samples, and throw Error if their format changes.
@@ -59,7 +59,7 @@ public:
                                      : std::span(beside_).first(lanes_[0].output.size());
     }
 
-    /// The path as it was given.
+    /// The origin's name.
     const std::string& source() const { return source_; }
     Track track() const { return decoder_.track(); }
     /// At its start.

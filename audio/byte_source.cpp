@@ -5,7 +5,7 @@
 
 #include "support/error.h"
 #include "support/platform/terminal.h"
-#include "support/text.h"
+#include "support/user_folders.h"
 
 namespace earful {
 namespace {
@@ -23,12 +23,13 @@ File open_input(const std::string& path) {
 
 }  // namespace
 
-ByteSource::ByteSource(const std::string& path, const Cancellation& cancellation)
-    : file_(open_input(path)),
-      name_(file_->path()),
+ByteSource::ByteSource(const AudioOrigin& origin, const Cancellation& cancellation)
+    : memory_(origin.bytes),
+      file_(memory_ || origin.file ? origin.file : std::make_shared<File>(open_input(origin.name))),
+      name_(origin.name == "-" ? file_->path().string() : origin.name),
       cancellation_(cancellation),
-      seekable_(file_->is_seekable_from_start()),
-      first_size_(seekable_ ? file_->size() : 0) {}
+      seekable_(memory_ || origin.file || file_->is_seekable_from_start()),
+      first_size_(seekable_ ? size() : 0) {}
 
 std::string ByteSource::peek(std::uint64_t offset, std::size_t count) {
     if (seekable_) return std::string(read_at(offset, count));
@@ -48,18 +49,19 @@ std::string_view ByteSource::take(std::uint64_t offset, std::size_t most) {
 }
 
 void ByteSource::spool() {
-    File copy = nameless_file(environment("TMPDIR").value_or("/var/tmp"));
+    File copy = nameless_file(scratch_folder());
     do {
         copy.write(held_);
         held_.clear();
     } while (receive());
-    file_.emplace(std::move(copy));
+    file_ = std::make_shared<File>(std::move(copy));
     seekable_ = true;
 }
 
 std::string_view ByteSource::read_at(std::uint64_t offset, std::size_t most) {
-    held_.resize(std::max(held_.size(), most));
     cancellation_.throw_if_requested();
+    if (memory_) return memory_->substr(std::min<std::uint64_t>(offset, memory_->size()), most);
+    held_.resize(std::max(held_.size(), most));
     const std::size_t got = file_->read_some_at(offset, std::span(held_).first(most));
     if (got == 0 && most > 0 && offset < first_size_) has_shrunk_ = true;
     return {held_.data(), got};

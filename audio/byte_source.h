@@ -5,25 +5,25 @@
 #include <string>
 #include <string_view>
 
+#include "audio/audio_origin.h"
 #include "support/cancellation.h"
-#include "support/platform/file.h"
 
 namespace earful {
 
-/// A file, a pipe or standard input, read by offset. A silent pipe can be cancelled. Every call
+/// A file, a pipe or memory, read by offset. A silent pipe can be cancelled. Every call
 /// throws Error if reading fails.
 class ByteSource {
 public:
     /// The most of a pipe that callers should look ahead, since it is held in memory.
     static constexpr std::uint64_t furthest_peek = 64U << 20U;
 
-    /// `path` is "-" for standard input. `cancellation` must outlive this object.
-    ByteSource(const std::string& path, const Cancellation& cancellation);
+    /// `cancellation` must outlive this object.
+    ByteSource(const AudioOrigin& origin, const Cancellation& cancellation);
 
     const std::string& name() const { return name_; }
     bool seekable() const { return seekable_; }
     /// Only of one that is seekable.
-    std::uint64_t size() const { return file_->size(); }
+    std::uint64_t size() const { return memory_ ? memory_->size() : file_->size(); }
     /// Whether a file ended before the size that it had when it was opened.
     bool has_shrunk() const { return has_shrunk_; }
 
@@ -40,7 +40,8 @@ private:
     /// Appends to `held_`. Returns false at the end.
     bool receive();
 
-    std::optional<File> file_;
+    std::optional<std::string_view> memory_;
+    std::shared_ptr<const File> file_;  ///< Null if it is in memory.
     std::string name_;
     const Cancellation& cancellation_;
     bool seekable_;

@@ -290,9 +290,9 @@ std::optional<AudioBlock> AudioDecoder::State::next() {
     }
 }
 
-AudioDecoder::AudioDecoder(const std::string& path, const Cancellation& cancellation,
+AudioDecoder::AudioDecoder(const AudioOrigin& origin, const Cancellation& cancellation,
                            DecoderOptions options)
-    : source_(path, cancellation), options_(std::move(options)) {
+    : source_(origin, cancellation), options_(std::move(options)) {
     watch_log();
     if (source_.peek(0, 1).empty()) fail("{} is empty; give a recording that holds audio", name());
     if (!source_.seekable() && !options_.raw && needs_seeking(source_)) source_.spool();

@@ -38,8 +38,8 @@ struct Track {
 /// Decodes one audio track of anything that FFmpeg reads, a block at a time.
 class AudioDecoder {
 public:
-    /// `path` is "-" for standard input. Throws Error when there is no audio to decode.
-    AudioDecoder(const std::string& path, const Cancellation& cancellation,
+    /// Throws Error when there is no audio to decode.
+    AudioDecoder(const AudioOrigin& origin, const Cancellation& cancellation,
                  DecoderOptions options = {});
     AudioDecoder(const AudioDecoder&) = delete;
     AudioDecoder& operator=(const AudioDecoder&) = delete;
@@ -48,7 +48,7 @@ public:
     /// The next block, valid until the next call, or nothing at the end.
     std::optional<AudioBlock> next();
 
-    /// The path, or "standard input".
+    /// As messages call it.
     std::string name() const { return source_.name(); }
     Track track() const { return track_; }
     /// From the container's header, which may be wrong: good for progress only.

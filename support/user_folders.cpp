@@ -23,4 +23,8 @@ std::optional<std::filesystem::path> user_state_folder() {
     return std::nullopt;
 }
 
+std::filesystem::path scratch_folder() {
+    return environment("TMPDIR").value_or("/var/tmp");  // /tmp is often held in memory.
+}
+
 }  // namespace earful

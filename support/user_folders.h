@@ -16,4 +16,7 @@ std::optional<std::filesystem::path> user_cache_folder();
 /// Where they keep what they remember between runs.
 std::optional<std::filesystem::path> user_state_folder();
 
+/// For large files that last only while the program runs.
+std::filesystem::path scratch_folder();
+
 }  // namespace earful

@@ -21,8 +21,9 @@ constexpr float least_sample_seconds = 2;
 constexpr float known_person = 0.62F;
 
 /// Empty if nobody talks.
-Cluster main_voice_in(const std::string& path, const Networks& networks, const Context& context) {
-    AudioReader audio(path, context.observer(), context.cancellation());
+Cluster main_voice_in(const AudioOrigin& recording, const Networks& networks,
+                      const Context& context) {
+    AudioReader audio(recording, context.observer(), context.cancellation());
     Survey survey(networks, 1);
     for (auto block = audio.read(); !block.empty() && survey.length(0) < longest_sample;
          block = audio.read()) {
@@ -78,9 +79,9 @@ std::vector<KnownVoice> learn_voices(const std::string& folder, const Networks& 
     return known;
 }
 
-KnownVoice learn_voice(const std::string& name, const std::string& path, const Networks& networks,
-                       const Context& context) {
-    KnownVoice voice{name, main_voice_in(path, networks, context)};
+KnownVoice learn_voice(const std::string& name, const AudioOrigin& recording,
+                       const Networks& networks, const Context& context) {
+    KnownVoice voice{name, main_voice_in(recording, networks, context)};
     if (voice.cluster.seconds < least_sample_seconds)
         fail("the recording of {} has only {:.1f} s of their speech; give about ten seconds", name,
              voice.cluster.seconds);

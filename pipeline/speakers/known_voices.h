@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "audio/audio_origin.h"
 #include "pipeline/speakers/clustering.h"
 
 // People whom the user has named. Their prints are made at each run, and are never stored.
@@ -18,8 +19,8 @@ std::vector<KnownVoice> learn_voices(const std::string& folder, const Networks& 
                                      const Context& context);
 
 /// From one recording. Throws Error.
-KnownVoice learn_voice(const std::string& name, const std::string& path, const Networks& networks,
-                       const Context& context);
+KnownVoice learn_voice(const std::string& name, const AudioOrigin& recording,
+                       const Networks& networks, const Context& context);
 
 /// A name for each of the people, or an empty one for a stranger. No name is given twice in a lane.
 std::vector<std::string> names_of(std::span<const Cluster> people,

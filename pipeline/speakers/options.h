@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "audio/audio_origin.h"
+
 namespace earful {
 
 inline constexpr std::size_t most_speakers = 100;
@@ -16,8 +18,8 @@ struct SpeakerOptions {
     /// For where speakers were not asked for: one stranger to a source gets no label, and without
     /// the networks there is only a warning.
     bool is_discreet = false;
-    /// More known voices: each person's name, and the path of a recording of them.
-    std::vector<std::pair<std::string, std::string>> samples{};
+    /// More known voices: each person's name, and a recording of them.
+    std::vector<std::pair<std::string, AudioOrigin>> samples{};
 };
 
 }  // namespace earful

@@ -23,8 +23,8 @@ SpeakerPlan::SpeakerPlan(SpeakerOptions options, Compute& compute, const Context
     : options_(std::move(options)), networks_(speakers::load_networks(compute, context)) {
     if (!options_.voices.empty())
         known_ = speakers::learn_voices(options_.voices, *networks_, context);
-    for (const auto& [name, path] : options_.samples)
-        known_.push_back(speakers::learn_voice(name, path, *networks_, context));
+    for (const auto& [name, recording] : options_.samples)
+        known_.push_back(speakers::learn_voice(name, recording, *networks_, context));
 }
 
 std::string SpeakerPlan::identity() const {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <list>
 
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/speaker_turns.h"
@@ -15,8 +14,7 @@ bool lists(const Fields& fields, const std::string& name, const char* value) {
     return std::ranges::count(fields.all(name), value) > 0;
 }
 
-/// Adds them to `speakers`. The result holds their recordings.
-std::list<Spool> take_known_voices(const Fields& fields, SpeakerOptions& speakers) {
+void take_known_voices(const Fields& fields, SpeakerOptions& speakers) {
     constexpr std::size_t most_voices = 8;
     const auto names = fields.all("known_speaker_names");
     const auto recordings = fields.all("known_speaker_references");
@@ -24,7 +22,6 @@ std::list<Spool> take_known_voices(const Fields& fields, SpeakerOptions& speaker
         refuse(400,
                "known_speaker_names do not match known_speaker_references; give up to {} of each",
                most_voices);
-    std::list<Spool> spools;
     for (std::size_t i = 0; i < names.size(); ++i) {
         const std::string name = normalised(valid_utf8(names[i]));
         const std::size_t comma = recordings[i].find(',');
@@ -36,11 +33,10 @@ std::list<Spool> take_known_voices(const Fields& fields, SpeakerOptions& speaker
             refuse(400,
                    "a known speaker's recording is not a data URL; send it as "
                    "data:audio/wav;base64,...");
-        spools.emplace_back(recordings[i].size())
-            .add(base64_decoded(std::string_view(recordings[i]).substr(comma + 1)));
-        speakers.samples.emplace_back(name, spools.back().path());
+        Spool spool(recordings[i].size());
+        spool.add(base64_decoded(std::string_view(recordings[i]).substr(comma + 1)));
+        speakers.samples.emplace_back(name, spool.origin());
     }
-    return spools;
 }
 
 void stream_transcript(Exchange& exchange, Form& form, const Wish& wish, const std::string& format,
@@ -85,8 +81,7 @@ void serve_audio(Exchange& exchange, Service& service, bool translates) {
     wish.needs_word_times = detail.has_words;
     wish.is_for_subtitles = format == "srt" || format == "vtt";
     if (format == "diarized_json") wish.speakers.emplace();
-    const auto voices =
-        wish.speakers ? take_known_voices(fields, *wish.speakers) : std::list<Spool>();
+    if (wish.speakers) take_known_voices(fields, *wish.speakers);
 
     if (fields.is_on("stream")) return stream_transcript(exchange, form, wish, format, detail);
     const Outcome outcome = form.transcribe(wish);

@@ -46,8 +46,7 @@ void serve_export(Exchange& exchange, Service& service) {
     static std::mutex one_at_a_time;
     std::unique_lock lock(one_at_a_time);
     const Response response =
-        formatted(parse_transcript(read_file(upload.path(), largest_transcript), "the transcript",
-                                   Observer::nobody()),
+        formatted(parse_transcript(upload.bytes(), "the transcript", Observer::nobody()),
                   fields.one("format"), title.empty() ? "Transcript" : title);
     lock.unlock();
     exchange.respond(response);

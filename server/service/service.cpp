@@ -9,7 +9,7 @@ constexpr Samples longest_recording = milliseconds(86'400'000);
 
 class WarningList final : public Observer {
 public:
-    void warning(std::string_view message) override { all.push_back(without_spool_paths(message)); }
+    void warning(std::string_view message) override { all.push_back(valid_utf8(message)); }
 
     std::vector<std::string> all;
 };
@@ -116,7 +116,7 @@ Refusal current_refusal() {
         return refusal;
     } catch (const Error& error) {
         // The models have loaded, so what is left to fail is the request or its audio.
-        return {400, without_spool_paths(error.message(for_a_client))};
+        return {400, valid_utf8(error.message(for_a_client))};
     } catch (const std::bad_alloc&) {
         return {503, "the server is out of memory; try again shortly"};
     } catch (const std::exception&) {

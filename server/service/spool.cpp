@@ -1,8 +1,7 @@
 #include "server/service/spool.h"
 
 #include "server/wire/refusal.h"
-#include "support/pattern.h"
-#include "support/text.h"
+#include "support/user_folders.h"
 
 namespace earful::server {
 namespace {
@@ -11,9 +10,8 @@ namespace {
     refuse(507, "the server cannot store the audio; have its owner check the room in TMPDIR");
 }
 
-// /tmp is often held in memory.
-File spool_file() try {
-    return nameless_file(environment("TMPDIR").value_or("/var/tmp"));
+std::shared_ptr<const File> spool_file() try {
+    return std::make_shared<File>(nameless_file(scratch_folder()));
 } catch (const Error&) {
     refuse_to_store();
 }
@@ -28,22 +26,17 @@ void Spool::add(std::string_view bytes) {
                limit_ >> 20U);
     size_ += bytes.size();
     try {
-        file_.write(bytes);
+        file_->write(bytes);
     } catch (const Error&) {
         refuse_to_store();
     }
 }
 
 std::unique_ptr<AudioReader> Spool::open(const Cancellation& cancellation) const {
-    auto reader = std::make_unique<AudioReader>(path(), Observer::nobody(), cancellation,
+    auto reader = std::make_unique<AudioReader>(origin(), Observer::nobody(), cancellation,
                                                 DecoderOptions{.raw = raw});
     if (part) reader->limit_to(*part);
     return reader;
-}
-
-std::string without_spool_paths(std::string_view message) {
-    static const Pattern path(R"(/proc/self/fd/\d+)");
-    return path.replaced(valid_utf8(message), [](auto) { return "the audio"; });
 }
 
 }  // namespace earful::server

@@ -7,7 +7,7 @@
 
 namespace earful::server {
 
-/// A client's audio, in a file that has no name and is gone with this object.
+/// A client's audio, in a file that has no name and is gone with its last holder.
 class Spool {
 public:
     /// `limit` is in bytes. Throws Refusal, as does `add`.
@@ -15,8 +15,8 @@ public:
 
     void add(std::string_view bytes);
     std::uint64_t size() const { return size_; }
-    /// For this process only.
-    std::string path() const { return path_to_reopen(file_); }
+    std::string bytes() const { return file_->bytes_at(0, size_); }
+    AudioOrigin origin() const { return AudioOrigin(file_); }
     /// Throws Error if it holds no audio.
     std::unique_ptr<AudioReader> open(const Cancellation& cancellation) const;
 
@@ -24,12 +24,9 @@ public:
     std::optional<Interval> part;  ///< If not all is wanted.
 
 private:
-    File file_;
+    std::shared_ptr<const File> file_;
     std::uint64_t limit_;
     std::uint64_t size_ = 0;
 };
-
-/// With "the audio" for the path of any spool.
-std::string without_spool_paths(std::string_view message);
 
 }  // namespace earful::server

@@ -193,10 +193,6 @@ void File::sync() const {
     if (::fdatasync(descriptor_) != 0) fail_to("write", path_);
 }
 
-std::string path_to_reopen(const File& file) {
-    return fmt::format("/proc/self/fd/{}", file.descriptor());
-}
-
 File nameless_file(const fs::path& folder) {
     static std::atomic<unsigned> count = 0;
     const auto path = folder / fmt::format(".earful-{}-{}.spool", ::getpid(), count++);

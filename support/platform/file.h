@@ -77,9 +77,6 @@ private:
 /// dies.
 File nameless_file(const std::filesystem::path& folder);
 
-/// A path by which this process can open the file again, even one that has no name.
-std::string path_to_reopen(const File& file);
-
 /// The whole file. One larger than `limit` bytes is refused unread.
 std::string read_file(const std::filesystem::path& path, std::uint64_t limit);
 
