@@ -1,6 +1,11 @@
 # The library for other programs. It hides all of its dependencies and of our own inner names.
-add_library(earful_api SHARED conversions.cpp live.cpp speech.cpp transcriber.cpp transcript.cpp)
-earful_unite(earful_api)
+add_library(earful_interface OBJECT call.cpp conversions.cpp live.cpp speakers.cpp speech.cpp
+                                    transcriber.cpp transcript.cpp)
+earful_unite(earful_interface)
+target_include_directories(earful_interface PUBLIC include)
+target_link_libraries(earful_interface PUBLIC earful_pipeline earful_capture)
+
+add_library(earful_api SHARED)
 set_target_properties(earful_api PROPERTIES
   OUTPUT_NAME earful EXPORT_NAME earful VERSION ${PROJECT_VERSION} SOVERSION 0
 )
@@ -9,7 +14,7 @@ target_include_directories(earful_api PUBLIC
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
 )
 target_compile_features(earful_api PUBLIC cxx_std_20)
-target_link_libraries(earful_api PRIVATE earful_pipeline earful_capture)
+target_link_libraries(earful_api PRIVATE earful_interface)
 target_link_options(earful_api PRIVATE LINKER:--exclude-libs,ALL)
 
 # CI also builds it alone, against the installed package.

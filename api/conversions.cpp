@@ -18,14 +18,26 @@ Interval time_of(const Timed& timed) {
 
 Samples to_samples(double seconds, const char* what, double most) {
     if (std::isnan(seconds) || seconds < 0 || seconds > most)
-        fail("{} of {} s is out of range; give from 0 to {}", what, seconds, most);
+        fail<UsageError>("{} of {} s is out of range; give from 0 to {}", what, seconds, most);
     return milliseconds(std::llround(seconds * 1000));
 }
 
-std::size_t checked_threads(unsigned threads) {
+std::shared_ptr<Engine> shared_engine(unsigned threads, const std::string& precision) {
     if (threads > most_threads)
-        fail("{} threads are too many; give up to {}", threads, most_threads);
-    return threads;
+        fail<UsageError>("{} threads are too many; give up to {}", threads, most_threads);
+    if (!precision.empty() && precision != "int8" && precision != "f32")
+        fail<UsageError>("there is no precision \"{}\"; give int8 or f32", precision);
+    return Engine::shared(threads, precision == "f32" ? Precision::f32 : Precision::int8);
+}
+
+SpeakerOptions speaker_options(unsigned fewest, unsigned most, const std::string& voices) {
+    SpeakerOptions options{std::max(fewest, 1U), most == 0 ? most_speakers : most, voices};
+    if (std::max(fewest, most) > most_speakers)
+        fail<UsageError>("{} speakers are too many; give up to {}", std::max(fewest, most),
+                         most_speakers);
+    if (options.most < options.fewest)
+        fail<UsageError>("{} to {} speakers is no range; give the smaller first", fewest, most);
+    return options;
 }
 
 std::vector<v1::Word> to_public(const std::vector<Word>& words) {

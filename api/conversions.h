@@ -2,10 +2,9 @@
 
 #include <earful/transcript.h>
 
-#include "pipeline/transcript/transcript.h"
+#include "pipeline/engine/engine.h"
 #include "support/cancellation.h"
 #include "support/error.h"
-#include "support/observer.h"
 
 // Between the public types and the pipeline's own.
 namespace earful::api {
@@ -16,8 +15,9 @@ v1::Transcript to_public(const Transcript& transcript);
 Transcript from_public(const v1::Transcript& transcript);
 /// Throws Error, naming `what`, unless `seconds` is from 0 to `most`.
 Samples to_samples(double seconds, const char* what, double most = 1e8);
-/// Throws Error if there are too many.
-std::size_t checked_threads(unsigned threads);
+/// These take options as the public structs have them, and throw UsageError.
+std::shared_ptr<Engine> shared_engine(unsigned threads, const std::string& precision);
+SpeakerOptions speaker_options(unsigned fewest, unsigned most, const std::string& voices);
 
 /// Returns what `work` does, and throws the public exceptions for ours.
 template <class Work>
@@ -26,24 +26,11 @@ auto guarded(Work work) {
         return work();
     } catch (const Cancelled&) {
         throw v1::Cancelled();
+    } catch (const UsageError& error) {
+        throw v1::InvalidOption(error.what());
     } catch (const Error& error) {
         throw v1::Error(error.what());
     }
-}
-
-class WarningRelay final : public Observer {
-public:
-    explicit WarningRelay(v1::Warning sink) : sink_(std::move(sink)) {}
-    void warning(std::string_view message) override {
-        if (sink_) sink_(std::string(message));
-    }
-
-private:
-    v1::Warning sink_;
-};
-
-inline void report(const v1::Progress& progress, Samples done) {
-    if (progress && !progress(to_seconds(done))) throw Cancelled();
 }
 
 }  // namespace earful::api

@@ -46,7 +46,7 @@ earful::LiveOptions inner_options(const LiveOptions& options) {
 class Live::State {
 public:
     explicit State(const LiveOptions& options)
-        : engine(Engine::shared(api::checked_threads(options.threads))),
+        : engine(api::shared_engine(options.threads, options.precision)),
           session(engine->open_stream(inner_options(options), open_source(options))) {}
 
     std::optional<PushedAudio> pushed;
@@ -60,7 +60,8 @@ private:
             if (!options.device.empty()) request.names = {options.device};
             return open_devices(choose_devices(request));
         }
-        if (!options.device.empty()) fail("push_rate contradicts device; give one or the other");
+        if (!options.device.empty())
+            fail<UsageError>("push_rate contradicts device; give one or the other");
         std::vector<std::unique_ptr<Producer>> producers;
         producers.push_back(pushed.emplace(options.push_rate).producer());
         return producers;

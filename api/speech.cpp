@@ -1,6 +1,6 @@
 #include <earful/speech.h>
 
-#include "conversions.h"
+#include "call.h"
 #include "pipeline/segments/search.h"
 
 namespace earful::v1 {
@@ -13,7 +13,7 @@ std::optional<Samples> length_of(std::optional<double> seconds, const char* what
 SegmentOptions inner_options(const SpeechOptions& options) {
     const float threshold = options.threshold.value_or(0);
     if (std::isnan(threshold) || threshold < 0 || threshold > 1)
-        fail("a threshold of {} is no probability; give from 0 to 1", threshold);
+        fail<UsageError>("a threshold of {} is no probability; give from 0 to 1", threshold);
     SegmentOptions inner{.preset = options.preset,
                          .threshold = options.threshold,
                          .shortest_speech = length_of(options.min_speech, "min_speech", 30),
@@ -30,16 +30,21 @@ SegmentOptions inner_options(const SpeechOptions& options) {
 
 std::vector<Speech> find_speech(const std::string& path, const SpeechOptions& options,
                                 const Progress& progress) {
+    return find_speech(Audio{Audio::Path{path}}, options, Watch{progress});
+}
+
+std::vector<Speech> find_speech(const Audio& audio, const SpeechOptions& options,
+                                const Watch& watch) {
     return api::guarded([&] {
         const SegmentOptions inner = inner_options(options);
-        api::WarningRelay relay(options.warning);
-        AudioReader audio(path, relay, Cancellation::never());
+        if (audio.split_channels)
+            fail<UsageError>("speech is found in the mix of the channels; do not split them");
+        api::Call call(watch, options.warning);
+        const auto reader = call.open_whole(audio);
         Compute compute(Precision::int8, 1);
-        const NamedDetector detector =
-            load_detector_for(inner, compute, relay, Cancellation::never());
-        SegmentSearch search(detector, inner, false, path, path);
-        search_file(search, audio, compute.pool(),
-                    [&](Samples done) { api::report(progress, done); });
+        const NamedDetector detector = load_detector_for(inner, compute, call, call.cancellation());
+        SegmentSearch search(detector, inner, false, reader->source(), reader->source());
+        search_file(search, *reader, compute.pool(), [&](Samples done) { call.report(done); });
         std::vector<Speech> found;
         for (const LabelledSegment& segment : search.result().segments)
             found.push_back({to_seconds(segment.time.start), to_seconds(segment.time.end)});

@@ -1,27 +1,37 @@
-
 #include <earful/transcriber.h>
 
-#include "conversions.h"
-#include "pipeline/engine/engine.h"
+#include "call.h"
 
 namespace earful::v1 {
 namespace {
 
+Timing timing_named(const std::string& name) {
+    if (name.empty()) return Timing::automatic;
+    if (name != "word" && name != "segment")
+        fail<UsageError>("there is no timing \"{}\"; give word or segment", name);
+    return name == "word" ? Timing::word : Timing::segment;
+}
+
 earful::TranscriberOptions inner_options(const TranscriberOptions& options) {
+    if (options.beam > most_beams)
+        fail<UsageError>("a beam of {} is too wide; give up to {}", options.beam, most_beams);
+    if (options.batch_size > largest_batch)
+        fail<UsageError>("a batch of {} is too large; give up to {}", options.batch_size,
+                         largest_batch);
     earful::TranscriberOptions inner;
     inner.model = options.model;
     if (!options.vad.empty()) inner.gate = options.vad;
     inner.language = options.language;
     inner.translate = options.translate;
+    inner.beams = std::max(options.beam, 1U);
     inner.hints = options.hints;
     if (!options.style.empty()) inner.style = style_named(options.style);
-    if (options.speaker_count > most_speakers)
-        fail("{} speakers are too many; give up to {}", options.speaker_count, most_speakers);
-    if (options.speakers || options.speaker_count > 0 || !options.voices.empty())
-        inner.speakers = SpeakerOptions{.voices = options.voices};
-    if (options.speaker_count > 0)
-        inner.speakers =
-            SpeakerOptions{options.speaker_count, options.speaker_count, options.voices};
+    inner.timing = timing_named(options.timing);
+    inner.aligner = options.aligner;
+    inner.batch_size = options.batch_size;
+    const unsigned most = options.most_speakers > 0 ? options.most_speakers : options.speaker_count;
+    if (options.speakers || most > 0 || !options.voices.empty())
+        inner.speakers = api::speaker_options(options.speaker_count, most, options.voices);
     return inner;
 }
 
@@ -29,28 +39,37 @@ earful::TranscriberOptions inner_options(const TranscriberOptions& options) {
 
 class Transcriber::State {
 public:
-    explicit State(TranscriberOptions options)
-        : relay(std::move(options.warning)),
-          engine(Engine::shared(api::checked_threads(options.threads))),
-          plan(engine->plan(inner_options(options), relay, Cancellation::never())) {}
+    State(TranscriberOptions options, const Watch& watch)
+        : warning(std::move(options.warning)),
+          engine(api::shared_engine(options.threads, options.precision)) {
+        api::Call call(watch, warning);
+        plan = engine->plan(inner_options(options), call, call.cancellation());
+    }
 
-    api::WarningRelay relay;
+    Warning warning;
     std::shared_ptr<Engine> engine;
     std::shared_ptr<FilePlan> plan;
 };
 
-Transcriber::Transcriber(TranscriberOptions options)
-    : state_(api::guarded([&] { return std::make_unique<State>(std::move(options)); })) {}
+Transcriber::Transcriber(TranscriberOptions options, const Watch& watch)
+    : state_(api::guarded([&] { return std::make_unique<State>(std::move(options), watch); })) {}
 Transcriber::Transcriber(Transcriber&&) noexcept = default;
 Transcriber& Transcriber::operator=(Transcriber&&) noexcept = default;
 Transcriber::~Transcriber() = default;
 
 Transcript Transcriber::transcribe(const std::string& path, const Progress& progress) {
+    return transcribe(Audio{Audio::Path{path}}, Watch{progress});
+}
+
+Transcript Transcriber::transcribe(const Audio& audio, const Watch& watch) {
     return api::guarded([&] {
-        const auto job = state_->engine->submit(
-            state_->plan, open_recording(path, Cancellation::never()), state_->relay);
-        return api::to_public(
-            job->wait(state_->relay, [&](Samples done) { api::report(progress, done); }));
+        api::Call call(watch, state_->warning);
+        const auto job =
+            state_->engine->submit(state_->plan, call.open(audio, Observer::nobody()), call);
+        Transcript transcript =
+            api::to_public(job->wait(call, [&](Samples done) { call.report(done); }));
+        if (!std::holds_alternative<Audio::Path>(audio.content)) transcript.source.clear();
+        return transcript;
     });
 }
 

@@ -9,6 +9,12 @@ Transcript Transcript::read(const std::string& path) {
     return api::guarded([&] { return api::to_public(read_transcript(path)); });
 }
 
+Transcript Transcript::parse(const std::string& text) {
+    return api::guarded([&] {
+        return api::to_public(parse_transcript(text, "the transcript", Observer::nobody()));
+    });
+}
+
 std::string Transcript::text() const {
     std::string joined;
     for (const Segment& segment : segments) joined += segment.text;

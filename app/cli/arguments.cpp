@@ -19,8 +19,6 @@ namespace {
 
 constexpr int most_threads = 256;
 constexpr int most_channels = 64;
-constexpr int most_beams = 16;
-constexpr int largest_batch = 64;
 
 /// An empty value is mostly an unset shell variable, and must not pass for the default.
 std::string refuse_empty(const std::string& value) {

@@ -8,13 +8,13 @@
 
 namespace earful {
 
-std::shared_ptr<Engine> Engine::shared(std::size_t threads) {
+std::shared_ptr<Engine> Engine::shared(std::size_t threads, Precision precision) {
     static std::mutex mutex;
-    static std::map<std::size_t, std::weak_ptr<Engine>> engines;
+    static std::map<std::pair<std::size_t, Precision>, std::weak_ptr<Engine>> engines;
     const std::scoped_lock lock(mutex);
-    std::weak_ptr<Engine>& kept = engines[threads == 0 ? usable_cores() : threads];
+    std::weak_ptr<Engine>& kept = engines[{threads == 0 ? usable_cores() : threads, precision}];
     std::shared_ptr<Engine> engine = kept.lock();
-    if (!engine) kept = engine = std::make_shared<Engine>(Precision::int8, threads);
+    if (!engine) kept = engine = std::make_shared<Engine>(precision, threads);
     return engine;
 }
 

@@ -16,8 +16,9 @@ public:
     explicit Engine(Precision precision = Precision::int8, std::size_t threads = 0)
         : compute_(precision, threads), models_(compute_), queue_(compute_.pool()) {}
 
-    /// The process's int8 engine with so many threads. It lasts while anyone holds it.
-    static std::shared_ptr<Engine> shared(std::size_t threads = 0);
+    /// The process's engine with so many threads. It lasts while anyone holds it.
+    static std::shared_ptr<Engine> shared(std::size_t threads = 0,
+                                          Precision precision = Precision::int8);
 
     Compute& compute() { return compute_; }
 

@@ -22,6 +22,9 @@ enum class Timing : std::uint8_t {
     segment,
 };
 
+inline constexpr unsigned most_beams = 16;
+inline constexpr unsigned largest_batch = 64;
+
 struct TranscriberOptions {
     std::string model;  ///< Empty for the best default that can serve the rest.
     std::string gate = default_for(Duty::gate);

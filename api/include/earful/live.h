@@ -22,7 +22,8 @@ struct LiveOptions {
     /// If not zero, no device is opened, and `Live::push` takes mono audio at this rate in Hz.
     int push_rate = 0;
     std::vector<std::string> hints{};
-    std::string style{};  ///< "written", "verbatim" or "clean".
+    std::string style{};      ///< "written", "verbatim" or "clean".
+    std::string precision{};  ///< "int8" or "f32".
 };
 
 struct LiveEvent {

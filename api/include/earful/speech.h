@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "audio.h"
 #include "common.h"
 
 // Finding where the speech in a file is, without transcribing it.
@@ -31,5 +32,7 @@ struct Speech {
 EARFUL_API std::vector<Speech> find_speech(const std::string& path,
                                            const SpeechOptions& options = {},
                                            const Progress& progress = {});
+EARFUL_API std::vector<Speech> find_speech(const Audio& audio, const SpeechOptions& options = {},
+                                           const Watch& watch = {});
 
 }  // namespace earful::v1

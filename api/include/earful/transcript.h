@@ -51,6 +51,8 @@ struct EARFUL_API Transcript {
 
     /// Reads saved JSON, or a live session's events. Throws Error.
     static Transcript read(const std::string& path);
+    /// The same for what such a file holds.
+    static Transcript parse(const std::string& text);
 
     std::string text() const;
     /// Words follow any edit of their segment's text.
