@@ -132,7 +132,8 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
     auto marks =
         find_marks(documents, request, command.model, compute, console, context.cancellation);
     Pseudonyms pseudonyms(command.output.folder, console, context.cancellation);
-    const bool has_more = carry_over_removals(command.output.folder, documents, marks, request);
+    const bool has_more =
+        carry_over_removals(command.output.folder, documents, marks, request, console);
     hide_telling_names(documents, marks, outputs);
     const std::vector<SpeakerNumbers> speakers = pseudonyms.assign(documents, marks);
     std::size_t written = 0;

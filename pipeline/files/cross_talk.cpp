@@ -155,11 +155,13 @@ void CrossTalk::learn_pair(std::size_t first, std::size_t second, Interval frame
         (keeps_first ? back : onwards).reset();
         (keeps_first ? onwards : back) =
             keeps_first ? *twin : Coupling{-twin->delay, -twin->gain, true};
+        longest_delay_ = std::max(longest_delay_, std::abs(twin->delay) * hop);
         return;
     }
     const auto renew = [&](std::optional<Coupling>& coupling, const Lane& own, const Lane& other) {
         const auto fresh = learn(own, other, frames);
         if (fresh || (coupling && coupling->is_of_twin)) coupling = fresh;
+        if (fresh) longest_delay_ = std::max(longest_delay_, fresh->delay * hop);
     };
     renew(onwards, lanes_[second], lanes_[first]);
     renew(back, lanes_[first], lanes_[second]);

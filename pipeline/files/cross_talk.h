@@ -23,6 +23,8 @@ public:
     /// Replaces each lane's `output` with what can now be judged.
     void settle(bool has_ended);
     std::span<const float> output(std::size_t lane) const { return lanes_[lane].output; }
+    /// The longest that any lane has so far been found to lag another.
+    Samples longest_delay() const { return longest_delay_; }
 
 private:
     using Frame = std::int64_t;  ///< Of 10 ms.
@@ -57,6 +59,7 @@ private:
     std::vector<Lane> lanes_;
     Frame first_ = 0;
     Frame settled_ = 0;
+    Samples longest_delay_ = 0;
 };
 
 }  // namespace earful

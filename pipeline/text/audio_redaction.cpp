@@ -4,6 +4,7 @@
 #include "audio/channel_likeness.h"
 #include "models/store/store.h"
 #include "pipeline/engine/engine.h"
+#include "pipeline/files/cross_talk.h"
 #include "pipeline/live/recordings.h"
 #include "pipeline/text/hearing.h"
 #include "pipeline/text/redaction.h"
@@ -82,6 +83,24 @@ std::vector<Mark> earlier_marks(const Document& document) {
     return marks;
 }
 
+/// How much later one channel repeats another. Listening passes over such copies.
+Samples echo_delay_in(const std::filesystem::path& recording, const std::string& track,
+                      const Cancellation& cancellation) {
+    const auto open = [&](Channels channels) {
+        return open_recording(recording.string(), cancellation, track, channels);
+    };
+    const std::size_t channels = open(Channels::mixed)->source_format().channels;
+    if (channels == 1 || channels > AudioReader::most_lanes) return 0;
+    const auto audio = open(Channels::split);
+    CrossTalk cross_talk(audio->lanes());
+    for (bool ended = false; !ended; cross_talk.settle(ended)) {
+        ended = audio->read().empty();
+        for (std::size_t lane = 0; lane < audio->lanes(); ++lane)
+            cross_talk.push(lane, audio->lane(lane));
+    }
+    return cross_talk.longest_delay();
+}
+
 class AudioRedaction {
 public:
     AudioRedaction(const Document& document, std::span<const Mark> marks,
@@ -102,6 +121,7 @@ public:
         if (!options_.listens)
             silence(times_to_silence(document_, earlier_marks(document_), margin_));
         add_gaps(speech_gaps(transcript_));
+        silence_echoes(echo_delay_in(options_.recording, track, cancellation_));
         std::vector<Interval> unchecked = silenced_;
         for (int check = 0; check < most_checks; ++check) {
             auto [draft, length] =
@@ -240,6 +260,18 @@ private:
             further_.push_back({gap, untranscribed_label, ""});
         }
         silence(gaps);
+    }
+
+    void silence_echoes(Samples delay) {
+        constexpr Samples within_any_margin = milliseconds(50);
+        if (delay <= within_any_margin) return;
+        std::vector<Interval> echoes;
+        for (const Interval time : silenced_) {
+            echoes.push_back({time.end, time.end + delay});
+            further_.push_back({echoes.back(), "ECHO", ""});
+        }
+        silence(echoes);
+        margin_ += delay;  // For whatever is found later.
     }
 
     void silence(const std::vector<Interval>& times) {

@@ -141,8 +141,15 @@ bool add_marks(const Recall& recall, const Document& document, std::vector<Mark>
 }  // namespace
 
 bool carry_over_removals(const fs::path& folder, std::span<const Document> documents,
-                         std::span<std::vector<Mark>> marks, RedactionRequest& request) {
+                         std::span<std::vector<Mark>> marks, RedactionRequest& request,
+                         Observer& observer) {
     std::error_code error;
+    if (holds_results(folder) && !is_folder(removals_folder(folder)))
+        observer.warning(
+            fmt::format("what went from the results in {} is not known, as after the folder is "
+                        "moved; give all their inputs again, or "
+                        "those names may stay in the new results, and people's numbers start again",
+                        folder.string()));
     if (!holds_results(folder)) fs::remove_all(removals_folder(folder), error);
     Recall recall(salt_for(folder));
     for (const auto& entry : fs::directory_iterator(removals_folder(folder), error)) {

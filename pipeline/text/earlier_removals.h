@@ -12,7 +12,8 @@ namespace earful {
 /// Adds to `marks` what went before, and to the request's `other_names` whatever of it a document's
 /// file name holds. Returns whether it added a mark.
 bool carry_over_removals(const std::filesystem::path& folder, std::span<const Document> documents,
-                         std::span<std::vector<Mark>> marks, RedactionRequest& request);
+                         std::span<std::vector<Mark>> marks, RedactionRequest& request,
+                         Observer& observer);
 
 /// What to tell the user if it did.
 inline constexpr const char* removals_carried_over =

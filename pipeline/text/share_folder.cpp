@@ -180,7 +180,7 @@ void ShareFolder::inspect_other_result(const fs::path& path, const std::string& 
     if (is_sound(path) || path.string().ends_with(".review.tsv")) return;
     inspect_text(path, stem);
     if (const auto content = content_of(path);
-        content && count_secrets(stem + '\n' + said_in(*content)) > 0)
+        content && (count_secrets(said_in(*content)) > 0 || is_telling(stem)))
         observer_.warning(fmt::format(
             "{} is of another input, and holds something that is now redacted; redact that input "
             "in the same way before you share the folder",
@@ -231,6 +231,11 @@ void ShareFolder::inspect_text(const fs::path& path, const std::string& stem) co
         "{} is another copy of this talk, and holds words that this one lacks; move those "
         "files out of the folder, or choose another",
         is_result ? (path.parent_path() / stem).string() + ".*" : path.string());
+}
+
+bool ShareFolder::is_telling(const std::string& stem) const {
+    return !stem.starts_with(made_up_start) &&
+           gives_away(stem, contents_.document, {}, contents_.secrets);
 }
 
 std::size_t ShareFolder::count_secrets(std::string_view text) const {

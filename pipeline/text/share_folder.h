@@ -50,6 +50,7 @@ private:
     void inspect_other_result(const std::filesystem::path& path, const std::string& stem) const;
     void inspect_stranger(const std::filesystem::path& path, const std::string& stem);
     void inspect_text(const std::filesystem::path& path, const std::string& stem) const;
+    bool is_telling(const std::string& stem) const;
     std::size_t count_secrets(std::string_view text) const;
 
     JobSettings settings_;

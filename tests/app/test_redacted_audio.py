@@ -137,6 +137,17 @@ def test_a_name_that_a_louder_channel_hides_in_the_mix_is_silenced(earful, call,
     assert "diane" not in heard_in(earful, "o/a.wav", *split)
 
 
+def test_a_silence_lasts_until_the_echo_in_another_channel_is_over(earful, call):
+    graph = "[0]asplit[a][b];[b]adelay=500,volume=0.2[c];[a][c]join"
+    ffmpeg("-i", call, "-filter_complex", graph, earful.folder / "a.wav")
+    (earful.folder / "a.srt").write_text("1\n00:00:14,700 --> 00:00:15,300\nSheila\n")
+    options = ("--terms", "Sheila", "--audio", "a.wav", "--no-listening", "--margin", "0")
+    assert earful("redact", "a.srt", *options, "-o", "o").status == 0
+    echo = ("-ss", "15.2", "-t", "0.59", "-af", "pan=mono|c0=c1", "-f", "s16le", "-")
+    assert any(ffmpeg("-i", earful.folder / "a.wav", *echo))
+    assert not any(ffmpeg("-i", earful.folder / "o/a.wav", *echo))
+
+
 @pytest.mark.published
 def test_an_honest_correction_silences_nothing_more(earful, faults, call):
     text = (faults / "phone-call.srt").read_text()

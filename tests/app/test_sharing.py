@@ -66,6 +66,16 @@ def test_an_earlier_result_that_holds_a_part_of_a_name_is_pointed_out(earful):
     assert not list(earful.folder.glob("out/mueller*"))
 
 
+def test_a_joined_file_name_and_a_moved_folder_are_pointed_out(earful):
+    (earful.folder / "khumalonotes.txt").write_text("Nothing much today.")
+    (earful.folder / "b.txt").write_text("Zanele Khumalo works here.")
+    earful("redact", "khumalonotes.txt", "--terms", "today", "-o", "out")
+    later = ("redact", "b.txt", "--people", "Zanele Khumalo", "-o")
+    assert "khumalonotes.txt is of another input" in earful(*later, "out").err
+    (earful.folder / "out").rename(earful.folder / "moved")
+    assert "after the folder is moved" in earful(*later, "moved").err
+
+
 def test_a_speaker_who_becomes_a_number_goes_from_the_text_with_other_people(earful):
     cue = "00:00:0{0}.000 --> 00:00:0{0}.900\n<v {1}>{2}\n\n".format
     text = cue(1, "Ann Lee", "Tell us, Okafor.") + cue(2, "Robert Okafor", "Yes.")

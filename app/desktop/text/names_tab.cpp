@@ -102,7 +102,7 @@ void NamesTab::redact(const std::filesystem::path& folder) {
         std::array marks{ticked};
         Pseudonyms pseudonyms(folder, observer, cancellation);
         RedactionRequest whole = request;
-        if (carry_over_removals(folder, {now.document.get(), 1}, marks, whole))
+        if (carry_over_removals(folder, {now.document.get(), 1}, marks, whole, observer))
             observer.warning(removals_carried_over);
         const auto speakers = pseudonyms.assign({now.document.get(), 1}, marks);
         const RedactedCopy copy = write_redaction(*now.document, marks[0], speakers[0], whole,
