@@ -7,6 +7,7 @@ set_source_files_properties(cli/arguments.cpp PROPERTIES
 
 add_executable(earful cli/main.cpp)
 target_link_libraries(earful PRIVATE earful_app)
+earful_program(earful)
 install(TARGETS earful COMPONENT cli)
 
 if(EARFUL_DESKTOP)

@@ -98,8 +98,7 @@ void SoundWriter::write(std::span<const double> interleaved) {
 std::unique_ptr<DraftFile> SoundWriter::finish() {
     errno = 0;
     // Closing flushes FLAC's last block, and does not report a full disk.
-    if (sf_close(sound_.release()) != 0 || errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
-        fail_to_write(draft_->path());
+    if (sf_close(sound_.release()) != 0 || means_no_room(errno)) fail_to_write(draft_->path());
     return std::move(draft_);
 }
 

@@ -75,3 +75,12 @@ function(earful_hash_sources target)
   add_dependencies(${target} ${target}_hash)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
+
+# On Windows, a program gets UTF-8 throughout, and its arguments' wildcards expanded as by a shell.
+function(earful_program target)
+  if(WIN32)
+    target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/packaging/windows/earful.rc)
+    target_link_libraries(${target} PRIVATE -l:CRT_glob.o)
+    target_link_options(${target} PRIVATE LINKER:--stack,8388608)
+  endif()
+endfunction()

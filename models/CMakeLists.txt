@@ -1,11 +1,11 @@
 earful_library(kernels/simd/)
 target_link_libraries(earful_models
   PUBLIC earful_features
-  PRIVATE CURL::libcurl LibArchive::LibArchive nlohmann_json::nlohmann_json OpenSSL::Crypto
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::archive PkgConfig::curl PkgConfig::crypto
           PkgConfig::sentencepiece PkgConfig::xxhash
 )
 # OpenBLAS is loaded at run time; see kernels/openblas.h.
-target_include_directories(earful_models SYSTEM PRIVATE ${openblas_INCLUDE_DIRS} ${protozero_headers})
+target_include_directories(earful_models SYSTEM PRIVATE ${openblas_INCLUDE_DIRS})
 set_source_files_properties(hub/http.cpp PROPERTIES
   COMPILE_DEFINITIONS EARFUL_VERSION="${PROJECT_VERSION}"
 )

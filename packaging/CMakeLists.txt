@@ -1,4 +1,9 @@
-# What is installed beside the programs, and the Debian packages.
+# What is installed beside the programs, and the Debian packages or the Windows zip.
+
+if(WIN32)
+  include(windows/Zip.cmake)
+  return()
+endif()
 
 function(earful_install_man_page page component)
   get_filename_component(name ${page} NAME)
@@ -40,7 +45,7 @@ install(FILES nginx.conf DESTINATION ${CMAKE_INSTALL_DOCDIR}/packaging COMPONENT
 install(FILES earful.service DESTINATION lib/systemd/system COMPONENT cli)
 
 # dpkg-shlibdeps finds the libraries. These are what is loaded or read at run time.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, libasound2-plugins, libopenblas0")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, libasound2-plugins, libopenblas0, libpulse0")
 earful_package(cli earful "The command line: transcribes files and live audio, and finds speech.")
 earful_package(library libearful-dev "The C++ library, with its headers and its CMake package.")
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)

@@ -1,7 +1,7 @@
 earful_library()
 target_link_libraries(earful_server
   PUBLIC earful_pipeline nlohmann_json::nlohmann_json
-  PRIVATE Boost::headers CURL::libcurl OpenSSL::Crypto ZLIB::ZLIB
+  PRIVATE PkgConfig::curl PkgConfig::crypto PkgConfig::zlib
 )
 # Nothing here is hot, and Beast takes twice as long to compile at -O3.
 target_compile_options(earful_server PRIVATE -O1)

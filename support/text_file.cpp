@@ -1,38 +1,13 @@
 #include "support/text_file.h"
 
-#include <iconv.h>
-
 #include <array>
 
 #include "support/error.h"
+#include "support/platform/encodings.h"
 #include "support/platform/file.h"
 #include "support/text.h"
 
 namespace earful {
-namespace {
-
-/// Leaves in `bytes` what could not be converted.
-std::string take_as_utf8(std::string& bytes, const char* encoding, const char* target) {
-    std::string text(3 * bytes.size(), '\0');
-    char* from = bytes.data();
-    char* to = text.data();
-    std::size_t unread = bytes.size();
-    std::size_t room = text.size();
-    iconv_t converter = ::iconv_open(target, encoding);
-    ::iconv(converter, &from, &unread, &to, &room);
-    ::iconv_close(converter);
-    bytes.erase(0, bytes.size() - unread);
-    text.resize(text.size() - room);
-    return text;
-}
-
-std::string from_utf16(std::string bytes, const std::string& file) {
-    std::string text = take_as_utf8(bytes, "UTF-16", "UTF-8");
-    if (!bytes.empty()) fail("{} is damaged UTF-16; save it as UTF-8", file);
-    return text;
-}
-
-}  // namespace
 
 std::string read_text_file(const std::string& path, std::uint64_t limit) {
     const File file = path == "-" ? File::standard_input() : File(path);
@@ -49,14 +24,17 @@ std::string read_text_file(const std::string& path, std::uint64_t limit) {
 }
 
 std::string decoded_text(std::string bytes, const std::string& file) {
-    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-        return from_utf16(std::move(bytes), file);
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+        auto text = from_utf16(std::move(bytes));
+        if (!text) fail("{} is damaged UTF-16; save it as UTF-8", file);
+        return *std::move(text);
+    }
     if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
     return bytes;
 }
 
 std::string garbled(std::string text) {
-    return take_as_utf8(text, "WINDOWS-1252", "UTF-8//IGNORE");
+    return from_windows_1252(std::move(text));
 }
 
 std::vector<std::string> lines_of(std::string_view text) {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-// The user's own folders, as the XDG convention places them.
+// The user's own folders, as the XDG convention or Windows places them.
 namespace earful {
 
 /// The path in an environment variable, unless it is unset or empty. A leading "~/" is the home
@@ -12,6 +12,9 @@ std::optional<std::filesystem::path> path_variable(const char* name);
 
 /// Where the user's programs keep what they can make again.
 std::optional<std::filesystem::path> user_cache_folder();
+
+/// The same by XDG's rule even on Windows, as Hugging Face's libraries have it.
+std::optional<std::filesystem::path> xdg_cache_folder();
 
 /// Where they keep what they remember between runs.
 std::optional<std::filesystem::path> user_state_folder();

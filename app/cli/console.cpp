@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
 #include <filesystem>
 
 #include "support/error.h"
@@ -63,8 +62,7 @@ Console::Console()
 
 void Console::result(std::string_view text) {
     clear_bar();
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||
-        std::fflush(stdout) != 0) {
+    if (!write_to_output(text)) {
         fail("cannot write to standard output: {}; check where it leads", describe_errno(errno));
     }
 }

@@ -1,7 +1,9 @@
 #include "audio/capture/port_audio.h"
 
-#include <pa_linux_alsa.h>
 #include <portaudio.h>
+#ifndef _WIN32
+#include <pa_linux_alsa.h>
+#endif
 
 #include <mutex>
 
@@ -11,7 +13,7 @@ namespace earful {
 namespace {
 
 // Periods of 20 ms, in a buffer that rides out a busy machine.
-constexpr int periods = 10;
+[[maybe_unused]] constexpr int periods = 10;
 constexpr double buffer_seconds = 0.18;
 
 /// Neither PortAudio's nor ALSA's set-up is safe from two threads.
@@ -31,8 +33,15 @@ class Library {
 public:
     Library() {
         const std::scoped_lock lock(library_mutex());
+#ifndef _WIN32
         PaAlsa_SetNumPeriods(periods);
-        check(Pa_Initialize(), "start the sound system");
+#endif
+        const PaError status = Pa_Initialize();
+        if (status == paHostApiNotFound)
+            fail(
+                "no sound server answers, and ALSA's library is missing; start PulseAudio or "
+                "PipeWire, and install libpulse0");
+        check(status, "start the sound system");
     }
     Library(const Library&) = delete;
     Library& operator=(const Library&) = delete;

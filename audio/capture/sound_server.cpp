@@ -1,10 +1,9 @@
 #include "audio/capture/sound_server.h"
 
-#include <pulse/pulseaudio.h>
-
 #include <chrono>
 #include <utility>
 
+#include "audio/capture/pulse_library.h"
 #include "support/error.h"
 
 namespace earful {
@@ -26,15 +25,15 @@ public:
         pa_channel_map channels{format.channels, {}};  // Its own, so the server has nothing to mix.
         for (std::size_t i = 0; i < source.positions.size(); ++i)
             channels.map[i] = static_cast<pa_channel_position_t>(source.positions[i]);
-        stream_ = pa_stream_new(context, "Transcription", &format, &channels);
+        stream_ = pulse().pa_stream_new(context, "Transcription", &format, &channels);
         if (stream_ == nullptr) return;
-        pa_stream_set_read_callback(stream_, on_audio, this);
+        pulse().pa_stream_set_read_callback(stream_, on_audio, this);
 
         constexpr auto usual = static_cast<std::uint32_t>(-1);
         const auto fragment =
-            static_cast<std::uint32_t>(pa_usec_to_bytes(fragment_microseconds, &format));
+            static_cast<std::uint32_t>(pulse().pa_usec_to_bytes(fragment_microseconds, &format));
         const pa_buffer_attr buffer{usual, usual, usual, usual, fragment};
-        pa_stream_connect_record(
+        pulse().pa_stream_connect_record(
             stream_, source.name.c_str(), &buffer,
             static_cast<pa_stream_flags_t>(PA_STREAM_DONT_MOVE | PA_STREAM_ADJUST_LATENCY |
                                            PA_STREAM_NO_REMAP_CHANNELS));
@@ -43,9 +42,9 @@ public:
     RecordStream& operator=(const RecordStream&) = delete;
     ~RecordStream() override {
         if (stream_ == nullptr) return;
-        pa_stream_set_read_callback(stream_, nullptr, nullptr);
-        pa_stream_disconnect(stream_);
-        pa_stream_unref(stream_);
+        pulse().pa_stream_set_read_callback(stream_, nullptr, nullptr);
+        pulse().pa_stream_disconnect(stream_);
+        pulse().pa_stream_unref(stream_);
     }
 
     bool starting() const { return in_state(PA_STREAM_CREATING); }
@@ -53,20 +52,20 @@ public:
 
 private:
     bool in_state(pa_stream_state_t state) const {
-        return stream_ != nullptr && pa_stream_get_state(stream_) == state;
+        return stream_ != nullptr && pulse().pa_stream_get_state(stream_) == state;
     }
 
     static void on_audio(pa_stream* stream, std::size_t /*bytes*/, void* self) noexcept {
         SampleQueue& queue = static_cast<RecordStream*>(self)->queue();
         const void* data = nullptr;
         std::size_t bytes = 0;
-        while (pa_stream_peek(stream, &data, &bytes) == 0 && bytes > 0) {
+        while (pulse().pa_stream_peek(stream, &data, &bytes) == 0 && bytes > 0) {
             if (data == nullptr) {
                 queue.count_overrun();
             } else {
                 queue.push({static_cast<const float*>(data), bytes / sizeof(float)});
             }
-            pa_stream_drop(stream);
+            pulse().pa_stream_drop(stream);
         }
     }
 
@@ -84,36 +83,40 @@ Device describe(const pa_source_info& info, const std::string& default_source,
     device.channels = info.sample_spec.channels;
     device.is_default = is_monitor ? text_of(info.monitor_of_sink_name) == default_sink
                                    : device.name == default_source;
-    device.muted = info.mute != 0 || pa_cvolume_max(&info.volume) == PA_VOLUME_MUTED;
+    device.muted = info.mute != 0 || pulse().pa_cvolume_max(&info.volume) == PA_VOLUME_MUTED;
     device.positions.assign(info.channel_map.map, info.channel_map.map + info.channel_map.channels);
     device.serial = info.index;
-    device.master = text_of(pa_proplist_gets(info.proplist, PA_PROP_DEVICE_MASTER_DEVICE));
+    device.master = text_of(pulse().pa_proplist_gets(info.proplist, PA_PROP_DEVICE_MASTER_DEVICE));
     return device;
 }
 
 }  // namespace
 
 SoundServer::SoundServer()
-    : loop_(pa_mainloop_new()),
-      context_(loop_ == nullptr ? nullptr : pa_context_new(pa_mainloop_get_api(loop_), "Earful")) {}
+    : loop_(pulse().pa_mainloop_new()),
+      context_(loop_ == nullptr
+                   ? nullptr
+                   : pulse().pa_context_new(pulse().pa_mainloop_get_api(loop_), "Earful")) {}
 
 SoundServer::~SoundServer() {
     if (context_ != nullptr) {
-        pa_context_disconnect(context_);
-        pa_context_unref(context_);
+        pulse().pa_context_disconnect(context_);
+        pulse().pa_context_unref(context_);
     }
-    if (loop_ != nullptr) pa_mainloop_free(loop_);
+    if (loop_ != nullptr) pulse().pa_mainloop_free(loop_);
 }
 
 std::unique_ptr<SoundServer> SoundServer::connect() {
+    if (!has_pulse()) return nullptr;
     std::unique_ptr<SoundServer> server(new SoundServer);
     pa_context* context = server->context_;
     if (context == nullptr ||
-        pa_context_connect(context, nullptr, PA_CONTEXT_NOAUTOSPAWN, nullptr) < 0 ||
-        !server->wait_until([&] { return pa_context_get_state(context) == PA_CONTEXT_READY; })) {
+        pulse().pa_context_connect(context, nullptr, PA_CONTEXT_NOAUTOSPAWN, nullptr) < 0 ||
+        !server->wait_until(
+            [&] { return pulse().pa_context_get_state(context) == PA_CONTEXT_READY; })) {
         return nullptr;
     }
-    pa_context_set_subscribe_callback(
+    pulse().pa_context_set_subscribe_callback(
         context,
         [](pa_context*, pa_subscription_event_type_t, std::uint32_t, void* self) {
             static_cast<SoundServer*>(self)->stale_ = true;
@@ -121,7 +124,7 @@ std::unique_ptr<SoundServer> SoundServer::connect() {
         server.get());
     const auto topics = static_cast<pa_subscription_mask_t>(PA_SUBSCRIPTION_MASK_SOURCE |
                                                             PA_SUBSCRIPTION_MASK_SERVER);
-    if (!server->complete(pa_context_subscribe(context, topics, nullptr, nullptr)) ||
+    if (!server->complete(pulse().pa_context_subscribe(context, topics, nullptr, nullptr)) ||
         !server->poll()) {
         return nullptr;
     }
@@ -129,11 +132,11 @@ std::unique_ptr<SoundServer> SoundServer::connect() {
 }
 
 bool SoundServer::connected() const {
-    return PA_CONTEXT_IS_GOOD(pa_context_get_state(context_)) != 0;
+    return PA_CONTEXT_IS_GOOD(pulse().pa_context_get_state(context_)) != 0;
 }
 
 bool SoundServer::poll() {
-    while (pa_mainloop_iterate(loop_, 0, nullptr) > 0) {
+    while (pulse().pa_mainloop_iterate(loop_, 0, nullptr) > 0) {
     }
     return connected() && (!std::exchange(stale_, false) || refresh());
 }
@@ -142,8 +145,8 @@ bool SoundServer::wait_until(const std::function<bool()>& done) {
     const auto deadline = std::chrono::steady_clock::now() + patience;
     while (!done()) {
         if (!connected() || std::chrono::steady_clock::now() > deadline ||
-            pa_mainloop_prepare(loop_, poll_microseconds) < 0 || pa_mainloop_poll(loop_) < 0 ||
-            pa_mainloop_dispatch(loop_) < 0) {
+            pulse().pa_mainloop_prepare(loop_, poll_microseconds) < 0 ||
+            pulse().pa_mainloop_poll(loop_) < 0 || pulse().pa_mainloop_dispatch(loop_) < 0) {
             return false;
         }
     }
@@ -153,9 +156,9 @@ bool SoundServer::wait_until(const std::function<bool()>& done) {
 bool SoundServer::complete(pa_operation* operation) {
     if (operation == nullptr) return false;
     const bool done =
-        wait_until([&] { return pa_operation_get_state(operation) == PA_OPERATION_DONE; });
-    if (!done) pa_operation_cancel(operation);
-    pa_operation_unref(operation);
+        wait_until([&] { return pulse().pa_operation_get_state(operation) == PA_OPERATION_DONE; });
+    if (!done) pulse().pa_operation_cancel(operation);
+    pulse().pa_operation_unref(operation);
     return done;
 }
 
@@ -172,15 +175,15 @@ bool SoundServer::refresh() {
         self.sources_.push_back(describe(*info, self.default_source_, self.default_sink_));
     };
     sources_.clear();
-    return complete(pa_context_get_server_info(context_, on_server, this)) &&
-           complete(pa_context_get_source_info_list(context_, on_source, this));
+    return complete(pulse().pa_context_get_server_info(context_, on_server, this)) &&
+           complete(pulse().pa_context_get_source_info_list(context_, on_source, this));
 }
 
 std::unique_ptr<CaptureStream> SoundServer::record(const Device& source) {
     auto stream = std::make_unique<RecordStream>(context_, source);
     if (!wait_until([&] { return !stream->starting(); }) || !stream->running()) {
         fail({Remedy::browse(Option::device)}, "cannot record from {}: {}", source.description,
-             pa_strerror(pa_context_errno(context_)));
+             pulse().pa_strerror(pulse().pa_context_errno(context_)));
     }
     return stream;
 }

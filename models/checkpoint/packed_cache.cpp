@@ -21,7 +21,7 @@ constexpr std::string_view code_version =
 constexpr std::uintmax_t least_checkpoint_bytes = 32U << 20U;
 /// Transcripts need the disk more.
 constexpr std::uintmax_t least_free_bytes = 1U << 30U;
-/// In each checkpoint's folder, a link to the checkpoint.
+/// In each checkpoint's folder, a shortcut to the checkpoint.
 constexpr const char* link_name = "checkpoint";
 
 std::optional<fs::path> user_root() {
@@ -36,7 +36,7 @@ void remove_orphans_in(const fs::path& root) {
     std::error_code ignored;
     const auto long_ago = fs::file_time_type::clock::now() - std::chrono::hours(1);
     for (const fs::path& folder : fs::directory_iterator(root, ignored)) {
-        const fs::path source = fs::read_symlink(folder / link_name, ignored);
+        const fs::path source = target_of_shortcut(folder / link_name);
         if (folder.filename() != fingerprint_of(source.string())) continue;  // It is not ours.
         if (fs::status(source, ignored).type() == fs::file_type::not_found)
             fs::remove_all(folder, ignored);
@@ -114,9 +114,9 @@ std::optional<File> PackedCache::open(const std::string& name) const try {
 
 void PackedCache::keep(const std::string& name, std::span<const std::byte> bytes) const try {
     if (!is_swept_.exchange(true)) remove_orphans_in(root_);
-    if (!fs::is_symlink(folder_ / link_name)) {
+    if (!is_name_taken(folder_ / link_name)) {
         fs::create_directories(folder_);
-        fs::create_symlink(source_, folder_ / link_name);
+        make_shortcut(folder_ / link_name, source_);
     }
     if (fs::space(folder_).available < bytes.size() + least_free_bytes) return;
     DraftFile draft(file_of(name), {});

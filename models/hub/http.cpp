@@ -6,7 +6,10 @@
 #include <array>
 #include <exception>
 
+#include "support/bundle.h"
 #include "support/error.h"
+#include "support/platform/file.h"
+#include "support/platform/system.h"
 #include "support/text.h"
 
 namespace earful {
@@ -50,6 +53,19 @@ int on_progress(void* context, curl_off_t /*to_get*/, curl_off_t /*got*/, curl_o
     return static_cast<Transfer*>(context)->cancellation.requested() ? 1 : 0;
 }
 
+/// A libcurl that was built for no particular system does not know where they are.
+void trust_system_certificates(CURL* handle) {
+    // Debian and Arch, Fedora, and SUSE.
+    for (const char* path :
+         {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
+          "/etc/ssl/ca-bundle.pem"}) {
+        if (is_file(path)) {
+            curl_easy_setopt(handle, CURLOPT_CAINFO, path);
+            break;
+        }
+    }
+}
+
 /// libcurl reads the proxy variables itself, but leaves these to the program.
 void trust_environment_certificates(CURL* handle) {
     for (const char* name : {"REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"}) {
@@ -82,6 +98,8 @@ void configure(Transfer& transfer) {
     curl_easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
     curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, on_progress);
     curl_easy_setopt(handle, CURLOPT_XFERINFODATA, &transfer);
+    // On Windows, anyone can make a folder named /etc; its own store of certificates serves.
+    if (has_bundle && !on_windows) trust_system_certificates(handle);
     trust_environment_certificates(handle);
 }
 

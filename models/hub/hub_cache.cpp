@@ -26,7 +26,7 @@ bool is_hex(const std::string& text, std::size_t digits) {
 
 fs::path hugging_face_home() {
     if (const auto home = path_variable("HF_HOME")) return *home;
-    if (const auto cache = user_cache_folder()) return *cache / "huggingface";
+    if (const auto cache = xdg_cache_folder()) return *cache / "huggingface";
     fail("there is no folder to keep models in; set HF_HOME or HOME");
 }
 

@@ -5,13 +5,18 @@
 #include <string_view>
 #include <vector>
 
+#include "support/bundle.h"
 #include "support/error.h"
 #include "support/platform/memory.h"
+#include "support/platform/system.h"
 
 namespace earful::blas {
 namespace {
 
-constexpr const char* library_name = "libopenblas.so.0";
+// The bundled one is SciPy's build, whose functions have a prefix.
+constexpr const char* bundled_name = on_windows ? "scipy_openblas.dll" : "libscipy_openblas.so";
+constexpr const char* library_name = has_bundle ? bundled_name : "libopenblas.so.0";
+constexpr std::string_view name_prefix = has_bundle ? "scipy_" : "";
 /// Its BUFFER_SIZE on x86-64, which is the largest, and some pages to align it.
 constexpr std::size_t workspace_bytes = std::size_t{129} << 20U;
 constexpr std::size_t code_bytes = std::size_t{64} << 20U;
@@ -20,14 +25,14 @@ constexpr std::size_t most_workspaces = 48;
 
 SharedLibrary load_openblas() try {
     require_address_space(code_bytes + workspace_bytes);
-    return SharedLibrary(library_name);
+    return SharedLibrary(has_bundle ? in_bundle(library_name) : library_name);
 } catch (const Error& error) {
     fail("f32 needs OpenBLAS: {}; install it", error.what());
 }
 
 template <class Function>
 Function* function_in(const SharedLibrary& library, const char* name) {
-    auto* found = library.find<Function>(name);
+    auto* found = library.find<Function>(fmt::format("{}{}", name_prefix, name).c_str());
     if (found == nullptr) fail("{} has no {}; install a whole OpenBLAS", library_name, name);
     return found;
 }

@@ -2,6 +2,7 @@
 
 #include <opencc/SimpleConverter.hpp>
 
+#include "support/bundle.h"
 #include "support/error.h"
 #include "support/pattern.h"
 #include "support/text.h"
@@ -9,12 +10,16 @@
 namespace earful {
 namespace {
 
+std::string table_named(const std::string& name) {
+    return has_bundle ? in_bundle("opencc/" + name).generic_string() : name;
+}
+
 std::string in_script(ChineseScript script, const std::string& text) try {
     // Whisper mixes the two scripts, and the tables know only phrases that are all in one.
-    static const opencc::SimpleConverter to_simplified("t2s.json");
+    static const opencc::SimpleConverter to_simplified(table_named("t2s.json"));
     std::string simplified = to_simplified.Convert(text);
     if (script == ChineseScript::simplified) return simplified;
-    static const opencc::SimpleConverter to_traditional("s2tw.json");
+    static const opencc::SimpleConverter to_traditional(table_named("s2tw.json"));
     return to_traditional.Convert(simplified);
 } catch (const std::runtime_error& error) {
     fail("Chinese needs OpenCC's tables ({}); install libopencc-data", error.what());

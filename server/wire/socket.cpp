@@ -8,6 +8,7 @@
 #include "support/cancellation.h"
 #include "support/error.h"
 #include "support/platform/sockets.h"
+#include "support/platform/system.h"
 
 namespace earful::server {
 namespace {
@@ -15,7 +16,8 @@ namespace {
 namespace ip = boost::asio::ip;
 
 bool waits_until(Socket::Native& native, Readiness readiness, Patience patience) {
-    return becomes(std::array{native.socket.native_handle()}, readiness, patience);
+    return becomes(std::array<SocketDescriptor, 1>{native.socket.native_handle()}, readiness,
+                   patience);
 }
 
 /// A socket on "::" gives IPv4's addresses in IPv6's form.
@@ -73,13 +75,14 @@ void Socket::linger() const noexcept try {
 
 struct Port::Acceptors {
     void add(const ip::tcp::endpoint& place) {
-        all.emplace_back(loop, place).non_blocking(true);
+        // On Windows, reusing an address would share the port with a server that is running.
+        all.emplace_back(loop, place, !on_windows).non_blocking(true);
         descriptors.push_back(all.back().native_handle());
     }
 
     boost::asio::io_context loop{1};
     std::vector<ip::tcp::acceptor> all;
-    std::vector<int> descriptors;
+    std::vector<SocketDescriptor> descriptors;
 };
 
 Port::Port(const std::string& host, int number) : acceptors_(std::make_unique<Acceptors>()) {

@@ -6,7 +6,7 @@
 namespace earful {
 
 /// Who may read a file that is made from others: nobody who cannot read those. By default, whoever
-/// the umask allows.
+/// the umask allows, or on Windows the folder.
 class Audience {
 public:
     /// `source` is "-" for standard input. A pipe or a device says nothing of who may hear it.

@@ -67,6 +67,8 @@ public:
     void sync() const;
 
 private:
+    friend File nameless_file(const std::filesystem::path& folder);
+
     File() = default;
 
     std::filesystem::path path_;
@@ -103,6 +105,9 @@ private:
     std::unique_ptr<File> file_;
 };
 
+/// Whether an `errno` value is for a full disk or a limit like one.
+bool means_no_room(int code);
+
 /// Throws Error, or DiskFull, for the latest system call's failure to write `path`.
 [[noreturn]] void fail_to_write(const std::filesystem::path& path);
 
@@ -130,6 +135,11 @@ void create_folder(const std::filesystem::path& path);
 /// A number that the disk gave the file or folder, which others cannot guess. Zero if it is
 /// missing.
 std::uint64_t serial_number_of(const std::filesystem::path& path);
+
+/// A name that stands for `target`: a link, or on Windows a small file. Throws runtime_error.
+void make_shortcut(const std::filesystem::path& name, const std::filesystem::path& target);
+/// Empty if `name` is no shortcut.
+std::filesystem::path target_of_shortcut(const std::filesystem::path& name);
 
 /// Absolute, and without links as far as it exists.
 std::filesystem::path real_path(const std::filesystem::path& path);

@@ -1,14 +1,19 @@
 #pragma once
 
+#include <filesystem>
+
 // Code that is loaded while the program runs.
 namespace earful {
+
+/// The folder of the program or library that Earful's own code was loaded from.
+std::filesystem::path folder_of_own_code();
 
 /// It is never unloaded.
 class SharedLibrary {
 public:
-    /// The library sees only one core while it loads, so it starts no threads for the others.
-    /// Throws Error.
-    explicit SharedLibrary(const char* name);
+    /// On Linux, the library sees only one core while it loads, so it starts no threads for the
+    /// others. Throws Error.
+    explicit SharedLibrary(const std::filesystem::path& name);
 
     /// Null if the library has no such function.
     template <class Function>

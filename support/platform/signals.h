@@ -17,7 +17,7 @@ void treat_termination_as_interruption();
 void on_any_stop(void (*handler)(int));
 
 /// A descriptor that becomes readable at any of the three, or -1. Writing to a closed pipe is then
-/// an error, and no longer ends the program.
+/// an error, and no longer ends the program. Windows lacks it.
 int watch_for_any_stop();
 
 /// Has a write past a limit on the size of files fail, instead of ending the program.

@@ -7,6 +7,12 @@
 // Waiting on sockets, by their descriptors.
 namespace earful {
 
+#ifdef _WIN32
+using SocketDescriptor = std::uintptr_t;
+#else
+using SocketDescriptor = int;
+#endif
+
 enum class Readiness : std::uint8_t {
     readable,
     writable,
@@ -14,7 +20,7 @@ enum class Readiness : std::uint8_t {
 };
 
 /// Whether any of them is so, or has failed, within `patience`.
-bool becomes(std::span<const int> descriptors, Readiness readiness,
+bool becomes(std::span<const SocketDescriptor> descriptors, Readiness readiness,
              std::chrono::milliseconds patience);
 
 }  // namespace earful

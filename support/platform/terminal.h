@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/text.h"
+
 namespace earful {
 
 // Descriptors.
@@ -15,13 +17,17 @@ bool has_keyboard_as_input();
 
 /// Whether the stream is a terminal that understands cursor movement.
 bool is_terminal(int descriptor);
-bool colour_allowed();
+inline bool colour_allowed() {
+    return !environment("NO_COLOR");
+}
 /// At least 2.
 std::size_t terminal_columns(int descriptor);
 std::size_t terminal_rows(int descriptor);
 /// Whether the stream leads to a file or to nowhere, as opposed to another program or a terminal.
 bool is_stored(int descriptor);
 
+/// Text or any other bytes. Returns false, with `errno` set, if they could not all be written.
+bool write_to_output(std::string_view bytes);
 /// For a terminal or standard error, where there is nowhere left to report a failure.
 void write_or_drop(int descriptor, std::string_view bytes) noexcept;
 

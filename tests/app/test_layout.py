@@ -40,9 +40,10 @@ def test_the_transcript_includes_no_model():
 
 
 def test_only_the_platform_includes_the_systems_headers():
-    system = r"#include <(sys/.*|csignal|(unistd|fcntl|poll|dlfcn|sched|termios|malloc|cpuid)\.h)>"
+    headers = "unistd|fcntl|poll|dlfcn|sched|termios|malloc|cpuid|iconv|windows|winsock2|io"
+    system = rf"#include <(sys/.*|csignal|({headers})\.h)>"
     folders = {str(path.parent) for path, text in SOURCES.items() if re.search(system, text)}
-    assert folders == {"support/platform"}
+    assert folders == {"support/platform", "support/platform/posix", "support/platform/windows"}
 
 
 def test_only_the_command_line_names_flags():

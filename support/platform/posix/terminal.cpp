@@ -38,10 +38,6 @@ bool is_terminal(int descriptor) {
     return ::isatty(descriptor) != 0 && environment("TERM") != "dumb";
 }
 
-bool colour_allowed() {
-    return !environment("NO_COLOR");
-}
-
 std::size_t terminal_columns(int descriptor) {
     winsize size{};
     return ::ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col >= 2 ? size.ws_col : 80;
@@ -62,6 +58,11 @@ bool has_lost_its_reader(int descriptor) {
     pollfd request{descriptor, 0, 0};
     return ::isatty(descriptor) == 0 && ::poll(&request, 1, 0) > 0 &&
            (request.revents & (POLLERR | POLLHUP)) == POLLERR;
+}
+
+bool write_to_output(std::string_view bytes) {
+    return std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size() &&
+           std::fflush(stdout) == 0;
 }
 
 void write_or_drop(int descriptor, std::string_view bytes) noexcept {
