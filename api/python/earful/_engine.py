@@ -1,0 +1,106 @@
+"""Recordings and streams to text."""
+
+from __future__ import annotations
+
+import functools
+import os
+from typing import TYPE_CHECKING, Any, Literal
+
+from . import _native
+from ._audio import Audio, source_of
+from ._listener import Listener, Progress
+from ._live import Live, Stream
+from ._process import uses_threads
+from ._settings import ModelOptions, Options, Settings, settings_of
+from ._transcript import Transcript
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+_KEPT_SETTINGS = 4
+
+
+def _transcriber_for(settings: Settings) -> _native.Transcriber:
+    return _native.make_transcriber(settings, Listener())
+
+
+class Engine:
+    """Keeps models loaded. Any threads may call it at once, and their short clips share batches.
+
+    Its options are the defaults of each call. It checks them, and downloads what is missing.
+    """
+
+    def __init__(
+        self, model: str | os.PathLike[str] | None = None, **options: Unpack[ModelOptions]
+    ) -> None:
+        self._start({"model": model, **options})
+        self._first = self._transcriber(settings_of(self._options))
+
+    def _start(self, options: dict[str, object]) -> None:
+        uses_threads(self)
+        self._options = options
+        self._transcriber = functools.lru_cache(_KEPT_SETTINGS)(_transcriber_for)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial(Engine, **self._options), ()  # type: ignore[arg-type]
+
+    def transcribe(
+        self,
+        audio: Audio,
+        *,
+        sample_rate: int | None = None,
+        track: int | str | None = None,
+        channels: Literal["mix", "split"] = "mix",
+        start: float = 0,
+        end: float | None = None,
+        progress: Progress | None = None,
+        **options: Unpack[Options],
+    ) -> Transcript:
+        """`audio` is a path, a file's bytes, a binary file, or samples at `sample_rate` (16000)."""
+        settings = self._settings(options)
+        listener = Listener(progress)
+        source = source_of(audio, sample_rate, track, channels, start, end)
+        return Transcript._from_json(self._transcriber(settings).transcribe(source, listener))
+
+    def stream(self, sample_rate: int = 16_000, **options: Unpack[Options]) -> Stream:
+        """Live text from samples that you push."""
+        return Stream(self._settings(options), sample_rate)
+
+    def listen(self, device: int | str | None = None, **options: Unpack[Options]) -> Live:
+        """Live text from the default microphone, or from one of `earful devices`."""
+        return Live(self._settings(options), "" if device is None else str(device))
+
+    def _settings(self, options: Options) -> Settings:
+        uses_threads(self)
+        return settings_of({**self._options, **options})
+
+
+@functools.cache
+def _shared_engine() -> Engine:
+    engine = Engine.__new__(Engine)  # It must not download the default model until it is wanted.
+    engine._start({})
+    return engine
+
+
+def transcribe(
+    audio: Audio,
+    *,
+    sample_rate: int | None = None,
+    track: int | str | None = None,
+    channels: Literal["mix", "split"] = "mix",
+    start: float = 0,
+    end: float | None = None,
+    progress: Progress | None = None,
+    **options: Unpack[Options],
+) -> Transcript:
+    """`Engine.transcribe`, on an engine that lasts as long as the process."""
+    return _shared_engine().transcribe(
+        audio,
+        sample_rate=sample_rate,
+        track=track,
+        channels=channels,
+        start=start,
+        end=end,
+        progress=progress,
+        **options,
+    )
