@@ -33,6 +33,13 @@ public:
         // The cover of an album is no video.
         if (best >= 0 && (context->streams[best]->disposition & AV_DISPOSITION_ATTACHED_PIC) == 0)
             stream_ = context->streams[best];
+        // A broadcast states no size, and an FFmpeg that decodes only sound leaves it to the
+        // parser.
+        const auto* parser = stream_ != nullptr ? av_stream_get_parser(stream_) : nullptr;
+        if (parser != nullptr && stream_->codecpar->width == 0) {
+            stream_->codecpar->width = parser->width;
+            stream_->codecpar->height = parser->height;
+        }
     }
 
     /// Null if there is none.
@@ -133,7 +140,7 @@ private:
     void check(int status) const {
         if (status >= 0) return;
         errno = AVUNERROR(status);
-        if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG) fail_to_write(draft_.path());
+        if (means_no_room(errno)) fail_to_write(draft_.path());
         fail({Remedy::set(Option::no_video)}, "FFmpeg could not copy the picture into {}",
              draft_.path().string());
     }

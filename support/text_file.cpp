@@ -20,7 +20,7 @@ std::string read_text_file(const std::string& path, std::uint64_t limit) {
                  file.path().string(), limit);
         }
     }
-    return decoded_text(std::move(bytes), file.path());
+    return decoded_text(std::move(bytes), file.path().string());
 }
 
 std::string decoded_text(std::string bytes, const std::string& file) {

@@ -9,7 +9,7 @@ namespace earful::cli {
 namespace {
 
 std::string clip_extension(const JobRecord& job, std::size_t number, Container container) {
-    return "clips/" + clip_name(job.name().filename(), number, container);
+    return "clips/" + clip_name(job.name().filename().string(), number, container);
 }
 
 }  // namespace

@@ -103,7 +103,7 @@ private:
             recording, Observer::nobody(), context_.cancellation,
             {.track = has_track ? std::to_string(transcript.track) : command_.batch.track,
              .exact = true});
-        SoundWriter::check(command_.container, audio.source_format(), recording);
+        SoundWriter::check(command_.container, audio.source_format(), recording.string());
         SourceSpool spool(audio.source_format(), delivery.job().output("").parent_path());
         ClipCutter cutter =
             clip_cutter_for(delivery, spool, command_.container, Audience::of(recording));
@@ -112,9 +112,9 @@ private:
         clips_ += examples.size();
         left_out_ += left_out;
         if (!examples.empty())
-            return delivery.deliver(
-                {dataset_manifest(examples, delivery.name().filename(), command_.container)},
-                transcript.duration, !transcript.awaits_a_model());
+            return delivery.deliver({dataset_manifest(examples, delivery.name().filename().string(),
+                                                      command_.container)},
+                                    transcript.duration, !transcript.awaits_a_model());
         // An empty manifest would keep the whole data set from loading.
         context_.console.warning(path_ + " has no speech that fits a clip");
         delivery.withdraw(metadata_extension);
@@ -140,7 +140,7 @@ ExitStatus run(const DatasetCommand& command, const Invocation& context) {
     const std::filesystem::path folder = command.batch.output_folder;
     refuse_file_as_folder(folder, {}, false);
     BatchOptions options = command.batch;
-    options.output_folder = folder / dataset_split;
+    options.output_folder = (folder / dataset_split).string();
     options.records = records_apart_from(folder, "dataset");
     Batch batch("dataset", options, {metadata_extension}, context);
     const auto transcripts = std::ranges::count_if(batch.inputs(), is_text_input, &Input::path);

@@ -84,7 +84,7 @@ void export_one(const Input& input, const ExportCommand& command,
             : parse_transcript(document.text(), input.path == "-" ? "standard input" : input.path,
                                console);
     Presentation presentation{limits_for(document, command.formats, console),
-                              input.name.filename(),
+                              input.name.filename().string(),
                               {},
                               &context.cancellation};
     if (wants_sound(command.formats))

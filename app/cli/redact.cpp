@@ -86,14 +86,17 @@ void write_one(const Document& document, std::span<const Mark> marks, const Spea
                const RedactionRequest& request, RedactionOutput output, const Invocation& context) {
     Console& console = context.console;
     if (!output.audio.recording.empty())
-        output.audio.progress =
-            console.audio_progress(output.audio.recording, document.transcript()->duration);
+        output.audio.progress = console.audio_progress(output.audio.recording.string(),
+                                                       document.transcript()->duration);
     const auto [paths, further, has_picture] =
         write_redaction(document, marks, numbers, request, output, console, context.cancellation);
 
+    std::vector<std::string> names;
+    names.reserve(paths.size());
+    for (const auto& path : paths) names.push_back(path.string());
     console.result(marks_as_text(document, marks) + silences_as_text(further));
-    console.notice(fmt::format("redacted {} in {}", count_of_places(marks.size()),
-                               join({paths.begin(), paths.end()}, ", ")));
+    console.notice(
+        fmt::format("redacted {} in {}", count_of_places(marks.size()), join(names, ", ")));
     if (const auto speakers = document.named_speakers();
         document.transcript() != nullptr && !speakers.empty())
         console.notice("these were taken for speakers, and are now numbers: " +

@@ -130,7 +130,7 @@ private:
 
     Presentation presentation_of(const Transcript& transcript, const Delivery& delivery) const {
         Presentation presentation{
-            command_.formats.cues, delivery.name().filename(), {}, &cancellation_};
+            command_.formats.cues, delivery.name().filename().string(), {}, &cancellation_};
         if (!wants_sound(command_.formats)) return presentation;
         if (transcript.source != "-" && is_file(transcript.source))
             presentation.recordings = with_other_track(transcript.source);

@@ -5,6 +5,7 @@
 #include "app/cli/vad_outputs.h"
 #include "audio/capture/device_producer.h"
 #include "pipeline/segments/search.h"
+#include "support/platform/clocks.h"
 #include "support/platform/signals.h"
 #include "support/text.h"
 
@@ -183,10 +184,7 @@ std::optional<DeviceChoice> choose_device(VadCommand& command) {
     DeviceChoice choice = DeviceChoice::from_text(command.device, list_devices());
     batch.inputs = {"-"};
     // By the time, so that no recording ever takes an earlier one's place.
-    const std::time_t now = std::time(nullptr);
-    std::tm local{};
-    ::localtime_r(&now, &local);
-    batch.pipe_name = fmt::format("{}-{:%Y%m%d-%H%M%S}", name_of(choice.kind()), local);
+    batch.pipe_name = fmt::format("{}-{:%Y%m%d-%H%M%S}", name_of(choice.kind()), local_time());
     if (!command.segments.lookahead && command.segments.preset != "firered")
         command.segments.lookahead = device_lookahead;
     return choice;

@@ -85,7 +85,8 @@ void AudioOutput::finish(const Segmentation& segmentation) {
     if (!cutter_) return;
     withdraw_stale_clips(delivery_, cutter_->clips().size(), container_);
     const auto draft = delivery_.job().draft(manifest_extension);
-    draft->write(cutter_->manifest(delivery_.job().name().filename(), segmentation.source));
+    draft->write(
+        cutter_->manifest(delivery_.job().name().filename().string(), segmentation.source));
     delivery_.publish(*draft);
 }
 

@@ -128,7 +128,8 @@ public:
     }
 
     void write(std::span<const float> samples) override {
-        const PaError status = Pa_WriteStream(handle_.stream, samples.data(), samples.size());
+        const PaError status = Pa_WriteStream(handle_.stream, samples.data(),
+                                              static_cast<unsigned long>(samples.size()));
         if (status != paOutputUnderflowed) check(status, action);
     }
     Samples latency() const override {

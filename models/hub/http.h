@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
@@ -15,8 +16,8 @@ struct HttpResponse {
     long status = 0;
     std::map<std::string, std::string> headers;  ///< Names are lower-case.
     std::string redirect;                        ///< An absolute URL, or empty.
-    long retry_after = 0;  ///< Seconds, whether the server gave those or a date.
-    std::string failure;   ///< Why the transfer broke off, or empty.
+    std::int64_t retry_after = 0;  ///< Seconds, whether the server gave those or a date.
+    std::string failure;           ///< Why the transfer broke off, or empty.
 
     /// Empty if absent.
     std::string header(const std::string& name) const;

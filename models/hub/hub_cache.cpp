@@ -51,7 +51,7 @@ std::vector<std::string> HubCache::names_up_to(std::uint64_t bytes) const {
     std::error_code ignored;
     for (const auto& entry : fs::recursive_directory_iterator(snapshot, ignored)) {
         if (is_file(entry) && entry.file_size(ignored) <= bytes)
-            names.push_back(entry.path().lexically_relative(snapshot));
+            names.push_back(entry.path().lexically_relative(snapshot).generic_string());
     }
     return names;
 }

@@ -10,6 +10,7 @@
 #include "support/error.h"
 #include "support/fingerprint.h"
 #include "support/platform/file.h"
+#include "support/platform/system.h"
 #include "support/text.h"
 
 namespace earful {
@@ -59,11 +60,13 @@ public:
     }
 
 private:
+    std::string in_folder(const char* name) const { return (folder_ / name).generic_string(); }
+
     bool is_whole() const {
         if (!file_.empty()) return local(file_).has_value();
         return folder_.empty()
                    ? has_local_weights(*this)
-                   : local(folder_ / "model.safetensors") || local(folder_ / "model.pth.tar");
+                   : local(in_folder("model.safetensors")) || local(in_folder("model.pth.tar"));
     }
 
     // A whole model needs no network. A part of one may be of a commit that never had the rest.
@@ -74,7 +77,7 @@ private:
     }
 
     void follow_main() {
-        const std::string usual = folder_.empty() ? "config.json" : folder_ / "cmvn.ark";
+        const std::string usual = folder_.empty() ? "config.json" : in_folder("cmvn.ark");
         client().follow_main(file_.empty() ? usual : file_);
         save_commit();
     }
@@ -187,7 +190,8 @@ std::unique_ptr<ModelFiles> locate_model(const std::string& model, Observer& obs
         return std::make_unique<FolderFiles>(model);
     }
     const std::string repository = repository_of(model);
-    for (const fs::path root : split(environment("EARFUL_MODEL_PATH").value_or(""), ':')) {
+    for (const fs::path root :
+         split(environment("EARFUL_MODEL_PATH").value_or(""), on_windows ? ';' : ':')) {
         if (is_folder(root / repository)) return std::make_unique<FolderFiles>(root / repository);
     }
     return std::make_unique<HubFiles>(repository, find_in_catalogue(model), observer, cancellation);

@@ -17,7 +17,7 @@ constexpr std::uint32_t builtin_weights[] = {
 };
 
 std::string in_folder(const std::string& folder, const char* name) {
-    return std::filesystem::path(folder) / name;
+    return (std::filesystem::path(folder) / name).generic_string();
 }
 
 NamedDetector builtin(Compute& compute) {

@@ -74,6 +74,7 @@ std::vector<std::vector<Input*>> clashes(std::vector<Input>& inputs) {
 void add_folders(const std::vector<Input*>& group) {
     fs::path common = whole_path(group.front()->path).parent_path();
     for (const Input* input : group) {
+        if (whole_path(input->path).root_name() != common.root_name()) return;  // Another drive.
         while (*whole_path(input->path).lexically_relative(common).begin() == "..")
             common = common.parent_path();
     }

@@ -23,7 +23,7 @@ std::optional<fs::path> commit_keeping_edits(DraftFile& draft, const IsUnedited&
 fs::path set_aside(const fs::path& path) {
     std::error_code error;
     fs::path kept = backup_path(path);
-    if (std::rename(fs::canonical(path, error).c_str(), kept.c_str()) != 0) fail_to_write(kept);
+    move_file(fs::canonical(path, error), kept);
     return kept;
 }
 

@@ -67,8 +67,8 @@ std::vector<fs::path> unfinished_recordings(const fs::path& folder) {
 fs::path finish_recording(const fs::path& events) {
     fs::path path = with_extension(events, ".json");
     if (!is_file(path)) {
-        Transcript transcript = read_transcript(events);
-        transcript.source = first_track(events);
+        Transcript transcript = read_transcript(events.string());
+        transcript.source = first_track(events).string();
         transcript.duration = std::max(transcript.duration, duration_of(transcript.source));
         write_file_atomically(path, to_json(transcript), Audience::of(events));
     }

@@ -1,7 +1,5 @@
 #include "pipeline/segments/clip_folder.h"
 
-#include <cstdio>
-
 #include "audio/audio_reader.h"
 #include "pipeline/segments/cutting.h"
 
@@ -62,7 +60,7 @@ fs::path write_clip_folder(const Segmentation& segmentation, const fs::path& par
     try {
         cut(segmentation, draft, progress, cancellation);
         fs::path folder = free_name(parent / (segmentation.name + ".clips"));
-        if (std::rename(draft.c_str(), folder.c_str()) != 0) fail_to_write(folder);
+        move_file(draft, folder);
         return folder;
     } catch (...) {
         std::error_code ignored;

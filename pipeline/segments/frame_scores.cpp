@@ -27,7 +27,7 @@ FrameScores::FrameScores(const std::filesystem::path& file, Observer& observer,
     AudioReader audio(file, observer, cancellation);
     const SegmentOptions options;
     detector_ = load_detector_for(options, compute_, observer, cancellation);
-    SegmentSearch search(detector_, options, false, file, file.stem());
+    SegmentSearch search(detector_, options, false, file.string(), file.stem().string());
     Collector collector(*this, sink);
     search.add(collector);
     search_file(search, audio, compute_.pool(), [](Samples) {});

@@ -129,7 +129,7 @@ public:
                        options_.container, observer_, cancellation_);
             check_length(length);
             if (options_.listens && !unchecked.empty())
-                unchecked = listen_again(draft->file().path(), unchecked, check);
+                unchecked = listen_again(draft->file().path().string(), unchecked, check);
             if (!options_.listens || unchecked.empty())
                 return {std::move(draft), std::move(further_)};
         }
@@ -169,11 +169,12 @@ private:
         const bool is_fresh =
             std::filesystem::equivalent(document_.source(), options_.recording, ignored);
         for (const std::string& track : tracks) {
-            hears_channels_apart_ = transcript_.has_split_channels ||
-                                    has_distinct_channels(options_.recording, track, cancellation_);
+            hears_channels_apart_ =
+                transcript_.has_split_channels ||
+                has_distinct_channels(options_.recording.string(), track, cancellation_);
             // A transcript that has just been made of the mix holds all that the mix would give.
             if (is_fresh && !hears_channels_apart_) return track;
-            const std::vector<Document> voices = listen(options_.recording, track, {});
+            const std::vector<Document> voices = listen(options_.recording.string(), track, {});
             if (&track == &tracks.back()) check_length(voices.front().transcript()->duration);
             std::vector<Hearing> hearings;
             hearings.reserve(voices.size());
@@ -333,7 +334,7 @@ void check_recording(const AudioRedactionOptions& options) {
     if (!is_file(options.recording))
         fail<UsageError>(
             "the recording is read several times, so it cannot be a pipe; give a file");
-    SoundWriter::check(options.container, audio.source_format(), options.recording);
+    SoundWriter::check(options.container, audio.source_format(), options.recording.string());
 }
 
 RedactedAudio redact_audio(const Document& document, std::span<const Mark> marks,

@@ -31,7 +31,7 @@ Pseudonyms::Pseudonyms(const std::filesystem::path& folder, Observer& observer,
                        const Cancellation& cancellation)
     : path_(people_file_for(folder)),
       lock_(path_.string() + ".lock", File::Mode::update),
-      salt_(real_path(folder) / "") {
+      salt_((real_path(folder) / "").string()) {
     for (bool has_waited = false; !lock_.try_lock(); has_waited = true) {
         if (!has_waited)
             observer.notice("waiting for another program, which is redacting into " +

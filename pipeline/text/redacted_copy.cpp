@@ -124,9 +124,10 @@ RedactedCopy write_redaction(const Document& document, std::span<const Mark> mar
         write("txt", text);
     } else {
         const Transcript transcript = redacted_transcript(
-            document, marks, sound.empty() ? "" : folder->path_of(sound).filename(), speakers);
+            document, marks, sound.empty() ? "" : folder->path_of(sound).filename().string(),
+            speakers);
         Presentation presentation{
-            output.cues, folder->path_of("txt").stem(), {}, &cancellation, true};
+            output.cues, folder->path_of("txt").stem().string(), {}, &cancellation, true};
         if (!sound.empty() && output.has_page_sound)
             presentation.recordings = {folder->path_of(sound)};
         for (const std::string& format : output.formats)

@@ -98,7 +98,7 @@ Transcript redacted_transcript(const Document& document, std::span<const Mark> m
             entry->second = field.size() > longest_code && gives_away(field, document, marks, {});
         if (entry->second) field.clear();
     };
-    transcript.model = std::filesystem::path(transcript.model).filename();
+    transcript.model = std::filesystem::path(transcript.model).filename().string();
     for (std::string* field : {&transcript.model, &transcript.gate, &transcript.language})
         clear_if_telling(*field);
     std::set<std::string> taken;
@@ -119,7 +119,7 @@ Transcript redacted_transcript(const Document& document, std::span<const Mark> m
     for (auto& [segment, span] : joined_by_marks(document, marks)) {
         redact_segment(segment, span, document.text(), marks);
         hide(segment.speaker);
-        segment.model = std::filesystem::path(segment.model).filename();
+        segment.model = std::filesystem::path(segment.model).filename().string();
         clear_if_telling(segment.model);
         clear_if_telling(segment.language);
         transcript.segments.push_back(std::move(segment));

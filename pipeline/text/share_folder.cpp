@@ -98,7 +98,7 @@ void ShareFolder::inspect_folder() {
 }
 
 void ShareFolder::sort_out(const fs::path& path, bool is_at_top) {
-    const std::string stem = stem_of_result(path.filename());
+    const std::string stem = stem_of_result(path.filename().string());
     const bool is_result = is_at_top && !stem.empty();
     const bool is_ours = stem == job_->name().string();
     const bool has_review = is_result && is_there(settings_.folder / (stem + ".review.tsv"));
@@ -125,7 +125,7 @@ bool ShareFolder::is_original(const fs::path& path) const {
 }
 
 std::unique_ptr<JobRecord> ShareFolder::claim(const std::string& stem) const {
-    auto job = JobRecord::claim({originals_.front(), stem}, settings_);
+    auto job = JobRecord::claim({originals_.front().string(), stem}, settings_);
     if (!job)
         fail("another program is redacting {}; try again when it is done",
              originals_.front().string());
@@ -160,7 +160,7 @@ void ShareFolder::inspect(const JobRecord& job, const fs::path& path) {
 // Words that were taken out of one result by hand would stand in all the others.
 void ShareFolder::follow_removals(const fs::path& path, const std::string& content) const {
     constexpr std::size_t most_shown = 8;
-    const std::string name = path.filename();
+    const std::string name = path.filename().string();
     if (name.find(".review.tsv") != std::string::npos || name.find(".bak") != std::string::npos)
         return;
     std::vector<std::string> gone = words_taken_out(said_in(content), contents_.redacted_text);
@@ -223,7 +223,7 @@ void ShareFolder::inspect_text(const fs::path& path, const std::string& stem) co
             path.string());
     // What was edited out of this input is no known secret, so any word that it lacks counts.
     // Other formats have words of their own.
-    const bool is_result = !stem_of_result(path.filename()).empty();
+    const bool is_result = !stem_of_result(path.filename().string()).empty();
     if (count_secrets(stem + '\n' + said) <= count_secrets(redacted) &&
         !(is_result && has_words_beyond(said, redacted)))
         return;

@@ -22,11 +22,11 @@ std::optional<std::string> content_of(const std::filesystem::path& path) try {
     std::string start(std::min<std::uint64_t>(file.size(), 512), '\0');
     file.read_at(0, std::as_writable_bytes(std::span(start)));
     if (start.starts_with("PK\3\4") || ascii_lowercase(start).starts_with("<!doctype html"))
-        return text_of_rich(read_file(path, largest_transcript_file), path);
+        return text_of_rich(read_file(path, largest_transcript_file), path.string());
     if (start.find('\0') != std::string::npos && !start.starts_with("\xFF\xFE") &&
         !start.starts_with("\xFE\xFF"))
         return std::nullopt;
-    return valid_utf8(read_text_file(path, largest_transcript_file));
+    return valid_utf8(read_text_file(path.string(), largest_transcript_file));
 } catch (const Error&) {
     return std::nullopt;
 }

@@ -20,10 +20,10 @@ double logprob_of(const Word& word) {
 
 /// As Whisper defines it. Clients take a high one for a model that has looped.
 double compression_ratio(std::string_view text) {
-    std::vector<Bytef> packed(compressBound(text.size()));
-    uLongf size = packed.size();
-    if (compress(packed.data(), &size, reinterpret_cast<const Bytef*>(text.data()), text.size()) !=
-        Z_OK)
+    const auto plain = static_cast<uLong>(text.size());
+    uLongf size = compressBound(plain);
+    std::vector<Bytef> packed(size);
+    if (compress(packed.data(), &size, reinterpret_cast<const Bytef*>(text.data()), plain) != Z_OK)
         throw std::bad_alloc();
     return rounded(static_cast<double>(text.size()) / static_cast<double>(size));
 }

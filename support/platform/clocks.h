@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <ctime>
 
-// The system's clocks that std::chrono lacks. All are safe in a signal handler.
+// The system's clocks that std::chrono lacks.
 namespace earful {
 
 enum class SystemClock : std::uint8_t {
@@ -11,6 +12,10 @@ enum class SystemClock : std::uint8_t {
     thread,      ///< How long the calling thread has been on a core.
 };
 
+/// Safe in a signal handler.
 std::int64_t nanoseconds_on(SystemClock clock) noexcept;
+
+/// Now, in the user's time zone.
+std::tm local_time();
 
 }  // namespace earful

@@ -169,6 +169,10 @@ bool is_name_taken(const fs::path& path) {
     return fs::exists(fs::symlink_status(path, ignored));
 }
 
+void move_file(const fs::path& from, const fs::path& to) {
+    if (!move_over(from, to)) fail_to_write(to);
+}
+
 void create_folder(const fs::path& path) {
     std::error_code error;
     fs::create_directories(path, error);

@@ -129,6 +129,9 @@ bool is_there(const std::filesystem::path& path);
 /// Whether anything has that name, even a link that leads nowhere.
 bool is_name_taken(const std::filesystem::path& path);
 
+/// A file or a folder. It replaces any file of the new name.
+void move_file(const std::filesystem::path& from, const std::filesystem::path& to);
+
 /// Creates the folder and its parents if they are missing.
 void create_folder(const std::filesystem::path& path);
 

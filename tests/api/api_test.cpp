@@ -15,7 +15,7 @@ TEST_CASE("the library reads and writes a stored transcript unchanged", "[api]")
     const auto copy = folder.write("copy.json", transcript.format("json"));
     CHECK(read_file(copy, 65'536) == read_file(path, 65'536));
     CHECK_THROWS_AS(transcript.format("pdf"), v1::Error);
-    CHECK_THROWS_AS(v1::Transcript::read(folder.path() / "absent.json"), v1::Error);
+    CHECK_THROWS_AS(v1::Transcript::read("absent.json"), v1::Error);
 }
 
 TEST_CASE("a transcriber is still of use after an error and a cancellation", "[api]") {

@@ -1,8 +1,8 @@
 #include "helpers/data.h"
 
-#include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <random>
 
 #include "audio/audio_reader.h"
 #include "helpers/catch.h"
@@ -12,8 +12,8 @@
 namespace earful::test {
 namespace fs = std::filesystem;
 
-fs::path fixture(const std::string& name) {
-    return fs::path(EARFUL_SOURCE_DIR) / "tests" / "fixtures" / name;
+std::string fixture(const std::string& name) {
+    return EARFUL_SOURCE_DIR "/tests/fixtures/" + name;
 }
 
 std::optional<fs::path> shared(const std::string& name) {
@@ -44,9 +44,10 @@ std::vector<float> read_npy(const fs::path& path) {
 }
 
 TemporaryFolder::TemporaryFolder() {
-    std::string pattern = fs::temp_directory_path() / "earful-test-XXXXXX";
-    REQUIRE(::mkdtemp(pattern.data()) != nullptr);
-    path_ = pattern;
+    std::random_device random;
+    do {
+        path_ = fs::temp_directory_path() / ("earful-test-" + std::to_string(random()));
+    } while (!fs::create_directory(path_));
 }
 
 TemporaryFolder::~TemporaryFolder() {
@@ -54,9 +55,9 @@ TemporaryFolder::~TemporaryFolder() {
     fs::remove_all(path_, ignored);
 }
 
-fs::path TemporaryFolder::write(const std::string& name, std::string_view bytes) const {
+std::string TemporaryFolder::write(const std::string& name, std::string_view bytes) const {
     std::ofstream(path_ / name, std::ios::binary) << bytes;
-    return path_ / name;
+    return (path_ / name).string();
 }
 
 }  // namespace earful::test

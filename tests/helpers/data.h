@@ -12,7 +12,7 @@
 namespace earful::test {
 
 /// A path under tests/fixtures.
-std::filesystem::path fixture(const std::string& name);
+std::string fixture(const std::string& name);
 
 /// A path under the shared folder of recordings and weights. Without that folder, this notes that
 /// the test is skipped and returns nothing; in CI, it fails the test.
@@ -48,7 +48,7 @@ public:
     ~TemporaryFolder();
 
     const std::filesystem::path& path() const { return path_; }
-    std::filesystem::path write(const std::string& name, std::string_view bytes) const;
+    std::string write(const std::string& name, std::string_view bytes) const;
 
 private:
     std::filesystem::path path_;

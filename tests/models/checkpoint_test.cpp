@@ -91,10 +91,11 @@ TEST_CASE("a checkpoint cut anywhere is refused by name", "[checkpoint]") {
         fixture(GENERATE("models/whisper-80/model.safetensors", "models/fsmn/model.pth.tar"));
     const std::string bytes = read_file(path, 1U << 20U);
     const TemporaryFolder folder;
-    for (const std::size_t size : {0UL, 7UL, 100UL, bytes.size() / 2, bytes.size() - 30}) {
+    for (const std::size_t size :
+         std::vector<std::size_t>{0, 7, 100, bytes.size() / 2, bytes.size() - 30}) {
         CAPTURE(size);
-        const auto cut = folder.write(path.filename(), bytes.substr(0, size));
-        CHECK_THROWS_WITH(Checkpoint({cut}), mentions(cut.string()) && mentions("truncated"));
+        const auto cut = folder.write(path.filename().string(), bytes.substr(0, size));
+        CHECK_THROWS_WITH(Checkpoint({cut}), mentions(cut) && mentions("truncated"));
     }
 }
 

@@ -43,7 +43,7 @@ struct Tiny {
           expected(json::parse(read_file(answers / "expected.json", 1U << 20U))) {}
 
     std::unique_ptr<SpeechModelSource> source() {
-        return find_recogniser(folder, silent, Cancellation::never());
+        return find_recogniser(folder.string(), silent, Cancellation::never());
     }
 
     /// The fixture holds evenly spaced values of each tensor.
@@ -101,7 +101,8 @@ TEST_CASE("each family's features, states, cross K/V and logits match transforme
             CHECK(tiny.error_in(clip, name, values) <
                   tolerance(name == "features" ? Precision::f32 : compute.precision()));
         }
-        const auto logits = forced_logits(tiny.folder, compute, audio, tiny.expected.at("forced"));
+        const auto logits =
+            forced_logits(tiny.folder.string(), compute, audio, tiny.expected.at("forced"));
         CHECK(tiny.error_in(clip, "logits", logits) < tolerance(compute.precision()));
     }
 }
@@ -173,7 +174,7 @@ TEST_CASE("tokenizers agree with the reference on seeded multilingual text", "[f
     Tiny tiny(GENERATE(from_range(variants())));
     const bool has_bytes = tiny.answers.filename() == "qwen3-asr";
     const TokenTable table(
-        *locate_model(tiny.folder, tiny.silent, Cancellation::never()),
+        *locate_model(tiny.folder.string(), tiny.silent, Cancellation::never()),
         has_bytes ? TokenTable::Spelling::byte_level : TokenTable::Spelling::sentence_piece, 1000);
     const BytePairEncoder encoder(table, BytePairEncoder::qwen2_pattern);
     REQUIRE(tiny.expected.at("texts").size() == 40);
@@ -247,9 +248,9 @@ TEST_CASE("beams find likelier text, and a prefix and a draft change nothing", "
 TEST_CASE("a growing clip keeps the embeddings of its finished windows", "[families]") {
     Context context;
     const auto folder = fixture("models/qwen3-asr");
-    const qwen3_asr::Config config{Settings(folder / "config.json")};
+    const qwen3_asr::Config config{Settings(folder + "/config.json")};
     Compute compute(Precision::int8, 2);
-    const qwen3_asr::Network network(Checkpoint({folder / "model.safetensors"}), config,
+    const qwen3_asr::Network network(Checkpoint({folder + "/model.safetensors"}), config,
                                      std::nullopt, compute, Cancellation::never());
     qwen3_asr::AudioEmbeddings embeddings;
     const auto kept = [&](int length) {
@@ -287,7 +288,7 @@ TEST_CASE("the aligner's times match transformers", "[families]") {
     std::vector<Word> words;
     const std::string text = tiny.expected.at("text");
     for (const std::string& word : split(text, ' ')) words.push_back({" " + word, {}, 1, {}});
-    find_aligner(tiny.folder, tiny.silent, Cancellation::never())
+    find_aligner(tiny.folder.string(), tiny.silent, Cancellation::never())
         ->load(compute, Cancellation::never())
         ->align(audio_of(tiny.expected.at("samples")), words, context);
 

@@ -18,7 +18,8 @@ namespace fs = std::filesystem;
 std::vector<fs::path> entries_under(const fs::path& root) {
     std::vector<fs::path> files;
     for (const auto& entry : fs::recursive_directory_iterator(root)) {
-        if (!entry.is_symlink() && entry.is_regular_file()) files.push_back(entry.path());
+        if (entry.path().filename() != "checkpoint" && entry.is_regular_file())
+            files.push_back(entry.path());
     }
     return files;
 }
@@ -82,7 +83,7 @@ TEST_CASE("the packed cache forgets checkpoints that are gone, and nothing else"
     keep("kept");
     fs::create_directory(root / "notes");
     const fs::path note = folder.write("cache/notes/mine.txt", "text");
-    fs::create_symlink(folder.path() / "gone", root / "notes/checkpoint");
+    make_shortcut(root / "notes/checkpoint", folder.path() / "gone");
     const fs::path draft =
         root / fingerprint_of(fs::canonical(folder.path() / "kept").string()) / ".earful-1-0.part";
     std::ofstream(draft) << "left by a killed run";

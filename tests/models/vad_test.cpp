@@ -120,7 +120,7 @@ TEST_CASE("the voice check changes no probability, at any block size", "[vad][sh
     if (!model) return;
     Compute compute(Precision::int8, 2);
     CHECK_FALSE(load(fixture("models/fsmn"), compute).model->has_voice_check());
-    const auto detector = load(*model, compute);
+    const auto detector = load(model->string(), compute);
     REQUIRE(detector.model->has_voice_check());
     const auto audio = read_audio(fixture("clip.wav"));
     const auto rows = [&](std::size_t block, bool checks_voices) {
@@ -145,7 +145,7 @@ TEST_CASE("FireRedVAD gives the golden probabilities and segments", "[vad][share
     const auto chunk = GENERATE(as<std::size_t>{}, 1, 1601, 1'000'000);
     CAPTURE(causal, compute.precision(), chunk);
 
-    const auto detector = load(*models / (causal ? "Stream-VAD" : "VAD"), compute);
+    const auto detector = load((*models / (causal ? "Stream-VAD" : "VAD")).string(), compute);
     const auto found =
         run(makers_gate(*detector.model), read_audio(*data / "ami/dev01.flac"), chunk);
     CHECK(largest_difference(found.probabilities,

@@ -1,4 +1,3 @@
-#include <fcntl.h>
 #include <nlohmann/json.hpp>
 
 #include <map>
@@ -27,13 +26,13 @@ struct TinyWhisper {
         : folder(fixture("models/" + name)),
           expected(nlohmann::json::parse(read_file(folder / "expected.json", 1U << 20U))),
           tensors({folder / "expected.safetensors"}),
-          files(locate_model(folder, silent, Cancellation::never())),
+          files(locate_model(folder.string(), silent, Cancellation::never())),
           settings(folder / "config.json"),
           config(settings),
           vocabulary(*files, settings, config) {}
 
     std::unique_ptr<const SpeechModel> load(Compute& compute) {
-        return find_recogniser(folder, silent, Cancellation::never())
+        return find_recogniser(folder.string(), silent, Cancellation::never())
             ->load(compute, Cancellation::never());
     }
 

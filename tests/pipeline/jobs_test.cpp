@@ -10,7 +10,8 @@ using Names = std::vector<std::string>;
 
 Names names_of(const Names& typed) {
     Names names;
-    for (const Input& input : list_inputs(typed).inputs) names.push_back(input.name);
+    for (const Input& input : list_inputs(typed).inputs)
+        names.push_back(input.name.generic_string());
     return names;
 }
 

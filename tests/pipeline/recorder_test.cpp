@@ -37,7 +37,7 @@ TEST_CASE("version 1 of live events is written as it was stored", "[formats]") {
 
 TEST_CASE("a recording has a line for each turn and a segment for each sentence", "[live]") {
     const TemporaryFolder folder;
-    Recorder recorder(folder.path() / "call",
+    Recorder recorder((folder.path() / "call").string(),
                       std::vector{DeviceKind::microphone, DeviceKind::system});
     for (const LiveEvent& event : call()) recorder.write(event);
     CHECK(read_file(folder.path() / "call.txt", small_file) ==
@@ -54,7 +54,8 @@ TEST_CASE("a recording has a line for each turn and a segment for each sentence"
 TEST_CASE("a recording takes a free name, and goes on in a new file when one is full", "[live]") {
     const TemporaryFolder folder;
     const auto earlier = folder.write("talk.wav", "earlier");
-    Recorder recorder(folder.path() / "talk", std::vector{DeviceKind::microphone}, {}, 2000);
+    Recorder recorder((folder.path() / "talk").string(), std::vector{DeviceKind::microphone}, {},
+                      2000);
     const auto audio = tone(440, sample_rate, 3000);
     in_chunks(audio, 1000, [&](auto part) { recorder.write(0, part); });
 

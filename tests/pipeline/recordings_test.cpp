@@ -39,7 +39,7 @@ TEST_CASE("a recording that a crash cut short is completed, and moves with its a
         fs::copy(fixture("clip.wav"), folder.path() / name);
     REQUIRE(unfinished_recordings(folder.path()) == Paths{events});
 
-    const Transcript transcript = read_transcript(finish_recording(events));
+    const Transcript transcript = read_transcript(finish_recording(events).string());
     CHECK(transcript.segments.at(0).text == " Hello there.");
     CHECK(unfinished_recordings(folder.path()).empty());
 
@@ -53,7 +53,7 @@ TEST_CASE("a recording that a crash cut short is completed, and moves with its a
 
 TEST_CASE("a recording goes on when it cannot be marked", "[live]") {
     const TemporaryFolder folder;
-    CHECK_NOTHROW(mark_unfinished(folder.write("not a folder", "") / "call.jsonl"));
+    CHECK_NOTHROW(mark_unfinished(folder.write("not a folder", "") + "/call.jsonl"));
 }
 
 TEST_CASE("tracks are summed into a store that is read from any place", "[audio]") {

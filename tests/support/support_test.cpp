@@ -69,14 +69,17 @@ TEST_CASE("an atomic write replaces the file and leaves nothing beside it", "[su
     CHECK(read_file(path, 10) == "new");
     CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
 
+#ifndef _WIN32  // It has no such modes, and only its administrators may make links.
     std::filesystem::permissions(path, std::filesystem::perms::owner_all);
     std::filesystem::create_symlink("out.txt", folder.path() / "link");
     write_file_atomically(folder.path() / "link", "through", {});
     CHECK(read_file(path, 10) == "through");
     CHECK(std::filesystem::status(path).permissions() == std::filesystem::perms::owner_all);
+#endif
 
     CHECK_THROWS_WITH(read_file(path, 2), mentions("larger than the limit"));
-    CHECK_THROWS_WITH(write_file_atomically(folder.path() / "no" / "x", "", {}), mentions("no/x"));
+    const auto astray = folder.path() / "no" / "x";
+    CHECK_THROWS_WITH(write_file_atomically(astray, "", {}), mentions(astray.string()));
 }
 
 }  // namespace earful::test

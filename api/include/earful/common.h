@@ -6,7 +6,11 @@
 #include <stop_token>
 #include <string>
 
+#ifdef _WIN32
+#define EARFUL_API
+#else
 #define EARFUL_API __attribute__((visibility("default")))
+#endif
 
 // Times are seconds on the source's clock. Text is UTF-8. A struct may gain members at its end.
 namespace earful::v1 {

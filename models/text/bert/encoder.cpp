@@ -28,7 +28,7 @@ WordPiece tokenizer_of(ModelFiles& files) {
         fail("{} reads lower case only, which Earful does not prepare; give a cased model",
              files.origin());
     const auto path = files.require({"vocab.txt"});
-    return {read_file(path, largest_vocabulary_file), path};
+    return {read_file(path, largest_vocabulary_file), path.string()};
 }
 
 StackConfig::Keys keys_of(const Source& source) {

@@ -12,4 +12,11 @@ std::int64_t nanoseconds_on(SystemClock clock) noexcept {
     return time.tv_sec * 1'000'000'000 + time.tv_nsec;
 }
 
+std::tm local_time() {
+    const std::time_t now = std::time(nullptr);
+    std::tm local{};
+    ::localtime_r(&now, &local);
+    return local;
+}
+
 }  // namespace earful
