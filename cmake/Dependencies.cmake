@@ -1,7 +1,7 @@
 # Stops with the cure, which those who come by way of pip have not been told.
 function(earful_require found what)
   if(NOT found)
-    message(FATAL_ERROR "${what} is missing. On Debian or Ubuntu, run `scripts/install-packages build` "
+    message(FATAL_ERROR "${what} is missing. On Debian or Ubuntu, run `scripts/install-packages build python` "
                         "in Earful's source; elsewhere, install the equivalents of what it lists.")
   endif()
 endfunction()

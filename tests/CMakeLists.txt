@@ -1,6 +1,9 @@
 find_package(Catch2 REQUIRED)
 
 file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*_test.cpp)
+if(WIN32)
+  list(REMOVE_ITEM sources support/machine_test.cpp)  # It is about cgroups.
+endif()
 add_executable(earful-tests ${sources} helpers/data.cpp helpers/forced_logits.cpp helpers/main.cpp
                             helpers/numbers.cpp helpers/scripted_speech.cpp)
 target_include_directories(earful-tests PRIVATE .)
@@ -15,7 +18,8 @@ earful_precompile(earful-tests helpers/catch.h)
 set_source_files_properties(helpers/main.cpp helpers/scripted_speech.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
 )
-target_link_libraries(earful-tests PRIVATE earful_api earful_app Catch2::Catch2 nlohmann_json::nlohmann_json)
+target_link_libraries(earful-tests PRIVATE earful_interface earful_app Catch2::Catch2 nlohmann_json::nlohmann_json)
+earful_program(earful-tests)
 add_test(NAME unit COMMAND earful-tests)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
