@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(earful VERSION 0.1.0 DESCRIPTION "Local speech-to-text for ordinary CPUs" LANGUAGES CXX)
+project(earful VERSION 0.2.0 DESCRIPTION "Local speech-to-text for ordinary CPUs" LANGUAGES CXX)
 
 option(EARFUL_DESKTOP "Build earful-desktop, which needs Qt 6" OFF)
 option(EARFUL_PYTHON "Build the Python package, which needs nanobind" OFF)

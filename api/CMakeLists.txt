@@ -26,7 +26,7 @@ endif()
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/earful)
 write_basic_package_version_file(earful-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(TARGETS earful_api EXPORT earful COMPONENT library)
+install(TARGETS earful_api EXPORT earful LIBRARY COMPONENT runtime NAMELINK_COMPONENT library)
 install(DIRECTORY include/ TYPE INCLUDE COMPONENT library)
 install(EXPORT earful FILE earful-config.cmake NAMESPACE earful:: DESTINATION ${package_folder}
         COMPONENT library)

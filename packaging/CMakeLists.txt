@@ -13,13 +13,20 @@ function(earful_install_man_page page component)
           COMPONENT ${component})
 endfunction()
 
+set(CPACK_PACKAGE_CONTACT "The Earful project <earful@example.org>"
+    CACHE STRING "Who maintains the packages; set it before you give them to others")
+# Debian's changelog needs a date; that of the last change gives the same package each time.
+file(TIMESTAMP ${PROJECT_SOURCE_DIR}/CHANGELOG.md changed "%a, %d %b %Y %H:%M:%S +0000" UTC)
+configure_file(changelog.in changelog @ONLY)
+execute_process(COMMAND gzip -9nf ${CMAKE_CURRENT_BINARY_DIR}/changelog)
+
 function(earful_package component name summary)
   string(TOUPPER ${component} upper)
   set(CPACK_COMPONENTS_ALL ${CPACK_COMPONENTS_ALL} ${component} PARENT_SCOPE)
   set(CPACK_DEBIAN_${upper}_PACKAGE_NAME ${name} PARENT_SCOPE)
   set(CPACK_DEBIAN_${upper}_DESCRIPTION ${summary} PARENT_SCOPE)
-  install(FILES copyright ../NOTICE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/${name}
-          COMPONENT ${component})
+  install(FILES copyright ../NOTICE ${CMAKE_CURRENT_BINARY_DIR}/changelog.gz
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/${name} COMPONENT ${component})
 endfunction()
 
 # A program for another machine cannot run here.
@@ -47,7 +54,13 @@ install(FILES earful.service DESTINATION lib/systemd/system COMPONENT cli)
 # dpkg-shlibdeps finds the libraries. These are what is loaded or read at run time.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, libasound2-plugins, libopenblas0, libpulse0")
 earful_package(cli earful "The command line: transcribes files and live audio, and finds speech.")
-earful_package(library libearful-dev "The C++ library, with its headers and its CMake package.")
+earful_package(runtime libearful0 "The C++ library.")
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_SECTION libs)
+foreach(field BREAKS REPLACES)  # That package once held the library too.
+  set(CPACK_DEBIAN_RUNTIME_PACKAGE_${field} "libearful-dev (<< ${PROJECT_VERSION})")
+endforeach()
+earful_package(library libearful-dev "The headers and the CMake package of the C++ library.")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "libearful0 (= ${PROJECT_VERSION})")
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 
 if(EARFUL_DESKTOP)
@@ -61,7 +74,6 @@ if(EARFUL_DESKTOP)
 endif()
 
 set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "The Earful project")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS

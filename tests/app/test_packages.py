@@ -37,8 +37,10 @@ def test_only_the_desktop_needs_qt(packages, usr):
     assert {name: "qt6" in text for name, text in needs.items()} == {
         "earful": False,
         "earful-desktop": True,
+        "libearful0": False,
         "libearful-dev": False,
     }
+    assert needs.pop("libearful-dev").startswith("libearful0 (= ")
     assert all("libavformat" in text and "libopenblas" in text for text in needs.values())
     assert "Qt" not in run("ldd", usr / "bin" / "earful")
 
