@@ -1,0 +1,10 @@
+# Part of both toolchain files: libraries come only from what scripts/build-dependencies made.
+set(EARFUL_PREFIX ${portable_root}/${portable_target}/prefix)
+set(CMAKE_FIND_ROOT_PATH ${EARFUL_PREFIX})
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+set(CMAKE_PREFIX_PATH ${EARFUL_PREFIX})
+set(ENV{PKG_CONFIG_LIBDIR} ${EARFUL_PREFIX}/lib/pkgconfig)
+set(PKG_CONFIG_ARGN --static CACHE STRING "")
