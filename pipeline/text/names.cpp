@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pipeline/text/phrases.h"
 #include "pipeline/transcript/wording.h"
 #include "support/text.h"
 
@@ -19,6 +20,30 @@ std::vector<std::string> forms_in(std::string_view name) {
     return forms;
 }
 
+bool is_telling(const std::string& form) {
+    constexpr std::string_view titles_and_roles =
+        " mr mrs ms miss dr doctor sir prof professor saint st the of de van von speaker guest "
+        "host "
+        "interviewer interviewee moderator participant presenter narrator caller user unknown "
+        "external question answer respondent patient client note date subject title "
+        "she her he him his they them sheher hehim theythem iphone ipad ";
+    return form.size() >= 2 && !is_among(form, titles_and_roles) &&
+           form.find_first_not_of("0123456789") != std::string::npos;
+}
+
+/// Some titles and roles are names too: in "Van Nguyen" and "Sarah Guest", though not in "Jan van
+/// Berg" and "Sarah (Guest)".
+bool serves_as_name(std::span<const PlainWord> words, std::size_t at, std::string_view name) {
+    const PlainWord& word = words[at];
+    const bool is_last = at + 1 == words.size();
+    if (is_among(word.form, " de van von "))
+        return at == 0 || is_last || word.span.in(name) != word.form;
+    if (at == 0 ||
+        !is_among(word.form, " miss doctor saint guest host patient client note date title "))
+        return false;
+    return is_telling(words[at - 1].form) && word.span.from == words[at - 1].span.to + 1;
+}
+
 }  // namespace
 
 bool means_people(std::string_view label) {
@@ -26,19 +51,21 @@ bool means_people(std::string_view label) {
 }
 
 std::vector<std::string> parts_of_name(std::string_view name) {
-    constexpr std::string_view titles_and_roles =
-        " mr mrs ms miss dr doctor sir prof professor saint st the of de van von speaker guest "
-        "host "
-        "interviewer interviewee moderator participant presenter narrator caller user unknown "
-        "external question answer respondent patient client note date subject title "
-        "she her he him his they them sheher hehim theythem iphone ipad ";
     std::vector<std::string> parts = split(normalised(name), ' ');
-    for (const PlainWord& word : plain_words(name)) parts.push_back(word.form);
-    std::erase_if(parts, [&](const std::string& part) {
-        const std::string form = bare_form(part);
-        return form.size() < 2 || is_among(form, titles_and_roles) ||
-               form.find_first_not_of("0123456789") == std::string::npos;
-    });
+    const std::vector<PlainWord> words = plain_words(name);
+    for (const PlainWord& word : words) {
+        parts.push_back(word.form);
+        if (!is_telling(word.form)) continue;
+        // As in "KenjiTanaka" and "tanaka88".
+        for (PlainWord& piece : letters_and_figures(word.span.in(name))) {
+            if (piece.form.size() > 2 && piece.form != word.form)
+                parts.push_back(std::move(piece.form));
+        }
+    }
+    std::erase_if(parts, [](const std::string& part) { return !is_telling(bare_form(part)); });
+    for (std::size_t i = 0; i < words.size() && !parts.empty(); ++i) {
+        if (serves_as_name(words, i, name)) parts.push_back(words[i].form);
+    }
     return parts;
 }
 

@@ -108,6 +108,8 @@ Transcript redacted_transcript(const Document& document, std::span<const Mark> m
         if (number > 0 && taken.insert(numbered_speaker(number)).second)
             numbers[name] = numbered_speaker(number);
     }
+    // A reader would take a speaker for the person of the same number.
+    for (const Mark& mark : marks) taken.insert(numbered_speaker(mark.person));
     std::size_t next = 1;
     const auto hide = [&](std::string& speaker) {
         if (!is_named_speaker(speaker)) return;

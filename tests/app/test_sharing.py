@@ -215,3 +215,36 @@ def test_a_data_set_has_exact_clips_with_their_text_and_follows_corrections(earf
     assert earful("dataset", name, "-o", "set", "--max-seconds", "3.3").status == 0
     assert sorted(path.name for path in folder.iterdir()) == ["metadata.jsonl", "talk-00001.wav"]
     assert (earful.folder / "set/README.md").is_file()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("Van Nguyen", "Van said no.", "[PERSON 1] said no."),
+        ("Sarah Guest", "The Guest family came.", "The [PERSON 1] family came."),
+        ("Jan van Berg", "Berg has a van.", "[PERSON 1] has a van."),
+        ("Sarah (Guest)", "Sarah is our guest.", "[PERSON 1] is our guest."),
+    ],
+)
+def test_a_word_that_is_also_a_role_goes_where_it_is_a_name(earful, name, text, expected):
+    (earful.folder / "a.txt").write_text(text)
+    assert earful("redact", "a.txt", "--people", name, "-o", "out").status == 0
+    assert texts_in(earful.folder / "out") == [expected]
+
+
+@pytest.mark.parametrize("speaker", ["KenjiTanaka", "kenji_tanaka2", "kenji.tanaka88"])
+def test_a_speakers_joined_name_goes_in_its_parts(earful, speaker):
+    cue = f"00:01.000 --> 00:04.000\n<v {speaker}>Ann saw /home/kenji and the Tanaka Report."
+    (earful.folder / "a.vtt").write_text(f"WEBVTT\n\n{cue}\n")
+    assert earful("redact", "a.vtt", "--people", "Ann", "-f", "txt", "-o", "out").status == 0
+    (text,) = texts_in(earful.folder / "out")
+    assert re.search(r"/home/\[PERSON.*\] and the \[PERSON.*\] Report", text)
+
+
+def test_no_speaker_gets_the_number_of_someone_else(earful):
+    cues = ("<v Diane Miller>I met Peter Novak.", "<v Miller, Diane>Hello again.")
+    timed = (f"00:0{i}.000 --> 00:0{i}.900\n{cue}\n" for i, cue in enumerate(cues))
+    (earful.folder / "a.vtt").write_text("\n".join(("WEBVTT\n", *timed)))
+    earful("redact", "a.vtt", "--people", "Peter Novak", "-f", "txt", "-o", "out")
+    (text,) = texts_in(earful.folder / "out")
+    assert re.findall(r"\w+ \d", text) == ["Speaker 1", "PERSON 2", "Speaker 3"]
