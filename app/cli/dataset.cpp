@@ -142,6 +142,8 @@ ExitStatus run(const DatasetCommand& command, const Invocation& context) {
     BatchOptions options = command.batch;
     options.output_folder = (folder / dataset_split).string();
     options.records = records_apart_from(folder, "dataset");
+    options.audience =
+        Audience::of(command.recording) & audience_of_lists(command.transcriber.hints);
     Batch batch("dataset", options, {metadata_extension}, context);
     const auto transcripts = std::ranges::count_if(batch.inputs(), is_text_input, &Input::path);
     if (!command.recording.empty() && (transcripts != 1 || batch.inputs().size() != 1))

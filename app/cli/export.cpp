@@ -96,6 +96,7 @@ void export_one(const Input& input, const ExportCommand& command,
         return console.result(
             find_transcript_format(formats.front()).write(transcript, presentation));
     JobSettings settings{folder, formats, "", true, "export", records_apart_from(folder, "export")};
+    settings.audience = audience_of_lists(command.replacements);
     for (const auto& recording : presentation.recordings)
         settings.audience = settings.audience & Audience::of(recording);
     write_files(input, transcript, settings, presentation, console);

@@ -41,6 +41,7 @@ LiveOptions session_options(const LiveCommand& command) {
     LiveOptions options{command.model, command.gate, command.language, command.save_prefix};
     options.speakers = command.speakers;
     options.hints = term_lists(command.hints);
+    options.audience = audience_of_lists(command.hints);
     options.style = command.style;
     options.stop = &stops().drain;
     options.abandon = &stops().abort;

@@ -31,4 +31,10 @@ std::vector<std::string> term_lists(const std::vector<std::string>& typed) {
     return lists;
 }
 
+Audience audience_of_lists(const std::vector<std::string>& typed) {
+    Audience audience;
+    for (const std::string& value : typed) audience = audience & Audience::of(value);
+    return audience;
+}
+
 }  // namespace earful::cli

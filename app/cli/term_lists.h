@@ -3,9 +3,14 @@
 #include <string>
 #include <vector>
 
+#include "support/platform/audience.h"
+
 namespace earful::cli {
 
 /// A value that names a file stands for that file's contents. Throws Error.
 std::vector<std::string> term_lists(const std::vector<std::string>& typed);
+
+/// Of those values that name files, whose words a result may hold.
+Audience audience_of_lists(const std::vector<std::string>& typed);
 
 }  // namespace earful::cli

@@ -177,7 +177,8 @@ ExitStatus run_transcription(const std::string& name, const TranscribeCommand& c
     if (command.profile) profile.emplace();
     TranscribeCommand checked = command;
     checked.formats.names = checked_formats(command.formats, !command.batch.output_folder.empty());
-    Batch batch(name, command.batch, checked.formats.names, context);
+    checked.batch.audience = command.batch.audience & audience_of_lists(command.transcriber.hints);
+    Batch batch(name, checked.batch, checked.formats.names, context);
     if (!batch.writes_files() && batch.inputs().size() > 1)
         refuse_to_join(checked.formats.names.front());
     Transcribing worker(std::move(checked), std::move(revision), context);

@@ -174,10 +174,11 @@ private:
         const std::scoped_lock lock(mutex_);
         if (plan) start_relay(std::move(plan));
         if (!options_.save_prefix.empty())
-            status_.saved_prefix = recorder_
-                                       .emplace(options_.save_prefix, options.sources,
-                                                sources_.front().info().audience)
-                                       .prefix();
+            status_.saved_prefix =
+                recorder_
+                    .emplace(options_.save_prefix, options.sources,
+                             sources_.front().info().audience & options_.audience)
+                    .prefix();
         stream_.emplace(options, *detector_.model, capabilities);
         emit(std::move(listening));
         if (recorder_ && options_.announces_saving)

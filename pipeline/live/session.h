@@ -29,6 +29,7 @@ struct LiveOptions {
     /// Lists of terms and replacements. Only a model that boosts terms takes those.
     std::vector<std::string> hints{};
     Style style = Style::written;
+    Audience audience{};  ///< Of what is saved, beside that of the source.
 };
 
 /// What a display shows beside the text.

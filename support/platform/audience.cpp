@@ -9,8 +9,11 @@ Audience Audience::owner_only() {
 }
 
 Audience Audience::operator&(const Audience& other) const {
-    if (has_everyone_) return other;
-    return other.has_everyone_ || group_ == other.group_ ? *this : owner_only();
+    if (!has_everyone_ && !other.has_everyone_ && group_ != other.group_) return owner_only();
+    Audience both = has_everyone_ ? other : *this;
+    const std::vector<Fence>& more = has_everyone_ ? fences_ : other.fences_;
+    both.fences_.insert(both.fences_.end(), more.begin(), more.end());
+    return both;
 }
 
 }  // namespace earful

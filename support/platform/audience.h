@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 namespace earful {
 
@@ -19,8 +20,15 @@ public:
     unsigned mode_in(const std::filesystem::path& folder) const;
 
 private:
+    /// A folder around a source, which not everyone may enter. It guards a result within it too.
+    struct Fence {
+        std::filesystem::path folder;
+        std::optional<unsigned> group;  ///< That may enter.
+    };
+
     bool has_everyone_ = true;
     std::optional<unsigned> group_;  ///< Without everyone.
+    std::vector<Fence> fences_;
 };
 
 }  // namespace earful

@@ -302,3 +302,23 @@ def test_a_common_word_that_is_a_name_and_was_removed_by_hand_is_not_written_aga
     earful("redact", "a.txt", "--terms", "Ann", "-o", "out")
     (earful.folder / "out/a.txt").write_text("[REDACTED] met him there, and he will come.")
     earful("redact", "a.txt", "--terms", "Ann", "-o", "out").assert_one_error(1, "(Will)")
+
+
+def test_a_private_folder_and_a_private_list_keep_results_private(earful):
+    def mode_of(source, *options, folder):
+        done = earful("export", source, *options, "-f", "txt", "-o", folder, umask=0o022)
+        assert done.status == 0, done.err
+        return (earful.folder / folder / "a.txt").stat().st_mode & 0o777
+
+    for folder, mode in (("open", 0o755), ("group", 0o750), ("own", 0o700)):
+        (earful.folder / folder).mkdir()
+        (earful.folder / folder).chmod(mode)
+        (earful.folder / folder / "a.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nHi Ann\n")
+        (earful.folder / folder / "a.srt").chmod(0o644)
+    assert mode_of("open/a.srt", folder="from-open") == 0o644
+    assert mode_of("group/a.srt", folder="from-group") == 0o640
+    assert mode_of("own/a.srt", folder="own-outside") == 0o600
+    assert mode_of("own/a.srt", folder="own/inside") == 0o644
+    (earful.folder / "list.txt").write_text("Ann -> Secret")
+    (earful.folder / "list.txt").chmod(0o600)
+    assert mode_of("open/a.srt", "--replace", "list.txt", folder="replaced") == 0o600
