@@ -3,6 +3,8 @@
 #include <chrono>
 #include <utility>
 
+#include "support/platform/waiting.h"
+
 namespace earful {
 namespace {
 
@@ -43,12 +45,12 @@ ThreadPool::~ThreadPool() {
     stopping_ = true;
     share(false);
     ++loop_number_;
-    loop_number_.notify_all();
+    wake_all(loop_number_);
     for (auto& worker : workers_) worker.join();
 }
 
 void ThreadPool::share(bool is_shared) {
-    if (is_shared_.exchange(is_shared) != is_shared) is_shared_.notify_all();
+    if (is_shared_.exchange(is_shared) != is_shared) wake_all(is_shared_);
 }
 
 std::size_t ThreadPool::available() const {
@@ -77,7 +79,7 @@ void ThreadPool::run(std::size_t count, const void* task, Invoker invoke) {
     loop->unfinished.store(static_cast<std::uint32_t>(count), std::memory_order_relaxed);
     loop->unclaimed.store(static_cast<std::ptrdiff_t>(count), std::memory_order_release);
     ++loop_number_;
-    loop_number_.notify_all();
+    wake_all(loop_number_);
 
     const ThreadPool* outer = std::exchange(enclosing_pool(), this);
     loop->take_tasks();
@@ -95,7 +97,7 @@ void ThreadPool::Loop::wait_for_tasks() {
     const StageScope scope(Stage::waiting);
     std::uint32_t left = 0;
     while (!spin_until([&] { return (left = unfinished.load(std::memory_order_acquire)) == 0; }))
-        unfinished.wait(left);
+        wait_while(unfinished, left);
 }
 
 void ThreadPool::Loop::take_tasks() {
@@ -111,7 +113,7 @@ void ThreadPool::Loop::take_tasks() {
         } catch (...) {
             if (!failed.exchange(true)) failure = std::current_exception();
         }
-        if (unfinished.fetch_sub(1) == 1) unfinished.notify_one();
+        if (unfinished.fetch_sub(1) == 1) wake_all(unfinished);
     }
 }
 
@@ -121,8 +123,9 @@ void ThreadPool::work(bool is_spare) {
     enclosing_pool() = this;
     std::uint32_t seen = 0;
     while (!stopping_) {
-        if (!spin_until([&] { return loop_number_.load() != seen; })) loop_number_.wait(seen);
-        if (is_spare) is_shared_.wait(true);
+        if (!spin_until([&] { return loop_number_.load() != seen; }))
+            wait_while(loop_number_, seen);
+        if (is_spare) wait_while(is_shared_, true);
         seen = loop_number_.load();
         for (Loop& loop : loops_) loop.take_tasks();
     }

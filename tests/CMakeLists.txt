@@ -29,6 +29,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   foreach(table avx512_kernels avx_vnni_kernels)
     target_compile_definitions(earful_emulated PRIVATE ${table}=emulated_${table})
   endforeach()
+  target_compile_definitions(earful_emulated PRIVATE simde_math_roundevenf=nearbyintf)  # MinGW lacks it.
   target_compile_options(earful_emulated PRIVATE -O0 -fno-sanitize=all -Wno-psabi)
   set_target_properties(earful_emulated PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   target_link_libraries(earful_emulated PRIVATE earful_models)

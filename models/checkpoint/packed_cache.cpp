@@ -39,7 +39,7 @@ void remove_orphans_in(const fs::path& root) {
         const fs::path source = target_of_shortcut(folder / link_name);
         if (folder.filename() != fingerprint_of(source.string())) continue;  // It is not ours.
         if (fs::status(source, ignored).type() == fs::file_type::not_found)
-            fs::remove_all(folder, ignored);
+            remove_tree(folder, ignored);
         for (const fs::path& file : fs::directory_iterator(folder, ignored)) {
             if (file.filename().string().starts_with(".earful-") &&
                 fs::last_write_time(file, ignored) < long_ago)

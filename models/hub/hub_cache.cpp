@@ -96,7 +96,7 @@ fs::path HubCache::link(const std::string& name, const std::string& hash) const 
 
 bool HubCache::remove() {
     std::error_code error;
-    const auto removed = fs::remove_all(folder_, error);
+    const auto removed = remove_tree(folder_, error);
     if (error)
         fail("cannot remove {}: {}; check its permissions", folder_.string(), error.message());
     commit_.reset();

@@ -64,7 +64,7 @@ fs::path write_clip_folder(const Segmentation& segmentation, const fs::path& par
         return folder;
     } catch (...) {
         std::error_code ignored;
-        fs::remove_all(draft, ignored);
+        remove_tree(draft, ignored);
         throw;
     }
 }

@@ -150,7 +150,7 @@ bool carry_over_removals(const fs::path& folder, std::span<const Document> docum
                         "moved; give all their inputs again, or "
                         "those names may stay in the new results, and people's numbers start again",
                         folder.string()));
-    if (!holds_results(folder)) fs::remove_all(removals_folder(folder), error);
+    if (!holds_results(folder)) remove_tree(removals_folder(folder), error);
     Recall recall(salt_for(folder));
     for (const auto& entry : fs::directory_iterator(removals_folder(folder), error)) {
         const fs::path& path = entry.path();

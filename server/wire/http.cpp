@@ -111,8 +111,8 @@ std::string Exchange::head_of(const Response& response) {
     std::string head = fmt::format(
         "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nConnection: {}\r\nCache-Control: no-store\r\n"
         "X-Content-Type-Options: nosniff\r\n",
-        status_, http::obsolete_reason(static_cast<http::status>(status_)), response.type,
-        is_last_ ? "close" : "keep-alive");
+        status_, std::string(http::obsolete_reason(static_cast<http::status>(status_))),
+        response.type, is_last_ ? "close" : "keep-alive");
     added_.insert(added_.end(), response.headers.begin(), response.headers.end());
     for (const auto& [name, value] : added_)
         head += fmt::format("{}: {}\r\n", name, single_line(value));

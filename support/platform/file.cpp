@@ -32,6 +32,13 @@ std::string_view remedy_for(int code) {
 
 }  // namespace
 
+File File::adopted(int descriptor, fs::path name) {
+    File file;
+    file.path_ = std::move(name);
+    file.descriptor_ = descriptor;
+    return file;
+}
+
 bool means_no_room(int code) {
 #ifdef EDQUOT
     if (code == EDQUOT) return true;

@@ -30,6 +30,8 @@ public:
     explicit File(std::filesystem::path path, Mode mode = Mode::read,
                   const Audience& audience = {});
     static File standard_input();
+    /// Takes over an open descriptor. `name` is for errors.
+    static File adopted(int descriptor, std::filesystem::path name);
     File(File&& other) noexcept;
     File& operator=(File&&) = delete;
     ~File();
@@ -131,6 +133,10 @@ bool is_name_taken(const std::filesystem::path& path);
 
 /// A file or a folder. It replaces any file of the new name.
 void move_file(const std::filesystem::path& from, const std::filesystem::path& to);
+
+/// Deletes a file or a folder with all that it holds, and returns how many went. On Windows, a
+/// file that is open goes only when it is closed, and its folder stays.
+std::uintmax_t remove_tree(const std::filesystem::path& path, std::error_code& error);
 
 /// Creates the folder and its parents if they are missing.
 void create_folder(const std::filesystem::path& path);

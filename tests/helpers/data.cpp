@@ -52,7 +52,7 @@ TemporaryFolder::TemporaryFolder() {
 
 TemporaryFolder::~TemporaryFolder() {
     std::error_code ignored;
-    fs::remove_all(path_, ignored);
+    remove_tree(path_, ignored);
 }
 
 std::string TemporaryFolder::write(const std::string& name, std::string_view bytes) const {

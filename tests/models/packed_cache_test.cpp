@@ -67,7 +67,8 @@ TEST_CASE("an open entry outlasts its replacement and the cache's deletion", "[p
     cache.keep("silence", std::as_bytes(std::span(values)));
     const File file = cache.open("silence").value();
     cache.keep("silence", {});
-    fs::remove_all(folder.path() / "cache");
+    std::error_code ignored;
+    CHECK(remove_tree(folder.path() / "cache", ignored) > 0);
     std::vector<float> read(values.size());
     file.read_at(0, std::as_writable_bytes(std::span(read)));
     CHECK(read == values);

@@ -6,6 +6,7 @@
 #include "helpers/data.h"
 #include "pipeline/live/pauses.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
+#include "support/platform/system.h"
 
 namespace earful::test {
 namespace fs = std::filesystem;
@@ -70,7 +71,7 @@ TEST_CASE("tracks are summed into a store that is read from any place", "[audio]
     CHECK(largest_difference(tail, std::span(expected).subspan(1234)) < 1e-4F);
     const float loudest = std::max(std::ranges::max(expected), -std::ranges::min(expected));
     CHECK(std::abs(std::ranges::max(store.peaks({0, store.length()}, 7)) - loudest) < 1e-4F);
-    CHECK(fs::is_empty(folder.path()));
+    if (!on_windows) CHECK(fs::is_empty(folder.path()));  // There it is hidden, until it is closed.
 }
 
 }  // namespace earful::test

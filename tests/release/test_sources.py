@@ -16,7 +16,7 @@ def test_it_builds_without_warnings_and_passes_its_unit_tests_on_debian_13(tmp_p
     pull_default_model()
     root = Root("trixie", tmp_path)
     root("/source/scripts/install-packages build desktop")
-    root.install("catch2")
+    root.install("catch2 libsimde-dev")
     targets = "earful,earful-desktop,earful-tests"
     root(f"/source/scripts/build /build {targets} -DEARFUL_{{DESKTOP,TESTS,WERROR}}=ON")
     root("/build/earful-tests")

@@ -40,7 +40,7 @@ def test_the_unit_tests_pass(wine):
     tests = KEPT / "windows/earful/earful-tests.exe"
     if not tests.with_name("bundled").exists():
         tests.with_name("bundled").symlink_to(KEPT / "windows/prefix/bundled")
-    assert "All tests passed" in run("wine", tests, env=wine | libraries)
+    assert "All tests passed" in run("wine", tests, env=wine | libraries, timeout=300)
 
 
 def test_a_file_in_a_unicode_folder_is_resumed_after_a_kill(wine, program, tmp_path):

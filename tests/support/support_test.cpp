@@ -1,3 +1,4 @@
+#include <array>
 #include <atomic>
 #include <iterator>
 #include <stdexcept>
@@ -60,6 +61,29 @@ TEST_CASE("text is clipped by its width on a terminal", "[support]") {
     CHECK(clip_to_columns("ab今日", 5) == "ab今");
     CHECK(clip_to_columns("e\u0301x", 1) == "e\u0301");
     CHECK(clip_to_columns("abc", 9) == "abc");
+}
+
+TEST_CASE("a thread's own objects are whole when they are destroyed", "[support]") {
+    static std::atomic<int> whole = 0;
+    struct Witness {
+        std::array<int, 8> marks{1, 2, 3, 4, 5, 6, 7, 8};
+        ~Witness() { whole += marks == std::array{1, 2, 3, 4, 5, 6, 7, 8} ? 1 : 0; }
+    };
+    for (int i = 0; i < 20; ++i) {
+        std::thread([] {
+            thread_local const Witness witness;
+            static_cast<void>(witness);
+        }).join();
+    }
+    CHECK(whole == 20);
+}
+
+TEST_CASE("a path in any alphabet comes back as it was given", "[support]") {
+    const TemporaryFolder folder;
+    const std::string name = "Hölla 日本語 🎤.txt";
+    write_file_atomically(folder.path() / name, "text", {});
+    const std::filesystem::path listed = *std::filesystem::directory_iterator(folder.path());
+    CHECK(listed.filename().string() == name);
 }
 
 TEST_CASE("an atomic write replaces the file and leaves nothing beside it", "[support]") {

@@ -41,9 +41,7 @@ File::File(fs::path path, Mode mode, const Audience& audience)
 }
 
 File File::standard_input() {
-    File file;
-    file.path_ = "standard input";
-    file.descriptor_ = ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+    File file = adopted(::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "standard input");
     if (file.descriptor_ < 0) fail_to("open", file.path_);
     return file;
 }
@@ -131,6 +129,10 @@ File nameless_file(const fs::path& folder) {
     File file(path, File::Mode::create, Audience::owner_only());
     ::unlink(path.c_str());
     return file;
+}
+
+std::uintmax_t remove_tree(const fs::path& path, std::error_code& error) {
+    return fs::remove_all(path, error);
 }
 
 std::uint64_t serial_number_of(const fs::path& path) {

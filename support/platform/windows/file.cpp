@@ -154,9 +154,7 @@ File::File(fs::path path, Mode mode, const Audience& audience)
       descriptor_(open_descriptor(path_, mode, audience, FILE_ATTRIBUTE_NORMAL)) {}
 
 File File::standard_input() {
-    File file;
-    file.path_ = "standard input";
-    file.descriptor_ = ::_dup(0);
+    File file = adopted(::_dup(0), "standard input");
     if (file.descriptor_ < 0) fail_to("open", file.path_);
     return file;
 }
@@ -259,6 +257,19 @@ File nameless_file(const fs::path& folder) {
     file.descriptor_ = open_descriptor(file.path_, File::Mode::create, Audience::owner_only(),
                                        FILE_ATTRIBUTE_HIDDEN | FILE_FLAG_DELETE_ON_CLOSE);
     return file;
+}
+
+// GCC's remove_all never ends while a deleted file is still listed. It also takes a link to a
+// folder for that folder.
+std::uintmax_t remove_tree(const fs::path& path, std::error_code& error) {
+    std::uintmax_t count = 0;
+    const DWORD kind = ::GetFileAttributesW(path.c_str());
+    if ((kind & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_REPARSE_POINT)) ==
+        FILE_ATTRIBUTE_DIRECTORY) {
+        const std::vector<fs::path> inside(fs::directory_iterator(path, error), {});
+        for (const fs::path& one : inside) count += remove_tree(one, error);
+    }
+    return count + (fs::remove(path, error) ? 1 : 0);
 }
 
 std::uint64_t serial_number_of(const fs::path& path) {
