@@ -124,7 +124,8 @@ void add_audio_format(CLI::App& app, const std::function<void(Container)>& set) 
                [=](bool flac) { set(flac ? Container::flac : Container::wav); });
 }
 
-void add_style(CLI::App& app, Style& style, const std::string& usual) {
+template <class Chosen>
+void add_style(CLI::App& app, Chosen& style, const std::string& usual) {
     app.add_option_function<std::string>(
            "--style", [&style](const std::string& name) { style = style_named(name); },
            fmt::format("Figures for numbers; or as spoken; or also without fillers [{}]", usual))
@@ -393,6 +394,27 @@ void describe(CLI::App& app, LiveCommand& command) {
     add_compute(app, command.compute);
 }
 
+void describe(CLI::App& app, DictateCommand& command) {
+    constexpr std::array<const char*, dictation::order_names.size()> helps{
+        "Start listening",         "Stop listening, and type the text",
+        "Start or stop",           "Stop listening, and type nothing",
+        "Print the last text",     "Print loading, idle, listening or typing",
+        "End the resident program"};
+    for (std::size_t i = 0; i < helps.size(); ++i)
+        app.add_subcommand(std::string(dictation::order_names.at(i)), helps.at(i))
+            ->callback([&command, i] { command.order = static_cast<dictation::Order>(i); });
+    app.require_subcommand(0, 1);
+    add_text(app, "--key", command.key, "KEYS",
+             "Hold these to talk, or give none [Ctrl+Alt+Space]");
+    add_text(app, "--device", command.device, "NAME",
+             "A number or part of a name from `earful devices` [the default microphone]");
+    add_model(app, command.model);
+    add_text(app, "-l,--language", command.language, "LANG",
+             "A code or a name, such as de or German [auto]");
+    add_hints(app, command.hints);
+    add_style(app, command.style, "clean");
+}
+
 void describe(CLI::App& app, ServeCommand& command) {
     server::ServerOptions& options = command.server;
     const auto is_port = CLI::Range(0, 65535).description("");
@@ -625,6 +647,8 @@ void describe_program(CLI::App& app, Command& chosen) {
     add_command<DatasetCommand>(app, "dataset", "Cut recordings into clips with their text",
                                 chosen);
     add_command<LiveCommand>(app, "live", "Turn speech into text as it is spoken", chosen);
+    add_command<DictateCommand>(app, "dictate",
+                                "Stay ready to type what you say, where the cursor is", chosen);
     add_command<ServeCommand>(app, "serve", "Transcribe for other programs, and in a browser",
                               chosen);
     add_command<DevicesCommand>(app, "devices", "List microphones and system audio", chosen);

@@ -9,6 +9,7 @@
 #include "audio/sound_writer.h"
 #include "models/kernels/compute.h"
 #include "pipeline/dataset/examples.h"
+#include "pipeline/dictation/orders.h"
 #include "pipeline/engine/engine.h"
 #include "pipeline/jobs/input_list.h"
 #include "pipeline/segments/options.h"
@@ -106,6 +107,17 @@ struct LiveCommand {
     ComputeOptions compute;
 };
 
+struct DictateCommand {
+    std::optional<dictation::Order> order;  ///< Nothing to start the resident program.
+    // Each of these that is given outranks the window's setting.
+    std::string model;
+    std::string language;
+    std::string device;
+    std::string key;
+    std::vector<std::string> hints;  ///< Lists, or the names of files.
+    std::optional<Style> style;
+};
+
 struct ServeCommand {
     server::ServerOptions server;
     std::string key_file;
@@ -201,10 +213,10 @@ struct PrintCommand {
     std::string text;
 };
 
-using Command =
-    std::variant<PrintCommand, TranscribeCommand, AlignCommand, ExportCommand, DatasetCommand,
-                 LiveCommand, DevicesCommand, VadCommand, SpeakersCommand, EncodeCommand,
-                 AskCommand, EntitiesCommand, RedactCommand, ServeCommand, ModelsCommand>;
+using Command = std::variant<PrintCommand, TranscribeCommand, AlignCommand, ExportCommand,
+                             DatasetCommand, LiveCommand, DictateCommand, DevicesCommand,
+                             VadCommand, SpeakersCommand, EncodeCommand, AskCommand,
+                             EntitiesCommand, RedactCommand, ServeCommand, ModelsCommand>;
 
 /// Throws UsageError.
 Command parse_arguments(int count, const char* const* arguments);
@@ -214,6 +226,7 @@ ExitStatus run(const ExportCommand& command, const Invocation& context);
 ExitStatus run(const AlignCommand& command, const Invocation& context);
 ExitStatus run(const DatasetCommand& command, const Invocation& context);
 ExitStatus run(const LiveCommand& command, const Invocation& context);
+ExitStatus run(const DictateCommand& command, const Invocation& context);
 ExitStatus run(const ServeCommand& command, const Invocation& context);
 ExitStatus run(const DevicesCommand& command, const Invocation& context);
 ExitStatus run(const VadCommand& command, const Invocation& context);

@@ -86,6 +86,7 @@ public:
         }
         mailbox.close();
         stream_.reset();
+        server_.reset();  // Or it would not hear that the stream has ended.
     }
 
 private:
