@@ -1,4 +1,4 @@
-earful_library(cli/main.cpp desktop/)
+earful_library(cli/main.cpp desktop/ screen/)
 target_link_libraries(earful_app PUBLIC earful_pipeline earful_capture earful_server PRIVATE CLI11::CLI11)
 set_source_files_properties(cli/arguments.cpp PROPERTIES
   COMPILE_DEFINITIONS EARFUL_VERSION="${PROJECT_VERSION}"
@@ -12,5 +12,6 @@ install(TARGETS earful COMPONENT cli)
 
 if(EARFUL_DESKTOP)
   find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets DBus Network)
+  add_subdirectory(screen)
   add_subdirectory(desktop)
 endif()
