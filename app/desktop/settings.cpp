@@ -12,7 +12,7 @@
 namespace earful::desktop {
 namespace {
 
-constexpr std::array<std::pair<const char*, QString Preferences::*>, 8> text_fields{{
+constexpr std::array<std::pair<const char*, QString Preferences::*>, 10> text_fields{{
     {"model", &Preferences::model},
     {"language", &Preferences::language},
     {"hints", &Preferences::hints},
@@ -21,6 +21,8 @@ constexpr std::array<std::pair<const char*, QString Preferences::*>, 8> text_fie
     {"source", &Preferences::source},
     {"microphone", &Preferences::microphone},
     {"caption_contrast", &Preferences::caption_contrast},
+    {"dictation_key", &Preferences::dictation_key},
+    {"dictation_style", &Preferences::dictation_style},
 }};
 
 }  // namespace
@@ -82,11 +84,17 @@ std::optional<SpeakerOptions> Preferences::speaker_options() const {
 }
 
 Settings::Settings() : file_(config_folder() / "desktop.json") {
+    read();
+}
+
+void Settings::read() {
     const QJsonObject stored = file_.read();
+    const Preferences before = std::exchange(values_, {});
     for (const auto& [key, member] : text_fields)
         values_.*member = stored[key].toString(values_.*member);
     values_.translate = stored["translate"].toBool();
     values_.speakers = stored["speakers"].toBool(values_.speakers);
+    values_.dictation_history = stored["dictation_history"].toBool();
     values_.folder = stored_path(stored["folder"]);
     if (!values_.folder.is_absolute()) {
         values_.folder =
@@ -101,6 +109,7 @@ Settings::Settings() : file_(config_folder() / "desktop.json") {
     const QJsonValue size = stored["window_size"];
     values_.window_size = {size[0].toInt(values_.window_size.width()),
                            size[1].toInt(values_.window_size.height())};
+    if (values_ != before) Q_EMIT changed();
 }
 
 void Settings::save() {
@@ -108,6 +117,7 @@ void Settings::save() {
     QJsonObject stored{
         {"translate", values_.translate},
         {"speakers", values_.speakers},
+        {"dictation_history", values_.dictation_history},
         {"folder", to_stored(values_.folder)},
         {"caption_size", values_.caption_size},
         {"caption_place", QJsonArray{place.x(), place.y(), place.width(), place.height()}},

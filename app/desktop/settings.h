@@ -29,6 +29,9 @@ struct Preferences {
     QString caption_contrast = "high";
     QRect caption_place;
     QSize window_size{1040, 700};
+    QString dictation_key = "Ctrl+Alt+Space";  ///< Or "none".
+    QString dictation_style = "clean";
+    bool dictation_history = false;
 
     /// Nothing for a model in a folder, which is taken to be able to do anything.
     const Capabilities* capabilities() const;
@@ -44,6 +47,8 @@ struct Preferences {
     std::vector<std::string> usable_hints(Use use) const;
     Style usable_style() const;
     std::optional<SpeakerOptions> speaker_options() const;
+
+    bool operator==(const Preferences&) const = default;
 };
 
 /// The preferences, saved at each change.
@@ -55,6 +60,9 @@ public:
     const Preferences& operator*() const { return values_; }
     const Preferences* operator->() const { return &values_; }
     const StoredFile& file() const { return file_; }
+
+    /// Takes up what another process has saved.
+    void read();
 
     template <class Value>
     void set(Value Preferences::*member, const std::type_identity_t<Value>& value) {

@@ -17,9 +17,11 @@ QThreadPool& pool() {
     return instance;
 }
 
-Work::Outcome outcome_of(const Work::Job& job, Work::Link& link) {
+}  // namespace
+
+Work::Outcome outcome_of(const std::function<void()>& action) {
     try {
-        job(link);
+        action();
         return {};
     } catch (const Cancelled&) {
         return {true, {}};
@@ -31,8 +33,6 @@ Work::Outcome outcome_of(const Work::Job& job, Work::Link& link) {
         return {false, sentence_of(error.what())};
     }
 }
-
-}  // namespace
 
 void Work::Link::post(std::function<void()> action) {
     QMetaObject::invokeMethod(
@@ -47,7 +47,7 @@ void Work::start(Job job, Ending ending) {
     drop();
     link_ = std::make_shared<Link>();
     pool().start([this, link = link_, job = std::move(job), ending = std::move(ending)] {
-        link->post([this, ending, outcome = outcome_of(job, *link)] {
+        link->post([this, ending, outcome = outcome_of([&] { job(*link); })] {
             link_.reset();
             ending(outcome);
         });

@@ -55,6 +55,9 @@ private:
     std::shared_ptr<Link> link_;
 };
 
+/// Runs `action` here and now, and words what it throws for the window.
+Work::Outcome outcome_of(const std::function<void()>& action);
+
 /// Thins a job's reports of progress to a few a second.
 class Pace {
 public:

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QThreadPool>
+#include <QTimer>
+
+#include "app/desktop/dictation/portal.h"
+#include "app/desktop/stored_file.h"
+#include "app/screen/keyboard.h"
+
+namespace earful::desktop {
+
+/// Types texts in order, away from the window's thread, in whichever way this desktop allows.
+/// Destroying it waits for them.
+class Typist : public QObject {
+public:
+    /// Where that way is the portal, the user may now be asked for leave.
+    Typist();
+    ~Typist() override;
+
+    /// `then` comes through the event loop, with the cause of a failure or else nothing.
+    void type(const QString& text, std::function<void(const QString& failure)> then);
+
+private:
+    void open();
+    void ask_portal();
+    void tidy();
+
+    std::shared_ptr<screen::Keyboard> keyboard_;  ///< Null while there is none.
+    QString lack_;                                ///< Why that is.
+    std::unique_ptr<PortalSession> portal_;
+    bool is_asking_ = false;
+    StoredFile leave_;  ///< Has the token with which the portal does not ask again.
+    QTimer quiet_;
+    QThreadPool worker_;
+};
+
+}  // namespace earful::desktop
