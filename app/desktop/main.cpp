@@ -7,6 +7,7 @@
 #include "app/desktop/look/icons.h"
 #include "app/desktop/look/theme.h"
 #include "app/desktop/main_window.h"
+#include "app/desktop/resident.h"
 #include "app/desktop/settings.h"
 #include "app/desktop/single_instance.h"
 #include "app/desktop/work.h"
@@ -17,6 +18,7 @@
 namespace earful::desktop {
 namespace {
 
+constexpr const char* platform_variable = "QT_QPA_PLATFORM";
 constexpr const char* usage =
     "Usage: earful-desktop [FILE or FOLDER...]\n\n"
     "Opens Earful's window. Audio, video and folders join the queue, and a transcript opens for "
@@ -68,12 +70,28 @@ int main(int count, char** arguments) {
         std::cout << (first == "--version" ? "earful-desktop " EARFUL_VERSION "\n" : usage);
         return 0;
     }
+    const bool is_resident = first == resident_flag;
+    if (is_resident && qEnvironmentVariableIsEmpty("DISPLAY") &&
+        qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
+        std::cerr
+            << "earful: error: there is no desktop to type on; run this in a graphical session\n";
+        return 1;
+    }
+    // XWayland lets a program without the focus place its indicator and copy text.
+    const bool prefers_x11 = is_resident && !qEnvironmentVariableIsEmpty("DISPLAY") &&
+                             !qEnvironmentVariableIsSet(platform_variable);
+    if (prefers_x11) qputenv(platform_variable, "xcb;wayland");
     const QApplication application(count, arguments);  // It takes its own options out.
+    if (prefers_x11) qunsetenv(platform_variable);
     earful::silence_libraries();  // Not sooner: Qt says there why it has no display.
     QApplication::setApplicationName("Earful");
     QApplication::setApplicationVersion(EARFUL_VERSION);
     QApplication::setDesktopFileName("earful");
     QApplication::setWindowIcon(application_icon());
+    if (is_resident) {
+        quit_on_signals();
+        return run_resident();
+    }
     Paths paths;
     for (const char* argument : std::span(arguments + 1, arguments + count)) {
         std::error_code ignored;
