@@ -1,6 +1,8 @@
 #include "app/desktop/setup/model_panel.h"
 
 #include <QComboBox>
+#include <QMenu>
+#include <QMessageBox>
 #include <QProgressBar>
 
 #include "app/desktop/settings.h"
@@ -106,7 +108,10 @@ ModelPanel::ModelPanel(Settings& settings)
     progress_->setAccessibleName("Download");
     progress_->setRange(0, 1000);
     progress_->setTextVisible(false);
-    QHBoxLayout* row = make_row({models_, button_});
+    auto* deletions = new QMenu(this);
+    connect(deletions, &QMenu::aboutToShow, this,
+            [this, deletions] { offer_deletions(*deletions); });
+    QHBoxLayout* row = make_row({models_, button_, make_menu_button("Delete a model", deletions)});
     row->setStretch(0, 1);
     lay_out_column(this, {14, 14, 14, 14}, {{row}, {description_}, {progress_}, {status_}});
     set_first_focus(this, button_);
@@ -140,13 +145,10 @@ void ModelPanel::download(const std::string& model) {
         },
         [this](const Work::Outcome& outcome) {
             if (!outcome.was_cancelled && outcome.error.isEmpty()) adopt();
-            show_state();
-            if (outcome.was_cancelled)
-                status_->setText(
-                    "Cancelled. Another download goes on from where this one stopped.");
-            if (!outcome.error.isEmpty()) status_->setText(outcome.error);
-            set_tone(status_, outcome.error.isEmpty() ? "muted" : "danger");
-            status_->setHidden(status_->text().isEmpty());
+            show_outcome(outcome,
+                         outcome.was_cancelled
+                             ? "Cancelled. Another download goes on from where this one stopped."
+                             : "");
         });
     progress_->setValue(0);
     show_state();
@@ -158,9 +160,52 @@ void ModelPanel::show_progress(std::uint64_t received, std::uint64_t total) {
                      size_of(static_cast<double>(total) / 1e6));
 }
 
-void ModelPanel::adopt() {
+void ModelPanel::offer_deletions(QMenu& menu) {
+    menu.clear();
+    for (const CatalogueEntry& entry : catalogue()) {
+        if (entry.megabytes > 0 && is_downloaded(to_qt(entry.name)))
+            menu.addAction(to_qt(entry.name) + "  ·  " + size_of(entry.megabytes), this,
+                           [this, &entry] { ask_to_delete(entry); });
+    }
+    if (menu.isEmpty()) menu.addAction("None is downloaded")->setEnabled(false);
+}
+
+void ModelPanel::ask_to_delete(const CatalogueEntry& entry) {
+    auto* question = new QMessageBox(QMessageBox::NoIcon, "Delete a model",
+                                     "Delete " + to_qt(entry.name) +
+                                         "? Other programs that share the Hugging Face cache lose "
+                                         "it too. It can be downloaded again.",
+                                     QMessageBox::Cancel, this);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    connect(question->addButton("Delete", QMessageBox::DestructiveRole), &QPushButton::clicked,
+            this, [this, &entry] { delete_model(entry.name); });
+    question->open();
+}
+
+void ModelPanel::delete_model(const std::string& model) {
+    deletion_.start([model](Work::Link&) { remove_model(model); },
+                    [this, model](const Work::Outcome& outcome) {
+                        rename_items();
+                        show_outcome(outcome, to_qt(model) + " is deleted.");
+                        Q_EMIT deleted();
+                    });
+}
+
+void ModelPanel::show_outcome(const Work::Outcome& outcome, const QString& news) {
+    show_state();
+    if (!news.isEmpty()) status_->setText(news);
+    if (!outcome.error.isEmpty()) status_->setText(outcome.error);
+    set_tone(status_, outcome.error.isEmpty() ? "muted" : "danger");
+    status_->setHidden(status_->text().isEmpty());
+}
+
+void ModelPanel::rename_items() {
     for (const auto& [text, name] : model_items({}))
         models_->setItemText(models_->findData(name), text);
+}
+
+void ModelPanel::adopt() {
+    rename_items();
     settings_.set(&Preferences::model, models_->currentData().toString());
     Q_EMIT ready();
 }

@@ -10,7 +10,9 @@
 
 #include "app/desktop/live/captions.h"
 #include "app/desktop/settings.h"
+#include "app/desktop/setup/dictation_panel.h"
 #include "app/desktop/setup/model_panel.h"
+#include "app/desktop/setup/style_choice.h"
 #include "app/desktop/strings.h"
 #include "app/desktop/widgets/controls.h"
 #include "app/desktop/widgets/dialogs.h"
@@ -42,6 +44,7 @@ SettingsPage::SettingsPage(Settings& settings)
     form->setHorizontalSpacing(20);
     form->setVerticalSpacing(10);
     add_speech_rows(form);
+    form->addRow(new DictationPanel(settings));
     add_application_rows(form);
 
     auto* column = new QWidget;
@@ -56,6 +59,7 @@ SettingsPage::SettingsPage(Settings& settings)
 
     connect(&settings, &Settings::changed, this, &SettingsPage::show_settings);
     connect(model_panel_, &ModelPanel::ready, this, &SettingsPage::show_settings);
+    connect(model_panel_, &ModelPanel::deleted, this, &SettingsPage::show_settings);
     show_settings();
 }
 
@@ -64,7 +68,7 @@ void SettingsPage::add_speech_rows(QFormLayout* form) {
         settings_.set(&Preferences::language, code);
     });
     translate_ = new QCheckBox;
-    connect(translate_, &QCheckBox::clicked, this,
+    connect(translate_, &QCheckBox::toggled, this,
             [this](bool on) { settings_.set(&Preferences::translate, on); });
     hints_ = new QLineEdit(settings_->hints);
     hints_->setAccessibleName("Names and terms");
@@ -72,18 +76,11 @@ void SettingsPage::add_speech_rows(QFormLayout* form) {
             [this](const QString& text) { settings_.set(&Preferences::hints, text); });
     form->addRow("Language", language_);
     form->addRow("Names and terms", hints_);
-    QComboBox* style =
-        make_choice("Style",
-                    {{"As people write: 2021, $5, Mr.", "written"},
-                     {"The same, without fillers and stutters", "clean"},
-                     {"Every word as it is spoken", "verbatim"}},
-                    [this](const QString& name) { settings_.set(&Preferences::style, name); });
-    show_choice(style, settings_->style);
-    form->addRow("Style", style);
+    form->addRow("Style", make_style_choice("Style", settings_, &Preferences::style));
     form->addRow("", translate_);
     auto* speakers = new QCheckBox("Tell speakers apart");
     speakers->setChecked(settings_->speakers);
-    connect(speakers, &QCheckBox::clicked, this,
+    connect(speakers, &QCheckBox::toggled, this,
             [this](bool on) { settings_.set(&Preferences::speakers, on); });
     form->addRow("", speakers);
 }
@@ -142,7 +139,7 @@ void SettingsPage::show_settings() {
     details_->setVisible(has_model);
     show_languages();
     translate_->setEnabled(settings_->can_translate());
-    translate_->setChecked(settings_->can_translate() && settings_->translate);
+    show_tick(translate_, settings_->can_translate() && settings_->translate);
     translate_->setText(settings_->can_translate() ? "Translate files into English"
                                                    : "This model does not translate");
     hints_->setPlaceholderText(settings_->takes_hints()

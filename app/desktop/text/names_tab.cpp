@@ -35,7 +35,7 @@ NamesTab::NamesTab(std::function<Subject()> subject)
     QHBoxLayout* kinds = make_row({});
     for (const auto& [box, label] : labels_) {
         box->setChecked(true);
-        connect(box, &QCheckBox::clicked, this, [this] { redact_->setEnabled(false); });
+        connect(box, &QCheckBox::toggled, this, [this] { redact_->setEnabled(false); });
         kinds->addWidget(box);
     }
     redact_->setEnabled(false);

@@ -108,6 +108,11 @@ QComboBox* make_choice(const QString& name, const QList<std::pair<QString, QStri
     return box;
 }
 
+void show_tick(QAbstractButton* box, bool is_ticked) {
+    const QSignalBlocker quiet(box);
+    box->setChecked(is_ticked);
+}
+
 void show_choice(QComboBox* box, const QString& value) {
     box->setCurrentIndex(std::max(0, box->findData(value)));
 }

@@ -34,6 +34,8 @@ QComboBox* make_choice(const QString& name, const QList<std::pair<QString, QStri
                        std::function<void(const QString& value)> chosen);
 /// Shows the item with that value, or else the first.
 void show_choice(QComboBox* box, const QString& value);
+/// Without the signal `toggled`, which unlike `clicked` also comes from a screen reader.
+void show_tick(QAbstractButton* box, bool is_ticked);
 
 /// A null stands for space that stretches.
 QHBoxLayout* make_row(std::initializer_list<QWidget*> widgets);

@@ -37,6 +37,15 @@ def test_the_first_run_offers_a_model_whose_download_can_be_cancelled(window, hu
     hub.storage_open.set()
     window.click(r"Download [\d.]+ GB")
     window.find("Ready, with parakeet-tdt-0.6b-v3")
+
+    window.keys("ctrl+5")
+    window.click("Delete a model")
+    window.click("parakeet.*", "menu item")
+    window.click("Delete", "push button")
+    window.find("parakeet-tdt-0.6b-v3 is deleted.")
+    window.find("Welcome to Earful")
+    cache = window.earful.folder / "hf/hub"
+    assert [path.name for path in cache.glob("models--*")] == ["models--openai--whisper-base"]
     window.close()
     assert window.stored()["model"] == "parakeet-tdt-0.6b-v3"
 
@@ -87,7 +96,9 @@ def test_version_1_of_what_is_stored_opens_whole(window, earful):
     window.find("Caption size", "slider").queryValue().currentValue = 31
     os.kill(window.pid, signal.SIGTERM)
     window.wait_for_end()
-    assert window.stored() == settings | {"caption_size": 31, "speakers": True, "style": "written"}
+    added = {"speakers": True, "style": "written", "dictation_style": "clean"}
+    added |= {"dictation_key": "Ctrl+Alt+Space", "dictation_history": False}
+    assert window.stored() == settings | added | {"caption_size": 31}
     assert json.loads((window.data / "queue.json").read_text()) == queue
 
 
