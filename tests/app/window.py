@@ -102,17 +102,61 @@ def shown_within(parent: Control) -> Iterator[Control]:
                 yield from shown_within(control)
 
 
-class Window:
+class Accessible:
+    """The controls of any program."""
+
+    def __init__(self, process: "subprocess.Popen[Any] | None" = None) -> None:
+        self.process = process
+        self.pid = process.pid if process else 0
+
+    def complaints(self) -> str:
+        return "it has ended"
+
+    def controls(self) -> list[Control]:
+        from gi.repository import GLib
+
+        with suppress(GLib.Error):  # A control went while it was being read.
+            for application in atspi().Registry.getDesktop(0):
+                if application is not None and application.get_process_id() == self.pid:
+                    return list(shown_within(application))
+        return []
+
+    def matching(self, name: str, role: str | None = None) -> list[Control]:
+        """`name` is a regular expression for the whole name."""
+        return [
+            control
+            for control in self.controls()
+            if re.fullmatch(name, control.name, re.DOTALL) and role in (None, control.getRoleName())
+        ]
+
+    def find(self, name: str, role: str | None = None) -> Control:
+        found: list[Control] = []
+
+        def look() -> bool:
+            assert self.process
+            assert self.process.poll() is None, self.complaints()
+            found[:] = self.matching(name, role)
+            time.sleep(0 if found else 0.15)  # Looking keeps both programs busy.
+            return bool(found)
+
+        try:
+            wait_until(look)
+        except AssertionError as error:
+            error.add_note(f"{name} is not among {[control.name for control in self.controls()]}")
+            raise
+        return found[-1]
+
+
+class Window(Accessible):
     """One user's earful-desktop, with a home of its own. It can be started again."""
 
     def __init__(self, earful: Program) -> None:
+        super().__init__()
         self.earful = earful
         self.settings = earful.folder / "config" / "earful" / "desktop.json"
         self.data = earful.folder / "data" / "earful"
         self.results = earful.folder / "results"
         self.errors = earful.folder / "window-errors"
-        self.process: subprocess.Popen[str] | None = None
-        self.pid = 0
         self.sound_server = ""
         earful.environment |= {
             "XDG_CONFIG_HOME": str(self.settings.parents[1]),
@@ -123,6 +167,9 @@ class Window:
         }
         (earful.folder / "alsa.conf").write_text("pcm.!default { type pulse }\n")
         self.configure(folder=str(self.results))
+
+    def complaints(self) -> str:
+        return self.errors.read_text()
 
     def configure(self, **values: object) -> None:
         self.settings.parent.mkdir(parents=True, exist_ok=True)
@@ -149,40 +196,6 @@ class Window:
         self.pid = int(pid)
         self.find("Pages")
         wait_until(lambda: self.is_active("Earful.*"))
-
-    def controls(self) -> list[Control]:
-        from gi.repository import GLib
-
-        with suppress(GLib.Error):  # A control went while it was being read.
-            for application in atspi().Registry.getDesktop(0):
-                if application is not None and application.get_process_id() == self.pid:
-                    return list(shown_within(application))
-        return []
-
-    def matching(self, name: str, role: str | None = None) -> list[Control]:
-        """`name` is a regular expression for the whole name."""
-        return [
-            control
-            for control in self.controls()
-            if re.fullmatch(name, control.name, re.DOTALL) and role in (None, control.getRoleName())
-        ]
-
-    def find(self, name: str, role: str | None = None) -> Control:
-        found: list[Control] = []
-
-        def look() -> bool:
-            assert self.process
-            assert self.process.poll() is None, self.errors.read_text()
-            found[:] = self.matching(name, role)
-            time.sleep(0 if found else 0.15)  # Looking keeps both programs busy.
-            return bool(found)
-
-        try:
-            wait_until(look)
-        except AssertionError as error:
-            error.add_note(f"{name} is not among {[control.name for control in self.controls()]}")
-            raise
-        return found[-1]
 
     def operable(self) -> list[Control]:
         roles = ("push button", "check box", "combo box", "slider", "text", "list", "table")
