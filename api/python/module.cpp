@@ -128,9 +128,12 @@ std::string read_transcript(const nb::bytes& path) {
     return v1::Transcript::read(name).format("json");
 }
 
-/// It is no more readable than `source`.
+/// It is no more readable than `source`, if there was one. One that has gone may have been private.
 void save_file(const nb::bytes& path, const nb::bytes& content, const nb::bytes& source) try {
-    write_file_atomically(bytes_of(path), bytes_of(content), Audience::of(bytes_of(source)));
+    const std::string origin = bytes_of(source);
+    const bool has_gone = !origin.empty() && !is_there(origin);
+    write_file_atomically(bytes_of(path), bytes_of(content),
+                          has_gone ? Audience::owner_only() : Audience::of(origin));
 } catch (const Error& error) {
     throw v1::Error(error.what());
 }

@@ -225,3 +225,40 @@ def test_the_examples_of_the_manual_run(earful, python, page):
     assert len(ours) > 2
     printed = python("\n".join(ours))
     assert "short recording to test speech recognition" in printed
+
+
+def test_a_saved_transcript_is_no_more_readable_than_its_origin(python):
+    python("""
+        import os, shutil
+        os.umask(0o022)
+        shutil.copy(CLIP, "own.wav")
+        os.chmod("own.wav", 0o600)
+        with open("own.wav", "rb") as file:
+            made = [earful.transcribe(one, **SMALL) for one in ("own.wav", file)]
+        made[0].save("own.json")
+        made.append(earful.Transcript.read("own.json"))
+        os.mkdir("elsewhere")
+        os.chdir("elsewhere")
+        for number, transcript in enumerate(made):
+            transcript.save(f"{number}.txt")
+        os.remove("../own.wav")
+        made[0].save("3.txt")
+        assert [os.stat(f"{n}.txt").st_mode & 0o777 for n in range(4)] == 4 * [0o600]
+    """)
+
+
+def test_an_edited_word_is_written_and_odd_values_are_not_garbled(python):
+    python("""
+        transcript = earful.transcribe(CLIP, **SMALL)
+        transcript.words[1].word = " ZZZ"
+        transcript.segments[0].start = numpy.float32(0.125)
+        assert transcript.text.split()[1] == "ZZZ" and "ZZZ" in transcript.format("srt")
+        assert "TypeError" in error_of(earful.transcribe, CLIP, replace={"is": None}, **SMALL)
+        assert "line breaks" in error_of(earful.transcribe, CLIP, replace={"a": "b\\n"}, **SMALL)
+        assert "CPU" in error_of(earful.Engine, device="cpu")
+
+        from earful._audio import frames_of
+        shapes = [((1, 64), 0), ((2, 64), 0), ((2, 3), 2), ((3, 2), 2), ((1, 2), 2), ((64, 2), 0)]
+        laid = [frames_of(numpy.zeros(shape), known).shape for shape, known in shapes]
+        assert laid == [(64, 1), (64, 2), (3, 2), (3, 2), (1, 2), (64, 2)]
+    """)

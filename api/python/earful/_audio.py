@@ -21,6 +21,7 @@ class _Array(Protocol):
 #: A path, a file's bytes, a binary file, or an array of samples.
 Audio = Union[str, "os.PathLike[str]", bytes, bytearray, memoryview, _Readable, _Array]
 
+_USUAL_CHANNELS = 8
 _MOST_CHANNELS = 64
 _LOUDEST = 64  # Floats may pass full scale, but those far beyond it were meant as integers.
 
@@ -28,6 +29,7 @@ _LOUDEST = 64  # Floats may pass full scale, but those far beyond it were meant 
 @dataclass
 class Source:
     path: bytes | None = None
+    origin: bytes | None = None  # The path of that file, or of one that was open.
     encoded: memoryview | None = None
     samples: Any = None  # Interleaved float32.
     rate: int = 16_000
@@ -38,15 +40,20 @@ class Source:
     end: float | None = None
 
 
-def frames_of(array: object) -> Any:
-    """As float32 of shape (frames, channels), with a full scale of 1."""
+def frames_of(array: object, channels: int = 0) -> Any:
+    """As float32 of shape (frames, channels), with a full scale of 1.
+
+    `channels` is how many earlier pieces had, which tells how a very short one lies.
+    """
     import numpy  # Only those who have arrays need it.
 
     values = numpy.asarray(array)
     if values.ndim == 1:
         values = values[:, None]
-    elif values.ndim == 2 and values.shape[0] < values.shape[1] > _MOST_CHANNELS:
-        values = values.T  # As librosa and torchaudio have it.
+    elif values.ndim == 2 and values.shape[1] != channels:
+        rows, columns = values.shape
+        if rows == channels or rows < columns > _USUAL_CHANNELS:
+            values = values.T  # As librosa and torchaudio have it.
     if values.ndim != 2 or not 0 < values.shape[1] <= _MOST_CHANNELS:
         raise OptionError(
             f"an array of shape {numpy.shape(array)} is not one recording; "  # type: ignore[call-overload,unused-ignore]
@@ -72,15 +79,19 @@ def _content_of(audio: Any) -> Source:
     if isinstance(audio, (str, os.PathLike)):
         os.stat(audio)  # Raises FileNotFoundError and its kin, as `open` would.
         path = os.fsencode(audio)
-        return Source(path=b"./-" if path == b"-" else path)
+        return Source(path=b"./-" if path == b"-" else path, origin=os.path.realpath(path))
+    origin = None
     if hasattr(audio, "read"):
+        name = getattr(audio, "name", None)
+        if isinstance(name, (str, bytes, int)):
+            origin = os.fsencode(f"/dev/fd/{name}" if isinstance(name, int) else name)
         if hasattr(audio, "encoding"):
             raise TypeError('the file is open as text; open it with "rb"')
         audio = audio.read()
     if isinstance(audio, (bytes, bytearray)) or (
         isinstance(audio, memoryview) and audio.itemsize == 1
     ):
-        return Source(encoded=memoryview(bytes(audio)))
+        return Source(encoded=memoryview(bytes(audio)), origin=origin)
     if not hasattr(audio, "__array__"):
         raise TypeError(
             f"audio must be a path, bytes, a binary file or an array, not {type(audio).__name__}"

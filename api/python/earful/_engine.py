@@ -60,7 +60,8 @@ class Engine:
         settings = self._settings(options)
         listener = Listener(progress)
         source = source_of(audio, sample_rate, track, channels, start, end)
-        return Transcript._from_json(self._transcriber(settings).transcribe(source, listener))
+        written = self._transcriber(settings).transcribe(source, listener)
+        return Transcript._from_json(written, source.origin)
 
     def stream(self, sample_rate: int = 16_000, **options: Unpack[Options]) -> Stream:
         """Live text from samples that you push."""

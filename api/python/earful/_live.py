@@ -87,12 +87,15 @@ class Stream(Live):
     def __init__(self, settings: Settings, sample_rate: int) -> None:
         super().__init__(settings, "", whole("sample_rate", sample_rate, least=1))
         self._has_stopped = False
+        self._channels = 0
 
     def push(self, samples: object) -> None:
         """Takes an array. It never waits: what is a minute ahead of the model becomes a gap."""
         if isinstance(samples, (bytes, bytearray)):
             raise TypeError('samples must be an array; use numpy.frombuffer(samples, "int16")')
-        mono = frames_of(samples).mean(axis=1)
+        frames = frames_of(samples, self._channels)
+        self._channels = frames.shape[1]
+        mono = frames.mean(axis=1)
         with self._lock:
             native = self._native
             if native is None or self._has_stopped:

@@ -39,13 +39,18 @@ class Options(ModelOptions, total=False):
 #: What people who know faster-whisper try first.
 _OTHER_NAMES = {
     "beam_size": "beam",
+    "clip_timestamps": "start",
     "compute_type": "precision",
     "cpu_threads": "threads",
     "hotwords": "hints",
     "initial_prompt": "hints",
     "task": "translate",
-    "vad_filter": "vad",
     "word_timestamps": "timing",
+}
+_ABSENT = {
+    "device": "Earful runs on the CPU",
+    "download_root": "set the variable HF_HUB_CACHE",
+    "vad_filter": 'speech is always sought, unless you give vad="none"',
 }
 
 
@@ -85,11 +90,18 @@ def _speaker_range(value: object) -> tuple[int, int]:
 def _replacements(value: object) -> tuple[str, ...]:
     if value is not None and not isinstance(value, Mapping):
         raise TypeError(f"replace must be a dict, not {type(value).__name__}")
+    for text in (one for pair in (value or {}).items() for one in pair):
+        if not isinstance(text, str):
+            raise TypeError(f'replace must hold strings, not {text!r}; "" leaves words out')
+        if '"' in text or not text.isprintable():
+            raise OptionError(f"replace cannot hold {text!r}; leave out quotes and line breaks")
     return tuple(f'"{heard}" -> "{written}"' for heard, written in (value or {}).items())
 
 
 def settings_of(options: Mapping[str, object]) -> Settings:
     for name in options.keys() - Options.__annotations__.keys():
+        if name in _ABSENT:
+            raise TypeError(f"there is no option {name!r}; {_ABSENT[name]}")
         like = difflib.get_close_matches(name, Options.__annotations__)
         meant = _OTHER_NAMES.get(name, like[0] if like else None)
         raise TypeError(f"there is no option {name!r}" + (f"; see {meant!r}" if meant else ""))

@@ -49,9 +49,15 @@ def _known(kind: Any, stored: dict[str, Any]) -> dict[str, Any]:
     return {one.name: stored[one.name] for one in dataclasses.fields(kind) if one.name in stored}
 
 
+def _plain_number(value: Any) -> Any:
+    """NumPy's numbers are not Python's."""
+    return value.item() if hasattr(value, "item") else float(value)
+
+
 @dataclass
 class Transcript:
-    """The fields are those of the JSON format. Edit a segment's `text`, and its words follow."""
+    """The fields are those of the JSON format. Edit a segment's `text` or a word, and the other
+    follows in what is written. If both were edited, the text counts."""
 
     source: str
     duration: float
@@ -65,12 +71,16 @@ class Transcript:
     gaps: list[Gap]
     track: int | None = field(default=None, repr=False)
     channels: str | None = field(default=None, repr=False)
+    #: The real path of the file that it came from, than which no copy is more readable.
+    _origin: bytes = field(default=b"", repr=False, compare=False)
+    #: Each segment's text as it came, by its id.
+    _unedited: dict[int, str] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> Transcript:
         """Reads saved JSON, or the events of a live session."""
         os.stat(path)
-        return cls._from_json(_native.read_transcript(os.fsencode(path)))
+        return cls._from_json(_native.read_transcript(os.fsencode(path)), path)
 
     @property
     def text(self) -> str:
@@ -93,26 +103,35 @@ class Transcript:
         """Writes the format that the name ends with, over any file of that name."""
         name = os.fspath(path).lower()
         kind = "timed.txt" if name.endswith(".timed.txt") else os.path.splitext(name)[1][1:]
-        _native.save_file(os.fsencode(path), self._written(kind), os.fsencode(self.source))
+        os.stat(os.path.dirname(path) or ".")
+        _native.save_file(os.fsencode(path), self._written(kind), self._origin)
 
     def _written(self, name: str) -> bytes:
-        return _native.format_transcript(json.dumps(self._stored()), name)
+        return _native.format_transcript(json.dumps(self._stored(), default=_plain_number), name)
 
     def _stored(self) -> dict[str, Any]:
         def present(item: object) -> dict[str, Any]:
-            return {key: value for key, value in vars(item).items() if value is not None}
+            return {k: v for k, v in vars(item).items() if v is not None and k[0] != "_"}
+
+        def text_of(one: Segment) -> str:
+            joined = "".join(word.word for word in one.words)
+            is_stale = one.text == self._unedited.get(one.id) and one.text.strip() != joined.strip()
+            return joined if one.words and is_stale else one.text
 
         segments = [
-            present(one) | {"words": [present(word) for word in one.words]} for one in self.segments
+            present(one) | {"text": text_of(one), "words": [present(word) for word in one.words]}
+            for one in self.segments
         ]
         gaps = [present(gap) for gap in self.gaps]
         return {"version": 1} | present(self) | {"segments": segments, "gaps": gaps}
 
     @classmethod
-    def _from_json(cls, text: str) -> Transcript:
+    def _from_json(cls, text: str, origin: str | bytes | os.PathLike[str] | None) -> Transcript:
         stored = json.loads(text)
         for segment in stored["segments"]:
             segment["words"] = [Word(**_known(Word, word)) for word in segment["words"]]
         stored["segments"] = [Segment(**_known(Segment, one)) for one in stored["segments"]]
         stored["gaps"] = [Gap(**_known(Gap, gap)) for gap in stored["gaps"]]
+        stored["_origin"] = os.path.realpath(os.fsencode(origin)) if origin else b""
+        stored["_unedited"] = {one.id: one.text for one in stored["segments"]}
         return cls(**_known(cls, stored))

@@ -82,8 +82,10 @@ def main() -> None:
     parser.add_argument("--model")
     parser.add_argument("--cores", type=int, default=2, help="for each worker")
     given = parser.parse_args()
-    found = given.recordings.resolve().rglob("*")
+    found = [path for path in given.recordings.resolve().rglob("*") if path.is_file()]
     paths = sorted(str(path) for path in found if path.suffix.lower() in ENDINGS)
+    if others := {path.suffix.lower() for path in found} - ENDINGS:
+        print(f"Leaving out {len(found) - len(paths)} files that end in {sorted(others)}")
     if not paths:
         parser.error(f"there are no recordings in {given.recordings}")
     if any(given.results.glob("*.parquet")):
