@@ -27,6 +27,10 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND EARFUL_UNITY)
   add_compile_options(-Wno-subobject-linkage)  # It takes each included source for a header.
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # It blames us for the insides of libstdc++ 12's stable_sort and of Catch2's macros.
+  add_compile_options(-Wno-deprecated-declarations -Wno-unknown-warning-option -Wno-c2y-extensions)
+endif()
 if(EARFUL_WERROR)
   add_compile_options(-Werror)
 endif()

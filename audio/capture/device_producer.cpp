@@ -11,6 +11,7 @@
 #include "audio/resampler.h"
 #include "support/error.h"
 #include "support/platform/clocks.h"
+#include "support/platform/system.h"
 
 namespace earful {
 namespace {
@@ -58,6 +59,8 @@ public:
             open(*device);
         } else if (choice_.kind() == DeviceKind::microphone) {
             fail("there is no microphone; connect one");
+        } else if (on_windows) {
+            fail("system audio can be recorded only on Linux; choose a microphone");
         } else {
             fail(
                 "there is no system audio to record; it needs PulseAudio or PipeWire with an "

@@ -2,7 +2,8 @@
 file(GLOB libraries ${EARFUL_PREFIX}/bin/*.dll)
 install(PROGRAMS ${libraries} $<TARGET_FILE:earful> DESTINATION . COMPONENT zip)
 install(DIRECTORY ${EARFUL_PREFIX}/bundled ${EARFUL_PREFIX}/licences ../docs DESTINATION . COMPONENT zip)
-install(FILES ../README.md ../CHANGELOG.md ../LICENSE ../NOTICE DESTINATION . COMPONENT zip)
+install(FILES windows/START.txt ../assets/sample.flac ../README.md ../CHANGELOG.md ../LICENSE ../NOTICE
+        DESTINATION . COMPONENT zip)
 
 set(CPACK_GENERATOR ZIP)
 set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} earful zip /)

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "support/error.h"
+#include "support/pattern.h"
 #include "support/platform/file.h"
 #include "support/text.h"
 #include "support/text_file.h"
@@ -63,7 +64,13 @@ void walk(const fs::path& folder, const fs::path& name, std::vector<fs::path> wi
 /// Case is ignored, as some disks ignore it.
 std::vector<std::vector<Input*>> clashes(std::vector<Input>& inputs) {
     std::map<std::string, std::vector<Input*>> by_name;
-    for (Input& input : inputs) by_name[ascii_lowercase(input.name.string())].push_back(&input);
+    static const Pattern capital(R"(\p{Lu})");
+    for (Input& input : inputs) {
+        const std::string name = input.name.string();
+        by_name[valid_utf8(name) == name ? capital.replaced(name, spoken_form)
+                                         : ascii_lowercase(name)]
+            .push_back(&input);
+    }
     std::vector<std::vector<Input*>> groups;
     for (auto& [name, group] : by_name) {
         if (group.size() > 1) groups.push_back(std::move(group));

@@ -169,3 +169,10 @@ def test_a_piped_recording_keeps_the_results_of_the_one_before(earful):
         transcribe(earful, "-", "-o", "out", data=path.read_bytes())
     found = results(earful.folder / "out")
     assert found["stdin.json"] != found["stdin.json.bak"]
+
+
+def test_names_that_differ_only_in_case_get_results_that_any_disk_keeps_apart(earful):
+    for name in ("Über.srt", "über.vtt"):
+        (earful.folder / name).write_text("WEBVTT\n\n00:01.000 --> 00:02.000\nHello\n")
+    assert earful("export", "Über.srt", "über.vtt", "-f", "txt", "-o", "out").status == 0
+    assert len({path.name.lower() for path in (earful.folder / "out").glob("*.txt")}) == 2

@@ -183,7 +183,7 @@ TEST_CASE("speech that is long past, or was cut short, is no lead", "[live]") {
     Capabilities can = rig.recogniser.capabilities();
     can.grows_cheaply = true;
     LiveStream stream({}, rig.detector, can);
-    for (int turn = 0; turn < 2; ++turn) {
+    for (int said = 0; said < 2; ++said) {
         stream.hear(0, Script().say(4).audio());
         stream.flush(0);
     }
