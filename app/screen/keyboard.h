@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/cancellation.h"
+
 // Typing into the window that has the focus. The clipboard is never touched.
 namespace earful::screen {
 
@@ -13,8 +15,9 @@ class Keyboard {
 public:
     virtual ~Keyboard() = default;
 
-    /// `text` holds no control characters. Throws Error, perhaps after a part of it.
-    virtual void type(std::u32string_view text) = 0;
+    /// `text` holds no control characters, and loses each as it is typed. Throws Error or
+    /// Cancelled.
+    virtual void type(std::u32string_view& text, const Cancellation& cancellation) = 0;
     /// Gives back any keys that it borrowed. Call it once programs have had time to read them.
     virtual void tidy() {}
 };

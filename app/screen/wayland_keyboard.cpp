@@ -71,8 +71,9 @@ public:
         lay_out(U" ");
     }
 
-    void type(std::u32string_view text) override {
+    void type(std::u32string_view& text, const Cancellation& cancellation) override {
         while (!text.empty()) {
+            cancellation.throw_if_requested();
             std::u32string layout = U" ";
             std::size_t count = 0;
             for (; count < text.size(); ++count) {

@@ -19,7 +19,8 @@ X11Key::X11Key(Chord chord) : grab_(std::make_unique<Grab>()) {
         XGrabKey(display, grab_->code, chord.modifiers | static_cast<unsigned>(locks),
                  DefaultRootWindow(display), False, GrabModeAsync, GrabModeAsync);
     XSync(display, False);
-    if (x11_refusals != before) fail("another program has {}; choose another key", chord.trigger());
+    if (x11_refusals != before)
+        fail("another program has taken the key to hold; choose another in Settings");
 }
 
 X11Key::~X11Key() = default;

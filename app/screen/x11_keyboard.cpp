@@ -11,6 +11,7 @@
 #include <array>
 #include <chrono>
 #include <map>
+#include <optional>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -25,6 +26,7 @@ using Clock = std::chrono::steady_clock;
 using std::chrono::milliseconds;
 
 constexpr auto patience_with_modifiers = milliseconds(5000);
+constexpr auto patience_midway = milliseconds(300'000);
 /// Some keyboards report a key as held for ever.
 constexpr auto patience_with_other_keys = milliseconds(1000);
 constexpr auto patience_with_answer = milliseconds(10'000);
@@ -34,6 +36,8 @@ constexpr auto glance = milliseconds(4);
 /// From here on are the keypad, and keys such as Enter.
 constexpr KeySym first_function_keysym = 0xfd00;
 constexpr KeySym last_function_keysym = 0xffff;
+
+using Keys = std::array<char, 32>;  ///< A bit for each.
 
 struct Stroke {
     KeyCode code = 0;
@@ -50,9 +54,11 @@ public:
             fail("this X server lets no program type; turn on its XTEST extension");
     }
 
-    void type(std::u32string_view text, Clock::time_point& last_borrowed) {
-        wait_for_keys_to_lift();
-        const Window target = focused_window();
+    void type(std::u32string_view& text, Clock::time_point& last_borrowed,
+              const Cancellation& cancellation) {
+        wait_for_keys_to_lift(patience_with_modifiers, cancellation);
+        const Window target = active_window();
+        if (!has_focus(target)) fail("no window has the focus; click in one first");
         // The layout becomes that of the last device to send a key, which may be another's. The
         // release of a key that is not down makes it ours, and reaches no program.
         send(shift_, false);
@@ -86,9 +92,15 @@ public:
                     wait_until_read(target, last_borrowed);
                 borrow(missing, strokes);
             }
-            for (const char32_t character : text.substr(0, count)) strike(strokes.at(character));
-            if (!missing.empty()) last_borrowed = Clock::now();
-            text.remove_prefix(count);
+            for (; count > 0; --count) {
+                // The user may be holding the key for the next dictation, or have moved on.
+                wait_for_keys_to_lift(patience_midway, cancellation);
+                if (active_window() != target)
+                    fail("another window took the focus; click in the right one");
+                strike(strokes.at(text.front()));
+                text.remove_prefix(1);
+                if (!missing.empty()) last_borrowed = Clock::now();
+            }
         }
     }
 
@@ -118,36 +130,41 @@ private:
         return numbers;
     }
 
-    /// Under a held Ctrl, the text would be commands.
-    void wait_for_keys_to_lift() const {
+    /// Under a held Ctrl, the text would be commands, and under a held shortcut it goes to its
+    /// owner.
+    void wait_for_keys_to_lift(milliseconds patience, const Cancellation& cancellation) {
         for (const auto began = Clock::now();; std::this_thread::sleep_for(glance)) {
+            cancellation.throw_if_requested();
+            Keys down{};
+            XQueryKeymap(display_, down.data());
             XkbStateRec state{};
             XkbGetState(display_, XkbUseCoreKbd, &state);
-            std::array<char, 32> down{};
-            XQueryKeymap(display_, down.data());
             const auto waited = Clock::now() - began;
             const bool has_modifiers =
                 (state.base_mods | state.latched_mods |
                  (state.locked_mods & (ControlMask | Mod1Mask | Mod4Mask))) != 0;
-            if (!has_modifiers &&
-                (down == std::array<char, 32>{} || waited > patience_with_other_keys))
-                return;
-            if (waited > patience_with_modifiers)
-                fail("a key such as Ctrl was held down; let go of it sooner");
+            if (!has_modifiers && !stuck_ && (down == Keys{} || waited > patience_with_other_keys))
+                stuck_ = down;
+            const auto is_stuck = [](char now, char always) { return (now & ~always) == 0; };
+            if (!has_modifiers && stuck_ && std::ranges::equal(down, *stuck_, is_stuck)) return;
+            if (waited > patience) fail("a key such as Ctrl was held down; let go of it sooner");
         }
     }
 
-    Window focused_window() const {
+    /// None if no window manager says.
+    Window active_window() const {
+        const auto active = numbers_in(root_, active_);
+        return active.empty() ? None : active.front();
+    }
+
+    bool has_focus(Window active) const {
         Window focus = None;
         int unused = 0;
         XGetInputFocus(display_, &focus, &unused);
-        const auto active = numbers_in(root_, atom("_NET_ACTIVE_WINDOW"));
-        const bool is_managed = !numbers_in(root_, atom("_NET_SUPPORTING_WM_CHECK")).empty();
+        if (numbers_in(root_, atom("_NET_SUPPORTING_WM_CHECK")).empty()) return focus != None;
         XWindowAttributes shown{};  // The last active window may still be named after it has gone.
-        if (!active.empty()) XGetWindowAttributes(display_, active.front(), &shown);
-        if (focus == None || (is_managed && shown.map_state != IsViewable))
-            fail("no window has the focus; click in one first");
-        return active.empty() ? focus : active.front();
+        XGetWindowAttributes(display_, active, &shown);
+        return focus != None && shown.map_state == IsViewable;
     }
 
     /// Also finds the spare keys.
@@ -248,6 +265,8 @@ private:
     Display* display_ = connection_.get();
     Window root_ = DefaultRootWindow(display_);
     Atom borrowed_ = atom("_EARFUL_BORROWED_KEYS");
+    Atom active_ = atom("_NET_ACTIVE_WINDOW");
+    std::optional<Keys> stuck_;  ///< Those that were down all along, once that is known.
     KeyCode shift_ = XKeysymToKeycode(display_, XKB_KEY_Shift_L);
     KeyCode last_code_ = 0;
     std::vector<KeyCode> spare_;
@@ -257,7 +276,9 @@ class X11Keyboard final : public Keyboard {
 public:
     X11Keyboard() { X11Typing().give_back(); }
 
-    void type(std::u32string_view text) override { X11Typing().type(text, last_borrowed_); }
+    void type(std::u32string_view& text, const Cancellation& cancellation) override {
+        X11Typing().type(text, last_borrowed_, cancellation);
+    }
     void tidy() override { X11Typing().give_back(); }
 
 private:

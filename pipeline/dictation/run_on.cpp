@@ -33,7 +33,8 @@ bool is_no_name(const std::string& small, std::string_view before) {
 }  // namespace
 
 std::string run_on(std::string_view before, std::string_view heard) {
-    static const Pattern ends_unspaced(R"([\p{Han}\p{Hiragana}\p{Katakana}。，、！？」]\z)");
+    static const Pattern needless_space(
+        R"([\p{Han}\p{Hiragana}\p{Katakana}。，、！？」]\K (?=[\p{Han}\p{Hiragana}\p{Katakana}]|\z))");
     const std::string text(trim(normalised(single_line(heard))));
     if (spoken_form(text).empty()) return "";
     const std::string_view first = split_into_words(text).front();
@@ -46,7 +47,7 @@ std::string run_on(std::string_view before, std::string_view heard) {
         typed = small;
     }
     typed += text.substr(first.size());
-    return ends_unspaced.is_in(typed) ? typed : typed + ' ';
+    return needless_space.replaced(typed + ' ', [](auto) { return ""; });
 }
 
 }  // namespace earful::dictation

@@ -9,7 +9,7 @@ using dictation::run_on;
 TEST_CASE("a dictation ends with the space that the next needs", "[dictation]") {
     CHECK(run_on("", " It works.") == "It works. ");
     CHECK(run_on("It works. ", " Привет, мир!") == "Привет, мир! ");
-    CHECK(run_on("", "今日は晴れです。") == "今日は晴れです。");
+    CHECK(run_on("", " 今日は 晴れです。") == "今日は晴れです。");
     CHECK(run_on("It works. ", " ").empty());
     CHECK(run_on("It works. ", " ...").empty());
 }

@@ -21,6 +21,14 @@ void answer_all(const std::vector<Dictation::Answer>& waiting, const QString& fa
 }  // namespace
 
 Dictation::~Dictation() {
+    outcome_of([this] {
+        if (is_typing_) keep_text(untyped_text_file(), last_text_);
+        for (const Entry& entry : takes_) {
+            const std::string& text = entry.take->result().text;
+            if (entry.take->is_stopped() && !text.empty())
+                keep_text(untyped_text_file(), to_qt(text));
+        }
+    });
     Work::dispose_of(std::move(models_));
     Work::dispose_of(std::move(latest_models_));
 }
@@ -49,6 +57,7 @@ void Dictation::load_models() {
 }
 
 void Dictation::bind_key() {
+    if (key_ && key_->is_down()) obey(dictation::Order::stop);  // Its release will not be heard.
     key_.reset();
     if (preferences_.dictation_key.toLower() == "none") return;
     const QString failure =
@@ -97,12 +106,20 @@ void Dictation::obey(dictation::Order order, Answer answer) {
     if (order == Order::last) return answer(true, last_text_.trimmed());
     if (order == Order::status)
         return answer(true, state_names.at(static_cast<std::size_t>(state())));
-    cancel();
+    order == Order::quit ? quit() : cancel();
     answer(true, {});
-    if (order == Order::quit) QCoreApplication::exit();
+}
+
+// What has been stopped is still typed.
+void Dictation::quit() {
+    if (listening() != nullptr) cancel();
+    key_.reset();
+    is_quitting_ = true;
+    QTimer::singleShot(0, this, &Dictation::deliver_next);
 }
 
 void Dictation::start(Answer answer) {
+    if (is_quitting_) return answer(false, "dictation is ending; start it again");
     if (listening() != nullptr) return answer(true, {});
     takes_.push_back(
         {std::make_unique<Take>(preferences_, Take::Purpose::listening), {std::move(answer)}});
@@ -127,7 +144,7 @@ void Dictation::stop(Answer answer) {
 
 // Only the latest, since an earlier one was meant to be typed.
 void Dictation::cancel() {
-    if (takes_.empty()) return;
+    if (takes_.empty()) return typist_.cancel();
     const Entry entry = std::move(takes_.back());
     takes_.pop_back();
     answer_all(entry.await_sound, {});
@@ -136,6 +153,7 @@ void Dictation::cancel() {
 }
 
 void Dictation::deliver_next() {
+    if (is_quitting_ && takes_.empty() && !is_typing_) return QCoreApplication::exit();
     if (is_typing_ || takes_.empty() || !takes_.front().take->is_over()) return;
     Take::Result& result = takes_.front().take->result();
     // While the key is held, typed keys would come to us, or be taken for shortcuts.
@@ -147,6 +165,7 @@ void Dictation::deliver_next() {
     const QString text = to_qt(
         dictation::run_on(running_on_.hasExpired() ? "" : last_text_.toStdString(), result.text));
     const QString failure = result.has_failed ? result.trouble : "";
+    if (text.isEmpty() && failure.isEmpty()) Q_EMIT heard_nothing();
     if (text.isEmpty()) return conclude(*entry, failure);
     last_text_ = text;
     running_on_.setRemainingTime(0);
@@ -161,18 +180,20 @@ void Dictation::deliver_next() {
                                                    : failure,
                                  text));
     is_typing_ = true;
-    typist_.type(text, [this, entry, text, failure](const QString& cause) {
+    typist_.type(text, [this, entry, failure](const Work::Outcome& outcome, const QString& rest) {
         is_typing_ = false;
-        if (cause.isEmpty()) running_on_.setRemainingTime(milliseconds_to_run_on);
-        conclude(*entry, cause.isEmpty() ? failure : keep_untyped(cause, text));
+        if (rest.isEmpty()) running_on_.setRemainingTime(milliseconds_to_run_on);
+        conclude(*entry, outcome.error.isEmpty() ? failure : keep_untyped(outcome.error, rest));
     });
 }
 
 QString Dictation::keep_untyped(const QString& cause, const QString& text) {
     const bool is_saved = outcome_of([&] { keep_text(untyped_text_file(), text); }).error.isEmpty();
-    return cause + " The text was not typed. It is " +
-           (is_saved ? "in " + short_text_of(untyped_text_file()) + ", and " : "") +
-           "in the tray's menu and `earful dictate last`.";
+    const QString lost =
+        text == last_text_ ? " The text was not typed." : " The end of the text was not typed.";
+    return cause + lost +
+           (is_saved ? " It is in " + short_text_of(untyped_text_file()) + '.' : "") +
+           " The tray's menu and `earful dictate last` have it all.";
 }
 
 void Dictation::conclude(const Entry& entry, const QString& failure) {

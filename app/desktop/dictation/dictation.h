@@ -19,6 +19,7 @@ public:
     /// Is called once. With a failure, `text` is its cause.
     using Answer = std::function<void(bool is_done, const QString& text)>;
 
+    /// Text that was to be typed is kept.
     ~Dictation() override;
 
     /// Call it first, and after any change. It loads the models.
@@ -34,6 +35,7 @@ public:
 Q_SIGNALS:
     void changed();
     void troubled(const QString& message);
+    void heard_nothing();
     void noted(const QString& message);
     /// With the cause, if they could not be.
     void loaded(const QString& failure);
@@ -49,6 +51,7 @@ private:
     void start(Answer answer);
     void stop(Answer answer);
     void cancel();
+    void quit();
     void bind_key();
     void hear_key(bool is_down);
     void load_models();
@@ -63,6 +66,7 @@ private:
     std::deque<Entry> takes_;  ///< Oldest first. Only the last may be listening.
     Typist typist_;
     bool is_typing_ = false;
+    bool is_quitting_ = false;
     std::unique_ptr<TalkKey> key_;
     QDeadlineTimer tap_;
     QString last_text_;

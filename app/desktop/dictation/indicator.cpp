@@ -1,6 +1,7 @@
 #include "app/desktop/dictation/indicator.h"
 
 #include <QGuiApplication>
+#include <QPainterPath>
 #include <QScreen>
 
 #include "app/desktop/dictation/talk_key.h"
@@ -22,7 +23,7 @@ Indicator::Indicator()
       meter_(new LevelMeter("Level")) {
     setAccessibleName("Dictation");
     setAttribute(Qt::WA_ShowWithoutActivating);
-    meter_->setFixedHeight(fontMetrics().height());
+    meter_->setStyleSheet("min-height: 14px; max-height: 14px");
     auto* card = new QFrame;
     make_card(card);
     QHBoxLayout* row = make_row({text_, meter_});
@@ -45,6 +46,9 @@ void Indicator::show_sign(const Sign& sign) {
         meter_->setVisible(sign.level.has_value());
         const int wide = sign.is_trouble ? width_for_trouble : width_for_state;
         setFixedSize(wide, heightForWidth(wide));
+        QPainterPath outline;  // The card's. Without a compositor, nothing is see-through.
+        outline.addRoundedRect(rect(), 7, 7);
+        if (!has_overlays_) setMask(outline.toFillPolygon().toPolygon());
     }
     if (has_overlays_) {
         has_overlays_ = outcome_of([this] { show_picture(); }).error.isEmpty();

@@ -16,6 +16,7 @@ public:
     explicit Signs(Dictation& dictation);
 
 private:
+    void make_tray();
     void show_trouble(const QString& message);
     void show_state();
 
@@ -23,11 +24,12 @@ private:
     QMenu menu_;
     QAction* toggle_;
     QAction* copy_;
-    QSystemTrayIcon tray_;
+    std::unique_ptr<QSystemTrayIcon> tray_;
     QString shown_in_tray_;
     Indicator indicator_;
     QString trouble_;  ///< It stays in the tray until the next dictation.
     QTimer trouble_shown_;
+    QTimer silence_shown_;
     bool was_listening_ = false;
 };
 

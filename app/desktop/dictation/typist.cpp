@@ -5,7 +5,6 @@
 
 #include "app/desktop/dictation/talk_key.h"
 #include "app/desktop/strings.h"
-#include "app/desktop/work.h"
 #include "support/text.h"
 
 namespace earful::desktop {
@@ -18,7 +17,7 @@ class PortalKeyboard final : public screen::Keyboard {
 public:
     explicit PortalKeyboard(QDBusMessage call) : call_(std::move(call)) {}
 
-    void type(std::u32string_view text) override {
+    void type(std::u32string_view& text, const Cancellation& cancellation) override {
         const std::u32string known = screen::characters_on_wayland_keys();
         if (const auto at = text.find_first_not_of(known); at != std::u32string_view::npos)
             fail(R"(this desktop types only what your keyboard's layouts have, and they lack "{}")",
@@ -26,12 +25,13 @@ public:
         // Nothing tells here whether the shortcut's Ctrl or Alt is still down.
         constexpr unsigned long milliseconds_to_let_go = 300;
         QThread::msleep(milliseconds_to_let_go);
-        for (const char32_t character : text) {
+        for (; !text.empty(); text.remove_prefix(1)) {
+            cancellation.throw_if_requested();
             for (const unsigned is_down : {1U, 0U}) {
                 auto call = QDBusMessage::createMethodCall(call_.service(), call_.path(),
                                                            call_.interface(), call_.member());
                 call.setArguments({call_.arguments().front(), QVariantMap(),
-                                   static_cast<int>(screen::keysym_of(character)), is_down});
+                                   static_cast<int>(screen::keysym_of(text.front())), is_down});
                 if (QDBusConnection::sessionBus().call(call).type() != QDBusMessage::ReplyMessage)
                     fail("the desktop no longer lets Earful type; allow it when it asks");
             }
@@ -52,6 +52,7 @@ Typist::Typist() : leave_(data_folder() / "portal.json") {
 }
 
 Typist::~Typist() {
+    cancel();
     if (quiet_.isActive()) tidy();
     worker_.waitForDone();
 }
@@ -89,18 +90,24 @@ void Typist::ask_portal() {
     });
 }
 
-void Typist::type(const QString& text, std::function<void(const QString& failure)> then) {
+void Typist::type(const QString& text,
+                  std::function<void(const Work::Outcome&, const QString& rest)> then) {
     quiet_.start(milliseconds_until_tidying);
-    worker_.start([this, text, then = std::move(then), keyboard = keyboard_, lack = lack_] {
-        const QString failure =
-            keyboard ? outcome_of([&] { keyboard->type(text.toStdU32String()); }).error : lack;
-        const auto report = [this, then, failure] {
+    cancellation_ = std::make_shared<Cancellation>();
+    worker_.start([this, all = text.toStdU32String(), then = std::move(then), keyboard = keyboard_,
+                   lack = lack_, cancellation = cancellation_] {
+        std::u32string_view left = all;
+        const Work::Outcome outcome = keyboard
+                                          ? outcome_of([&] { keyboard->type(left, *cancellation); })
+                                          : Work::Outcome{false, lack};
+        const auto report = [this, then, outcome,
+                             rest = QString::fromUcs4(left.data(), std::ssize(left))] {
             quiet_.start(milliseconds_until_tidying);
-            if (!failure.isEmpty() && is_on_wayland()) {
+            if (!outcome.error.isEmpty() && is_on_wayland()) {
                 keyboard_.reset();
                 open();
             }
-            then(failure);
+            then(outcome, rest);
         };
         QMetaObject::invokeMethod(this, report, Qt::QueuedConnection);
     });

@@ -5,20 +5,23 @@
 
 #include "app/desktop/dictation/portal.h"
 #include "app/desktop/stored_file.h"
+#include "app/desktop/work.h"
 #include "app/screen/keyboard.h"
 
 namespace earful::desktop {
 
-/// Types texts in order, away from the window's thread, in whichever way this desktop allows.
-/// Destroying it waits for them.
+/// Types text, away from the window's thread, in whichever way this desktop allows.
+/// Destroying it cancels that.
 class Typist : public QObject {
 public:
     /// Where that way is the portal, the user may now be asked for leave.
     Typist();
     ~Typist() override;
 
-    /// `then` comes through the event loop, with the cause of a failure or else nothing.
-    void type(const QString& text, std::function<void(const QString& failure)> then);
+    /// One text at a time. `then` comes through the event loop, with what was not typed.
+    void type(const QString& text,
+              std::function<void(const Work::Outcome&, const QString& rest)> then);
+    void cancel() { cancellation_->request(); }
 
 private:
     void open();
@@ -30,6 +33,7 @@ private:
     std::unique_ptr<PortalSession> portal_;
     bool is_asking_ = false;
     StoredFile leave_;  ///< Has the token with which the portal does not ask again.
+    std::shared_ptr<Cancellation> cancellation_ = std::make_shared<Cancellation>();
     QTimer quiet_;
     QThreadPool worker_;
 };

@@ -7,6 +7,7 @@
 #include <QFormLayout>
 #include <QProcess>
 #include <QRegularExpression>
+#include <QThread>
 #include <QUrl>
 
 #include "app/desktop/dictation/kept_text.h"
@@ -76,7 +77,7 @@ DictationPanel::DictationPanel(Settings& settings)
 
     auto* form = new QFormLayout;
     form->addRow("Key to hold", make_key_choice(settings));
-    form->addRow("Style",
+    form->addRow("Style of dictation",
                  make_style_choice("Style of dictation", settings, &Preferences::dictation_style));
     QLabel* advice = make_paragraph(
         "Hold the key and speak, or tap it to start and again to stop. The text is typed where the "
@@ -102,10 +103,22 @@ void DictationPanel::set_running(bool on) {
     if (!on)
         return asking_.start([](Work::Link&) { dictation::give(dictation::Order::quit); },
                              [this](const Work::Outcome& outcome) { show_failure(outcome.error); });
-    const bool has_started =
-        QProcess::startDetached(QApplication::applicationFilePath(), {resident_flag});
-    show_failure(has_started ? ""
-                             : "Dictation could not be started; run `earful dictate` to see why.");
+    show_failure({});
+    QProcess::startDetached(QApplication::applicationFilePath(), {resident_flag});
+    const auto wait_until_ready = [](Work::Link& link) {
+        constexpr int milliseconds_to_start = 10'000;
+        for (const QDeadlineTimer starting(milliseconds_to_start);; QThread::msleep(200)) {
+            link.cancellation().throw_if_requested();
+            const auto status = dictation::give(dictation::Order::status);
+            if (status && status != "loading") return;
+            if (!status && starting.hasExpired())
+                fail("dictation did not start; run `earful dictate` to see why");
+        }
+    };
+    asking_.start(wait_until_ready, [this](const Work::Outcome& outcome) {
+        show_failure(outcome.error);
+        show_state();
+    });
 }
 
 void DictationPanel::set_starting_at_login(bool on) {

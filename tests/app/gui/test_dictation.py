@@ -149,6 +149,31 @@ def test_a_held_key_dictates_and_what_cannot_be_typed_is_kept(
 
 
 @pytest.mark.published
+def test_typing_waits_for_held_keys_and_can_be_cancelled_but_outlasts_quit(
+    default_model, resident, sentence, tmp_path
+):
+    resident.start(*HINTS)
+    with terminal(tmp_path) as typed:
+        resident("start")
+        resident.microphone.hear(sentence)
+        with resident.earful.start("dictate", "stop") as stopping:
+            typed.wait_for_more(30)  # It now pauses, before it uses the spare keys again.
+            output_of("xdotool", "sleep", "0.1", "keydown", "ctrl", "sleep", "1", "keyup", "ctrl")
+            assert stopping.wait(60) == 0
+        typed.wait_for(MIXED)
+
+        for order, expected in (("cancel", MIXED), ("quit", 2 * MIXED)):
+            output_of("xdotool", "keydown", "ctrl+alt+space")
+            wait_until(resident.microphone.is_open)
+            resident.microphone.hear(sentence)
+            output_of("xdotool", "keyup", "65", "sleep", "1")
+            resident(order)
+            output_of("xdotool", "keyup", "ctrl+alt", "sleep", "0.3")
+            typed.wait_for(expected)
+    assert resident.process.wait(60) == 0
+
+
+@pytest.mark.published
 def test_a_lost_microphone_costs_no_words_that_were_heard(
     default_model, resident, sentence, tmp_path
 ):
