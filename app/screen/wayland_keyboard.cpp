@@ -131,7 +131,7 @@ std::u32string characters_in(const std::string& text) {
             for (xkb_level_index_t level = 0; level < levels; ++level) {
                 const xkb_keysym_t* keysyms = nullptr;
                 if (xkb_keymap_key_get_syms_by_level(map, key, layout, level, &keysyms) == 1)
-                    *static_cast<std::u32string*>(all) += xkb_keysym_to_utf32(*keysyms);
+                    *static_cast<std::u32string*>(all) += char32_t{xkb_keysym_to_utf32(*keysyms)};
             }
         }
     };

@@ -73,15 +73,7 @@ public:
         XkbLockModifiers(display_, XkbUseCoreKbd, caps, 0);
 
         while (!text.empty()) {
-            std::u32string missing;
-            std::size_t count = 0;
-            for (; count < text.size(); ++count) {
-                if (layout.contains(text[count]) ||
-                    missing.find(text[count]) != std::u32string::npos)
-                    continue;
-                if (missing.size() == 2 * spare_.size()) break;
-                missing += text[count];
-            }
+            auto [count, missing] = next_batch(text, layout);
             if (count == 0)
                 fail(
                     "the keyboard has no spare key for letters that its layout lacks; switch the "
@@ -113,6 +105,20 @@ public:
     }
 
 private:
+    /// How many characters can be typed before the spare keys run out, and which of them need one.
+    std::pair<std::size_t, std::u32string> next_batch(std::u32string_view text,
+                                                      const Strokes& layout) const {
+        std::u32string missing;
+        std::size_t count = 0;
+        for (; count < text.size(); ++count) {
+            if (layout.contains(text[count]) || missing.find(text[count]) != std::u32string::npos)
+                continue;
+            if (missing.size() == 2 * spare_.size()) break;
+            missing += text[count];
+        }
+        return {count, missing};
+    }
+
     Atom atom(const char* name) const { return XInternAtom(display_, name, False); }
 
     /// A property of 32-bit values.
@@ -181,10 +187,11 @@ private:
             const auto code = static_cast<KeyCode>(number);
             const auto is_empty = [](KeySym keysym) { return keysym == NoSymbol; };
             const KeySym* keysyms = XkbKeySymsPtr(map, code);
+            const int count = XkbKeyNumSyms(map, code);
             // Some programs take the lowest key for no key.
             if (std::ranges::count(borrowed, code) > 0 ||
                 (code > map->min_key_code && map->map->modmap[code] == 0 &&
-                 std::all_of(keysyms, keysyms + XkbKeyNumSyms(map, code), is_empty))) {
+                 std::all_of(keysyms, keysyms + count, is_empty))) {
                 spare_.push_back(code);
                 continue;
             }

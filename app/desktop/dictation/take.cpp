@@ -38,6 +38,12 @@ std::vector<std::unique_ptr<Producer>> open_microphone(const QString& name) {
     return open_devices(choose_devices(request));
 }
 
+std::vector<std::unique_ptr<Producer>> no_sound() {
+    std::vector<std::unique_ptr<Producer>> source;
+    source.push_back(PushedAudio(sample_rate).producer());
+    return source;
+}
+
 Take::Progress progress_in(const LiveStatus& status) {
     const LiveStatus::Source& source = status.sources.front();
     return {status.position > 0 && !source.lost, source.in_speech, source.level, status.loading,
@@ -49,14 +55,10 @@ Take::Progress progress_in(const LiveStatus& status) {
 Take::Take(const Preferences& preferences, Purpose purpose) {
     const auto job = [this, preferences, purpose, is_stopped = is_stopped_](Work::Link& link) {
         const bool listens = purpose == Purpose::listening;
-        std::vector<std::unique_ptr<Producer>> source;
-        if (listens)
-            source = open_microphone(preferences.microphone);
-        else
-            source.push_back(PushedAudio(sample_rate).producer());
         const auto held = std::make_shared<EngineAndSession>();
-        held->session = held->engine->open_stream(options_for(preferences, link.cancellation()),
-                                                  std::move(source));
+        held->session = held->engine->open_stream(
+            options_for(preferences, link.cancellation()),
+            listens ? open_microphone(preferences.microphone) : no_sound());
 
         LiveSession& session = *held->session;
         QDeadlineTimer closing(QDeadlineTimer::Forever);
@@ -68,11 +70,7 @@ Take::Take(const Preferences& preferences, Purpose purpose) {
             if (listens ? closing.hasExpired() : !now.is_loading) session.stop();
             if (events->empty() && !report.hasExpired()) continue;
             report.setRemainingTime(now.hears || !listens ? milliseconds_between_reports : 0);
-            link.post([this, now, events = *std::move(events)] {
-                progress_ = now;
-                for (const LiveEvent& event : events) hear(event);
-                Q_EMIT progressed();
-            });
+            link.post([this, now, events = *std::move(events)] { take_news(now, events); });
         }
         link.post([this, held] { result_.models = held; });
     };
@@ -81,6 +79,12 @@ Take::Take(const Preferences& preferences, Purpose purpose) {
         if (result_.has_failed) result_.trouble = outcome.error;
         Q_EMIT ended();
     });
+}
+
+void Take::take_news(const Progress& now, const std::vector<LiveEvent>& events) {
+    progress_ = now;
+    for (const LiveEvent& event : events) hear(event);
+    Q_EMIT progressed();
 }
 
 void Take::hear(const LiveEvent& event) {

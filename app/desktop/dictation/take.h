@@ -54,6 +54,7 @@ Q_SIGNALS:
     void ended();
 
 private:
+    void take_news(const Progress& now, const std::vector<LiveEvent>& events);
     void hear(const LiveEvent& event);
 
     std::shared_ptr<std::atomic<bool>> is_stopped_ = std::make_shared<std::atomic<bool>>();

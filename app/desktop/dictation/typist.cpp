@@ -15,7 +15,7 @@ constexpr int milliseconds_until_tidying = 10'000;
 /// For GNOME and KDE. They look each character up in the user's layout, and drop any that it lacks.
 class PortalKeyboard final : public screen::Keyboard {
 public:
-    explicit PortalKeyboard(QDBusMessage call) : call_(std::move(call)) {}
+    explicit PortalKeyboard(const QDBusMessage& call) : call_(call) {}
 
     void type(std::u32string_view& text, const Cancellation& cancellation) override {
         const std::u32string known = screen::characters_on_wayland_keys();
@@ -101,7 +101,7 @@ void Typist::type(const QString& text,
                                           ? outcome_of([&] { keyboard->type(left, *cancellation); })
                                           : Work::Outcome{false, lack};
         const auto report = [this, then, outcome,
-                             rest = QString::fromUcs4(left.data(), std::ssize(left))] {
+                             rest = QString::fromStdU32String(std::u32string(left))] {
             quiet_.start(milliseconds_until_tidying);
             if (!outcome.error.isEmpty() && is_on_wayland()) {
                 keyboard_.reset();

@@ -40,7 +40,7 @@ def test_the_first_run_offers_a_model_whose_download_can_be_cancelled(window, hu
 
     window.keys("ctrl+5")
     window.click("Delete a model")
-    window.keys("Down", "Return")
+    window.keys("Return")
     window.find("Delete parakeet.*")
     window.click("Delete", "push button")
     window.find("parakeet-tdt-0.6b-v3 is deleted.")
