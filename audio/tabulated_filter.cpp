@@ -1,6 +1,7 @@
 #include "audio/tabulated_filter.h"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 
 #include "support/clock.h"
@@ -55,18 +56,24 @@ std::size_t TabulatedFilter::row_of(std::int64_t output) const {
 }
 
 float TabulatedFilter::apply(std::int64_t output, const float* inputs) const {
-    using Four = float __attribute__((vector_size(16), aligned(4), may_alias));
-    const auto* taps = reinterpret_cast<const Four*>(&taps_[row_of(output)]);
-    const auto* samples = reinterpret_cast<const Four*>(inputs);
+    using Four = float __attribute__((vector_size(16)));
+    const float* taps = &taps_[row_of(output)];
+    const auto product = [&](std::size_t at) {
+        Four tap;
+        Four sample;  // Neither is aligned.
+        std::memcpy(&tap, taps + at, sizeof tap);
+        std::memcpy(&sample, inputs + at, sizeof sample);
+        return tap * sample;
+    };
     Four a{};
     Four b{};
     Four c{};
     Four d{};
-    for (std::size_t at = 0; at < length_ / 4; at += lanes / 4) {
-        a += taps[at] * samples[at];
-        b += taps[at + 1] * samples[at + 1];
-        c += taps[at + 2] * samples[at + 2];
-        d += taps[at + 3] * samples[at + 3];
+    for (std::size_t at = 0; at < length_; at += lanes) {
+        a += product(at);
+        b += product(at + 4);
+        c += product(at + 8);
+        d += product(at + 12);
     }
     const Four sum = (a + b) + (c + d);
     return (sum[0] + sum[1]) + (sum[2] + sum[3]);

@@ -56,6 +56,11 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, libasound2-plugins, libopenbl
 earful_package(cli earful "The command line: transcribes files and live audio, and finds speech.")
 earful_package(runtime libearful0 "The C++ library.")
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_SECTION libs)
+# Debian wants a trigger for ldconfig. CPack writes scripts for it unless some are named, and it
+# passes over those that do not exist.
+foreach(name triggers postinst postrm)
+  list(APPEND CPACK_DEBIAN_RUNTIME_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/${name})
+endforeach()
 foreach(field BREAKS REPLACES)  # That package once held the library too.
   set(CPACK_DEBIAN_RUNTIME_PACKAGE_${field} "libearful-dev (<< ${PROJECT_VERSION})")
 endforeach()

@@ -12,7 +12,8 @@ from program import BINARY, CLIP, MODELS, ROOT, SAMPLE, SAMPLE_WORDS, TINY, ffmp
 
 pytestmark = [pytest.mark.unsanitized, pytest.mark.published]
 PRELUDE = f"""
-import earful, io, json, numpy, pathlib, wave
+import earful, io, json, numpy, pathlib, signal, wave
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background ignores it.
 CLIP, SAMPLE = {str(CLIP)!r}, {str(SAMPLE)!r}
 SMALL = dict(model="whisper-tiny", vad="builtin")
 def samples_of(path):
