@@ -5,6 +5,7 @@ extern "C" {
 }
 
 #include <cstring>
+#include <set>
 
 #include "audio/audio_reader.h"
 #include "audio/byte_input.h"
@@ -33,8 +34,7 @@ public:
         // The cover of an album is no video.
         if (best >= 0 && (context->streams[best]->disposition & AV_DISPOSITION_ATTACHED_PIC) == 0)
             stream_ = context->streams[best];
-        // A broadcast states no size, and an FFmpeg that decodes only sound leaves it to the
-        // parser.
+        // A broadcast states no size, and without a decoder only the parser finds it.
         const auto* parser = stream_ != nullptr ? av_stream_get_parser(stream_) : nullptr;
         if (parser != nullptr && stream_->codecpar->width == 0) {
             stream_->codecpar->width = parser->width;
@@ -59,10 +59,26 @@ public:
             if (*time != AV_NOPTS_VALUE)
                 *time -= av_rescale_q(start, {1, AV_TIME_BASE}, stream_->time_base);
         }
+        if (packet.pts != AV_NOPTS_VALUE &&
+            std::string_view(container_->iformat->name).starts_with("matroska"))
+            packet.dts = decoding_time(packet.pts);
         return true;
     }
 
 private:
+    /// Matroska says only when each picture is shown, and FFmpeg needs a decoder to work out the
+    /// rest. No codec holds back more than 16 pictures, so one is decoded in time that much sooner.
+    std::int64_t decoding_time(std::int64_t shown) {
+        constexpr std::int64_t most_held = 16;
+        if (unused_times_.empty()) {
+            const std::int64_t early = shown - av_rescale_q(1, {1, 1}, stream_->time_base);
+            for (std::int64_t i = 0; i < most_held; ++i) unused_times_.insert(early - i);
+        }
+        unused_times_.insert(shown);
+        return unused_times_.extract(unused_times_.begin()).value();
+    }
+
+    std::multiset<std::int64_t> unused_times_;
     ByteSource bytes_;
     ByteInput input_;
     Owned<AVFormatContext, avformat_close_input> container_;

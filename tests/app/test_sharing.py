@@ -186,6 +186,9 @@ def test_a_video_comes_out_with_its_picture_and_nothing_else_of_its_own(earful, 
     assert subprocess.check_output(probe, text=True).split() == ["video", "audio"]
     frames = ("-an", "-vsync", "passthrough", "-f", "rawvideo", "-")
     assert ffmpeg("-i", copy, *frames) == ffmpeg("-i", video, *frames)
+    times = ["ffprobe", "-v", "error", "-show_entries", "packet=pts_time", "-of", "csv=p=0"]
+    shown = subprocess.check_output([*times, "-select_streams", "v", copy], text=True)
+    assert min(float(line.strip(",")) for line in shown.split()) < 0.3
     sound = array("h", ffmpeg("-i", copy, "-ar", "16000", "-f", "s16le", "-"))
     assert max(sound[16000:56000]) < 10 < 5000 < max(sound[72000:])
     earful(*redact, "--no-video", "-o", "sound")

@@ -33,6 +33,7 @@ try:
     assert example.wait(900) == 0
     assert len(lost) == 1 and before < written(), "the node was not at work when it was killed"
 finally:
+    ray.shutdown()
     cluster.shutdown()
 pathlib.Path("rows.json").write_text(json.dumps(pyarrow.parquet.read_table("results").to_pylist()))
 """
