@@ -17,6 +17,24 @@ constexpr int milliseconds_after_release = 80;
 /// So that a forgotten microphone does not stay open.
 constexpr Samples longest_silence = milliseconds(60'000);
 
+/// People speak as they press the key, and a model often drops a word that has no quiet before it.
+constexpr Samples opening_silence = milliseconds(300);
+
+class AfterSilence final : public Producer {
+public:
+    explicit AfterSilence(std::unique_ptr<Producer> device) : device_(std::move(device)) {}
+
+    SourceInfo info() const override { return device_->info(); }
+    void stop() override { device_->stop(); }
+    void run(Mailbox& mailbox) override {
+        mailbox.post(std::vector<float>(opening_silence));
+        device_->run(mailbox);
+    }
+
+private:
+    std::unique_ptr<Producer> device_;
+};
+
 struct EngineAndSession {
     std::shared_ptr<Engine> engine = Engine::shared();
     std::unique_ptr<LiveSession> session;
@@ -35,7 +53,9 @@ LiveOptions options_for(const Preferences& preferences, const Cancellation& canc
 std::vector<std::unique_ptr<Producer>> open_microphone(const QString& name) {
     DeviceRequest request;
     if (!name.isEmpty()) request.names = {name.toStdString()};
-    return open_devices(choose_devices(request));
+    auto source = open_devices(choose_devices(request));
+    source.front() = std::make_unique<AfterSilence>(std::move(source.front()));
+    return source;
 }
 
 std::vector<std::unique_ptr<Producer>> no_sound() {
@@ -46,8 +66,8 @@ std::vector<std::unique_ptr<Producer>> no_sound() {
 
 Take::Progress progress_in(const LiveStatus& status) {
     const LiveStatus::Source& source = status.sources.front();
-    return {status.position > 0 && !source.lost, source.in_speech, source.level, status.loading,
-            status.downloaded};
+    return {status.position > opening_silence && !source.lost, source.in_speech, source.level,
+            status.loading, status.downloaded};
 }
 
 }  // namespace
