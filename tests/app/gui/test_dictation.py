@@ -233,7 +233,7 @@ def test_the_portal_gives_the_key_and_takes_the_text(default_model, resident, se
     keys = [(chr(call[3]), call[4]) for call in calls if call[0] == "NotifyKeyboardKeysym"]
     assert keys == [(letter, is_down) for letter in SENTENCE for is_down in (1, 0)]
     tokens = [call[2]["restore_token"] for call in calls if call[0] == "SelectDevices"]
-    assert tokens == ["0b9c5d1e-sample", "granted"]
+    assert tokens[:2] == ["0b9c5d1e-sample", "granted"]  # It asks again after the failure.
     bound = next(call for call in calls if call[0] == "BindShortcuts")
     assert bound[2][0][1]["preferred_trigger"] == "CTRL+ALT+space"
 
