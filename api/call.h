@@ -11,9 +11,9 @@ namespace earful::api {
 class Call final : public Observer {
 public:
     /// `warning` serves if the watch has none.
-    explicit Call(const v1::Watch& watch, v1::Warning warning = {})
+    explicit Call(const v1::Watch& watch, const v1::Warning& warning = {})
         : watch_(watch),
-          warning_(watch.warning ? watch.warning : std::move(warning)),
+          warning_(watch.warning ? watch.warning : warning),
           on_stop_(watch.stop, [this] { cancellation_.request(); }) {}
 
     const Cancellation& cancellation() const { return cancellation_; }

@@ -57,8 +57,8 @@ private:
 
 class PlotFile final : public FindingsSink {
 public:
-    PlotFile(std::string path, const Audience& audience, std::vector<float> thresholds)
-        : path_(std::move(path)), audience_(audience), plot_(std::move(thresholds)) {}
+    PlotFile(std::string path, Audience audience, std::vector<float> thresholds)
+        : path_(std::move(path)), audience_(std::move(audience)), plot_(std::move(thresholds)) {}
 
     void take(const Findings& findings) override { plot_.take(findings); }
     void finish(const Segmentation& segmentation) override {

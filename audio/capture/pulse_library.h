@@ -8,6 +8,7 @@
 // libpulse is loaded on first need, and not linked, so that a machine without it can do all else.
 namespace earful {
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a name that is declared.
 #define EARFUL_FROM_PULSE(name) decltype(&::name) name = library.find<decltype(::name)>(#name)
 
 struct PulseLibrary {

@@ -9,8 +9,8 @@ namespace earful {
 namespace fs = std::filesystem;
 
 Recorder::Recorder(const std::string& prefix, std::span<const DeviceKind> sources,
-                   const Audience& audience, Samples longest_file)
-    : audience_(audience), longest_file_(longest_file), tracks_(sources.size()) {
+                   Audience audience, Samples longest_file)
+    : audience_(std::move(audience)), longest_file_(longest_file), tracks_(sources.size()) {
     if (const auto folder = fs::path(prefix).parent_path(); !folder.empty()) create_folder(folder);
     for (int number = 1; !claim(number == 1 ? prefix : fmt::format("{}-{}", prefix, number));)
         ++number;

@@ -16,8 +16,8 @@ namespace earful {
 class Recorder {
 public:
     /// Takes `prefix`, or the first of "prefix-2", "prefix-3" and so on that names no file yet.
-    Recorder(const std::string& prefix, std::span<const DeviceKind> sources,
-             const Audience& audience = {}, Samples longest_file = WavWriter::longest);
+    Recorder(const std::string& prefix, std::span<const DeviceKind> sources, Audience audience = {},
+             Samples longest_file = WavWriter::longest);
 
     const std::string& prefix() const { return prefix_; }
 

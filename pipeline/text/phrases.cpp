@@ -98,13 +98,17 @@ void Phrases::mark(std::string_view text, std::vector<Mark>& marks) const {
             if (next == known_.end() || !next->first.starts_with(form)) break;
         }
     }
+    mark_joined(words, marks);
+    mark_in_addresses(text, marks);
+}
+
+void Phrases::mark_joined(std::span<const PlainWord> words, std::vector<Mark>& marks) const {
     for (const auto& [span, form] : words) {
         if (known_.contains(form)) continue;
         const Mark* found = beside_initial_in(form);
         if (found == nullptr) found = first_of_two_in(form);
         if (found != nullptr) marks.push_back(found->at(span));
     }
-    mark_in_addresses(text, marks);
 }
 
 void Phrases::mark_escaped(std::string_view text, std::vector<Mark>& marks) const {
