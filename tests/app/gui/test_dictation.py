@@ -289,7 +289,7 @@ def test_the_window_starts_dictation_and_keeps_its_settings(window, earful):
     press("Delete the history")
     press("Keep a history of dictations")
     wait_until(lambda: window.stored().items() >= (sample | {"dictation_history": False}).items())
-    assert (entry.exists(), history.exists()) == (False, False)
+    wait_until(lambda: not entry.exists() and not history.exists())
 
 
 def test_the_window_is_a_native_one_under_wayland(window):
