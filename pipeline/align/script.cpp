@@ -65,7 +65,9 @@ std::vector<ScriptWord> script_of(const Document& document) {
     std::vector<ScriptWord> script;
     if (document.transcript() == nullptr) {
         const bool is_markdown = ascii_lowercase(document.source()).ends_with(".md");
-        std::string text = is_markdown ? without_markdown(document.text()) : document.text();
+        static const Pattern title(R"(\A# .*\n\n(?=\W{0,4}\d{1,2}:\d\d))");
+        std::string text = document.text();
+        if (is_markdown) text = without_markdown(title.replaced(text, [](auto) { return ""; }));
         // Earful's own documents start with their file's name.
         const std::string heading =
             std::filesystem::path(document.source()).stem().string() + "\n\n[";

@@ -22,51 +22,63 @@ std::string as_paragraphs(std::string_view markup_free) {
     return text;
 }
 
-std::string text_of_docx(std::string_view content, const std::string& file) {
+std::string text_of_docx(std::string_view content, const std::string& file, Deletions deletions) {
     static const Pattern piece(
-        R"(<w:t(?:\s[^>]*+)?(?<!/)>\K[^<]++|</w:p>|<w:(?:tab|br|cr|noBreakHyphen)\b|</?w:moveFrom\b)");
+        R"((?:<w:t|(?<=<w:del)Text)(?:\s[^>]*+)?(?<!/)>\K[^<]++|</w:(?:p|r|pPr)>)"
+        R"(|<w:(?:tab|br|cr|noBreakHyphen)\b|</?w:moveFrom\b)"
+        R"re(|<w:d?strike(?: w:val="(?:1|true|on)")?\s*/>|<w:del(?=Text\b))re");
     const auto body = unzipped(content, "word/document.xml", largest_body);
     if (!body || valid_utf8(*body) != *body)
         fail("{} is damaged, or is no Word document; save it as .docx or as plain text", file);
     std::string text;
+    bool is_run_deleted = false;
     for (bool has_moved = false; const TextSpan span : piece.find_all(*body)) {
         const std::string_view found = span.in(*body);
-        if (found.starts_with('<') && found.ends_with("moveFrom")) {
+        if (!found.starts_with('<')) {
+            if (deletions == Deletions::kept || (!has_moved && !is_run_deleted)) text += found;
+        } else if (found.ends_with("moveFrom")) {
             has_moved = found[1] != '/' && (*body)[body->find('>', span.to) - 1] != '/';
         } else if (found == "</w:p>") {
             text += '\n';
-        } else if (found.starts_with('<')) {
+        } else if (found.ends_with('>') || found == "<w:del") {
+            is_run_deleted = !found.starts_with("</");
+        } else {
             text += found.ends_with("Hyphen") ? '-' : ' ';
-        } else if (!has_moved) {
-            text += found;
         }
     }
     return as_paragraphs(text);
 }
 
-std::string text_of_page(std::string_view content) {
+std::string text_of_page(std::string_view content, Deletions deletions) {
+    static const Pattern struck_out(R"((?is)<(del|s|strike)\b(?:[^<]++|<(?!/?\1\b))*+</\1>)");
     static const Pattern markup(
         R"((?is)<(script|style|title)\b(?:[^<]++|<(?!/\1))*+</\1>|<[a-z/!][^<>]*+>|[\r\n])");
     static const Pattern paragraph(R"((?i)^</?(?:p|div|h\d|li|tr|br)\b)");
-    return as_paragraphs(markup.replaced(valid_utf8(page_without_sound(std::string(content))),
-                                         [](std::string_view tag) {
-                                             if (tag.size() == 1) return " ";
-                                             return paragraph.is_in(tag) ? "\n" : "";
-                                         }));
+    std::string page = valid_utf8(page_without_sound(std::string(content)));
+    if (deletions == Deletions::left_out) page = struck_out.replaced(page, [](auto) { return ""; });
+    return as_paragraphs(markup.replaced(page, [](std::string_view tag) {
+        if (tag.size() == 1) return " ";
+        return paragraph.is_in(tag) ? "\n" : "";
+    }));
 }
 
 }  // namespace
 
-std::optional<std::string> text_of_rich(std::string_view content, const std::string& file) {
-    if (content.starts_with("PK\3\4")) return text_of_docx(content, file);
+std::optional<std::string> text_of_rich(std::string_view content, const std::string& file,
+                                        Deletions deletions) {
+    if (content.starts_with("PK\3\4")) return text_of_docx(content, file, deletions);
     const std::string opening = ascii_lowercase(trim(content).substr(0, 14));
-    if (opening == "<!doctype html" || opening.starts_with("<html")) return text_of_page(content);
+    if (opening == "<!doctype html" || opening.starts_with("<html"))
+        return text_of_page(content, deletions);
     return std::nullopt;
 }
 
 std::string without_markdown(std::string_view text) {
     static const Pattern mark(
-        R"((?m)\\[[:punct:]]|^(?:#{1,6}|>|[-*+]) |\*{1,3}|(?<!\w)_{1,3}|_{1,3}(?!\w))");
+        R"((?m)\\[[:punct:]]|^(?:#{1,6}|>|[-*+]) |\*{1,3}|(?<!\w)_{1,3}|_{1,3}(?!\w)|`)"
+        R"(|~~[^~]{1,4000}+~~|<!--[\s\S]{0,4000}?-->)"     // Struck out, and comments.
+        R"(|^\[\^[^\]\n]{1,40}\]:.*|\[\^[^\]\n]{1,40}\])"  // Footnotes.
+        R"(|!?\[(?=[^\[\]\n]{0,400}+\]\([^)\n]{1,400}+\))|\]\([^)\n]{1,400}+\))");
     return mark.replaced(text, [](std::string_view found) {
         return found.substr(found[0] == '\\' ? 1 : found.size());
     });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -7,11 +8,16 @@
 // The words of documents that people correct in other programs.
 namespace earful {
 
-/// A paragraph on each line, with a blank one between. Nothing unless `content` is a Word document
-/// or a web page. Tracked changes count as accepted. Throws Error for a document that is damaged.
-std::optional<std::string> text_of_rich(std::string_view content, const std::string& file);
+/// Words that a document still holds, though they are struck out or deleted by a tracked change.
+enum class Deletions : std::uint8_t { left_out, kept };
 
-/// Without the marks of headings, emphasis and escapes.
+/// A paragraph on each line, with a blank one between. Nothing unless `content` is a Word document
+/// or a web page. Throws Error for a document that is damaged.
+std::optional<std::string> text_of_rich(std::string_view content, const std::string& file,
+                                        Deletions deletions = Deletions::left_out);
+
+/// Without the marks of headings, emphasis, links and escapes, and without footnotes, comments and
+/// struck-out words.
 std::string without_markdown(std::string_view text);
 
 }  // namespace earful

@@ -154,7 +154,8 @@ void ShareFolder::inspect(const JobRecord& job, const fs::path& path) {
             "redacted; move it out of the folder, or choose another",
             path.string());
     }
-    if (text && &job == job_.get() && job.has_same_input()) follow_removals(path, *text);
+    if (text && &job == job_.get() && job.has_same_input())
+        follow_removals(path, content_of(path, Deletions::left_out).value_or(""));
 }
 
 // Words that were taken out of one result by hand would stand in all the others.

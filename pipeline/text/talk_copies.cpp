@@ -4,7 +4,6 @@
 #include <map>
 
 #include "pipeline/text/document.h"
-#include "pipeline/text/rich_text.h"
 #include "pipeline/transcript/formats/page.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "pipeline/transcript/wording.h"
@@ -16,13 +15,13 @@
 
 namespace earful {
 
-std::optional<std::string> content_of(const std::filesystem::path& path) try {
+std::optional<std::string> content_of(const std::filesystem::path& path, Deletions deletions) try {
     // Recordings are far too large to read for nothing. UTF-16 has zeros too, and a mark first.
     const File file(path);
     std::string start(std::min<std::uint64_t>(file.size(), 512), '\0');
     file.read_at(0, std::as_writable_bytes(std::span(start)));
     if (start.starts_with("PK\3\4") || ascii_lowercase(start).starts_with("<!doctype html"))
-        return text_of_rich(read_file(path, largest_transcript_file), path.string());
+        return text_of_rich(read_file(path, largest_transcript_file), path.string(), deletions);
     if (start.find('\0') != std::string::npos && !start.starts_with("\xFF\xFE") &&
         !start.starts_with("\xFE\xFF"))
         return std::nullopt;

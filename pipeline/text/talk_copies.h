@@ -6,11 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/text/rich_text.h"
+
 // Comparing a file in a folder with a talk, whatever its format.
 namespace earful {
 
 /// Nothing if it cannot be read as text.
-std::optional<std::string> content_of(const std::filesystem::path& path);
+std::optional<std::string> content_of(const std::filesystem::path& path,
+                                      Deletions deletions = Deletions::kept);
 
 bool is_page_with_sound(const std::filesystem::path& path);
 

@@ -143,16 +143,34 @@ def test_a_word_document_is_read_with_its_tracked_changes_accepted(earful):
     run = '<w:r><w:t xml:space="preserve">{}</w:t></w:r>'.format
     body = (
         f"<w:p>{run('Ask A')}{run('nn &amp; ')}<w:del><w:r><w:delText>Bo</w:delText></w:r></w:del>"
-        f"<w:moveFrom w:id='1'>{run('moved')}</w:moveFrom><w:ins>{run('Cy')}</w:ins></w:p>"
+        f"<w:moveFrom w:id='1'>{run('moved')}</w:moveFrom><w:ins>{run('Cy')}</w:ins>"
+        "<w:r><w:rPr><w:strike/></w:rPr><w:t> or Di</w:t></w:r>"
+        '<w:r><w:rPr><w:strike w:val="0"/></w:rPr><w:t>.</w:t></w:r></w:p>'
     )
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", f"<w:document><w:body>{body}</w:body></w:document>")
     (earful.folder / "a.docx").write_bytes(packed.getvalue())
     earful("redact", "a.docx", "--terms", "Ann", "-o", "out")
-    assert (earful.folder / "out/a.txt").read_text() == "Ask [REDACTED] & Cy\n"
+    assert (earful.folder / "out/a.txt").read_text() == "Ask [REDACTED] & Cy.\n"
     (earful.folder / "b.docx").write_bytes(packed.getvalue()[:60])
     earful("redact", "b.docx", "--terms", "Ann", "-o", "out").assert_one_error(1, "damaged")
+
+
+@pytest.mark.parametrize(
+    "run", ["<w:rPr><w:strike/></w:rPr><w:t>{}</w:t>", "<w:delText>{}</w:delText>"]
+)
+def test_a_name_that_is_only_struck_out_is_not_left_to_be_shared(earful, run):
+    name = save(earful, (0, 4, "We told Okafor about the long trip to Texas last year."))
+    redact = ("redact", name, "-f", "docx", "-o", "out", "--terms")
+    earful(*redact, "Texas")
+    body = (
+        f"<w:p><w:r><w:t>We told </w:t></w:r><w:r>{run.format('Okafor')}</w:r>"
+        "<w:r><w:t> about the long trip to [REDACTED] last year.</w:t></w:r></w:p>"
+    )
+    with zipfile.ZipFile(earful.folder / "out/talk.docx", "w") as archive:
+        archive.writestr("word/document.xml", f"<w:document><w:body>{body}</w:body></w:document>")
+    earful(*redact, "Texas,Okafor").assert_one_error(1, "may give away")
 
 
 def test_export_restyles_and_replaces_only_when_asked(earful):
