@@ -1,6 +1,7 @@
 #include "app/cli/clip_output.h"
 #include "app/cli/term_lists.h"
 #include "pipeline/dataset/manifest.h"
+#include "pipeline/jobs/folder_records.h"
 #include "pipeline/live/recordings.h"
 #include "pipeline/segments/clip_folder.h"
 #include "pipeline/text/document.h"
@@ -141,6 +142,7 @@ ExitStatus run(const DatasetCommand& command, const Invocation& context) {
     refuse_file_as_folder(folder, {}, false);
     BatchOptions options = command.batch;
     options.output_folder = (folder / dataset_split).string();
+    follow_moved_results(folder, "dataset", options.output_folder);
     options.records = records_apart_from(folder, "dataset");
     options.audience =
         Audience::of(command.recording) & audience_of_lists(command.transcriber.hints);

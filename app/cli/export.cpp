@@ -1,6 +1,7 @@
 #include "app/cli/batch.h"
 #include "app/cli/term_lists.h"
 #include "app/cli/transcript_output.h"
+#include "pipeline/jobs/folder_records.h"
 #include "pipeline/jobs/keeping_edits.h"
 #include "pipeline/live/recordings.h"
 #include "pipeline/text/document.h"

@@ -7,7 +7,6 @@
 
 #include "pipeline/jobs/keeping_edits.h"
 #include "support/fingerprint.h"
-#include "support/user_folders.h"
 
 namespace earful {
 namespace fs = std::filesystem;
@@ -17,19 +16,18 @@ constexpr int record_version = 1;
 constexpr std::uint64_t largest_record = 1U << 30U;
 constexpr std::string_view finished_line = "{\"finished\":true}\n";
 
-}  // namespace
-
-fs::path records_apart_from(const fs::path& folder, const std::string& command) {
-    if (const auto state = user_state_folder()) {
-        std::error_code error;
-        const fs::path real = real_path(folder) / "";
-        const fs::path root = *state / "earful/records";
-        fs::create_directories(root, error);
-        if (!error) fs::permissions(root, fs::perms::owner_all, error);
-        if (!error) return root / fingerprint_of(command + real.string());
-    }
-    return folder / ".earful" / command;
+fs::path record_name(const std::string& job) {
+    return fingerprint_of(job) + ".jsonl";
 }
+
+fs::path receipt_name(const std::string& owner, const std::string& command, const std::string& job,
+                      const fs::path& output, const std::string& contents) {
+    return fingerprint_of(fmt::format("{} {} {} {} {}", owner, command, job,
+                                      output.filename().string(), contents)) +
+           ".wrote";
+}
+
+}  // namespace
 
 JobRecord::JobRecord(const JobSettings& settings, fs::path name, File record)
     : settings_(&settings), name_(std::move(name)), record_(std::move(record)) {}
@@ -48,13 +46,27 @@ std::unique_ptr<JobRecord> JobRecord::claim(const Input& input, const JobSetting
     for (int number = 0;; ++number) {
         fs::path name = input.name;
         if (number > 0) name += fmt::format("-{}", number + 1);
-        File record(records / (fingerprint_of(name.string()) + ".jsonl"), File::Mode::update,
-                    audience);
+        File record(records / record_name(name.string()), File::Mode::update, audience);
         if (!record.try_lock()) return nullptr;
         std::unique_ptr<JobRecord> job(new JobRecord(settings, std::move(name), std::move(record)));
         job->audience_ = audience;
         if (job->read_record(source, content)) return job;
     }
+}
+
+bool JobRecord::is_result(const fs::path& file, const std::string& name, const std::string& command,
+                          const fs::path& records) try {
+    constexpr std::uint64_t longest_header = 1024;
+    if (!is_file(records / record_name(name))) return false;
+    const File record(records / record_name(name));
+    const std::string start = record.bytes_at(0, std::min(record.size(), longest_header));
+    const auto header = nlohmann::json::parse(start.substr(0, start.find('\n')));
+    return is_there(records / receipt_name(header.at("source"), command, name, file,
+                                           fingerprint_of_contents(file)));
+} catch (const Error&) {
+    return false;
+} catch (const nlohmann::json::exception&) {
+    return false;
 }
 
 bool JobRecord::read_record(const std::string& source, const std::string& input) {
@@ -129,9 +141,8 @@ std::unique_ptr<DraftFile> JobRecord::draft(std::string_view extension) const {
 }
 
 fs::path JobRecord::receipt(const fs::path& output, const std::string& contents) const {
-    const std::string key = fmt::format("{} {} {} {} {}", owner_, settings_->command,
-                                        name_.string(), output.filename().string(), contents);
-    return record_.path().parent_path() / (fingerprint_of(key) + ".wrote");
+    return record_.path().parent_path() /
+           receipt_name(owner_, settings_->command, name_.string(), output, contents);
 }
 
 bool JobRecord::wrote(const fs::path& path) const {

@@ -23,11 +23,6 @@ struct JobSettings {
     Audience audience{};              ///< Of any sources besides the input.
 };
 
-/// A place in the user's own state for `JobSettings::records`, so that `folder` holds nothing but
-/// results, and nothing that speaks of their sources.
-std::filesystem::path records_apart_from(const std::filesystem::path& folder,
-                                         const std::string& command);
-
 /// One input's results in a folder, and its record: whose results they
 /// are, the work done so far, and whether they are finished. The record is locked while this lives.
 /// Every call throws Error if it cannot write.
@@ -36,6 +31,10 @@ public:
     /// Null while another process holds the record. Takes another name than the input's own if that
     /// one's results are another input's. `settings` must outlive the job.
     static std::unique_ptr<JobRecord> claim(const Input& input, const JobSettings& settings);
+
+    /// Whether `records` say that the job of this name wrote `file` as it now is.
+    static bool is_result(const std::filesystem::path& file, const std::string& name,
+                          const std::string& command, const std::filesystem::path& records);
 
     const std::filesystem::path& name() const { return name_; }
     std::filesystem::path output(std::string_view extension) const;

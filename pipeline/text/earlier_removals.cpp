@@ -6,10 +6,11 @@
 #include <set>
 #include <unordered_map>
 
-#include "pipeline/jobs/job_record.h"
+#include "pipeline/jobs/folder_records.h"
 #include "pipeline/text/monologue.h"
 #include "pipeline/text/names.h"
 #include "pipeline/text/phrases.h"
+#include "pipeline/text/pseudonyms.h"
 #include "pipeline/text/share_folder.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
@@ -26,10 +27,6 @@ constexpr std::uint64_t largest_removals_file = 256U << 20U;
 /// The label of each phrase, by its bare form or the fingerprint of that. A handle starts with "@".
 using Labelled = std::map<std::string, std::string>;
 
-std::string salt_for(const fs::path& folder) {
-    return (real_path(folder) / "").string();
-}
-
 fs::path removals_folder(const fs::path& folder) {
     return records_apart_from(folder, "redact") / "removed";
 }
@@ -38,7 +35,7 @@ fs::path removals_file(const fs::path& folder, const Document& document) {
     // Each text on standard input is another input.
     const std::string input =
         document.source() == "-" ? document.text() : real_path(document.source()).string();
-    return removals_folder(folder) / (fingerprint_of(salt_for(folder) + input) + ".json");
+    return removals_folder(folder) / (fingerprint_of(salt_of_names(folder) + input) + ".json");
 }
 
 Labelled load_removals(const fs::path& path) try {
@@ -146,12 +143,12 @@ bool carry_over_removals(const fs::path& folder, std::span<const Document> docum
     std::error_code error;
     if (holds_results(folder) && !is_folder(removals_folder(folder)))
         observer.warning(
-            fmt::format("what went from the results in {} is not known, as after the folder is "
-                        "moved; give all their inputs again, or "
-                        "those names may stay in the new results, and people's numbers start again",
+            fmt::format("what went from the results in {} is not known, as when another computer "
+                        "wrote them; give all their inputs again, or those names may stay in the "
+                        "new results, and people's numbers start again",
                         folder.string()));
     if (!holds_results(folder)) remove_tree(removals_folder(folder), error);
-    Recall recall(salt_for(folder));
+    Recall recall(salt_of_names(folder));
     for (const auto& entry : fs::directory_iterator(removals_folder(folder), error)) {
         const fs::path& path = entry.path();
         if (path.extension() == ".json") recall.learn(load_removals(path));
@@ -168,7 +165,7 @@ bool carry_over_removals(const fs::path& folder, std::span<const Document> docum
 
 void remember_removals(const fs::path& folder, const Document& document,
                        std::span<const Mark> marks, const RedactionRequest& request) {
-    const std::string salt = salt_for(folder);
+    const std::string salt = salt_of_names(folder);
     const fs::path path = removals_file(folder, document);
     Labelled removed = is_file(path) ? load_removals(path) : Labelled();
     for (const auto& [form, label] : removed_from(document, marks, request))

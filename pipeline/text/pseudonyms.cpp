@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "pipeline/jobs/job_record.h"
+#include "pipeline/jobs/folder_records.h"
 #include "pipeline/text/names.h"
 #include "pipeline/text/share_folder.h"
 #include "pipeline/transcript/wording.h"
@@ -19,19 +19,42 @@ namespace {
 constexpr int people_version = 1;
 constexpr std::uint64_t largest_people_file = 64U << 20U;
 
-std::filesystem::path people_file_for(const std::filesystem::path& folder) {
-    const std::filesystem::path records = records_apart_from(folder, "redact");
-    create_folder(records);
-    return records / "people.json";
+std::filesystem::path people_file(const std::filesystem::path& folder) {
+    return records_apart_from(folder, "redact") / "people.json";
+}
+
+std::filesystem::path prepared_people_file(const std::filesystem::path& folder) {
+    if (holds_results(folder)) follow_moved_results(folder, "redact", folder);
+    create_folder(people_file(folder).parent_path());
+    return people_file(folder);
+}
+
+template <typename Reader>
+auto read_people(const std::filesystem::path& path, const Reader& reader) try {
+    const auto stored = nlohmann::json::parse(read_file(path, largest_people_file));
+    if (stored.at("version") != people_version)
+        fail("{} is from a later release; use that one, or another folder", path.string());
+    return reader(stored);
+} catch (const nlohmann::json::exception&) {
+    fail("{} is damaged, so people's numbers are not known; redact into an empty folder",
+         path.string());
 }
 
 }  // namespace
 
+std::string salt_of_names(const std::filesystem::path& folder) {
+    std::string own = (real_path(folder) / "").string();
+    if (!is_file(people_file(folder)) || !holds_results(folder)) return own;
+    return read_people(people_file(folder), [&](const nlohmann::json& stored) {
+        // As bytes, since a path need not be UTF-8.
+        const auto bytes = stored.value("salt", std::vector<unsigned char>(own.begin(), own.end()));
+        return std::string(bytes.begin(), bytes.end());
+    });
+}
+
 Pseudonyms::Pseudonyms(const std::filesystem::path& folder, Observer& observer,
                        const Cancellation& cancellation)
-    : path_(people_file_for(folder)),
-      lock_(path_.string() + ".lock", File::Mode::update),
-      salt_((real_path(folder) / "").string()) {
+    : path_(prepared_people_file(folder)), lock_(path_.string() + ".lock", File::Mode::update) {
     for (bool has_waited = false; !lock_.try_lock(); has_waited = true) {
         if (!has_waited)
             observer.notice("waiting for another program, which is redacting into " +
@@ -39,30 +62,29 @@ Pseudonyms::Pseudonyms(const std::filesystem::path& folder, Observer& observer,
         std::this_thread::sleep_for(std::chrono::milliseconds(200));
         cancellation.throw_if_requested();
     }
+    salt_ = salt_of_names(folder);
     if (is_file(path_) && holds_results(folder)) load();
 }
 
-void Pseudonyms::load() try {
-    const auto stored = nlohmann::json::parse(read_file(path_, largest_people_file));
-    if (stored.at("version") != people_version)
-        fail("{} is from a later release; use that one, or another folder", path_.string());
-    for (const auto& person : stored.at("people"))
-        people_.push_back({person.at("parts"), person.at("number")});
-} catch (const nlohmann::json::exception&) {
-    fail("{} is damaged, so people's numbers are not known; redact into an empty folder",
-         path_.string());
+void Pseudonyms::load() {
+    read_people(path_, [&](const nlohmann::json& stored) {
+        for (const auto& one : stored.at("people"))
+            people_.push_back({one.at("parts"), one.at("number"), one.value("joined", Parts())});
+    });
 }
 
 void Pseudonyms::save() const {
     nlohmann::ordered_json people = nlohmann::ordered_json::array();
-    for (const Person& person : people_) {
-        if (person.number > 0)
-            people.push_back({{"number", person.number}, {"parts", person.parts}});
+    for (const Person& one : people_) {
+        if (one.number > 0)
+            people.push_back(
+                {{"number", one.number}, {"parts", one.parts}, {"joined", one.joined}});
     }
-    write_file_atomically(
-        path_,
-        nlohmann::ordered_json{{"version", people_version}, {"people", people}}.dump() + '\n',
-        Audience::owner_only());
+    const nlohmann::ordered_json whole{
+        {"version", people_version},
+        {"salt", std::vector<unsigned char>(salt_.begin(), salt_.end())},
+        {"people", people}};
+    write_file_atomically(path_, whole.dump() + '\n', Audience::owner_only());
 }
 
 Pseudonyms::Parts Pseudonyms::parts_in(std::string_view name) const {
@@ -78,10 +100,22 @@ Pseudonyms::Parts Pseudonyms::parts_in(std::string_view name) const {
     return parts;
 }
 
+Pseudonyms::Parts Pseudonyms::joined_forms_of(std::string_view name) const {
+    const std::string valid = valid_utf8(name);
+    Parts forms;
+    for (const std::string& run : runs_of_name(valid))
+        forms.insert(fingerprint_of(salt_ + bare_form(run)));
+    for (const std::string& handle : handles_for(valid))
+        forms.insert(fingerprint_of(salt_ + handle));
+    return forms;
+}
+
 std::vector<std::size_t> Pseudonyms::meet(const Parts& name, std::size_t document) {
     std::vector<std::size_t> meant;
     for (std::size_t i = 0; i < people_.size(); ++i) {
-        if (std::ranges::includes(people_[i].parts, name)) meant.push_back(i);
+        if (std::ranges::includes(people_[i].parts, name) ||
+            std::ranges::includes(people_[i].joined, name))
+            meant.push_back(i);
     }
     const auto is_stranger = [&](std::size_t i) {
         return !people_[i].documents.contains(document);
@@ -103,9 +137,10 @@ std::vector<std::size_t> Pseudonyms::meet(const Parts& name, std::size_t documen
 std::vector<SpeakerNumbers> Pseudonyms::assign(std::span<const Document> documents,
                                                std::span<std::vector<Mark>> marks) {
     struct Naming {
-        Parts parts;
+        std::string name;
         std::size_t document = 0;
         std::size_t* number = nullptr;
+        Parts parts{};
         std::vector<std::size_t> meant{};
     };
     std::vector<SpeakerNumbers> speakers(documents.size());
@@ -115,20 +150,27 @@ std::vector<SpeakerNumbers> Pseudonyms::assign(std::span<const Document> documen
         for (const auto& segment : transcript != nullptr ? std::span(transcript->segments)
                                                          : std::span<const Transcript::Segment>()) {
             if (is_named_speaker(segment.speaker) && !speakers[i].contains(segment.speaker))
-                namings.push_back({parts_in(segment.speaker), i, &speakers[i][segment.speaker]});
+                namings.push_back({segment.speaker, i, &speakers[i][segment.speaker]});
         }
         for (Mark& mark : marks[i]) {
             if (means_people(mark.label))
-                namings.push_back({parts_in(mark.phrase_in(documents[i])), i, &mark.person});
+                namings.push_back({std::string(mark.phrase_in(documents[i])), i, &mark.person});
         }
     }
     // Whole names say who there is, and numbers follow the order of appearing.
     std::vector<Naming*> longest_first;
     longest_first.reserve(namings.size());
-    for (Naming& naming : namings) longest_first.push_back(&naming);
+    for (Naming& naming : namings) {
+        naming.parts = parts_in(naming.name);
+        longest_first.push_back(&naming);
+    }
     std::ranges::stable_sort(longest_first, std::greater(),
                              [](const Naming* one) { return one->parts.size(); });
-    for (Naming* naming : longest_first) naming->meant = meet(naming->parts, naming->document);
+    for (Naming* naming : longest_first) {
+        naming->meant = meet(naming->parts, naming->document);
+        if (naming->meant.size() == 1)
+            people_[naming->meant.front()].joined.merge(joined_forms_of(naming->name));
+    }
     std::size_t last = 0;
     for (const Person& person : people_) last = std::max(last, person.number);
     for (const Naming& naming : namings) {

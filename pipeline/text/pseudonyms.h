@@ -15,6 +15,10 @@ namespace earful {
 /// The number of each named speaker of a document.
 using SpeakerNumbers = std::map<std::string, std::size_t>;
 
+/// What goes into each fingerprint of a name that is kept for `folder`: the path that it first had.
+/// Throws Error.
+std::string salt_of_names(const std::filesystem::path& folder);
+
 /// One number for each person in the results of one folder, whichever run wrote them. Only
 /// fingerprints of the names are kept, with the user's records. While this lives, other runs for
 /// the folder wait. Calls throw Error.
@@ -33,10 +37,12 @@ private:
     struct Person {
         Parts parts;
         std::size_t number = 0;
+        Parts joined{};  ///< The name as one word, or with initials: "dianemiller", "dmiller".
         std::set<std::size_t> documents{};  ///< Those of this run that name them.
     };
 
     Parts parts_in(std::string_view name) const;
+    Parts joined_forms_of(std::string_view name) const;
     /// Those of `people_` who may be meant, after adding one if nobody may.
     std::vector<std::size_t> meet(const Parts& name, std::size_t document);
     void load();

@@ -1,6 +1,7 @@
 #include "pipeline/text/redacted_copy.h"
 
 #include "audio/video_copy.h"
+#include "pipeline/jobs/folder_records.h"
 #include "pipeline/text/earlier_removals.h"
 #include "pipeline/text/passages.h"
 #include "pipeline/text/redaction.h"

@@ -66,14 +66,31 @@ def test_an_earlier_result_that_holds_a_part_of_a_name_is_pointed_out(earful):
     assert not list(earful.folder.glob("out/mueller*"))
 
 
-def test_a_joined_file_name_and_a_moved_folder_are_pointed_out(earful):
+def test_a_joined_file_name_and_lost_records_are_pointed_out(earful):
     (earful.folder / "khumalonotes.txt").write_text("Nothing much today.")
     (earful.folder / "b.txt").write_text("Zanele Khumalo works here.")
     earful("redact", "khumalonotes.txt", "--terms", "today", "-o", "out")
     later = ("redact", "b.txt", "--people", "Zanele Khumalo", "-o")
     assert "khumalonotes.txt is of another input" in earful(*later, "out").err
-    (earful.folder / "out").rename(earful.folder / "moved")
-    assert "after the folder is moved" in earful(*later, "moved").err
+    shutil.rmtree(earful.folder / "state")
+    assert "is not known, as when another computer" in earful(*later, "out").err
+
+
+@pytest.mark.parametrize("move", [shutil.move, shutil.copytree])
+def test_names_and_numbers_follow_a_folder_that_moves(earful, move):
+    talks = {"a.1": "Bo met Diane Miller.", "b": "Ask dmiller, or Al.", "c": "Diane and Bo left."}
+    for name, text in talks.items():
+        (earful.folder / f"{name}.txt").write_text(text)
+    earful("redact", "a.1.txt", "--people", "Bo,Diane Miller", "-o", "out")
+    move(earful.folder / "out", earful.folder / "moved")
+    assert "warning" not in earful("redact", "b.txt", "--people", "Al", "-o", "moved").err
+    move(earful.folder / "moved", earful.folder / "last")
+    earful("redact", "c.txt", "--terms", "left", "-o", "last")
+    assert [(earful.folder / f"last/{name}.txt").read_text() for name in talks] == [
+        "[PERSON 1] met [PERSON 2].",
+        "Ask [PERSON 2], or [PERSON 3].",
+        "[PERSON 2] and [PERSON 1] [REDACTED].",
+    ]
 
 
 def test_a_speaker_who_becomes_a_number_goes_from_the_text_with_other_people(earful):
@@ -214,6 +231,9 @@ def test_a_data_set_has_exact_clips_with_their_text_and_follows_corrections(earf
     (folder / rows[0]["file_name"]).unlink()
     (folder / "metadata.jsonl").write_text(json.dumps(rows[1]) + "\n")
     assert "already done" in earful("dataset", name, "-o", "set").err
+    shutil.copytree(earful.folder / "set", earful.folder / "copy")
+    assert "already done" in earful("dataset", name, "-o", "copy").err
+    assert not list(earful.folder.glob(f"copy/**/{rows[0]['file_name']}"))
     (folder / "metadata.jsonl").unlink()
     assert earful("dataset", name, "-o", "set", "--max-seconds", "3.3").status == 0
     assert sorted(path.name for path in folder.iterdir()) == ["metadata.jsonl", "talk-00001.wav"]
