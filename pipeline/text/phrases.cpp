@@ -107,6 +107,8 @@ void Phrases::mark_joined(std::span<const PlainWord> words, std::vector<Mark>& m
         if (known_.contains(form)) continue;
         const Mark* found = beside_initial_in(form);
         if (found == nullptr) found = first_of_two_in(form);
+        if (found == nullptr) found = after_title_in(form);
+        if (found == nullptr) found = before_ending_in(form);
         if (found != nullptr) marks.push_back(found->at(span));
     }
 }
@@ -149,6 +151,36 @@ const Mark* Phrases::beside_initial_in(const std::string& form) const {
     if (found == known_.end() && endings.find(form.back()) == std::string_view::npos)
         found = known_.find(form.substr(0, form.size() - 1));
     return found == known_.end() || is_common_word(found->first) ? nullptr : &found->second;
+}
+
+const Mark* Phrases::after_title_in(std::string_view form) const {
+    constexpr std::size_t shortest = 4;  // Or "drink" would go for Ink.
+    for (const std::string_view title : {"mr", "mrs", "ms", "miss", "dr", "prof"}) {
+        if (!form.starts_with(title) || form.size() < title.size() + shortest) continue;
+        const auto found = known_.find(std::string(form.substr(title.size())));
+        if (found != known_.end()) return &found->second;
+    }
+    return nullptr;
+}
+
+const Mark* Phrases::before_ending_in(const std::string& form) const {
+    static const Pattern declined(R"(^[\p{Cyrillic}\p{Greek}\p{Hangul}])");
+    static const Pattern ending(R"(^(?:\p{Hangul}+|[аеиоуыюяαηου][имюυ]?)$)");
+    if (form.empty() || (form.front() & 0x80) == 0 || !declined.is_in(form)) return nullptr;
+    // Hangul's syllables have been parted into two or three letters, of three bytes each.
+    const bool is_hangul = characters_of(form).front().size() == 3;
+    const std::size_t letter = is_hangul ? 3 : 2;
+    const std::size_t shortest = (is_hangul ? 5 : 3) * letter;
+    for (std::size_t cut = 0; cut <= (is_hangul ? 8 : 2) * letter && cut + shortest <= form.size();
+         cut += letter) {
+        if (cut > 0 && !ending.is_in(valid_utf8(form.substr(form.size() - cut)))) continue;
+        // An ending may take the place of the name's own, as in "Анну" for "Анна".
+        for (const char* own : {"", "а", "я", "и", "σ"}) {
+            const auto found = known_.find(form.substr(0, form.size() - cut) + own);
+            if (found != known_.end()) return &found->second;
+        }
+    }
+    return nullptr;
 }
 
 void Phrases::mark_in_addresses(std::string_view text, std::vector<Mark>& marks) const {

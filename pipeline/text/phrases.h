@@ -40,6 +40,11 @@ private:
     const Mark* first_of_two_in(const std::string& form) const;
     /// Null unless `form` is a handle, or a long phrase with any one letter before or after it.
     const Mark* beside_initial_in(const std::string& form) const;
+    /// Null unless `form` is a phrase after a title, as "drmiller" is.
+    const Mark* after_title_in(std::string_view form) const;
+    /// Null unless `form` is a phrase with a short ending, in a script whose languages decline
+    /// names.
+    const Mark* before_ending_in(const std::string& form) const;
     /// Web addresses, handles and hashtags run words together, as in "#teamsheila".
     void mark_in_addresses(std::string_view text, std::vector<Mark>& marks) const;
     const Mark* known_within(const std::string& form) const;

@@ -178,14 +178,33 @@ void ShareFolder::follow_removals(const fs::path& path, const std::string& conte
 
 // Of another input, whose redaction may not have looked for what this one removes.
 void ShareFolder::inspect_other_result(const fs::path& path, const std::string& stem) const {
-    if (is_sound(path) || path.string().ends_with(".review.tsv")) return;
-    inspect_text(path, stem);
-    if (const auto content = content_of(path);
-        content && (count_secrets(said_in(*content)) > 0 || is_telling(stem)))
+    const bool is_list = path.string().ends_with(".review.tsv");
+    if (!is_sound(path) && !is_list) inspect_text(path, stem);
+    const auto content = is_sound(path) ? std::nullopt : content_of(path);
+    if (is_telling(stem) || (content && count_secrets(said_in(*content)) > 0)) {
         observer_.warning(fmt::format(
             "{} is of another input, and holds something that is now redacted; redact that input "
             "in the same way before you share the folder",
             path.string()));
+    } else if (is_sound(path) || is_page_with_sound(path)) {
+        inspect_other_sound(path, stem);
+    }
+}
+
+// It says what its transcript said before any edit.
+void ShareFolder::inspect_other_sound(const fs::path& path, const std::string& stem) const {
+    std::optional<std::string> said;
+    for (const auto& format : transcript_formats()) {
+        const fs::path text = settings_.folder / fmt::format("{}.{}", stem, format.name);
+        if (!said && is_file(text) &&
+            JobRecord::is_result(text, stem, settings_.command, settings_.records))
+            said = content_of(text);
+    }
+    if (said && count_secrets(said_in(*said)) == 0) return;
+    observer_.warning(fmt::format(
+        "{} is of another input, and {} something that is now redacted; redact that input in the "
+        "same way before you share the folder",
+        path.string(), said ? "says" : "has no unedited transcript, so it may say"));
 }
 
 // It is no result. It may be an earlier one that was renamed, or converted to another format.

@@ -48,6 +48,7 @@ private:
     void inspect(const JobRecord& job, const std::filesystem::path& path);
     void follow_removals(const std::filesystem::path& path, const std::string& content) const;
     void inspect_other_result(const std::filesystem::path& path, const std::string& stem) const;
+    void inspect_other_sound(const std::filesystem::path& path, const std::string& stem) const;
     void inspect_stranger(const std::filesystem::path& path, const std::string& stem);
     void inspect_text(const std::filesystem::path& path, const std::string& stem) const;
     bool is_telling(const std::string& stem) const;
