@@ -63,7 +63,8 @@ v1::Transcript to_public(const Transcript& transcript) {
                           {},
                           static_cast<unsigned>(transcript.track)};
     if (transcript.track > 0) result.channels = transcript.has_split_channels ? "split" : "mix";
-    for (const auto& [time, text, language, words, speaker, model] : transcript.segments) {
+    for (const auto& [time, text, language, words, speaker, model, paragraph] :
+         transcript.segments) {
         result.segments.push_back({text, to_seconds(time.start), to_seconds(time.end), language,
                                    speaker, to_public(words), model});
     }

@@ -115,7 +115,13 @@ private:
             if (std::exchange(follows_gap_, false) || word.starts_paragraph ||
                 segments.back().speaker != speaker || segments.back().language != origin.language ||
                 segments.back().ends_at_pause(start - segments.back().time.end))
-                segments.push_back({own, "", origin.language, {}, speaker, origin.model});
+                segments.push_back({own,
+                                    "",
+                                    origin.language,
+                                    {},
+                                    speaker,
+                                    origin.model,
+                                    word.starts_paragraph && !segments.empty()});
             segments.back().time.end = own.end;
             segments.back().text += word.text;
             segments.back().words.push_back({word.text, own, probability, {}});

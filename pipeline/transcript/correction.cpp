@@ -76,6 +76,7 @@ public:
 
     void append_to(std::vector<Segment>& segments) {
         Segment segment;
+        const Segment* latest = nullptr;  // Where the word before came from.
         for (Piece& piece : new_) {
             if (!piece.is_word()) {
                 if (!original_.timed_words) segment.words.clear();
@@ -93,11 +94,14 @@ public:
                     piece.origin != nullptr ? piece.origin->language : original_.language;
                 segment.speaker = piece.origin != nullptr ? piece.origin->speaker : "";
                 segment.model = piece.origin != nullptr ? piece.origin->model : "";
+                segment.starts_paragraph = piece.origin != nullptr && piece.origin != latest &&
+                                           piece.origin->starts_paragraph;
             } else {  // Joined lines may be of people who talked at once.
                 time.start = std::max(time.start, segment.words.back().time.start);
                 time.end = std::max(time.end, time.start);
             }
             segment.time.end = std::max(segment.time.end, time.end);
+            if (piece.origin != nullptr) latest = piece.origin;
             segment.text += piece.word.text;
             segment.words.push_back(std::move(piece.word));
         }

@@ -25,6 +25,8 @@ struct Transcript {
         std::vector<Word> words;
         std::string speaker{};  ///< Empty if there was one source.
         std::string model{};    ///< Empty unless several wrote the transcript.
+        /// Where a person's text does. If no segment does, paragraphs follow the pauses.
+        bool starts_paragraph = false;
 
         /// A segment is a sentence. One that is long, or lacks punctuation, ends at a lesser break.
         bool ends_at_pause(Samples pause) const;

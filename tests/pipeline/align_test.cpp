@@ -3,6 +3,8 @@
 #include "helpers/catch.h"
 #include "pipeline/align/alignment.h"
 #include "pipeline/dataset/examples.h"
+#include "pipeline/transcript/formats/json.h"
+#include "pipeline/transcript/formats/plain_text.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -116,6 +118,14 @@ TEST_CASE("Markdown's title, links, notes and struck-out words are no part of a 
         "Good day to you.", "a.md");
     CHECK(result.text() == "Good day to you.");
     CHECK(result.unspoken->empty());
+}
+
+TEST_CASE("a script's paragraphs are kept, also through JSON", "[align]") {
+    const std::string script = "Good day. How are you?\n\nWell. And you?\n";
+    const Transcript result = timed_against(script, "Good day. How are you? Well. And you?");
+    CHECK(to_paragraphs(result) == script);
+    const Document read = parse_document(to_json(result), "a.json", Observer::nobody());
+    CHECK(to_paragraphs(*read.transcript()) == script);
 }
 
 TEST_CASE("a text of hours is aligned, though it repeats itself and skips a long stretch",

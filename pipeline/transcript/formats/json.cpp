@@ -51,6 +51,7 @@ Json segment_json(const Transcript::Segment& segment, std::size_t id) {
                {"speaker", text_or_null(segment.speaker)},
                {"words", words_json(segment.words, segment.speaker)}};
     if (!segment.model.empty()) value["model"] = segment.model;
+    if (segment.starts_paragraph) value["paragraph"] = true;
     return value;
 }
 

@@ -75,6 +75,12 @@ double JsonNode::number(const char* key) const {
     return value_.at(key).get<double>();
 }
 
+bool JsonNode::flag(const char* key) const {
+    if (has(key) && !value_.at(key).is_boolean())
+        refuse(fmt::format("has a \"{}\" that is neither true nor false", key));
+    return has(key) && value_.at(key).get<bool>();
+}
+
 Samples JsonNode::position(const char* key, double unit) const {
     constexpr double latest_seconds = 1e8;
     const double seconds = number(key) * unit;

@@ -25,6 +25,8 @@ public:
     std::string text(const char* key) const;
     std::string required_text(const char* key) const;
     double number(const char* key) const;
+    /// False if it is absent or null.
+    bool flag(const char* key) const;
     /// `unit` is in seconds.
     Samples position(const char* key, double unit = 1) const;
     Interval time(const char* start = "start", const char* end = "end", double unit = 1) const;

@@ -44,13 +44,16 @@ std::string Paragraph::clock() const {
 
 std::vector<Paragraph> paragraphs_of(const Transcript& transcript) {
     std::vector<Paragraph> paragraphs;
+    const bool are_given =
+        std::ranges::any_of(transcript.segments, &Transcript::Segment::starts_paragraph);
     for (const auto& segment : transcript.segments) {
         const std::string text = as_continuation(segment.text);
         if (trim(text).empty()) continue;
         const Paragraph* open = paragraphs.empty() ? nullptr : &paragraphs.back();
         if (open == nullptr || open->speaker() != segment.speaker ||
-            ends_paragraph(speaker_label(segment.speaker) + open->text,
-                           segment.time.start - open->segments.back()->time.end)) {
+            (are_given ? segment.starts_paragraph
+                       : ends_paragraph(speaker_label(segment.speaker) + open->text,
+                                        segment.time.start - open->segments.back()->time.end))) {
             paragraphs.push_back({{}, std::string(trim(text))});
         } else {
             paragraphs.back().text += text;

@@ -36,7 +36,8 @@ Transcript::Segment segment_in(const JsonNode& node, Interval time, std::vector<
             node.text("language"),
             std::move(words),
             node.text("speaker"),
-            node.text("model")};
+            node.text("model"),
+            node.flag("paragraph")};
 }
 
 Interval offsets_of(const JsonNode& node) {
@@ -143,8 +144,8 @@ void tell_of_added_keys(const JsonNode& root, const std::string& file, Observer&
     static const Keys of_root{"version",   "source",   "track", "channels", "duration",
                               "model",     "vad",      "task",  "timing",   "language",
                               "precision", "segments", "text",  "gaps",     "unspoken"};
-    static const Keys of_segment{"id",       "start",   "end",   "text",
-                                 "language", "speaker", "words", "model"};
+    static const Keys of_segment{"id",      "start", "end",   "text",     "language",
+                                 "speaker", "words", "model", "paragraph"};
     static const Keys of_gap{"start", "end", "reason", "speaker"};
     AddedKeys added;
     added.look_at(root, of_root);
