@@ -15,13 +15,19 @@ std::string clip_extension(const JobRecord& job, std::size_t number, Container c
 }  // namespace
 
 ClipCutter clip_cutter_for(Delivery& delivery, SourceSpool& spool, Container container,
-                           const Audience& audience) {
+                           const Audience& audience, std::set<std::size_t>* dropped) {
     const auto open = [&delivery, container, audience](std::size_t number) {
         auto draft = delivery.job().draft(clip_extension(delivery.job(), number, container));
         draft->file().restrict_to(audience);
         return draft;
     };
-    return {spool, container, open, [&delivery](DraftFile& draft) { delivery.publish(draft); }};
+    const auto publish = [&delivery, dropped, number = std::size_t{0}](DraftFile& draft) mutable {
+        ++number;
+        if (dropped == nullptr || !delivery.job().was_deleted(draft))
+            return delivery.publish(draft);
+        dropped->insert(number);
+    };
+    return {spool, container, open, publish};
 }
 
 void withdraw_stale_clips(const Delivery& delivery, std::size_t count, Container container) {

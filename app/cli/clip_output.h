@@ -1,14 +1,17 @@
 #pragma once
 
+#include <set>
+
 #include "app/cli/batch.h"
 #include "pipeline/segments/cutting.h"
 
 // An input's numbered clips, in its folder STEM.clips.
 namespace earful::cli {
 
-/// `audience` is that of any source besides the input. The references must outlive the result.
+/// `audience` is that of any source besides the input. Given `dropped`, a clip that the user has
+/// deleted stays out, and its number is added there. The references must outlive the result.
 ClipCutter clip_cutter_for(Delivery& delivery, SourceSpool& spool, Container container,
-                           const Audience& audience);
+                           const Audience& audience, std::set<std::size_t>* dropped = nullptr);
 
 /// Clips that an earlier run left would pass for this one's, which has so many.
 void withdraw_stale_clips(const Delivery& delivery, std::size_t count, Container container);

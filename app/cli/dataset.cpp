@@ -106,18 +106,28 @@ private:
              .exact = true});
         SoundWriter::check(command_.container, audio.source_format(), recording.string());
         SourceSpool spool(audio.source_format(), delivery.job().output("").parent_path());
+        // Without its manifest the folder starts again, so missing clips are nobody's choice.
+        const bool keeps_drops =
+            !command_.batch.redo && is_there(delivery.job().output(metadata_extension));
+        std::set<std::size_t> dropped;
         ClipCutter cutter =
-            clip_cutter_for(delivery, spool, command_.container, Audience::of(recording));
+            clip_cutter_for(delivery, spool, command_.container, Audience::of(recording),
+                            keeps_drops ? &dropped : nullptr);
         cut_known_clips(audio, spool, segments, cutter, [](Samples) {});
         withdraw_stale_clips(delivery, examples.size(), command_.container);
-        clips_ += examples.size();
+        clips_ += examples.size() - dropped.size();
         left_out_ += left_out;
-        if (!examples.empty())
+        for (const std::size_t number : dropped) kept_ -= examples[number - 1].time.length();
+        if (!dropped.empty())
+            context_.console.notice(
+                fmt::format("{} of the clips of {} stay deleted; give --redo to have them back",
+                            dropped.size(), path_));
+        if (examples.size() > dropped.size())
             return delivery.deliver({dataset_manifest(examples, delivery.name().filename().string(),
-                                                      command_.container)},
+                                                      command_.container, dropped)},
                                     transcript.duration, !transcript.awaits_a_model());
         // An empty manifest would keep the whole data set from loading.
-        context_.console.warning(path_ + " has no speech that fits a clip");
+        if (examples.empty()) context_.console.warning(path_ + " has no speech that fits a clip");
         delivery.withdraw(metadata_extension);
         delivery.deliver({}, transcript.duration, false);
     }

@@ -8,14 +8,15 @@
 namespace earful {
 
 std::string dataset_manifest(std::span<const Example> examples, const std::string& stem,
-                             Container container) {
+                             Container container, const std::set<std::size_t>& dropped) {
     std::string lines;
     for (std::size_t number = 0;
          const auto& [time, text, speaker, language, confidence] : examples) {
+        if (dropped.contains(++number)) continue;
         lines += fmt::format(
             R"({{"file_name":{},"text":{},"speaker":{},"language":{},"start":{:.3f},"end":{:.3f},"duration":{:.3f},"confidence":{:.3f}}})"
             "\n",
-            json_string(clip_name(stem, ++number, container)), json_string(text),
+            json_string(clip_name(stem, number, container)), json_string(text),
             json_string(speaker), json_string(language), to_seconds(time.start),
             to_seconds(time.end), to_seconds(time.length()), confidence);
     }

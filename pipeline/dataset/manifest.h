@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 
@@ -12,9 +13,10 @@ namespace earful {
 /// The folder of the one split. `datasets` would otherwise make splits of names such as "test-1".
 inline constexpr const char* dataset_split = "train";
 
-/// JSON Lines, for clips that `clip_name` named. Every row has the same keys and types.
+/// JSON Lines, for clips that `clip_name` named, less those with the `dropped` numbers. Every row
+/// has the same keys and types.
 std::string dataset_manifest(std::span<const Example> examples, const std::string& stem,
-                             Container container);
+                             Container container, const std::set<std::size_t>& dropped);
 
 /// The README.md at the top of the data set.
 std::string dataset_card();

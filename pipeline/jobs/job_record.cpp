@@ -149,6 +149,11 @@ bool JobRecord::wrote(const fs::path& path) const {
     return is_there(receipt(path, fingerprint_of_contents(path)));
 }
 
+bool JobRecord::was_deleted(const DraftFile& draft) const {
+    return !is_name_taken(draft.path()) &&
+           is_there(receipt(draft.path(), fingerprint_of_contents(draft.file().path())));
+}
+
 std::optional<fs::path> JobRecord::publish(DraftFile& draft) const {
     if (!draft.file().is_regular()) return std::nullopt;
     const fs::path fresh = receipt(draft.path(), fingerprint_of_contents(draft.file().path()));

@@ -93,6 +93,31 @@ def test_names_and_numbers_follow_a_folder_that_moves(earful, move):
     ]
 
 
+def test_what_lies_beside_an_edited_result_of_another_input_is_pointed_out(earful):
+    ffmpeg("-i", SAMPLE, earful.folder / "talk.wav")
+    name = talk(earful, "talk.wav")
+    first = ("--terms", "This", "--with-audio", "--no-listening", "-f", "txt", "-o", "out")
+    earful("redact", name, *first)
+    (earful.folder / "b.txt").write_text("Ann and Bo run a bakery.")
+    assert "warning" not in earful("redact", "b.txt", "--people", "Bo", "-o", "out").err
+    later = ("redact", "b.txt", "--people", "Ann", "-o", "out")
+    assert "talk.wav is of another input, and says" in earful(*later).err
+    result = earful.folder / "out/talk.txt"
+    result.write_text(result.read_text().replace("Ann", "X"))
+    warnings = earful(*later).err
+    assert "talk.wav is of another input, and has no unedited transcript" in warnings
+    assert "talk.review.tsv is of another input" in warnings
+
+
+def test_a_name_goes_with_a_title_joined_to_it_or_an_ending_of_its_language(earful):
+    text = "김민수는 왔다. Я видел Ивана и Анну, а не анекдот. Ask mrsmiller, drmiller or Drew."
+    (earful.folder / "a.txt").write_text(text)
+    earful("redact", "a.txt", "--people", "김민수,Иван,Анна,Diane Miller", "-o", "out")
+    assert re.sub(r" \d", "", (earful.folder / "out/a.txt").read_text()) == (
+        "[PERSON] 왔다. Я видел [PERSON] и [PERSON], а не анекдот. Ask [PERSON], [PERSON] or Drew."
+    )
+
+
 def test_a_speaker_who_becomes_a_number_goes_from_the_text_with_other_people(earful):
     cue = "00:00:0{0}.000 --> 00:00:0{0}.900\n<v {1}>{2}\n\n".format
     text = cue(1, "Ann Lee", "Tell us, Okafor.") + cue(2, "Robert Okafor", "Yes.")
@@ -234,7 +259,12 @@ def test_a_data_set_has_exact_clips_with_their_text_and_follows_corrections(earf
     shutil.copytree(earful.folder / "set", earful.folder / "copy")
     assert "already done" in earful("dataset", name, "-o", "copy").err
     assert not list(earful.folder.glob(f"copy/**/{rows[0]['file_name']}"))
-    (folder / "metadata.jsonl").unlink()
+    (earful.folder / name).write_text((earful.folder / name).read_text() + "\n")
+    assert "1 of the clips" in earful("dataset", name, "-o", "set").err
+    assert not (folder / rows[0]["file_name"]).exists()
+    assert json.loads((folder / "metadata.jsonl").read_text()) == rows[1]
+    for manifest in folder.glob("metadata.*"):
+        manifest.unlink()
     assert earful("dataset", name, "-o", "set", "--max-seconds", "3.3").status == 0
     assert sorted(path.name for path in folder.iterdir()) == ["metadata.jsonl", "talk-00001.wav"]
     assert (earful.folder / "set/README.md").is_file()
