@@ -133,15 +133,21 @@ struct ByteKernels {
 void read_byte_frame(const ByteFrames& memory, int key_offset, std::size_t frame, float* key,
                      float* value);
 
+/// The rows of one tile, or fewer.
+struct FloatRows {
+    const float* values;
+    std::size_t rows;
+    std::size_t columns;
+    std::size_t stride;
+};
+
 /// A faster int8 product, with fewer bits or fewer scales. It makes up for that by rotating the
 /// values first, which spreads an outlier over many. Both sides have an offset for each group.
 struct CoarseKernels {
-    std::size_t rotated;  ///< Values that are rotated together. The depth must be a multiple.
-    std::size_t group;    ///< Values that share a scale.
-    /// Inputs lie [tiles, groups, tile_rows], so `quantise` leaves room for the tile's other rows
-    /// after each of their groups.
-    std::size_t tile_rows;
-    void (*quantise)(const float* values, std::size_t count, Operand operand, QuantisedRows row);
+    std::size_t rotated;    ///< Values that are rotated together. The depth must be a multiple.
+    std::size_t group;      ///< Values that share a scale.
+    std::size_t tile_rows;  ///< Quantised rows lie [tiles, groups, tile_rows].
+    void (*quantise)(const FloatRows& rows, Operand operand, QuantisedRows tile);
     void (*multiply)(const Product& product, QuantisedRows input, WeightPanels weights);
 };
 

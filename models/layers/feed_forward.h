@@ -13,8 +13,8 @@ public:
           contract_(contract, compute, quantise),
           activation_(activation) {}
 
-    void add_to(MatrixView residual, ConstMatrixView input) const {
-        expand_.add_through(residual, input, activation_, contract_);
+    void add_to(MatrixView residual, ConstMatrixView input, const Prologue& prologue = {}) const {
+        expand_.add_through(residual, input, activation_, contract_, prologue);
     }
 
 private:

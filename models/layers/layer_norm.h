@@ -28,6 +28,11 @@ public:
         }
     }
 
+    /// For the linear layer after it.
+    auto as_prologue() const {
+        return [this](ConstMatrixView input, MatrixView output) { apply(input, output); };
+    }
+
 private:
     const Kernels* kernels_;
     std::vector<float> gain_;

@@ -20,7 +20,11 @@ Linear::Linear(const LinearSource& source, Compute& compute, Quantise quantise)
       weights_(load_weights(source, compute, quantise)) {}
 
 void Linear::apply(ConstMatrixView input, MatrixView output, Activation activation) const {
-    multiply(input, output, {.activation = activation});
+    multiply({input, {}}, output, {.activation = activation});
+}
+
+void Linear::apply(const Prologue& prologue, ConstMatrixView input, MatrixView output) const {
+    multiply({input, prologue}, output, {});
 }
 
 std::vector<float> Linear::applied(ConstMatrixView input, Activation activation) const {
@@ -31,20 +35,36 @@ std::vector<float> Linear::applied(ConstMatrixView input, Activation activation)
 
 void Linear::apply_from(std::size_t first_output, ConstMatrixView input, MatrixView output) const {
     assert(first_output % column_tile == 0 && first_output + output.columns() <= outputs_);
-    weights_->multiply(input, first_output, output, {});
+    weights_->multiply({input, {}}, first_output, output, {});
 }
 
-void Linear::add_to(MatrixView residual, ConstMatrixView input) const {
-    multiply(input, residual, {.accumulate = true});
+void Linear::add_to(MatrixView residual, ConstMatrixView input, const Prologue& prologue) const {
+    multiply({input, prologue}, residual, {.accumulate = true});
 }
 
 void Linear::add_through(MatrixView residual, ConstMatrixView input, Activation activation,
-                         const Linear& next) const {
+                         const Linear& next, const Prologue& prologue) const {
     assert(input.columns() == inputs_ && outputs_ == next.inputs_);
     assert(residual.columns() == next.outputs_ && residual.rows() == input.rows());
     share_rows(*compute_, input.rows(), [&](std::size_t first, std::size_t count) {
-        weights_->add_through(input.slice_rows(first, count), outputs_, activation, *next.weights_,
-                              residual.slice_rows(first, count));
+        weights_->add_through({input.slice_rows(first, count), prologue}, outputs_, activation,
+                              *next.weights_, residual.slice_rows(first, count));
+    });
+}
+
+void Linear::apply_gated(ConstMatrixView input, Activation activation, MatrixView output,
+                         const Prologue& prologue) const {
+    assert(input.columns() == inputs_ && 2 * output.columns() == outputs_);
+    share_rows(*compute_, input.rows(), [&](std::size_t first, std::size_t count) {
+        const auto gate = [&](std::size_t column, MatrixView values, MatrixView gates) {
+            for (std::size_t r = 0; r < count; ++r) {
+                const auto own = gates.row(r);
+                compute_->kernels().activate(activation, own.data(), own.size());
+                std::ranges::transform(values.row(r), own, &output.row(first + r)[column],
+                                       std::multiplies());
+            }
+        };
+        weights_->multiply_halves({input.slice_rows(first, count), prologue}, outputs_, gate);
     });
 }
 
@@ -53,10 +73,10 @@ void Linear::read_row(std::size_t index, std::span<float> row) const {
     weights_->read_row(index, row);
 }
 
-void Linear::multiply(ConstMatrixView input, MatrixView output, Epilogue epilogue) const {
-    assert(input.columns() == inputs_ && output.columns() == outputs_);
-    assert(input.rows() == output.rows());
-    share_rows(*compute_, input.rows(), [&](std::size_t first, std::size_t count) {
+void Linear::multiply(LinearInput input, MatrixView output, Epilogue epilogue) const {
+    assert(input.rows.columns() == inputs_ && output.columns() == outputs_);
+    assert(input.rows.rows() == output.rows());
+    share_rows(*compute_, output.rows(), [&](std::size_t first, std::size_t count) {
         weights_->multiply(input.slice_rows(first, count), 0, output.slice_rows(first, count),
                            epilogue);
     });

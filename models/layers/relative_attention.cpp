@@ -12,6 +12,23 @@ namespace {
 /// Queries go in blocks, each of which needs only a band of the distances.
 constexpr std::size_t block = column_tile;
 
+/// A head's rows lie too far apart for the CPU to fetch them ahead by itself.
+void prefetch(ConstMatrixView rows) {
+    constexpr std::size_t line = 64 / sizeof(float);
+    for (std::size_t r = 0; r < rows.rows(); ++r) {
+        for (std::size_t c = 0; c < rows.columns(); c += line)
+            __builtin_prefetch(&rows.row(r)[c], 0, 2);
+    }
+}
+
+void gather(ConstMatrixView from, MatrixView to) {
+    constexpr std::size_t ahead = 6;
+    for (std::size_t r = 0; r < from.rows(); ++r) {
+        if (r + ahead < from.rows()) prefetch(from.slice_rows(r + ahead, 1));
+        copy(from.slice_rows(r, 1), to.slice_rows(r, 1));
+    }
+}
+
 void add_bias_and_scale(ConstMatrixView queries, const float* bias, float scale,
                         MatrixView output) {
     for (std::size_t r = 0; r < queries.rows(); ++r) {
@@ -89,8 +106,8 @@ void RelativeAttention::attend(std::size_t head, ConstMatrixView queries, ConstM
     // Both lie far apart in `memory`, so each is fetched from there once.
     const MatrixView keys = band_rows.shaped(frames, size);
     const MatrixView values = query_rows.shaped(frames, size);
-    copy(memory.slice_columns(start, size), keys);
-    copy(memory.slice_columns(shape_.width() + start, size), values);
+    gather(memory.slice_columns(start, size), keys);
+    gather(memory.slice_columns(shape_.width() + start, size), values);
     subtract_mean(keys);
     const Linear score_keys(rows_source(keys), *compute_, Quantise::coarsely);
     const Linear mix_values(columns_source(values), *compute_);
@@ -113,8 +130,11 @@ void RelativeAttention::attend(std::size_t head, ConstMatrixView queries, ConstM
         const MatrixView scores(band.data() + block - 1 - within, count, frames, band.stride() - 1);
         add_bias_and_scale(own(queries), &content_bias_[start], shape_.scale(), biased);
         score_keys.add_to(scores, biased);
-        for (std::size_t r = 0; r < count; ++r)
+        for (std::size_t r = 0; r < count; ++r) {
+            if (const std::size_t next = first - earlier + count + r; next < queries.rows())
+                prefetch(queries.slice_rows(next, 1).slice_columns(start, size));
             compute_->kernels().softmax(scores.row(r).data(), frames);
+        }
         mix_values.apply(scores, own(output));
     }
 }

@@ -37,8 +37,10 @@ public:
         weights_ = all;
     }
 
-    void multiply(ConstMatrixView input, std::size_t start, MatrixView output,
+    void multiply(LinearInput given, std::size_t start, MatrixView output,
                   Epilogue epilogue) const override {
+        BorrowedScratch prepared;
+        ConstMatrixView input = given.prepared_in(prepared);
         assert(!epilogue.accumulate || epilogue.activation == Activation::none);
         BorrowedScratch scratch;
         if (input.stride() < input.columns()) {  // OpenBLAS takes no rows that overlap.
@@ -82,19 +84,17 @@ protected:
         bias_.resize(padded_outputs_);
     }
 
-    /// Calls `pack(index, row)` in parallel for every output, the zero padding included.
+    /// Calls `pack(first, rows)` in parallel on all the outputs, the zero padding included.
     template <class Pack>
-    void for_each_row(const LinearSource& source, const Pack& pack) const {
+    void for_each_tile(const LinearSource& source, const Pack& pack) const {
         compute_.pool().for_each(padded_outputs_ / column_tile, [&](std::size_t tile) {
             BorrowedScratch scratch;
             const MatrixView rows = scratch.shaped(column_tile, source.inputs);
             const std::size_t first = tile * column_tile;
             const std::size_t stored = std::min(column_tile, source.outputs - first);
             source.read(first, rows.slice_rows(0, stored));
-            for (std::size_t r = 0; r < column_tile; ++r) {
-                if (r >= stored) std::fill_n(rows.row(r).data(), source.inputs, 0.0F);
-                pack(first + r, std::span<const float>(rows.row(r)));
-            }
+            std::ranges::fill(rows.slice_rows(stored, column_tile - stored).flat(), 0.0F);
+            pack(first, ConstMatrixView(rows));
         });
     }
 
@@ -131,15 +131,20 @@ class PackedFloatWeights final : public PackedWeights {
 public:
     PackedFloatWeights(const LinearSource& source, Compute& compute)
         : PackedWeights(source, compute), values_(padded_outputs() * depth()) {
-        for_each_row(source, [&](std::size_t index, std::span<const float> row) {
-            float* column = values_.data() + in_panels(index, 0, depth());
-            for (std::size_t k = 0; k < row.size(); ++k) column[k * panel_width] = row[k];
-            for (std::size_t k = row.size(); k < depth(); ++k) column[k * panel_width] = 0;
+        for_each_tile(source, [&](std::size_t first, ConstMatrixView rows) {
+            for (std::size_t r = 0; r < rows.rows(); ++r) {
+                const auto row = rows.row(r);
+                float* column = values_.data() + in_panels(first + r, 0, depth());
+                for (std::size_t k = 0; k < row.size(); ++k) column[k * panel_width] = row[k];
+                for (std::size_t k = row.size(); k < depth(); ++k) column[k * panel_width] = 0;
+            }
         });
     }
 
-    void multiply(ConstMatrixView input, std::size_t start, MatrixView output,
+    void multiply(LinearInput given, std::size_t start, MatrixView output,
                   Epilogue epilogue) const override {
+        BorrowedScratch prepared;
+        ConstMatrixView input = given.prepared_in(prepared);
         BorrowedScratch scratch;
         if (input.columns() != depth() || input.stride() != depth()) {
             const MatrixView padded = scratch.shaped(input.rows(), depth());
@@ -178,12 +183,14 @@ public:
           group_(is_coarse ? kernels().coarse->group : quantisation_group),
           groups_(divide_up(depth(), group_)),
           is_narrow_(kernels().sums == Sums::narrow && !is_coarse),
-          offset_span_(is_narrow_ ? narrow_run : group_),
+          offsets_in_group_(is_narrow_ ? group_ / narrow_run : 1),
+          offsets_in_row_(is_narrow_ ? divide_up(depth(), narrow_run) : groups_),
           tile_rows_(is_coarse ? kernels().coarse->tile_rows : 1),
-          quantise_(is_coarse ? kernels().coarse->quantise : kernels().quantise),
+          quantise_tile_(is_coarse ? kernels().coarse->quantise : nullptr),
           multiply_(is_coarse ? kernels().coarse->multiply : kernels().multiply_int8) {
         const std::size_t size = offsets_at() + (is_narrow_ ? 0 : scale_bytes());
-        const std::string name = fmt::format("{} {} {}", kernels().name, is_coarse, source.name);
+        const std::string name =
+            source.cache ? fmt::format("{} {} {}", kernels().name, is_coarse, source.name) : "";
         if (source.cache) bytes_ = source.cache->find(name, size);
         if (bytes_) return;
         const auto buffer = std::make_shared<Buffer<std::byte>>(size);
@@ -192,29 +199,45 @@ public:
         if (source.cache) source.cache->keep(name, {bytes_.get(), size});
     }
 
-    void multiply(ConstMatrixView input, std::size_t start, MatrixView output,
+    void multiply(LinearInput input, std::size_t start, MatrixView output,
                   Epilogue epilogue) const override {
         multiply(quantised(input, Operand::inputs), start, output, epilogue);
     }
 
     // The hidden values are quantised a few columns at a time, while they are in the core's cache.
-    void add_through(ConstMatrixView input, std::size_t outputs, Activation activation,
+    void add_through(LinearInput input, std::size_t outputs, Activation activation,
                      const WeightMatrix& next, MatrixView residual) const override {
         const auto* last = dynamic_cast<const PackedInt8Weights*>(&next);
         if (last == nullptr)
             return WeightMatrix::add_through(input, outputs, activation, next, residual);
         const std::size_t chunk = std::max(last->group_, 2 * quantisation_group);
         thread_local QuantisedScratch hidden_scratch;
-        const QuantisedRows hidden = last->room_in(hidden_scratch, input.rows());
+        const QuantisedRows hidden = last->room_in(hidden_scratch, input.rows.rows());
         const QuantisedRows rounded = quantised(input, Operand::inputs);
         pool().for_each(divide_up(outputs, chunk), [&](std::size_t index) {
             BorrowedScratch scratch;
             const std::size_t first = index * chunk;
-            const MatrixView part = scratch.shaped(input.rows(), std::min(chunk, outputs - first));
+            const MatrixView part =
+                scratch.shaped(input.rows.rows(), std::min(chunk, outputs - first));
             multiply(rounded, first, part, {.activation = activation});
             last->quantise(part, Operand::inputs, first, hidden);
         });
         last->multiply(hidden, 0, residual, {.accumulate = true});
+    }
+
+    void multiply_halves(LinearInput input, std::size_t outputs,
+                         const HalvesTaker& take) const override {
+        constexpr std::size_t chunk = 2 * column_tile;
+        const std::size_t half = outputs / 2;
+        if (half % chunk != 0) return WeightMatrix::multiply_halves(input, outputs, take);
+        const QuantisedRows rounded = quantised(input, Operand::inputs);
+        pool().for_each(half / chunk, [&](std::size_t index) {
+            BorrowedScratch scratch;
+            const MatrixView both = scratch.shaped(input.rows.rows(), 2 * chunk);
+            multiply(rounded, index * chunk, both.slice_columns(0, chunk), {});
+            multiply(rounded, half + index * chunk, both.slice_columns(chunk, chunk), {});
+            take(index * chunk, both.slice_columns(0, chunk), both.slice_columns(chunk, chunk));
+        });
     }
 
     void read_row(std::size_t index, std::span<float> row) const override {
@@ -240,18 +263,24 @@ private:
     }
 
     void pack(const LinearSource& source, std::byte* bytes) const {
-        for_each_row(source, [&](std::size_t index, std::span<const float> row) {
-            const QuantisedRows rounded = quantised({row, row.size()}, Operand::weights);
-            const auto scatter = [&](const void* fours, std::size_t count, std::byte* to) {
-                for (std::size_t k = 0; k < count; ++k) {
-                    std::memcpy(to + 4 * in_panels(index, k, count),
-                                static_cast<const std::byte*>(fours) + 4 * k, 4);
-                }
-            };
-            scatter(rounded.values, depth() / 4, bytes);
-            scatter(rounded.scales, groups_, bytes + scales_at());
-            if (!is_narrow_) scatter(rounded.offsets, groups_, bytes + offsets_at());
+        for_each_tile(source, [&](std::size_t first, ConstMatrixView rows) {
+            const QuantisedRows all = quantised({rows, {}}, Operand::weights);
+            for (std::size_t r = 0; r < rows.rows(); ++r) {
+                for (std::size_t group = 0; group < groups_; ++group)
+                    scatter(group_at(all, r, group), first + r, group, bytes);
+            }
         });
+    }
+
+    void scatter(QuantisedRows own, std::size_t output, std::size_t group, std::byte* bytes) const {
+        const std::size_t start = group * group_;
+        const std::size_t count = std::min(group_, depth() - start);
+        std::byte* to = bytes + 4 * in_panels(output, start / 4, depth() / 4);
+        for (std::size_t k = 0; k < count; k += 4)
+            std::memcpy(to + k * panel_width, own.values + k, 4);
+        const std::size_t at = 4 * in_panels(output, group, groups_);
+        std::memcpy(bytes + scales_at() + at, own.scales, 4);
+        if (!is_narrow_) std::memcpy(bytes + offsets_at() + at, own.offsets, 4);
     }
 
     void multiply(QuantisedRows input, std::size_t start, MatrixView output,
@@ -263,53 +292,83 @@ private:
         });
     }
 
-    std::size_t offsets_in_row() const { return divide_up(depth(), offset_span_); }
-
     QuantisedRows room_in(QuantisedScratch& scratch, std::size_t rows) const {
         rows = round_up(rows, tile_rows_);
         return {scratch.values.at_least(rows * depth()), scratch.scales.at_least(rows * groups_),
-                scratch.offsets.at_least(rows * offsets_in_row())};
+                scratch.offsets.at_least(rows * offsets_in_row_)};
+    }
+
+    QuantisedRows group_at(QuantisedRows rows, std::size_t row, std::size_t group) const {
+        const std::size_t tile = row & ~(tile_rows_ - 1);
+        const std::size_t place = group * tile_rows_ + row - tile;
+        return {rows.values + tile * depth() + place * group_, rows.scales + tile * groups_ + place,
+                rows.offsets + tile * offsets_in_row_ + place * offsets_in_group_};
     }
 
     /// Fills the columns of `rows` from `first`, which starts a group.
     void quantise(ConstMatrixView part, Operand operand, std::size_t first,
                   QuantisedRows rows) const {
-        for (std::size_t r = 0; r < part.rows(); ++r) {
-            const std::size_t tile = r - r % tile_rows_;
-            const std::size_t within = first * tile_rows_ + r % tile_rows_ * group_;
-            quantise_(part.row(r).data(), part.columns(), operand,
-                      {rows.values + tile * depth() + within,
-                       rows.scales + tile * groups_ + within / group_,
-                       rows.offsets + tile * offsets_in_row() + within / offset_span_});
+        const std::size_t group = first / group_;
+        for (std::size_t r = 0; r < part.rows(); r += tile_rows_) {
+            const float* values = part.row(r).data();
+            const QuantisedRows to = group_at(rows, r, group);
+            if (quantise_tile_ == nullptr) {
+                kernels().quantise(values, part.columns(), operand, to);
+            } else {
+                quantise_tile_(
+                    {values, std::min(tile_rows_, part.rows() - r), part.columns(), part.stride()},
+                    operand, to);
+            }
         }
     }
 
     /// Valid until this thread calls it again.
-    QuantisedRows quantised(ConstMatrixView input, Operand operand) const {
+    QuantisedRows quantised(LinearInput input, Operand operand) const {
         thread_local QuantisedScratch scratch;
-        const QuantisedRows rows = room_in(scratch, input.rows());
-        quantise(input, operand, 0, rows);
+        const std::size_t count = input.rows.rows();
+        const QuantisedRows rows = room_in(scratch, count);
+        const std::size_t strip = input.prologue ? round_up(4, tile_rows_) : count;
+        BorrowedScratch prepared;
+        for (std::size_t r = 0; r < count; r += strip)
+            quantise(input.slice_rows(r, std::min(strip, count - r)).prepared_in(prepared), operand,
+                     0, group_at(rows, r, 0));
         return rows;
     }
 
     std::size_t group_;  ///< How many values share a scale.
     std::size_t groups_;
     bool is_narrow_;
-    std::size_t offset_span_;  ///< How many inputs share an offset.
-    std::size_t tile_rows_;    ///< How many rows of inputs take turns, a group at a time.
-    decltype(Kernels::quantise) quantise_;
+    std::size_t offsets_in_group_;
+    std::size_t offsets_in_row_;
+    std::size_t tile_rows_;  ///< How many rows take turns, a group at a time: a power of two.
+    decltype(CoarseKernels::quantise) quantise_tile_;  ///< Null unless it is coarse.
     decltype(Kernels::multiply_int8) multiply_;
     std::shared_ptr<const std::byte> bytes_;  ///< The parts of `WeightPanels`, in turn.
 };
 
 }  // namespace
 
-void WeightMatrix::add_through(ConstMatrixView input, std::size_t outputs, Activation activation,
+ConstMatrixView LinearInput::prepared_in(MatrixScratch& scratch) const {
+    if (!prologue) return rows;
+    const MatrixView prepared = scratch.shaped(rows.rows(), rows.columns());
+    prologue(rows, prepared);
+    return prepared;
+}
+
+void WeightMatrix::multiply_halves(LinearInput input, std::size_t outputs,
+                                   const HalvesTaker& take) const {
+    BorrowedScratch scratch;
+    const MatrixView both = scratch.shaped(input.rows.rows(), outputs);
+    multiply(input, 0, both, {});
+    take(0, both.slice_columns(0, outputs / 2), both.slice_columns(outputs / 2, outputs / 2));
+}
+
+void WeightMatrix::add_through(LinearInput input, std::size_t outputs, Activation activation,
                                const WeightMatrix& next, MatrixView residual) const {
     BorrowedScratch scratch;
-    const MatrixView hidden = scratch.shaped(input.rows(), outputs);
+    const MatrixView hidden = scratch.shaped(input.rows.rows(), outputs);
     multiply(input, 0, hidden, {.activation = activation});
-    next.multiply(hidden, 0, residual, {.accumulate = true});
+    next.multiply({hidden, {}}, 0, residual, {.accumulate = true});
 }
 
 std::unique_ptr<WeightMatrix> load_weights(const LinearSource& source, Compute& compute,

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -23,6 +24,20 @@ struct Epilogue {
     bool accumulate = false;
 };
 
+/// What is done to a product's input first, such as a norm. It may be given a few rows at a time,
+/// so that its result never leaves the nearest cache. The product's output may then be its input.
+using Prologue = std::function<void(ConstMatrixView input, MatrixView prepared)>;
+
+struct LinearInput {
+    ConstMatrixView rows;
+    const Prologue& prologue;  ///< May be empty.
+
+    LinearInput slice_rows(std::size_t first, std::size_t count) const {
+        return {rows.slice_rows(first, count), prologue};
+    }
+    ConstMatrixView prepared_in(MatrixScratch& scratch) const;
+};
+
 /// A linear layer's weights and bias, in the form that one kind of product wants. Immutable.
 class WeightMatrix {
 public:
@@ -30,11 +45,16 @@ public:
 
     /// `input` is [rows, inputs]. `output` takes the outputs from `start`, a multiple of
     /// `column_tile`. Idle threads share the columns.
-    virtual void multiply(ConstMatrixView input, std::size_t start, MatrixView output,
+    virtual void multiply(LinearInput input, std::size_t start, MatrixView output,
                           Epilogue epilogue) const = 0;
     /// residual += next(activation(this(input))), where this has so many `outputs`.
-    virtual void add_through(ConstMatrixView input, std::size_t outputs, Activation activation,
+    virtual void add_through(LinearInput input, std::size_t outputs, Activation activation,
                              const WeightMatrix& next, MatrixView residual) const;
+    /// Hands `take` the same columns of the first and the second half of all the `outputs`, from
+    /// `first`. It is called in parallel, until it has had them all.
+    using HalvesTaker = std::function<void(std::size_t first, MatrixView, MatrixView)>;
+    virtual void multiply_halves(LinearInput input, std::size_t outputs,
+                                 const HalvesTaker& take) const;
     virtual void read_row(std::size_t index, std::span<float> row) const = 0;
 };
 

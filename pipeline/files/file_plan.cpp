@@ -117,8 +117,8 @@ FilePlan::FilePlan(TranscriberOptions options, ModelCache& cache, const Context&
         .resamples = can.takes_language,
         .script = script_asked_in(options_.language)};
     limits_ = WindowLimits::suited_to(can, options_.longest_cue.value_or(can.longest_clip));
-    detector_ =
-        load_detector(options_.gate, gate_compute_, context.observer(), context.cancellation());
+    detector_ = load_detector(options_.gate, gate_compute_, context.observer(),
+                              context.cancellation(), Fallback::builtin, Quantise::allowed);
     if (options_.speakers)
         speakers_ = SpeakerPlan::make(*options_.speakers, cache.compute(), context);
     identity_ = fingerprint_of(

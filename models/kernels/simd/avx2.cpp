@@ -70,29 +70,48 @@ struct Avx2 : Avx2Vectors<Tag> {
             : "x"(columns[0]), "x"(columns[1]), "x"(columns[2]), "x"(columns[3]));
     }
     /// The Hadamard transform of eight values.
-    static Floats rotate_lanes(Floats x) {
+    static Floats load_rotated(const float* from) {
+        const auto twice = [](const float* four) {
+            return _mm256_broadcast_ps(reinterpret_cast<const __m128*>(four));
+        };
+        Floats x = fma(twice(from + 4), _mm256_setr_ps(1, 1, 1, 1, -1, -1, -1, -1), twice(from));
         x = fma(x, _mm256_setr_ps(1, -1, 1, -1, 1, -1, 1, -1), swap_pairs(x));
-        x = fma(x, _mm256_setr_ps(1, 1, -1, -1, 1, 1, -1, -1), _mm256_permute_ps(x, 0x4E));
-        return fma(x, _mm256_setr_ps(1, 1, 1, 1, -1, -1, -1, -1), _mm256_permute2f128_ps(x, x, 1));
+        return fma(x, _mm256_setr_ps(1, 1, -1, -1, 1, 1, -1, -1), _mm256_permute_ps(x, 0x4E));
     }
-    /// Writes a group times `factor` as bytes, the weights' high fours plus 128. Returns its
-    /// offset.
-    static std::int32_t round_coarse(const float* values, float factor, Operand operand,
-                                     std::int8_t* bytes) {
+    /// The sum of `a` in the first four lanes, and that of `b` in the others.
+    static Floats sum_each(Floats a, Floats b) {
+        Floats x = _mm256_permute2f128_ps(a, b, 0x21) + _mm256_blend_ps(a, b, 0xF0);
+        x += swap_pairs(x);
+        return x + _mm256_permute_ps(x, 0x4E);
+    }
+    /// Each lane gets its four values as bytes.
+    static Ints round_fours(Floats a, Floats b, Floats c, Floats d) {
+        const __m256i mixed =
+            _mm256_packs_epi16(_mm256_packs_epi32(_mm256_cvtps_epi32(a), _mm256_cvtps_epi32(b)),
+                               _mm256_packs_epi32(_mm256_cvtps_epi32(c), _mm256_cvtps_epi32(d)));
+        const __m128i order = _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+        return reinterpret_cast<Ints>(_mm256_shuffle_epi8(mixed, _mm256_set_m128i(order, order)));
+    }
+    /// Writes low and high fours in turn, the weights' high ones plus 128. Returns the terms that
+    /// their offset must cancel.
+    static Ints store_eights(Ints low_fours, Ints high_fours, Operand operand, std::int8_t* bytes) {
         const bool is_weights = operand == Operand::weights;
-        const __m256i raised = _mm256_slli_epi64(_mm256_set1_epi8(is_weights ? -128 : 0), 32);
-        __m256i terms = _mm256_setzero_si256();
-        for (std::size_t i = 0; i < quantisation_group; i += narrow_run) {
-            const auto whole = reinterpret_cast<__m256i>(round_run(values + i, factor));
-            terms =
-                _mm256_sub_epi16(terms, _mm256_maddubs_epi16(whole ^ _mm256_set1_epi8(-128),
-                                                             _mm256_shuffle_epi32(whole, 0xB1)));
-            _mm256_storeu_si256(reinterpret_cast<__m256i*>(bytes + i), whole ^ raised);
-        }
+        const auto low = reinterpret_cast<__m256i>(low_fours);
+        const auto high = reinterpret_cast<__m256i>(high_fours);
+        const __m256i raised = (is_weights ? high : low) ^ _mm256_set1_epi8(-128);
+        auto* to = reinterpret_cast<__m256i*>(bytes);
+        _mm256_storeu_si256(to, _mm256_unpacklo_epi32(low, is_weights ? raised : high));
+        _mm256_storeu_si256(to + 1, _mm256_unpackhi_epi32(low, is_weights ? raised : high));
+        return reinterpret_cast<Ints>(_mm256_maddubs_epi16(raised, is_weights ? low : high));
+    }
+    /// Minus each half's sum over the lanes, modulo 2^16, as one lane.
+    static std::int32_t negated_sums(Ints halves) {
+        const auto all = reinterpret_cast<__m256i>(halves);
         __m128i total =
-            _mm_add_epi16(_mm256_castsi256_si128(terms), _mm256_extracti128_si256(terms, 1));
+            _mm_add_epi16(_mm256_castsi256_si128(all), _mm256_extracti128_si256(all, 1));
         total = _mm_add_epi16(total, _mm_shuffle_epi32(total, 0x4E));
-        return is_weights ? _mm_extract_epi32(total, 1) : _mm_cvtsi128_si32(total);
+        total = _mm_add_epi16(total, _mm_shuffle_epi32(total, 0xB1));
+        return _mm_cvtsi128_si32(_mm_sub_epi16(_mm_setzero_si128(), total));
     }
 };
 

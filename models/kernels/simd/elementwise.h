@@ -101,6 +101,7 @@ void layer_norm(const float* input, const float* gain, const float* bias, float 
     const float scale = 1 / __builtin_sqrtf(squares / static_cast<float>(count) + epsilon);
 
     for (std::size_t i = 0; i < count; i += V::lanes) {
+        __builtin_prefetch(input + count + i);  // The next row, on a page of its own.
         const std::size_t left = count - i;
         const auto normed = (load_some<V>(input + i, left) - V::splat(mean)) * V::splat(scale);
         store_some<V>(output + i, left,
@@ -182,38 +183,53 @@ void from_half(const Half* input, float* output, std::size_t count) {
     if (whole < count) scalar_kernels.from_half(input + whole, output + whole, count - whole);
 }
 
-/// One vector of channels. Frames share each tap, and their sums hide each other's latency.
-template <class V, std::size_t frames>
+/// Frames share each tap, and their sums hide each other's latency. Rows of 1024 channels all fall
+/// in one set of the cache, so few are read at once, and whole lines of them.
+template <class V, std::size_t frames, std::size_t vectors>
 EARFUL_INLINE void filter_tile(const float* input, const float* taps, std::size_t length,
                                std::size_t channels, std::size_t left, float* output) {
-    typename V::Floats sums[frames];
-    for (std::size_t t = 0; t < frames; ++t) sums[t] = load_some<V>(output + t * channels, left);
+    typename V::Floats sums[frames * vectors];
+    const auto place = [&](std::size_t i) {
+        return i / vectors * channels + i % vectors * V::lanes;
+    };
+    EARFUL_UNROLL
+    for (std::size_t i = 0; i < frames * vectors; ++i)
+        sums[i] = load_some<V>(output + place(i), left);
     for (std::size_t at = 0; at < length * channels; at += channels) {
-        const auto tap = load_some<V>(taps + at, left);
-#pragma GCC unroll 8
-        for (std::size_t t = 0; t < frames; ++t)
-            sums[t] = V::fma(tap, load_some<V>(input + at + t * channels, left), sums[t]);
+        EARFUL_UNROLL
+        for (std::size_t i = 0; i < frames * vectors; ++i)
+            sums[i] = V::fma(load_some<V>(taps + at + i % vectors * V::lanes, left),
+                             load_some<V>(input + at + place(i), left), sums[i]);
     }
-    for (std::size_t t = 0; t < frames; ++t) store_some<V>(output + t * channels, left, sums[t]);
+    EARFUL_UNROLL
+    for (std::size_t i = 0; i < frames * vectors; ++i)
+        store_some<V>(output + place(i), left, sums[i]);
+}
+
+template <class V, std::size_t frames>
+EARFUL_INLINE void filter_frames(const float* input, const float* taps, std::size_t length,
+                                 std::size_t channels, float* output) {
+    constexpr std::size_t vectors = 8 / frames;
+    std::size_t c = 0;
+    for (; c + vectors * V::lanes <= channels; c += vectors * V::lanes) {
+        for (std::size_t t = 0; t < frames; ++t)  // What is new to the next frames.
+            __builtin_prefetch(input + (frames + length - 1 + t) * channels + c, 0, 2);
+        filter_tile<V, frames, vectors>(input + c, taps + c, length, channels, V::lanes,
+                                        output + c);
+    }
+    for (; c < channels; c += V::lanes)
+        filter_tile<V, frames, 1>(input + c, taps + c, length, channels, channels - c, output + c);
 }
 
 template <class V>
-void add_filtered(const float* input, const float* taps, std::size_t length, std::size_t channels,
-                  std::size_t frames, float* output) {
-    constexpr std::size_t tile = 8;
-    for (std::size_t t = 0; t < frames;) {
-        const bool is_whole = t + tile <= frames && channels % V::lanes == 0;
-        for (std::size_t c = 0; c < channels; c += V::lanes) {
-            const std::size_t at = t * channels + c;
-            if (is_whole) {
-                filter_tile<V, tile>(input + at, taps + c, length, channels, V::lanes, output + at);
-            } else {
-                filter_tile<V, 1>(input + at, taps + c, length, channels, channels - c,
-                                  output + at);
-            }
-        }
-        t += is_whole ? tile : 1;
-    }
+[[gnu::flatten]] void add_filtered(const float* input, const float* taps, std::size_t length,
+                                   std::size_t channels, std::size_t frames, float* output) {
+    constexpr std::size_t tile = 4;
+    std::size_t t = 0;
+    for (; t + tile <= frames; t += tile)
+        filter_frames<V, tile>(input + t * channels, taps, length, channels, output + t * channels);
+    for (; t < frames; ++t)
+        filter_frames<V, 1>(input + t * channels, taps, length, channels, output + t * channels);
 }
 
 }  // namespace earful::simd

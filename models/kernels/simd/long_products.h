@@ -25,7 +25,9 @@ EARFUL_INLINE void rotate_across(const float* values, typename V::Floats* x) {
 }
 
 template <class V>
-void quantise_long(const float* values, std::size_t count, Operand operand, QuantisedRows row) {
+void quantise_long(const FloatRows& one, Operand operand, QuantisedRows row) {
+    const float* values = one.values;
+    const std::size_t count = one.columns;
     alignas(64) float rotated[long_group];
     for (std::size_t first = 0; first < count; first += long_group) {
         const std::size_t size = smaller(long_group, count - first);

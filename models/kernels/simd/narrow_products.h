@@ -116,8 +116,10 @@ EARFUL_INLINE void add_run(typename V::Ints (&dots)[rows][V::tile_vectors], Quan
 }
 
 template <class V, std::size_t rows>
-[[gnu::noinline]] void narrow_tile(QuantisedRows input, WeightPanels weights, std::size_t depth,
-                                   float* sums) {
+[[gnu::noinline]] void narrow_tile(const QuantisedRows& rounded, const WeightPanels& panels,
+                                   std::size_t depth, float* sums) {
+    const QuantisedRows input = rounded;
+    const WeightPanels weights = panels;
     const std::size_t groups = (depth + quantisation_group - 1) / quantisation_group;
     sum_groups<V, rows>(input, weights, groups, sums, [&](auto& dots, std::size_t group) {
         across_tile<V, rows>([&](std::size_t r, std::size_t v) { dots[r][v] = V::splat_int(0); });

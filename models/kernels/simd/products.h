@@ -121,6 +121,7 @@ EARFUL_INLINE void prefetch_tile(const float* output, std::size_t rows, std::siz
 }
 
 /// Covers a product with tiles. A strip of weights stays in cache while every row passes it.
+/// Tiles take their operands by reference: copying a fresh struct to the stack stalls the CPU.
 template <class V, Arithmetic kind, std::size_t tile_rows, class Tile>
 EARFUL_INLINE void for_each_tile(const Product& product, Tile tile) {
     alignas(64) float sums[tile_rows * tile_width<V>];
@@ -184,8 +185,10 @@ struct Advance {
 };
 
 template <class V, std::size_t rows, std::size_t group_size>
-[[gnu::noinline]] void int8_tile(QuantisedRows input, WeightPanels weights, std::size_t depth,
-                                 Advance advance, float* sums) {
+[[gnu::noinline]] void int8_tile(const QuantisedRows& rounded, const WeightPanels& panels,
+                                 std::size_t depth, Advance advance, float* sums) {
+    const QuantisedRows input = rounded;
+    const WeightPanels weights = panels;
     const std::size_t groups = (depth + group_size - 1) / group_size;
     const std::size_t offset_stride = vector_stride<V>(groups * panel_width, 1);
     sum_groups<V, rows>(input, weights, groups, sums, [&](auto& dots, std::size_t group) {
@@ -230,7 +233,8 @@ void multiply_int8(const Product& product, QuantisedRows input, WeightPanels wei
 
 /// Writes A * B to `output`, [rows, tile_width].
 template <class V, std::size_t rows>
-[[gnu::noinline]] void float_tile(Scalars a, Vectors b, std::size_t depth, float* output) {
+[[gnu::noinline]] void float_tile(const Scalars& a, const Vectors& b, std::size_t depth,
+                                  float* output) {
     typename V::Floats sums[rows][V::tile_vectors];
     across_tile<V, rows>([&](std::size_t r, std::size_t v) { sums[r][v] = V::splat(0.0F); });
     multiply_add<V, rows>(sums, a, b, depth);

@@ -76,36 +76,38 @@ void Block::forward(MatrixView x, Scratch& scratch, Past* past, std::size_t kept
     if (past != nullptr) std::ranges::copy(past->gated, gated.data());
     const auto for_rows = [&](auto chain) {
         compute_->for_row_blocks(x.rows(), [&](std::size_t first, std::size_t count) {
-            BorrowedScratch spare_rows;
-            chain(first, x.slice_rows(first, count), spare_rows.shaped(count, width));
+            chain(x.slice_rows(first, count),
+                  [=](MatrixView all) { return all.slice_rows(first, count); });
         });
     };
 
-    for_rows([&](std::size_t first, MatrixView rows, MatrixView spare) {
-        first_norm_.apply(rows, spare);
-        first_half_.add_to(rows, spare);
-        attention_norm_.apply(rows, spare);
-        query_key_value_.apply(spare, projected.slice_rows(first, rows.rows()));
+    for_rows([&](MatrixView rows, auto own) {
+        first_half_.add_to(rows, rows, first_norm_.as_prologue());
+        query_key_value_.apply(attention_norm_.as_prologue(), rows, own(projected));
     });
     attend(projected, attended, past, kept);
-    for_rows([&](std::size_t first, MatrixView rows, MatrixView spare) {
-        attention_output_.add_to(rows, attended.slice_rows(first, rows.rows()));
-        convolution_norm_.apply(rows, spare);
-        convolution_input_.apply(spare, gated.slice_rows(padding + first, rows.rows()));
+    for_rows([&](MatrixView rows, auto own) {
+        attention_output_.add_to(rows, own(attended));
+        convolution_input_.apply(rows, own(gated.slice_rows(padding, x.rows())),
+                                 convolution_norm_.as_prologue());
     });
-    for_rows([&](std::size_t first, MatrixView rows, MatrixView spare) {
-        copy(ConstMatrixView(depthwise_.bias.data(), rows.rows(), width, 0), spare);
-        compute_->kernels().add_filtered(gated.row(first).data(), depthwise_.taps.data(), taps_,
-                                         width, rows.rows(), spare.data());
-        compute_->kernels().activate(Activation::silu, spare.data(), spare.flat().size());
-        convolution_output_.add_to(rows, spare);
-        second_norm_.apply(rows, spare);
-        second_half_.add_to(rows, spare);
+    for_rows([&](MatrixView rows, auto own) {
+        convolution_output_.add_to(rows, own(gated),
+                                   [this](auto from, auto to) { filter(from, to); });
+        second_half_.add_to(rows, rows, second_norm_.as_prologue());
         final_norm_.apply(rows, rows);
     });
     if (past == nullptr) return;
     const auto last = gated.slice_rows(kept, padding).flat();
     past->gated.assign(last.begin(), last.end());
+}
+
+void Block::filter(ConstMatrixView input, MatrixView output) const {
+    const Kernels& kernels = compute_->kernels();
+    copy(ConstMatrixView(depthwise_.bias.data(), output.rows(), output.columns(), 0), output);
+    kernels.add_filtered(input.data(), depthwise_.taps.data(), taps_, output.columns(),
+                         output.rows(), output.data());
+    kernels.activate(Activation::silu, output.data(), output.flat().size());
 }
 
 void Block::attend(ConstMatrixView projected, MatrixView attended, Past* past,

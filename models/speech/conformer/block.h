@@ -41,6 +41,8 @@ private:
         std::vector<float> bias;
     };
 
+    /// Reads the taps' length beyond the rows of `input`.
+    void filter(ConstMatrixView input, MatrixView output) const;
     void attend(ConstMatrixView projected, MatrixView attended, Past* past, std::size_t kept) const;
 
     Compute* compute_;
