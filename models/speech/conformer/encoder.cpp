@@ -14,11 +14,15 @@ Encoder::Encoder(const Checkpoint& checkpoint, const std::string& name, const Co
       stem_(checkpoint, name + ".subsampling", config, compute) {
     const auto distances =
         RelativeAttention::embed_distances(longest_clip / samples_per_state, width_);
-    for (const auto& block : block_names(checkpoint, name, config.stack)) {
+    const std::vector<std::string> names = block_names(checkpoint, name, config.stack);
+    blocks_.resize(names.size());
+    const auto load = [&](std::size_t i) {
         cancellation.throw_if_requested();
-        blocks_.emplace_back(checkpoint, block, config, ConstMatrixView(distances, width_),
-                             compute);
-    }
+        blocks_[i] = std::make_unique<Block>(checkpoint, names[i], config,
+                                             ConstMatrixView(distances, width_), compute);
+    };
+    load(0);  // Alone, so that a fault of every block always gets the same message.
+    compute.pool().for_each(names.size() - 1, [&](std::size_t i) { load(i + 1); });
 }
 
 ConstMatrixView Encoder::features(std::span<const float> clip, Context& context) const {
@@ -46,9 +50,9 @@ ConstMatrixView Encoder::encode(std::span<const float> clip, Context& context,
                                 const Tap& tap) const {
     const StageScope stage(Stage::encoder);
     const MatrixView x = embed(clip, 0, context);
-    for (std::size_t done = 0; const Block& block : blocks_) {
+    for (std::size_t done = 0; const auto& block : blocks_) {
         context.checkpoint();
-        block.forward(x, context.scratch<Scratch>().block);
+        block->forward(x, context.scratch<Scratch>().block);
         if (++done == tap.blocks) tap.read(x);
     }
     return x;
@@ -64,7 +68,7 @@ ConstMatrixView Encoder::encode_after(Past& past, std::size_t open_frames,
     own.blocks.resize(blocks_.size());
     for (std::size_t i = 0; i < blocks_.size(); ++i) {
         context.checkpoint();
-        blocks_[i].forward(x, context.scratch<Scratch>().block, &own.blocks[i], kept);
+        blocks_[i]->forward(x, context.scratch<Scratch>().block, &own.blocks[i], kept);
         if (i + 1 == tap.blocks) tap.read(x);
     }
     own.frames += kept;

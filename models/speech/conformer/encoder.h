@@ -53,7 +53,7 @@ private:
     std::size_t width_;
     NemoLogMel log_mel_;
     Stem stem_;
-    std::vector<Block> blocks_;
+    std::vector<std::unique_ptr<const Block>> blocks_;
 };
 
 }  // namespace earful::conformer
