@@ -12,6 +12,16 @@ std::string clip_extension(const JobRecord& job, std::size_t number, Container c
     return "clips/" + clip_name(job.name().filename().string(), number, container);
 }
 
+bool lacks_its_clip(const JobRecord& job, std::string_view line, Container container) {
+    static const Pattern number(R"((?<=-)\d{5,9}(?=\.(?:wav|flac)))");
+    const std::string row = valid_utf8(line);
+    const std::vector<TextSpan> named = number.find_all(row);
+    return !named.empty() && std::ranges::none_of(named, [&](TextSpan one) {
+        return is_there(
+            job.output(clip_extension(job, std::stoul(std::string(one.in(row))), container)));
+    });
+}
+
 }  // namespace
 
 ClipCutter clip_cutter_for(Delivery& delivery, SourceSpool& spool, Container container,
@@ -40,18 +50,30 @@ void withdraw_stale_clips(const Delivery& delivery, std::size_t count, Container
 
 bool has_listed_clips(const JobRecord& job, std::string_view manifest, Container container) {
     // A user may have taken clips out, with their rows.
-    static const Pattern number(R"((?<=-)\d{5,9}(?=\.(?:wav|flac)))");
     std::ifstream file(job.output(manifest));
     for (std::string line; std::getline(file, line);) {
-        const std::string row = valid_utf8(line);
-        const std::vector<TextSpan> named = number.find_all(row);
-        const auto is_present = [&](TextSpan one) {
-            return is_there(
-                job.output(clip_extension(job, std::stoul(std::string(one.in(row))), container)));
-        };
-        if (!named.empty() && std::ranges::none_of(named, is_present)) return false;
+        if (lacks_its_clip(job, line, container)) return false;
     }
     return true;
+}
+
+std::size_t drop_rows_without_clips(const JobRecord& job, std::string_view manifest,
+                                    Container container) {
+    const std::filesystem::path path = job.output(manifest);
+    std::string kept;
+    std::size_t dropped = 0;
+    std::ifstream file(path, std::ios::binary);
+    for (std::string line; std::getline(file, line);) {
+        if (lacks_its_clip(job, line, container)) {
+            ++dropped;
+        } else {
+            kept += line + '\n';
+        }
+    }
+    if (trim(kept).empty() || !file.eof()) return 0;
+    file.close();
+    write_file_atomically(path, kept, Audience::of(path));  // With no receipt: it is the user's.
+    return dropped;
 }
 
 }  // namespace earful::cli

@@ -47,6 +47,7 @@ public:
 
     void start(std::unique_ptr<AudioReader> audio, Delivery delivery) override {
         delivery.attempt([&] {
+            if (delivery.job().is_finished() && follow_deletions(delivery)) return;
             if (!audio) {
                 const Transcript transcript = stored_transcript();
                 return cut(transcript, recording_of(transcript), delivery);
@@ -67,6 +68,17 @@ public:
     }
 
 private:
+    /// Returns false if the clips must be cut again.
+    bool follow_deletions(Delivery& delivery) const {
+        const std::size_t dropped =
+            drop_rows_without_clips(delivery.job(), metadata_extension, command_.container);
+        if (dropped == 0) return false;
+        context_.console.notice(
+            fmt::format("the clips of {} that you deleted are no longer listed", path_));
+        delivery.deliver({}, 0);
+        return true;
+    }
+
     Transcript stored_transcript() const {
         const Document document = read_document(path_, context_.console);
         if (document.transcript() == nullptr)

@@ -167,6 +167,40 @@ void warn_of_parts(const Document& document, std::span<const std::string> terms,
     }
 }
 
+/// "Dianesmith" may be two names, and "Robertson" one.
+void warn_of_longer_words(const Document& document, std::span<const Mark> marks,
+                          Observer& observer) {
+    static const Pattern capital(R"(^\p{Lu})");
+    constexpr std::size_t shortest = 4;
+    constexpr std::size_t most_told = 10;
+    std::set<std::string> names;
+    for (const Mark& mark : marks) {
+        if (!means_people(mark.label)) continue;
+        for (const std::string& part : parts_of_name(valid_utf8(mark.phrase_in(document))))
+            names.insert(bare_form(part));
+    }
+    const auto holds_name = [&](const std::string& form) {
+        for (std::size_t size = shortest; size < std::min(form.size(), longest_term); ++size) {
+            if (names.contains(form.substr(0, size)) ||
+                names.contains(form.substr(form.size() - size)))
+                return true;
+        }
+        return false;
+    };
+    std::set<std::string> told;
+    for (const PlainWord& word :
+         letters_and_figures(names.empty() ? std::string_view() : document.text())) {
+        const auto mark = std::ranges::partition_point(
+            marks, [&](const Mark& one) { return one.span.to <= word.span.from; });
+        const std::string_view text = word.span.in(document.text());
+        if ((mark == marks.end() || !mark->span.overlaps(word.span)) && told.size() < most_told &&
+            holds_name(word.form) && capital.is_in(text) && told.insert(word.form).second)
+            observer.warning(fmt::format(
+                R"("{}" stays, though a redacted name is in it; give it as a term if it should go)",
+                text));
+    }
+}
+
 }  // namespace
 
 bool RedactionRequest::seeks_people() const {
@@ -257,6 +291,7 @@ std::vector<std::vector<Mark>> find_marks(std::span<const Document> documents,
         for (const std::string& speaker : document.named_speakers())
             gone += ' ' + bare_form(valid_utf8(speaker));
         warn_of_parts(document, request.terms, all.back(), observer);
+        warn_of_longer_words(document, all.back(), observer);
     }
     const auto has_gone = [&](const std::string& term) {
         return gone.find(bare_form(term)) != std::string::npos;
@@ -306,8 +341,10 @@ bool gives_away(std::string_view name, const Document& document, std::span<const
     for (const PlainWord& part : letters_and_figures(valid)) whole_words.insert(part.form);
     const auto is_in_name = [&](std::string_view secret) {
         const auto holds = [&](const std::string& part) {
-            return part.size() > 2 && !is_common_word(part) ? form.find(part) != std::string::npos
-                                                            : whole_words.contains(part);
+            if (part.size() < 2 || is_common_word(part)) return whole_words.contains(part);
+            if (part.size() > 2) return form.find(part) != std::string::npos;
+            return std::ranges::any_of(
+                whole_words, [&](const std::string& word) { return word.ends_with(part); });
         };
         const auto is_spelt_there = [&](const PlainWord& word) {
             return std::ranges::any_of(spellings_of(word.span.in(secret)), holds);

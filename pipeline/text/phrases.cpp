@@ -136,7 +136,10 @@ const Mark* Phrases::first_of_two_in(const std::string& form) const {
     constexpr std::size_t shortest = 3;
     for (std::size_t cut = shortest; cut + shortest <= form.size(); ++cut) {
         const auto first = known_.find(form.substr(0, cut));
-        if (first != known_.end() && known_.contains(form.substr(cut))) return &first->second;
+        if (first == known_.end()) continue;
+        const std::string rest = form.substr(cut);
+        if (known_.contains(rest) || (cut > shortest + 1 && is_common_word(rest)))
+            return &first->second;
     }
     return nullptr;
 }
@@ -188,7 +191,14 @@ void Phrases::mark_in_addresses(std::string_view text, std::vector<Mark>& marks)
         R"((?<![^\s(<"'])(?:[#@]|(?=\S{1,300}?(?:[./]| dot )\p{L}{2}))\S++)");
     for (const TextSpan whole : address.find_all(text)) {
         for (const auto& [span, form] : plain_words(whole.in(text))) {
-            if (const Mark* found = known_within(form))
+            const Mark* found = known_within(form);
+            // A tag has no ordinary words to lose, so two letters count at its end: "#teamwu".
+            if (found == nullptr && form.size() > 2 &&
+                (text[whole.from] == '#' || text[whole.from] == '@')) {
+                const auto end = known_.find(form.substr(form.size() - 2));
+                if (end != known_.end()) found = &end->second;
+            }
+            if (found != nullptr)
                 marks.push_back(found->at({whole.from + span.from, whole.from + span.to}));
         }
     }

@@ -36,7 +36,8 @@ private:
     using Known = std::map<std::string, Mark>;
 
     void mark_joined(std::span<const PlainWord> words, std::vector<Mark>& marks) const;
-    /// Null unless `form` is two phrases run together, as "dianemiller" is.
+    /// Null unless `form` is two phrases run together, as "dianemiller" is, or a long one and a
+    /// common word.
     const Mark* first_of_two_in(const std::string& form) const;
     /// Null unless `form` is a handle, or a long phrase with any one letter before or after it.
     const Mark* beside_initial_in(const std::string& form) const;

@@ -85,6 +85,7 @@ void ShareFolder::inspect_folder() {
         }
         if (entry->is_regular_file(error)) sort_out(entry->path(), entry.depth() == 0);
     }
+    for (const std::string& warning : of_other_inputs_) observer_.warning(warning);
     if (deeper > most_deeper_files)
         observer_.warning(fmt::format(
             "{} has too many files in its subfolders to check; share only the new results",
@@ -177,12 +178,12 @@ void ShareFolder::follow_removals(const fs::path& path, const std::string& conte
 }
 
 // Of another input, whose redaction may not have looked for what this one removes.
-void ShareFolder::inspect_other_result(const fs::path& path, const std::string& stem) const {
+void ShareFolder::inspect_other_result(const fs::path& path, const std::string& stem) {
     const bool is_list = path.string().ends_with(".review.tsv");
     if (!is_sound(path) && !is_list) inspect_text(path, stem);
     const auto content = is_sound(path) ? std::nullopt : content_of(path);
     if (is_telling(stem) || (content && count_secrets(said_in(*content)) > 0)) {
-        observer_.warning(fmt::format(
+        of_other_inputs_.push_back(fmt::format(
             "{} is of another input, and holds something that is now redacted; redact that input "
             "in the same way before you share the folder",
             path.string()));
@@ -192,7 +193,7 @@ void ShareFolder::inspect_other_result(const fs::path& path, const std::string& 
 }
 
 // It says what its transcript said before any edit.
-void ShareFolder::inspect_other_sound(const fs::path& path, const std::string& stem) const {
+void ShareFolder::inspect_other_sound(const fs::path& path, const std::string& stem) {
     std::optional<std::string> said;
     for (const auto& format : transcript_formats()) {
         const fs::path text = settings_.folder / fmt::format("{}.{}", stem, format.name);
@@ -201,7 +202,7 @@ void ShareFolder::inspect_other_sound(const fs::path& path, const std::string& s
             said = content_of(text);
     }
     if (said && count_secrets(said_in(*said)) == 0) return;
-    observer_.warning(fmt::format(
+    of_other_inputs_.push_back(fmt::format(
         "{} is of another input, and {} something that is now redacted; redact that input in the "
         "same way before you share the folder",
         path.string(), said ? "says" : "has no unedited transcript, so it may say"));

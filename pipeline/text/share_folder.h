@@ -47,8 +47,8 @@ private:
     bool is_original(const std::filesystem::path& path) const;
     void inspect(const JobRecord& job, const std::filesystem::path& path);
     void follow_removals(const std::filesystem::path& path, const std::string& content) const;
-    void inspect_other_result(const std::filesystem::path& path, const std::string& stem) const;
-    void inspect_other_sound(const std::filesystem::path& path, const std::string& stem) const;
+    void inspect_other_result(const std::filesystem::path& path, const std::string& stem);
+    void inspect_other_sound(const std::filesystem::path& path, const std::string& stem);
     void inspect_stranger(const std::filesystem::path& path, const std::string& stem);
     void inspect_text(const std::filesystem::path& path, const std::string& stem) const;
     bool is_telling(const std::string& stem) const;
@@ -60,6 +60,7 @@ private:
     Observer& observer_;
     std::array<TalkPrint, 2> prints_;               ///< Before and after redaction.
     std::vector<std::filesystem::path> strangers_;  ///< Files that are no results.
+    std::vector<std::string> of_other_inputs_;      ///< Warnings, for when nothing is refused.
     std::unique_ptr<JobRecord> job_;
     std::unique_ptr<JobRecord> other_;  ///< Under the name that is not used this time.
     std::vector<std::pair<const JobRecord*, std::filesystem::path>> outdated_;

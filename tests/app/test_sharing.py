@@ -118,6 +118,27 @@ def test_a_name_goes_with_a_title_joined_to_it_or_an_ending_of_its_language(earf
     )
 
 
+def test_a_name_in_a_longer_word_goes_or_is_pointed_out(earful):
+    (earful.folder / "intwu.txt").write_text("DianeandBob, #teamwu and Dianesmith. Diane.")
+    done = earful("redact", "intwu.txt", "--people", "Diane,Bob,Li Wu", "-o", "out")
+    (result,) = earful.folder.glob("out/redacted-*.txt")
+    left = re.sub(r"\[PERSON \d\]", "", result.read_text())
+    assert left == ", # and Dianesmith. ."
+    assert '"Dianesmith" stays' in done.err
+
+
+def test_dropping_a_clip_keeps_the_corrections_in_the_manifest(earful):
+    name = talk(earful, SAMPLE)
+    earful("dataset", name, "-o", "set")
+    manifest = earful.folder / "set/train/talk.clips/metadata.jsonl"
+    rows = manifest.read_text().replace("now", "then").splitlines(keepends=True)
+    manifest.write_text("".join(rows))
+    manifest.with_name("talk-00001.wav").unlink()
+    assert "no longer listed" in earful("dataset", name, "-o", "set").err
+    assert manifest.read_text() == rows[1]
+    assert "already done" in earful("dataset", name, "-o", "set").err
+
+
 def test_a_speaker_who_becomes_a_number_goes_from_the_text_with_other_people(earful):
     cue = "00:00:0{0}.000 --> 00:00:0{0}.900\n<v {1}>{2}\n\n".format
     text = cue(1, "Ann Lee", "Tell us, Okafor.") + cue(2, "Robert Okafor", "Yes.")
