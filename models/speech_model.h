@@ -33,6 +33,8 @@ struct Circumstances {
     std::string usual_language;    ///< What the speaker has lately used, if anything.
     std::vector<Word> committed;   ///< The words of the request's prefix.
     bool goes_on = false;          ///< More of the same speech is coming.
+    /// It has paused, and will be heard again unless its last word surely ends a sentence.
+    bool is_tentative = false;
     std::vector<Token> earlier{};  ///< What was said just before the clip.
     std::vector<float> lead{};     ///< The sound that the gate last passed, if that was lately.
 };

@@ -69,7 +69,7 @@ struct LivePolicy {
         if (!can.grows_cheaply) return;
         tail = milliseconds(340);  // With less of a pause, it ends many a sentence with a comma.
         lead = std::min(milliseconds(4000), can.longest_clip - longest_clip);
-        routine = {.draft_interval = milliseconds(400),
+        routine = {.draft_interval = milliseconds(300),
                    .roomy_clip = longest_clip * 2 / 3,
                    .sure = 0.8F,
                    .margin = milliseconds(600),

@@ -105,6 +105,7 @@ Circumstances Utterance::circumstances(bool goes_on) const {
         return Interval{time.start - audio_start_, time.end - audio_start_};
     };
     Circumstances known{{}, "", prefix_, goes_on};
+    known.is_tentative = !goes_on && !closed_ && pause() < policy_->tail;
     std::ranges::transform(stretches_, std::back_inserter(known.speech), in_clip);
     for (Word& word : known.committed) word.time = in_clip(word.time);
     return known;

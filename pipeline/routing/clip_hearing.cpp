@@ -296,6 +296,14 @@ private:
 Heard hear_clip(const Inquiry& inquiry, const Passage& clip, std::span<const std::string> allowed,
                 RunningClip& running) {
     if (clip.time().length() == 0) return {};
+    if (inquiry.known().is_tentative) {
+        // The checks of a last pass would hold up the one that follows, so a draft comes first.
+        DecodeRequest request = inquiry.request;
+        request.circumstances.goes_on = true;
+        const Inquiry drafting{inquiry.team, request, inquiry.context, inquiry.soundings};
+        auto draft = ClipHearing(drafting, allowed).follow(clip, running);
+        if (draft && !draft->opinion.surely_ends_sentence()) return *std::move(draft);
+    }
     const ClipHearing hearing(inquiry, allowed);
     if (auto heard = hearing.follow(clip, running)) return *std::move(heard);
     return hearing.hear(clip);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "pipeline/routing/spoken_language.h"
+#include "pipeline/transcript/wording.h"
 #include "support/text.h"
 
 namespace earful::routing {
@@ -21,7 +22,6 @@ bool is_credible(const Opinion& first) {
 
 std::optional<Opinion> follow_first(const Inquiry& inquiry, const Passage& clip,
                                     const std::string& language, RunningClip& running) {
-    constexpr float sure = 0.8F;
     constexpr Samples longest_redone = milliseconds(8000);  // Any more would be a wait.
     constexpr Samples least_hole = milliseconds(800);
     const Circumstances& known = inquiry.known();
@@ -33,13 +33,15 @@ std::optional<Opinion> follow_first(const Inquiry& inquiry, const Passage& clip,
     const auto hole_in = [&](const Opinion& one) {
         return one.within(open.time()).longest_hole(open);
     };
-    const auto is_doubtful = [](const Word& word) { return word.probability < sure; };
+    const auto is_doubtful = [](const Word& word) {
+        return word.probability < sure_word && !is_filler(spoken_form(word.text));
+    };
 
     bool is_exact = !running.has_begun();
     Opinion opinion = inquiry.follow(clip, language, running);
     if (!known.goes_on && !is_exact && clip.time().length() <= longest_redone &&
         std::ranges::any_of(opinion.within(open.time()).words, is_doubtful)) {
-        running.start_again();
+        running.start_again(longest_redone - clip.time().length());
         is_exact = true;
         opinion = inquiry.follow(clip, language, running);
     }

@@ -69,6 +69,11 @@ bool Opinion::has_only_fillers() const {
     });
 }
 
+bool Opinion::surely_ends_sentence() const {
+    return !words.empty() && ends_sentence(words.back().text) &&
+           words.back().probability >= sure_word;
+}
+
 void Opinion::append(Opinion later) {
     std::ranges::move(later.words, std::back_inserter(words));
 }

@@ -7,6 +7,9 @@
 // Asking one model about one passage.
 namespace earful::routing {
 
+/// A live word this probable needs no second hearing.
+inline constexpr float sure_word = 0.8F;
+
 /// What one model makes of a passage.
 struct Opinion {
     std::vector<Word> words;  ///< On the clip's clock, each with its author.
@@ -21,16 +24,20 @@ struct Opinion {
     Samples longest_hole(const Passage& passage) const;
     /// Whether it has no words but sounds such as "oh" and "yeah", which is how models spell noise.
     bool has_only_fillers() const;
+    bool surely_ends_sentence() const;
 
     void append(Opinion later);
     void label(const std::string& language);
 };
+
+struct KeptSounding;
 
 /// One decoding of a clip, by as many calls on as many models as it takes.
 struct Inquiry {
     Team& team;
     const DecodeRequest& request;
     Context& context;
+    std::vector<KeptSounding>& soundings;  ///< Of this clip, from any of its decodings.
     ClipStream* encoded = nullptr;  ///< The first model's copy of the whole clip, if it has one.
 
     const Circumstances& known() const { return request.circumstances; }

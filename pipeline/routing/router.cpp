@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "pipeline/routing/clip_hearing.h"
+#include "pipeline/routing/spoken_language.h"
 #include "support/edit_distance.h"
 #include "support/text.h"
 
@@ -79,7 +80,7 @@ public:
                                  ? std::span<const std::string>(routes_.allowed)
                                  : std::span(&request.language, 1);
         if (!running_) running_.emplace(team.first().model(), request.circumstances.lead);
-        Heard heard = hear_clip({team, request, context, encoded_.get()},
+        Heard heard = hear_clip({team, request, context, soundings_, encoded_.get()},
                                 Passage(audio(), request.circumstances.speech), allowed, *running_);
         if (team.listener() != nullptr) silence_ = heard.is_noise ? 1.0F : 0.0F;
         if (length() >= long_clip) routes_.was_routine = heard.is_routine;
@@ -93,6 +94,7 @@ private:
     Routes& routes_;
     std::unique_ptr<ClipStream> encoded_;
     std::optional<RunningClip> running_;
+    std::vector<KeptSounding> soundings_;
     std::optional<float> silence_;  ///< The verdict of the latest decoding.
 };
 

@@ -5,11 +5,25 @@
 
 namespace earful::routing {
 
-RunningClip::RunningClip(const SpeechModel& model, std::span<const float> lead) : model_(&model) {
-    // The model may write nothing for a clip that starts within a word.
-    if (!lead.empty())
-        lead_.assign(lead.begin() + Passage(lead, {}).quietest_in({0, std::ssize(lead) / 3}),
-                     lead.end());
+namespace {
+
+/// The model may write nothing for a clip that starts within a word.
+std::vector<float> from_a_pause(std::span<const float> lead) {
+    if (lead.empty()) return {};
+    return {lead.begin() + Passage(lead, {}).quietest_in({0, std::ssize(lead) / 3}), lead.end()};
+}
+
+}  // namespace
+
+RunningClip::RunningClip(const SpeechModel& model, std::span<const float> lead)
+    : model_(&model), lead_(from_a_pause(lead)) {}
+
+void RunningClip::start_again(Samples longest_lead) {
+    constexpr Samples shortest_lead = milliseconds(1500);  // Less is mostly the pause.
+    clip_.reset();
+    if (std::ssize(lead_) <= longest_lead) return;
+    const Samples kept = longest_lead < shortest_lead ? 0 : longest_lead;
+    lead_ = from_a_pause(std::span(lead_).last(static_cast<std::size_t>(kept)));
 }
 
 bool RunningClip::admits_rival() {

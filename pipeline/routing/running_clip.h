@@ -17,7 +17,8 @@ public:
     bool has_lead() const { return !lead_.empty(); }
     bool has_begun() const { return clip_ != nullptr; }
     /// Has the next decoding encode it all again, so that its early frames hear the later ones.
-    void start_again() { clip_.reset(); }
+    /// No more of the lead is kept than `longest_lead`.
+    void start_again(Samples longest_lead);
     /// Whether it has grown enough since this last said yes to be worth hearing another way.
     bool admits_rival();
     /// `audio` is the whole clip so far, and the words are of that alone.

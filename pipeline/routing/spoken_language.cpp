@@ -49,14 +49,18 @@ std::vector<std::pair<float, Passage>> least_sure_first(const Passage& passage,
     return ranked;
 }
 
+Passage sample_of(const Passage& passage, Samples longest) {
+    const Passage spoken = passage.trimmed();
+    const Samples start = std::max(spoken.time().start, passage.spoken().start - milliseconds(100));
+    return spoken.within({start, start + longest});
+}
+
 }  // namespace
 
 Sounding sound_out(const SpeechModel& listener, const Passage& passage, Samples longest,
                    std::span<const std::string> allowed, Context& context) {
-    const Passage spoken = passage.trimmed();
-    const Samples start = std::max(spoken.time().start, passage.spoken().start - milliseconds(100));
     const auto clip = listener.open_quick_clip();
-    clip->append(spoken.within({start, start + longest}).audio());
+    clip->append(sample_of(passage, longest).audio());
     Sounding sounding{clip->detect_language(context),
                       clip->silence_probability(context).value_or(0)};
     if (allowed.empty()) return sounding;
@@ -72,7 +76,16 @@ Sounding sound_out(const SpeechModel& listener, const Passage& passage, Samples 
 Sounding LanguageJudge::listen_to(const Passage& passage, Samples longest) const {
     Member* listener = inquiry_.team.listener();
     if (listener == nullptr) return {};
-    return sound_out(listener->model(), passage, longest, allowed_, inquiry_.context);
+    const Interval sample = sample_of(passage, longest).time();
+    std::vector<KeptSounding>& kept = inquiry_.soundings;
+    const auto same = std::ranges::find_if(kept, [&](const KeptSounding& one) {
+        return one.sample == sample && std::ranges::equal(one.allowed, allowed_);
+    });
+    if (same != kept.end()) return same->sounding;
+    kept.push_back({sample,
+                    {allowed_.begin(), allowed_.end()},
+                    sound_out(listener->model(), passage, longest, allowed_, inquiry_.context)});
+    return kept.back().sounding;
 }
 
 Sounding LanguageJudge::listen_to(const Passage& passage) const {

@@ -21,6 +21,13 @@ struct Sounding {
     std::string likeliest() const { return languages.empty() ? "" : languages.front().language; }
 };
 
+/// A live clip's passes keep asking about the same sample.
+struct KeptSounding {
+    Interval sample;
+    std::vector<std::string> allowed;
+    Sounding sounding;
+};
+
 /// Listens to the start of its speech. With any `allowed`, only those share the probability.
 Sounding sound_out(const SpeechModel& listener, const Passage& passage, Samples longest,
                    std::span<const std::string> allowed, Context& context);

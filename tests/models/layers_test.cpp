@@ -183,6 +183,35 @@ TEST_CASE("two layers in one call give what they give in turn", "[layers]") {
     CHECK(largest_difference(together, in_turn) == 0);
 }
 
+TEST_CASE("a prologue and a gate give what separate steps give", "[layers]") {
+    const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
+    const auto quantise = GENERATE(Quantise::never, Quantise::allowed, Quantise::coarsely);
+    const auto rows = GENERATE(as<std::size_t>{}, 3, 131);
+    const auto half = GENERATE(as<std::size_t>{}, 50, 256);
+    CAPTURE(kernels.name, quantise, rows, half);
+    constexpr std::size_t width = 2 * quantisation_group;
+    Compute compute(Precision::int8, 2, kernels);
+    const auto weights = noise(2 * half * width, 1);
+    const Linear layer(source_of(weights, noise(2 * half, 2)), compute, quantise);
+    const auto input = noise(rows * width, 3);
+    const Prologue reverse = [](ConstMatrixView from, MatrixView to) {
+        for (std::size_t r = 0; r < from.rows(); ++r)
+            std::reverse_copy(from.row(r).begin(), from.row(r).end(), to.row(r).begin());
+    };
+
+    std::vector<float> reversed(input.size());
+    reverse({input, width}, {reversed, width});
+    std::vector<float> both = outputs_of(layer, reversed);
+    std::vector<float> in_turn;
+    for (std::size_t at = 0; at < both.size(); at += 2 * half) {
+        kernels.activate(Activation::sigmoid, &both[at + half], half);
+        for (std::size_t c = at; c < at + half; ++c) in_turn.push_back(both[c] * both[c + half]);
+    }
+    std::vector<float> together(rows * half);
+    layer.apply_gated({input, width}, Activation::sigmoid, {together, half}, reverse);
+    CHECK(largest_difference(together, in_turn) == 0);
+}
+
 TEST_CASE("an int8 row depends neither on its batch nor on the threads", "[layers]") {
     const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
     const auto quantise = GENERATE(Quantise::never, Quantise::allowed, Quantise::coarsely);

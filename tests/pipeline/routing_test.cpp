@@ -62,6 +62,7 @@ struct Skills {
     const Talk& talk;
     std::vector<std::string> languages;
     bool loses_count;
+    int& soundings;  ///< How often a model of many languages was asked for one.
 };
 
 class TalkClip final : public ClipStream {
@@ -70,6 +71,7 @@ public:
 
     std::vector<Talk::Said> words() const { return skills_.talk.words_in(audio()); }
     std::vector<LanguageScore> detect_language(Context& /*context*/) override {
+        if (skills_.languages.size() > 2) ++skills_.soundings;
         const auto all = words();
         if (all.empty() || all.front().language.empty()) return {{"en", 0.3F}};
         return {{all.front().language, 0.99F}};
@@ -117,12 +119,15 @@ struct RoutingTrial : Observer {
 
     std::vector<Word> committed;
     std::vector<float> lead;  ///< In English.
+    bool is_tentative = false;
+    int passes = 1;
+    int soundings = 0;
 
     Recognition hear(const std::string& language = "") {
         const Capabilities few{milliseconds(30'000), {"de", "en"}};
         const Capabilities more{few.longest_clip, {"de", "en", "ja"}};
         const auto scribe = [this](const Capabilities& can, bool loses_count) {
-            return std::make_shared<Scribe>(Skills{talk, can.languages, loses_count});
+            return std::make_shared<Scribe>(Skills{talk, can.languages, loses_count, soundings});
         };
         const auto download = [&](const Context& /*context*/) {
             if (++downloads, is_offline) fail("no network; connect");
@@ -142,6 +147,8 @@ struct RoutingTrial : Observer {
         request.circumstances.lead = lead;
         if (!lead.empty()) request.circumstances.usual_language = "en";
         Context context(Cancellation::never(), *this);
+        request.circumstances.is_tentative = is_tentative;
+        for (int pass = 1; pass < passes; ++pass) clip->decode(request, context);
         return clip->decode(request, context);
     }
 
@@ -250,12 +257,13 @@ TEST_CASE("an ending stays only as far as another model hears it too", "[routing
 }
 
 TEST_CASE("a model that could not be fetched is used once it is here", "[routing]") {
+    int soundings = 0;
     const Talk talk;
     bool is_here = false;
     int tries = 0;
     const auto load = [&](const Context& /*context*/) {
         if (++tries, !is_here) fail("no network");
-        return std::make_shared<Scribe>(Skills{talk, {"ja"}, false});
+        return std::make_shared<Scribe>(Skills{talk, {"ja"}, false, soundings});
     };
     Member member("second", {}, Member::Access{[&] { return is_here; }, load});
     CHECK((!member.try_to_load(Context(), "") && !member.try_to_load(Context(), "")));
@@ -302,6 +310,25 @@ TEST_CASE("a lead's words are not written again, and its language is not imposed
     CHECK(trial.phrases() ==
           Lines{(language == "ja" ? "second " : "first ") + language + ": " + said});
     CHECK(trial.hear().phrases.at(0).words.at(1).time.start == Talk::word_length);
+}
+
+TEST_CASE("a live clip's passes do not listen to one sample twice", "[routing]") {
+    RoutingTrial trial;
+    trial.talk.say("en", in_english);
+    trial.passes = 3;
+    CHECK(trial.phrases() == Lines{std::string("first en: ") + in_english});
+    CHECK(trial.soundings == 1);
+}
+
+TEST_CASE("the last checks wait for a longer pause, unless a sentence has ended", "[routing]") {
+    const std::string ending = GENERATE("today", "today.");
+    RoutingTrial trial;
+    trial.lead = std::exchange(trial.talk.say("en", "where is the boat now").audio, {});
+    trial.talk.speech.clear();
+    trial.talk.say("en", in_english).say("", "woof").say("en", "and it is there " + ending);
+    trial.is_tentative = true;
+    const bool has_bark = join(trial.phrases(), "").find("blah") != std::string::npos;
+    CHECK(has_bark == (ending == "today"));
 }
 
 TEST_CASE("Mandarin is in simplified script unless the language asks otherwise", "[routing]") {

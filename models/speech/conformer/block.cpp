@@ -75,10 +75,14 @@ void Block::forward(MatrixView x, Scratch& scratch, Past* past, std::size_t kept
     std::ranges::fill(gated.slice_rows(padding + x.rows(), padding).flat(), 0.0F);
     if (past != nullptr) std::ranges::copy(past->gated, gated.data());
     const auto for_rows = [&](auto chain) {
-        compute_->for_row_blocks(x.rows(), [&](std::size_t first, std::size_t count) {
+        const auto run = [&](std::size_t first, std::size_t count) {
             chain(x.slice_rows(first, count),
                   [=](MatrixView all) { return all.slice_rows(first, count); });
-        });
+        };
+        // With fewer, each core would read all the weights for little work, so they share columns.
+        constexpr std::size_t least_rows_each = 20;
+        if (x.rows() < least_rows_each * compute_->pool().available()) return run(0, x.rows());
+        compute_->for_row_blocks(x.rows(), run);
     };
 
     for_rows([&](MatrixView rows, auto own) {
