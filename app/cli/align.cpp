@@ -55,6 +55,7 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
     const auto align = [&](Transcript& transcript) {
         transcript = aligned(script, command.text, transcript, context.console);
         report_unspoken(transcript, command.text, context.console);
+        if (wants_sound(listening.formats)) tell_of_page_sound(input, context.console);
     };
     return run_transcription("align", listening, {fingerprint_of(whole), align}, context);
 }

@@ -63,9 +63,7 @@ std::vector<std::filesystem::path> sound_for(const Transcript& transcript, const
             "the recording of {} was not found, so the page will ask for it; --audio names it",
             path));
     } else {
-        console.notice(fmt::format(
-            "the page holds the sound of {}, in which a word that you changed can still be heard",
-            found.front().string()));
+        tell_of_page_sound(found.front().string(), console);
     }
     return found;
 }

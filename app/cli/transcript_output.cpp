@@ -23,6 +23,13 @@ std::vector<std::string> checked_formats(const FormatOptions& options, bool to_f
     return names;
 }
 
+void tell_of_page_sound(const std::string& recording, Console& console) {
+    console.notice(
+        fmt::format("the page holds the sound of {}, in which a word that you changed can still be "
+                    "heard; `earful redact` hides names",
+                    recording));
+}
+
 bool wants_sound(const FormatOptions& options) {
     return options.has_page_sound &&
            std::ranges::any_of(options.names, [](const std::string& name) {

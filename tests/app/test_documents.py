@@ -139,6 +139,14 @@ def test_a_redacted_page_plays_the_redacted_sound_and_no_other_page_stays_beside
         earful(*redact, "-o", kind).assert_one_error(1, "another copy")
 
 
+def test_a_page_is_silent_from_the_start_of_speech_that_its_text_lacks(earful):
+    gap = {"start": 1.5, "end": 3.0, "reason": "unscripted"}
+    name = save(earful, (0.7, 1.5, "This."), (3.0, 8, "It runs."), source=str(SAMPLE), gaps=[gap])
+    assert "can still be heard" in earful("export", name, "-f", "html", "-o", "out").err
+    levels = sound_of(earful.folder / "out/talk.html")
+    assert max(levels[16:29]) < 10 < 5000 < max(levels[:15])
+
+
 def test_a_word_document_is_read_with_its_tracked_changes_accepted(earful):
     run = '<w:r><w:t xml:space="preserve">{}</w:t></w:r>'.format
     body = (

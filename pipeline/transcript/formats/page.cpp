@@ -48,11 +48,11 @@ std::vector<Interval> audible_times(const Transcript& transcript) {
         if (!trim(segment.text).empty())
             times.push_back({segment.time.start - margin, segment.time.end + margin});
     }
-    // What a script lacks may have been left out on purpose.
-    for (const Transcript::Gap& gap : transcript.gaps) {
-        if (gap.reason != gap_reason::unscripted) times.push_back(gap.time);
-    }
-    return joined_intervals(std::move(times));
+    // What a script lacks may have been left out on purpose, so no margin reaches into it.
+    std::vector<Interval> cut;
+    for (const Transcript::Gap& gap : transcript.gaps)
+        (gap.reason == gap_reason::unscripted ? cut : times).push_back(gap.time);
+    return intervals_without(joined_intervals(std::move(times)), joined_intervals(std::move(cut)));
 }
 
 std::vector<Interval> times_of_labels(const Transcript& transcript) {
