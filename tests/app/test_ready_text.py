@@ -1,6 +1,7 @@
 """Hints, styles, word times, alignment and parts of a recording, with the default model."""
 
 import csv
+import re
 import statistics
 
 import pytest
@@ -84,8 +85,8 @@ def test_the_default_style_writes_figures_and_a_part_keeps_its_clock(earful, sha
     written, verbatim = (
         earful(*call, *part, *more).json() for more in ((), ("--style", "verbatim"))
     )
-    assert "year 2021." in written["text"]
-    assert "year twenty twenty one." in verbatim["text"]
+    assert re.search(r"year 2021\.? I", written["text"])  # In f32 it has no full stop.
+    assert re.search(r"year twenty twenty one\.? I", verbatim["text"])
     year = next(word for word in words_of(written) if "2021" in word["word"])
     assert (year["start"], year["end"]) == pytest.approx((14.2, 15.1), abs=0.2)
     assert written["duration"] == pytest.approx(59.6, abs=0.1)
