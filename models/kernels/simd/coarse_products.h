@@ -135,7 +135,8 @@ template <class V, Operand operand>
             const float squared = rotated[i].squared_step();
             float step = __builtin_sqrtf(squared);
             tile.scales[at] = step * unrotated;
-            if (!(squared > 1e-30F && squared < 1e30F)) [[unlikely]] {
+            const bool fits = squared > 1e-30F && squared < 1e30F;
+            if (!fits) [[unlikely]] {
                 const float gain = refill<V, operand>(rotated[i], values(at));
                 step = __builtin_sqrtf(rotated[i].squared_step()) + 1e-15F;
                 tile.scales[at] = step * unrotated / gain;
