@@ -6,6 +6,7 @@
 #include "pipeline/jobs/job_record.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
+#include "support/platform/file.h"
 #include "support/user_folders.h"
 
 namespace earful {

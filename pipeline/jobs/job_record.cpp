@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "pipeline/jobs/keeping_edits.h"
+#include "support/error.h"
 #include "support/fingerprint.h"
 
 namespace earful {
