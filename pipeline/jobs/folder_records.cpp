@@ -19,7 +19,7 @@ struct Witness {
     std::string job;
 };
 
-/// Recordings are passed over: they are slow to read, and text always lies beside them.
+/// Large files are passed over: they are slow to read, and text always lies beside them.
 std::vector<Witness> witnesses_in(const fs::path& results) {
     constexpr std::size_t most_seen = 2000;
     constexpr std::uintmax_t largest = 16U << 20U;

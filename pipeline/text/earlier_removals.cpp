@@ -31,11 +31,11 @@ fs::path removals_folder(const fs::path& folder) {
     return records_apart_from(folder, "redact") / "removed";
 }
 
-fs::path removals_file(const fs::path& folder, const Document& document) {
+fs::path removals_file(const fs::path& folder, const std::string& salt, const Document& document) {
     // Each text on standard input is another input.
     const std::string input =
         document.source() == "-" ? document.text() : real_path(document.source()).string();
-    return removals_folder(folder) / (fingerprint_of(salt_of_names(folder) + input) + ".json");
+    return removals_folder(folder) / (fingerprint_of(salt + input) + ".json");
 }
 
 Labelled load_removals(const fs::path& path) try {
@@ -166,7 +166,7 @@ bool carry_over_removals(const fs::path& folder, std::span<const Document> docum
 void remember_removals(const fs::path& folder, const Document& document,
                        std::span<const Mark> marks, const RedactionRequest& request) {
     const std::string salt = salt_of_names(folder);
-    const fs::path path = removals_file(folder, document);
+    const fs::path path = removals_file(folder, salt, document);
     Labelled removed = is_file(path) ? load_removals(path) : Labelled();
     for (const auto& [form, label] : removed_from(document, marks, request))
         removed.emplace(fingerprint_of(salt + form), label);

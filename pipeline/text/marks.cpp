@@ -143,10 +143,17 @@ std::vector<Mark> marks_with(const Document& document, const RedactionRequest& r
     return marks_by(std::move(phrases), document, std::move(marks), !request.keeps_contacts);
 }
 
+bool stays_with_a_capital(TextSpan word, const Document& document, std::span<const Mark> marks) {
+    static const Pattern capital(R"(^\p{Lu})");
+    const auto mark = std::ranges::partition_point(
+        marks, [&](const Mark& one) { return one.span.to <= word.from; });
+    return (mark == marks.end() || !mark->span.overlaps(word)) &&
+           capital.is_in(word.in(document.text()));
+}
+
 /// A term of several words goes only as a whole, but "Ms Whitlock" gives away "Diane Whitlock".
 void warn_of_parts(const Document& document, std::span<const std::string> terms,
                    std::span<const Mark> marks, Observer& observer) {
-    static const Pattern capital(R"(^\p{Lu})");
     Phrases parts;
     for (const std::string& term : terms) {
         for (const std::string& part : parts_of_name(valid_utf8(term)))
@@ -157,10 +164,7 @@ void warn_of_parts(const Document& document, std::span<const std::string> terms,
     std::set<std::string> told;
     for (const Mark& part : found) {
         const std::string_view text = part.span.in(document.text());
-        const auto mark = std::ranges::partition_point(
-            marks, [&](const Mark& one) { return one.span.to <= part.span.from; });
-        if ((mark == marks.end() || !mark->span.overlaps(part.span)) && capital.is_in(text) &&
-            told.insert(bare_form(text)).second)
+        if (stays_with_a_capital(part.span, document, marks) && told.insert(bare_form(text)).second)
             observer.warning(fmt::format(
                 R"("{}" stays where it stands apart from "{}"; give it as a term of its own)", text,
                 part.label));
@@ -170,7 +174,6 @@ void warn_of_parts(const Document& document, std::span<const std::string> terms,
 /// "Dianesmith" may be two names, and "Robertson" one.
 void warn_of_longer_words(const Document& document, std::span<const Mark> marks,
                           Observer& observer) {
-    static const Pattern capital(R"(^\p{Lu})");
     constexpr std::size_t shortest = 4;
     constexpr std::size_t most_told = 10;
     std::set<std::string> names;
@@ -179,6 +182,7 @@ void warn_of_longer_words(const Document& document, std::span<const Mark> marks,
         for (const std::string& part : parts_of_name(valid_utf8(mark.phrase_in(document))))
             names.insert(bare_form(part));
     }
+    if (names.empty()) return;
     const auto holds_name = [&](const std::string& form) {
         for (std::size_t size = shortest; size < std::min(form.size(), longest_term); ++size) {
             if (names.contains(form.substr(0, size)) ||
@@ -188,13 +192,10 @@ void warn_of_longer_words(const Document& document, std::span<const Mark> marks,
         return false;
     };
     std::set<std::string> told;
-    for (const PlainWord& word :
-         letters_and_figures(names.empty() ? std::string_view() : document.text())) {
-        const auto mark = std::ranges::partition_point(
-            marks, [&](const Mark& one) { return one.span.to <= word.span.from; });
+    for (const PlainWord& word : letters_and_figures(document.text())) {
         const std::string_view text = word.span.in(document.text());
-        if ((mark == marks.end() || !mark->span.overlaps(word.span)) && told.size() < most_told &&
-            holds_name(word.form) && capital.is_in(text) && told.insert(word.form).second)
+        if (told.size() < most_told && holds_name(word.form) &&
+            stays_with_a_capital(word.span, document, marks) && told.insert(word.form).second)
             observer.warning(fmt::format(
                 R"("{}" stays, though a redacted name is in it; give it as a term if it should go)",
                 text));
