@@ -68,6 +68,15 @@ public:
     }
 
 private:
+    /// Whether missing clips are the user's choice. The manifest goes with an input's last clip, so
+    /// the README then tells that from a data set that was deleted whole.
+    bool keeps_drops(const JobRecord& job) const {
+        const std::filesystem::path folder = command_.batch.output_folder;
+        return !command_.batch.redo &&
+               (is_there(job.output(metadata_extension)) ||
+                (job.has_same_settings() && is_there(folder / "README.md")));
+    }
+
     /// Returns false if the clips must be cut again.
     bool follow_deletions(Delivery& delivery) const {
         const std::size_t dropped =
@@ -118,13 +127,10 @@ private:
              .exact = true});
         SoundWriter::check(command_.container, audio.source_format(), recording.string());
         SourceSpool spool(audio.source_format(), delivery.job().output("").parent_path());
-        // Without its manifest the folder starts again, so missing clips are nobody's choice.
-        const bool keeps_drops =
-            !command_.batch.redo && is_there(delivery.job().output(metadata_extension));
         std::set<std::size_t> dropped;
         ClipCutter cutter =
             clip_cutter_for(delivery, spool, command_.container, Audience::of(recording),
-                            keeps_drops ? &dropped : nullptr);
+                            keeps_drops(delivery.job()) ? &dropped : nullptr);
         cut_known_clips(audio, spool, segments, cutter, [](Samples) {});
         withdraw_stale_clips(delivery, examples.size(), command_.container);
         clips_ += examples.size() - dropped.size();

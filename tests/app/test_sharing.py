@@ -139,6 +139,19 @@ def test_dropping_a_clip_keeps_the_corrections_in_the_manifest(earful):
     assert "already done" in earful("dataset", name, "-o", "set").err
 
 
+def test_the_last_clips_of_an_input_stay_deleted_unless_the_whole_set_was(earful):
+    name = talk(earful, SAMPLE)
+    earful("dataset", name, "-o", "set")
+    for clip in earful.folder.glob("set/**/*.wav"):
+        clip.unlink()
+    for _ in range(2):
+        assert "2 of the clips" in earful("dataset", name, "-o", "set").err
+        assert not list(earful.folder.glob("set/**/*.wav"))
+    shutil.rmtree(earful.folder / "set")
+    earful("dataset", name, "-o", "set")
+    assert len(list(earful.folder.glob("set/**/*.wav"))) == 2
+
+
 def test_a_speaker_who_becomes_a_number_goes_from_the_text_with_other_people(earful):
     cue = "00:00:0{0}.000 --> 00:00:0{0}.900\n<v {1}>{2}\n\n".format
     text = cue(1, "Ann Lee", "Tell us, Okafor.") + cue(2, "Robert Okafor", "Yes.")
@@ -181,12 +194,13 @@ def test_what_went_from_a_folder_goes_from_its_later_inputs(earful):
     assert earful("redact", "a.txt", *first).status == 0
 
 
-def test_stored_numbers_of_people_still_count(earful):
+@pytest.mark.parametrize("sample", ["people-v1.json", "people-v1-salted.json"])
+def test_stored_numbers_of_people_still_count(earful, sample):
     for name in ("Ann", "Bo"):
         (earful.folder / f"{name}-talk.txt").write_text(f"{name} spoke.")
     earful("redact", "Ann-talk.txt", "--people", "Ann", "-o", "out")
     (kept,) = earful.folder.glob("state/**/people.json")
-    shutil.copy(MODELS.parent / "formats/people-v1.json", kept)
+    shutil.copy(MODELS.parent / "formats" / sample, kept)
     assert "PERSON 3" in earful("redact", "Bo-talk.txt", "--people", "Bo", "-o", "out").out
 
 
