@@ -53,11 +53,9 @@ void Delivery::publish(DraftFile& draft) const {
     report_renaming(draft.path(), job_->publish(draft));
 }
 
-bool Delivery::withdraw(const std::string& extension) const {
+void Delivery::withdraw(const std::string& extension) const {
     const fs::path path = job_->output(extension);
-    if (!is_file(path)) return false;
-    report_renaming(path, job_->withdraw(path));
-    return true;
+    if (is_file(path)) report_renaming(path, job_->withdraw(path));
 }
 
 void Delivery::report_renaming(const fs::path& path, const std::optional<fs::path>& kept) const {

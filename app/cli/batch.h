@@ -29,8 +29,8 @@ public:
     JobRecord* record() const { return job_.get(); }
     /// Puts one of the job's drafts in its place.
     void publish(DraftFile& draft) const;
-    /// Clears away a result of an earlier run. Returns whether there was one.
-    bool withdraw(const std::string& extension) const;
+    /// Clears away a result of an earlier run.
+    void withdraw(const std::string& extension) const;
     /// `contents` is for the first of the batch's extensions. The worker has seen to any others.
     /// Unless they are `final`, a later run takes the input up again.
     void deliver(const std::vector<std::string>& contents, Samples duration, bool final = true);

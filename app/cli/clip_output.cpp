@@ -1,5 +1,6 @@
 #include "app/cli/clip_output.h"
 
+#include <charconv>
 #include <fstream>
 
 #include "support/pattern.h"
@@ -41,11 +42,21 @@ ClipCutter clip_cutter_for(Delivery& delivery, SourceSpool& spool, Container con
 }
 
 void withdraw_stale_clips(const Delivery& delivery, std::size_t count, Container container) {
-    for (const Container kind : {Container::wav, Container::flac}) {
-        std::size_t number = kind == container ? count : 0;
-        while (delivery.withdraw(clip_extension(delivery.job(), ++number, kind))) {
+    const JobRecord& job = delivery.job();
+    // The folder is listed, since a user may have deleted any clip before a stale one.
+    std::vector<std::string> stale;
+    std::error_code error;
+    for (const auto& entry : std::filesystem::directory_iterator(job.output("clips"), error)) {
+        const std::string stem = entry.path().stem().string();
+        std::size_t number = 0;
+        std::from_chars(stem.data() + (stem.rfind('-') + 1), stem.data() + stem.size(), number);
+        for (const Container kind : {Container::wav, Container::flac}) {
+            std::string extension = clip_extension(job, number, kind);
+            if (number > (kind == container ? count : 0) && job.output(extension) == entry.path())
+                stale.push_back(std::move(extension));
         }
     }
+    for (const std::string& extension : stale) delivery.withdraw(extension);
 }
 
 bool has_listed_clips(const JobRecord& job, std::string_view manifest, Container container) {

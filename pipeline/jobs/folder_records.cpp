@@ -19,22 +19,34 @@ struct Witness {
     std::string job;
 };
 
+enum class Naming : std::uint8_t { by_path, by_file_name };
+
 /// Large files are passed over: they are slow to read, and text always lies beside them.
-std::vector<Witness> witnesses_in(const fs::path& results) {
+std::vector<Witness> witnesses_in(const fs::path& results, Naming naming) {
     constexpr std::size_t most_seen = 2000;
     constexpr std::uintmax_t largest = 16U << 20U;
     std::vector<Witness> witnesses;
     std::error_code error;
     fs::recursive_directory_iterator entry(results, fs::directory_options::skip_permission_denied,
                                            error);
-    for (std::size_t seen = 0; seen < most_seen && entry != fs::end(entry);
-         ++seen, entry.increment(error)) {
+    for (std::size_t seen = 0; entry != fs::end(entry); ++seen, entry.increment(error)) {
+        if (seen >= most_seen && naming == Naming::by_path) break;
+        if (seen >= most_seen) entry.disable_recursion_pending();
         if (!entry->is_regular_file(error) || entry->file_size(error) > largest) continue;
-        const std::string name = entry->path().lexically_relative(results).string();
+        const fs::path& path = entry->path();
+        const std::string name =
+            (naming == Naming::by_path ? path.lexically_relative(results) : path.filename())
+                .string();
         for (auto dot = name.find('.', 1); dot != std::string::npos; dot = name.find('.', dot + 1))
-            witnesses.push_back({entry->path(), name.substr(0, dot)});
+            witnesses.push_back({path, name.substr(0, dot)});
     }
     return witnesses;
+}
+
+auto known_to(const fs::path& records, const std::string& command) {
+    return [&command, records](const Witness& one) {
+        return JobRecord::is_result(one.file, one.job, command, records);
+    };
 }
 
 }  // namespace
@@ -53,20 +65,15 @@ fs::path records_apart_from(const fs::path& folder, const std::string& command) 
 
 void follow_moved_results(const fs::path& folder, const std::string& command,
                           const fs::path& results) {
-    const std::vector<Witness> witnesses = witnesses_in(results);
-    const auto known_to = [&](const fs::path& records) {
-        return [&command, records](const Witness& one) {
-            return JobRecord::is_result(one.file, one.job, command, records);
-        };
-    };
+    const std::vector<Witness> witnesses = witnesses_in(results, Naming::by_path);
     const fs::path own = records_apart_from(folder, command);
-    if (witnesses.empty() || std::ranges::any_of(witnesses, known_to(own))) return;
+    if (witnesses.empty() || std::ranges::any_of(witnesses, known_to(own, command))) return;
 
     fs::path best;
     std::ptrdiff_t most_known = 0;
     std::error_code error;
     for (const auto& other : fs::directory_iterator(own.parent_path(), error)) {
-        if (const auto known = std::ranges::count_if(witnesses, known_to(other.path()));
+        if (const auto known = std::ranges::count_if(witnesses, known_to(other.path(), command));
             known > most_known) {
             best = other.path();
             most_known = known;
@@ -77,6 +84,44 @@ void follow_moved_results(const fs::path& folder, const std::string& command,
     if (error)
         fail("cannot copy the records of {} to {}: {}", folder.string(), own.string(),
              error.message());
+}
+
+void retire_records(const fs::path& folder, const std::string& command) {
+    const fs::path own = records_apart_from(folder, command);
+    fs::path retired = own;
+    for (int number = 1; is_there(retired); ++number)
+        retired = fmt::format("{}-{}", own.string(), number);
+    std::error_code error;
+    for (const fs::path& path : std::vector<fs::path>(fs::directory_iterator(own, error), {})) {
+        if (path.extension() == ".lock") continue;
+        create_folder(retired);
+        fs::rename(path, retired / path.filename(), error);
+        if (error)
+            fail("cannot move {} to {}: {}", path.string(), retired.string(), error.message());
+    }
+}
+
+Provenance provenance_of(const fs::path& folder, const std::string& command) {
+    Provenance provenance;
+    std::vector<Witness> unknown = witnesses_in(folder, Naming::by_file_name);
+    const auto explains_any = [&](const fs::path& records) {
+        std::set<fs::path> files;
+        for (const Witness& one : unknown) {
+            if (!known_to(records, command)(one)) continue;
+            files.insert(one.file);
+            provenance.jobs.insert(one.job);
+        }
+        return files;
+    };
+    const fs::path own = records_apart_from(folder, command);
+    provenance.has_own = std::erase_if(unknown, [files = explains_any(own)](const Witness& one) {
+                             return files.contains(one.file);
+                         }) > 0;
+    std::error_code error;
+    for (const auto& other : fs::directory_iterator(own.parent_path(), error)) {
+        if (!explains_any(other.path()).empty()) provenance.other_records.push_back(other.path());
+    }
+    return provenance;
 }
 
 }  // namespace earful

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
+#include <vector>
 
 // Records that lie in the user's own state, so that a folder holds nothing but results, and nothing
 // that speaks of their sources.
@@ -15,5 +17,17 @@ std::filesystem::path records_apart_from(const std::filesystem::path& folder,
 /// are found by the unedited results in `results`, which is the jobs' own folder. Throws Error.
 void follow_moved_results(const std::filesystem::path& folder, const std::string& command,
                           const std::filesystem::path& results);
+
+/// Call it before the records of `folder` start again: their results may only have moved, and will
+/// look for them. Files whose names end in ".lock" stay. Throws Error.
+void retire_records(const std::filesystem::path& folder, const std::string& command);
+
+/// Where the unedited results in a folder and its subfolders came from.
+struct Provenance {
+    bool has_own = false;                              ///< Its own records know some.
+    std::vector<std::filesystem::path> other_records;  ///< Of results that were brought in.
+    std::set<std::string> jobs;                        ///< All that any records know.
+};
+Provenance provenance_of(const std::filesystem::path& folder, const std::string& command);
 
 }  // namespace earful

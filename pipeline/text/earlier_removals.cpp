@@ -22,13 +22,14 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr int removals_version = 1;
+constexpr const char* removals_name = "removed";
 constexpr std::uint64_t largest_removals_file = 256U << 20U;
 
 /// The label of each phrase, by its bare form or the fingerprint of that. A handle starts with "@".
 using Labelled = std::map<std::string, std::string>;
 
 fs::path removals_folder(const fs::path& folder) {
-    return records_apart_from(folder, "redact") / "removed";
+    return records_apart_from(folder, "redact") / removals_name;
 }
 
 fs::path removals_file(const fs::path& folder, const std::string& salt, const Document& document) {
@@ -51,9 +52,14 @@ Labelled load_removals(const fs::path& path) try {
 /// Fingerprints cannot be read back, so each piece of a text that could be a phrase is tried.
 class Recall {
 public:
-    explicit Recall(std::string salt) : salt_(std::move(salt)) {}
-
-    void learn(const Labelled& removed) { labels_.insert(removed.begin(), removed.end()); }
+    void learn(const fs::path& records, const std::string& salt) {
+        std::error_code error;
+        for (const auto& entry : fs::directory_iterator(records / removals_name, error)) {
+            if (entry.path().extension() != ".json") continue;
+            const Labelled removed = load_removals(entry.path());
+            labels_[salt].insert(removed.begin(), removed.end());
+        }
+    }
 
     Labelled phrases_in(std::string_view text) const {
         constexpr std::size_t most_words = 8;
@@ -77,6 +83,8 @@ private:
         constexpr std::size_t longest_piece = 24;
         word = word.substr(0, longest_term);
         try_one('@' + std::string(word), found);
+        for (const std::string& plain : undeclined_forms_of(valid_utf8(word)))
+            try_one(plain, found);
         for (std::size_t start = 0; start < word.size(); ++start) {
             for (std::size_t size = 2; size <= std::min(longest_piece, word.size() - start); ++size)
                 try_one(std::string(word.substr(start, size)), found);
@@ -84,12 +92,13 @@ private:
     }
 
     void try_one(const std::string& form, Labelled& found) const {
-        if (const auto known = labels_.find(fingerprint_of(salt_ + form)); known != labels_.end())
-            found.emplace(form, known->second);
+        for (const auto& [salt, labels] : labels_) {
+            if (const auto known = labels.find(fingerprint_of(salt + form)); known != labels.end())
+                found.emplace(form, known->second);
+        }
     }
 
-    std::string salt_;
-    std::unordered_map<std::string, std::string> labels_;
+    std::map<std::string, std::unordered_map<std::string, std::string>> labels_;  ///< By salt.
 };
 
 Labelled removed_from(const Document& document, std::span<const Mark> marks,
@@ -135,24 +144,32 @@ bool add_marks(const Recall& recall, const Document& document, std::vector<Mark>
     return marks.size() > before;
 }
 
+void warn_of_unknown_results(const fs::path& folder, const Provenance& provenance,
+                             Observer& observer) {
+    const bool has_removals =
+        is_folder(removals_folder(folder)) || !provenance.other_records.empty();
+    const auto is_known = [&](const std::string& job) {
+        return has_removals && provenance.jobs.contains(job);
+    };
+    if (std::ranges::all_of(reviewed_jobs_in(folder), is_known)) return;
+    observer.warning(
+        fmt::format("what went from some results in {} is not known, as when another computer "
+                    "wrote them; give all their inputs again, or those names may stay in the "
+                    "new results, and people's numbers may repeat",
+                    folder.string()));
+}
+
 }  // namespace
 
 bool carry_over_removals(const fs::path& folder, std::span<const Document> documents,
                          std::span<std::vector<Mark>> marks, RedactionRequest& request,
                          Observer& observer) {
-    std::error_code error;
-    if (holds_results(folder) && !is_folder(removals_folder(folder)))
-        observer.warning(
-            fmt::format("what went from the results in {} is not known, as when another computer "
-                        "wrote them; give all their inputs again, or those names may stay in the "
-                        "new results, and people's numbers start again",
-                        folder.string()));
-    if (!holds_results(folder)) remove_tree(removals_folder(folder), error);
-    Recall recall(salt_of_names(folder));
-    for (const auto& entry : fs::directory_iterator(removals_folder(folder), error)) {
-        const fs::path& path = entry.path();
-        if (path.extension() == ".json") recall.learn(load_removals(path));
-    }
+    const Provenance provenance = provenance_of(folder, "redact");
+    warn_of_unknown_results(folder, provenance, observer);
+    Recall recall;
+    recall.learn(records_apart_from(folder, "redact"), salt_of_names(folder));
+    for (const fs::path& records : provenance.other_records)
+        recall.learn(records, salt_in(records));
     bool has_added = false;
     for (std::size_t i = 0; i < documents.size(); ++i) {
         if (add_marks(recall, documents[i], marks[i])) has_added = true;

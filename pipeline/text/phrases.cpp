@@ -53,6 +53,25 @@ std::vector<PlainWord> letters_and_figures(std::string_view text) {
     return parts;
 }
 
+std::vector<std::string> undeclined_forms_of(const std::string& form) {
+    static const Pattern declined(R"(^[\p{Cyrillic}\p{Greek}\p{Hangul}])");
+    static const Pattern ending(R"(^(?:\p{Hangul}+|[аеиоуыюяαηου][имюυ]?)$)");
+    std::vector<std::string> forms;
+    if (form.empty() || (form.front() & 0x80) == 0 || !declined.is_in(form)) return forms;
+    // Hangul's syllables have been parted into two or three letters, of three bytes each.
+    const bool is_hangul = characters_of(form).front().size() == 3;
+    const std::size_t letter = is_hangul ? 3 : 2;
+    const std::size_t shortest = (is_hangul ? 5 : 3) * letter;
+    for (std::size_t cut = 0; cut <= (is_hangul ? 8 : 2) * letter && cut + shortest <= form.size();
+         cut += letter) {
+        if (cut > 0 && !ending.is_in(valid_utf8(form.substr(form.size() - cut)))) continue;
+        // An ending may take the place of the name's own, as in "Анну" for "Анна".
+        for (const char* own : {"", "а", "я", "и", "σ", "οσ"})
+            forms.push_back(form.substr(0, form.size() - cut) + own);
+    }
+    return forms;
+}
+
 void Phrases::add(std::string_view phrase, const std::string& label, Mark::Cause cause) {
     for (const std::string& form : spellings_of(phrase)) {
         if (!form.empty() && form.size() <= 3 * longest_term)
@@ -167,21 +186,8 @@ const Mark* Phrases::after_title_in(std::string_view form) const {
 }
 
 const Mark* Phrases::before_ending_in(const std::string& form) const {
-    static const Pattern declined(R"(^[\p{Cyrillic}\p{Greek}\p{Hangul}])");
-    static const Pattern ending(R"(^(?:\p{Hangul}+|[аеиоуыюяαηου][имюυ]?)$)");
-    if (form.empty() || (form.front() & 0x80) == 0 || !declined.is_in(form)) return nullptr;
-    // Hangul's syllables have been parted into two or three letters, of three bytes each.
-    const bool is_hangul = characters_of(form).front().size() == 3;
-    const std::size_t letter = is_hangul ? 3 : 2;
-    const std::size_t shortest = (is_hangul ? 5 : 3) * letter;
-    for (std::size_t cut = 0; cut <= (is_hangul ? 8 : 2) * letter && cut + shortest <= form.size();
-         cut += letter) {
-        if (cut > 0 && !ending.is_in(valid_utf8(form.substr(form.size() - cut)))) continue;
-        // An ending may take the place of the name's own, as in "Анну" for "Анна".
-        for (const char* own : {"", "а", "я", "и", "σ"}) {
-            const auto found = known_.find(form.substr(0, form.size() - cut) + own);
-            if (found != known_.end()) return &found->second;
-        }
+    for (const std::string& plain : undeclined_forms_of(form)) {
+        if (const auto found = known_.find(plain); found != known_.end()) return &found->second;
     }
     return nullptr;
 }

@@ -16,6 +16,10 @@ std::set<std::string> spellings_of(std::string_view phrase);
 /// Words, parted also at figures and inner capitals, as in "Novak2024", "JNovak" and "AnnNovak".
 std::vector<PlainWord> letters_and_figures(std::string_view text);
 
+/// What a word's bare form may be without a short ending, in a script whose languages decline
+/// names.
+std::vector<std::string> undeclined_forms_of(const std::string& form);
+
 /// Finds phrases by their letters and digits alone, so spacing, hyphens and case do not hide them.
 class Phrases {
 public:
@@ -43,8 +47,7 @@ private:
     const Mark* beside_initial_in(const std::string& form) const;
     /// Null unless `form` is a phrase after a title, as "drmiller" is.
     const Mark* after_title_in(std::string_view form) const;
-    /// Null unless `form` is a phrase with a short ending, in a script whose languages decline
-    /// names.
+    /// Null unless `form` is a phrase with a short ending.
     const Mark* before_ending_in(const std::string& form) const;
     /// Web addresses, handles and hashtags run words together, as in "#teamsheila".
     void mark_in_addresses(std::string_view text, std::vector<Mark>& marks) const;

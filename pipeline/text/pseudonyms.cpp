@@ -17,14 +17,14 @@ namespace earful {
 namespace {
 
 constexpr int people_version = 1;
+constexpr const char* people_name = "people.json";
 constexpr std::uint64_t largest_people_file = 64U << 20U;
 
 std::filesystem::path people_file(const std::filesystem::path& folder) {
-    return records_apart_from(folder, "redact") / "people.json";
+    return records_apart_from(folder, "redact") / people_name;
 }
 
 std::filesystem::path prepared_people_file(const std::filesystem::path& folder) {
-    if (holds_results(folder)) follow_moved_results(folder, "redact", folder);
     create_folder(people_file(folder).parent_path());
     return people_file(folder);
 }
@@ -42,14 +42,18 @@ auto read_people(const std::filesystem::path& path, const Reader& reader) try {
 
 }  // namespace
 
-std::string salt_of_names(const std::filesystem::path& folder) {
-    std::string own = (real_path(folder) / "").string();
-    if (!is_file(people_file(folder)) || !holds_results(folder)) return own;
-    return read_people(people_file(folder), [&](const nlohmann::json& stored) {
+std::string salt_in(const std::filesystem::path& records) {
+    if (!is_file(records / people_name)) return "";
+    return read_people(records / people_name, [](const nlohmann::json& stored) {
         // As bytes, since a path need not be UTF-8.
-        const auto bytes = stored.value("salt", std::vector<unsigned char>(own.begin(), own.end()));
+        const auto bytes = stored.value("salt", std::vector<unsigned char>());
         return std::string(bytes.begin(), bytes.end());
     });
+}
+
+std::string salt_of_names(const std::filesystem::path& folder) {
+    const std::string kept = salt_in(people_file(folder).parent_path());
+    return kept.empty() ? (real_path(folder) / "").string() : kept;
 }
 
 Pseudonyms::Pseudonyms(const std::filesystem::path& folder, Observer& observer,
@@ -62,8 +66,14 @@ Pseudonyms::Pseudonyms(const std::filesystem::path& folder, Observer& observer,
         std::this_thread::sleep_for(std::chrono::milliseconds(200));
         cancellation.throw_if_requested();
     }
+    // The folder has been emptied, or holds only what was written somewhere else.
+    if (const Provenance found = provenance_of(folder, "redact");
+        !found.has_own && (!found.other_records.empty() || reviewed_jobs_in(folder).empty())) {
+        retire_records(folder, "redact");
+        follow_moved_results(folder, "redact", folder);
+    }
     salt_ = salt_of_names(folder);
-    if (is_file(path_) && holds_results(folder)) load();
+    if (is_file(path_)) load();
 }
 
 void Pseudonyms::load() {

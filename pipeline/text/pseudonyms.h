@@ -18,6 +18,8 @@ using SpeakerNumbers = std::map<std::string, std::size_t>;
 /// What goes into each fingerprint of a name that is kept for `folder`: the path that it first had.
 /// Throws Error.
 std::string salt_of_names(const std::filesystem::path& folder);
+/// The same for records wherever they lie. Empty if they do not say.
+std::string salt_in(const std::filesystem::path& records);
 
 /// One number for each person in the results of one folder, whichever run wrote them. Only
 /// fingerprints of the names are kept, with the user's records. While this lives, other runs for

@@ -51,11 +51,14 @@ std::optional<Samples> length_of(const fs::path& path) try {
 
 }  // namespace
 
-bool holds_results(const fs::path& folder) {
+std::vector<std::string> reviewed_jobs_in(const fs::path& folder) {
+    std::vector<std::string> jobs;
     std::error_code error;
-    return std::ranges::any_of(fs::directory_iterator(folder, error), [](const auto& entry) {
-        return entry.path().string().ends_with(".review.tsv");
-    });
+    for (const auto& entry : fs::directory_iterator(folder, error)) {
+        if (entry.path().string().ends_with(".review.tsv"))
+            jobs.push_back(entry.path().stem().stem().string());
+    }
+    return jobs;
 }
 
 ShareFolder::ShareFolder(JobSettings settings, Contents contents, bool needs_other_name,

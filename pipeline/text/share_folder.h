@@ -10,8 +10,8 @@
 
 namespace earful {
 
-/// Whether any redaction has left results there.
-bool holds_results(const std::filesystem::path& folder);
+/// The stem of each redaction that has left its review list there.
+std::vector<std::string> reviewed_jobs_in(const std::filesystem::path& folder);
 
 /// One input's place in a folder that is to be shared whole. Results are replaced by the rule of
 /// every job, but nothing may stay behind that holds what is now redacted. Calls throw Error.

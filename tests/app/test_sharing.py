@@ -4,11 +4,12 @@ import json
 import re
 import shutil
 import subprocess
+import subprocess
 import wave
 from array import array
 
 import pytest
-from program import MODELS, SAMPLE, ffmpeg
+from program import BINARY, MODELS, SAMPLE, ffmpeg
 
 
 def texts_in(folder):
@@ -93,6 +94,30 @@ def test_names_and_numbers_follow_a_folder_that_moves(earful, move):
     ]
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        "cp first/* second",
+        "cp first/a.txt second",
+        "cp -r first second/inside",
+        "mv first/* second; earful redact b.txt --terms Ask -o first",
+        "rm -r second; mv first second; earful redact b.txt --terms Ask -o first",
+        "rm -r second; mv first second; rm second/*.tsv",
+    ],
+)
+def test_results_bring_what_went_from_them_wherever_they_go(earful, change):
+    talks = {"a": "We met Diane Miller.", "b": "Ask Al.", "c": "Then Miller and Al left."}
+    for name, text in talks.items():
+        (earful.folder / f"{name}.txt").write_text(text)
+    earful("redact", "a.txt", "--people", "Diane Miller", "-o", "first")
+    earful("redact", "b.txt", "--people", "Al", "-o", "second")
+    script = change.replace("earful", str(BINARY))
+    subprocess.run(["sh", "-ec", script], cwd=earful.folder, env=earful.environment, check=True)
+    assert "another computer" not in earful("redact", "c.txt", "--terms", "left", "-o", "second").err
+    last = re.sub(r" \d", "", (earful.folder / "second/c.txt").read_text())
+    assert last == f"Then [PERSON] and {'Al' if 'rm -r' in change else '[PERSON]'} [REDACTED]."
+
+
 def test_what_lies_beside_an_edited_result_of_another_input_is_pointed_out(earful):
     ffmpeg("-i", SAMPLE, earful.folder / "talk.wav")
     name = talk(earful, "talk.wav")
@@ -116,6 +141,28 @@ def test_a_name_goes_with_a_title_joined_to_it_or_an_ending_of_its_language(earf
     assert re.sub(r" \d", "", (earful.folder / "out/a.txt").read_text()) == (
         "[PERSON] 왔다. Я видел [PERSON] и [PERSON], а не анекдот. Ask [PERSON], [PERSON] or Drew."
     )
+
+
+def test_a_later_command_knows_a_name_with_another_ending(earful):
+    (earful.folder / "a.txt").write_text("Анна и Γιώργος.")
+    (earful.folder / "b.txt").write_text("Я видел Анну. Το σπίτι του Γιώργου, με τον Γιώργο.")
+    earful("redact", "a.txt", "--terms", "Анна,Γιώργος", "-o", "out")
+    earful("redact", "b.txt", "--terms", "видел", "-o", "out")
+    assert (earful.folder / "out/b.txt").read_text().replace("[REDACTED]", "X") == (
+        "Я X X. Το σπίτι του X, με τον X."
+    )
+
+
+def test_a_stale_clip_goes_even_after_one_that_was_deleted(earful):
+    def cut(count):
+        rows = [{"start": 2 * n, "end": 2 * n + 1.5, "text": "Go on."} for n in range(count)]
+        (earful.folder / "a.json").write_text(json.dumps({"segments": rows}))
+        assert earful("dataset", "a.json", "--audio", SAMPLE, "-o", "set").status == 0
+        return sorted(earful.folder.glob("set/**/*.wav"))
+
+    first, second, _ = cut(3)
+    second.unlink()
+    assert cut(1) == [first]
 
 
 def test_a_name_in_a_longer_word_goes_or_is_pointed_out(earful):
@@ -165,7 +212,7 @@ def test_a_redacted_transcript_never_gets_the_original_sound_by_itself(earful):
     ffmpeg("-i", SAMPLE, earful.folder / "talk.wav")
     name = talk(earful, "talk.wav")
     earful("redact", name, "--terms", "Ann", "--with-audio", "--no-listening", "-o", "out")
-    assert earful("export", "out/talk.json", "-f", "html", "-o", "safe").status == 0
+    assert earful("export", "out/talk.json", "-f", "html", "--no-listening", "-o", "safe").status == 0
     shutil.copy(earful.folder / "out/talk.json", earful.folder / "copy.json")
     page = earful("export", "copy.json", "-f", "html")
     assert "was not found" in page.err
