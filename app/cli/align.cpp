@@ -2,6 +2,7 @@
 #include "app/cli/transcribe.h"
 #include "app/cli/transcript_output.h"
 #include "pipeline/align/alignment.h"
+#include "pipeline/text/page_check.h"
 #include "support/fingerprint.h"
 #include "support/text.h"
 
@@ -52,10 +53,13 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
     listening.transcriber.timing = Timing::word;
     batch.records = folder / ".earful/align";
     batch.audience = Audience::of(command.text);
-    const auto align = [&](Transcript& transcript) {
-        transcript = aligned(script, command.text, transcript, context.console);
+    const auto align = [&](Transcript& transcript, Presentation& presentation) {
+        const Transcript heard = std::move(transcript);
+        transcript = aligned(script, command.text, heard, context.console);
         report_unspoken(transcript, command.text, context.console);
-        if (wants_sound(listening.formats)) tell_of_page_sound(input, context.console);
+        if (!presentation.recordings.empty())
+            presentation.silences = unwritten_times(transcript, heard);
+        tell_of_page_sound(presentation, context.console);
     };
     return run_transcription("align", listening, {fingerprint_of(whole), align}, context);
 }

@@ -364,6 +364,9 @@ void describe(CLI::App& app, ExportCommand& command) {
              "Each \"from -> to\", between commas or in a file");
     add_text(app, "--audio", command.recording, "FILE",
              "The recording for an html page [its source]");
+    app.add_flag_callback(
+        "--no-listening", [&command] { command.listens = false; },
+        "Do not check that sound against the text; changed names can then be heard");
 }
 
 void describe(CLI::App& app, LiveCommand& command) {

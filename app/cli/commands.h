@@ -86,6 +86,7 @@ struct ExportCommand {
     Style style = Style::verbatim;
     std::vector<std::string> replacements;  ///< Lists, or the names of files.
     std::string recording;                  ///< For a page.
+    bool listens = true;                    ///< To check that page's sound against its text.
 };
 
 struct LiveCommand {

@@ -5,6 +5,7 @@
 #include "pipeline/jobs/keeping_edits.h"
 #include "pipeline/live/recordings.h"
 #include "pipeline/text/document.h"
+#include "pipeline/text/page_check.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/platform/file.h"
@@ -58,13 +59,10 @@ std::vector<std::filesystem::path> sound_for(const Transcript& transcript, const
             "{} does not fit {}: it has another length; give --audio with the recording that was "
             "transcribed, or --no-sound",
             found.front().string(), path);
-    if (found.empty()) {
+    if (found.empty())
         console.warning(fmt::format(
             "the recording of {} was not found, so the page will ask for it; --audio names it",
             path));
-    } else {
-        tell_of_page_sound(found.front().string(), console);
-    }
     return found;
 }
 
@@ -90,6 +88,14 @@ void export_one(const Input& input, const ExportCommand& command,
         presentation.recordings = sound_for(transcript, input.path, command.recording, console);
     if (command.style != Style::verbatim || !command.replacements.empty())
         restyle(transcript, restyler);
+    if (!presentation.recordings.empty() && command.listens &&
+        (!command.replacements.empty() || !is_as_transcribed(input.path))) {
+        check_page_sound(
+            transcript, presentation, console,
+            console.audio_progress(presentation.recordings.front().string(), transcript.duration));
+        console.clear_bar();
+    }
+    tell_of_page_sound(presentation, console);
     const std::filesystem::path folder = command.output_folder;
     if (folder.empty())
         return console.result(

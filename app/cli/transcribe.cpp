@@ -144,9 +144,9 @@ private:
         std::vector<std::string> contents;
         const auto write = [&] {
             transcript = ended.job->wait(console_);
-            if (revision_.apply) revision_.apply(transcript);
+            Presentation presentation = presentation_of(transcript, ended.delivery);
+            if (revision_.apply) revision_.apply(transcript, presentation);
             report_faults(transcript, console_);
-            const Presentation presentation = presentation_of(transcript, ended.delivery);
             for (const auto& name : command_.formats.names)
                 contents.push_back(find_transcript_format(name).write(transcript, presentation));
         };

@@ -23,11 +23,15 @@ std::vector<std::string> checked_formats(const FormatOptions& options, bool to_f
     return names;
 }
 
-void tell_of_page_sound(const std::string& recording, Console& console) {
-    console.notice(
-        fmt::format("the page holds the sound of {}, in which a word that you changed can still be "
-                    "heard; `earful redact` hides names",
-                    recording));
+void tell_of_page_sound(const Presentation& presentation, Console& console) {
+    if (presentation.recordings.empty()) return;
+    std::string message = "the page holds the sound of " + presentation.recordings.front().string();
+    if (!presentation.silences.empty())
+        message += fmt::format(
+            ", but is silent where the text differs from it, as at a changed name (first at {}); "
+            "`earful export --no-listening` keeps that sound",
+            clock_text(to_seconds(std::max<Samples>(0, presentation.silences.front().start))));
+    console.notice(message);
 }
 
 bool wants_sound(const FormatOptions& options) {

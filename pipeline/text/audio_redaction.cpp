@@ -2,12 +2,11 @@
 
 #include "audio/censor.h"
 #include "audio/channel_likeness.h"
-#include "models/store/store.h"
-#include "pipeline/engine/engine.h"
 #include "pipeline/files/cross_talk.h"
 #include "pipeline/live/recordings.h"
 #include "pipeline/text/hearing.h"
 #include "pipeline/text/redaction.h"
+#include "pipeline/text/second_hearing.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/platform/file.h"
@@ -21,59 +20,6 @@ constexpr Samples context = milliseconds(3000);
 /// A word that is heard this near to a silence may be the rest of what lay there.
 constexpr Samples beside = milliseconds(400);
 constexpr int most_checks = 4;
-
-/// The transcript's own model hears just what it heard before, and needs no download.
-TranscriberOptions listening_options(const Transcript& transcript, const std::string& typed_model) {
-    TranscriberOptions options;
-    options.model = typed_model;
-    options.translate = transcript.task == Task::translate;
-    if (!typed_model.empty()) return options;
-    const CatalogueEntry* own = find_in_catalogue(transcript.model);
-    const bool was_routed = transcript.model == default_recognisers(Use::files).front() ||
-                            std::ranges::any_of(transcript.segments,
-                                                [](const auto& one) { return !one.model.empty(); });
-    if (!was_routed && own != nullptr && own->role == Role::recogniser &&
-        own->capabilities.times_words && is_on_this_machine(*own))
-        options.model = own->name;
-    const auto& known =
-        find_in_catalogue(options.model.empty() ? default_recognisers(Use::files).back()
-                                                : options.model)
-            ->capabilities.languages;
-    const auto is_in_it = [&](const Transcript::Segment& segment) {
-        return segment.language.empty() || segment.language == transcript.language;
-    };
-    if (std::ranges::binary_search(known, transcript.language) &&
-        std::ranges::all_of(transcript.segments, is_in_it))
-        options.language = transcript.language;
-    return options;
-}
-
-/// At least one, even if nothing was heard.
-std::vector<Document> each_channel_of(const Transcript& heard) {
-    std::set<std::string> channels;
-    for (const Transcript::Segment& segment : heard.segments) channels.insert(segment.speaker);
-    if (channels.empty()) channels.emplace();
-    std::vector<Document> documents;
-    for (const std::string& channel : channels) {
-        Transcript own = heard;
-        std::erase_if(own.segments, [&](const auto& one) { return one.speaker != channel; });
-        documents.emplace_back(std::move(own), heard.source);
-    }
-    return documents;
-}
-
-/// A recogniser's doubts are about a transcript that nobody asked for, and end as silence anyway.
-class DownloadsOnly final : public Observer {
-public:
-    explicit DownloadsOnly(Observer& observer) : observer_(observer) {}
-    void download_progress(std::string_view file, std::uint64_t received,
-                           std::uint64_t total) override {
-        observer_.download_progress(file, received, total);
-    }
-
-private:
-    Observer& observer_;
-};
 
 /// What an earlier redaction took out of the text is still in the recording.
 std::vector<Mark> earlier_marks(const Document& document) {
@@ -217,16 +163,9 @@ private:
 
     std::vector<Document> listen(const std::string& path, const std::string& track,
                                  std::vector<Interval> only) {
-        if (!plan_) {
-            engine_ = Engine::shared(options_.threads);
-            plan_ = engine_->plan(listening_options(transcript_, options_.speech_model), downloads_,
-                                  cancellation_);
-        }
-        auto audio = open_recording(path, cancellation_, track,
-                                    hears_channels_apart_ ? Channels::split : Channels::mixed);
-        if (!only.empty()) audio->keep_only(std::move(only));
-        return each_channel_of(engine_->submit(plan_, std::move(audio), downloads_)
-                                   ->wait(downloads_, options_.progress));
+        return hearing_.listen(path, track,
+                               hears_channels_apart_ ? Channels::split : Channels::mixed,
+                               options_.progress, std::move(only));
     }
 
     void check_length(Samples length) const {
@@ -303,29 +242,17 @@ private:
     std::vector<Interval> silenced_;  ///< In order, and apart.
     std::vector<FurtherSilence> further_;
     bool hears_channels_apart_ = false;
-    DownloadsOnly downloads_{observer_};
-    std::shared_ptr<Engine> engine_;
-    std::shared_ptr<FilePlan> plan_;
+    SecondHearing hearing_{transcript_, options_.speech_model, options_.threads, observer_,
+                           cancellation_};
 };
 
 }  // namespace
 
 Samples margin_for(const Document& document, const AudioRedactionOptions& options) {
-    constexpr Samples narrow = milliseconds(100);
-    constexpr Samples wide = milliseconds(350);
     if (options.margin) return *options.margin;
-    const Transcript* transcript = document.transcript();
-    if (transcript == nullptr || options.recording.empty() || !options.listens) return wide;
-    // Only the default model's times are exact, and those have been measured in English alone.
-    const TranscriberOptions listening = listening_options(*transcript, options.speech_model);
-    const auto is_english = [&](const Transcript::Segment& segment) {
-        return (segment.language.empty() ? transcript->language : segment.language) == "en";
-    };
-    const bool is_exact =
-        (listening.model.empty() || listening.model == default_recognisers(Use::files).front()) &&
-        !listening.translate && transcript->timed_words &&
-        std::ranges::all_of(transcript->segments, is_english);
-    return is_exact ? narrow : wide;
+    if (document.transcript() == nullptr || options.recording.empty() || !options.listens)
+        return wide_margin;
+    return margin_after_hearing(*document.transcript(), options.speech_model);
 }
 
 void check_recording(const AudioRedactionOptions& options) {

@@ -14,6 +14,7 @@ from markdown_it import MarkdownIt
 from program import SAMPLE, ffmpeg
 
 HOSTILE = '<script>alert(1)</script> &amp; **b** _i_ [a](x) ![p](x) `c` \\ %SOUND% ]]> "q" ~~s~~'
+UNCHECKED_PAGE = ("-f", "html", "--no-listening", "-o", "out")
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 
@@ -83,7 +84,7 @@ def test_every_document_has_times_and_speakers_and_keeps_text_as_text(earful):
 
 def test_a_page_holds_the_sound_of_its_own_sentences_only(earful):
     name = save(earful, (4.5, 7, "Everything runs."), source=str(SAMPLE))
-    assert "holds the sound" in earful("export", name, "-f", "html", "-o", "out").err
+    assert "holds the sound" in earful("export", name, *UNCHECKED_PAGE).err
     levels, original = sound_of(earful.folder / "out/talk.html"), levels_in(SAMPLE)
     assert max(levels[:40]) < 10 < 5000 < max(original[:40])
     assert levels[46:69] == pytest.approx(original[46:69], rel=0.3, abs=300)
@@ -102,7 +103,7 @@ def test_a_page_takes_neither_another_recording_nor_the_original_of_a_redacted_o
 
 def test_a_page_is_silent_at_a_label_even_with_the_original_sound(earful):
     name = save(earful, (0.7, 3.5, "I am [PERSON 1]."), (4.5, 7, "Everything runs."))
-    earful("export", name, "--audio", SAMPLE, "-f", "html", "-o", "out")
+    earful("export", name, "--audio", SAMPLE, *UNCHECKED_PAGE)
     levels = sound_of(earful.folder / "out/talk.html")
     assert max(levels[:40]) < 10 < 5000 < max(levels[46:69])
 
@@ -110,7 +111,7 @@ def test_a_page_is_silent_at_a_label_even_with_the_original_sound(earful):
 def test_a_page_is_no_more_readable_than_its_recording(earful):
     (earful.folder / "a.flac").write_bytes(SAMPLE.read_bytes())
     (earful.folder / "a.flac").chmod(0o600)
-    earful("export", save(earful, (1, 3, "Hello."), source="a.flac"), "-f", "html", "-o", "out")
+    earful("export", save(earful, (1, 3, "Hello."), source="a.flac"), *UNCHECKED_PAGE)
     assert (earful.folder / "out/talk.html").stat().st_mode & 0o077 == 0
 
 
@@ -135,16 +136,45 @@ def test_a_redacted_page_plays_the_redacted_sound_and_no_other_page_stays_beside
     levels = sound_of(earful.folder / "out/talk.html")
     assert max(levels[:36]) < 10 < 5000 < max(levels[45:])
     for kind in ("html", "docx"):
-        earful("export", name, "-f", kind, "-o", f"{kind}/old")
+        earful("export", name, "-f", kind, "--no-listening", "-o", f"{kind}/old")
         earful(*redact, "-o", kind).assert_one_error(1, "another copy")
 
 
 def test_a_page_is_silent_from_the_start_of_speech_that_its_text_lacks(earful):
     gap = {"start": 1.5, "end": 3.0, "reason": "unscripted"}
     name = save(earful, (0.7, 1.5, "This."), (3.0, 8, "It runs."), source=str(SAMPLE), gaps=[gap])
-    assert "can still be heard" in earful("export", name, "-f", "html", "-o", "out").err
+    earful("export", name, *UNCHECKED_PAGE)
     levels = sound_of(earful.folder / "out/talk.html")
     assert max(levels[16:29]) < 10 < 5000 < max(levels[:15])
+
+
+@pytest.mark.published
+def test_a_page_is_silent_at_a_word_that_was_replaced_in_any_way(earful, default_model):
+    earful("transcribe", SAMPLE, "-f", "json,srt,txt", "-o", ".")
+    saved = json.loads((earful.folder / "sample.json").read_text())
+    (word,) = [w for s in saved["segments"] for w in s["words"] if "Everything" in w["word"]]
+    place = slice(round(word["start"] * 10), round(word["end"] * 10))
+    for kind in ("json", "srt", "txt"):
+        text = (earful.folder / f"sample.{kind}").read_text()
+        (earful.folder / f"edited.{kind}").write_text(text.replace("Everything", "Alexandra"))
+
+    def loudness(*command):
+        done = earful(*command, "-f", "html")
+        (earful.folder / "page.html").write_text(done.out)
+        levels = sound_of(earful.folder / "page.html")
+        assert min(max(levels[10:35]), max(levels[60:])) > 5000
+        assert ("is silent where" in done.err) == (max(levels[place]) < 10)
+        return max(levels[place])
+
+    assert loudness("export", "edited.json") < 10
+    assert loudness("export", "edited.srt", "--audio", SAMPLE) < 10
+    assert loudness("export", "sample.json", "--replace", "everything -> Alexandra") < 10
+    assert loudness("align", SAMPLE, "edited.txt") < 10
+    assert loudness("export", "sample.srt", "--audio", SAMPLE) > 5000
+    other = save(earful, (1, 8, "Quite another talk about sailing boats."), source=str(SAMPLE))
+    earful("export", other, "-f", "html").assert_one_error(1, "does not fit")
+    earful.environment["HF_HOME"] = earful.environment["HF_HUB_CACHE"] = str(earful.folder / "none")
+    assert loudness("export", "sample.json") > 5000  # With no model.
 
 
 def test_a_word_document_is_read_with_its_tracked_changes_accepted(earful):

@@ -18,6 +18,7 @@
 #include "app/desktop/widgets/waveform.h"
 #include "audio/mix.h"
 #include "pipeline/live/recordings.h"
+#include "pipeline/text/page_check.h"
 #include "pipeline/transcript/formats/plain_text.h"
 #include "support/error.h"
 #include "support/platform/file.h"
@@ -316,9 +317,12 @@ void ReviewPage::export_as(const TranscriptFormat& format) {
     choose_new_file(this, "Export", suggestion, [this, &format](const fs::path& path) {
         exporting_.start(
             [path, &format = *format_for(path, &format), transcript = corrected(), tracks = tracks_,
-             audience = Audience::of(file_->opened())](Work::Link& link) {
-                const Presentation presentation{{}, path.stem(), tracks, &link.cancellation()};
-                write_export(path, format.write(transcript, presentation), tracks, audience);
+             opened = file_->opened(), is_edited = has_unsaved_edits()](Work::Link& link) {
+                Presentation presentation{{}, path.stem(), tracks, &link.cancellation()};
+                if (format.plays_sound && (is_edited || !is_as_transcribed(opened)))
+                    check_page_sound(transcript, presentation, Observer::nobody());
+                write_export(path, format.write(transcript, presentation), tracks,
+                             Audience::of(opened));
             },
             [this, path](const Work::Outcome& outcome) {
                 banner_->tell_of_export(path, outcome.error);

@@ -2,6 +2,7 @@
 
 #include "pipeline/jobs/keeping_edits.h"
 #include "pipeline/live/recordings.h"
+#include "pipeline/text/page_check.h"
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/live_text.h"
 #include "pipeline/transcript/formats/page.h"
@@ -110,6 +111,7 @@ void export_beside(const fs::path& transcript, const TranscriptFormat& format,
     if (!presentation.recordings.empty() &&
         !has_its_length(stored, presentation.recordings.front()))
         presentation.recordings.clear();
+    if (!is_as_transcribed(transcript)) check_page_sound(stored, presentation, Observer::nobody());
     Audience audience = Audience::of(transcript);
     for (const fs::path& recording : presentation.recordings)
         audience = audience & Audience::of(recording);

@@ -83,7 +83,8 @@ std::string to_html(const Transcript& transcript, const Presentation& presentati
         {"%TITLE%", escape_markup(single_line(presentation.title))}};
     for (const Paragraph& paragraph : paragraphs_of(transcript))
         fields["%PARAGRAPHS%"] += page_paragraph(paragraph);
-    std::vector<Interval> times = audible_times(transcript);
+    std::vector<Interval> times =
+        intervals_without(audible_times(transcript), presentation.silences);
     if (!presentation.is_sound_redacted)
         times = intervals_without(times, times_of_labels(transcript));
     if (!presentation.recordings.empty() && !times.empty())

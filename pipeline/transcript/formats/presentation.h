@@ -19,6 +19,7 @@ struct Presentation {
     /// Otherwise a page is silent at each redaction's label, for it may have been given the
     /// original.
     bool is_sound_redacted = false;
+    std::vector<Interval> silences{};  ///< Where else it is silent. In order, and apart.
 };
 
 }  // namespace earful
