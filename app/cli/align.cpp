@@ -2,7 +2,7 @@
 #include "app/cli/transcribe.h"
 #include "app/cli/transcript_output.h"
 #include "pipeline/align/alignment.h"
-#include "pipeline/text/page_check.h"
+#include "pipeline/text/unwritten_speech.h"
 #include "support/fingerprint.h"
 #include "support/text.h"
 

@@ -272,6 +272,12 @@ void add_language(CLI::App& app, std::string& language) {
              "A code, a name, or a set such as de,French [auto]");
 }
 
+void add_no_listening(CLI::App& app, bool& listens) {
+    app.add_flag_callback(
+        "--no-listening", [&listens] { listens = false; },
+        "Take the transcript on trust, and do not check it against the recording");
+}
+
 void add_part(CLI::App& app, TranscribeCommand& command) {
     app.add_option_function<std::string>(
            "--start",
@@ -338,6 +344,7 @@ void describe(CLI::App& app, DatasetCommand& command) {
     app.get_option("--output")->description("The data set's folder")->required();
     add_text(app, "--audio", command.recording, "FILE",
              "The recording of a transcript [its source]");
+    add_no_listening(app, command.listens);
     add_length(app, "--min-seconds", command.limits.shortest, {.most = 60},
                "The shortest clip [1]");
     add_length(app, "--max-seconds", command.limits.longest, {.most = 120},
@@ -364,9 +371,7 @@ void describe(CLI::App& app, ExportCommand& command) {
              "Each \"from -> to\", between commas or in a file");
     add_text(app, "--audio", command.recording, "FILE",
              "The recording for an html page [its source]");
-    app.add_flag_callback(
-        "--no-listening", [&command] { command.listens = false; },
-        "Do not check that sound against the text; changed names can then be heard");
+    add_no_listening(app, command.listens);
 }
 
 void describe(CLI::App& app, LiveCommand& command) {
@@ -605,9 +610,7 @@ void describe(CLI::App& app, RedactCommand& command) {
                  "The same for each transcript's own recording")
         ->excludes("--audio");
     app.add_flag("--beep", output.audio.beeps, "A tone in place of that silence");
-    app.add_flag_callback(
-        "--no-listening", [&output] { output.audio.listens = false; },
-        "Take the transcript on trust, and do not check it against the recording");
+    add_no_listening(app, output.audio.listens);
     add_length(app, "--margin", output.audio.margin, {.most = 10},
                "Silence this much more on either side [0.1 or 0.35]");
     add_audio_format(app, [&output](Container container) { output.audio.container = container; });

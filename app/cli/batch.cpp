@@ -7,6 +7,7 @@
 
 #include "pipeline/jobs/keeping_edits.h"
 #include "pipeline/segments/segment_formats.h"
+#include "pipeline/text/share_folder.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/fingerprint.h"
 #include "support/platform/file.h"
@@ -97,6 +98,7 @@ Batch::Batch(std::string command, const BatchOptions& options, std::vector<std::
         refuse_file_as_folder(settings_.folder, settings_.extensions);
         keep_results_apart(options, other_extensions);
         check_folder_writable(settings_.folder);
+        warn_of_redacted_folder(settings_.folder, context.console);
     }
     std::size_t position = 0;
     std::erase_if(list_.inputs, [&](const Input&) { return !options.shard.holds(position++); });
@@ -213,6 +215,13 @@ void Batch::summarise() const {
     if (list_.other_files > 0)
         line += fmt::format(", {} ignored as not audio or video", list_.other_files);
     context_.console.notice(line);
+}
+
+void warn_of_redacted_folder(const fs::path& folder, Console& console) {
+    if (!reviewed_jobs_in(folder).empty())
+        console.warning(
+            folder.string() +
+            " holds redacted results, and the new files are not redacted; do not share it whole");
 }
 
 void tell_of_other_name(const Input& input, const JobRecord& job, Console& console) {

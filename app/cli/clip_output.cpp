@@ -26,19 +26,23 @@ bool lacks_its_clip(const JobRecord& job, std::string_view line, Container conta
 }  // namespace
 
 ClipCutter clip_cutter_for(Delivery& delivery, SourceSpool& spool, Container container,
-                           const Audience& audience, std::set<std::size_t>* dropped) {
+                           const Audience& audience, std::set<std::size_t> dropped) {
     const auto open = [&delivery, container, audience](std::size_t number) {
         auto draft = delivery.job().draft(clip_extension(delivery.job(), number, container));
         draft->file().restrict_to(audience);
         return draft;
     };
-    const auto publish = [&delivery, dropped, number = std::size_t{0}](DraftFile& draft) mutable {
-        ++number;
-        if (dropped == nullptr || !delivery.job().was_deleted(draft))
-            return delivery.publish(draft);
-        dropped->insert(number);
+    const auto publish = [&delivery, container, dropped = std::move(dropped),
+                          number = std::size_t{0}](DraftFile& draft) mutable {
+        if (!dropped.contains(++number)) return delivery.publish(draft);
+        delivery.withdraw(clip_extension(delivery.job(), number, container));
     };
     return {spool, container, open, publish};
+}
+
+bool has_clip(const JobRecord& job, std::size_t number) {
+    return is_there(job.output(clip_extension(job, number, Container::wav))) ||
+           is_there(job.output(clip_extension(job, number, Container::flac)));
 }
 
 void withdraw_stale_clips(const Delivery& delivery, std::size_t count, Container container) {
@@ -83,7 +87,12 @@ std::size_t drop_rows_without_clips(const JobRecord& job, std::string_view manif
     }
     if (trim(kept).empty() || !file.eof()) return 0;
     file.close();
-    write_file_atomically(path, kept, Audience::of(path));  // With no receipt: it is the user's.
+    if (job.wrote(path)) {
+        job.publish(manifest, kept);
+    } else {
+        write_file_atomically(path, kept,
+                              Audience::of(path));  // With no receipt: it is the user's.
+    }
     return dropped;
 }
 

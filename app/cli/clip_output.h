@@ -8,10 +8,13 @@
 // An input's numbered clips, in its folder STEM.clips.
 namespace earful::cli {
 
-/// `audience` is that of any source besides the input. Given `dropped`, a clip that the user has
-/// deleted stays out, and its number is added there. The references must outlive the result.
+/// `audience` is that of any source besides the input. The clips whose numbers are `dropped` stay
+/// out. The references must outlive the result.
 ClipCutter clip_cutter_for(Delivery& delivery, SourceSpool& spool, Container container,
-                           const Audience& audience, std::set<std::size_t>* dropped = nullptr);
+                           const Audience& audience, std::set<std::size_t> dropped = {});
+
+/// In either container.
+bool has_clip(const JobRecord& job, std::size_t number);
 
 /// Clips that an earlier run left would pass for this one's, which has so many.
 void withdraw_stale_clips(const Delivery& delivery, std::size_t count, Container container);

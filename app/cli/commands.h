@@ -76,6 +76,7 @@ struct DatasetCommand {
     TranscriberOptions transcriber;  ///< For inputs that are recordings.
     ExampleLimits limits;
     Container container = Container::wav;
+    bool listens = true;  ///< To check a transcript against its recording.
     ComputeOptions compute;
 };
 

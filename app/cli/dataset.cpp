@@ -1,10 +1,14 @@
 #include "app/cli/clip_output.h"
 #include "app/cli/term_lists.h"
+#include "pipeline/dataset/clip_history.h"
 #include "pipeline/dataset/manifest.h"
 #include "pipeline/jobs/folder_records.h"
 #include "pipeline/live/recordings.h"
 #include "pipeline/segments/clip_folder.h"
 #include "pipeline/text/document.h"
+#include "pipeline/text/stray_names.h"
+#include "pipeline/text/talk_copies.h"
+#include "pipeline/text/unwritten_speech.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -35,10 +39,10 @@ public:
     std::string prepare() override {
         const TranscriberOptions& options = command_.transcriber;
         if (has_recordings_) plan_ = engine_.plan(options, context_.console, context_.cancellation);
-        return fmt::format("{} {} {} {} {} {} {} {}", plan_ ? plan_->identity() : "",
+        return fmt::format("{} {} {} {} {} {} {} {} {}", plan_ ? plan_->identity() : "",
                            name_of(options.style), join(options.hints, "\n"), command_.batch.track,
                            command_.recording, command_.limits.shortest, command_.limits.longest,
-                           extension_of(command_.container));
+                           extension_of(command_.container), command_.listens);
     }
 
     bool is_whole(const JobRecord& job) const override {
@@ -49,8 +53,12 @@ public:
         delivery.attempt([&] {
             if (delivery.job().is_finished() && follow_deletions(delivery)) return;
             if (!audio) {
-                const Transcript transcript = stored_transcript();
-                return cut(transcript, recording_of(transcript), delivery);
+                Transcript transcript = stored_transcript();
+                const std::filesystem::path recording = recording_of(transcript);
+                if (command_.listens &&
+                    (!command_.transcriber.hints.empty() || !is_as_transcribed(path_)))
+                    leave_out_unwritten(transcript, recording);
+                return cut(transcript, recording, delivery);
             }
             Console& console = context_.console;
             const ProgressSink bar = console.audio_progress(path_, audio->stated_duration());
@@ -73,8 +81,7 @@ private:
     bool keeps_drops(const JobRecord& job) const {
         const std::filesystem::path folder = command_.batch.output_folder;
         return !command_.batch.redo &&
-               (is_there(job.output(metadata_extension)) ||
-                (job.has_same_settings() && is_there(folder / "README.md")));
+               (is_there(job.output(metadata_extension)) || is_there(folder / "README.md"));
     }
 
     /// Returns false if the clips must be cut again.
@@ -90,11 +97,12 @@ private:
 
     Transcript stored_transcript() const {
         const Document document = read_document(path_, context_.console);
+        warn_of_corrections_beside(document, context_.console);
         if (document.transcript() == nullptr)
             fail("{} has no times; run `earful align` on it first", path_);
         Transcript transcript = *document.transcript();
         const TranscriberOptions& options = command_.transcriber;
-        restyle(transcript, {options.style, parse_term_lists(options.hints).replacements});
+        restyle_everywhere(transcript, options.style, parse_term_lists(options.hints).replacements);
         return transcript;
     }
 
@@ -112,6 +120,23 @@ private:
         return found.front();
     }
 
+    void leave_out_unwritten(Transcript& transcript, const std::filesystem::path& recording) const {
+        Console& console = context_.console;
+        const std::vector<Interval> times = listen_for_unwritten(
+            transcript, {&recording, 1},
+            {command_.transcriber.model, command_.batch.track, command_.compute.threads,
+             console.audio_progress(recording.string(), transcript.duration)},
+            console, context_.cancellation);
+        console.clear_bar();
+        if (times.empty()) return;
+        for (const Interval time : times) transcript.gaps.push_back({time, gap_reason::unscripted});
+        console.notice(
+            fmt::format("no clip holds the places where {} differs from the speech, as at a "
+                        "changed name (first "
+                        "at {}); --no-listening keeps them",
+                        path_, clock_text(to_seconds(std::max<Samples>(0, times.front().start)))));
+    }
+
     void cut(const Transcript& transcript, const std::filesystem::path& recording,
              Delivery& delivery) {
         const auto [examples, left_out] = examples_in(transcript, command_.limits);
@@ -127,11 +152,15 @@ private:
              .exact = true});
         SoundWriter::check(command_.container, audio.source_format(), recording.string());
         SourceSpool spool(audio.source_format(), delivery.job().output("").parent_path());
-        std::set<std::size_t> dropped;
+        const JobRecord& job = delivery.job();
+        ClipHistory history(job.note(".clips.json"), audio.stated_duration().value_or(0));
+        if (keeps_drops(job))
+            history.load([&](std::size_t number) { return has_clip(job, number); });
+        const std::set<std::size_t> dropped = history.dropped_among(examples);
         ClipCutter cutter =
-            clip_cutter_for(delivery, spool, command_.container, Audience::of(recording),
-                            keeps_drops(delivery.job()) ? &dropped : nullptr);
+            clip_cutter_for(delivery, spool, command_.container, Audience::of(recording), dropped);
         cut_known_clips(audio, spool, segments, cutter, [](Samples) {});
+        history.save(examples);
         withdraw_stale_clips(delivery, examples.size(), command_.container);
         clips_ += examples.size() - dropped.size();
         left_out_ += left_out;

@@ -5,7 +5,9 @@
 #include "pipeline/jobs/keeping_edits.h"
 #include "pipeline/live/recordings.h"
 #include "pipeline/text/document.h"
-#include "pipeline/text/page_check.h"
+#include "pipeline/text/share_folder.h"
+#include "pipeline/text/stray_names.h"
+#include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/platform/file.h"
@@ -66,14 +68,32 @@ std::vector<std::filesystem::path> sound_for(const Transcript& transcript, const
     return found;
 }
 
+/// Only `redact` can keep all the results of a redaction in step.
+void guard_redacted_folder(const Input& input, const ExportCommand& command, Console& console) {
+    const std::filesystem::path folder = command.output_folder;
+    const std::string stem = input.name.string();
+    if (folder.empty() ||
+        (command.replacements.empty() &&
+         JobRecord::is_result(input.path, stem, "redact", records_apart_from(folder, "redact"))))
+        return;
+    if (std::ranges::count(reviewed_jobs_in(folder), stem) > 0)
+        fail(
+            "{} holds a redaction of this talk, whose other files would not follow yours; to take "
+            "out more, redact its source again with more --terms, or choose another folder",
+            folder.string());
+    warn_of_redacted_folder(folder, console);
+}
+
 void export_one(const Input& input, const ExportCommand& command,
-                const std::vector<std::string>& formats, const Restyler& restyler,
-                const Invocation& context) {
+                const std::vector<std::string>& formats,
+                const std::vector<Replacement>& replacements, const Invocation& context) {
     Console& console = context.console;
+    guard_redacted_folder(input, command, console);
     const Document document = read_document(input.path, console);
     if (document.transcript() == nullptr && is_text_input(input.path) && input.path != "-")
         fail("{} has no times; run `earful align RECORDING {}` to give it some", input.path,
              input.path);
+    warn_of_corrections_beside(document, console);
     // For other plain text, this names what is wrong with it.
     Transcript transcript =
         document.transcript() != nullptr
@@ -86,8 +106,9 @@ void export_one(const Input& input, const ExportCommand& command,
                               &context.cancellation};
     if (wants_sound(command.formats))
         presentation.recordings = sound_for(transcript, input.path, command.recording, console);
-    if (command.style != Style::verbatim || !command.replacements.empty())
-        restyle(transcript, restyler);
+    restyle_everywhere(transcript, command.style, replacements);
+    if (holds_edited_out(presentation.title, transcript)) presentation.title = Presentation().title;
+    if (std::ranges::count(formats, "json") > 0) drop_stray_names(transcript, console);
     if (!presentation.recordings.empty() && command.listens &&
         (!command.replacements.empty() || !is_as_transcribed(input.path))) {
         check_page_sound(
@@ -104,6 +125,11 @@ void export_one(const Input& input, const ExportCommand& command,
     settings.audience = audience_of_lists(command.replacements);
     for (const auto& recording : presentation.recordings)
         settings.audience = settings.audience & Audience::of(recording);
+    if (holds_edited_out(input.name.filename().string(), transcript))
+        console.warning(
+            fmt::format("the results are named after {}, which holds a name that you changed; "
+                        "rename them before you share them",
+                        input.path));
     write_files(input, transcript, settings, presentation, console);
 }
 
@@ -131,11 +157,10 @@ ExitStatus run(const ExportCommand& command, const Invocation& context) {
     if (typed.replacements.empty() && !command.replacements.empty())
         fail<UsageError>("--replace {} holds no replacement; write one as in: shiv on -> Siobhan",
                          command.replacements.front());
-    const Restyler restyler(command.style, typed.replacements);
     ExitStatus status = done;
     for (const Input& input : list.inputs) try {
             context.cancellation.throw_if_requested();
-            export_one(input, command, formats, restyler, context);
+            export_one(input, command, formats, typed.replacements, context);
         } catch (const Error& error) {
             context.console.error(error);
             status = failed;

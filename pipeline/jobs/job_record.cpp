@@ -150,9 +150,8 @@ bool JobRecord::wrote(const fs::path& path) const {
     return is_there(receipt(path, fingerprint_of_contents(path)));
 }
 
-bool JobRecord::was_deleted(const DraftFile& draft) const {
-    return !is_name_taken(draft.path()) &&
-           is_there(receipt(draft.path(), fingerprint_of_contents(draft.file().path())));
+fs::path JobRecord::note(std::string_view extension) const {
+    return fs::path(record_.path()).replace_extension(extension);
 }
 
 std::optional<fs::path> JobRecord::publish(DraftFile& draft) const {

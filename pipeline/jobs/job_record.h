@@ -46,8 +46,8 @@ public:
     bool has_same_settings() const { return has_same_settings_; }
     /// Whether the file is a result of this input and command, and has not been edited.
     bool wrote(const std::filesystem::path& path) const;
-    /// Whether it wrote just what `draft` holds, and the user has since deleted that.
-    bool was_deleted(const DraftFile& draft) const;
+    /// A place beside the record, for anything else that a command keeps of this input.
+    std::filesystem::path note(std::string_view extension) const;
     /// The lines that an earlier run kept.
     std::vector<std::string> take_kept() { return std::move(kept_); }
 

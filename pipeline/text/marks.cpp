@@ -7,6 +7,7 @@
 #include "pipeline/text/monologue.h"
 #include "pipeline/text/names.h"
 #include "pipeline/text/phrases.h"
+#include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/formats/captions.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
@@ -358,6 +359,7 @@ bool gives_away(std::string_view name, const Document& document, std::span<const
     };
     return std::ranges::any_of(request.terms, is_in_name) ||
            std::ranges::any_of(request.other_names, is_in_name) ||
+           (document.transcript() != nullptr && holds_edited_out(valid, *document.transcript())) ||
            std::ranges::any_of(people_speaking(document),
                                [&](const std::string& speaker) {
                                    return is_in_name(join(parts_of_name(speaker), " "));

@@ -98,4 +98,16 @@ std::vector<std::string> words_taken_out(const std::string& edited, std::string_
     return gone;
 }
 
+void warn_of_corrections_beside(const Document& document, Observer& observer) {
+    std::filesystem::path path = document.source();
+    if (path.extension() != ".jsonl") return;
+    for (const char* extension : {".json", ".txt"}) {
+        const auto content = content_of(path.replace_extension(extension));
+        if (content && !words_taken_out(said_in(*content), document.text()).empty())
+            observer.warning(fmt::format(
+                "{} was corrected, and {} lacks those corrections; use the corrected file",
+                path.string(), document.source()));
+    }
+}
+
 }  // namespace earful

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/text/document.h"
 #include "pipeline/text/rich_text.h"
 
 // Comparing a file in a folder with a talk, whatever its format.
@@ -40,5 +41,8 @@ bool has_words_beyond(const std::string& other, std::string_view text);
 
 /// The telling words that `edited` has less often than `text`, each once, as `text` spells them.
 std::vector<std::string> words_taken_out(const std::string& edited, std::string_view text);
+
+/// A live session's events do not follow what is corrected in its other files.
+void warn_of_corrections_beside(const Document& document, Observer& observer);
 
 }  // namespace earful

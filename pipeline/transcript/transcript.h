@@ -58,6 +58,8 @@ struct Transcript {
     bool has_split_channels = false;
     /// Of an aligned text: its passages that are not spoken.
     std::optional<std::vector<Unspoken>> unspoken{};
+    /// Names that an edit or a replacement has just taken out of the text. It is never written.
+    std::vector<std::string> edited_out{};
 
     std::string text() const;
     /// Sorts segments and gaps by time, joins gaps that touch, and rounds times as output does.

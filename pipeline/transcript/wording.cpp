@@ -59,6 +59,20 @@ bool is_number_word(const std::string& form) {
     return number.is_in(form);
 }
 
+std::vector<std::string> names_taken_out(std::string_view before, std::string_view after) {
+    static const Pattern capital(R"(^[\p{Lu}\p{Lo}].)");
+    std::vector<std::string> names;
+    if (before == after) return names;
+    std::set<std::string> known;
+    for (PlainWord& word : plain_words(after)) known.insert(std::move(word.form));
+    for (const auto& [span, form] : plain_words(before)) {
+        if (known.insert(form).second && !is_common_word(form) && !is_filler(form) &&
+            !is_number_word(form) && capital.is_in(span.in(before)))
+            names.emplace_back(span.in(before));
+    }
+    return names;
+}
+
 std::vector<TextSpan> redaction_labels_in(std::string_view text) {
     static const Pattern label(
         R"(\[(?:REDACTED|PERSON|PEOPLE|NAME|ORGANI[SZ]ATION|ORG|PLACE|LOCATION|MISC|PHONE|EMAIL)(?: \d{1,6})?\])");

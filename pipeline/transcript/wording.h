@@ -29,6 +29,10 @@ bool is_filler(const std::string& form);
 /// Whether it is an English word that figures or their signs can stand for.
 bool is_number_word(const std::string& form);
 
+/// The words with a capital in `before` that are not common, and are nowhere in `after`. Both are
+/// valid UTF-8.
+std::vector<std::string> names_taken_out(std::string_view before, std::string_view after);
+
 /// Where a redaction has left one of its usual labels, such as "[PERSON 2]".
 std::vector<TextSpan> redaction_labels_in(std::string_view text);
 

@@ -4,12 +4,13 @@ import json
 import re
 import shutil
 import subprocess
-import subprocess
 import wave
 from array import array
 
 import pytest
 from program import BINARY, MODELS, SAMPLE, ffmpeg
+
+DATASET = ("dataset", "--no-listening")
 
 
 def texts_in(folder):
@@ -113,7 +114,9 @@ def test_results_bring_what_went_from_them_wherever_they_go(earful, change):
     earful("redact", "b.txt", "--people", "Al", "-o", "second")
     script = change.replace("earful", str(BINARY))
     subprocess.run(["sh", "-ec", script], cwd=earful.folder, env=earful.environment, check=True)
-    assert "another computer" not in earful("redact", "c.txt", "--terms", "left", "-o", "second").err
+    assert (
+        "another computer" not in earful("redact", "c.txt", "--terms", "left", "-o", "second").err
+    )
     last = re.sub(r" \d", "", (earful.folder / "second/c.txt").read_text())
     assert last == f"Then [PERSON] and {'Al' if 'rm -r' in change else '[PERSON]'} [REDACTED]."
 
@@ -157,7 +160,7 @@ def test_a_stale_clip_goes_even_after_one_that_was_deleted(earful):
     def cut(count):
         rows = [{"start": 2 * n, "end": 2 * n + 1.5, "text": "Go on."} for n in range(count)]
         (earful.folder / "a.json").write_text(json.dumps({"segments": rows}))
-        assert earful("dataset", "a.json", "--audio", SAMPLE, "-o", "set").status == 0
+        assert earful(*DATASET, "a.json", "--audio", SAMPLE, "-o", "set").status == 0
         return sorted(earful.folder.glob("set/**/*.wav"))
 
     first, second, _ = cut(3)
@@ -176,26 +179,26 @@ def test_a_name_in_a_longer_word_goes_or_is_pointed_out(earful):
 
 def test_dropping_a_clip_keeps_the_corrections_in_the_manifest(earful):
     name = talk(earful, SAMPLE)
-    earful("dataset", name, "-o", "set")
+    earful(*DATASET, name, "-o", "set")
     manifest = earful.folder / "set/train/talk.clips/metadata.jsonl"
     rows = manifest.read_text().replace("now", "then").splitlines(keepends=True)
     manifest.write_text("".join(rows))
     manifest.with_name("talk-00001.wav").unlink()
-    assert "no longer listed" in earful("dataset", name, "-o", "set").err
+    assert "no longer listed" in earful(*DATASET, name, "-o", "set").err
     assert manifest.read_text() == rows[1]
-    assert "already done" in earful("dataset", name, "-o", "set").err
+    assert "already done" in earful(*DATASET, name, "-o", "set").err
 
 
 def test_the_last_clips_of_an_input_stay_deleted_unless_the_whole_set_was(earful):
     name = talk(earful, SAMPLE)
-    earful("dataset", name, "-o", "set")
+    earful(*DATASET, name, "-o", "set")
     for clip in earful.folder.glob("set/**/*.wav"):
         clip.unlink()
     for _ in range(2):
-        assert "2 of the clips" in earful("dataset", name, "-o", "set").err
+        assert "2 of the clips" in earful(*DATASET, name, "-o", "set").err
         assert not list(earful.folder.glob("set/**/*.wav"))
     shutil.rmtree(earful.folder / "set")
-    earful("dataset", name, "-o", "set")
+    earful(*DATASET, name, "-o", "set")
     assert len(list(earful.folder.glob("set/**/*.wav"))) == 2
 
 
@@ -212,7 +215,9 @@ def test_a_redacted_transcript_never_gets_the_original_sound_by_itself(earful):
     ffmpeg("-i", SAMPLE, earful.folder / "talk.wav")
     name = talk(earful, "talk.wav")
     earful("redact", name, "--terms", "Ann", "--with-audio", "--no-listening", "-o", "out")
-    assert earful("export", "out/talk.json", "-f", "html", "--no-listening", "-o", "safe").status == 0
+    assert (
+        earful("export", "out/talk.json", "-f", "html", "--no-listening", "-o", "safe").status == 0
+    )
     shutil.copy(earful.folder / "out/talk.json", earful.folder / "copy.json")
     page = earful("export", "copy.json", "-f", "html")
     assert "was not found" in page.err
@@ -321,7 +326,7 @@ def test_a_video_comes_out_with_its_picture_and_nothing_else_of_its_own(earful, 
 
 def test_a_data_set_has_exact_clips_with_their_text_and_follows_corrections(earful):
     name = talk(earful, SAMPLE)
-    assert earful("dataset", name, "-o", "set").status == 0
+    assert earful(*DATASET, name, "-o", "set").status == 0
     folder = earful.folder / "set/train/talk.clips"
     rows = [json.loads(line) for line in (folder / "metadata.jsonl").read_text().splitlines()]
     assert [(row["text"], row["speaker"]) for row in rows] == [
@@ -334,20 +339,20 @@ def test_a_data_set_has_exact_clips_with_their_text_and_follows_corrections(earf
         first = 2 * round(rows[0]["start"] * clip.getframerate())
         samples = clip.readframes(clip.getnframes())
     assert samples == ffmpeg("-i", SAMPLE, "-f", "s16le", "-")[first : first + len(samples)]
-    assert "already done" in earful("dataset", name, "-o", "set").err
+    assert "already done" in earful(*DATASET, name, "-o", "set").err
     (folder / rows[0]["file_name"]).unlink()
     (folder / "metadata.jsonl").write_text(json.dumps(rows[1]) + "\n")
-    assert "already done" in earful("dataset", name, "-o", "set").err
+    assert "already done" in earful(*DATASET, name, "-o", "set").err
     shutil.copytree(earful.folder / "set", earful.folder / "copy")
-    assert "already done" in earful("dataset", name, "-o", "copy").err
+    assert "already done" in earful(*DATASET, name, "-o", "copy").err
     assert not list(earful.folder.glob(f"copy/**/{rows[0]['file_name']}"))
     (earful.folder / name).write_text((earful.folder / name).read_text() + "\n")
-    assert "1 of the clips" in earful("dataset", name, "-o", "set").err
+    assert "1 of the clips" in earful(*DATASET, name, "-o", "set").err
     assert not (folder / rows[0]["file_name"]).exists()
     assert json.loads((folder / "metadata.jsonl").read_text()) == rows[1]
     for manifest in folder.glob("metadata.*"):
         manifest.unlink()
-    assert earful("dataset", name, "-o", "set", "--max-seconds", "3.3").status == 0
+    assert earful(*DATASET, name, "-o", "set", "--max-seconds", "3.3", "--redo").status == 0
     assert sorted(path.name for path in folder.iterdir()) == ["metadata.jsonl", "talk-00001.wav"]
     assert (earful.folder / "set/README.md").is_file()
 

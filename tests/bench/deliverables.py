@@ -51,7 +51,7 @@ def check_page(stem: Path) -> None:
 
 def check_data_set(stem: Path) -> None:
     folder = stem.parent / "set"
-    output_of(EARFUL, "dataset", stem.with_suffix(".json"), "-o", folder)
+    output_of(EARFUL, "dataset", stem.with_suffix(".json"), "--no-listening", "-o", folder)
     rows = [json.loads(line) for line in next(folder.rglob("*.jsonl")).read_text().splitlines()]
     loaded = datasets.load_dataset(str(folder), cache_dir=str(stem.parent / "cache"))["train"]
     check("`datasets` loads every text", list(loaded["text"]) == [row["text"] for row in rows])

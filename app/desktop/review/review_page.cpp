@@ -18,7 +18,7 @@
 #include "app/desktop/widgets/waveform.h"
 #include "audio/mix.h"
 #include "pipeline/live/recordings.h"
-#include "pipeline/text/page_check.h"
+#include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/formats/plain_text.h"
 #include "support/error.h"
 #include "support/platform/file.h"

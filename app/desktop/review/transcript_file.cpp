@@ -2,7 +2,7 @@
 
 #include "pipeline/jobs/keeping_edits.h"
 #include "pipeline/live/recordings.h"
-#include "pipeline/text/page_check.h"
+#include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/live_text.h"
 #include "pipeline/transcript/formats/page.h"

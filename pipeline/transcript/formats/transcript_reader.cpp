@@ -9,6 +9,7 @@
 #include "pipeline/transcript/formats/json_node.h"
 #include "pipeline/transcript/language.h"
 #include "pipeline/transcript/transcript_builder.h"
+#include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "support/text_file.h"
@@ -209,6 +210,15 @@ std::set<std::string> contradicted_copies(const JsonNode& root,
     return copies;
 }
 
+std::vector<std::string> names_in_other_copies(const JsonNode& root, const Transcript& transcript) {
+    std::string words;
+    for (const Transcript::Segment& segment : transcript.segments) words += text_of(segment.words);
+    const std::string text = valid_utf8(transcript.text());
+    const std::string whole = root.text("text");
+    if (trim(words) == trim(text) && trim(whole) == trim(text)) return {};
+    return names_taken_out(valid_utf8(whole + ' ' + words), text);
+}
+
 Transcript from_document(const JsonNode& root, const std::string& file, Observer& observer) {
     root.check_version(transcript_version);
     if (!root.has("segments") && !root.has("transcription")) root.refuse("has no \"segments\"");
@@ -220,6 +230,7 @@ Transcript from_document(const JsonNode& root, const std::string& file, Observer
         observer.notice(
             fmt::format("{}: each segment's own text, speaker and times replace what differs in {}",
                         file, copy));
+    transcript.edited_out = names_in_other_copies(root, transcript);
     for (Transcript::Segment& segment : transcript.segments) {
         follow_edits(segment);
         transcript.timed_words = transcript.timed_words || !segment.words.empty();

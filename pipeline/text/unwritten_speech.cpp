@@ -1,4 +1,4 @@
-#include "pipeline/text/page_check.h"
+#include "pipeline/text/unwritten_speech.h"
 
 #include <algorithm>
 
@@ -32,26 +32,38 @@ bool is_as_transcribed(const std::filesystem::path& transcript) {
                                 transcript.parent_path() / ".earful");
 }
 
-void check_page_sound(const Transcript& transcript, Presentation& presentation, Observer& observer,
-                      const ProgressSink& progress) {
-    if (presentation.recordings.empty() || transcript.segments.empty()) return;
+std::vector<Interval> listen_for_unwritten(const Transcript& transcript,
+                                           std::span<const std::filesystem::path> recordings,
+                                           const ListeningChoices& choices, Observer& observer,
+                                           const Cancellation& cancellation) {
+    if (recordings.empty() || transcript.segments.empty()) return {};
     const Document written(transcript, "");
-    const Samples margin = margin_after_hearing(transcript, "");
-    const std::string track = transcript.track > 0 ? std::to_string(transcript.track) : "";
+    const Samples margin = margin_after_hearing(transcript, choices.model);
+    const std::string track = choices.track.empty() && transcript.track > 0
+                                  ? std::to_string(transcript.track)
+                                  : choices.track;
     const Channels channels = transcript.has_split_channels ? Channels::split : Channels::mixed;
-    SecondHearing hearing(transcript, "", 0, observer, *presentation.cancellation);
+    SecondHearing hearing(transcript, choices.model, choices.threads, observer, cancellation);
     std::vector<Interval> times;
     bool fits = false;
-    for (const std::filesystem::path& recording : presentation.recordings) {
-        for (const Document& heard : hearing.listen(recording.string(), track, channels, progress))
+    for (const std::filesystem::path& recording : recordings) {
+        for (const Document& heard :
+             hearing.listen(recording.string(), track, channels, choices.progress))
             fits = add_unwritten_times(written, heard, margin, times) || fits;
     }
     if (!fits)
         fail(
             "{} does not fit the transcript: its words are not spoken at its times; give the "
             "recording that was transcribed",
-            presentation.recordings.front().string());
-    presentation.silences = joined_intervals(std::move(times));
+            recordings.front().string());
+    return joined_intervals(std::move(times));
+}
+
+void check_page_sound(const Transcript& transcript, Presentation& presentation, Observer& observer,
+                      const ProgressSink& progress) {
+    presentation.silences =
+        listen_for_unwritten(transcript, presentation.recordings, {.progress = progress}, observer,
+                             *presentation.cancellation);
 }
 
 }  // namespace earful

@@ -1,0 +1,73 @@
+#include "pipeline/text/stray_names.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "pipeline/text/phrases.h"
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+std::string with_replacements(const std::string& text, const Restyler& restyler) {
+    Transcript line;
+    line.segments = {{{}, ' ' + text, "en", {}}};
+    restyle(line, restyler);
+    return std::string(trim(line.text()));
+}
+
+std::string text_and_speakers(const Transcript& transcript) {
+    std::set<std::string> speakers;
+    for (const Transcript::Segment& segment : transcript.segments) speakers.insert(segment.speaker);
+    return valid_utf8(transcript.text() + ' ' + join({speakers.begin(), speakers.end()}, " "));
+}
+
+}  // namespace
+
+void restyle_everywhere(Transcript& transcript, Style style,
+                        const std::vector<Replacement>& replacements) {
+    const std::string before = text_and_speakers(transcript);
+    if (style != Style::verbatim || !replacements.empty())
+        restyle(transcript, {style, replacements});
+    if (replacements.empty()) return;
+    const Restyler restyler(Style::verbatim, replacements);
+    std::map<std::string, std::string> names{{"", ""}};
+    const auto rename = [&](std::string& speaker) {
+        if (!names.contains(speaker)) names[speaker] = with_replacements(speaker, restyler);
+        speaker = names[speaker];
+    };
+    for (Transcript::Segment& segment : transcript.segments) rename(segment.speaker);
+    for (Transcript::Gap& gap : transcript.gaps) rename(gap.speaker);
+    if (transcript.unspoken) {
+        for (Transcript::Unspoken& passage : *transcript.unspoken)
+            passage.text = with_replacements(passage.text, restyler);
+    }
+    std::ranges::move(names_taken_out(before, text_and_speakers(transcript)),
+                      std::back_inserter(transcript.edited_out));
+}
+
+bool holds_edited_out(std::string_view text, const Transcript& transcript) {
+    Phrases phrases;
+    for (const std::string& name : transcript.edited_out)
+        phrases.add(name, "", Mark::Cause::mention);
+    std::vector<Mark> marks;
+    phrases.mark(valid_utf8(text), marks);
+    return !marks.empty();
+}
+
+void drop_stray_names(Transcript& transcript, Observer& observer) {
+    if (transcript.edited_out.empty()) return;
+    const auto is_telling = [&](const Transcript::Unspoken& passage) {
+        return holds_edited_out(passage.text, transcript);
+    };
+    if (transcript.unspoken && std::erase_if(*transcript.unspoken, is_telling) > 0)
+        observer.notice(
+            R"(passages under "unspoken" hold a name that you changed, and are left out)");
+    if (holds_edited_out(transcript.source, transcript)) {
+        observer.notice(R"("source" holds a name that you changed, and is left empty)");
+        transcript.source.clear();
+    }
+}
+
+}  // namespace earful

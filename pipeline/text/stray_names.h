@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "pipeline/style/restyler.h"
+#include "pipeline/transcript/transcript.h"
+#include "support/observer.h"
+
+// A name that leaves a transcript's text must not stay in its other fields.
+namespace earful {
+
+/// Restyles the words. The replacements also apply to the speakers' names and to what is unspoken,
+/// and the names that they take away are added to `edited_out`.
+void restyle_everywhere(Transcript& transcript, Style style,
+                        const std::vector<Replacement>& replacements);
+
+/// Whether `text`, such as a file's name, holds one of the transcript's `edited_out` as a word.
+bool holds_edited_out(std::string_view text, const Transcript& transcript);
+
+/// Drops the source and the unspoken passages that hold one, and says so.
+void drop_stray_names(Transcript& transcript, Observer& observer);
+
+}  // namespace earful

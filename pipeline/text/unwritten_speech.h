@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "pipeline/transcript/formats/presentation.h"
+#include "pipeline/transcript/transcript.h"
+#include "support/observer.h"
+
+// Sound that goes out with a text, as in a page or a data set, must not say what was edited out of
+// that text. The rule is that of redacted audio.
+namespace earful {
+
+/// The times of what was `heard` that `written` does not account for, such as a changed name.
+std::vector<Interval> unwritten_times(const Transcript& written, const Transcript& heard);
+
+/// Whether the file is just as `transcribe` wrote it into its folder, so that it needs no check.
+bool is_as_transcribed(const std::filesystem::path& transcript);
+
+/// Empty ones are chosen by the transcript.
+struct ListeningChoices {
+    std::string model{};
+    std::string track{};
+    std::size_t threads = 0;
+    ProgressSink progress{};
+};
+
+/// `unwritten_times`, from recordings that start together. Throws Error if the transcript's words
+/// are not spoken in them.
+std::vector<Interval> listen_for_unwritten(const Transcript& transcript,
+                                           std::span<const std::filesystem::path> recordings,
+                                           const ListeningChoices& choices, Observer& observer,
+                                           const Cancellation& cancellation);
+
+/// Gives the presentation those times as its `silences`.
+void check_page_sound(const Transcript& transcript, Presentation& presentation, Observer& observer,
+                      const ProgressSink& progress = {});
+
+}  // namespace earful
