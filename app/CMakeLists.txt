@@ -2,7 +2,7 @@ earful_library(cli/main.cpp desktop/ screen/)
 target_link_libraries(earful_app PUBLIC earful_pipeline earful_capture earful_server PRIVATE CLI11::CLI11)
 set_source_files_properties(cli/arguments.cpp PROPERTIES
   COMPILE_DEFINITIONS EARFUL_VERSION="${PROJECT_VERSION}"
-  COMPILE_OPTIONS -O1  # Halves the time that CLI11 takes to compile.
+  COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>  # Halves the time that CLI11 takes to compile.
 )
 
 add_executable(earful cli/main.cpp)

@@ -27,6 +27,10 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND EARFUL_UNITY)
   add_compile_options(-Wno-subobject-linkage)  # It takes each included source for a header.
 endif()
+if(EARFUL_UNITY STREQUAL "TARGET")
+  add_compile_options(-Wno-shadow)  # Each file would see the private names of all before it.
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   # It blames us for the insides of libstdc++ 12's stable_sort and of Catch2's macros.
   add_compile_options(-Wno-deprecated-declarations -Wno-unknown-warning-option -Wno-c2y-extensions)
@@ -36,6 +40,9 @@ if(EARFUL_WERROR)
 endif()
 if(EARFUL_SANITIZE)
   add_compile_options(-fsanitize=${EARFUL_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND EARFUL_SANITIZE MATCHES address)
+    add_compile_options(-fsanitize-address-use-after-return=never)  # As in GCC 12; it is slow.
+  endif()
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${EARFUL_SANITIZE})
 endif()

@@ -22,16 +22,23 @@ function(earful_library)
 endfunction()
 
 # Compiles each folder of the target's sources as one unit, so that its headers and templates are
-# worked through once. Names that are private to a file must therefore differ within a folder.
+# worked through once. With EARFUL_UNITY=TARGET they are all one unit, which is quickest from
+# nothing. Names that are private to a file must therefore differ within a library.
 # A source with options of its own stays apart.
 function(earful_unite target)
+  if(NOT EARFUL_UNITY)
+    return()
+  endif()
   set_target_properties(${target} PROPERTIES
-    UNITY_BUILD ${EARFUL_UNITY} UNITY_BUILD_MODE GROUP
+    UNITY_BUILD ON UNITY_BUILD_MODE GROUP
     UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)"
   )
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     get_filename_component(folder ${source} DIRECTORY)
+    if(EARFUL_UNITY STREQUAL "TARGET")
+      set(folder all)
+    endif()
     # Clang's analyser follows the includes of a file only if this word is in its name.
     string(MAKE_C_IDENTIFIER "UnifiedSource_${folder}" group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})

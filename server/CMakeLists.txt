@@ -4,7 +4,7 @@ target_link_libraries(earful_server
   PRIVATE PkgConfig::curl PkgConfig::crypto PkgConfig::zlib
 )
 # Nothing here is hot, and Beast takes twice as long to compile at -O3.
-target_compile_options(earful_server PRIVATE -O1)
+target_compile_options(earful_server PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 # Boost 1.74 uses std::exchange without including its header.
 target_compile_options(earful_server PRIVATE "SHELL:-include utility")
 # Each of Asio's loops has one thread, and ThreadSanitizer cannot follow fences.

@@ -8,7 +8,8 @@ target_include_directories(earful_desktop PUBLIC ${PROJECT_BINARY_DIR}/include/a
 earful_unite(earful_desktop)
 earful_precompile(earful_desktop <QApplication> <QBoxLayout> <QPainter> <QWidget>)
 target_compile_definitions(earful_desktop PUBLIC QT_NO_KEYWORDS)
-target_compile_options(earful_desktop PRIVATE -O1)  # It does no heavy work, and builds much sooner.
+# It does no heavy work, and builds much sooner.
+target_compile_options(earful_desktop PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 target_link_libraries(earful_desktop PUBLIC earful_pipeline earful_capture earful_screen Qt6::Widgets Qt6::DBus Qt6::Network)
 
 add_executable(earful-desktop main.cpp)

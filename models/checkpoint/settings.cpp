@@ -14,7 +14,7 @@ namespace {
 
 using nlohmann::json;
 
-constexpr std::uint64_t largest_file = 16U << 20U;
+constexpr std::uint64_t largest_settings_file = 16U << 20U;
 
 [[noreturn]] void fail_value(const Settings& settings, const std::string& key,
                              std::string_view wanted) {
@@ -46,8 +46,8 @@ bool is_text(const json& value) {
 
 Settings::Settings(std::filesystem::path path)
     : path_(std::move(path)),
-      root_(std::make_shared<json>(
-          json::parse(shallow_json(read_file(path_, largest_file), path_), nullptr, false))) {
+      root_(std::make_shared<json>(json::parse(
+          shallow_json(read_file(path_, largest_settings_file), path_), nullptr, false))) {
     if (!root_->is_object()) fail_damaged(path_, "is not a valid JSON object in UTF-8");
 }
 

@@ -21,7 +21,7 @@ void read_elements(const Tensor& tensor, std::size_t first, std::span<T> element
     std::memcpy(elements.data(), tensor.memory->data() + offset, elements.size_bytes());
 }
 
-void widen(ElementType type, std::span<const Half> narrow, std::span<float> values) {
+void widen_elements(ElementType type, std::span<const Half> narrow, std::span<float> values) {
     static const Kernels& kernels = preferred_kernels();
     if (type == ElementType::f16)
         return kernels.from_half(narrow.data(), values.data(), values.size());
@@ -64,7 +64,7 @@ void Tensor::read(std::size_t first, std::span<float> values) const {
     } else {
         std::vector<Half> narrow(values.size());
         read_elements(*this, first, std::span(narrow));
-        widen(type, narrow, values);
+        widen_elements(type, narrow, values);
     }
     // Quantising would turn these into ordinary numbers, and the damage into wrong text.
     if (file && !all_finite(values))

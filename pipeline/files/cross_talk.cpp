@@ -7,7 +7,7 @@
 namespace earful {
 namespace {
 
-constexpr Samples hop = milliseconds(10);
+constexpr Samples level_hop = milliseconds(10);
 constexpr float no_level = -100;
 
 // In frames.
@@ -27,7 +27,7 @@ constexpr Samples lead_out = 20;
 // In dB.
 constexpr float loudest_copy = -5;
 constexpr float loud_range = 25;
-constexpr float own_margin = 9;
+constexpr float speech_margin = 9;
 constexpr float decay_a_frame = 0.8F;  // 60 dB in 0.75 s, as in a bare room.
 constexpr float steepest_rise = 10;
 
@@ -73,10 +73,10 @@ void CrossTalk::push(std::size_t lane, std::span<const float> samples) {
     Lane& own = lanes_[lane];
     own.waiting.insert(own.waiting.end(), samples.begin(), samples.end());
     if (lanes_.size() == 1) return;
-    for (Samples at = (first_ + std::ssize(own.levels) - settled_) * hop;
-         at + hop <= std::ssize(own.waiting); at += hop) {
+    for (Samples at = (first_ + std::ssize(own.levels) - settled_) * level_hop;
+         at + level_hop <= std::ssize(own.waiting); at += level_hop) {
         const auto frame = own.waiting.begin() + at;
-        const float power = std::inner_product(frame, frame + hop, frame, 0.0F) / hop;
+        const float power = std::inner_product(frame, frame + level_hop, frame, 0.0F) / level_hop;
         own.levels.push_back(std::max(no_level, 10 * std::log10(power + 1e-20F)));
     }
 }
@@ -120,7 +120,7 @@ float CrossTalk::rise(const Lane& lane, Frame frame) const {
 std::vector<std::pair<CrossTalk::Frame, float>> CrossTalk::rises_in(const Lane& lane,
                                                                     Interval frames) const {
     const float loud = std::max(quantile(lane, frames, 0.99) - loud_range,
-                                quantile(lane, frames, 0.05) + own_margin);
+                                quantile(lane, frames, 0.05) + speech_margin);
     std::vector<std::pair<Frame, float>> rises;
     for (Frame frame = frames.start; frame < frames.end; ++frame) {
         if (level(lane, frame) > loud) rises.emplace_back(frame, rise(lane, frame));
@@ -155,13 +155,13 @@ void CrossTalk::learn_pair(std::size_t first, std::size_t second, Interval frame
         (keeps_first ? back : onwards).reset();
         (keeps_first ? onwards : back) =
             keeps_first ? *twin : Coupling{-twin->delay, -twin->gain, true};
-        longest_delay_ = std::max(longest_delay_, std::abs(twin->delay) * hop);
+        longest_delay_ = std::max(longest_delay_, std::abs(twin->delay) * level_hop);
         return;
     }
     const auto renew = [&](std::optional<Coupling>& coupling, const Lane& own, const Lane& other) {
         const auto fresh = learn(own, other, frames);
         if (fresh || (coupling && coupling->is_of_twin)) coupling = fresh;
-        if (fresh) longest_delay_ = std::max(longest_delay_, fresh->delay * hop);
+        if (fresh) longest_delay_ = std::max(longest_delay_, fresh->delay * level_hop);
     };
     renew(onwards, lanes_[second], lanes_[first]);
     renew(back, lanes_[first], lanes_[second]);
@@ -217,15 +217,15 @@ void CrossTalk::settle_block(Lane& lane, Interval block, Interval around) {
     for (Frame frame = block.start - lead_out - own_run, run = 0;
          frame < block.end + lead_in + own_run; ++frame) {
         const float leak = leak_into(lane, frame);
-        if (leak <= std::max(no_level, noise - own_margin)) keep({frame, frame + 1});
-        run = level(lane, frame) > std::max(leak, noise) + own_margin ? run + 1 : 0;
+        if (leak <= std::max(no_level, noise - speech_margin)) keep({frame, frame + 1});
+        run = level(lane, frame) > std::max(leak, noise) + speech_margin ? run + 1 : 0;
         if (run >= own_run) keep({frame + 1 - own_run - lead_in, frame + 1 + lead_out});
     }
 
-    constexpr float fade_step = 1.0F / hop;
-    const Samples count = std::min<Samples>(block_frames * hop, std::ssize(lane.waiting));
+    constexpr float fade_step = 1.0F / level_hop;
+    const Samples count = std::min<Samples>(block_frames * level_hop, std::ssize(lane.waiting));
     for (Samples i = 0; i < count; ++i) {
-        const float step = is_kept.begin()[i / hop] ? fade_step : -fade_step;
+        const float step = is_kept.begin()[i / level_hop] ? fade_step : -fade_step;
         lane.volume = std::clamp(lane.volume + step, 0.0F, 1.0F);
         lane.output.push_back(lane.volume * lane.waiting.begin()[i]);
     }

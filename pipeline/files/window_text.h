@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "models/speech_model.h"
 #include "pipeline/files/window.h"
 #include "pipeline/transcript/transcript.h"
 

@@ -53,11 +53,11 @@ void share_by_length(std::span<Piece* const> words, Interval time, const Segment
 }
 
 /// Times a run of edited lines from the segments that stood in their place.
-class Passage {
+class EditedPassage {
 public:
     /// `room` lies between the unchanged segments on either side, of which `neighbour` is one.
-    Passage(const Transcript& original, std::span<const Segment> replaced,
-            std::span<const std::string> lines, Interval room, const Segment* neighbour)
+    EditedPassage(const Transcript& original, std::span<const Segment> replaced,
+                  std::span<const std::string> lines, Interval room, const Segment* neighbour)
         : original_(original), room_(room), neighbour_(neighbour) {
         for (const Segment& segment : replaced) {
             for (Word& word : spread_words(segment.text, segment.time, segment.words))
@@ -227,9 +227,9 @@ std::vector<Segment> Correction::segments_for(std::span<const std::string> lines
         const Segment* later = to.before < old.size() ? &old[to.before] : nullptr;
         const Interval room{earlier != nullptr ? earlier->time.end : 0,
                             later != nullptr ? later->time.start : original_.duration};
-        Passage(original_, old.first(to.before).subspan(from.before),
-                lines.first(to.after).subspan(from.after), room,
-                earlier != nullptr ? earlier : later)
+        EditedPassage(original_, old.first(to.before).subspan(from.before),
+                      lines.first(to.after).subspan(from.after), room,
+                      earlier != nullptr ? earlier : later)
             .append_to(segments);
     };
     std::vector<Match> kept = common_subsequence(lines_, lines);

@@ -15,7 +15,7 @@ namespace {
 constexpr Samples frame = milliseconds(10);  ///< Of a probability, and of the scroll bar.
 constexpr Samples first_span = milliseconds(90'000);
 constexpr Samples shortest_span = milliseconds(2000);
-constexpr Samples key_step = milliseconds(2000);
+constexpr Samples seek_step = milliseconds(2000);
 constexpr double closest_ticks = 70;  ///< In pixels.
 
 int frames_in(Samples length) {
@@ -223,9 +223,9 @@ void Waveform::keyPressEvent(QKeyEvent* event) {
     };
     switch (event->key()) {
         case Qt::Key_Left:
-            return seek(playhead_ - key_step);
+            return seek(playhead_ - seek_step);
         case Qt::Key_Right:
-            return seek(playhead_ + key_step);
+            return seek(playhead_ + seek_step);
         case Qt::Key_Home:
             return seek(0);
         case Qt::Key_End:
