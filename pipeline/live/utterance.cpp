@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "pipeline/routing/opinion.h"
 #include "pipeline/transcript/repetition.h"
 #include "support/text.h"
 
@@ -166,8 +167,7 @@ std::optional<Utterance::Settled> Utterance::settle() {
 bool Utterance::is_ended_by_pause(const std::vector<Word>& words) const {
     const Samples heard = decoded_until_ - speech_.end;
     if (!pace_->glance || heard < *pace_->glance || words.empty()) return false;
-    return heard >= policy_->tail ||
-           (ends_sentence(words.back().text) && words.back().probability >= pace_->sure);
+    return heard >= policy_->tail || routing::surely_end_sentence(words);
 }
 
 std::size_t Utterance::count_settled(const std::vector<Word>& words) const {

@@ -302,7 +302,7 @@ Heard hear_clip(const Inquiry& inquiry, const Passage& clip, std::span<const std
         request.circumstances.goes_on = true;
         const Inquiry drafting{inquiry.team, request, inquiry.context, inquiry.soundings};
         auto draft = ClipHearing(drafting, allowed).follow(clip, running);
-        if (draft && !draft->opinion.surely_ends_sentence()) return *std::move(draft);
+        if (draft && !surely_end_sentence(draft->opinion.words)) return *std::move(draft);
     }
     const ClipHearing hearing(inquiry, allowed);
     if (auto heard = hearing.follow(clip, running)) return *std::move(heard);

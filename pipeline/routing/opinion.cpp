@@ -69,7 +69,7 @@ bool Opinion::has_only_fillers() const {
     });
 }
 
-bool Opinion::surely_ends_sentence() const {
+bool surely_end_sentence(std::span<const Word> words) {
     return !words.empty() && ends_sentence(words.back().text) &&
            words.back().probability >= sure_word;
 }

@@ -10,6 +10,8 @@ namespace earful::routing {
 /// A live word this probable needs no second hearing.
 inline constexpr float sure_word = 0.8F;
 
+bool surely_end_sentence(std::span<const Word> words);
+
 /// What one model makes of a passage.
 struct Opinion {
     std::vector<Word> words;  ///< On the clip's clock, each with its author.
@@ -24,7 +26,6 @@ struct Opinion {
     Samples longest_hole(const Passage& passage) const;
     /// Whether it has no words but sounds such as "oh" and "yeah", which is how models spell noise.
     bool has_only_fillers() const;
-    bool surely_ends_sentence() const;
 
     void append(Opinion later);
     void label(const std::string& language);
