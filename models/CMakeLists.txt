@@ -13,6 +13,7 @@ earful_precompile(earful_models)
 earful_hash_sources(earful_models)
 earful_embed_text(earful_models ${PROJECT_SOURCE_DIR}/assets/catalogue.json)
 earful_embed_words(earful_models ${PROJECT_SOURCE_DIR}/assets/voice_check.bin)
+earful_embed_words(earful_models ${PROJECT_SOURCE_DIR}/assets/faint_speech.bin)
 earful_embed_words(earful_models ${PROJECT_SOURCE_DIR}/assets/word_edges.bin)
 earful_embed_words(earful_models ${PROJECT_SOURCE_DIR}/assets/builtin_gate.safetensors)
 

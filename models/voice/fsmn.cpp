@@ -21,7 +21,7 @@ Fsmn::Fsmn(const Checkpoint& checkpoint, std::size_t features, Compute& compute,
       channels_(checkpoint.shape("dfsmn.fc2.0.weight", 2)[0]),
       head_{load(checkpoint, "dfsmn.dnns.0", channels_, compute),
             load(checkpoint, "out", checkpoint.shape("dfsmn.dnns.0.weight", 2)[0], compute)},
-      voice_check_(VoiceCheck::for_checkpoint(checkpoint, compute)) {
+      tapped_(TappedNetworks::for_checkpoint(checkpoint, compute)) {
     const auto add_block = [&](const std::string& expand_name, std::size_t inputs,
                                const std::string& project_name, Bias bias,
                                const std::string& memory) {
@@ -46,10 +46,12 @@ std::size_t Fsmn::lookahead() const {
     return frames;
 }
 
-Fsmn::State Fsmn::start(bool checks_voices) const {
-    assert(!checks_voices || has_voice_check());
+Fsmn::State Fsmn::start(bool checks_voices, bool finds_faint_speech) const {
+    assert(!(checks_voices || finds_faint_speech) || has_voice_check());
     State state;
-    if (checks_voices) state.taps.resize(VoiceCheck::tapped_blocks.size());
+    state.checks_voices = checks_voices;
+    state.finds_faint_speech = finds_faint_speech;
+    if (checks_voices || finds_faint_speech) state.taps.resize(TappedNetworks::tapped_blocks.size());
     for (const Block& block : blocks_) state.memories.push_back(block.memory.start());
     return state;
 }
@@ -62,19 +64,20 @@ ConstMatrixView Fsmn::advance(State& state, ConstMatrixView features, bool last)
                    : apply(blocks_[i].layers, {state.signal, channels_}, Activation::none, state);
         blocks_[i].memory.advance(state.memories[i], projected, last, state.signal);
         for (std::size_t tap = 0; tap < state.taps.size(); ++tap) {
-            if (VoiceCheck::tapped_blocks.at(tap) == i)
+            if (TappedNetworks::tapped_blocks.at(tap) == i)
                 state.taps[tap].insert(state.taps[tap].end(), state.signal.begin(),
                                        state.signal.end());
         }
     }
     MatrixView output = apply(head_, {state.signal, channels_}, Activation::none, state);
-    if (!state.taps.empty()) output = with_voice_check(output, state);
+    if (!state.taps.empty()) output = with_tapped_networks(output, state);
     for (float& value : output.flat()) value = 1 / (1 + std::exp(-value));
     return output;
 }
 
-MatrixView Fsmn::with_voice_check(ConstMatrixView logits, State& state) const {
-    const MatrixView output = state.checked.shaped(logits.rows(), logits.columns() + 1);
+MatrixView Fsmn::with_tapped_networks(ConstMatrixView logits, State& state) const {
+    const MatrixView output =
+        state.checked.shaped(logits.rows(), logits.columns() + (state.checks_voices ? 1 : 0));
     copy(logits, output.slice_columns(0, logits.columns()));
     compute_.for_row_blocks(logits.rows(), [&](std::size_t first, std::size_t count) {
         BorrowedScratch scratch;
@@ -83,8 +86,10 @@ MatrixView Fsmn::with_voice_check(ConstMatrixView logits, State& state) const {
             copy(ConstMatrixView(state.taps[tap], channels_).slice_rows(first, count),
                  taps.slice_columns(tap * channels_, channels_));
         }
-        voice_check_->apply(taps,
-                            output.slice_rows(first, count).slice_columns(logits.columns(), 1));
+        const MatrixView rows = output.slice_rows(first, count);
+        if (state.finds_faint_speech) tapped_->raise_faint_speech(taps, rows.slice_columns(0, 1));
+        if (state.checks_voices)
+            tapped_->check_voices(taps, rows.slice_columns(logits.columns(), 1));
     });
     for (auto& tap : state.taps)
         tap.erase(tap.begin(),
@@ -95,6 +100,8 @@ MatrixView Fsmn::with_voice_check(ConstMatrixView logits, State& state) const {
 ConstMatrixView Fsmn::preview(const State& state, State& scratch) const {
     scratch.memories = state.memories;
     scratch.taps = state.taps;
+    scratch.checks_voices = state.checks_voices;
+    scratch.finds_faint_speech = state.finds_faint_speech;
     return advance(scratch, {std::span<const float>(), blocks_.front().layers.expand.inputs()},
                    true);
 }

@@ -5,7 +5,7 @@
 
 #include "models/layers/fsmn_memory.h"
 #include "models/layers/linear.h"
-#include "models/voice/voice_check.h"
+#include "models/voice/tapped_networks.h"
 
 namespace earful {
 
@@ -17,9 +17,11 @@ public:
     /// One stream's history and scratch.
     struct State {
         std::vector<FsmnMemory::State> memories;
-        /// Each tapped block's frames that have not yet come out of the last. Empty without the
-        /// voice check.
+        /// Each tapped block's frames that have not yet come out of the last. Empty unless a
+        /// tapped network runs.
         std::vector<std::vector<float>> taps;
+        bool checks_voices = false;
+        bool finds_faint_speech = false;
         std::vector<float> signal;
         MatrixScratch checked;
         MatrixScratch projected;
@@ -34,10 +36,11 @@ public:
     /// In frames.
     std::size_t lookahead() const;
 
-    bool has_voice_check() const { return voice_check_ != nullptr; }
+    bool has_voice_check() const { return tapped_ != nullptr; }
 
-    /// With `checks_voices`, results have one more column: how surely the sound is a voice.
-    State start(bool checks_voices = false) const;
+    /// With `checks_voices`, results have one more column: how surely the sound is a voice. That
+    /// and `finds_faint_speech` are only for a network that has a voice check.
+    State start(bool checks_voices = false, bool finds_faint_speech = false) const;
     /// Returns [frames now settled, outputs] probabilities, valid until the next call.
     /// With `last`, every frame is settled.
     ConstMatrixView advance(State& state, ConstMatrixView features, bool last) const;
@@ -58,13 +61,13 @@ private:
     MatrixView apply(const Bottleneck& layers, ConstMatrixView input, Activation activation,
                      State& state) const;
 
-    MatrixView with_voice_check(ConstMatrixView logits, State& state) const;
+    MatrixView with_tapped_networks(ConstMatrixView logits, State& state) const;
 
     Compute& compute_;
     std::size_t channels_;
     std::vector<Block> blocks_;
     Bottleneck head_;
-    std::unique_ptr<VoiceCheck> voice_check_;
+    std::unique_ptr<TappedNetworks> tapped_;
 };
 
 }  // namespace earful

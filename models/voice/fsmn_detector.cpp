@@ -29,9 +29,8 @@ class Stream final : public SpeechDetector {
 public:
     Stream(const Parts& parts, const DetectorOptions& options)
         : parts_(parts),
-          checks_voices_(options.checks_voices),
-          state_(parts.network.start(checks_voices_)),
-          columns_(options.classes + (checks_voices_ ? 1 : 0)),
+          state_(parts.network.start(options.checks_voices, options.finds_faint_speech)),
+          columns_(options.classes + (options.checks_voices ? 1 : 0)),
           block_frames_(options.block_frames),
           restart_frames_(options.restart_frames) {
         const std::size_t natural = parts.network.lookahead();
@@ -55,7 +54,7 @@ public:
             if (samples_.size() < wanted) return;
             const bool restarts = restart_frames_ && (fed_ + frames) % *restart_frames_ == 0;
             run(restarts, probabilities);
-            if (restarts) state_ = parts_.network.start(checks_voices_);
+            if (restarts) state_ = parts_.network.start(state_.checks_voices, state_.finds_faint_speech);
         }
     }
 
@@ -101,7 +100,6 @@ private:
     }
 
     const Parts& parts_;
-    bool checks_voices_;
     Fsmn::State state_;
     Fsmn::State preview_;
     std::size_t columns_;

@@ -140,6 +140,7 @@ DetectorOptions detector_options(const SegmentOptions& options, const DetectorMo
     if (options.preset == makers_preset) {
         wanted.restart_frames = makers_chunk_frames;
     } else {
+        wanted.finds_faint_speech = model.has_voice_check();
         wanted.checks_voices =
             model.has_voice_check() && limits_of(options, Label::speech).least_certainty > 0;
     }

@@ -72,6 +72,20 @@ def test_the_voice_check_drops_animals_and_keeps_people(earful, vad, shared):
     assert seconds(people) > 0.98 * seconds(people, "--voice-check", "0")
 
 
+def test_speech_is_found_in_noise_that_hides_it_from_the_plain_model(earful, vad, shared):
+    rain = next(shared.glob("data/nonspeech/rain*"))
+    mix = "[1]aloop=-1:1e6,loudnorm=I=-16[n];[0]loudnorm=I=-23[s];[s][n]amix=duration=first"
+    ffmpeg("-i", SAMPLE, "-i", rain, "-filter_complex", mix, earful.folder / "a.wav")
+
+    def sureness(*options):
+        vad("a.wav", "--probabilities", "p", *options)
+        values = [float(line) for line in (earful.folder / "p").read_text().split()]
+        return sum(values[80:380]) / 300, sum(values[:40]) / 40
+
+    (speech, pause), (plain, _) = sureness(), sureness("--preset", "firered")
+    assert pause < 0.3 < plain + 0.05 < speech
+
+
 def test_events_tell_music_from_speech(earful, vad, shared):
     audio = pcm(SAMPLE) + pcm(shared / "data/nonspeech/music-strings.flac", "-t", "10")
     (earful.folder / "a.raw").write_bytes(audio)

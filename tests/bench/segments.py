@@ -1,5 +1,6 @@
 """How well `earful vad`, Silero and WebRTC find speech: in meetings, in no speech, and in noise."""
 
+import argparse
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -73,8 +74,8 @@ def labelled(paths: list[Path], segments: list[Segments]) -> Labelled:
     return Labelled(paths, list(map(frames_in, segments, counts)))
 
 
-def meetings() -> Labelled:
-    paths = sorted((DATA / "vad/ami").glob("*.flac"))
+def labelled_folder(folder: Path) -> Labelled:
+    paths = sorted([*folder.glob("*.flac"), *folder.glob("*.wav")])
     tables = [np.loadtxt(path.with_suffix(".txt"), usecols=(0, 1), ndmin=2) for path in paths]
     return labelled(paths, [[(start, end) for start, end in table] for table in tables])
 
@@ -150,11 +151,14 @@ def print_table(headings: list[str], rows: dict[str, list[Figure]]) -> None:
 
 
 def main() -> None:
-    ami, rows = meetings(), {}
-    for name, detector in DETECTORS.items():
-        rate = rates(detector, ami)
-        rows[name] = [area_under_curve(detector, ami), rate("F1"), rate("false"), rate("missed")]
-    print_table(["AUC", "F1", "False alarms", "Misses"], rows)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="*", type=Path, help="More audio, with Audacity's labels")
+    for labelled_set in map(labelled_folder, [DATA / "vad/ami", *parser.parse_args().folders]):
+        rows = {}
+        for name, detector in DETECTORS.items():
+            figures = map(rates(detector, labelled_set), ("F1", "false", "missed"))
+            rows[name] = [area_under_curve(detector, labelled_set), *figures]
+        print_table(["AUC", "F1", "False alarms", "Misses"], rows)
 
     paths = sorted((DATA / "nonspeech").glob("*.flac"))
     with tempfile.TemporaryDirectory() as folder:

@@ -9,12 +9,12 @@ from pathlib import Path
 import kaldiio
 import textgrid
 import torch
-from corpus import EARFUL, SAMPLE_RATE, chapters, clips, joined, output_of
+from corpus import DATA, EARFUL, SAMPLE_RATE, chapters, clips, joined, output_of
 from detectors import Earful, Segments
 from fireredvad import FireRedAed, FireRedStreamVad, FireRedVad
 from pyannote.database.util import load_lab, load_rttm
 from safetensors.torch import load_file
-from segments import meetings, noisy_chapters
+from segments import noisy_chapters
 
 MODELS = Path(os.environ["EARFUL_MODEL_PATH"]) / "FireRedTeam/FireRedVAD"
 
@@ -33,7 +33,7 @@ def for_the_makers(name: str, folder: Path) -> str:
 
 def compare_with_makers(folder: Path) -> bool:
     # The long recordings cross the makers' 5-minute chunks, and unbroken speech has to be cut.
-    paths = [*meetings().paths, chapters().path, *noisy_chapters(folder, 10).paths[:10]]
+    paths = [*sorted(DATA.glob("vad/ami/*.flac")), chapters().path, *noisy_chapters(folder, 10).paths[:10]]
     paths += [joined(clip.path.stem, [clip]).path for clip in clips("long")[:3]]
     offline = FireRedVad.from_pretrained(for_the_makers("VAD", folder))
     causal = FireRedStreamVad.from_pretrained(for_the_makers("Stream-VAD", folder))

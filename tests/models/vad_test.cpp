@@ -135,6 +135,21 @@ TEST_CASE("the voice check changes no probability, at any block size", "[vad][sh
     for (std::size_t t = 0; t < plain.size(); ++t) REQUIRE(checked.at(2 * t) == plain[t]);
 }
 
+TEST_CASE("faint speech is found alike at any block size, and with the check", "[vad][shared]") {
+    const auto model = shared("models/FireRedTeam/FireRedVAD/VAD");
+    if (!model) return;
+    Compute compute(Precision::int8, 2);
+    const auto detector = load(model->string(), compute);
+    const auto audio = read_audio(fixture("clip.wav"));
+    const auto rows = [&](const DetectorOptions& options) {
+        return run(makers_gate(*detector.model, options), audio, 999).probabilities;
+    };
+    const auto raised = rows({.finds_faint_speech = true});
+    const auto checked = rows({.block_frames = 7, .checks_voices = true, .finds_faint_speech = true});
+    CHECK(largest_difference(rows({}), raised) > 0.02F);
+    for (std::size_t t = 0; t < raised.size(); ++t) REQUIRE(checked.at(2 * t) == raised[t]);
+}
+
 TEST_CASE("FireRedVAD gives the golden probabilities and segments", "[vad][shared]") {
     const auto data = shared("data/vad");
     const auto models = shared("models/FireRedTeam/FireRedVAD");

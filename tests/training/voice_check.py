@@ -48,6 +48,20 @@ def make_examples(detector: FireRed, mixer: Mixer, scenes: int) -> tuple[torch.T
     return torch.cat(positives), torch.cat(negatives)
 
 
+def with_normalisation(
+    layer: torch.nn.Linear, mean: torch.Tensor, deviation: torch.Tensor
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """The weights and biases with which it takes its inputs as they are."""
+    weight = layer.weight / deviation
+    return weight, layer.bias - weight @ mean
+
+
+def save(name: str, detector: FireRed, parts: list[torch.Tensor]) -> None:
+    values = [detector.weights["out.weight"][0, :8], *parts]
+    flat = torch.cat([part.flatten() for part in values])
+    flat.numpy().astype("<f4").tofile(ROOT / "assets" / name)
+
+
 def train(positives: torch.Tensor, negatives: torch.Tensor) -> torch.nn.Sequential:
     mean, deviation = positives.mean(0), positives.std(0)
     first, second = torch.nn.Linear(len(mean), HIDDEN), torch.nn.Linear(HIDDEN, 1)
@@ -64,10 +78,9 @@ def train(positives: torch.Tensor, negatives: torch.Tensor) -> torch.nn.Sequenti
         functional.binary_cross_entropy_with_logits(logits, labels).backward()
         optimiser.step()
         schedule.step()
-    with torch.no_grad():  # The normalisation goes into the first layer.
-        first.weight /= deviation
-        first.bias -= first.weight @ mean
-    return network.requires_grad_(False)
+    network.requires_grad_(False)
+    first.weight.data, first.bias.data = with_normalisation(first, mean, deviation)
+    return network
 
 
 def kept(speech: torch.Tensor, certainty: torch.Tensor, level: float) -> torch.Tensor:
@@ -108,10 +121,7 @@ def main() -> None:
     detector = FireRed(arguments.model)
     mixer = Mixer(sounds.load(sounds.BACKGROUNDS), seed=0)
     network = train(*make_examples(detector, mixer, arguments.scenes))
-    values = [detector.weights["out.weight"][0, :8], *network.parameters()]
-    torch.cat([part.flatten() for part in values]).numpy().astype("<f4").tofile(
-        ROOT / "assets" / "voice_check.bin"
-    )
+    save("voice_check.bin", detector, list(network.parameters()))
     validate(detector, mixer, network)
 
 
