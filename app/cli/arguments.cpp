@@ -296,6 +296,7 @@ void describe(CLI::App& app, TranscribeCommand& command) {
     add_batch(app, command.batch);
     add_part(app, command);
     add_formats(app, command.formats);
+    add_no_listening(app, command.formats.listens);
     add_model(app, options.model);
     add_language(app, options.language);
     app.add_flag("--translate", options.translate, "Write English, whatever is spoken");
@@ -329,6 +330,7 @@ void describe(CLI::App& app, AlignCommand& command) {
     add_track(app, listening.batch.track);
     add_part(app, listening);
     add_formats(app, listening.formats);
+    add_no_listening(app, listening.formats.listens);
     add_model(app, listening.transcriber.model);
     add_language(app, listening.transcriber.language);
     add_speakers(app, listening.transcriber.speakers, "Say who speaks, where the text does not");
@@ -371,7 +373,7 @@ void describe(CLI::App& app, ExportCommand& command) {
              "Each \"from -> to\", between commas or in a file");
     add_text(app, "--audio", command.recording, "FILE",
              "The recording for an html page [its source]");
-    add_no_listening(app, command.listens);
+    add_no_listening(app, command.formats.listens);
 }
 
 void describe(CLI::App& app, LiveCommand& command) {

@@ -1,6 +1,5 @@
 #include "app/cli/clip_output.h"
 
-#include <charconv>
 #include <fstream>
 
 #include "support/pattern.h"
@@ -13,14 +12,37 @@ std::string clip_extension(const JobRecord& job, std::size_t number, Container c
     return "clips/" + clip_name(job.name().filename().string(), number, container);
 }
 
-bool lacks_its_clip(const JobRecord& job, std::string_view line, Container container) {
+std::vector<std::size_t> clip_numbers_in(std::string_view line) {
     static const Pattern number(R"((?<=-)\d{5,9}(?=\.(?:wav|flac)))");
     const std::string row = valid_utf8(line);
-    const std::vector<TextSpan> named = number.find_all(row);
-    return !named.empty() && std::ranges::none_of(named, [&](TextSpan one) {
-        return is_there(
-            job.output(clip_extension(job, std::stoul(std::string(one.in(row))), container)));
+    std::vector<std::size_t> numbers;
+    for (const TextSpan one : number.find_all(row))
+        numbers.push_back(std::stoul(std::string(one.in(row))));
+    return numbers;
+}
+
+bool lacks_its_clip(const JobRecord& job, std::string_view line, Container container) {
+    const std::vector<std::size_t> named = clip_numbers_in(line);
+    return !named.empty() && std::ranges::none_of(named, [&](std::size_t number) {
+        return is_there(job.output(clip_extension(job, number, container)));
     });
+}
+
+/// The extensions of the clips in the job's folder that are so chosen.
+std::vector<std::string> clips_where(const JobRecord& job,
+                                     const std::function<bool(std::size_t, Container)>& is_chosen) {
+    std::vector<std::string> chosen;
+    std::error_code error;
+    for (const auto& entry : std::filesystem::directory_iterator(job.output("clips"), error)) {
+        for (const std::size_t number : clip_numbers_in(entry.path().filename().string())) {
+            for (const Container kind : {Container::wav, Container::flac}) {
+                std::string extension = clip_extension(job, number, kind);
+                if (job.output(extension) == entry.path() && is_chosen(number, kind))
+                    chosen.push_back(std::move(extension));
+            }
+        }
+    }
+    return chosen;
 }
 
 }  // namespace
@@ -46,21 +68,23 @@ bool has_clip(const JobRecord& job, std::size_t number) {
 }
 
 void withdraw_stale_clips(const Delivery& delivery, std::size_t count, Container container) {
-    const JobRecord& job = delivery.job();
-    // The folder is listed, since a user may have deleted any clip before a stale one.
-    std::vector<std::string> stale;
-    std::error_code error;
-    for (const auto& entry : std::filesystem::directory_iterator(job.output("clips"), error)) {
-        const std::string stem = entry.path().stem().string();
-        std::size_t number = 0;
-        std::from_chars(stem.data() + (stem.rfind('-') + 1), stem.data() + stem.size(), number);
-        for (const Container kind : {Container::wav, Container::flac}) {
-            std::string extension = clip_extension(job, number, kind);
-            if (number > (kind == container ? count : 0) && job.output(extension) == entry.path())
-                stale.push_back(std::move(extension));
-        }
+    const auto is_stale = [&](std::size_t number, Container kind) {
+        return kind != container || number > count;
+    };
+    for (const std::string& extension : clips_where(delivery.job(), is_stale))
+        delivery.withdraw(extension);
+}
+
+std::vector<std::string> unlisted_clips(const JobRecord& job, std::string_view manifest) {
+    std::set<std::size_t> listed;
+    std::ifstream file(job.output(manifest));
+    for (std::string line; std::getline(file, line);) {
+        for (const std::size_t number : clip_numbers_in(line)) listed.insert(number);
     }
-    for (const std::string& extension : stale) delivery.withdraw(extension);
+    // A manifest that names none may be in another encoding.
+    if (listed.empty()) return {};
+    return clips_where(job,
+                       [&](std::size_t number, Container) { return !listed.contains(number); });
 }
 
 bool has_listed_clips(const JobRecord& job, std::string_view manifest, Container container) {

@@ -22,6 +22,9 @@ void withdraw_stale_clips(const Delivery& delivery, std::size_t count, Container
 /// Whether there is a clip for each row of the job's manifest, which is CSV or JSON Lines.
 bool has_listed_clips(const JobRecord& job, std::string_view manifest, Container container);
 
+/// The extensions of the clips that have no row. None without a manifest.
+std::vector<std::string> unlisted_clips(const JobRecord& job, std::string_view manifest);
+
 /// Leaves the manifest's other rows as they are, and says how many went. If none would stay, none
 /// go.
 std::size_t drop_rows_without_clips(const JobRecord& job, std::string_view manifest,

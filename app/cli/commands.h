@@ -52,6 +52,7 @@ struct FormatOptions {
     CueLimits cues;
     bool sets_pace = false;  ///< Whether any of the cues' reading pace was typed.
     bool has_page_sound = true;
+    bool listens = true;  ///< To check that sound against a text that may have been changed.
 };
 
 struct TranscribeCommand {
@@ -87,7 +88,6 @@ struct ExportCommand {
     Style style = Style::verbatim;
     std::vector<std::string> replacements;  ///< Lists, or the names of files.
     std::string recording;                  ///< For a page.
-    bool listens = true;                    ///< To check that page's sound against its text.
 };
 
 struct LiveCommand {

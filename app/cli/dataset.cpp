@@ -1,5 +1,6 @@
 #include "app/cli/clip_output.h"
 #include "app/cli/term_lists.h"
+#include "app/cli/transcript_output.h"
 #include "pipeline/dataset/clip_history.h"
 #include "pipeline/dataset/manifest.h"
 #include "pipeline/jobs/folder_records.h"
@@ -24,6 +25,7 @@ public:
           context_(context),
           engine_(command_.compute.precision, command_.compute.threads) {
         command_.transcriber.hints = term_lists(command_.transcriber.hints);
+        replacements_ = parse_term_lists(command_.transcriber.hints).replacements;
     }
 
     std::unique_ptr<AudioReader> open(const std::string& path) override {
@@ -46,25 +48,23 @@ public:
     }
 
     bool is_whole(const JobRecord& job) const override {
-        return has_listed_clips(job, metadata_extension, command_.container);
+        return has_listed_clips(job, metadata_extension, command_.container) &&
+               unlisted_clips(job, metadata_extension).empty();
     }
 
     void start(std::unique_ptr<AudioReader> audio, Delivery delivery) override {
         delivery.attempt([&] {
             if (delivery.job().is_finished() && follow_deletions(delivery)) return;
-            if (!audio) {
-                Transcript transcript = stored_transcript();
-                const std::filesystem::path recording = recording_of(transcript);
-                if (command_.listens &&
-                    (!command_.transcriber.hints.empty() || !is_as_transcribed(path_)))
-                    leave_out_unwritten(transcript, recording);
-                return cut(transcript, recording, delivery);
-            }
-            Console& console = context_.console;
-            const ProgressSink bar = console.audio_progress(path_, audio->stated_duration());
-            cut(engine_.submit(plan_, std::move(audio), console, delivery.record())
-                    ->wait(console, bar),
-                path_, delivery);
+            const bool is_stored = !audio;
+            Transcript transcript =
+                is_stored ? stored_transcript() : transcribed(std::move(audio), delivery);
+            const std::filesystem::path recording =
+                is_stored ? recording_of(transcript) : std::filesystem::path(path_);
+            if (command_.listens &&
+                (!replacements_.empty() || (is_stored && !is_as_transcribed(path_))))
+                leave_out_unwritten(transcript, recording);
+            warn_of_telling_name(delivery.name(), transcript, context_.console);
+            cut(transcript, recording, delivery);
         });
     }
 
@@ -84,15 +84,36 @@ private:
                (is_there(job.output(metadata_extension)) || is_there(folder / "README.md"));
     }
 
+    /// Returns whether there were any.
+    bool withdraw_unlisted(const Delivery& delivery) const {
+        const std::vector<std::string> clips = unlisted_clips(delivery.job(), metadata_extension);
+        for (const std::string& extension : clips) delivery.withdraw(extension);
+        if (!clips.empty())
+            context_.console.notice(
+                fmt::format("the clips of {} whose lines you deleted are now deleted too", path_));
+        return !clips.empty();
+    }
+
     /// Returns false if the clips must be cut again.
     bool follow_deletions(Delivery& delivery) const {
-        const std::size_t dropped =
-            drop_rows_without_clips(delivery.job(), metadata_extension, command_.container);
-        if (dropped == 0) return false;
-        context_.console.notice(
-            fmt::format("the clips of {} that you deleted are no longer listed", path_));
+        const bool has_withdrawn = withdraw_unlisted(delivery);
+        if (drop_rows_without_clips(delivery.job(), metadata_extension, command_.container) > 0) {
+            context_.console.notice(
+                fmt::format("the clips of {} that you deleted are no longer listed", path_));
+        } else if (!has_withdrawn || !is_whole(delivery.job())) {
+            return false;
+        }
         delivery.deliver({}, 0);
         return true;
+    }
+
+    Transcript transcribed(std::unique_ptr<AudioReader> audio, const Delivery& delivery) {
+        Console& console = context_.console;
+        const ProgressSink bar = console.audio_progress(path_, audio->stated_duration());
+        Transcript transcript =
+            engine_.submit(plan_, std::move(audio), console, delivery.record())->wait(console, bar);
+        note_replaced_names(transcript, replacements_);
+        return transcript;
     }
 
     Transcript stored_transcript() const {
@@ -101,8 +122,7 @@ private:
         if (document.transcript() == nullptr)
             fail("{} has no times; run `earful align` on it first", path_);
         Transcript transcript = *document.transcript();
-        const TranscriberOptions& options = command_.transcriber;
-        restyle_everywhere(transcript, options.style, parse_term_lists(options.hints).replacements);
+        restyle_everywhere(transcript, command_.transcriber.style, replacements_);
         return transcript;
     }
 
@@ -154,6 +174,10 @@ private:
         SourceSpool spool(audio.source_format(), delivery.job().output("").parent_path());
         const JobRecord& job = delivery.job();
         ClipHistory history(job.note(".clips.json"), audio.stated_duration().value_or(0));
+        // Otherwise an unlisted clip may be of a run that was killed.
+        if (keeps_drops(job) && is_file(job.output(metadata_extension)) &&
+            !job.wrote(job.output(metadata_extension)))
+            withdraw_unlisted(delivery);
         if (keeps_drops(job))
             history.load([&](std::size_t number) { return has_clip(job, number); });
         const std::set<std::size_t> dropped = history.dropped_among(examples);
@@ -180,6 +204,7 @@ private:
     }
 
     DatasetCommand command_;
+    std::vector<Replacement> replacements_;
     bool has_recordings_;
     const Invocation& context_;
     Engine engine_;

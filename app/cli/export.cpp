@@ -7,9 +7,12 @@
 #include "pipeline/text/document.h"
 #include "pipeline/text/share_folder.h"
 #include "pipeline/text/stray_names.h"
+#include "pipeline/text/talk_copies.h"
 #include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
+#include "pipeline/transcript/wording.h"
+#include "support/fingerprint.h"
 #include "support/platform/file.h"
 #include "support/text.h"
 
@@ -17,11 +20,34 @@ namespace earful::cli {
 
 namespace {
 
-void write_files(const Input& input, const Transcript& transcript, const JobSettings& settings,
-                 const Presentation& presentation, Console& console) {
+/// A replacement is an edit too, and one that is not given again would be undone.
+void refuse_to_bring_back(const std::filesystem::path& path, const Document& original,
+                          const Transcript& transcript) {
+    const auto content = content_of(path);
+    if (!content) return;
+    const std::string text = valid_utf8(transcript.text());
+    std::vector<std::string> names =
+        names_taken_out(original.text(), valid_utf8(said_in(*content)));
+    const std::vector<std::string> gone = names_taken_out(join(names, " "), text);
+    std::erase_if(names,
+                  [&](const std::string& name) { return std::ranges::count(gone, name) > 0; });
+    if (!names.empty())
+        fail(
+            "{} was written with other replacements, and {} would come back; give those again too, "
+            "or delete the file",
+            path.string(), names.front());
+}
+
+void write_files(const Input& input, const Document& original, const Transcript& transcript,
+                 const JobSettings& settings, const Presentation& presentation, Console& console) {
     const auto job = JobRecord::claim(input, settings);
     if (!job) fail("another program is exporting {}; try again when it is done", input.path);
     tell_of_other_name(input, *job, console);
+    for (const std::string& format : settings.extensions) {
+        if (const auto path = job->output(format);
+            job->has_same_input() && !job->has_same_settings() && is_file(path) && job->wrote(path))
+            refuse_to_bring_back(path, original, transcript);
+    }
     job->start();
     for (const std::string& format : settings.extensions) {
         refuse_to_overwrite(input.path, job->output(format));
@@ -32,10 +58,17 @@ void write_files(const Input& input, const Transcript& transcript, const JobSett
     job->finish();
     for (const TranscriptFormat& other : transcript_formats()) {
         const std::filesystem::path path = job->output(other.name);
-        if (!job->has_same_input() && is_file(path) &&
-            std::ranges::count(settings.extensions, other.name) == 0 && job->wrote(path))
+        if (!is_file(path) || std::ranges::count(settings.extensions, other.name) > 0 ||
+            !job->wrote(path))
+            continue;
+        if (!job->has_same_input()) {
             console.warning(fmt::format("{} is from before {} changed; export it again",
                                         path.string(), input.path));
+        } else if (!transcript.edited_out.empty() &&
+                   holds_edited_out(said_in(content_of(path).value_or("")), transcript)) {
+            console.warning(path.string() +
+                            " still holds a name that you changed; export it again");
+        }
     }
 }
 
@@ -107,9 +140,8 @@ void export_one(const Input& input, const ExportCommand& command,
     if (wants_sound(command.formats))
         presentation.recordings = sound_for(transcript, input.path, command.recording, console);
     restyle_everywhere(transcript, command.style, replacements);
-    if (holds_edited_out(presentation.title, transcript)) presentation.title = Presentation().title;
-    if (std::ranges::count(formats, "json") > 0) drop_stray_names(transcript, console);
-    if (!presentation.recordings.empty() && command.listens &&
+    hide_changed_names(transcript, presentation, formats, console);
+    if (!presentation.recordings.empty() && command.formats.listens &&
         (!command.replacements.empty() || !is_as_transcribed(input.path))) {
         check_page_sound(
             transcript, presentation, console,
@@ -121,16 +153,15 @@ void export_one(const Input& input, const ExportCommand& command,
     if (folder.empty())
         return console.result(
             find_transcript_format(formats.front()).write(transcript, presentation));
-    JobSettings settings{folder, formats, "", true, "export", records_apart_from(folder, "export")};
+    std::string replaced;
+    for (const auto& [from, to] : replacements) replaced += fingerprint_of(from + '\n' + to);
+    JobSettings settings{folder, formats,  replaced.empty() ? "" : fingerprint_of(replaced),
+                         true,   "export", records_apart_from(folder, "export")};
     settings.audience = audience_of_lists(command.replacements);
     for (const auto& recording : presentation.recordings)
         settings.audience = settings.audience & Audience::of(recording);
-    if (holds_edited_out(input.name.filename().string(), transcript))
-        console.warning(
-            fmt::format("the results are named after {}, which holds a name that you changed; "
-                        "rename them before you share them",
-                        input.path));
-    write_files(input, transcript, settings, presentation, console);
+    warn_of_telling_name(input.name, transcript, console);
+    write_files(input, document, transcript, settings, presentation, console);
 }
 
 }  // namespace

@@ -101,9 +101,9 @@ void write_one(const Document& document, std::span<const Mark> marks, const Spea
         document.transcript() != nullptr && !speakers.empty())
         console.notice("these were taken for speakers, and are now numbers: " +
                        join({speakers.begin(), speakers.end()}, ", ") +
-                       (request.seeks_people()
-                            ? ""
-                            : "; their names stay in the text without --labels person"));
+                       (request.seeks_people() ? ""
+                                               : "; their names stay in the text unless they are "
+                                                 "terms, or you give --labels person"));
     if (!further.empty())
         console.notice(
             fmt::format("the audio is also silent in {} that the transcript does not mark, such as "

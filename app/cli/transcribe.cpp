@@ -9,6 +9,8 @@
 #include "app/cli/term_lists.h"
 #include "app/cli/transcript_output.h"
 #include "pipeline/live/recordings.h"
+#include "pipeline/text/stray_names.h"
+#include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/text.h"
 
@@ -58,6 +60,7 @@ public:
           cancellation_(context.cancellation),
           engine_(command_.compute.precision, command_.compute.threads) {
         command_.transcriber.hints = term_lists(command_.transcriber.hints);
+        replacements_ = parse_term_lists(command_.transcriber.hints).replacements;
         for (const std::string& name : command_.formats.names) {
             if (find_transcript_format(name).has_cues)
                 command_.transcriber.longest_cue = command_.formats.cues.duration;
@@ -76,6 +79,7 @@ public:
         const ReadingPace pace = *cues.reading;
         // What is at its default adds nothing, so that the work of earlier releases still counts.
         std::string more = revision_.identity + (command_.formats.has_page_sound ? "" : " silent");
+        if (!command_.formats.listens) more += " unchecked";
         if (pace != ReadingPace())
             more += fmt::format(" {} {} {}", pace.speed, pace.shortest, pace.gap);
         if (command_.start > 0 || command_.end)
@@ -139,6 +143,14 @@ private:
         return presentation;
     }
 
+    void follow_replacements(Transcript& transcript, Presentation& presentation,
+                             const Delivery& delivery) const {
+        note_replaced_names(transcript, replacements_);
+        if (delivery.record() != nullptr) note_replacing(*delivery.record());
+        if (command_.formats.listens) check_page_sound(transcript, presentation, console_);
+        tell_of_page_sound(presentation, console_);
+    }
+
     void deliver(Running& ended) {
         Transcript transcript;
         std::vector<std::string> contents;
@@ -147,6 +159,11 @@ private:
             Presentation presentation = presentation_of(transcript, ended.delivery);
             if (revision_.apply) revision_.apply(transcript, presentation);
             report_faults(transcript, console_);
+            if (!replacements_.empty())
+                follow_replacements(transcript, presentation, ended.delivery);
+            if (ended.delivery.record() != nullptr)
+                warn_of_telling_name(ended.delivery.name(), transcript, console_);
+            hide_changed_names(transcript, presentation, command_.formats.names, console_);
             for (const auto& name : command_.formats.names)
                 contents.push_back(find_transcript_format(name).write(transcript, presentation));
         };
@@ -156,6 +173,7 @@ private:
 
     TranscribeCommand command_;
     Revision revision_;
+    std::vector<Replacement> replacements_;
     Console& console_;
     const Cancellation& cancellation_;
     Engine engine_;

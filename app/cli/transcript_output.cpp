@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/platform/terminal.h"
 
@@ -29,7 +30,7 @@ void tell_of_page_sound(const Presentation& presentation, Console& console) {
     if (!presentation.silences.empty())
         message += fmt::format(
             ", but is silent where the text differs from it, as at a changed name (first at {}); "
-            "`earful export --no-listening` keeps that sound",
+            "--no-listening keeps that sound",
             clock_text(to_seconds(std::max<Samples>(0, presentation.silences.front().start))));
     console.notice(message);
 }
@@ -39,6 +40,21 @@ bool wants_sound(const FormatOptions& options) {
            std::ranges::any_of(options.names, [](const std::string& name) {
                return find_transcript_format(name).plays_sound;
            });
+}
+
+void warn_of_telling_name(const std::filesystem::path& name, const Transcript& transcript,
+                          Console& console) {
+    if (holds_edited_out(name.filename().string(), transcript))
+        console.warning(
+            fmt::format("the results are named {}, which holds a name that you changed; rename "
+                        "them before you share them",
+                        name.filename().string()));
+}
+
+void hide_changed_names(Transcript& transcript, Presentation& presentation,
+                        const std::vector<std::string>& formats, Console& console) {
+    if (holds_edited_out(presentation.title, transcript)) presentation.title = Presentation().title;
+    if (std::ranges::count(formats, "json") > 0) drop_stray_names(transcript, console);
 }
 
 void refuse_to_join(const std::string& format) {

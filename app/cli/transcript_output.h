@@ -18,6 +18,13 @@ bool wants_sound(const FormatOptions& options);
 /// For a page whose text a person may have changed.
 void tell_of_page_sound(const Presentation& presentation, Console& console);
 
+/// Says so if results are named for someone who was taken out of their text.
+void warn_of_telling_name(const std::filesystem::path& name, const Transcript& transcript,
+                          Console& console);
+/// Takes such names out of the title, and out of what else these formats hold besides the text.
+void hide_changed_names(Transcript& transcript, Presentation& presentation,
+                        const std::vector<std::string>& formats, Console& console);
+
 /// Throws UsageError if several transcripts in a row cannot be told apart in that format.
 void refuse_to_join(const std::string& format);
 

@@ -24,7 +24,7 @@ void ClipHistory::load(const std::function<bool(std::size_t)>& is_there) try {
     if (!is_file(file_)) return;
     const auto stored = nlohmann::json::parse(read_file(file_, largest_clip_history));
     if (stored.at("version") != clip_history_version)
-        fail("{} is from a later release; use that one, or give --redo", file_.string());
+        fail("{} is from a later release; use that one, or another folder", file_.string());
     if (stored.at("length") != length_) return;
     for (const auto& [start, end] : stored.at("deleted").get<std::vector<StoredTime>>())
         deleted_.push_back({start, end});
@@ -33,8 +33,7 @@ void ClipHistory::load(const std::function<bool(std::size_t)>& is_there) try {
     }
     deleted_ = joined_intervals(std::move(deleted_));
 } catch (const nlohmann::json::exception&) {
-    fail("{} is damaged, so the clips that were deleted are not known; give --redo",
-         file_.string());
+    fail("{} is damaged, so the clips that were deleted are not known; delete it", file_.string());
 }
 
 std::set<std::size_t> ClipHistory::dropped_among(std::span<const Example> examples) const {

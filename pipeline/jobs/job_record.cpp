@@ -151,7 +151,12 @@ bool JobRecord::wrote(const fs::path& path) const {
 }
 
 fs::path JobRecord::note(std::string_view extension) const {
-    return fs::path(record_.path()).replace_extension(extension);
+    return note_of(name_.string(), extension, record_.path().parent_path());
+}
+
+fs::path JobRecord::note_of(const std::string& name, std::string_view extension,
+                            const fs::path& records) {
+    return records / record_name(name).replace_extension(extension);
 }
 
 std::optional<fs::path> JobRecord::publish(DraftFile& draft) const {

@@ -36,6 +36,10 @@ public:
     static bool is_result(const std::filesystem::path& file, const std::string& name,
                           const std::string& command, const std::filesystem::path& records);
 
+    /// Its `note`.
+    static std::filesystem::path note_of(const std::string& name, std::string_view extension,
+                                         const std::filesystem::path& records);
+
     const std::filesystem::path& name() const { return name_; }
     std::filesystem::path output(std::string_view extension) const;
     /// Whether the results are there, from the same input and settings.

@@ -39,26 +39,72 @@ fs::path removals_file(const fs::path& folder, const std::string& salt, const Do
     return removals_folder(folder) / (fingerprint_of(salt + input) + ".json");
 }
 
-Labelled load_removals(const fs::path& path) try {
+struct Removals {
+    Labelled labels;
+    std::string salt;  ///< Empty if it is that of the records in which they lie.
+};
+
+Removals load_removals(const fs::path& path) try {
     const auto stored = nlohmann::json::parse(read_file(path, largest_removals_file));
     if (stored.at("version") != removals_version)
         fail("{} is from a later release; use that one, or another folder", path.string());
-    return stored.at("removed").get<Labelled>();
+    const auto salt = stored.value("salt", std::vector<unsigned char>());
+    return {stored.at("removed").get<Labelled>(), {salt.begin(), salt.end()}};
 } catch (const nlohmann::json::exception&) {
     fail("{} is damaged, so what was redacted before is not known; redact into an empty folder",
          path.string());
+}
+
+void save_removals(const fs::path& path, const Removals& removals) {
+    nlohmann::json whole{{"version", removals_version}, {"removed", removals.labels}};
+    if (!removals.salt.empty())
+        whole["salt"] = std::vector<unsigned char>(removals.salt.begin(), removals.salt.end());
+    create_folder(path.parent_path());
+    write_file_atomically(path, whole.dump() + '\n', Audience::owner_only());
+}
+
+/// Each has its salt. They are by their files' names.
+std::map<fs::path, Removals> removals_in(const fs::path& records, const std::string& salt) {
+    std::map<fs::path, Removals> all;
+    std::error_code error;
+    for (const auto& entry : fs::directory_iterator(records / removals_name, error)) {
+        if (entry.path().extension() != ".json") continue;
+        Removals& one = all[entry.path().filename()] = load_removals(entry.path());
+        if (one.salt.empty()) one.salt = salt;
+    }
+    return all;
+}
+
+/// An input that is itself a result lacks what went from the folder that it lies in.
+void inherit_removals(const fs::path& folder, std::span<const Document> documents) {
+    std::map<fs::path, std::set<std::string>> stems;
+    for (const Document& document : documents) {
+        const fs::path source = real_path(document.source());
+        stems[source.parent_path()].insert(source.stem().string());
+    }
+    for (const auto& [origin, own] : stems) {
+        if (std::ranges::none_of(reviewed_jobs_in(origin), [&set = own](const std::string& job) {
+                return set.contains(job);
+            }))
+            continue;
+        std::vector<fs::path> all = provenance_of(origin, "redact").other_records;
+        all.push_back(records_apart_from(origin, "redact"));
+        std::erase(all, records_apart_from(folder, "redact"));
+        for (const fs::path& records : all) {
+            for (const auto& [name, removals] : removals_in(records, salt_in(records)))
+                save_removals(removals_folder(folder) /
+                                  (fingerprint_of(removals.salt + name.string()) + ".json"),
+                              removals);
+        }
+    }
 }
 
 /// Fingerprints cannot be read back, so each piece of a text that could be a phrase is tried.
 class Recall {
 public:
     void learn(const fs::path& records, const std::string& salt) {
-        std::error_code error;
-        for (const auto& entry : fs::directory_iterator(records / removals_name, error)) {
-            if (entry.path().extension() != ".json") continue;
-            const Labelled removed = load_removals(entry.path());
-            labels_[salt].insert(removed.begin(), removed.end());
-        }
+        for (const auto& [name, one] : removals_in(records, salt))
+            labels_[one.salt].insert(one.labels.begin(), one.labels.end());
     }
 
     Labelled phrases_in(std::string_view text) const {
@@ -151,6 +197,10 @@ void warn_of_unknown_results(const fs::path& folder, const Provenance& provenanc
     const auto is_known = [&](const std::string& job) {
         return has_removals && provenance.jobs.contains(job);
     };
+    if (provenance.has_own && !provenance.other_records.empty())
+        observer.warning(
+            folder.string() +
+            " holds results from another folder, in which a number may stand for another person");
     if (std::ranges::all_of(reviewed_jobs_in(folder), is_known)) return;
     observer.warning(
         fmt::format("what went from some results in {} is not known, as when another computer "
@@ -166,6 +216,7 @@ bool carry_over_removals(const fs::path& folder, std::span<const Document> docum
                          Observer& observer) {
     const Provenance provenance = provenance_of(folder, "redact");
     warn_of_unknown_results(folder, provenance, observer);
+    inherit_removals(folder, documents);
     Recall recall;
     recall.learn(records_apart_from(folder, "redact"), salt_of_names(folder));
     for (const fs::path& records : provenance.other_records)
@@ -184,13 +235,10 @@ void remember_removals(const fs::path& folder, const Document& document,
                        std::span<const Mark> marks, const RedactionRequest& request) {
     const std::string salt = salt_of_names(folder);
     const fs::path path = removals_file(folder, salt, document);
-    Labelled removed = is_file(path) ? load_removals(path) : Labelled();
+    Labelled removed = is_file(path) ? load_removals(path).labels : Labelled();
     for (const auto& [form, label] : removed_from(document, marks, request))
         removed.emplace(fingerprint_of(salt + form), label);
-    create_folder(removals_folder(folder));
-    write_file_atomically(
-        path, nlohmann::json{{"version", removals_version}, {"removed", removed}}.dump() + '\n',
-        Audience::owner_only());
+    save_removals(path, {std::move(removed), ""});
 }
 
 }  // namespace earful

@@ -11,6 +11,7 @@
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
+#include "support/pattern.h"
 #include "support/text.h"
 
 namespace earful {
@@ -27,6 +28,18 @@ std::filesystem::path people_file(const std::filesystem::path& folder) {
 std::filesystem::path prepared_people_file(const std::filesystem::path& folder) {
     create_folder(people_file(folder).parent_path());
     return people_file(folder);
+}
+
+/// An input may have been redacted before.
+std::size_t highest_number_in(std::span<const Document> documents) {
+    static const Pattern number(R"((?<=\[PERSON )\d{1,6}(?=\]))");
+    std::size_t highest = 0;
+    for (const Document& document : documents) {
+        for (const TextSpan span : number.find_all(document.text()))
+            highest =
+                std::max<std::size_t>(highest, std::stoul(std::string(span.in(document.text()))));
+    }
+    return highest;
 }
 
 template <typename Reader>
@@ -181,7 +194,7 @@ std::vector<SpeakerNumbers> Pseudonyms::assign(std::span<const Document> documen
         if (naming->meant.size() == 1)
             people_[naming->meant.front()].joined.merge(joined_forms_of(naming->name));
     }
-    std::size_t last = 0;
+    std::size_t last = highest_number_in(documents);
     for (const Person& person : people_) last = std::max(last, person.number);
     for (const Naming& naming : namings) {
         if (naming.meant.size() != 1) continue;

@@ -47,6 +47,16 @@ void restyle_everywhere(Transcript& transcript, Style style,
                       std::back_inserter(transcript.edited_out));
 }
 
+void note_replaced_names(Transcript& transcript, const std::vector<Replacement>& replacements) {
+    std::string replaced;
+    for (const Replacement& one : replacements) replaced += ' ' + one.from;
+    if (replaced.empty()) return;
+    std::ranges::move(
+        names_taken_out(with_capitals(valid_utf8(replaced), [](auto) { return true; }),
+                        valid_utf8(transcript.text())),
+        std::back_inserter(transcript.edited_out));
+}
+
 bool holds_edited_out(std::string_view text, const Transcript& transcript) {
     Phrases phrases;
     for (const std::string& name : transcript.edited_out)

@@ -99,14 +99,26 @@ std::vector<std::string> words_taken_out(const std::string& edited, std::string_
 }
 
 void warn_of_corrections_beside(const Document& document, Observer& observer) {
-    std::filesystem::path path = document.source();
-    if (path.extension() != ".jsonl") return;
-    for (const char* extension : {".json", ".txt"}) {
-        const auto content = content_of(path.replace_extension(extension));
-        if (content && !words_taken_out(said_in(*content), document.text()).empty())
-            observer.warning(fmt::format(
-                "{} was corrected, and {} lacks those corrections; use the corrected file",
-                path.string(), document.source()));
+    const std::filesystem::path source = document.source();
+    std::error_code error;
+    const auto written = std::filesystem::last_write_time(source, error);
+    if (error) return;
+    for (const char* extension : {".json", ".jsonl", ".srt", ".vtt", ".txt", ".md", ".docx"}) {
+        const auto path = std::filesystem::path(source).replace_extension(extension);
+        if (std::filesystem::last_write_time(path, error) <= written || error) continue;
+        const auto content = content_of(path, Deletions::left_out);
+        if (!content) continue;
+        std::vector<std::string> gone =
+            words_taken_out(valid_utf8(said_in(*content)), document.text());
+        // A style writes numbers in figures, and another talk lacks most words.
+        std::erase_if(gone,
+                      [](const std::string& word) { return is_number_word(bare_form(word)); });
+        if (gone.empty() ||
+            (gone.size() > 2 && !may_be_same_talk(said_in(*content), document.text())))
+            continue;
+        observer.warning(fmt::format(
+            R"({} was corrected, as at "{}", and {} lacks those corrections; use the corrected file)",
+            path.string(), gone.front(), document.source()));
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "pipeline/jobs/job_record.h"
 #include "pipeline/text/hearing.h"
 #include "pipeline/text/redaction.h"
 #include "pipeline/text/second_hearing.h"
@@ -10,6 +9,8 @@
 
 namespace earful {
 namespace {
+
+constexpr const char* replacing_note = ".replaced";
 
 /// Returns whether the two are of the same speech.
 bool add_unwritten_times(const Document& written, const Document& heard, Samples margin,
@@ -28,8 +29,15 @@ std::vector<Interval> unwritten_times(const Transcript& written, const Transcrip
 }
 
 bool is_as_transcribed(const std::filesystem::path& transcript) {
-    return JobRecord::is_result(transcript, transcript.stem().string(), "transcribe",
-                                transcript.parent_path() / ".earful");
+    const std::string name = transcript.stem().string();
+    const std::filesystem::path records = transcript.parent_path() / ".earful";
+    return JobRecord::is_result(transcript, name, "transcribe", records) &&
+           !is_there(JobRecord::note_of(name, replacing_note, records));
+}
+
+void note_replacing(const JobRecord& job) {
+    // It stays, since results in other formats may outlast a later run.
+    const File empty(job.note(replacing_note), File::Mode::update);
 }
 
 std::vector<Interval> listen_for_unwritten(const Transcript& transcript,

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/jobs/job_record.h"
 #include "pipeline/transcript/formats/presentation.h"
 #include "pipeline/transcript/transcript.h"
 #include "support/observer.h"
@@ -16,8 +17,11 @@ namespace earful {
 /// The times of what was `heard` that `written` does not account for, such as a changed name.
 std::vector<Interval> unwritten_times(const Transcript& written, const Transcript& heard);
 
-/// Whether the file is just as `transcribe` wrote it into its folder, so that it needs no check.
+/// Whether the file is just as `transcribe` wrote it into its folder, with no replacements, so that
+/// it needs no check.
 bool is_as_transcribed(const std::filesystem::path& transcript);
+/// For a job of `transcribe` that has replacements, before it writes its results. Throws Error.
+void note_replacing(const JobRecord& job);
 
 /// Empty ones are chosen by the transcript.
 struct ListeningChoices {

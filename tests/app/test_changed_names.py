@@ -1,6 +1,7 @@
 """What a user takes out of a text stays out of all that is made from it."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -73,6 +74,7 @@ def test_a_sessions_events_point_to_its_corrected_files(earful, kind):
     (earful.folder / f"q.{kind}").write_text(text)
     assert earful("export", "q.jsonl").err == ""
     (earful.folder / f"q.{kind}").write_text(text.replace("Diane", "Mary"))
+    os.utime(earful.folder / "q.jsonl", (1, 1))
     assert f"q.{kind} was corrected" in earful("export", "q.jsonl").err
 
 
@@ -104,3 +106,78 @@ def test_no_clip_says_a_name_that_was_changed(earful, default_model):
     assert "everything" not in heard.lower()
     earful("dataset", "a.json", "--no-listening", "-o", "set")
     assert "Alexandra runs" in " ".join(clip_texts(earful))
+
+
+@pytest.mark.parametrize("kind", ["srt", "txt", "md"])
+def test_a_correction_in_another_format_is_pointed_out(earful, kind):
+    name = save(earful, "a.json", (1, 3, "Um, Diane paid twenty five dollars."))
+    os.utime(earful.folder / name, (1, 1))
+    earful("export", name, "-f", kind, "--style", "clean", "-o", ".")
+    assert earful("export", name).err == ""
+    path = earful.folder / f"a.{kind}"
+    path.write_text(path.read_text().replace("Diane", "Anna"))
+    assert (
+        f'a.{kind} was corrected, as at "Diane"'
+        in earful("redact", name, "--terms", "paid", "-o", "out").err
+    )
+
+
+def test_a_later_export_neither_undoes_a_replacement_nor_leaves_its_name_unmentioned(earful):
+    export = ("export", save(earful, "a.json", (1, 3, "Diane met Sheila.")), "-o", "out")
+    earful(*export, "-f", "txt,srt")
+    assert "a.srt still holds a name" in earful(*export, "--replace", "Diane -> Anna").err
+    earful(*export, "--replace", "Sheila -> Maria").assert_one_error(1, "Diane would come back")
+    earful(*export, "--replace", "Diane -> Anna, Sheila -> Maria")
+    assert (earful.folder / "out/a.txt").read_text() == "Anna met Maria.\n"
+
+
+def test_a_result_that_is_redacted_again_brings_its_names_and_numbers(earful):
+    for name in "ab":
+        (earful.folder / f"{name}.txt").write_text(f"Diane met Sheila {name}{name}.")
+    earful("redact", "a.txt", "--people", "Diane", "-o", "first")
+    earful("redact", "first/a.txt", "--people", "Sheila", "-o", "second")
+    assert (earful.folder / "second/a.txt").read_text() == "[PERSON 1] met [PERSON 2] aa."
+    shutil.rmtree(earful.folder / "first")
+    earful("redact", "b.txt", "--terms", "bb", "-o", "second")
+    assert "Diane" not in (earful.folder / "second/b.txt").read_text()
+
+
+def test_stored_removals_with_their_own_salt_count(earful):
+    (earful.folder / "a.txt").write_text("Diane met Sheila.")
+    earful("redact", "a.txt", "--terms", "met", "-o", "out")
+    (kept,) = earful.folder.glob("state/**/removed")
+    shutil.copy(MODELS.parent / "formats/removed-v1-salted.json", kept)
+    earful("redact", "a.txt", "--terms", "met", "-o", "out")
+    assert "Diane" not in (earful.folder / "out/a.txt").read_text()
+
+
+def test_a_clip_goes_with_its_line(earful):
+    name = save(earful, "a.json", (0.7, 3.5, "Secret."), (4.5, 7, "Open."))
+    command = ("dataset", name, "--audio", SAMPLE, "--no-listening", "-o", "set")
+    earful(*command)
+    manifest = earful.folder / "set/train/a.clips/metadata.jsonl"
+    manifest.write_text(manifest.read_text().splitlines(keepends=True)[1])
+    assert "now deleted too" in earful(*command).err
+    assert clip_texts(earful) == ["Open."]
+    earful(*command, "--max-seconds", "9")
+    assert clip_texts(earful) == ["Open."]
+
+
+@pytest.mark.published
+def test_a_name_that_is_replaced_at_once_or_aligned_away_is_in_no_sound_or_title(
+    earful, default_model
+):
+    shutil.copy(SAMPLE, earful.folder / "Everything.flac")
+    replace = ("--replace", "everything -> Alexandra")
+    runs = [earful("transcribe", "Everything.flac", *replace, "-f", "html,json,txt", "-o", "a")]
+    runs.append(
+        earful("align", "Everything.flac", "a/Everything.txt", "-f", "html,json", "-o", "b")
+    )
+    for done in runs:
+        assert "is silent where" in done.err
+        assert "rename them" in done.err
+    for path in earful.folder.glob("[ab]/Everything.*"):
+        assert "Everything" not in path.read_text()
+    page = earful("export", "a/Everything.json", "--audio", SAMPLE, "-f", "html")
+    assert "is silent where" in page.err
+    assert "no clip holds" in earful("dataset", SAMPLE, *replace, "-o", "set").err

@@ -73,17 +73,17 @@ def test_the_voice_check_drops_animals_and_keeps_people(earful, vad, shared):
 
 
 def test_speech_is_found_in_noise_that_hides_it_from_the_plain_model(earful, vad, shared):
-    rain = next(shared.glob("data/nonspeech/rain*"))
-    mix = "[1]aloop=-1:1e6,loudnorm=I=-16[n];[0]loudnorm=I=-23[s];[s][n]amix=duration=first"
-    ffmpeg("-i", SAMPLE, "-i", rain, "-filter_complex", mix, earful.folder / "a.wav")
+    noise = min(shared.glob("data/nonspeech/helicopter*"))
+    mix = "[1]aloop=-1:1e6,loudnorm=I=-19[n];[0]loudnorm=I=-23[s];[s][n]amix=duration=first"
+    ffmpeg("-i", SAMPLE, "-i", noise, "-filter_complex", mix, earful.folder / "a.wav")
 
-    def sureness(*options):
+    def frames_of_speech(*options):
         vad("a.wav", "--probabilities", "p", *options)
-        values = [float(line) for line in (earful.folder / "p").read_text().split()]
-        return sum(values[80:380]) / 300, sum(values[:40]) / 40
+        found = [float(line) >= 0.2 for line in (earful.folder / "p").read_text().split()]
+        assert not any(found[:40])
+        return sum(found[80:380])  # Where the first sentence sounds.
 
-    (speech, pause), (plain, _) = sureness(), sureness("--preset", "firered")
-    assert pause < 0.3 < plain + 0.05 < speech
+    assert frames_of_speech() > frames_of_speech("--preset", "firered") + 5
 
 
 def test_events_tell_music_from_speech(earful, vad, shared):

@@ -33,7 +33,11 @@ def for_the_makers(name: str, folder: Path) -> str:
 
 def compare_with_makers(folder: Path) -> bool:
     # The long recordings cross the makers' 5-minute chunks, and unbroken speech has to be cut.
-    paths = [*sorted(DATA.glob("vad/ami/*.flac")), chapters().path, *noisy_chapters(folder, 10).paths[:10]]
+    paths = [
+        *sorted(DATA.glob("vad/ami/*.flac")),
+        chapters().path,
+        *noisy_chapters(folder, 10).paths[:10],
+    ]
     paths += [joined(clip.path.stem, [clip]).path for clip in clips("long")[:3]]
     offline = FireRedVad.from_pretrained(for_the_makers("VAD", folder))
     causal = FireRedStreamVad.from_pretrained(for_the_makers("Stream-VAD", folder))
