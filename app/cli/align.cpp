@@ -2,6 +2,7 @@
 #include "app/cli/transcribe.h"
 #include "app/cli/transcript_output.h"
 #include "pipeline/align/alignment.h"
+#include "pipeline/text/talk_copies.h"
 #include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/wording.h"
 #include "support/fingerprint.h"
@@ -45,7 +46,9 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
                 folder /
                     fmt::format("{}.{}", std::filesystem::path(input).stem().string(), format));
     }
-    const std::vector<ScriptWord> script = script_of(read_document(command.text, context.console));
+    const Document document = read_document(command.text, context.console);
+    warn_of_corrections_beside(document, context.console);
+    const std::vector<ScriptWord> script = script_of(document);
     std::string whole;
     for (const ScriptWord& word : script)
         whole += fmt::format("{}\t{}\t{}\n", word.text, word.speaker, word.starts_paragraph);

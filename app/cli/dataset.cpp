@@ -7,6 +7,7 @@
 #include "pipeline/live/recordings.h"
 #include "pipeline/segments/clip_folder.h"
 #include "pipeline/text/document.h"
+#include "pipeline/text/replaced_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/talk_copies.h"
 #include "pipeline/text/unwritten_speech.h"
@@ -58,6 +59,7 @@ public:
             const bool is_stored = !audio;
             Transcript transcript =
                 is_stored ? stored_transcript() : transcribed(std::move(audio), delivery);
+            keep_replaced_names_out(delivery.job(), transcript, replacements_, command_.batch.redo);
             const std::filesystem::path recording =
                 is_stored ? recording_of(transcript) : std::filesystem::path(path_);
             if (command_.listens &&
@@ -112,7 +114,7 @@ private:
         const ProgressSink bar = console.audio_progress(path_, audio->stated_duration());
         Transcript transcript =
             engine_.submit(plan_, std::move(audio), console, delivery.record())->wait(console, bar);
-        note_replaced_names(transcript, replacements_);
+        transcript.edited_out = names_replaced_in(transcript, replacements_);
         return transcript;
     }
 
@@ -222,6 +224,7 @@ ExitStatus run(const DatasetCommand& command, const Invocation& context) {
         fail<UsageError>("--max-seconds is under --min-seconds, or under 0.5; raise it");
     const std::filesystem::path folder = command.batch.output_folder;
     refuse_file_as_folder(folder, {}, false);
+    warn_of_redacted_folder(folder, context.console);
     BatchOptions options = command.batch;
     options.output_folder = (folder / dataset_split).string();
     follow_moved_results(folder, "dataset", options.output_folder);

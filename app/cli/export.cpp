@@ -5,14 +5,13 @@
 #include "pipeline/jobs/keeping_edits.h"
 #include "pipeline/live/recordings.h"
 #include "pipeline/text/document.h"
+#include "pipeline/text/replaced_names.h"
 #include "pipeline/text/share_folder.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/talk_copies.h"
 #include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
-#include "pipeline/transcript/wording.h"
-#include "support/fingerprint.h"
 #include "support/platform/file.h"
 #include "support/text.h"
 
@@ -20,34 +19,13 @@ namespace earful::cli {
 
 namespace {
 
-/// A replacement is an edit too, and one that is not given again would be undone.
-void refuse_to_bring_back(const std::filesystem::path& path, const Document& original,
-                          const Transcript& transcript) {
-    const auto content = content_of(path);
-    if (!content) return;
-    const std::string text = valid_utf8(transcript.text());
-    std::vector<std::string> names =
-        names_taken_out(original.text(), valid_utf8(said_in(*content)));
-    const std::vector<std::string> gone = names_taken_out(join(names, " "), text);
-    std::erase_if(names,
-                  [&](const std::string& name) { return std::ranges::count(gone, name) > 0; });
-    if (!names.empty())
-        fail(
-            "{} was written with other replacements, and {} would come back; give those again too, "
-            "or delete the file",
-            path.string(), names.front());
-}
-
-void write_files(const Input& input, const Document& original, const Transcript& transcript,
-                 const JobSettings& settings, const Presentation& presentation, Console& console) {
+void write_files(const Input& input, const Transcript& transcript,
+                 const std::vector<Replacement>& replacements, const JobSettings& settings,
+                 const Presentation& presentation, Console& console) {
     const auto job = JobRecord::claim(input, settings);
     if (!job) fail("another program is exporting {}; try again when it is done", input.path);
     tell_of_other_name(input, *job, console);
-    for (const std::string& format : settings.extensions) {
-        if (const auto path = job->output(format);
-            job->has_same_input() && !job->has_same_settings() && is_file(path) && job->wrote(path))
-            refuse_to_bring_back(path, original, transcript);
-    }
+    keep_replaced_names_out(*job, transcript, replacements, false);
     job->start();
     for (const std::string& format : settings.extensions) {
         refuse_to_overwrite(input.path, job->output(format));
@@ -153,15 +131,12 @@ void export_one(const Input& input, const ExportCommand& command,
     if (folder.empty())
         return console.result(
             find_transcript_format(formats.front()).write(transcript, presentation));
-    std::string replaced;
-    for (const auto& [from, to] : replacements) replaced += fingerprint_of(from + '\n' + to);
-    JobSettings settings{folder, formats,  replaced.empty() ? "" : fingerprint_of(replaced),
-                         true,   "export", records_apart_from(folder, "export")};
+    JobSettings settings{folder, formats, "", true, "export", records_apart_from(folder, "export")};
     settings.audience = audience_of_lists(command.replacements);
     for (const auto& recording : presentation.recordings)
         settings.audience = settings.audience & Audience::of(recording);
     warn_of_telling_name(input.name, transcript, console);
-    write_files(input, document, transcript, settings, presentation, console);
+    write_files(input, transcript, replacements, settings, presentation, console);
 }
 
 }  // namespace

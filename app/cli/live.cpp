@@ -1,5 +1,6 @@
 
 
+#include "app/cli/batch.h"
 #include "app/cli/commands.h"
 #include "app/cli/live_output.h"
 #include "app/cli/stop_signals.h"
@@ -31,13 +32,14 @@ std::vector<std::unique_ptr<Producer>> open_sources(const LiveCommand& command) 
     return producers;
 }
 
-LiveOptions session_options(const LiveCommand& command) {
+LiveOptions session_options(const LiveCommand& command, Console& console) {
     const std::filesystem::path prefix = command.save_prefix;
     if (!prefix.empty() &&
         (!prefix.has_filename() || prefix.filename() == "." || prefix.filename() == "..")) {
         fail<UsageError>("--save takes the start of a file name; try --save {}",
                          (prefix / "talk").string());
     }
+    if (!prefix.empty()) warn_of_redacted_folder(real_path(prefix).parent_path(), console);
     LiveOptions options{command.model, command.gate, command.language, command.save_prefix};
     options.speakers = command.speakers;
     options.hints = term_lists(command.hints);
@@ -54,7 +56,7 @@ LiveOptions session_options(const LiveCommand& command) {
 ExitStatus run(const LiveCommand& command, const Invocation& context) try {
     stop_on_signals();
     silence_libraries();
-    LiveOptions options = session_options(command);
+    LiveOptions options = session_options(command, context.console);
     Engine engine(command.compute.precision, command.compute.threads);
     const auto session = engine.open_stream(std::move(options), open_sources(command));
     LiveOutput output(command, context.console);
@@ -79,7 +81,8 @@ ExitStatus run(const LiveCommand& command, const Invocation& context) try {
     if (!has_text) context.console.notice("no speech was heard");
     if (const std::string saved = session->status().saved_prefix; has_text && !saved.empty())
         context.console.notice(
-            fmt::format("for more accurate text, give {}.jsonl to `earful transcribe`", saved));
+            fmt::format("for more accurate text, give {}.jsonl to `earful transcribe`{}", saved,
+                        command.hints.empty() ? "" : ", with the same --hints"));
     return done;
 } catch (const Cancelled&) {
     return done;

@@ -9,6 +9,7 @@
 #include "app/cli/term_lists.h"
 #include "app/cli/transcript_output.h"
 #include "pipeline/live/recordings.h"
+#include "pipeline/text/replaced_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
@@ -70,6 +71,10 @@ public:
     std::unique_ptr<AudioReader> open(const std::string& path) override {
         auto audio = open_recording(path, cancellation_, command_.batch.track, command_.channels);
         audio->limit_to(part());
+        if (path.ends_with(".jsonl") && !revision_.apply)
+            console_.notice(
+                "the session's audio is heard anew, so its text has none of the session's "
+                "replacements or corrections");
         return audio;
     }
 
@@ -145,7 +150,7 @@ private:
 
     void follow_replacements(Transcript& transcript, Presentation& presentation,
                              const Delivery& delivery) const {
-        note_replaced_names(transcript, replacements_);
+        transcript.edited_out = names_replaced_in(transcript, replacements_);
         if (delivery.record() != nullptr) note_replacing(*delivery.record());
         if (command_.formats.listens) check_page_sound(transcript, presentation, console_);
         tell_of_page_sound(presentation, console_);
@@ -159,6 +164,8 @@ private:
             Presentation presentation = presentation_of(transcript, ended.delivery);
             if (revision_.apply) revision_.apply(transcript, presentation);
             report_faults(transcript, console_);
+            if (const JobRecord* job = ended.delivery.record())
+                keep_replaced_names_out(*job, transcript, replacements_, command_.batch.redo);
             if (!replacements_.empty())
                 follow_replacements(transcript, presentation, ended.delivery);
             if (ended.delivery.record() != nullptr)

@@ -51,7 +51,8 @@ Fsmn::State Fsmn::start(bool checks_voices, bool finds_faint_speech) const {
     State state;
     state.checks_voices = checks_voices;
     state.finds_faint_speech = finds_faint_speech;
-    if (checks_voices || finds_faint_speech) state.taps.resize(TappedNetworks::tapped_blocks.size());
+    if (checks_voices || finds_faint_speech)
+        state.taps.resize(TappedNetworks::tapped_blocks.size());
     for (const Block& block : blocks_) state.memories.push_back(block.memory.start());
     return state;
 }

@@ -54,7 +54,8 @@ public:
             if (samples_.size() < wanted) return;
             const bool restarts = restart_frames_ && (fed_ + frames) % *restart_frames_ == 0;
             run(restarts, probabilities);
-            if (restarts) state_ = parts_.network.start(state_.checks_voices, state_.finds_faint_speech);
+            if (restarts)
+                state_ = parts_.network.start(state_.checks_voices, state_.finds_faint_speech);
         }
     }
 

@@ -13,6 +13,8 @@ namespace earful {
 namespace fs = std::filesystem;
 namespace {
 
+constexpr const char* records_root = "earful/records";
+
 /// A file, and a name that its job may have had.
 struct Witness {
     fs::path file;
@@ -55,12 +57,19 @@ fs::path records_apart_from(const fs::path& folder, const std::string& command) 
     if (const auto state = user_state_folder()) {
         std::error_code error;
         const fs::path real = real_path(folder) / "";
-        const fs::path root = *state / "earful/records";
+        const fs::path root = *state / records_root;
         fs::create_directories(root, error);
         if (!error) fs::permissions(root, fs::perms::owner_all, error);
         if (!error) return root / fingerprint_of(command + real.string());
     }
     return folder / ".earful" / command;
+}
+
+bool has_records_apart(const fs::path& folder, const std::string& command) {
+    const auto state = user_state_folder();
+    return (state && is_folder(*state / records_root) &&
+            is_folder(records_apart_from(folder, command))) ||
+           is_folder(folder / ".earful" / command);
 }
 
 void follow_moved_results(const fs::path& folder, const std::string& command,

@@ -13,6 +13,9 @@ namespace earful {
 std::filesystem::path records_apart_from(const std::filesystem::path& folder,
                                          const std::string& command);
 
+/// Whether there are any. Unlike that, it creates nothing.
+bool has_records_apart(const std::filesystem::path& folder, const std::string& command);
+
 /// If `folder` has been renamed, moved or copied, it gets a copy of the records that it had. They
 /// are found by the unedited results in `results`, which is the jobs' own folder. Throws Error.
 void follow_moved_results(const std::filesystem::path& folder, const std::string& command,

@@ -17,13 +17,13 @@ std::string with_replacements(const std::string& text, const Restyler& restyler)
     return std::string(trim(line.text()));
 }
 
+}  // namespace
+
 std::string text_and_speakers(const Transcript& transcript) {
     std::set<std::string> speakers;
     for (const Transcript::Segment& segment : transcript.segments) speakers.insert(segment.speaker);
     return valid_utf8(transcript.text() + ' ' + join({speakers.begin(), speakers.end()}, " "));
 }
-
-}  // namespace
 
 void restyle_everywhere(Transcript& transcript, Style style,
                         const std::vector<Replacement>& replacements) {
@@ -47,14 +47,13 @@ void restyle_everywhere(Transcript& transcript, Style style,
                       std::back_inserter(transcript.edited_out));
 }
 
-void note_replaced_names(Transcript& transcript, const std::vector<Replacement>& replacements) {
+std::vector<std::string> names_replaced_in(const Transcript& transcript,
+                                           const std::vector<Replacement>& replacements) {
+    if (replacements.empty()) return {};
     std::string replaced;
     for (const Replacement& one : replacements) replaced += ' ' + one.from;
-    if (replaced.empty()) return;
-    std::ranges::move(
-        names_taken_out(with_capitals(valid_utf8(replaced), [](auto) { return true; }),
-                        valid_utf8(transcript.text())),
-        std::back_inserter(transcript.edited_out));
+    return names_taken_out(with_capitals(valid_utf8(replaced), [](auto) { return true; }),
+                           text_and_speakers(transcript));
 }
 
 bool holds_edited_out(std::string_view text, const Transcript& transcript) {

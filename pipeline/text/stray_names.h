@@ -14,9 +14,12 @@ namespace earful {
 void restyle_everywhere(Transcript& transcript, Style style,
                         const std::vector<Replacement>& replacements);
 
-/// For a transcript that was made with these replacements: adds what they took away to
-/// `edited_out`.
-void note_replaced_names(Transcript& transcript, const std::vector<Replacement>& replacements);
+/// The words that these replacements stand for, and that the transcript no longer has.
+std::vector<std::string> names_replaced_in(const Transcript& transcript,
+                                           const std::vector<Replacement>& replacements);
+
+/// Valid UTF-8, with each speaker's name once.
+std::string text_and_speakers(const Transcript& transcript);
 
 /// Whether `text`, such as a file's name, holds one of the transcript's `edited_out` as a word.
 bool holds_edited_out(std::string_view text, const Transcript& transcript);

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "pipeline/text/document.h"
+#include "pipeline/jobs/folder_records.h"
+#include "pipeline/jobs/job_record.h"
 #include "pipeline/transcript/formats/page.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "pipeline/transcript/wording.h"
@@ -14,6 +15,47 @@
 #include "support/text_file.h"
 
 namespace earful {
+namespace {
+
+/// Whether it is an unedited result, which differs only because `source` was corrected since.
+bool is_left_behind(const std::filesystem::path& path, const std::filesystem::path& source) {
+    const std::filesystem::path folder = real_path(path).parent_path();
+    const auto is_result = [&](const char* command, const std::filesystem::path& records) {
+        return JobRecord::is_result(path, path.stem().string(), command, records);
+    };
+    const auto is_kept_apart = [&](const char* command) {
+        return has_records_apart(folder, command) &&
+               is_result(command, records_apart_from(folder, command));
+    };
+    std::error_code ignored;
+    // An export may have had replacements, and the window updates a session's files but its events.
+    const bool is_older = std::filesystem::last_write_time(path, ignored) <
+                          std::filesystem::last_write_time(source, ignored);
+    return is_result("transcribe", folder / ".earful") ||
+           is_result("align", folder / ".earful/align") || is_kept_apart("redact") ||
+           (is_older && (path.extension() == ".jsonl" || is_kept_apart("export")));
+}
+
+/// A word or a speaker of the document. Empty if there is none, or if `content` is another talk.
+std::string first_word_missing_from(const std::string& content, const Document& document) {
+    const std::string said = valid_utf8(said_in(content));
+    std::vector<std::string> gone = words_taken_out(said, document.text());
+    // A style writes numbers in figures, and plain text has times and labels among its words.
+    std::erase_if(gone, [&](const std::string& word) {
+        return is_number_word(bare_form(word)) ||
+               (document.transcript() == nullptr &&
+                (content.find(word) != std::string::npos || word.front() <= '9'));
+    });
+    for (const std::string& speaker : document.named_speakers()) {
+        if (content.find(speaker) == std::string::npos && said.find(speaker) == std::string::npos)
+            gone.push_back(speaker);
+    }
+    return !gone.empty() && (gone.size() <= 2 || may_be_same_talk(said, document.text()))
+               ? gone.front()
+               : "";
+}
+
+}  // namespace
 
 std::optional<std::string> content_of(const std::filesystem::path& path, Deletions deletions) try {
     // Recordings are far too large to read for nothing. UTF-16 has zeros too, and a mark first.
@@ -100,25 +142,16 @@ std::vector<std::string> words_taken_out(const std::string& edited, std::string_
 
 void warn_of_corrections_beside(const Document& document, Observer& observer) {
     const std::filesystem::path source = document.source();
-    std::error_code error;
-    const auto written = std::filesystem::last_write_time(source, error);
-    if (error) return;
+    if (!is_file(source)) return;
     for (const char* extension : {".json", ".jsonl", ".srt", ".vtt", ".txt", ".md", ".docx"}) {
         const auto path = std::filesystem::path(source).replace_extension(extension);
-        if (std::filesystem::last_write_time(path, error) <= written || error) continue;
+        if (path == source || !is_file(path) || is_left_behind(path, source)) continue;
         const auto content = content_of(path, Deletions::left_out);
-        if (!content) continue;
-        std::vector<std::string> gone =
-            words_taken_out(valid_utf8(said_in(*content)), document.text());
-        // A style writes numbers in figures, and another talk lacks most words.
-        std::erase_if(gone,
-                      [](const std::string& word) { return is_number_word(bare_form(word)); });
-        if (gone.empty() ||
-            (gone.size() > 2 && !may_be_same_talk(said_in(*content), document.text())))
-            continue;
-        observer.warning(fmt::format(
-            R"({} was corrected, as at "{}", and {} lacks those corrections; use the corrected file)",
-            path.string(), gone.front(), document.source()));
+        const std::string word = content ? first_word_missing_from(*content, document) : "";
+        if (!word.empty())
+            observer.warning(
+                fmt::format(R"({} differs from {}, as at "{}"; any corrections there are not used)",
+                            path.string(), document.source(), word));
     }
 }
 

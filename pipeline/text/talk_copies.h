@@ -42,7 +42,7 @@ bool has_words_beyond(const std::string& other, std::string_view text);
 /// The telling words that `edited` has less often than `text`, each once, as `text` spells them.
 std::vector<std::string> words_taken_out(const std::string& edited, std::string_view text);
 
-/// Looks at the newer files of the same stem, since a transcript does not follow their edits.
+/// Looks at the other files of the same stem, since a transcript does not follow their edits.
 void warn_of_corrections_beside(const Document& document, Observer& observer);
 
 }  // namespace earful

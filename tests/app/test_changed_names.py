@@ -74,8 +74,7 @@ def test_a_sessions_events_point_to_its_corrected_files(earful, kind):
     (earful.folder / f"q.{kind}").write_text(text)
     assert earful("export", "q.jsonl").err == ""
     (earful.folder / f"q.{kind}").write_text(text.replace("Diane", "Mary"))
-    os.utime(earful.folder / "q.jsonl", (1, 1))
-    assert f"q.{kind} was corrected" in earful("export", "q.jsonl").err
+    assert f"q.{kind} differs from" in earful("export", "q.jsonl").err
 
 
 def test_deleted_speech_stays_out_of_a_data_set_that_is_cut_anew(earful):
@@ -109,26 +108,38 @@ def test_no_clip_says_a_name_that_was_changed(earful, default_model):
 
 
 @pytest.mark.parametrize("kind", ["srt", "txt", "md"])
-def test_a_correction_in_another_format_is_pointed_out(earful, kind):
-    name = save(earful, "a.json", (1, 3, "Um, Diane paid twenty five dollars."))
-    os.utime(earful.folder / name, (1, 1))
+@pytest.mark.parametrize("word", ["Diane", "Okafor"])
+def test_a_correction_in_another_format_is_pointed_out_however_old(earful, kind, word):
+    name = save(earful, "a.json", (1, 3, "Um, Diane paid twenty five dollars.", "Okafor"))
     earful("export", name, "-f", kind, "--style", "clean", "-o", ".")
     assert earful("export", name).err == ""
     path = earful.folder / f"a.{kind}"
-    path.write_text(path.read_text().replace("Diane", "Anna"))
-    assert (
-        f'a.{kind} was corrected, as at "Diane"'
-        in earful("redact", name, "--terms", "paid", "-o", "out").err
-    )
+    path.write_text(path.read_text().replace(word, "Anna"))
+    os.utime(path, (1, 1))
+    done = earful("redact", name, "--terms", "paid", "-o", "out")
+    assert f'a.{kind} differs from a.json, as at "{word}"' in done.err
 
 
-def test_a_later_export_neither_undoes_a_replacement_nor_leaves_its_name_unmentioned(earful):
+def test_a_renamed_speaker_leaves_the_title(earful):
+    word = {"word": " Hello.", "start": 1, "end": 2, "speaker": "Bob Miller"}
+    segment = {"start": 1, "end": 2, "text": "Hello.", "speaker": "Guest", "words": [word]}
+    (earful.folder / "Bob_Miller.json").write_text(json.dumps({"segments": [segment]}))
+    assert earful("export", "Bob_Miller.json", "-f", "md").out.startswith("# Transcript")
+
+
+def test_a_later_command_neither_undoes_a_replacement_nor_leaves_its_name_unmentioned(earful):
     export = ("export", save(earful, "a.json", (1, 3, "Diane met Sheila.")), "-o", "out")
     earful(*export, "-f", "txt,srt")
     assert "a.srt still holds a name" in earful(*export, "--replace", "Diane -> Anna").err
-    earful(*export, "--replace", "Sheila -> Maria").assert_one_error(1, "Diane would come back")
+    for more in (("--replace", "Sheila -> Maria"), ("-f", "vtt")):
+        earful(*export, *more).assert_one_error(1, '"Diane" replaced')
     earful(*export, "--replace", "Diane -> Anna, Sheila -> Maria")
     assert (earful.folder / "out/a.txt").read_text() == "Anna met Maria.\n"
+    (kept,) = earful.folder.glob("state/**/*.replaced.json")
+    shutil.copy(MODELS.parent / "formats/replaced-v1.json", kept)
+    earful(*export).assert_one_error(1, '"Diane" replaced')
+    shutil.rmtree(earful.folder / "out")
+    assert earful(*export).status == 0
 
 
 def test_a_result_that_is_redacted_again_brings_its_names_and_numbers(earful):
@@ -181,3 +192,5 @@ def test_a_name_that_is_replaced_at_once_or_aligned_away_is_in_no_sound_or_title
     page = earful("export", "a/Everything.json", "--audio", SAMPLE, "-f", "html")
     assert "is silent where" in page.err
     assert "no clip holds" in earful("dataset", SAMPLE, *replace, "-o", "set").err
+    assert "would come back" in earful("dataset", SAMPLE, "-o", "set").err
+    assert "would come back" in earful("transcribe", "Everything.flac", "-o", "a").err

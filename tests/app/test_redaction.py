@@ -58,9 +58,10 @@ def test_an_earlier_redaction_of_the_same_talk_is_not_left_to_be_shared(earful, 
 
 
 def test_a_renamed_result_is_not_left_to_be_shared(earful):
-    earful("redact", SUBTITLES / "talk.srt", "--terms", "Köln", "-o", "out")
+    shutil.copy(SUBTITLES / "talk.srt", earful.folder)
+    earful("redact", "talk.srt", "--terms", "Köln", "-o", "out")
     (earful.folder / "out/talk.srt").rename(earful.folder / "out/first.srt")
-    again = earful("redact", SUBTITLES / "talk.srt", "--terms", "Köln,Zoë", "-o", "out")
+    again = earful("redact", "talk.srt", "--terms", "Köln,Zoë", "-o", "out")
     again.assert_one_error(1, "out/first.*")
 
 
@@ -91,7 +92,8 @@ def test_an_original_in_the_folder_and_a_part_of_a_term_get_warnings(earful):
 
 
 def test_a_word_removed_by_hand_from_one_result_is_not_written_to_another(earful):
-    redact = ("redact", SUBTITLES / "talk.srt", "-o", "out", "--terms")
+    shutil.copy(SUBTITLES / "talk.srt", earful.folder)
+    redact = ("redact", "talk.srt", "-o", "out", "--terms")
     earful(*redact, "Köln")
     result = earful.folder / "out/talk.srt"
     result.write_text(result.read_text().replace("Zoë", "[PERSON]"))

@@ -145,7 +145,8 @@ TEST_CASE("faint speech is found alike at any block size, and with the check", "
         return run(makers_gate(*detector.model, options), audio, 999).probabilities;
     };
     const auto raised = rows({.finds_faint_speech = true});
-    const auto checked = rows({.block_frames = 7, .checks_voices = true, .finds_faint_speech = true});
+    const auto checked =
+        rows({.block_frames = 7, .checks_voices = true, .finds_faint_speech = true});
     CHECK(largest_difference(rows({}), raised) > 0.02F);
     for (std::size_t t = 0; t < raised.size(); ++t) REQUIRE(checked.at(2 * t) == raised[t]);
 }

@@ -8,6 +8,7 @@
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/json_node.h"
 #include "pipeline/transcript/language.h"
+#include "pipeline/transcript/speaker_turns.h"
 #include "pipeline/transcript/transcript_builder.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
@@ -213,10 +214,22 @@ std::set<std::string> contradicted_copies(const JsonNode& root,
 std::vector<std::string> names_in_other_copies(const JsonNode& root, const Transcript& transcript) {
     std::string words;
     for (const Transcript::Segment& segment : transcript.segments) words += text_of(segment.words);
-    const std::string text = valid_utf8(transcript.text());
+    std::set<std::string> labels;
+    for (const JsonNode& segment : root.list("segments")) {
+        for (const JsonNode& word : segment.list("words")) labels.insert(word.text("speaker"));
+    }
+    std::string speakers;
+    for (const Transcript::Segment& segment : transcript.segments) {
+        if (labels.erase(segment.speaker) > 0) speakers += ' ' + segment.speaker;
+    }
+    labels.erase("");
+    const std::string text = transcript.text();
     const std::string whole = root.text("text");
-    if (trim(words) == trim(text) && trim(whole) == trim(text)) return {};
-    return names_taken_out(valid_utf8(whole + ' ' + words), text);
+    if (labels.empty() && trim(words) == trim(text) && trim(whole) == trim(text)) return {};
+    for (const std::string& label : labels) {
+        if (!is_numbered_speaker(label)) words += ' ' + label;
+    }
+    return names_taken_out(valid_utf8(whole + ' ' + words), valid_utf8(text + speakers));
 }
 
 Transcript from_document(const JsonNode& root, const std::string& file, Observer& observer) {

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "pipeline/jobs/job_record.h"
+#include "pipeline/style/term_list.h"
+#include "pipeline/transcript/transcript.h"
+
+namespace earful {
+
+/// A replacement is an edit, which a later command that lacks it would undo. This throws Error if
+/// `transcript` has a name that was replaced in results of the job's name, by any command, unless
+/// those are gone or it is to `forget` them. It then stores fingerprints of what `replacements`
+/// took away. Call it before the job publishes anything.
+void keep_replaced_names_out(const JobRecord& job, const Transcript& transcript,
+                             const std::vector<Replacement>& replacements, bool forget);
+
+}  // namespace earful
