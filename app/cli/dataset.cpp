@@ -65,7 +65,7 @@ public:
             if (command_.listens &&
                 (!replacements_.empty() || (is_stored && !is_as_transcribed(path_))))
                 leave_out_unwritten(transcript, recording);
-            warn_of_telling_name(delivery.name(), transcript, context_.console);
+            warn_of_names_left(delivery.job(), {}, transcript, context_.console);
             cut(transcript, recording, delivery);
         });
     }
@@ -144,16 +144,17 @@ private:
 
     void leave_out_unwritten(Transcript& transcript, const std::filesystem::path& recording) const {
         Console& console = context_.console;
-        const std::vector<Interval> times = listen_for_unwritten(
+        const auto [times, names] = listen_for_unwritten(
             transcript, {&recording, 1},
             {command_.transcriber.model, command_.batch.track, command_.compute.threads,
              console.audio_progress(recording.string(), transcript.duration)},
             console, context_.cancellation);
         console.clear_bar();
         if (times.empty()) return;
+        std::ranges::copy(names, std::back_inserter(transcript.edited_out));
         for (const Interval time : times) transcript.gaps.push_back({time, gap_reason::unscripted});
         console.notice(
-            fmt::format("no clip holds the places where {} differs from the speech, as at a "
+            fmt::format("no new clip holds the places where {} differs from the speech, as at a "
                         "changed name (first "
                         "at {}); --no-listening keeps them",
                         path_, clock_text(to_seconds(std::max<Samples>(0, times.front().start)))));

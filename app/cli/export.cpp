@@ -19,7 +19,7 @@ namespace earful::cli {
 
 namespace {
 
-void write_files(const Input& input, const Transcript& transcript,
+void write_files(const Input& input, const Document& document, const Transcript& transcript,
                  const std::vector<Replacement>& replacements, const JobSettings& settings,
                  const Presentation& presentation, Console& console) {
     const auto job = JobRecord::claim(input, settings);
@@ -34,18 +34,17 @@ void write_files(const Input& input, const Transcript& transcript,
             console.warning(set_aside_warning(job->output(format), *kept));
     }
     job->finish();
+    warn_of_names_left(*job, settings.extensions, transcript, console);
+    const bool is_beside =
+        real_path(job->output("json")).parent_path() == real_path(input.path).parent_path();
     for (const TranscriptFormat& other : transcript_formats()) {
         const std::filesystem::path path = job->output(other.name);
-        if (!is_file(path) || std::ranges::count(settings.extensions, other.name) > 0 ||
-            !job->wrote(path))
-            continue;
-        if (!job->has_same_input()) {
+        if (!is_file(path) || std::ranges::count(settings.extensions, other.name) > 0) continue;
+        if (!job->wrote(path)) {
+            if (!is_beside) warn_of_corrections_in(path, document, console);
+        } else if (!job->has_same_input()) {
             console.warning(fmt::format("{} is from before {} changed; export it again",
                                         path.string(), input.path));
-        } else if (!transcript.edited_out.empty() &&
-                   holds_edited_out(said_in(content_of(path).value_or("")), transcript)) {
-            console.warning(path.string() +
-                            " still holds a name that you changed; export it again");
         }
     }
 }
@@ -83,10 +82,13 @@ std::vector<std::filesystem::path> sound_for(const Transcript& transcript, const
 void guard_redacted_folder(const Input& input, const ExportCommand& command, Console& console) {
     const std::filesystem::path folder = command.output_folder;
     const std::string stem = input.name.string();
-    if (folder.empty() ||
-        (command.replacements.empty() &&
-         JobRecord::is_result(input.path, stem, "redact", records_apart_from(folder, "redact"))))
-        return;
+    if (folder.empty() || reviewed_jobs_in(folder).empty()) return;
+    std::vector<std::filesystem::path> records = provenance_of(folder, "redact").other_records;
+    records.push_back(records_apart_from(folder, "redact"));
+    const auto knows_it = [&](const std::filesystem::path& one) {
+        return JobRecord::is_result(input.path, stem, "redact", one);
+    };
+    if (command.replacements.empty() && std::ranges::any_of(records, knows_it)) return;
     if (std::ranges::count(reviewed_jobs_in(folder), stem) > 0)
         fail(
             "{} holds a redaction of this talk, whose other files would not follow yours; to take "
@@ -118,14 +120,15 @@ void export_one(const Input& input, const ExportCommand& command,
     if (wants_sound(command.formats))
         presentation.recordings = sound_for(transcript, input.path, command.recording, console);
     restyle_everywhere(transcript, command.style, replacements);
-    hide_changed_names(transcript, presentation, formats, console);
     if (!presentation.recordings.empty() && command.formats.listens &&
         (!command.replacements.empty() || !is_as_transcribed(input.path))) {
-        check_page_sound(
+        const auto names = check_page_sound(
             transcript, presentation, console,
             console.audio_progress(presentation.recordings.front().string(), transcript.duration));
+        std::ranges::copy(names, std::back_inserter(transcript.edited_out));
         console.clear_bar();
     }
+    hide_changed_names(transcript, presentation, formats, console);
     tell_of_page_sound(presentation, console);
     const std::filesystem::path folder = command.output_folder;
     if (folder.empty())
@@ -135,8 +138,7 @@ void export_one(const Input& input, const ExportCommand& command,
     settings.audience = audience_of_lists(command.replacements);
     for (const auto& recording : presentation.recordings)
         settings.audience = settings.audience & Audience::of(recording);
-    warn_of_telling_name(input.name, transcript, console);
-    write_files(input, transcript, replacements, settings, presentation, console);
+    write_files(input, document, transcript, replacements, settings, presentation, console);
 }
 
 }  // namespace

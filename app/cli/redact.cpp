@@ -5,6 +5,7 @@
 #include "pipeline/live/recordings.h"
 #include "pipeline/text/earlier_removals.h"
 #include "pipeline/text/findings.h"
+#include "pipeline/text/talk_copies.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -126,6 +127,9 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
     const std::vector<Document> documents = read_inputs(command.input, command.compute, context);
     // A name may be known only from the one that could not be read.
     if (documents.size() < command.input.inputs.size()) return failed;
+    for (const Document& document : documents) {
+        if (is_text_input(document.source())) warn_of_corrections_beside(document, console);
+    }
     std::vector<RedactionOutput> outputs;
     outputs.reserve(documents.size());
     for (const Document& document : documents)

@@ -1,6 +1,5 @@
 #include "app/cli/text_input.h"
 
-#include "pipeline/text/talk_copies.h"
 #include "support/platform/file.h"
 #include "support/text.h"
 
@@ -18,7 +17,6 @@ std::vector<Document> read_inputs(const TextInputOptions& options, const Compute
                      (std::filesystem::path(path) / "*.json").string());
             if (is_text_input(path) || !std::filesystem::is_regular_file(path)) {
                 documents.push_back(read_document(path, context.console));
-                warn_of_corrections_beside(documents.back(), context.console);
                 continue;
             }
             auto audio = open_recording(path, context.cancellation, options.track);

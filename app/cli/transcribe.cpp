@@ -168,8 +168,8 @@ private:
                 keep_replaced_names_out(*job, transcript, replacements_, command_.batch.redo);
             if (!replacements_.empty())
                 follow_replacements(transcript, presentation, ended.delivery);
-            if (ended.delivery.record() != nullptr)
-                warn_of_telling_name(ended.delivery.name(), transcript, console_);
+            if (const JobRecord* job = ended.delivery.record())
+                warn_of_names_left(*job, command_.formats.names, transcript, console_);
             hide_changed_names(transcript, presentation, command_.formats.names, console_);
             for (const auto& name : command_.formats.names)
                 contents.push_back(find_transcript_format(name).write(transcript, presentation));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pipeline/text/stray_names.h"
+#include "pipeline/text/talk_copies.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/platform/terminal.h"
 
@@ -42,13 +43,22 @@ bool wants_sound(const FormatOptions& options) {
            });
 }
 
-void warn_of_telling_name(const std::filesystem::path& name, const Transcript& transcript,
-                          Console& console) {
-    if (holds_edited_out(name.filename().string(), transcript))
+void warn_of_names_left(const JobRecord& job, const std::vector<std::string>& written,
+                        const Transcript& transcript, Console& console) {
+    if (transcript.edited_out.empty()) return;
+    if (const std::string name = job.name().filename().string(); holds_edited_out(name, transcript))
         console.warning(
             fmt::format("the results are named {}, which holds a name that you changed; rename "
                         "them before you share them",
-                        name.filename().string()));
+                        name));
+    for (const TranscriptFormat& format : transcript_formats()) {
+        const std::filesystem::path path = job.output(format.name);
+        if (std::ranges::count(written, format.name) == 0 && is_file(path) &&
+            holds_edited_out(said_in(content_of(path).value_or("")), transcript))
+            console.warning(
+                path.string() +
+                " still holds a name that you changed; write it again before you share it");
+    }
 }
 
 void hide_changed_names(Transcript& transcript, Presentation& presentation,

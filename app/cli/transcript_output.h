@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "app/cli/commands.h"
+#include "pipeline/jobs/job_record.h"
 #include "pipeline/transcript/formats/presentation.h"
 
 // Checks of the formats that a command is asked to write.
@@ -18,9 +19,10 @@ bool wants_sound(const FormatOptions& options);
 /// For a page whose text a person may have changed.
 void tell_of_page_sound(const Presentation& presentation, Console& console);
 
-/// Says so if results are named for someone who was taken out of their text.
-void warn_of_telling_name(const std::filesystem::path& name, const Transcript& transcript,
-                          Console& console);
+/// Says so if the job's results are named for someone who was taken out of their text, or if a file
+/// of that name still has them, in a format besides those `written` now.
+void warn_of_names_left(const JobRecord& job, const std::vector<std::string>& written,
+                        const Transcript& transcript, Console& console);
 /// Takes such names out of the title, and out of what else these formats hold besides the text.
 void hide_changed_names(Transcript& transcript, Presentation& presentation,
                         const std::vector<std::string>& formats, Console& console);

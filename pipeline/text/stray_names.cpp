@@ -56,10 +56,9 @@ std::vector<std::string> names_replaced_in(const Transcript& transcript,
                            text_and_speakers(transcript));
 }
 
-bool holds_edited_out(std::string_view text, const Transcript& transcript) {
+bool holds_any_of(std::string_view text, const std::vector<std::string>& names) {
     Phrases phrases;
-    for (const std::string& name : transcript.edited_out)
-        phrases.add(name, "", Mark::Cause::mention);
+    for (const std::string& name : names) phrases.add(name, "", Mark::Cause::mention);
     std::vector<Mark> marks;
     phrases.mark(valid_utf8(text), marks);
     return !marks.empty();

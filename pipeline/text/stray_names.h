@@ -21,8 +21,11 @@ std::vector<std::string> names_replaced_in(const Transcript& transcript,
 /// Valid UTF-8, with each speaker's name once.
 std::string text_and_speakers(const Transcript& transcript);
 
-/// Whether `text`, such as a file's name, holds one of the transcript's `edited_out` as a word.
-bool holds_edited_out(std::string_view text, const Transcript& transcript);
+/// Whether `text`, such as a file's name, holds one as a word.
+bool holds_any_of(std::string_view text, const std::vector<std::string>& names);
+inline bool holds_edited_out(std::string_view text, const Transcript& transcript) {
+    return holds_any_of(text, transcript.edited_out);
+}
 
 /// Drops the source and the unspoken passages that hold one, and says so.
 void drop_stray_names(Transcript& transcript, Observer& observer);

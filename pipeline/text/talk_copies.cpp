@@ -6,6 +6,7 @@
 #include "pipeline/jobs/folder_records.h"
 #include "pipeline/jobs/job_record.h"
 #include "pipeline/transcript/formats/page.h"
+#include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
@@ -40,13 +41,21 @@ bool is_left_behind(const std::filesystem::path& path, const std::filesystem::pa
 std::string first_word_missing_from(const std::string& content, const Document& document) {
     const std::string said = valid_utf8(said_in(content));
     std::vector<std::string> gone = words_taken_out(said, document.text());
-    // A style writes numbers in figures, and plain text has times and labels among its words.
+    // A style writes numbers in figures. Plain text also has times, labels and a title among its
+    // words.
+    const std::set<std::string> speakers = document.named_speakers();
+    const auto is_no_speech = [&](const std::string& word) {
+        return word.front() <= '9' || word == "Speaker" || said.find(word) != std::string::npos ||
+               document.source().find(word) != std::string::npos ||
+               std::ranges::any_of(speakers, [&](const std::string& name) {
+                   return name.find(word) != std::string::npos;
+               });
+    };
     std::erase_if(gone, [&](const std::string& word) {
         return is_number_word(bare_form(word)) ||
-               (document.transcript() == nullptr &&
-                (content.find(word) != std::string::npos || word.front() <= '9'));
+               (document.transcript() == nullptr && is_no_speech(word));
     });
-    for (const std::string& speaker : document.named_speakers()) {
+    for (const std::string& speaker : speakers) {
         if (content.find(speaker) == std::string::npos && said.find(speaker) == std::string::npos)
             gone.push_back(speaker);
     }
@@ -140,19 +149,26 @@ std::vector<std::string> words_taken_out(const std::string& edited, std::string_
     return gone;
 }
 
+void warn_of_corrections_in(const std::filesystem::path& path, const Document& document,
+                            Observer& observer) {
+    if (!is_file(path) || real_path(path) == real_path(document.source()) ||
+        is_left_behind(path, document.source()))
+        return;
+    const auto content = content_of(path, Deletions::left_out);
+    const std::string word = content ? first_word_missing_from(*content, document) : "";
+    if (!word.empty())
+        observer.warning(
+            fmt::format(R"({} differs from {}, as at "{}"; any corrections there are not used)",
+                        path.string(), document.source(), word));
+}
+
 void warn_of_corrections_beside(const Document& document, Observer& observer) {
-    const std::filesystem::path source = document.source();
-    if (!is_file(source)) return;
-    for (const char* extension : {".json", ".jsonl", ".srt", ".vtt", ".txt", ".md", ".docx"}) {
-        const auto path = std::filesystem::path(source).replace_extension(extension);
-        if (path == source || !is_file(path) || is_left_behind(path, source)) continue;
-        const auto content = content_of(path, Deletions::left_out);
-        const std::string word = content ? first_word_missing_from(*content, document) : "";
-        if (!word.empty())
-            observer.warning(
-                fmt::format(R"({} differs from {}, as at "{}"; any corrections there are not used)",
-                            path.string(), document.source(), word));
-    }
+    if (!is_file(document.source())) return;
+    std::filesystem::path path = document.source();
+    for (const TranscriptFormat& format : transcript_formats())
+        warn_of_corrections_in(std::filesystem::path(path).replace_extension(format.name), document,
+                               observer);
+    warn_of_corrections_in(path.replace_extension(".jsonl"), document, observer);
 }
 
 }  // namespace earful

@@ -44,5 +44,8 @@ std::vector<std::string> words_taken_out(const std::string& edited, std::string_
 
 /// Looks at the other files of the same stem, since a transcript does not follow their edits.
 void warn_of_corrections_beside(const Document& document, Observer& observer);
+/// The same for one file.
+void warn_of_corrections_in(const std::filesystem::path& path, const Document& document,
+                            Observer& observer);
 
 }  // namespace earful

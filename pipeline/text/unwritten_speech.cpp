@@ -5,6 +5,8 @@
 #include "pipeline/text/hearing.h"
 #include "pipeline/text/redaction.h"
 #include "pipeline/text/second_hearing.h"
+#include "pipeline/text/stray_names.h"
+#include "pipeline/transcript/wording.h"
 #include "support/error.h"
 
 namespace earful {
@@ -40,10 +42,10 @@ void note_replacing(const JobRecord& job) {
     const File empty(job.note(replacing_note), File::Mode::update);
 }
 
-std::vector<Interval> listen_for_unwritten(const Transcript& transcript,
-                                           std::span<const std::filesystem::path> recordings,
-                                           const ListeningChoices& choices, Observer& observer,
-                                           const Cancellation& cancellation) {
+Unwritten listen_for_unwritten(const Transcript& transcript,
+                               std::span<const std::filesystem::path> recordings,
+                               const ListeningChoices& choices, Observer& observer,
+                               const Cancellation& cancellation) {
     if (recordings.empty() || transcript.segments.empty()) return {};
     const Document written(transcript, "");
     const Samples margin = margin_after_hearing(transcript, choices.model);
@@ -53,25 +55,32 @@ std::vector<Interval> listen_for_unwritten(const Transcript& transcript,
     const Channels channels = transcript.has_split_channels ? Channels::split : Channels::mixed;
     SecondHearing hearing(transcript, choices.model, choices.threads, observer, cancellation);
     std::vector<Interval> times;
+    std::string said;
     bool fits = false;
     for (const std::filesystem::path& recording : recordings) {
         for (const Document& heard :
-             hearing.listen(recording.string(), track, channels, choices.progress))
+             hearing.listen(recording.string(), track, channels, choices.progress)) {
             fits = add_unwritten_times(written, heard, margin, times) || fits;
+            said += ' ' + heard.text();
+        }
     }
     if (!fits)
         fail(
             "{} does not fit the transcript: its words are not spoken at its times; give the "
             "recording that was transcribed",
             recordings.front().string());
-    return joined_intervals(std::move(times));
+    return {joined_intervals(std::move(times)),
+            names_taken_out(said, text_and_speakers(transcript))};
 }
 
-void check_page_sound(const Transcript& transcript, Presentation& presentation, Observer& observer,
-                      const ProgressSink& progress) {
-    presentation.silences =
+std::vector<std::string> check_page_sound(const Transcript& transcript, Presentation& presentation,
+                                          Observer& observer, const ProgressSink& progress) {
+    auto [times, names] =
         listen_for_unwritten(transcript, presentation.recordings, {.progress = progress}, observer,
                              *presentation.cancellation);
+    presentation.silences = std::move(times);
+    if (holds_any_of(presentation.title, names)) presentation.title = Presentation().title;
+    return names;
 }
 
 }  // namespace earful

@@ -31,15 +31,21 @@ struct ListeningChoices {
     ProgressSink progress{};
 };
 
+struct Unwritten {
+    std::vector<Interval> times;
+    std::vector<std::string> names;  ///< Heard, and nowhere in the text.
+};
+
 /// `unwritten_times`, from recordings that start together. Throws Error if the transcript's words
 /// are not spoken in them.
-std::vector<Interval> listen_for_unwritten(const Transcript& transcript,
-                                           std::span<const std::filesystem::path> recordings,
-                                           const ListeningChoices& choices, Observer& observer,
-                                           const Cancellation& cancellation);
+Unwritten listen_for_unwritten(const Transcript& transcript,
+                               std::span<const std::filesystem::path> recordings,
+                               const ListeningChoices& choices, Observer& observer,
+                               const Cancellation& cancellation);
 
-/// Gives the presentation those times as its `silences`.
-void check_page_sound(const Transcript& transcript, Presentation& presentation, Observer& observer,
-                      const ProgressSink& progress = {});
+/// Gives the presentation those times as its `silences`, and a plain title if it holds one of
+/// those names, which are returned.
+std::vector<std::string> check_page_sound(const Transcript& transcript, Presentation& presentation,
+                                          Observer& observer, const ProgressSink& progress = {});
 
 }  // namespace earful

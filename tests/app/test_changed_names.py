@@ -58,6 +58,8 @@ def test_export_does_not_leave_a_redaction_half_corrected(earful):
     name = save(earful, "talk.json", (1, 2, "Diane met Sheila."))
     earful("redact", name, "--terms", "Diane", "-f", "json,srt", "-o", "out")
     assert earful("export", "out/talk.json", "-f", "vtt", "-o", "out").err == ""
+    shutil.copytree(earful.folder / "out", earful.folder / "copy")
+    assert earful("export", "copy/talk.json", "-f", "txt", "-o", "copy").status == 0
     result = earful.folder / "out/talk.json"
     result.write_text(result.read_text().replace("Sheila", "[NAME]"))
     for source in (result, name):
@@ -107,7 +109,7 @@ def test_no_clip_says_a_name_that_was_changed(earful, default_model):
     assert "Alexandra runs" in " ".join(clip_texts(earful))
 
 
-@pytest.mark.parametrize("kind", ["srt", "txt", "md"])
+@pytest.mark.parametrize("kind", ["srt", "txt", "md", "timed.txt", "tsv"])
 @pytest.mark.parametrize("word", ["Diane", "Okafor"])
 def test_a_correction_in_another_format_is_pointed_out_however_old(earful, kind, word):
     name = save(earful, "a.json", (1, 3, "Um, Diane paid twenty five dollars.", "Okafor"))
@@ -118,6 +120,16 @@ def test_a_correction_in_another_format_is_pointed_out_however_old(earful, kind,
     os.utime(path, (1, 1))
     done = earful("redact", name, "--terms", "paid", "-o", "out")
     assert f'a.{kind} differs from a.json, as at "{word}"' in done.err
+
+
+def test_other_files_in_the_output_folder_are_compared_whoever_wrote_them(earful):
+    export = ("export", save(earful, "a.json", (1, 3, "Diane met Sheila.")), "-o", "out")
+    earful(*export, "-f", "srt")
+    subtitles = earful.folder / "out/a.srt"
+    subtitles.write_text(subtitles.read_text().replace("Sheila", "Beth"))
+    done = earful(*export, "-f", "vtt", "--replace", "Diane -> Mary")
+    assert 'a.srt differs from a.json, as at "Sheila"' in done.err
+    assert "a.srt still holds a name" in done.err
 
 
 def test_a_renamed_speaker_leaves_the_title(earful):
@@ -191,6 +203,7 @@ def test_a_name_that_is_replaced_at_once_or_aligned_away_is_in_no_sound_or_title
         assert "Everything" not in path.read_text()
     page = earful("export", "a/Everything.json", "--audio", SAMPLE, "-f", "html")
     assert "is silent where" in page.err
-    assert "no clip holds" in earful("dataset", SAMPLE, *replace, "-o", "set").err
+    assert "Everything" not in page.out
+    assert "no new clip holds" in earful("dataset", SAMPLE, *replace, "-o", "set").err
     assert "would come back" in earful("dataset", SAMPLE, "-o", "set").err
     assert "would come back" in earful("transcribe", "Everything.flac", "-o", "a").err

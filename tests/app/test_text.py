@@ -74,7 +74,7 @@ def test_entities_equal_the_reference(earful, model):
 
 
 def test_what_a_model_cannot_find_is_refused(earful):
-    talk, tagger = SUBTITLES / "talk.srt", TEXT / "tagger"
+    talk, tagger = shutil.copy(SUBTITLES / "talk.srt", earful.folder), TEXT / "tagger"
     earful("entities", talk, "-m", tagger, "--labels", "person,drug").assert_one_error(
         2, '"drug"', "gliner"
     )
