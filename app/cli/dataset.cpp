@@ -155,8 +155,7 @@ private:
         for (const Interval time : times) transcript.gaps.push_back({time, gap_reason::unscripted});
         console.notice(
             fmt::format("no new clip holds the places where {} differs from the speech, as at a "
-                        "changed name (first "
-                        "at {}); --no-listening keeps them",
+                        "changed name (first at {}); --no-listening keeps them",
                         path_, clock_text(to_seconds(std::max<Samples>(0, times.front().start)))));
     }
 

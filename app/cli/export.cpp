@@ -1,3 +1,6 @@
+#include <set>
+#include <utility>
+
 #include "app/cli/batch.h"
 #include "app/cli/term_lists.h"
 #include "app/cli/transcript_output.h"
@@ -79,29 +82,44 @@ std::vector<std::filesystem::path> sound_for(const Transcript& transcript, const
 }
 
 /// Only `redact` can keep all the results of a redaction in step.
-void guard_redacted_folder(const Input& input, const ExportCommand& command, Console& console) {
-    const std::filesystem::path folder = command.output_folder;
-    const std::string stem = input.name.string();
-    if (folder.empty() || reviewed_jobs_in(folder).empty()) return;
-    std::vector<std::filesystem::path> records = provenance_of(folder, "redact").other_records;
-    records.push_back(records_apart_from(folder, "redact"));
-    const auto knows_it = [&](const std::filesystem::path& one) {
-        return JobRecord::is_result(input.path, stem, "redact", one);
-    };
-    if (command.replacements.empty() && std::ranges::any_of(records, knows_it)) return;
-    if (std::ranges::count(reviewed_jobs_in(folder), stem) > 0)
-        fail(
-            "{} holds a redaction of this talk, whose other files would not follow yours; to take "
-            "out more, redact its source again with more --terms, or choose another folder",
-            folder.string());
-    warn_of_redacted_folder(folder, console);
-}
+class RedactedFolderGuard {
+public:
+    explicit RedactedFolderGuard(const ExportCommand& command)
+        : folder_(command.output_folder), has_replacements_(!command.replacements.empty()) {
+        for (std::string& job : reviewed_jobs_in(folder_)) jobs_.insert(std::move(job));
+        if (jobs_.empty()) return;
+        records_ = provenance_of(folder_, "redact").other_records;
+        records_.push_back(records_apart_from(folder_, "redact"));
+    }
+
+    void check(const Input& input, Console& console) {
+        const std::string stem = input.name.string();
+        const auto knows_it = [&](const std::filesystem::path& records) {
+            return JobRecord::is_result(input.path, stem, "redact", records);
+        };
+        if (!has_replacements_ && std::ranges::any_of(records_, knows_it)) return;
+        if (jobs_.contains(stem))
+            fail(
+                "{} holds a redaction of this talk, whose other files would not follow yours; to "
+                "take out more, redact its source again with more --terms, or choose another "
+                "folder",
+                folder_.string());
+        if (!jobs_.empty() && !std::exchange(has_warned_, true))
+            warn_of_redacted_folder(folder_, console);
+    }
+
+private:
+    std::filesystem::path folder_;
+    bool has_replacements_;
+    std::set<std::string> jobs_;
+    std::vector<std::filesystem::path> records_;
+    bool has_warned_ = false;
+};
 
 void export_one(const Input& input, const ExportCommand& command,
                 const std::vector<std::string>& formats,
                 const std::vector<Replacement>& replacements, const Invocation& context) {
     Console& console = context.console;
-    guard_redacted_folder(input, command, console);
     const Document document = read_document(input.path, console);
     if (document.transcript() == nullptr && is_text_input(input.path) && input.path != "-")
         fail("{} has no times; run `earful align RECORDING {}` to give it some", input.path,
@@ -165,9 +183,11 @@ ExitStatus run(const ExportCommand& command, const Invocation& context) {
     if (typed.replacements.empty() && !command.replacements.empty())
         fail<UsageError>("--replace {} holds no replacement; write one as in: shiv on -> Siobhan",
                          command.replacements.front());
+    RedactedFolderGuard guard(command);
     ExitStatus status = done;
     for (const Input& input : list.inputs) try {
             context.cancellation.throw_if_requested();
+            guard.check(input, context.console);
             export_one(input, command, formats, typed.replacements, context);
         } catch (const Error& error) {
             context.console.error(error);

@@ -47,9 +47,15 @@ void keep_replaced_names_out(const JobRecord& job, const Transcript& transcript,
                            records_apart_from(results.parent_path(), replacing));
     std::set<std::string> replaced;
     if (!forget && is_file(path) && has_any_result(job)) replaced = load_replaced(path);
+    // Where one is given again, what is left of its words is not what it stands for.
+    std::set<std::string> given;
+    for (const Replacement& one : replacements) {
+        for (PlainWord& word : plain_words(valid_utf8(one.from)))
+            given.insert(std::move(word.form));
+    }
     const std::string text = text_and_speakers(transcript);
     for (const auto& [span, form] : plain_words(replaced.empty() ? "" : std::string_view(text))) {
-        if (replaced.contains(fingerprint_of(form)))
+        if (!given.contains(form) && replaced.contains(fingerprint_of(form)))
             fail(
                 "{} had \"{}\" replaced, and it would come back; give that replacement again, "
                 "delete those results, or choose another folder",

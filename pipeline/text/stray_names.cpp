@@ -50,10 +50,16 @@ void restyle_everywhere(Transcript& transcript, Style style,
 std::vector<std::string> names_replaced_in(const Transcript& transcript,
                                            const std::vector<Replacement>& replacements) {
     if (replacements.empty()) return {};
+    const std::string text = text_and_speakers(transcript);
+    std::set<std::string> written;
+    for (PlainWord& word : plain_words(text)) written.insert(std::move(word.form));
     std::string replaced;
-    for (const Replacement& one : replacements) replaced += ' ' + one.from;
-    return names_taken_out(with_capitals(valid_utf8(replaced), [](auto) { return true; }),
-                           text_and_speakers(transcript));
+    for (const auto& [from, to] : replacements) {
+        // A list may have thousands of replacements, of which few were made.
+        const auto is_written = [&](const PlainWord& word) { return written.contains(word.form); };
+        if (std::ranges::all_of(plain_words(valid_utf8(to)), is_written)) replaced += ' ' + from;
+    }
+    return names_taken_out(with_capitals(valid_utf8(replaced), [](auto) { return true; }), text);
 }
 
 bool holds_any_of(std::string_view text, const std::vector<std::string>& names) {

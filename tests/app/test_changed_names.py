@@ -154,6 +154,15 @@ def test_a_later_command_neither_undoes_a_replacement_nor_leaves_its_name_unment
     assert earful(*export).status == 0
 
 
+def test_replacements_that_were_not_made_or_are_given_again_stop_nothing(earful):
+    export = ("export", "a.json", "-o", "out", "--replace")
+    save(earful, "a.json", (1, 3, "The York Times met Ann."))
+    earful(*export, "york times -> NYT, calls -> Kaul")
+    save(earful, "a.json", (1, 3, "The York Times calls at times."))
+    assert earful(*export, "york times -> NYT").status == 0
+    assert (earful.folder / "out/a.txt").read_text() == "The NYT calls at times.\n"
+
+
 def test_a_result_that_is_redacted_again_brings_its_names_and_numbers(earful):
     for name in "ab":
         (earful.folder / f"{name}.txt").write_text(f"Diane met Sheila {name}{name}.")

@@ -218,6 +218,7 @@ def test_without_listening_the_gaps_are_silent_and_the_track_must_be_known(earfu
 
 
 def test_no_audio_is_written_when_no_model_can_listen(earful):
-    redact = ("redact", SUBTITLES / "talk.srt", "--terms", "Hello", "--audio", SAMPLE, "-o", "out")
+    (earful.folder / "talk.srt").write_bytes((SUBTITLES / "talk.srt").read_bytes())
+    redact = ("redact", "talk.srt", "--terms", "Hello", "--audio", SAMPLE, "-o", "out")
     earful(*redact).assert_one_error(1, "HF_HUB_OFFLINE")
     assert not (earful.folder / "out").exists()
