@@ -2,7 +2,7 @@
 #include "app/cli/transcribe.h"
 #include "app/cli/transcript_output.h"
 #include "pipeline/align/alignment.h"
-#include "pipeline/text/talk_copies.h"
+#include "pipeline/text/other_formats.h"
 #include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/wording.h"
 #include "support/fingerprint.h"

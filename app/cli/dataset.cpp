@@ -7,9 +7,9 @@
 #include "pipeline/live/recordings.h"
 #include "pipeline/segments/clip_folder.h"
 #include "pipeline/text/document.h"
+#include "pipeline/text/other_formats.h"
 #include "pipeline/text/replaced_names.h"
 #include "pipeline/text/stray_names.h"
-#include "pipeline/text/talk_copies.h"
 #include "pipeline/text/unwritten_speech.h"
 #include "support/text.h"
 
@@ -176,12 +176,13 @@ private:
         SourceSpool spool(audio.source_format(), delivery.job().output("").parent_path());
         const JobRecord& job = delivery.job();
         ClipHistory history(job.note(".clips.json"), audio.stated_duration().value_or(0));
-        // Otherwise an unlisted clip may be of a run that was killed.
-        if (keeps_drops(job) && is_file(job.output(metadata_extension)) &&
-            !job.wrote(job.output(metadata_extension)))
-            withdraw_unlisted(delivery);
-        if (keeps_drops(job))
+        if (keeps_drops(job)) {
+            // Beside an unedited manifest, an unlisted clip may be of a run that was killed.
+            if (const auto manifest = job.output(metadata_extension);
+                is_file(manifest) && !job.wrote(manifest))
+                withdraw_unlisted(delivery);
             history.load([&](std::size_t number) { return has_clip(job, number); });
+        }
         const std::set<std::size_t> dropped = history.dropped_among(examples);
         ClipCutter cutter =
             clip_cutter_for(delivery, spool, command_.container, Audience::of(recording), dropped);

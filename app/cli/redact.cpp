@@ -5,7 +5,7 @@
 #include "pipeline/live/recordings.h"
 #include "pipeline/text/earlier_removals.h"
 #include "pipeline/text/findings.h"
-#include "pipeline/text/talk_copies.h"
+#include "pipeline/text/other_formats.h"
 #include "support/text.h"
 
 namespace earful::cli {

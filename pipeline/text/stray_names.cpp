@@ -27,10 +27,12 @@ std::string text_and_speakers(const Transcript& transcript) {
 
 void restyle_everywhere(Transcript& transcript, Style style,
                         const std::vector<Replacement>& replacements) {
+    if (replacements.empty()) {
+        if (style != Style::verbatim) restyle(transcript, {style, {}});
+        return;
+    }
     const std::string before = text_and_speakers(transcript);
-    if (style != Style::verbatim || !replacements.empty())
-        restyle(transcript, {style, replacements});
-    if (replacements.empty()) return;
+    restyle(transcript, {style, replacements});
     const Restyler restyler(Style::verbatim, replacements);
     std::map<std::string, std::string> names{{"", ""}};
     const auto rename = [&](std::string& speaker) {

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/text/document.h"
 #include "pipeline/text/rich_text.h"
 
 // Comparing a file in a folder with a talk, whatever its format.
@@ -41,11 +40,5 @@ bool has_words_beyond(const std::string& other, std::string_view text);
 
 /// The telling words that `edited` has less often than `text`, each once, as `text` spells them.
 std::vector<std::string> words_taken_out(const std::string& edited, std::string_view text);
-
-/// Looks at the other files of the same stem, since a transcript does not follow their edits.
-void warn_of_corrections_beside(const Document& document, Observer& observer);
-/// The same for one file.
-void warn_of_corrections_in(const std::filesystem::path& path, const Document& document,
-                            Observer& observer);
 
 }  // namespace earful

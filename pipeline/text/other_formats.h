@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+
+#include "pipeline/text/document.h"
+
+// Corrections that a user has made in another format of a transcript.
+namespace earful {
+
+/// Looks at the other files of the same stem, since a transcript does not follow their edits.
+void warn_of_corrections_beside(const Document& document, Observer& observer);
+/// The same for one file.
+void warn_of_corrections_in(const std::filesystem::path& path, const Document& document,
+                            Observer& observer);
+
+}  // namespace earful
