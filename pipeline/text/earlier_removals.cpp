@@ -1,12 +1,11 @@
 #include "pipeline/text/earlier_removals.h"
 
-#include <nlohmann/json.hpp>
-
 #include <map>
 #include <set>
 #include <unordered_map>
 
 #include "pipeline/jobs/folder_records.h"
+#include "pipeline/jobs/stored_record.h"
 #include "pipeline/text/monologue.h"
 #include "pipeline/text/names.h"
 #include "pipeline/text/phrases.h"
@@ -21,9 +20,7 @@ namespace earful {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr int removals_version = 1;
 constexpr const char* removals_name = "removed";
-constexpr std::uint64_t largest_removals_file = 256U << 20U;
 
 /// The label of each phrase, by its bare form or the fingerprint of that. A handle starts with "@".
 using Labelled = std::map<std::string, std::string>;
@@ -44,23 +41,21 @@ struct Removals {
     std::string salt;  ///< Empty if it is that of the records in which they lie.
 };
 
-Removals load_removals(const fs::path& path) try {
-    const auto stored = nlohmann::json::parse(read_file(path, largest_removals_file));
-    if (stored.at("version") != removals_version)
-        fail("{} is from a later release; use that one, or another folder", path.string());
-    const auto salt = stored.value("salt", std::vector<unsigned char>());
-    return {stored.at("removed").get<Labelled>(), {salt.begin(), salt.end()}};
-} catch (const nlohmann::json::exception&) {
-    fail("{} is damaged, so what was redacted before is not known; redact into an empty folder",
-         path.string());
+Removals load_removals(const fs::path& path) {
+    Removals removals;
+    read_record(path, "what was redacted before is not known; redact into an empty folder",
+                [&](const nlohmann::json& stored) {
+                    const auto salt = stored.value("salt", std::vector<unsigned char>());
+                    removals = {stored.at("removed").get<Labelled>(), {salt.begin(), salt.end()}};
+                });
+    return removals;
 }
 
 void save_removals(const fs::path& path, const Removals& removals) {
-    nlohmann::json whole{{"version", removals_version}, {"removed", removals.labels}};
+    nlohmann::ordered_json fields{{"removed", removals.labels}};
     if (!removals.salt.empty())
-        whole["salt"] = std::vector<unsigned char>(removals.salt.begin(), removals.salt.end());
-    create_folder(path.parent_path());
-    write_file_atomically(path, whole.dump() + '\n', Audience::owner_only());
+        fields["salt"] = std::vector<unsigned char>(removals.salt.begin(), removals.salt.end());
+    write_record(path, fields);
 }
 
 /// Each has its salt. They are by their files' names.

@@ -1,11 +1,10 @@
 #include "pipeline/text/pseudonyms.h"
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
 #include <thread>
 
 #include "pipeline/jobs/folder_records.h"
+#include "pipeline/jobs/stored_record.h"
 #include "pipeline/text/names.h"
 #include "pipeline/text/share_folder.h"
 #include "pipeline/transcript/wording.h"
@@ -17,9 +16,8 @@
 namespace earful {
 namespace {
 
-constexpr int people_version = 1;
 constexpr const char* people_name = "people.json";
-constexpr std::uint64_t largest_people_file = 64U << 20U;
+constexpr const char* people_lost = "people's numbers are not known; redact into an empty folder";
 
 std::filesystem::path people_file(const std::filesystem::path& folder) {
     return records_apart_from(folder, "redact") / people_name;
@@ -42,26 +40,14 @@ std::size_t highest_number_in(std::span<const Document> documents) {
     return highest;
 }
 
-template <typename Reader>
-auto read_people(const std::filesystem::path& path, const Reader& reader) try {
-    const auto stored = nlohmann::json::parse(read_file(path, largest_people_file));
-    if (stored.at("version") != people_version)
-        fail("{} is from a later release; use that one, or another folder", path.string());
-    return reader(stored);
-} catch (const nlohmann::json::exception&) {
-    fail("{} is damaged, so people's numbers are not known; redact into an empty folder",
-         path.string());
-}
-
 }  // namespace
 
 std::string salt_in(const std::filesystem::path& records) {
-    if (!is_file(records / people_name)) return "";
-    return read_people(records / people_name, [](const nlohmann::json& stored) {
-        // As bytes, since a path need not be UTF-8.
-        const auto bytes = stored.value("salt", std::vector<unsigned char>());
-        return std::string(bytes.begin(), bytes.end());
-    });
+    // As bytes, since a path need not be UTF-8.
+    std::vector<unsigned char> bytes;
+    read_record(records / people_name, people_lost,
+                [&](const nlohmann::json& stored) { bytes = stored.value("salt", bytes); });
+    return {bytes.begin(), bytes.end()};
 }
 
 std::string salt_of_names(const std::filesystem::path& folder) {
@@ -86,11 +72,11 @@ Pseudonyms::Pseudonyms(const std::filesystem::path& folder, Observer& observer,
         follow_moved_results(folder, "redact", folder);
     }
     salt_ = salt_of_names(folder);
-    if (is_file(path_)) load();
+    load();
 }
 
 void Pseudonyms::load() {
-    read_people(path_, [&](const nlohmann::json& stored) {
+    read_record(path_, people_lost, [&](const nlohmann::json& stored) {
         for (const auto& one : stored.at("people"))
             people_.push_back({one.at("parts"), one.at("number"), one.value("joined", Parts())});
     });
@@ -103,11 +89,8 @@ void Pseudonyms::save() const {
             people.push_back(
                 {{"number", one.number}, {"parts", one.parts}, {"joined", one.joined}});
     }
-    const nlohmann::ordered_json whole{
-        {"version", people_version},
-        {"salt", std::vector<unsigned char>(salt_.begin(), salt_.end())},
-        {"people", people}};
-    write_file_atomically(path_, whole.dump() + '\n', Audience::owner_only());
+    write_record(path_, {{"salt", std::vector<unsigned char>(salt_.begin(), salt_.end())},
+                         {"people", people}});
 }
 
 Pseudonyms::Parts Pseudonyms::parts_in(std::string_view name) const {
