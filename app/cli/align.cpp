@@ -66,7 +66,9 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
             presentation.silences = unwritten_times(transcript, heard);
         tell_of_page_sound(presentation, context.console);
     };
-    return run_transcription("align", listening, {fingerprint_of(whole), align}, context);
+    // Another text is another input, so its results are kept. A pipe's may be its only copy.
+    const std::string origin = is_file(command.text) ? real_path(command.text).string() : whole;
+    return run_transcription("align " + origin, listening, {fingerprint_of(whole), align}, context);
 }
 
 }  // namespace earful::cli

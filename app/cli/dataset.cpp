@@ -1,6 +1,6 @@
+#include "app/cli/changed_names.h"
 #include "app/cli/clip_output.h"
 #include "app/cli/term_lists.h"
-#include "app/cli/transcript_output.h"
 #include "pipeline/dataset/clip_history.h"
 #include "pipeline/dataset/manifest.h"
 #include "pipeline/jobs/folder_records.h"
@@ -8,7 +8,6 @@
 #include "pipeline/segments/clip_folder.h"
 #include "pipeline/text/document.h"
 #include "pipeline/text/other_formats.h"
-#include "pipeline/text/replaced_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unwritten_speech.h"
 #include "support/text.h"
@@ -16,15 +15,13 @@
 namespace earful::cli {
 namespace {
 
-constexpr const char* metadata_extension = "clips/metadata.jsonl";
-
 class Collecting final : public Worker {
 public:
     Collecting(DatasetCommand command, bool has_recordings, const Invocation& context)
         : command_(std::move(command)),
           has_recordings_(has_recordings),
           context_(context),
-          engine_(command_.compute.precision, command_.compute.threads) {
+          engine_(Engine::shared(command_.compute.threads, command_.compute.precision)) {
         command_.transcriber.hints = term_lists(command_.transcriber.hints);
         replacements_ = parse_term_lists(command_.transcriber.hints).replacements;
     }
@@ -41,7 +38,8 @@ public:
 
     std::string prepare() override {
         const TranscriberOptions& options = command_.transcriber;
-        if (has_recordings_) plan_ = engine_.plan(options, context_.console, context_.cancellation);
+        if (has_recordings_)
+            plan_ = engine_->plan(options, context_.console, context_.cancellation);
         return fmt::format("{} {} {} {} {} {} {} {} {}", plan_ ? plan_->identity() : "",
                            name_of(options.style), join(options.hints, "\n"), command_.batch.track,
                            command_.recording, command_.limits.shortest, command_.limits.longest,
@@ -49,8 +47,8 @@ public:
     }
 
     bool is_whole(const JobRecord& job) const override {
-        return has_listed_clips(job, metadata_extension, command_.container) &&
-               unlisted_clips(job, metadata_extension).empty();
+        return has_listed_clips(job, manifest_extension, command_.container) &&
+               unlisted_clips(job, manifest_extension).empty();
     }
 
     void start(std::unique_ptr<AudioReader> audio, Delivery delivery) override {
@@ -59,13 +57,15 @@ public:
             const bool is_stored = !audio;
             Transcript transcript =
                 is_stored ? stored_transcript() : transcribed(std::move(audio), delivery);
-            keep_replaced_names_out(delivery.job(), transcript, replacements_, command_.batch.redo);
             const std::filesystem::path recording =
                 is_stored ? recording_of(transcript) : std::filesystem::path(path_);
             if (command_.listens &&
                 (!replacements_.empty() || (is_stored && !is_as_transcribed(path_))))
                 leave_out_unwritten(transcript, recording);
-            warn_of_names_left(delivery.job(), {}, transcript, context_.console);
+            Presentation naming{.title = delivery.name().filename().string()};
+            keep_changed_names_out(transcript, naming,
+                                   {delivery.record(), {}, replacements_, command_.batch.redo},
+                                   context_.console);
             cut(transcript, recording, delivery);
         });
     }
@@ -83,12 +83,12 @@ private:
     bool keeps_drops(const JobRecord& job) const {
         const std::filesystem::path folder = command_.batch.output_folder;
         return !command_.batch.redo &&
-               (is_there(job.output(metadata_extension)) || is_there(folder / "README.md"));
+               (is_there(job.output(manifest_extension)) || is_there(folder / "README.md"));
     }
 
     /// Returns whether there were any.
     bool withdraw_unlisted(const Delivery& delivery) const {
-        const std::vector<std::string> clips = unlisted_clips(delivery.job(), metadata_extension);
+        const std::vector<std::string> clips = unlisted_clips(delivery.job(), manifest_extension);
         for (const std::string& extension : clips) delivery.withdraw(extension);
         if (!clips.empty())
             context_.console.notice(
@@ -99,7 +99,7 @@ private:
     /// Returns false if the clips must be cut again.
     bool follow_deletions(Delivery& delivery) const {
         const bool has_withdrawn = withdraw_unlisted(delivery);
-        if (drop_rows_without_clips(delivery.job(), metadata_extension, command_.container) > 0) {
+        if (drop_rows_without_clips(delivery.job(), manifest_extension, command_.container) > 0) {
             context_.console.notice(
                 fmt::format("the clips of {} that you deleted are no longer listed", path_));
         } else if (!has_withdrawn || !is_whole(delivery.job())) {
@@ -112,8 +112,8 @@ private:
     Transcript transcribed(std::unique_ptr<AudioReader> audio, const Delivery& delivery) {
         Console& console = context_.console;
         const ProgressSink bar = console.audio_progress(path_, audio->stated_duration());
-        Transcript transcript =
-            engine_.submit(plan_, std::move(audio), console, delivery.record())->wait(console, bar);
+        Transcript transcript = engine_->submit(plan_, std::move(audio), console, delivery.record())
+                                    ->wait(console, bar);
         transcript.edited_out = names_replaced_in(transcript, replacements_);
         return transcript;
     }
@@ -144,14 +144,14 @@ private:
 
     void leave_out_unwritten(Transcript& transcript, const std::filesystem::path& recording) const {
         Console& console = context_.console;
-        const auto [times, names] = listen_for_unwritten(
-            transcript, {&recording, 1},
-            {command_.transcriber.model, command_.batch.track, command_.compute.threads,
-             console.audio_progress(recording.string(), transcript.duration)},
-            console, context_.cancellation);
+        const std::vector<Interval> times =
+            listen_for_unwritten(transcript, {&recording, 1},
+                                 {command_.transcriber.model, command_.batch.track,
+                                  command_.compute.threads, command_.compute.precision,
+                                  console.audio_progress(recording.string(), transcript.duration)},
+                                 console, context_.cancellation);
         console.clear_bar();
         if (times.empty()) return;
-        std::ranges::copy(names, std::back_inserter(transcript.edited_out));
         for (const Interval time : times) transcript.gaps.push_back({time, gap_reason::unscripted});
         console.notice(
             fmt::format("no new clip holds the places where {} differs from the speech, as at a "
@@ -167,18 +167,21 @@ private:
             segments.push_back({example.time});
             kept_ += example.time.length();
         }
-        const bool has_track = command_.batch.track.empty() && transcript.track > 0;
-        AudioReader audio(
-            recording, Observer::nobody(), context_.cancellation,
-            {.track = has_track ? std::to_string(transcript.track) : command_.batch.track,
-             .exact = true});
+        const std::string track = transcript.track > 0 && command_.batch.track.empty()
+                                      ? std::to_string(transcript.track)
+                                      : command_.batch.track;
+        claim_recording(delivery.job(),
+                        std::filesystem::path(command_.batch.output_folder) / dataset_split,
+                        recording, track);
+        AudioReader audio(recording, Observer::nobody(), context_.cancellation,
+                          {.track = track, .exact = true});
         SoundWriter::check(command_.container, audio.source_format(), recording.string());
         SourceSpool spool(audio.source_format(), delivery.job().output("").parent_path());
         const JobRecord& job = delivery.job();
         ClipHistory history(job.note(".clips.json"), audio.stated_duration().value_or(0));
         if (keeps_drops(job)) {
             // Beside an unedited manifest, an unlisted clip may be of a run that was killed.
-            if (const auto manifest = job.output(metadata_extension);
+            if (const auto manifest = job.output(manifest_extension);
                 is_file(manifest) && !job.wrote(manifest))
                 withdraw_unlisted(delivery);
             history.load([&](std::size_t number) { return has_clip(job, number); });
@@ -202,7 +205,7 @@ private:
                                     transcript.duration, !transcript.awaits_a_model());
         // An empty manifest would keep the whole data set from loading.
         if (examples.empty()) context_.console.warning(path_ + " has no speech that fits a clip");
-        delivery.withdraw(metadata_extension);
+        delivery.withdraw(manifest_extension);
         delivery.deliver({}, transcript.duration, false);
     }
 
@@ -210,7 +213,7 @@ private:
     std::vector<Replacement> replacements_;
     bool has_recordings_;
     const Invocation& context_;
-    Engine engine_;
+    std::shared_ptr<Engine> engine_;
     std::shared_ptr<FilePlan> plan_;
     std::string path_;  ///< Of the input that was opened last.
     std::size_t clips_ = 0;
@@ -232,7 +235,7 @@ ExitStatus run(const DatasetCommand& command, const Invocation& context) {
     options.records = records_apart_from(folder, "dataset");
     options.audience =
         Audience::of(command.recording) & audience_of_lists(command.transcriber.hints);
-    Batch batch("dataset", options, {metadata_extension}, context);
+    Batch batch("dataset", options, {manifest_extension}, context);
     const auto transcripts = std::ranges::count_if(batch.inputs(), is_text_input, &Input::path);
     if (!command.recording.empty() && (transcripts != 1 || batch.inputs().size() != 1))
         fail<UsageError>("--audio is for a single transcript; run each alone");

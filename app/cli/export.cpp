@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "app/cli/batch.h"
+#include "app/cli/changed_names.h"
 #include "app/cli/term_lists.h"
 #include "app/cli/transcript_output.h"
 #include "pipeline/jobs/folder_records.h"
@@ -9,7 +10,6 @@
 #include "pipeline/live/recordings.h"
 #include "pipeline/text/document.h"
 #include "pipeline/text/other_formats.h"
-#include "pipeline/text/replaced_names.h"
 #include "pipeline/text/share_folder.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unwritten_speech.h"
@@ -22,22 +22,23 @@ namespace earful::cli {
 
 namespace {
 
-void write_files(const Input& input, const Document& document, const Transcript& transcript,
+void write_files(const Input& input, const Document& document, Transcript& transcript,
                  const std::vector<Replacement>& replacements, const JobSettings& settings,
-                 const Presentation& presentation, Console& console) {
+                 Presentation& presentation, Console& console) {
     const auto job = JobRecord::claim(input, settings);
     if (!job) fail("another program is exporting {}; try again when it is done", input.path);
     tell_of_other_name(input, *job, console);
-    keep_replaced_names_out(*job, transcript, replacements, false);
+    for (const std::string& format : settings.extensions)
+        refuse_to_overwrite(input.path, job->output(format));
+    keep_changed_names_out(transcript, presentation, {job.get(), settings.extensions, replacements},
+                           console);
     job->start();
     for (const std::string& format : settings.extensions) {
-        refuse_to_overwrite(input.path, job->output(format));
         if (const auto kept = job->publish(
                 format, find_transcript_format(format).write(transcript, presentation)))
             console.warning(set_aside_warning(job->output(format), *kept));
     }
     job->finish();
-    warn_of_names_left(*job, settings.extensions, transcript, console);
     const bool is_beside =
         real_path(job->output("json")).parent_path() == real_path(input.path).parent_path();
     for (const TranscriptFormat& other : transcript_formats()) {
@@ -140,18 +141,18 @@ void export_one(const Input& input, const ExportCommand& command,
     restyle_everywhere(transcript, command.style, replacements);
     if (!presentation.recordings.empty() && command.formats.listens &&
         (!command.replacements.empty() || !is_as_transcribed(input.path))) {
-        const auto names = check_page_sound(
-            transcript, presentation, console,
-            console.audio_progress(presentation.recordings.front().string(), transcript.duration));
-        std::ranges::copy(names, std::back_inserter(transcript.edited_out));
+        check_page_sound(transcript, presentation, console,
+                         {.progress = console.audio_progress(
+                              presentation.recordings.front().string(), transcript.duration)});
         console.clear_bar();
     }
-    hide_changed_names(transcript, presentation, formats, console);
     tell_of_page_sound(presentation, console);
     const std::filesystem::path folder = command.output_folder;
-    if (folder.empty())
+    if (folder.empty()) {
+        keep_changed_names_out(transcript, presentation, {nullptr, formats, replacements}, console);
         return console.result(
             find_transcript_format(formats.front()).write(transcript, presentation));
+    }
     JobSettings settings{folder, formats, "", true, "export", records_apart_from(folder, "export")};
     settings.audience = audience_of_lists(command.replacements);
     for (const auto& recording : presentation.recordings)

@@ -5,11 +5,11 @@
 #include <optional>
 
 #include "app/cli/batch.h"
+#include "app/cli/changed_names.h"
 #include "app/cli/profile_report.h"
 #include "app/cli/term_lists.h"
 #include "app/cli/transcript_output.h"
 #include "pipeline/live/recordings.h"
-#include "pipeline/text/replaced_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
@@ -59,7 +59,7 @@ public:
           revision_(std::move(revision)),
           console_(context.console),
           cancellation_(context.cancellation),
-          engine_(command_.compute.precision, command_.compute.threads) {
+          engine_(Engine::shared(command_.compute.threads, command_.compute.precision)) {
         command_.transcriber.hints = term_lists(command_.transcriber.hints);
         replacements_ = parse_term_lists(command_.transcriber.hints).replacements;
         for (const std::string& name : command_.formats.names) {
@@ -79,7 +79,7 @@ public:
     }
 
     std::string prepare() override {
-        plan_ = engine_.plan(command_.transcriber, console_, cancellation_);
+        plan_ = engine_->plan(command_.transcriber, console_, cancellation_);
         const CueLimits& cues = command_.formats.cues;
         const ReadingPace pace = *cues.reading;
         // What is at its default adds nothing, so that the work of earlier releases still counts.
@@ -98,7 +98,7 @@ public:
         const std::string source = audio->source();
         auto duration = audio->stated_duration();
         if (duration) duration = overlap_of(part(), {0, *duration}).length();
-        auto job = engine_.submit(plan_, std::move(audio), console_, delivery.record());
+        auto job = engine_->submit(plan_, std::move(audio), console_, delivery.record());
         running_.push_back({source, duration, std::move(delivery), std::move(job)});
         while (!running_.empty() && !running_.back().job->reaches(Phase::decoding))
             attend(*running_.back().job, Phase::decoding);
@@ -109,7 +109,7 @@ public:
         while (!running_.empty()) attend(*running_.front().job, Phase::done);
     }
 
-    Compute& compute() { return engine_.compute(); }
+    Compute& compute() { return engine_->compute(); }
 
 private:
     using Phase = FileJob::Phase;
@@ -150,9 +150,13 @@ private:
 
     void follow_replacements(Transcript& transcript, Presentation& presentation,
                              const Delivery& delivery) const {
-        transcript.edited_out = names_replaced_in(transcript, replacements_);
+        std::ranges::move(names_replaced_in(transcript, replacements_),
+                          std::back_inserter(transcript.edited_out));
         if (delivery.record() != nullptr) note_replacing(*delivery.record());
-        if (command_.formats.listens) check_page_sound(transcript, presentation, console_);
+        if (command_.formats.listens)
+            check_page_sound(
+                transcript, presentation, console_,
+                {.threads = command_.compute.threads, .precision = command_.compute.precision});
         tell_of_page_sound(presentation, console_);
     }
 
@@ -164,13 +168,12 @@ private:
             Presentation presentation = presentation_of(transcript, ended.delivery);
             if (revision_.apply) revision_.apply(transcript, presentation);
             report_faults(transcript, console_);
-            if (const JobRecord* job = ended.delivery.record())
-                keep_replaced_names_out(*job, transcript, replacements_, command_.batch.redo);
             if (!replacements_.empty())
                 follow_replacements(transcript, presentation, ended.delivery);
-            if (const JobRecord* job = ended.delivery.record())
-                warn_of_names_left(*job, command_.formats.names, transcript, console_);
-            hide_changed_names(transcript, presentation, command_.formats.names, console_);
+            keep_changed_names_out(transcript, presentation,
+                                   {ended.delivery.record(), command_.formats.names, replacements_,
+                                    command_.batch.redo},
+                                   console_);
             for (const auto& name : command_.formats.names)
                 contents.push_back(find_transcript_format(name).write(transcript, presentation));
         };
@@ -183,7 +186,7 @@ private:
     std::vector<Replacement> replacements_;
     Console& console_;
     const Cancellation& cancellation_;
-    Engine engine_;
+    std::shared_ptr<Engine> engine_;
     std::shared_ptr<FilePlan> plan_;
     std::deque<Running> running_;
 };

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "pipeline/text/stray_names.h"
-#include "pipeline/text/talk_copies.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/platform/terminal.h"
 
@@ -41,30 +39,6 @@ bool wants_sound(const FormatOptions& options) {
            std::ranges::any_of(options.names, [](const std::string& name) {
                return find_transcript_format(name).plays_sound;
            });
-}
-
-void warn_of_names_left(const JobRecord& job, const std::vector<std::string>& written,
-                        const Transcript& transcript, Console& console) {
-    if (transcript.edited_out.empty()) return;
-    if (const std::string name = job.name().filename().string(); holds_edited_out(name, transcript))
-        console.warning(
-            fmt::format("the results are named {}, which holds a name that you changed; rename "
-                        "them before you share them",
-                        name));
-    for (const TranscriptFormat& format : transcript_formats()) {
-        const std::filesystem::path path = job.output(format.name);
-        if (std::ranges::count(written, format.name) == 0 && is_file(path) &&
-            holds_edited_out(said_in(content_of(path).value_or("")), transcript))
-            console.warning(
-                path.string() +
-                " still holds a name that you changed; write it again before you share it");
-    }
-}
-
-void hide_changed_names(Transcript& transcript, Presentation& presentation,
-                        const std::vector<std::string>& formats, Console& console) {
-    if (holds_edited_out(presentation.title, transcript)) presentation.title = Presentation().title;
-    if (std::ranges::count(formats, "json") > 0) drop_stray_names(transcript, console);
 }
 
 void refuse_to_join(const std::string& format) {

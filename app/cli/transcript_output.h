@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "app/cli/commands.h"
-#include "pipeline/jobs/job_record.h"
 #include "pipeline/transcript/formats/presentation.h"
 
 // Checks of the formats that a command is asked to write.
@@ -18,14 +17,6 @@ std::vector<std::string> checked_formats(const FormatOptions& options, bool to_f
 bool wants_sound(const FormatOptions& options);
 /// For a page whose text a person may have changed.
 void tell_of_page_sound(const Presentation& presentation, Console& console);
-
-/// Says so if the job's results are named for someone who was taken out of their text, or if a file
-/// of that name still has them, in a format besides those `written` now.
-void warn_of_names_left(const JobRecord& job, const std::vector<std::string>& written,
-                        const Transcript& transcript, Console& console);
-/// Takes such names out of the title, and out of what else these formats hold besides the text.
-void hide_changed_names(Transcript& transcript, Presentation& presentation,
-                        const std::vector<std::string>& formats, Console& console);
 
 /// Throws UsageError if several transcripts in a row cannot be told apart in that format.
 void refuse_to_join(const std::string& format);

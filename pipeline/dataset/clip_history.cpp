@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "pipeline/dataset/manifest.h"
 #include "pipeline/jobs/stored_record.h"
+#include "support/error.h"
+#include "support/fingerprint.h"
 
 namespace earful {
 namespace {
@@ -51,6 +54,28 @@ void ClipHistory::save(std::span<const Example> examples) const {
     auto deleted = nlohmann::ordered_json::array();
     for (const auto& [start, end] : deleted_) deleted.push_back(StoredTime{start, end});
     write_record(file_, {{"length", length_}, {"clips", clips}, {"deleted", deleted}});
+}
+
+void claim_recording(const JobRecord& job, const std::filesystem::path& folder,
+                     const std::filesystem::path& recording, const std::string& track) {
+    const std::filesystem::path path =
+        JobRecord::note_of(fingerprint_of_file(recording) + (track.empty() ? "1" : track),
+                           ".cut.json", job.note("").parent_path());
+    const std::string own = job.name().string();
+    std::vector<unsigned char> bytes(own.begin(), own.end());  // A name need not be UTF-8.
+    read_record(path, "the recording's earlier clips are not known; delete it",
+                [&](const nlohmann::json& stored) {
+                    const auto other = stored.at("name").get<std::vector<unsigned char>>();
+                    const auto manifest =
+                        folder / fmt::format("{}.{}", std::string(other.begin(), other.end()),
+                                             manifest_extension);
+                    if (other != bytes && is_there(manifest))
+                        fail(
+                            "{} already has clips of {}, from another input; delete that folder "
+                            "and give --redo, or choose another data set",
+                            manifest.parent_path().string(), recording.string());
+                });
+    write_record(path, {{"name", bytes}});
 }
 
 }  // namespace earful

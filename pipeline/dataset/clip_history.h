@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "pipeline/dataset/examples.h"
+#include "pipeline/jobs/job_record.h"
 
 namespace earful {
 
@@ -30,5 +31,10 @@ private:
     Samples length_;
     std::vector<Interval> deleted_;  ///< In order, and apart.
 };
+
+/// Notes that the job's clips are of this track. Throws Error if another job has clips of it in
+/// `folder`, since those would keep what a second transcript has taken out.
+void claim_recording(const JobRecord& job, const std::filesystem::path& folder,
+                     const std::filesystem::path& recording, const std::string& track);
 
 }  // namespace earful

@@ -13,6 +13,9 @@ namespace earful {
 /// The folder of the one split. `datasets` would otherwise make splits of names such as "test-1".
 inline constexpr const char* dataset_split = "train";
 
+/// Of an input's manifest, as a result of its job.
+inline constexpr const char* manifest_extension = "clips/metadata.jsonl";
+
 /// JSON Lines, for clips that `clip_name` named, less those with the `dropped` numbers. Every row
 /// has the same keys and types.
 std::string dataset_manifest(std::span<const Example> examples, const std::string& stem,

@@ -1,5 +1,8 @@
 #include "pipeline/engine/file_transcriber.h"
 
+#include "pipeline/text/path_names.h"
+#include "pipeline/text/stray_names.h"
+#include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/formats/json.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
@@ -27,10 +30,14 @@ std::filesystem::path FileTranscriber::transcribe(const Input& input, Listener l
     if (job->is_finished()) return job->output(extension);
     job->start();
 
-    const Transcript transcript =
+    Transcript transcript =
         engine_->submit(plan_, std::move(audio), *this, job.get())->wait(*this, [&](Samples done) {
             listener_.progress(done, duration);
         });
+    const std::vector<Replacement> replacements = parse_term_lists(options_.hints).replacements;
+    if (!replacements.empty()) note_replacing(*job);
+    transcript.edited_out = names_replaced_in(transcript, replacements);
+    note_names_in_paths(transcript, job->name().filename().string());
     if (const auto kept = job->publish(extension, to_json(transcript)))
         warning(fmt::format("the earlier transcript is now {}", kept->filename().string()));
     if (!transcript.awaits_a_model()) job->finish();

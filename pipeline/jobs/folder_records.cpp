@@ -15,6 +15,10 @@ namespace {
 
 constexpr const char* records_root = "earful/records";
 
+std::string records_name(const fs::path& folder, const std::string& command) {
+    return fingerprint_of(command + (real_path(folder) / "").string());
+}
+
 /// A file, and a name that its job may have had.
 struct Witness {
     fs::path file;
@@ -53,22 +57,28 @@ auto known_to(const fs::path& records, const std::string& command) {
 
 }  // namespace
 
+std::optional<fs::path> records_for_all(std::string_view kind) {
+    const auto state = user_state_folder();
+    if (!state) return std::nullopt;
+    std::error_code error;
+    const fs::path root = *state / records_root;
+    fs::create_directories(root, error);
+    if (!error) fs::permissions(root, fs::perms::owner_all, error);
+    if (error) return std::nullopt;
+    return root / kind;
+}
+
+bool has_records_for_all(std::string_view kind) {
+    const auto state = user_state_folder();
+    return state && is_folder(*state / records_root / kind);
+}
+
 fs::path records_apart_from(const fs::path& folder, const std::string& command) {
-    if (const auto state = user_state_folder()) {
-        std::error_code error;
-        const fs::path real = real_path(folder) / "";
-        const fs::path root = *state / records_root;
-        fs::create_directories(root, error);
-        if (!error) fs::permissions(root, fs::perms::owner_all, error);
-        if (!error) return root / fingerprint_of(command + real.string());
-    }
-    return folder / ".earful" / command;
+    return records_for_all(records_name(folder, command)).value_or(folder / ".earful" / command);
 }
 
 bool has_records_apart(const fs::path& folder, const std::string& command) {
-    const auto state = user_state_folder();
-    return (state && is_folder(*state / records_root) &&
-            is_folder(records_apart_from(folder, command))) ||
+    return has_records_for_all(records_name(folder, command)) ||
            is_folder(folder / ".earful" / command);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -15,6 +16,12 @@ std::filesystem::path records_apart_from(const std::filesystem::path& folder,
 
 /// Whether there are any. Unlike that, it creates nothing.
 bool has_records_apart(const std::filesystem::path& folder, const std::string& command);
+
+/// A place for records that belong to no folder. It may not exist yet. Nothing for a user who has
+/// no state folder, or cannot write there.
+std::optional<std::filesystem::path> records_for_all(std::string_view kind);
+/// Whether there is one. Unlike that, it creates nothing.
+bool has_records_for_all(std::string_view kind);
 
 /// If `folder` has been renamed, moved or copied, it gets a copy of the records that it had. They
 /// are found by the unedited results in `results`, which is the jobs' own folder. Throws Error.

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "pipeline/text/path_names.h"
 #include "pipeline/text/rich_text.h"
 #include "pipeline/transcript/formats/captions.h"
 #include "pipeline/transcript/formats/subtitle_reader.h"
@@ -148,9 +149,12 @@ Document read_document(const std::string& path, Observer& observer) {
     const bool may_be_large = path == "-" || !is_text_input(path) ||
                               extension_of(path).starts_with(".json") ||
                               extension_of(path).starts_with(".htm");
-    return parse_document(
-        read_text_file(path, may_be_large ? largest_transcript_file : largest_text), path,
-        observer);
+    Document document =
+        parse_document(read_text_file(path, may_be_large ? largest_transcript_file : largest_text),
+                       path, observer);
+    if (document.transcript_)
+        recall_names_in_paths(*document.transcript_, std::filesystem::path(path).stem().string());
+    return document;
 }
 
 Document parse_document(std::string_view content, const std::string& path, Observer& observer) {

@@ -38,6 +38,8 @@ public:
     std::set<std::string> named_speakers() const;
 
 private:
+    friend Document read_document(const std::string& path, Observer& observer);
+
     struct Stretch {
         TextSpan span;
         Interval time;

@@ -1,12 +1,13 @@
 #include "pipeline/text/replaced_names.h"
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
 #include <set>
 
+#include "pipeline/dataset/manifest.h"
 #include "pipeline/jobs/folder_records.h"
+#include "pipeline/jobs/stored_record.h"
 #include "pipeline/text/stray_names.h"
+#include "pipeline/text/talk_copies.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
@@ -16,58 +17,64 @@
 namespace earful {
 namespace {
 
-constexpr int replaced_version = 1;
-constexpr std::uint64_t largest_replaced_file = 64U << 20U;
-constexpr const char* replacing = "replace";
+constexpr const char* replaced_records = "replaced";
 
-std::set<std::string> load_replaced(const std::filesystem::path& path) try {
-    const auto stored = nlohmann::json::parse(read_file(path, largest_replaced_file));
-    if (stored.at("version") != replaced_version)
-        fail("{} is from a later release; use that one, or another folder", path.string());
-    return stored.at("replaced").get<std::set<std::string>>();
-} catch (const nlohmann::json::exception&) {
-    fail("{} is damaged, so what was replaced before is not known; delete it", path.string());
+using Forms = std::set<std::string>;
+
+Forms distinct_forms(std::string_view text) {
+    Forms forms;
+    for (PlainWord& word : plain_words(valid_utf8(text))) forms.insert(std::move(word.form));
+    return forms;
 }
 
-bool has_any_result(const JobRecord& job) {
-    return is_there(job.output("clips")) ||
-           std::ranges::any_of(transcript_formats(), [&](const TranscriptFormat& format) {
-               return is_there(job.output(format.name));
-           });
+/// The words of each file, whichever command wrote it.
+std::vector<Forms> words_in_results(const JobRecord& job) {
+    std::vector<Forms> results;
+    for (const TranscriptFormat& format : transcript_formats()) {
+        if (const auto content = content_of(job.output(format.name)))
+            results.push_back(distinct_forms(said_in(*content)));
+    }
+    if (const auto manifest = content_of(job.output(manifest_extension)))
+        results.push_back(distinct_forms(*manifest));
+    return results;
+}
+
+void refuse_return(const Forms& replaced, const JobRecord& job, const Transcript& transcript,
+                   const std::vector<Replacement>& replacements) {
+    // Where one is given again, what is left of its words is not what it stands for.
+    Forms passed;
+    for (const Replacement& one : replacements) passed.merge(distinct_forms(one.from));
+    const std::vector<Forms> results = words_in_results(job);
+    const std::string text = text_and_speakers(transcript);
+    for (const PlainWord& word : plain_words(text)) {
+        const auto lacks_it = [&](const Forms& result) { return !result.contains(word.form); };
+        if (passed.insert(word.form).second && replaced.contains(fingerprint_of(word.form)) &&
+            std::ranges::any_of(results, lacks_it))
+            fail(
+                "{} had \"{}\" replaced, and it would come back; give that replacement again, "
+                "delete those results, or choose another folder",
+                job.output("*").string(), word.span.in(text));
+    }
 }
 
 }  // namespace
 
 void keep_replaced_names_out(const JobRecord& job, const Transcript& transcript,
                              const std::vector<Replacement>& replacements, bool forget) {
-    const std::filesystem::path results = job.output("*");
-    if (replacements.empty() && !has_records_apart(results.parent_path(), replacing)) return;
+    const std::filesystem::path own = job.note(".replaced.json");
+    if (replacements.empty() && !has_records_for_all(replaced_records) && !is_file(own)) return;
+    const auto records = records_for_all(replaced_records);
     const std::filesystem::path path =
-        JobRecord::note_of(results.filename().string(), ".replaced.json",
-                           records_apart_from(results.parent_path(), replacing));
-    std::set<std::string> replaced;
-    if (!forget && is_file(path) && has_any_result(job)) replaced = load_replaced(path);
-    // Where one is given again, what is left of its words is not what it stands for.
-    std::set<std::string> given;
-    for (const Replacement& one : replacements) {
-        for (PlainWord& word : plain_words(valid_utf8(one.from)))
-            given.insert(std::move(word.form));
-    }
-    const std::string text = text_and_speakers(transcript);
-    for (const auto& [span, form] : plain_words(replaced.empty() ? "" : std::string_view(text))) {
-        if (!given.contains(form) && replaced.contains(fingerprint_of(form)))
-            fail(
-                "{} had \"{}\" replaced, and it would come back; give that replacement again, "
-                "delete those results, or choose another folder",
-                results.string(), span.in(text));
-    }
+        records ? JobRecord::note_of(job.name().filename().string(), ".replaced.json", *records)
+                : own;
+    Forms replaced;
+    read_record(path, "what was replaced before is not known; delete it",
+                [&](const nlohmann::json& stored) { stored.at("replaced").get_to(replaced); });
+    if (!forget && !replaced.empty()) refuse_return(replaced, job, transcript, replacements);
+    const std::size_t known = replaced.size();
     for (const std::string& name : names_replaced_in(transcript, replacements))
         replaced.insert(fingerprint_of(bare_form(name)));
-    if (replaced.empty() && !is_file(path)) return;
-    create_folder(path.parent_path());
-    write_file_atomically(
-        path, nlohmann::json{{"version", replaced_version}, {"replaced", replaced}}.dump() + '\n',
-        Audience::owner_only());
+    if (replaced.size() > known) write_record(path, {{"replaced", replaced}});
 }
 
 }  // namespace earful

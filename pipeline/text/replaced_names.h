@@ -9,9 +9,10 @@
 namespace earful {
 
 /// A replacement is an edit, which a later command that lacks it would undo. This throws Error if
-/// `transcript` has a name that was replaced in results of the job's name, by any command, unless
-/// those are gone or it is to `forget` them. It then stores fingerprints of what `replacements`
-/// took away. Call it before the job publishes anything.
+/// `transcript` has a name that was replaced in results of the job's name, by any command, and that
+/// one of the results beside it lacks, unless it is to `forget` that. No folder is remembered, so
+/// results may move. It then stores fingerprints of what `replacements` took away. Call it before
+/// the job publishes anything.
 void keep_replaced_names_out(const JobRecord& job, const Transcript& transcript,
                              const std::vector<Replacement>& replacements, bool forget);
 

@@ -52,20 +52,17 @@ std::vector<Document> each_channel_of(const Transcript& heard) {
 }  // namespace
 
 SecondHearing::SecondHearing(const Transcript& transcript, const std::string& model,
-                             std::size_t threads, Observer& observer,
+                             std::shared_ptr<Engine> engine, Observer& observer,
                              const Cancellation& cancellation)
     : options_(listening_options(transcript, model)),
-      threads_(threads),
       downloads_(observer),
-      cancellation_(cancellation) {}
+      cancellation_(cancellation),
+      engine_(std::move(engine)) {}
 
 std::vector<Document> SecondHearing::listen(const std::string& path, const std::string& track,
                                             Channels channels, const ProgressSink& progress,
                                             std::vector<Interval> only) {
-    if (!plan_) {
-        engine_ = Engine::shared(threads_);
-        plan_ = engine_->plan(options_, downloads_, cancellation_);
-    }
+    if (!plan_) plan_ = engine_->plan(options_, downloads_, cancellation_);
     auto audio = open_recording(path, cancellation_, track, channels);
     if (!only.empty()) audio->keep_only(std::move(only));
     return each_channel_of(

@@ -14,8 +14,9 @@ class SecondHearing {
 public:
     /// With no `model`, the transcript's own listens if it is here, or else the default. Nothing is
     /// loaded before the first `listen`.
-    SecondHearing(const Transcript& transcript, const std::string& model, std::size_t threads,
-                  Observer& observer, const Cancellation& cancellation);
+    SecondHearing(const Transcript& transcript, const std::string& model,
+                  std::shared_ptr<Engine> engine, Observer& observer,
+                  const Cancellation& cancellation);
 
     /// A document for each channel that is heard apart, and at least one. With `only`, the rest of
     /// the recording is passed over. Throws Error.
@@ -39,7 +40,6 @@ private:
     };
 
     TranscriberOptions options_;
-    std::size_t threads_;
     DownloadsOnly downloads_;
     const Cancellation& cancellation_;
     std::shared_ptr<Engine> engine_;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "pipeline/text/phrases.h"
+#include "pipeline/transcript/formats/presentation.h"
 #include "support/text.h"
 
 namespace earful {
@@ -70,6 +71,10 @@ bool holds_any_of(std::string_view text, const std::vector<std::string>& names) 
     std::vector<Mark> marks;
     phrases.mark(valid_utf8(text), marks);
     return !marks.empty();
+}
+
+std::string title_for(const std::string& stem, const Transcript& transcript) {
+    return holds_edited_out(stem, transcript) ? Presentation().title : stem;
 }
 
 void drop_stray_names(Transcript& transcript, Observer& observer) {

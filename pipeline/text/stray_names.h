@@ -27,6 +27,9 @@ inline bool holds_edited_out(std::string_view text, const Transcript& transcript
     return holds_any_of(text, transcript.edited_out);
 }
 
+/// A document's title: `stem`, unless that holds one.
+std::string title_for(const std::string& stem, const Transcript& transcript);
+
 /// Drops the source and the unspoken passages that hold one, and says so.
 void drop_stray_names(Transcript& transcript, Observer& observer);
 

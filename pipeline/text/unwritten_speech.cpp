@@ -42,10 +42,10 @@ void note_replacing(const JobRecord& job) {
     const File empty(job.note(replacing_note), File::Mode::update);
 }
 
-Unwritten listen_for_unwritten(const Transcript& transcript,
-                               std::span<const std::filesystem::path> recordings,
-                               const ListeningChoices& choices, Observer& observer,
-                               const Cancellation& cancellation) {
+std::vector<Interval> listen_for_unwritten(Transcript& transcript,
+                                           std::span<const std::filesystem::path> recordings,
+                                           const ListeningChoices& choices, Observer& observer,
+                                           const Cancellation& cancellation) {
     if (recordings.empty() || transcript.segments.empty()) return {};
     const Document written(transcript, "");
     const Samples margin = margin_after_hearing(transcript, choices.model);
@@ -53,7 +53,9 @@ Unwritten listen_for_unwritten(const Transcript& transcript,
                                   ? std::to_string(transcript.track)
                                   : choices.track;
     const Channels channels = transcript.has_split_channels ? Channels::split : Channels::mixed;
-    SecondHearing hearing(transcript, choices.model, choices.threads, observer, cancellation);
+    SecondHearing hearing(transcript, choices.model,
+                          Engine::shared(choices.threads, choices.precision), observer,
+                          cancellation);
     std::vector<Interval> times;
     std::string said;
     bool fits = false;
@@ -69,18 +71,15 @@ Unwritten listen_for_unwritten(const Transcript& transcript,
             "{} does not fit the transcript: its words are not spoken at its times; give the "
             "recording that was transcribed",
             recordings.front().string());
-    return {joined_intervals(std::move(times)),
-            names_taken_out(said, text_and_speakers(transcript))};
+    std::ranges::move(names_taken_out(said, text_and_speakers(transcript)),
+                      std::back_inserter(transcript.edited_out));
+    return joined_intervals(std::move(times));
 }
 
-std::vector<std::string> check_page_sound(const Transcript& transcript, Presentation& presentation,
-                                          Observer& observer, const ProgressSink& progress) {
-    auto [times, names] =
-        listen_for_unwritten(transcript, presentation.recordings, {.progress = progress}, observer,
-                             *presentation.cancellation);
-    presentation.silences = std::move(times);
-    if (holds_any_of(presentation.title, names)) presentation.title = Presentation().title;
-    return names;
+void check_page_sound(Transcript& transcript, Presentation& presentation, Observer& observer,
+                      const ListeningChoices& choices) {
+    presentation.silences = listen_for_unwritten(transcript, presentation.recordings, choices,
+                                                 observer, *presentation.cancellation);
 }
 
 }  // namespace earful

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "models/kernels/compute.h"
 #include "pipeline/jobs/job_record.h"
 #include "pipeline/transcript/formats/presentation.h"
 #include "pipeline/transcript/transcript.h"
@@ -28,24 +29,19 @@ struct ListeningChoices {
     std::string model{};
     std::string track{};
     std::size_t threads = 0;
+    Precision precision = Precision::int8;
     ProgressSink progress{};
 };
 
-struct Unwritten {
-    std::vector<Interval> times;
-    std::vector<std::string> names;  ///< Heard, and nowhere in the text.
-};
+/// `unwritten_times`, from recordings that start together. Names that are heard, and are nowhere in
+/// the text, are added to `edited_out`. Throws Error if the transcript's words are not spoken.
+std::vector<Interval> listen_for_unwritten(Transcript& transcript,
+                                           std::span<const std::filesystem::path> recordings,
+                                           const ListeningChoices& choices, Observer& observer,
+                                           const Cancellation& cancellation);
 
-/// `unwritten_times`, from recordings that start together. Throws Error if the transcript's words
-/// are not spoken in them.
-Unwritten listen_for_unwritten(const Transcript& transcript,
-                               std::span<const std::filesystem::path> recordings,
-                               const ListeningChoices& choices, Observer& observer,
-                               const Cancellation& cancellation);
-
-/// Gives the presentation those times as its `silences`, and a plain title if it holds one of
-/// those names, which are returned.
-std::vector<std::string> check_page_sound(const Transcript& transcript, Presentation& presentation,
-                                          Observer& observer, const ProgressSink& progress = {});
+/// Gives the presentation those times as its `silences`.
+void check_page_sound(Transcript& transcript, Presentation& presentation, Observer& observer,
+                      const ListeningChoices& choices = {});
 
 }  // namespace earful

@@ -139,10 +139,15 @@ def test_a_renamed_speaker_leaves_the_title(earful):
     assert earful("export", "Bob_Miller.json", "-f", "md").out.startswith("# Transcript")
 
 
-def test_a_later_command_neither_undoes_a_replacement_nor_leaves_its_name_unmentioned(earful):
+def test_a_later_command_neither_undoes_a_replacement_nor_leaves_its_name_in_another_format(earful):
     export = ("export", save(earful, "a.json", (1, 3, "Diane met Sheila.")), "-o", "out")
     earful(*export, "-f", "txt,srt")
-    assert "a.srt still holds a name" in earful(*export, "--replace", "Diane -> Anna").err
+    assert "written again" in earful(*export, "--replace", "Diane -> Anna").err
+    assert "Anna met Sheila." in (earful.folder / "out/a.srt").read_text()
+    shutil.copytree(earful.folder / "out", earful.folder / "copy")
+    earful(*export[:-1], "copy", "-f", "md").assert_one_error(1, '"Diane" replaced')
+    assert earful(*export[:-1], "elsewhere").status == 0
+    assert earful(*export[:-1], "elsewhere", "-f", "srt").status == 0
     for more in (("--replace", "Sheila -> Maria"), ("-f", "vtt")):
         earful(*export, *more).assert_one_error(1, '"Diane" replaced')
     earful(*export, "--replace", "Diane -> Anna, Sheila -> Maria")
@@ -216,3 +221,50 @@ def test_a_name_that_is_replaced_at_once_or_aligned_away_is_in_no_sound_or_title
     assert "no new clip holds" in earful("dataset", SAMPLE, *replace, "-o", "set").err
     assert "would come back" in earful("dataset", SAMPLE, "-o", "set").err
     assert "would come back" in earful("transcribe", "Everything.flac", "-o", "a").err
+
+
+@pytest.mark.parametrize("stem", ["diane_call", "DianeMiller", "call-with-DIANE"])
+def test_a_name_that_left_no_trace_in_the_file_leaves_its_title_and_source(earful, stem):
+    name = save(earful, f"{stem}.json", (1, 2, "I am Diane."), source=f"/Diane_2/{stem}.wav")
+    earful("export", name, "-f", "json,srt", "-o", "first")
+    assert earful("export", f"first/{name}", "-f", "md").out.startswith("# " + stem[:4])
+    for path in (earful.folder / "first").iterdir():
+        path.write_text(path.read_text().replace("am Diane", "am Mary"))
+    earful("export", f"first/{name}", "-f", "json", "-o", "second")
+    assert "diane" not in (earful.folder / "second" / name).read_text().lower()
+    for path in (f"first/{name}", f"first/{stem}.srt", f"second/{name}"):
+        assert earful("export", path, "-f", "md").out.startswith("# Transcript")
+    assert [
+        "diane" in p.read_text().lower() for p in earful.folder.glob("state/**/*.named.json")
+    ] == [False] * 2
+
+
+def test_stored_places_of_names_count(earful):
+    export = ("export", save(earful, "diane-bo.json", (1, 2, "Bo left.")), "-f", "md")
+    assert earful(*export).out.startswith("# diane")
+    (kept,) = earful.folder.glob("state/**/*.named.json")
+    shutil.copy(MODELS.parent / "formats/named-v1.json", kept)
+    assert earful(*export).out.startswith("# Transcript")
+
+
+def test_a_second_transcript_puts_no_clips_beside_those_of_the_first(earful):
+    options = ("--audio", SAMPLE, "--no-listening", "-o", "set")
+    earful("dataset", save(earful, "a.json", (0.7, 3.5, "Diane."), (4.5, 7, "Open.")), *options)
+    second = ("dataset", save(earful, "b.json", (4.5, 7, "Open.")), *options)
+    earful(*second).assert_one_error(1, "a.clips already has clips")
+    (kept,) = earful.folder.glob("state/**/*.cut.json")
+    shutil.copy(MODELS.parent / "formats/cut-v1.json", kept)
+    earful(*second).assert_one_error(1, "a.clips already has clips")
+    shutil.rmtree(earful.folder / "set/train/a.clips")
+    earful(*second, "--redo")
+    assert clip_texts(earful) == ["Open."]
+
+
+@pytest.mark.published
+def test_aligning_another_text_keeps_the_first_ones_result(earful, default_model):
+    text = earful("transcribe", SAMPLE).out
+    for name, word in (("a.txt", "brief"), ("a.txt", "little"), ("b.txt", "short")):
+        (earful.folder / name).write_text(text.replace("short", word))
+        earful("align", SAMPLE, name, "-f", "txt", "-o", "out")
+    (backup,) = earful.folder.glob("out/*.bak*")
+    assert "little recording" in backup.read_text()

@@ -106,15 +106,14 @@ void tell_of_edits(const JsonNode& root, std::span<const Transcript::Segment> se
     if (whole != texts) copies.emplace_back("its top-level \"text\"");
     if (copies.empty()) return;
     const std::string message = fmt::format(
-        "{}: the \"text\" of each one under \"segments\" is used, and replaces what differs in {}; "
-        "edit only there",
+        "{}: the \"text\" of each one under \"segments\" is used, and replaces what differs in {}",
         file, join(copies, " and "));
     const std::vector<JsonNode> nodes = root.list("segments");
     const bool has_lost_segments = !nodes.empty() && nodes.back().has("id") &&
                                    root.has("version") &&
                                    nodes.back().number("id") >= static_cast<double>(nodes.size());
     if (whole == words || !root.has("text") || has_lost_segments) return observer.notice(message);
-    observer.warning(message);
+    observer.warning(message + "; edit only there");
 }
 
 using Keys = std::set<std::string>;

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/cli/console.h"
+#include "pipeline/jobs/job_record.h"
+#include "pipeline/style/term_list.h"
+#include "pipeline/transcript/formats/presentation.h"
+
+namespace earful::cli {
+
+/// What a command is about to write from a transcript.
+struct Writing {
+    const JobRecord* job;  ///< Null for standard output.
+    const std::vector<std::string>& formats;
+    const std::vector<Replacement>& replacements;
+    bool redo = false;
+};
+
+/// The last step before that. The names in `edited_out` leave the title, what JSON holds besides
+/// the text, and the job's results in other formats. Any place that they cannot leave gets a
+/// warning. Throws Error if a name that was replaced before would come back.
+void keep_changed_names_out(Transcript& transcript, Presentation& presentation,
+                            const Writing& writing, Console& console);
+
+}  // namespace earful::cli

@@ -1,0 +1,89 @@
+#include "pipeline/text/path_names.h"
+
+#include <set>
+
+#include "pipeline/jobs/folder_records.h"
+#include "pipeline/jobs/job_record.h"
+#include "pipeline/jobs/stored_record.h"
+#include "pipeline/text/stray_names.h"
+#include "pipeline/transcript/wording.h"
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+constexpr const char* named_records = "named";
+
+/// Starts and lengths, in bytes of a path's `letters`.
+using NamePlaces = std::set<std::pair<std::size_t, std::size_t>>;
+
+/// A stem or a source.
+struct NamedPath {
+    std::string text;
+    std::string key;
+
+    std::string letters() const { return bare_form(valid_utf8(text)); }
+};
+
+NamedPath source_path_of(const Transcript& transcript) {
+    // A relative path may stand for many recordings.
+    return {transcript.source,
+            fmt::format("{} {:.1f}", transcript.source, to_seconds(transcript.duration))};
+}
+
+std::filesystem::path record_of(const NamedPath& path, const std::filesystem::path& records) {
+    return JobRecord::note_of(path.key, ".named.json", records);
+}
+
+NamePlaces places_noted_in(const std::filesystem::path& record) {
+    NamePlaces places;
+    read_record(record, "the names in a file's name are not known; delete it",
+                [&](const nlohmann::json& stored) { stored.at("places").get_to(places); });
+    return places;
+}
+
+void note_names_in(const NamedPath& path, const std::vector<std::string>& names) {
+    const std::string letters = path.letters();
+    NamePlaces places;
+    for (const std::string& name : names) {
+        const std::string form = bare_form(name);
+        if (const auto start = letters.find(form);
+            start != std::string::npos && holds_any_of(path.text, {name}))
+            places.emplace(start, form.size());
+    }
+    const auto records = places.empty() ? std::nullopt : records_for_all(named_records);
+    if (!records) return;
+    places.merge(places_noted_in(record_of(path, *records)));
+    write_record(record_of(path, *records), {{"places", places}});
+}
+
+}  // namespace
+
+void note_names_in_paths(const Transcript& transcript, const std::string& stem) {
+    std::vector<std::string> names = names_taken_out(text_and_speakers(transcript), "");
+    std::ranges::copy(transcript.edited_out, std::back_inserter(names));
+    note_names_in({stem, stem}, names);
+    note_names_in(source_path_of(transcript), names);
+}
+
+void recall_names_in_paths(Transcript& transcript, const std::string& stem) {
+    const auto records =
+        has_records_for_all(named_records) ? records_for_all(named_records) : std::nullopt;
+    if (!records) return;
+    // A stem may be that of many recordings, so it counts only where the source cannot speak for
+    // it.
+    std::vector paths{source_path_of(transcript)};
+    if (transcript.source.find(stem) == std::string::npos) paths.push_back({stem, stem});
+    std::set<std::string> names;
+    for (const NamedPath& path : paths) {
+        const std::string letters = path.letters();
+        for (const auto& [start, length] : places_noted_in(record_of(path, *records))) {
+            if (start < letters.size()) names.insert(letters.substr(start, length));
+        }
+    }
+    if (names.empty()) return;
+    for (const PlainWord& word : plain_words(text_and_speakers(transcript))) names.erase(word.form);
+    std::ranges::copy(names, std::back_inserter(transcript.edited_out));
+}
+
+}  // namespace earful

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "pipeline/transcript/transcript.h"
+
+// A file is often named for someone who is spoken of in it, and its name becomes a title and a
+// `source`. An editor can take that person out of the text without a trace, so the user's records
+// keep where such names lie in the file's name. They do not keep the names.
+namespace earful {
+
+/// Call it when results called `stem` are written. Throws Error.
+void note_names_in_paths(const Transcript& transcript, const std::string& stem);
+
+/// Adds to `edited_out` those that were noted, and that the text no longer has. Throws Error.
+void recall_names_in_paths(Transcript& transcript, const std::string& stem);
+
+}  // namespace earful
