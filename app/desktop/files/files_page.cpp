@@ -159,6 +159,9 @@ void FilesPage::export_as(const TranscriptFormat& format) {
     for (const int row : selected_rows()) {
         if (!queue_.at(row).transcript.empty()) transcripts.push_back(queue_.at(row).transcript);
     }
+    if (format.plays_sound)
+        banner_->tell(
+            "Exporting. The page of a corrected transcript takes as long as transcribing it.");
     exporting_.start(
         [transcripts, &format](Work::Link& link) {
             std::string failure;

@@ -18,8 +18,10 @@
 #include "app/desktop/widgets/waveform.h"
 #include "audio/mix.h"
 #include "pipeline/live/recordings.h"
+#include "pipeline/text/stray_names.h"
 #include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/formats/plain_text.h"
+#include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/platform/file.h"
 
@@ -294,6 +296,9 @@ void ReviewPage::settle_edits(std::function<void()> proceed) {
 Transcript ReviewPage::corrected() const {
     Transcript transcript = editor_->corrected();
     if (!located_.empty()) transcript.source = located_;
+    std::ranges::move(
+        names_taken_out(text_and_speakers(editor_->original()), text_and_speakers(transcript)),
+        std::back_inserter(transcript.edited_out));
     return transcript;
 }
 
@@ -315,19 +320,28 @@ bool ReviewPage::save() try {
 void ReviewPage::export_as(const TranscriptFormat& format) {
     const fs::path suggestion = fs::path(file_->opened()).replace_extension(format.name);
     choose_new_file(this, "Export", suggestion, [this, &format](const fs::path& path) {
-        exporting_.start(
-            [path, &format = *format_for(path, &format), transcript = corrected(), tracks = tracks_,
-             opened = file_->opened(), is_edited = has_unsaved_edits()](Work::Link& link) {
-                Presentation presentation{{}, path.stem(), tracks, &link.cancellation()};
-                if (format.plays_sound && (is_edited || !is_as_transcribed(opened)))
-                    check_page_sound(transcript, presentation, Observer::nobody());
-                write_export(path, format.write(transcript, presentation), tracks,
-                             Audience::of(opened));
-            },
-            [this, path](const Work::Outcome& outcome) {
-                banner_->tell_of_export(path, outcome.error);
-            });
+        export_to(path, *format_for(path, &format),
+                  has_unsaved_edits() || !is_as_transcribed(file_->opened()));
     });
+}
+
+void ReviewPage::export_to(const fs::path& path, const TranscriptFormat& format, bool listens) {
+    if (listens && format.plays_sound && !tracks_.empty())
+        banner_->tell(
+            "Listening again, so that the page is silent at names that you changed. This takes as "
+            "long as transcribing.",
+            "Keep their sound", [this, path, &format] { export_to(path, format, false); });
+    exporting_.start(
+        [path, &format, listens, transcript = corrected(), tracks = tracks_,
+         opened = file_->opened()](Work::Link& link) {
+            write_export(path,
+                         exported(transcript, opened, format,
+                                  {{}, path.stem(), tracks, &link.cancellation()}, listens),
+                         tracks, Audience::of(opened));
+        },
+        [this, path](const Work::Outcome& outcome) {
+            banner_->tell_of_export(path, outcome.error);
+        });
 }
 
 void ReviewPage::keep_edits_aside() {

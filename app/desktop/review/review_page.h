@@ -53,6 +53,7 @@ private:
     Transcript corrected() const;
     bool save();
     void export_as(const TranscriptFormat& format);
+    void export_to(const std::filesystem::path& path, const TranscriptFormat& format, bool listens);
     void keep_edits_aside();
     void restore_edits();
 

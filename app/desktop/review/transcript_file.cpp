@@ -2,6 +2,8 @@
 
 #include "pipeline/jobs/keeping_edits.h"
 #include "pipeline/live/recordings.h"
+#include "pipeline/text/path_names.h"
+#include "pipeline/text/stray_names.h"
 #include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/live_text.h"
@@ -38,11 +40,15 @@ std::optional<fs::path> replace_file(const fs::path& path, std::string_view cont
 /// it was spoken.
 bool is_made_from(const fs::path& path, const TranscriptFormat& format,
                   const std::string& fingerprint) try {
-    const std::string fresh = format.write(read_transcript(path), {.title = path.stem()});
-    if (format.plays_sound)
-        return fresh == page_without_sound(read_file(fs::path(path).replace_extension(format.name),
-                                                     largest_transcript_file));
-    if (fingerprint == fingerprint_of(fresh)) return true;
+    const Transcript stored = read_transcript(path);
+    const fs::path beside = fs::path(path).replace_extension(format.name);
+    const std::string found =
+        format.plays_sound
+            ? fingerprint_of(page_without_sound(read_file(beside, largest_transcript_file)))
+            : fingerprint;
+    for (const std::string& title : {path.stem().string(), Presentation().title}) {
+        if (found == fingerprint_of(format.write(stored, {.title = title}))) return true;
+    }
     const fs::path events = fs::path(path).replace_extension(".jsonl");
     LiveText live;
     std::string text;
@@ -71,13 +77,18 @@ std::pair<TranscriptFile, Transcript> TranscriptFile::open(const fs::path& path)
         (transcript.gate.empty() && file.expected_ != fingerprint_of(to_json(transcript))))
         file.expected_.clear();
     file.warning_ = observer.text;
+    recall_names_in_paths(transcript, path.stem());
+    note_names_in_paths(transcript, path.stem());
     return {std::move(file), std::move(transcript)};
 }
 
-std::vector<fs::path> TranscriptFile::save(const Transcript& transcript) {
+std::vector<fs::path> TranscriptFile::save(Transcript transcript) {
     const fs::path path =
         opened_.extension() == ".jsonl" ? fs::path(opened_).replace_extension(".json") : opened_;
     const Audience audience = Audience::of(opened_);
+    recall_names_in_paths(transcript, path.stem());
+    note_names_in_paths(transcript, path.stem());
+    const std::string title = title_for(path.stem(), transcript);
     std::vector<fs::path> backups;
     // These come first, while the old transcript can still show which of them are unedited.
     // A page loses its sound, which may hold what was deleted, and is slow to make again.
@@ -85,7 +96,7 @@ std::vector<fs::path> TranscriptFile::save(const Transcript& transcript) {
         const fs::path beside = fs::path(path).replace_extension(format.name);
         if (path.extension() != ".json" || beside == path || !is_file(beside)) continue;
         if (auto kept = replace_file(
-                beside, format.write(transcript, {.title = path.stem()}), audience,
+                beside, format.write(transcript, {.title = title}), audience,
                 [&](const std::string& found) { return is_made_from(opened_, format, found); }))
             backups.push_back(*std::move(kept));
     }
@@ -103,20 +114,33 @@ bool is_transcript(const fs::path& path) {
     return name.extension() == ".json" || name.extension() == ".jsonl";
 }
 
+std::string exported(Transcript transcript, const fs::path& origin, const TranscriptFormat& format,
+                     Presentation presentation, bool listens) {
+    recall_names_in_paths(transcript, origin.stem());
+    if (format.plays_sound && listens)
+        check_page_sound(transcript, presentation, Observer::nobody());
+    presentation.title = title_for(presentation.title, transcript);
+    drop_stray_names(transcript, Observer::nobody());
+    return format.write(transcript, presentation);
+}
+
 void export_beside(const fs::path& transcript, const TranscriptFormat& format,
                    const Cancellation& cancellation) {
-    const Transcript stored = read_transcript(transcript);
+    Transcript stored = read_transcript(transcript);
+    // It is its own export, and keeps its way to the recording.
+    if (fs::path(transcript).replace_extension(format.name) == transcript) return;
     Presentation presentation{{}, transcript.stem(), {}, &cancellation};
     if (format.plays_sound) presentation.recordings = audio_of(stored, transcript);
     if (!presentation.recordings.empty() &&
         !has_its_length(stored, presentation.recordings.front()))
         presentation.recordings.clear();
-    if (!is_as_transcribed(transcript)) check_page_sound(stored, presentation, Observer::nobody());
     Audience audience = Audience::of(transcript);
     for (const fs::path& recording : presentation.recordings)
         audience = audience & Audience::of(recording);
     replace_file(fs::path(transcript).replace_extension(format.name),
-                 format.write(stored, presentation), audience,
+                 exported(std::move(stored), transcript, format, presentation,
+                          !is_as_transcribed(transcript)),
+                 audience,
                  [&](const std::string& found) { return is_made_from(transcript, format, found); });
 }
 

@@ -24,7 +24,7 @@ public:
 
     /// Also brings its other formats beside it up to date. A file that holds anything but what was
     /// read or made from that, such as another program's changes, is kept. Returns where.
-    std::vector<std::filesystem::path> save(const Transcript& transcript);
+    std::vector<std::filesystem::path> save(Transcript transcript);
 
 private:
     std::filesystem::path opened_;
@@ -34,6 +34,11 @@ private:
 
 /// By its name, which may be a backup's.
 bool is_transcript(const std::filesystem::path& path);
+
+/// A copy to share of the transcript that was read from `origin`. A name that has left its text is
+/// not in the title or the source either, nor in a page's sound if it `listens`, which is slow.
+std::string exported(Transcript transcript, const std::filesystem::path& origin,
+                     const TranscriptFormat& format, Presentation presentation, bool listens);
 
 /// Writes it in another format beside itself. A different file of that name is kept as a backup.
 void export_beside(const std::filesystem::path& transcript, const TranscriptFormat& format,

@@ -1,7 +1,10 @@
 """The Review page and its side panel."""
 
+import base64
 import json
 import os
+import re
+import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -203,3 +206,25 @@ def test_the_side_panel_asks_and_redacts(window, real_model, published, talk, ea
     window.find(".*The redacted copy is in.*")
     assert "farm in [PLACE] and your [REDACTED] never" in (out / "talk.txt").read_text()
     assert (out / "talk.wav").exists()
+
+
+@pytest.mark.published
+@pytest.mark.unsanitized
+def test_a_changed_name_is_in_no_title_source_or_sound(window, default_model, earful):
+    del earful.environment["XDG_CACHE_HOME"]  # The published model is in the user's own.
+    shutil.copy(SAMPLE, earful.folder / "everything.flac")
+    earful("transcribe", "everything.flac", "-f", "json,md", "-o", "out")
+    window.start(earful.folder / "out/everything.json")
+    window.find("Transcript")
+    replace_word(window, "Everything", "Alexandra")
+    window.keys("ctrl+s")
+    wait_until(lambda: "Alexandra" in (earful.folder / "out/everything.md").read_text())
+    copies = [earful.folder / name for name in ("everything.json", "everything.html")]
+    export(window, "Export…", "Earful", copies[0])
+    export(window, "Export…", "Page", copies[1])
+    for path in (*copies, earful.folder / "out/everything.md"):
+        assert "everything" not in path.read_text().lower()
+    sound = re.search(r"[A-Za-z0-9+/=]{10000,}", copies[1].read_text()).group()
+    (earful.folder / "page.mp3").write_bytes(base64.b64decode(sound))
+    heard = earful("transcribe", "page.mp3").out.lower()
+    assert ("voice never leaves" in heard, "everything" in heard) == (True, False)
