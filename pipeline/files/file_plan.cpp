@@ -120,7 +120,8 @@ FilePlan::FilePlan(TranscriberOptions options, ModelCache& cache, const Context&
     detector_ = load_detector(options_.gate, gate_compute_, context.observer(),
                               context.cancellation(), Fallback::builtin, Quantise::allowed);
     if (options_.speakers)
-        speakers_ = SpeakerPlan::make(*options_.speakers, cache.compute(), context);
+        speakers_ =
+            SpeakerPlan::make(*options_.speakers, cache.compute(), context, list_.replacements);
     identity_ = fingerprint_of(
         fmt::format("{} {} {} {} {} {} {} {} {} {} {}", lineup_.name(), lineup_.identity(context),
                     name_of(cache.precision()), detector_.name, detector_.identity, languages_,

@@ -168,7 +168,7 @@ private:
             listening.sources.push_back(source.info());
         }
         auto plan = options_.speakers ? SpeakerPlan::make(*options_.speakers, models_.compute(),
-                                                          Context(quit_, *this))
+                                                          Context(quit_, *this), list_.replacements)
                                       : nullptr;
 
         const std::scoped_lock lock(mutex_);

@@ -5,14 +5,20 @@
 #include <set>
 
 #include "pipeline/speakers/stitching.h"
+#include "pipeline/style/restyler.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
 
 namespace earful {
 
-std::unique_ptr<const SpeakerPlan> SpeakerPlan::make(const SpeakerOptions& options,
-                                                     Compute& compute, const Context& context) try {
-    return std::make_unique<SpeakerPlan>(options, compute, context);
+std::unique_ptr<const SpeakerPlan> SpeakerPlan::make(
+    const SpeakerOptions& options, Compute& compute, const Context& context,
+    const std::vector<Replacement>& replacements) try {
+    auto plan = std::make_unique<SpeakerPlan>(options, compute, context);
+    if (replacements.empty()) return plan;
+    const Restyler restyler(Style::verbatim, replacements);
+    for (speakers::KnownVoice& voice : plan->known_) voice.name = restyled(voice.name, restyler);
+    return plan;
 } catch (const Error& error) {
     if (!options.is_discreet) throw;
     context.observer().warning("speakers are not told apart: " + error.cause());

@@ -4,6 +4,7 @@
 
 #include "pipeline/speakers/known_voices.h"
 #include "pipeline/speakers/survey.h"
+#include "pipeline/style/term_list.h"
 #include "pipeline/transcript/speaker_turns.h"
 
 // The way in to finding who spoke when.
@@ -13,9 +14,10 @@ namespace earful {
 class SpeakerPlan {
 public:
     /// Downloads what is missing. `compute` must outlive the result. Throws Error, or if the
-    /// options are discreet, warns and gives null.
-    static std::unique_ptr<const SpeakerPlan> make(const SpeakerOptions& options, Compute& compute,
-                                                   const Context& context);
+    /// options are discreet, warns and gives null. `replacements` apply to the known voices' names.
+    static std::unique_ptr<const SpeakerPlan> make(
+        const SpeakerOptions& options, Compute& compute, const Context& context,
+        const std::vector<Replacement>& replacements = {});
     SpeakerPlan(SpeakerOptions options, Compute& compute, const Context& context);
 
     const SpeakerOptions& options() const { return options_; }

@@ -8,19 +8,20 @@
 namespace earful::style {
 namespace {
 
-/// "Don't", "3.5" and "C++" are one each, and the "s" of a possessive is its own.
+/// "Don't", "3.5" and "C++" are one each, and an ending such as "'s" or "'ll" is its own.
 std::vector<TextSpan> terms_parts(std::string_view text) {
     static const Pattern part(
-        R"((?<unspaced>(?=\p{L})[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー])\p{M}*+|['’]s\b|[%&$€£@]|)"
-        R"((?:(?!(?&unspaced))[\p{L}\p{M}\p{N}]|['’](?<=\p{L}.)(?!s\b)(?=\p{L})|(?<=\d)[.,:](?=\d))++[+#]{0,2}+)");
+        R"((?<unspaced>(?=\p{L})[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー])\p{M}*+|(?<ending>['’](?i:s|d|ll|re|ve)\b)|[%&$€£@]|)"
+        R"((?:(?!(?&unspaced))[\p{L}\p{M}\p{N}]|(?!(?&ending))['’](?<=\p{L}.)(?=\p{L})|(?<=\d)[.,:](?=\d))++[+#]{0,2}+)");
     return part.find_all(text);
 }
 
-std::string key_of_part(std::string_view part) {
+std::string key_of_part(std::string_view part, std::string (*form_of)(std::string_view)) {
     std::string key;
     for (const std::string_view character : characters_of(part)) {
-        const std::string letter = spoken_form(character);
-        if (character != "'" && character != "’") key += letter.empty() ? character : letter;
+        const std::string letter = form_of(character);
+        if (character != "'" && character != "’")
+            key += spoken_form(character).empty() ? character : letter;
     }
     return key + ' ';
 }
@@ -28,11 +29,26 @@ std::string key_of_part(std::string_view part) {
 }  // namespace
 
 Replacer::Replacer(std::span<const Replacement> replacements) {
+    static const Pattern capital(R"(^\p{Lu})");
     for (const auto& [from, to] : replacements) {
         std::string key;
-        for (const TextSpan span : terms_parts(from)) key += key_of_part(span.in(from));
-        targets_.emplace(key, to);
+        std::string bare_key;
+        for (const TextSpan span : terms_parts(from)) {
+            key += key_of_part(span.in(from), spoken_form);
+            bare_key += key_of_part(span.in(from), bare_form);
+        }
+        targets_.emplace(bare_key, Target{key, key == bare_key && capital.is_in(from), to});
     }
+}
+
+const std::string* Replacer::target_for(const std::string& key, const std::string& bare_key) const {
+    const std::string* loose = nullptr;
+    for (auto [next, end] = targets_.equal_range(bare_key); next != end; ++next) {
+        const Target& target = next->second;
+        if (target.key == key) return &target.text;
+        if (target.takes_accents && loose == nullptr) loose = &target.text;
+    }
+    return loose;
 }
 
 Rewritten Replacer::apply(const Excerpt& excerpt) const {
@@ -46,18 +62,20 @@ Rewritten Replacer::apply(const Excerpt& excerpt) const {
         const std::string* target = nullptr;
         TextSpan span = parts[first];
         std::string key;
+        std::string bare_key;
         for (std::size_t last = first; last < parts.size(); ++last) {
-            key += key_of_part(parts[last].in(text));
-            auto next = targets_.lower_bound(key);
-            if (next != targets_.end() && next->first == key) {
-                target = &next++->second;
+            key += key_of_part(parts[last].in(text), spoken_form);
+            bare_key += key_of_part(parts[last].in(text), bare_form);
+            const auto next = targets_.upper_bound(bare_key);
+            if (const std::string* found = target_for(key, bare_key)) {
+                target = found;
                 span.to = parts[last].to;
                 first = last;
             }
             const Word& own = excerpt.words[editor.word_at(parts[last].to - 1)];
             const bool is_last = last + 1 == parts.size() || editor.word_at(parts[last + 1].from) >
                                                                  editor.word_at(parts[last].to - 1);
-            if (next == targets_.end() || !next->first.starts_with(key) ||
+            if (next == targets_.end() || !next->first.starts_with(bare_key) ||
                 (is_last && ends_sentence(own.text)))
                 break;
             if (last + 1 == parts.size() && !excerpt.is_whole)

@@ -100,4 +100,11 @@ void restyle(Transcript& transcript, const Restyler& fresh) {
     std::erase_if(transcript.segments, [](const auto& segment) { return segment.text.empty(); });
 }
 
+std::string restyled(const std::string& text, const Restyler& fresh) {
+    Transcript line;
+    line.segments = {{{}, ' ' + valid_utf8(text), "en", {}}};
+    restyle(line, fresh);
+    return std::string(trim(line.text()));
+}
+
 }  // namespace earful

@@ -52,4 +52,7 @@ private:
 /// With a copy of `fresh` for each speaker. A segment that loses all its words goes.
 void restyle(Transcript& transcript, const Restyler& fresh);
 
+/// For a text that has no times, such as a speaker's name.
+std::string restyled(const std::string& text, const Restyler& fresh);
+
 }  // namespace earful

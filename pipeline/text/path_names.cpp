@@ -48,7 +48,7 @@ void note_names_in(const NamedPath& path, const std::vector<std::string>& names)
     for (const std::string& name : names) {
         const std::string form = bare_form(name);
         if (const auto start = letters.find(form);
-            start != std::string::npos && holds_any_of(path.text, {name}))
+            start != std::string::npos && is_named_for(path.text, {name}))
             places.emplace(start, form.size());
     }
     const auto records = places.empty() ? std::nullopt : records_for_all(named_records);

@@ -9,16 +9,6 @@
 #include "support/text.h"
 
 namespace earful {
-namespace {
-
-std::string with_replacements(const std::string& text, const Restyler& restyler) {
-    Transcript line;
-    line.segments = {{{}, ' ' + text, "en", {}}};
-    restyle(line, restyler);
-    return std::string(trim(line.text()));
-}
-
-}  // namespace
 
 std::string text_and_speakers(const Transcript& transcript) {
     std::set<std::string> speakers;
@@ -37,14 +27,14 @@ void restyle_everywhere(Transcript& transcript, Style style,
     const Restyler restyler(Style::verbatim, replacements);
     std::map<std::string, std::string> names{{"", ""}};
     const auto rename = [&](std::string& speaker) {
-        if (!names.contains(speaker)) names[speaker] = with_replacements(speaker, restyler);
+        if (!names.contains(speaker)) names[speaker] = restyled(speaker, restyler);
         speaker = names[speaker];
     };
     for (Transcript::Segment& segment : transcript.segments) rename(segment.speaker);
     for (Transcript::Gap& gap : transcript.gaps) rename(gap.speaker);
     if (transcript.unspoken) {
         for (Transcript::Unspoken& passage : *transcript.unspoken)
-            passage.text = with_replacements(passage.text, restyler);
+            passage.text = restyled(passage.text, restyler);
     }
     std::ranges::move(names_taken_out(before, text_and_speakers(transcript)),
                       std::back_inserter(transcript.edited_out));
@@ -65,6 +55,16 @@ std::vector<std::string> names_replaced_in(const Transcript& transcript,
     return names_taken_out(with_capitals(valid_utf8(replaced), [](auto) { return true; }), text);
 }
 
+bool is_named_for(std::string_view stem, const std::vector<std::string>& names) {
+    constexpr std::size_t shortest_inside_a_word = 5;
+    const std::string letters = bare_form(valid_utf8(stem));
+    const auto is_inside = [&](const std::string& name) {
+        return name.size() >= shortest_inside_a_word &&
+               letters.find(bare_form(name)) != std::string::npos;
+    };
+    return std::ranges::any_of(names, is_inside) || holds_any_of(stem, names);
+}
+
 bool holds_any_of(std::string_view text, const std::vector<std::string>& names) {
     Phrases phrases;
     for (const std::string& name : names) phrases.add(name, "", Mark::Cause::mention);
@@ -74,7 +74,7 @@ bool holds_any_of(std::string_view text, const std::vector<std::string>& names) 
 }
 
 std::string title_for(const std::string& stem, const Transcript& transcript) {
-    return holds_edited_out(stem, transcript) ? Presentation().title : stem;
+    return is_named_for(stem, transcript.edited_out) ? Presentation().title : stem;
 }
 
 void drop_stray_names(Transcript& transcript, Observer& observer) {
@@ -85,7 +85,7 @@ void drop_stray_names(Transcript& transcript, Observer& observer) {
     if (transcript.unspoken && std::erase_if(*transcript.unspoken, is_telling) > 0)
         observer.notice(
             R"(passages under "unspoken" hold a name that you changed, and are left out)");
-    if (holds_edited_out(transcript.source, transcript)) {
+    if (is_named_for(transcript.source, transcript.edited_out)) {
         observer.notice(R"("source" holds a name that you changed, and is left empty)");
         transcript.source.clear();
     }

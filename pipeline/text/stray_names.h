@@ -21,11 +21,14 @@ std::vector<std::string> names_replaced_in(const Transcript& transcript,
 /// Valid UTF-8, with each speaker's name once.
 std::string text_and_speakers(const Transcript& transcript);
 
-/// Whether `text`, such as a file's name, holds one as a word.
+/// Whether `text` holds one as a word.
 bool holds_any_of(std::string_view text, const std::vector<std::string>& names);
 inline bool holds_edited_out(std::string_view text, const Transcript& transcript) {
     return holds_any_of(text, transcript.edited_out);
 }
+
+/// The same for a file's name, in which words may run together.
+bool is_named_for(std::string_view stem, const std::vector<std::string>& names);
 
 /// A document's title: `stem`, unless that holds one.
 std::string title_for(const std::string& stem, const Transcript& transcript);

@@ -101,6 +101,15 @@ TEST_CASE("other languages are left as they are", "[style]") {
     CHECK(text_of(Restyler(Style::clean, {}).push(said(german, "de"), true)) == ' ' + german);
 }
 
+TEST_CASE("a replaced name goes with any ending and accents", "[style]") {
+    const Restyler restyler(
+        Style::verbatim,
+        parse_term_lists({"Diane -> Mary, Jose -> Bob, el -> the, well -> fine"}).replacements);
+    CHECK(restyled("Diane'd go, DIANE'S here and Diane’ll call José.", restyler) ==
+          "Mary'd go, Mary'S here and Mary’ll call Bob.");
+    CHECK(restyled("él y el, we'll do well", restyler) == "él y the, we'll do fine");
+}
+
 TEST_CASE("replacements take whole words, the longest first, and only once", "[style]") {
     const std::string list =
         "shiv on → Siobhan\r\ngit hub\t->\tGitHub; don => Dawn, a -> b, b -> c, "
