@@ -66,9 +66,9 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
             presentation.silences = unwritten_times(transcript, heard);
         tell_of_page_sound(presentation, context.console);
     };
-    // Another text is another input, so its results are kept. A pipe's may be its only copy.
-    const std::string origin = is_file(command.text) ? real_path(command.text).string() : whole;
-    return run_transcription("align " + origin, listening, {fingerprint_of(whole), align}, context);
+    // The result of a piped text may be its only copy, so no other text's may replace it.
+    return run_transcription(is_file(command.text) ? "align" : "align " + whole, listening,
+                             {fingerprint_of(whole), align, command.text}, context);
 }
 
 }  // namespace earful::cli

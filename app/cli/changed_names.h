@@ -12,10 +12,11 @@ namespace earful::cli {
 
 /// What a command is about to write from a transcript.
 struct Writing {
-    const JobRecord* job;  ///< Null for standard output.
-    const std::vector<std::string>& formats;
+    const JobRecord* job;                     ///< Null for standard output.
+    const std::vector<std::string>& formats;  ///< None for a data set.
     const std::vector<Replacement>& replacements;
     bool redo = false;
+    std::string input{};  ///< The text that it came from, which is never replaced.
 };
 
 /// The last step before that. The names in `edited_out` leave the title, what JSON holds besides

@@ -63,9 +63,10 @@ public:
                 (!replacements_.empty() || (is_stored && !is_as_transcribed(path_))))
                 leave_out_unwritten(transcript, recording);
             Presentation naming{.title = delivery.name().filename().string()};
-            keep_changed_names_out(transcript, naming,
-                                   {delivery.record(), {}, replacements_, command_.batch.redo},
-                                   context_.console);
+            keep_changed_names_out(
+                transcript, naming,
+                {delivery.record(), {}, replacements_, command_.batch.redo, path_},
+                context_.console);
             cut(transcript, recording, delivery);
         });
     }
@@ -170,9 +171,7 @@ private:
         const std::string track = transcript.track > 0 && command_.batch.track.empty()
                                       ? std::to_string(transcript.track)
                                       : command_.batch.track;
-        claim_recording(delivery.job(),
-                        std::filesystem::path(command_.batch.output_folder) / dataset_split,
-                        recording, track);
+        claim_recording(delivery.job(), recording, track);
         AudioReader audio(recording, Observer::nobody(), context_.cancellation,
                           {.track = track, .exact = true});
         SoundWriter::check(command_.container, audio.source_format(), recording.string());

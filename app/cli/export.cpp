@@ -30,7 +30,8 @@ void write_files(const Input& input, const Document& document, Transcript& trans
     tell_of_other_name(input, *job, console);
     for (const std::string& format : settings.extensions)
         refuse_to_overwrite(input.path, job->output(format));
-    keep_changed_names_out(transcript, presentation, {job.get(), settings.extensions, replacements},
+    keep_changed_names_out(transcript, presentation,
+                           {job.get(), settings.extensions, replacements, false, input.path},
                            console);
     job->start();
     for (const std::string& format : settings.extensions) {
@@ -80,6 +81,18 @@ std::vector<std::filesystem::path> sound_for(const Transcript& transcript, const
             "the recording of {} was not found, so the page will ask for it; --audio names it",
             path));
     return found;
+}
+
+/// A mistyped name would stay. A long list is a dictionary, of which little is expected.
+void warn_of_absent_words(const std::vector<Replacement>& replacements,
+                          const Transcript& transcript, const std::string& path, Console& console) {
+    constexpr std::size_t most_checked = 10;
+    if (replacements.empty() || replacements.size() > most_checked) return;
+    const std::string letters = bare_form(text_and_speakers(transcript));
+    for (const Replacement& one : replacements) {
+        if (letters.find(bare_form(valid_utf8(one.from))) == std::string::npos)
+            console.warning(fmt::format(R"({} has no "{}" to replace)", path, one.from));
+    }
 }
 
 /// Only `redact` can keep all the results of a redaction in step.
@@ -138,6 +151,7 @@ void export_one(const Input& input, const ExportCommand& command,
                               &context.cancellation};
     if (wants_sound(command.formats))
         presentation.recordings = sound_for(transcript, input.path, command.recording, console);
+    warn_of_absent_words(replacements, transcript, input.path, console);
     restyle_everywhere(transcript, command.style, replacements);
     if (!presentation.recordings.empty() && command.formats.listens &&
         (!command.replacements.empty() || !is_as_transcribed(input.path))) {

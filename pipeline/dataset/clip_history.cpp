@@ -56,10 +56,10 @@ void ClipHistory::save(std::span<const Example> examples) const {
     write_record(file_, {{"length", length_}, {"clips", clips}, {"deleted", deleted}});
 }
 
-void claim_recording(const JobRecord& job, const std::filesystem::path& folder,
-                     const std::filesystem::path& recording, const std::string& track) {
+void claim_recording(const JobRecord& job, const std::filesystem::path& recording,
+                     const std::string& track) {
     const std::filesystem::path path =
-        JobRecord::note_of(fingerprint_of_file(recording) + (track.empty() ? "1" : track),
+        JobRecord::note_of(fingerprint_of_contents(recording) + (track.empty() ? "1" : track),
                            ".cut.json", job.note("").parent_path());
     const std::string own = job.name().string();
     std::vector<unsigned char> bytes(own.begin(), own.end());  // A name need not be UTF-8.
@@ -67,12 +67,12 @@ void claim_recording(const JobRecord& job, const std::filesystem::path& folder,
                 [&](const nlohmann::json& stored) {
                     const auto other = stored.at("name").get<std::vector<unsigned char>>();
                     const auto manifest =
-                        folder / fmt::format("{}.{}", std::string(other.begin(), other.end()),
-                                             manifest_extension);
+                        job.folder() / fmt::format("{}.{}", std::string(other.begin(), other.end()),
+                                                   manifest_extension);
                     if (other != bytes && is_there(manifest))
                         fail(
-                            "{} already has clips of {}, from another input; delete that folder "
-                            "and give --redo, or choose another data set",
+                            "{} already has clips of the recording in {}; leave this input out, or "
+                            "move that folder away and give --redo",
                             manifest.parent_path().string(), recording.string());
                 });
     write_record(path, {{"name", bytes}});

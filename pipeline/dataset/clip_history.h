@@ -33,8 +33,8 @@ private:
 };
 
 /// Notes that the job's clips are of this track. Throws Error if another job has clips of it in
-/// `folder`, since those would keep what a second transcript has taken out.
-void claim_recording(const JobRecord& job, const std::filesystem::path& folder,
-                     const std::filesystem::path& recording, const std::string& track);
+/// its folder, since those would keep what a second transcript has taken out.
+void claim_recording(const JobRecord& job, const std::filesystem::path& recording,
+                     const std::string& track);
 
 }  // namespace earful

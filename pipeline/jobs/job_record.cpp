@@ -159,16 +159,16 @@ fs::path JobRecord::note_of(const std::string& name, std::string_view extension,
     return records / record_name(name).replace_extension(extension);
 }
 
-std::optional<fs::path> JobRecord::publish(DraftFile& draft) const {
+std::optional<fs::path> JobRecord::publish(DraftFile& draft, Old old) const {
     if (!draft.file().is_regular()) return std::nullopt;
     const fs::path fresh = receipt(draft.path(), fingerprint_of_contents(draft.file().path()));
     if (!owner_.empty()) const File made(fresh, File::Mode::update);
     std::error_code ignored;
-    fs::path old = fresh;
+    fs::path earlier = fresh;
     auto kept = commit_keeping_edits(draft, [&](const std::string& contents) {
-        return is_there(old = receipt(draft.path(), contents));
+        return is_there(earlier = receipt(draft.path(), contents)) || old == Old::dispensable;
     });
-    if (old != fresh) fs::remove(old, ignored);
+    if (earlier != fresh) fs::remove(earlier, ignored);
     return kept;
 }
 

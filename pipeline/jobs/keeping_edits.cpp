@@ -28,8 +28,8 @@ fs::path set_aside(const fs::path& path) {
 }
 
 std::string set_aside_warning(const fs::path& path, const fs::path& kept) {
-    return fmt::format("{} held something else, or was edited; that is now {}", path.string(),
-                       kept.string());
+    return fmt::format("{} was edited, or came from another command or input; that is now {}",
+                       path.string(), kept.string());
 }
 
 }  // namespace earful

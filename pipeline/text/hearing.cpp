@@ -29,11 +29,13 @@ struct TimedWord {
     bool is_marked = false;
     /// It stands in brackets, as "[inaudible]" or "[PERSON]" does, so it spells nothing spoken.
     bool is_remark = false;
+    bool has_capital = false;
     const TimedWord* twin = nullptr;  ///< In the other text.
 
     bool is_little() const {
         return is_common_word(form) || is_filler(form) || (form.size() == 1 && form[0] > '9');
     }
+    bool may_be_name() const { return has_capital && !is_little(); }
 };
 using TimedWords = std::vector<TimedWord>;
 
@@ -58,13 +60,15 @@ std::string without_short_title(std::string form) {
 
 TimedWords timed_words(const Document& document, std::span<const Mark> marks) {
     static const Pattern remark(R"(\[[^\[\]]{1,80}\])");
+    static const Pattern capital(R"(^\p{Lu})");
     const std::vector<TextSpan> remarks = remark.find_all(document.text());
     TimedWords words;
     for (PlainWord& word : plain_words(document.text())) {
         words.push_back({word.span, without_short_title(std::move(word.form)),
                          document.time_of(word.span).value(),
                          touches(marks, &Mark::span, word.span),
-                         touches(remarks, std::identity(), word.span)});
+                         touches(remarks, std::identity(), word.span),
+                         capital.is_in(word.span.in(document.text()))});
     }
     return words;
 }
@@ -160,6 +164,29 @@ bool are_one_name(const std::string& a, const std::string& b) {
     return edits_between(a, b) <= (std::min(a.size(), b.size()) >= shortest_with_slip ? 1 : 0);
 }
 
+/// A pseudonym may be the real name of someone who is spoken of nearby, and is then paired with the
+/// wrong word. This marks each heard name in whose place, by its neighbours, the text has another.
+void mark_displaced_names(const TimedWords& written, TimedWords& heard) {
+    const auto place_of = [&](const TimedWord& word) {
+        return static_cast<std::size_t>(word.twin - written.data());
+    };
+    for (std::size_t i = 0; i < heard.size(); ++i) {
+        TimedWord& name = heard[i];
+        if (name.twin == nullptr || !name.may_be_name()) continue;
+        std::vector<std::size_t> places;
+        if (i > 0 && heard[i - 1].twin != nullptr) places.push_back(place_of(heard[i - 1]) + 1);
+        if (i + 1 < heard.size() && heard[i + 1].twin != nullptr)
+            places.push_back(place_of(heard[i + 1]) - 1);
+        const auto holds_another = [&](std::size_t place) {
+            return place < written.size() && written[place].may_be_name() &&
+                   !are_one_name(written[place].form, name.form);
+        };
+        if (places.empty() || !std::ranges::all_of(places, holds_another)) continue;
+        name.twin = nullptr;
+        name.is_marked = true;
+    }
+}
+
 using WordList = std::vector<const TimedWord*>;
 
 /// The same number may be in figures on one side and in words on the other.
@@ -187,9 +214,8 @@ std::string spelling_of(const WordList& words) {
 /// Judges each run of heard words that the transcript does not have.
 class Differences {
 public:
-    Differences(const Document& document, TimedWords& written, std::string_view heard_text)
-        : heard_text_(heard_text),
-          unheard_(without_twins_by_time(written)),
+    Differences(const Document& document, TimedWords& written)
+        : unheard_(without_twins_by_time(written)),
           unheard_times_(timetable_of(unheard_, &TimedWord::time)),
           segments_(timetable_of(document.transcript()->segments, &Transcript::Segment::time)) {}
 
@@ -221,7 +247,6 @@ public:
 
 private:
     bool are_respelt(WordList heard, WordList written) const {
-        static const Pattern capital(R"(^\p{Lu})");
         if (are_one_name(spelling_of(heard), spelling_of(written))) return true;
         drop_numbers(heard, written);
         const std::string said = spelling_of(heard);
@@ -232,7 +257,7 @@ private:
             });
         };
         const auto is_lost_name = [&](const TimedWord* word) {
-            return capital.is_in(word->span.in(heard_text_)) && !is_written(word, are_one_name);
+            return word->has_capital && !is_written(word, are_one_name);
         };
         if (std::ranges::any_of(heard, is_lost_name)) return false;
         if (said.empty() || resemble(said, text)) return true;
@@ -242,7 +267,6 @@ private:
                 std::ranges::all_of(heard, [&](auto* word) { return is_written(word, resemble); }));
     }
 
-    std::string_view heard_text_;
     std::vector<TimedWord*> unheard_;
     Timetable unheard_times_;
     Timetable segments_;
@@ -322,8 +346,9 @@ Hearing compare_hearing(const Document& written, std::span<const Mark> marks, co
     pair_up(text, speech, 0);
     pair_up(text, speech, subtitle_slack);
     Hearing hearing{share_enough(text, speech), {}, {}};
+    mark_displaced_names(text, speech);
 
-    const Differences differences(written, text, heard.text());
+    const Differences differences(written, text);
     const auto is_missing = [&](std::size_t index) {
         return index < speech.size() && speech[index].twin == nullptr && !is_stutter(speech, index);
     };

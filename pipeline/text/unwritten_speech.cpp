@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "audio/channel_likeness.h"
 #include "pipeline/text/hearing.h"
 #include "pipeline/text/redaction.h"
 #include "pipeline/text/second_hearing.h"
@@ -52,7 +53,6 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
     const std::string track = choices.track.empty() && transcript.track > 0
                                   ? std::to_string(transcript.track)
                                   : choices.track;
-    const Channels channels = transcript.has_split_channels ? Channels::split : Channels::mixed;
     SecondHearing hearing(transcript, choices.model,
                           Engine::shared(choices.threads, choices.precision), observer,
                           cancellation);
@@ -60,6 +60,11 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
     std::string said;
     bool fits = false;
     for (const std::filesystem::path& recording : recordings) {
+        const Channels channels =
+            transcript.has_split_channels ||
+                    has_distinct_channels(recording.string(), track, cancellation)
+                ? Channels::split
+                : Channels::mixed;
         for (const Document& heard :
              hearing.listen(recording.string(), track, channels, choices.progress)) {
             fits = add_unwritten_times(written, heard, margin, times) || fits;

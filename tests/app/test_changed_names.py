@@ -5,7 +5,7 @@ import os
 import shutil
 
 import pytest
-from program import MODELS, SAMPLE
+from program import MODELS, SAMPLE, ffmpeg
 
 
 def save(earful, name, *segments, **more):
@@ -223,7 +223,7 @@ def test_a_name_that_is_replaced_at_once_or_aligned_away_is_in_no_sound_or_title
     assert "would come back" in earful("transcribe", "Everything.flac", "-o", "a").err
 
 
-@pytest.mark.parametrize("stem", ["diane_call", "DianeMiller", "call-with-DIANE"])
+@pytest.mark.parametrize("stem", ["diane_call", "DianeMiller", "call-with-DIANE", "callwithdiane"])
 def test_a_name_that_left_no_trace_in_the_file_leaves_its_title_and_source(earful, stem):
     name = save(earful, f"{stem}.json", (1, 2, "I am Diane."), source=f"/Diane_2/{stem}.wav")
     earful("export", name, "-f", "json,srt", "-o", "first")
@@ -250,7 +250,8 @@ def test_stored_places_of_names_count(earful):
 def test_a_second_transcript_puts_no_clips_beside_those_of_the_first(earful):
     options = ("--audio", SAMPLE, "--no-listening", "-o", "set")
     earful("dataset", save(earful, "a.json", (0.7, 3.5, "Diane."), (4.5, 7, "Open.")), *options)
-    second = ("dataset", save(earful, "b.json", (4.5, 7, "Open.")), *options)
+    copy = shutil.copy(SAMPLE, earful.folder)
+    second = ("dataset", save(earful, "b.json", (4.5, 7, "Open.")), "--audio", copy, *options[2:])
     earful(*second).assert_one_error(1, "a.clips already has clips")
     (kept,) = earful.folder.glob("state/**/*.cut.json")
     shutil.copy(MODELS.parent / "formats/cut-v1.json", kept)
@@ -261,10 +262,61 @@ def test_a_second_transcript_puts_no_clips_beside_those_of_the_first(earful):
 
 
 @pytest.mark.published
-def test_aligning_another_text_keeps_the_first_ones_result(earful, default_model):
+def test_the_result_of_a_piped_text_is_kept_and_an_outdated_one_is_not(earful, default_model):
     text = earful("transcribe", SAMPLE).out
-    for name, word in (("a.txt", "brief"), ("a.txt", "little"), ("b.txt", "short")):
-        (earful.folder / name).write_text(text.replace("short", word))
-        earful("align", SAMPLE, name, "-f", "txt", "-o", "out")
+    align = ("align", SAMPLE, "-f", "txt", "-o", "out")
+    earful(*align, "-", data=text.replace("short", "little").encode())
+    for word in ("brief", "short"):
+        (earful.folder / "a.txt").write_text(text.replace("short", word))
+        earful(*align, "a.txt")
     (backup,) = earful.folder.glob("out/*.bak*")
     assert "little recording" in backup.read_text()
+
+
+@pytest.mark.published
+def test_correcting_a_transcript_in_its_folder_leaves_the_name_only_in_edited_files(
+    earful, default_model
+):
+    earful("transcribe", SAMPLE, "-f", "json,srt,vtt,txt", "-o", "out")
+    for kind, word in (("json", "Everything"), ("txt", "short")):
+        path = earful.folder / f"out/sample.{kind}"
+        path.write_text(path.read_text().replace(f"{word} r", "Alexandra r"))
+    for _ in range(2):
+        done = earful("export", "out/sample.json", "-f", "srt,txt", "-o", "out")
+        assert "sample.txt.bak keeps a name" in done.err
+    holders = [p.name for p in earful.folder.glob("out/s*") if "Everything" in p.read_text()]
+    assert sorted(holders) == ["sample.json", "sample.txt.bak"]
+
+
+def test_a_replacement_that_finds_nothing_is_named(earful):
+    name = save(earful, "a.json", (1, 3, "Diane met Sheila."))
+    done = earful("export", name, "--replace", "Diana -> Mary, Sheila -> Jo")
+    assert (done.out, done.err.count("to replace")) == ("Diane met Jo.\n", 1)
+    assert '"Diana"' in done.err
+
+
+@pytest.mark.published
+@pytest.mark.parametrize("kind", ["json", "srt"])
+def test_names_that_are_swapped_are_in_no_clip(earful, default_model, shared, kind):
+    ffmpeg(
+        "-ss",
+        "10",
+        "-i",
+        shared / "data/speech/long/phone-call.flac",
+        "-t",
+        "11",
+        earful.folder / "a.wav",
+    )
+    earful("transcribe", "a.wav", "-f", kind, "-o", ".")
+    swap = ("--replace", "Diane -> Sheila, Sheila -> Diane")
+    earful("dataset", f"a.{kind}", "--audio", "a.wav", *swap, "-o", "set")
+    heard = earful("transcribe", "set/train").out
+    assert ("Chicago" in heard, "Diane" in heard, "Sheila" in heard) == (True, False, False)
+
+
+@pytest.mark.published
+def test_a_replacement_reaches_a_known_voice(earful, default_model, voices):
+    (earful.folder / "known").mkdir()
+    shutil.copy(SAMPLE, earful.folder / "known/Diane Miller.flac")
+    done = earful("transcribe", SAMPLE, "--voices", "known", "--replace", "Diane -> Mary")
+    assert done.out.startswith("Mary Miller: ")

@@ -135,6 +135,11 @@ def test_a_name_that_a_louder_channel_hides_in_the_mix_is_silenced(earful, call,
     assert "diane" in heard_in(earful, "a.wav", *split)
     assert earful("redact", "a.wav", "--terms", "Diane", "-o", "o").status == 0
     assert "diane" not in heard_in(earful, "o/a.wav", *split)
+    assert (
+        "no new clip" in earful("dataset", "a.wav", "--replace", "Diane -> Mary", "-o", "set").err
+    )
+    for clip in earful.folder.glob("set/**/*.wav"):
+        assert "diane" not in heard_in(earful, clip, *split)
 
 
 def test_a_silence_lasts_until_the_echo_in_another_channel_is_over(earful, call):
