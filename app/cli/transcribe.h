@@ -12,7 +12,6 @@ namespace earful::cli {
 struct Revision {
     std::string identity;  ///< Changes with anything that could change the result.
     std::function<void(Transcript&, Presentation&)> apply;  ///< May throw Error.
-    std::string text{};  ///< The file that it takes the words from.
 };
 
 /// `name` is the command's. One never replaces the results of another.

@@ -159,16 +159,16 @@ fs::path JobRecord::note_of(const std::string& name, std::string_view extension,
     return records / record_name(name).replace_extension(extension);
 }
 
-std::optional<fs::path> JobRecord::publish(DraftFile& draft, Old old) const {
+std::optional<fs::path> JobRecord::publish(DraftFile& draft) const {
     if (!draft.file().is_regular()) return std::nullopt;
     const fs::path fresh = receipt(draft.path(), fingerprint_of_contents(draft.file().path()));
     if (!owner_.empty()) const File made(fresh, File::Mode::update);
     std::error_code ignored;
-    fs::path earlier = fresh;
+    fs::path old = fresh;
     auto kept = commit_keeping_edits(draft, [&](const std::string& contents) {
-        return is_there(earlier = receipt(draft.path(), contents)) || old == Old::dispensable;
+        return is_there(old = receipt(draft.path(), contents));
     });
-    if (earlier != fresh) fs::remove(earlier, ignored);
+    if (old != fresh) fs::remove(old, ignored);
     return kept;
 }
 

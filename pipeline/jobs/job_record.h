@@ -41,7 +41,6 @@ public:
                                          const std::filesystem::path& records);
 
     const std::filesystem::path& name() const { return name_; }
-    const std::filesystem::path& folder() const { return settings_->folder; }
     std::filesystem::path output(std::string_view extension) const;
     /// Whether the results are there, from the same input and settings.
     bool is_finished() const { return is_finished_; }
@@ -61,10 +60,9 @@ public:
     /// Saves a line, without its end, for a later run.
     void keep(std::string_view line) const;
     std::unique_ptr<DraftFile> draft(std::string_view extension) const;
-    enum class Old : std::uint8_t { unknown, dispensable };
-    /// Puts a draft in its place. An unknown file there that is not this input's unedited result is
-    /// renamed first, and its new path returned.
-    std::optional<std::filesystem::path> publish(DraftFile& draft, Old old = Old::unknown) const;
+    /// Puts a draft in its place. A file there that is not this input's unedited result is renamed
+    /// first, and its new path returned.
+    std::optional<std::filesystem::path> publish(DraftFile& draft) const;
     /// The same for a draft of these contents.
     std::optional<std::filesystem::path> publish(std::string_view extension,
                                                  std::string_view contents) const;
