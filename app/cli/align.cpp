@@ -68,7 +68,7 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
     };
     // The result of a piped text may be its only copy, so no other text's may replace it.
     return run_transcription(is_file(command.text) ? "align" : "align " + whole, listening,
-                             {fingerprint_of(whole), align, command.text}, context);
+                             {fingerprint_of(whole), align}, context);
 }
 
 }  // namespace earful::cli

@@ -16,13 +16,12 @@ namespace {
 namespace fs = std::filesystem;
 
 bool has_changed_name(const fs::path& path, const Transcript& transcript) {
-    return holds_edited_out(said_in(content_of(path).value_or("")), transcript);
+    return holds_edited_out(said_with_speakers_in(content_of(path).value_or("")), transcript);
 }
 
 /// Whether it is an unedited text of the same talk, which the transcript can stand in for. Another
 /// command's JSON is not: it is the original.
 bool is_outdated(const JobRecord& job, const fs::path& path, const Transcript& transcript) {
-    if (job.wrote(path)) return true;
     const auto is_from = [&](const char* command, const char* records) {
         return JobRecord::is_result(path, job.name().string(), command, job.folder() / records);
     };
@@ -32,49 +31,48 @@ bool is_outdated(const JobRecord& job, const fs::path& path, const Transcript& t
                .is_in(TalkPrint(said_in(content_of(path).value_or(""))));
 }
 
-void warn_of_backups(const fs::path& path, bool will_be_set_aside, const Transcript& transcript,
-                     Console& console) {
-    const fs::path next = backup_path(path);
+void warn_of_backup(const fs::path& backup, Console& console) {
+    console.warning(backup.string() +
+                    " keeps a name that you changed; leave it out when you share the folder");
+}
+
+void warn_of_backups_of(const fs::path& path, const Transcript& transcript, Console& console) {
     for (std::size_t number = 1;; ++number) {
         const fs::path backup = path.string() + ".bak" + (number > 1 ? std::to_string(number) : "");
-        const bool is_next = backup.filename() == next.filename();
-        if (is_next ? will_be_set_aside : has_changed_name(backup, transcript))
-            console.warning(
-                backup.string() +
-                " keeps a name that you changed; leave it out when you share the folder");
         if (!is_there(backup)) return;
+        if (has_changed_name(backup, transcript)) warn_of_backup(backup, console);
     }
 }
 
-void follow_in_folder(Transcript transcript, const Presentation& presentation,
-                      const Writing& writing, Console& console) {
+void follow_in_results(const Transcript& transcript, const Writing& writing, Console& console) {
     const JobRecord& job = *writing.job;
-    drop_stray_names(transcript, Observer::nobody());
     for (const TranscriptFormat& format : transcript_formats()) {
         const fs::path path = job.output(format.name);
-        const bool is_written = std::ranges::count(writing.formats, format.name) > 0;
-        bool has_name = has_changed_name(path, transcript);
-        if (has_name && real_path(path) != real_path(writing.input) &&
-            is_outdated(job, path, transcript)) {
-            const auto draft = job.draft(format.name);
-            draft->write(format.write(transcript, presentation));
-            job.publish(*draft, JobRecord::Old::dispensable);
-            has_name = false;
-            if (!is_written)
-                console.notice(path.string() +
-                               " held a name that you changed, and is written again");
+        warn_of_backups_of(path, transcript, console);
+        if (!has_changed_name(path, transcript)) continue;
+        if (std::ranges::count(writing.formats, format.name) == 0) {
+            console.warning(path.string() +
+                            " still holds a name that you changed; write it again, or leave it out "
+                            "when you share the folder");
+        } else if (is_outdated(job, path, transcript)) {
+            job.adopt(path);
+        } else if (!job.wrote(path)) {
+            warn_of_backup(backup_path(path), console);
         }
-        if (has_name && !is_written)
-            console.warning(
-                path.string() +
-                " still holds a name that you changed; write it again before you share it");
-        warn_of_backups(path, has_name && is_written, transcript, console);
     }
+}
+
+void follow_in_clips(const Transcript& transcript, const JobRecord& job, Console& console) {
     const fs::path manifest = job.output(manifest_extension);
-    warn_of_backups(
-        manifest,
-        writing.formats.empty() && has_changed_name(manifest, transcript) && !job.wrote(manifest),
-        transcript, console);
+    if (has_changed_name(manifest, transcript) && !job.wrote(manifest))
+        warn_of_backup(backup_path(manifest), console);
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(manifest.parent_path(), ignored)) {
+        if (entry.path().extension().string().starts_with(".bak"))
+            console.warning(
+                entry.path().string() +
+                " may keep a name that you changed; leave it out when you share the folder");
+    }
 }
 
 }  // namespace
@@ -92,7 +90,8 @@ void keep_changed_names_out(Transcript& transcript, Presentation& presentation,
                         "them before you share them",
                         job->name().filename().string()));
     presentation.title = title_for(presentation.title, transcript);
-    if (job != nullptr) follow_in_folder(transcript, presentation, writing, console);
+    if (job != nullptr) follow_in_results(transcript, writing, console);
+    if (job != nullptr && writing.formats.empty()) follow_in_clips(transcript, *job, console);
     if (std::ranges::count(writing.formats, "json") > 0) drop_stray_names(transcript, console);
 }
 

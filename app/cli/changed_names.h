@@ -16,12 +16,11 @@ struct Writing {
     const std::vector<std::string>& formats;  ///< None for a data set.
     const std::vector<Replacement>& replacements;
     bool redo = false;
-    std::string input{};  ///< The text that it came from, which is never replaced.
 };
 
-/// The last step before that. The names in `edited_out` leave the title, what JSON holds besides
-/// the text, and the job's results in other formats. Any place that they cannot leave gets a
-/// warning. Throws Error if a name that was replaced before would come back.
+/// The last step before that. The names in `edited_out` leave the title, and what JSON holds
+/// besides the text. Any other file of the job's name that keeps one gets a warning. Throws Error
+/// if a name that was replaced before would come back.
 void keep_changed_names_out(Transcript& transcript, Presentation& presentation,
                             const Writing& writing, Console& console);
 

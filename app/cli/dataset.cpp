@@ -63,10 +63,9 @@ public:
                 (!replacements_.empty() || (is_stored && !is_as_transcribed(path_))))
                 leave_out_unwritten(transcript, recording);
             Presentation naming{.title = delivery.name().filename().string()};
-            keep_changed_names_out(
-                transcript, naming,
-                {delivery.record(), {}, replacements_, command_.batch.redo, path_},
-                context_.console);
+            keep_changed_names_out(transcript, naming,
+                                   {delivery.record(), {}, replacements_, command_.batch.redo},
+                                   context_.console);
             cut(transcript, recording, delivery);
         });
     }

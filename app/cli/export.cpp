@@ -30,8 +30,7 @@ void write_files(const Input& input, const Document& document, Transcript& trans
     tell_of_other_name(input, *job, console);
     for (const std::string& format : settings.extensions)
         refuse_to_overwrite(input.path, job->output(format));
-    keep_changed_names_out(transcript, presentation,
-                           {job.get(), settings.extensions, replacements, false, input.path},
+    keep_changed_names_out(transcript, presentation, {job.get(), settings.extensions, replacements},
                            console);
     job->start();
     for (const std::string& format : settings.extensions) {

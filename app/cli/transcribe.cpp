@@ -172,7 +172,7 @@ private:
                 follow_replacements(transcript, presentation, ended.delivery);
             keep_changed_names_out(transcript, presentation,
                                    {ended.delivery.record(), command_.formats.names, replacements_,
-                                    command_.batch.redo, revision_.text},
+                                    command_.batch.redo},
                                    console_);
             for (const auto& name : command_.formats.names)
                 contents.push_back(find_transcript_format(name).write(transcript, presentation));

@@ -150,6 +150,10 @@ bool JobRecord::wrote(const fs::path& path) const {
     return is_there(receipt(path, fingerprint_of_contents(path)));
 }
 
+void JobRecord::adopt(const fs::path& path) const {
+    const File made(receipt(path, fingerprint_of_contents(path)), File::Mode::update);
+}
+
 fs::path JobRecord::note(std::string_view extension) const {
     return note_of(name_.string(), extension, record_.path().parent_path());
 }

@@ -41,6 +41,7 @@ public:
                                          const std::filesystem::path& records);
 
     const std::filesystem::path& name() const { return name_; }
+    const std::filesystem::path& folder() const { return settings_->folder; }
     std::filesystem::path output(std::string_view extension) const;
     /// Whether the results are there, from the same input and settings.
     bool is_finished() const { return is_finished_; }
@@ -50,6 +51,8 @@ public:
     bool has_same_settings() const { return has_same_settings_; }
     /// Whether the file is a result of this input and command, and has not been edited.
     bool wrote(const std::filesystem::path& path) const;
+    /// From now on it counts as such a result, so it is replaced without a backup.
+    void adopt(const std::filesystem::path& path) const;
     /// A place beside the record, for anything else that a command keeps of this input.
     std::filesystem::path note(std::string_view extension) const;
     /// The lines that an earlier run kept.
@@ -69,6 +72,10 @@ public:
     /// Deletes a file that is this input's unedited result. Any other is renamed, and its new path
     /// returned.
     std::optional<std::filesystem::path> withdraw(const std::filesystem::path& path) const;
+    /// For work that will never be published.
+    void drop_kept() const {
+        record_.truncate(std::min<std::uint64_t>(record_.size(), header_.size()));
+    }
     /// Records that all results are written, and drops the kept lines.
     void finish() const;
 

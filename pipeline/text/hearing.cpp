@@ -30,9 +30,11 @@ struct TimedWord {
     /// It stands in brackets, as "[inaudible]" or "[PERSON]" does, so it spells nothing spoken.
     bool is_remark = false;
     bool has_capital = false;
+    bool is_name = false;             ///< Its capital cannot be that of a sentence's start.
     const TimedWord* twin = nullptr;  ///< In the other text.
 
     bool is_little() const {
+        if (is_name) return false;  // As Will and May are.
         return is_common_word(form) || is_filler(form) || (form.size() == 1 && form[0] > '9');
     }
     bool may_be_name() const { return has_capital && !is_little(); }
@@ -61,14 +63,16 @@ std::string without_short_title(std::string form) {
 TimedWords timed_words(const Document& document, std::span<const Mark> marks) {
     static const Pattern remark(R"(\[[^\[\]]{1,80}\])");
     static const Pattern capital(R"(^\p{Lu})");
+    static const Pattern name(R"((?<=[\p{L},] )\p{Lu}\p{Ll})");
+    const std::vector<TextSpan> names = name.find_all(document.text());
     const std::vector<TextSpan> remarks = remark.find_all(document.text());
     TimedWords words;
-    for (PlainWord& word : plain_words(document.text())) {
-        words.push_back({word.span, without_short_title(std::move(word.form)),
-                         document.time_of(word.span).value(),
-                         touches(marks, &Mark::span, word.span),
-                         touches(remarks, std::identity(), word.span),
-                         capital.is_in(word.span.in(document.text()))});
+    for (const PlainWord& word : plain_words(document.text())) {
+        words.push_back(
+            {word.span, without_short_title(word.form), document.time_of(word.span).value(),
+             touches(marks, &Mark::span, word.span), touches(remarks, std::identity(), word.span),
+             capital.is_in(word.span.in(document.text())),
+             !is_filler(word.form) && touches(names, std::identity(), word.span)});
     }
     return words;
 }
@@ -236,6 +240,17 @@ public:
         std::vector<const TimedWord*> stand_ins;
         for (const std::size_t index : unheard_times_.near(time, word_slack))
             stand_ins.push_back(unheard_[index]);
+        // A recogniser may take a name for any word, and a pseudonym then stands in its place.
+        const auto hides_them = [&](const TimedWord* written) {
+            return written->is_name && are_near(written->time, time, -time.length() / 4) &&
+                   std::ranges::none_of(run, [&](const TimedWord& word) {
+                       return are_one_name(word.form, written->form);
+                   });
+        };
+        if (std::ranges::any_of(stand_ins, hides_them) &&
+            !are_one_name(spelling_of(telling), spelling_of(stand_ins)) &&
+            !std::ranges::all_of(run, is_filler, &TimedWord::form))
+            return false;
         if (telling.empty()) {
             return little == 0 || !stand_ins.empty() ||
                    (little <= most_little_words && has_text_at(time));
@@ -246,7 +261,7 @@ public:
     }
 
 private:
-    bool are_respelt(WordList heard, WordList written) const {
+    static bool are_respelt(WordList heard, WordList written) {
         if (are_one_name(spelling_of(heard), spelling_of(written))) return true;
         drop_numbers(heard, written);
         const std::string said = spelling_of(heard);

@@ -32,7 +32,7 @@ std::vector<Forms> words_in_results(const JobRecord& job) {
     std::vector<Forms> results;
     for (const TranscriptFormat& format : transcript_formats()) {
         if (const auto content = content_of(job.output(format.name)))
-            results.push_back(distinct_forms(said_in(*content)));
+            results.push_back(distinct_forms(said_with_speakers_in(*content)));
     }
     if (const auto manifest = content_of(job.output(manifest_extension)))
         results.push_back(distinct_forms(*manifest));
@@ -49,11 +49,13 @@ void refuse_return(const Forms& replaced, const JobRecord& job, const Transcript
     for (const PlainWord& word : plain_words(text)) {
         const auto lacks_it = [&](const Forms& result) { return !result.contains(word.form); };
         if (passed.insert(word.form).second && replaced.contains(fingerprint_of(word.form)) &&
-            std::ranges::any_of(results, lacks_it))
+            std::ranges::any_of(results, lacks_it)) {
+            job.drop_kept();  // Its lines hold the name too.
             fail(
                 "{} had \"{}\" replaced, and it would come back; give that replacement again, "
                 "delete those results, or choose another folder",
                 job.output("*").string(), word.span.in(text));
+        }
     }
 }
 

@@ -44,6 +44,14 @@ std::string said_in(const std::string& content) try {
     return content;
 }
 
+std::string said_with_speakers_in(const std::string& content) try {
+    const Document document = parse_document(content, "", Observer::nobody());
+    const std::set<std::string> speakers = document.named_speakers();
+    return document.text() + ' ' + join({speakers.begin(), speakers.end()}, " ");
+} catch (const Error&) {
+    return content;
+}
+
 bool may_be_same_talk(std::string_view content, std::string_view text) {
     constexpr std::size_t probes = 60;
     constexpr std::size_t length = 20;

@@ -21,6 +21,9 @@ bool is_page_with_sound(const std::filesystem::path& path);
 /// JSON can escape their letters.
 std::string said_in(const std::string& content);
 
+/// The same, and then the names of its speakers.
+std::string said_with_speakers_in(const std::string& content);
+
 /// A quick look for some of the phrases of `text`, since a folder may hold thousands of talks.
 bool may_be_same_talk(std::string_view content, std::string_view text);
 

@@ -18,7 +18,9 @@ constexpr const char* replacing_note = ".replaced";
 /// Returns whether the two are of the same speech.
 bool add_unwritten_times(const Document& written, const Document& heard, Samples margin,
                          std::vector<Interval>& times) {
-    const Hearing hearing = compare_hearing(written, {}, heard, {{}, {}, true});
+    // A name that is known to be gone is silent however like it the new one is.
+    const Hearing hearing =
+        compare_hearing(written, {}, heard, {{}, written.transcript()->edited_out, true});
     std::ranges::copy(times_to_silence(heard, hearing.marks, margin), std::back_inserter(times));
     return hearing.fits;
 }

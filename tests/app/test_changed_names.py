@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 
 import pytest
@@ -139,11 +140,10 @@ def test_a_renamed_speaker_leaves_the_title(earful):
     assert earful("export", "Bob_Miller.json", "-f", "md").out.startswith("# Transcript")
 
 
-def test_a_later_command_neither_undoes_a_replacement_nor_leaves_its_name_in_another_format(earful):
+def test_a_later_command_neither_undoes_a_replacement_nor_leaves_its_name_unmentioned(earful):
     export = ("export", save(earful, "a.json", (1, 3, "Diane met Sheila.")), "-o", "out")
     earful(*export, "-f", "txt,srt")
-    assert "written again" in earful(*export, "--replace", "Diane -> Anna").err
-    assert "Anna met Sheila." in (earful.folder / "out/a.srt").read_text()
+    assert "a.srt still holds a name" in earful(*export, "--replace", "Diane -> Anna").err
     shutil.copytree(earful.folder / "out", earful.folder / "copy")
     earful(*export[:-1], "copy", "-f", "md").assert_one_error(1, '"Diane" replaced')
     assert earful(*export[:-1], "elsewhere").status == 0
@@ -221,6 +221,7 @@ def test_a_name_that_is_replaced_at_once_or_aligned_away_is_in_no_sound_or_title
     assert "no new clip holds" in earful("dataset", SAMPLE, *replace, "-o", "set").err
     assert "would come back" in earful("dataset", SAMPLE, "-o", "set").err
     assert "would come back" in earful("transcribe", "Everything.flac", "-o", "a").err
+    assert not any(b"Everything" in path.read_bytes() for path in earful.folder.glob("a/.earful/*"))
 
 
 @pytest.mark.parametrize("stem", ["diane_call", "DianeMiller", "call-with-DIANE", "callwithdiane"])
@@ -274,7 +275,7 @@ def test_the_result_of_a_piped_text_is_kept_and_an_outdated_one_is_not(earful, d
 
 
 @pytest.mark.published
-def test_correcting_a_transcript_in_its_folder_leaves_the_name_only_in_edited_files(
+def test_correcting_a_transcript_in_its_folder_makes_no_needless_backup_of_the_name(
     earful, default_model
 ):
     earful("transcribe", SAMPLE, "-f", "json,srt,vtt,txt", "-o", "out")
@@ -284,8 +285,9 @@ def test_correcting_a_transcript_in_its_folder_leaves_the_name_only_in_edited_fi
     for _ in range(2):
         done = earful("export", "out/sample.json", "-f", "srt,txt", "-o", "out")
         assert "sample.txt.bak keeps a name" in done.err
+        assert "sample.vtt still holds a name" in done.err
     holders = [p.name for p in earful.folder.glob("out/s*") if "Everything" in p.read_text()]
-    assert sorted(holders) == ["sample.json", "sample.txt.bak"]
+    assert sorted(holders) == ["sample.json", "sample.txt.bak", "sample.vtt"]
 
 
 def test_a_replacement_that_finds_nothing_is_named(earful):
@@ -320,3 +322,40 @@ def test_a_replacement_reaches_a_known_voice(earful, default_model, voices):
     shutil.copy(SAMPLE, earful.folder / "known/Diane Miller.flac")
     done = earful("transcribe", SAMPLE, "--voices", "known", "--replace", "Diane -> Mary")
     assert done.out.startswith("Mary Miller: ")
+
+
+def test_a_replaced_speaker_is_found_in_older_results(earful):
+    export = (
+        "export",
+        save(earful, "a.json", (1, 2, "Hi.", "Martha"), (3, 4, "Yes.", "Bo")),
+        "-o",
+        "out",
+    )
+    earful(*export, "-f", "srt,vtt,json,md")
+    assert earful(*export, "--replace", "Martha -> P1").err.count("still holds") == 4
+
+
+@pytest.mark.published
+def test_names_that_are_little_words_or_much_like_the_new_ones_are_in_no_clip(
+    earful, default_model
+):
+    lines = (
+        "Then I asked Will to check the numbers",
+        "We gave the keys to May after lunch",
+        "I spoke with Diane about the budget",
+        "The weather was fine on the way home",
+    )
+    (earful.folder / "t.txt").write_text(". ".join(lines) + ".")
+    ffmpeg(
+        "-f",
+        "lavfi",
+        "-i",
+        f"flite=textfile={earful.folder}/t.txt:voice=slt",
+        earful.folder / "a.wav",
+    )
+    earful(
+        "dataset", "a.wav", "--replace", "Will -> Robert, May -> Susan, Diane -> Diana", "-o", "set"
+    )
+    for text in (" ".join(clip_texts(earful)), earful("transcribe", "set/train").out):
+        assert "weather was fine" in text
+        assert not re.search(r"(?i)\b(will|may|dian.|robert|susan)\b", text)

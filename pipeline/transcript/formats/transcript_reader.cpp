@@ -106,7 +106,7 @@ void tell_of_edits(const JsonNode& root, std::span<const Transcript::Segment> se
     if (whole != texts) copies.emplace_back("its top-level \"text\"");
     if (copies.empty()) return;
     const std::string message = fmt::format(
-        "{}: the \"text\" of each one under \"segments\" is used, and replaces what differs in {}",
+        R"({}: the "text" of each one under "segments" is used, and replaces what differs in {})",
         file, join(copies, " and "));
     const std::vector<JsonNode> nodes = root.list("segments");
     const bool has_lost_segments = !nodes.empty() && nodes.back().has("id") &&
