@@ -3,6 +3,7 @@
 #include "app/cli/transcript_output.h"
 #include "pipeline/align/alignment.h"
 #include "pipeline/text/other_formats.h"
+#include "pipeline/text/stray_names.h"
 #include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/wording.h"
 #include "support/fingerprint.h"
@@ -60,7 +61,8 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
     const auto align = [&](Transcript& transcript, Presentation& presentation) {
         const Transcript heard = std::move(transcript);
         transcript = aligned(script, command.text, heard, context.console);
-        transcript.edited_out = names_taken_out(valid_utf8(heard.text()), valid_utf8(whole));
+        transcript.edited_out =
+            names_taken_out(text_and_speakers(heard), text_and_speakers(transcript));
         report_unspoken(transcript, command.text, context.console);
         if (!presentation.recordings.empty() && command.listening.formats.listens)
             presentation.silences = unwritten_times(transcript, heard);

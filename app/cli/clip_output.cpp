@@ -62,11 +62,6 @@ ClipCutter clip_cutter_for(Delivery& delivery, SourceSpool& spool, Container con
     return {spool, container, open, publish};
 }
 
-bool has_clip(const JobRecord& job, std::size_t number) {
-    return is_there(job.output(clip_extension(job, number, Container::wav))) ||
-           is_there(job.output(clip_extension(job, number, Container::flac)));
-}
-
 void withdraw_stale_clips(const Delivery& delivery, std::size_t count, Container container) {
     const auto is_stale = [&](std::size_t number, Container kind) {
         return kind != container || number > count;

@@ -14,7 +14,6 @@ ClipCutter clip_cutter_for(Delivery& delivery, SourceSpool& spool, Container con
                            const Audience& audience, std::set<std::size_t> dropped = {});
 
 /// In either container.
-bool has_clip(const JobRecord& job, std::size_t number);
 
 /// Clips that an earlier run left would pass for this one's, which has so many.
 void withdraw_stale_clips(const Delivery& delivery, std::size_t count, Container container);

@@ -8,6 +8,7 @@
 #include "pipeline/segments/clip_folder.h"
 #include "pipeline/text/document.h"
 #include "pipeline/text/other_formats.h"
+#include "pipeline/text/replaced_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unwritten_speech.h"
 #include "support/text.h"
@@ -105,6 +106,7 @@ private:
         } else if (!has_withdrawn || !is_whole(delivery.job())) {
             return false;
         }
+        note_deleted_clips(delivery.job());
         delivery.deliver({}, 0);
         return true;
     }
@@ -170,19 +172,18 @@ private:
         const std::string track = transcript.track > 0 && command_.batch.track.empty()
                                       ? std::to_string(transcript.track)
                                       : command_.batch.track;
-        claim_recording(delivery.job(), recording, track);
         AudioReader audio(recording, Observer::nobody(), context_.cancellation,
                           {.track = track, .exact = true});
         SoundWriter::check(command_.container, audio.source_format(), recording.string());
         SourceSpool spool(audio.source_format(), delivery.job().output("").parent_path());
         const JobRecord& job = delivery.job();
-        ClipHistory history(job.note(".clips.json"), audio.stated_duration().value_or(0));
+        ClipHistory history(job, path_, recording, track, audio.stated_duration().value_or(0));
         if (keeps_drops(job)) {
             // Beside an unedited manifest, an unlisted clip may be of a run that was killed.
             if (const auto manifest = job.output(manifest_extension);
                 is_file(manifest) && !job.wrote(manifest))
                 withdraw_unlisted(delivery);
-            history.load([&](std::size_t number) { return has_clip(job, number); });
+            history.load();
         }
         const std::set<std::size_t> dropped = history.dropped_among(examples);
         ClipCutter cutter =

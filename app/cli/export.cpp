@@ -10,6 +10,7 @@
 #include "pipeline/live/recordings.h"
 #include "pipeline/text/document.h"
 #include "pipeline/text/other_formats.h"
+#include "pipeline/text/replaced_names.h"
 #include "pipeline/text/share_folder.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unwritten_speech.h"

@@ -148,11 +148,9 @@ private:
         return presentation;
     }
 
-    void follow_replacements(Transcript& transcript, Presentation& presentation,
-                             const Delivery& delivery) const {
+    void follow_replacements(Transcript& transcript, Presentation& presentation) const {
         std::ranges::move(names_replaced_in(transcript, replacements_),
                           std::back_inserter(transcript.edited_out));
-        if (delivery.record() != nullptr) note_replacing(*delivery.record());
         if (command_.formats.listens)
             check_page_sound(
                 transcript, presentation, console_,
@@ -168,8 +166,7 @@ private:
             Presentation presentation = presentation_of(transcript, ended.delivery);
             if (revision_.apply) revision_.apply(transcript, presentation);
             report_faults(transcript, console_);
-            if (!replacements_.empty())
-                follow_replacements(transcript, presentation, ended.delivery);
+            if (!replacements_.empty()) follow_replacements(transcript, presentation);
             keep_changed_names_out(transcript, presentation,
                                    {ended.delivery.record(), command_.formats.names, replacements_,
                                     command_.batch.redo},

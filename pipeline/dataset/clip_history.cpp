@@ -5,30 +5,94 @@
 
 #include "pipeline/dataset/manifest.h"
 #include "pipeline/jobs/stored_record.h"
+#include "pipeline/segments/clip_folder.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
 
 namespace earful {
+namespace fs = std::filesystem;
 namespace {
 
 /// Clips share the pause between them, and a new cut divides it differently.
 constexpr Samples shared_pause = milliseconds(200);
+constexpr const char* history_lost = "the clips that were deleted are not known; delete it";
 
 using StoredTime = std::array<Samples, 2>;
 
+// These take the name of `job`, or of another in its folder.
+
+fs::path history_of(const JobRecord& job, const std::string& name) {
+    return JobRecord::note_of(name, ".clips.json", job.note("").parent_path());
+}
+
+fs::path manifest_of(const JobRecord& job, const std::string& name) {
+    return job.folder() / fmt::format("{}.{}", name, manifest_extension);
+}
+
+void note_deletions(const JobRecord& job, const std::string& name) {
+    const auto is_kept = [&](std::size_t number) {
+        return std::ranges::any_of(
+            std::array{Container::wav, Container::flac}, [&](Container kind) {
+                return is_there(manifest_of(job, name).replace_filename(
+                    clip_name(fs::path(name).filename().string(), number, kind)));
+            });
+    };
+    read_record(history_of(job, name), history_lost, [&](const nlohmann::json& stored) {
+        nlohmann::json kept = nlohmann::json::array();
+        auto deleted = stored.at("deleted").get<std::vector<StoredTime>>();
+        for (const auto& clip : stored.at("clips")) {
+            if (is_kept(clip.at("number"))) {
+                kept.push_back(clip);
+            } else {
+                deleted.push_back({clip.at("start"), clip.at("end")});
+            }
+        }
+        if (kept.size() < stored.at("clips").size())
+            write_record(history_of(job, name),
+                         {{"length", stored.at("length")}, {"clips", kept}, {"deleted", deleted}});
+    });
+}
+
 }  // namespace
 
-void ClipHistory::load(const std::function<bool(std::size_t)>& is_there) {
-    const auto read = [&](const nlohmann::json& stored) {
+void note_deleted_clips(const JobRecord& job) {
+    note_deletions(job, job.name().string());
+}
+
+ClipHistory::ClipHistory(const JobRecord& job, const fs::path& input, const fs::path& recording,
+                         const std::string& track, Samples length)
+    : job_(job), length_(length) {
+    const fs::path path =
+        JobRecord::note_of(fingerprint_of_contents(recording) + (track.empty() ? "1" : track),
+                           ".cut.json", job.note("").parent_path());
+    const std::string own = job.name().string();
+    const std::string source = fingerprint_of(real_path(input).string());
+    using Bytes = std::vector<unsigned char>;  // A name need not be UTF-8.
+    read_record(path, "the recording's earlier clips are not known; delete it",
+                [&](const nlohmann::json& stored) {
+                    const auto bytes = stored.at("name").get<Bytes>();
+                    const std::string other(bytes.begin(), bytes.end());
+                    if (!is_there(manifest_of(job, other))) {
+                        if (other != own || stored.at("input") != source) earlier_job_ = other;
+                    } else if (other != own) {
+                        note_deletions(job, other);
+                        fail(
+                            "{} already has clips of the recording in {}; leave this input out, or "
+                            "move that folder away",
+                            manifest_of(job, other).parent_path().string(), recording.string());
+                    }
+                });
+    write_record(path, {{"name", Bytes(own.begin(), own.end())}, {"input", source}});
+}
+
+void ClipHistory::load() {
+    if (earlier_job_.empty()) note_deleted_clips(job_);
+    const std::string name = earlier_job_.empty() ? job_.name().string() : earlier_job_;
+    read_record(history_of(job_, name), history_lost, [&](const nlohmann::json& stored) {
         if (stored.at("length") != length_) return;
         for (const auto& [start, end] : stored.at("deleted").get<std::vector<StoredTime>>())
             deleted_.push_back({start, end});
-        for (const auto& clip : stored.at("clips")) {
-            if (!is_there(clip.at("number")))
-                deleted_.push_back({clip.at("start"), clip.at("end")});
-        }
-    };
-    read_record(file_, "the clips that were deleted are not known; delete it", read);
+    });
     deleted_ = joined_intervals(std::move(deleted_));
 }
 
@@ -53,29 +117,8 @@ void ClipHistory::save(std::span<const Example> examples) const {
     }
     auto deleted = nlohmann::ordered_json::array();
     for (const auto& [start, end] : deleted_) deleted.push_back(StoredTime{start, end});
-    write_record(file_, {{"length", length_}, {"clips", clips}, {"deleted", deleted}});
-}
-
-void claim_recording(const JobRecord& job, const std::filesystem::path& recording,
-                     const std::string& track) {
-    const std::filesystem::path path =
-        JobRecord::note_of(fingerprint_of_contents(recording) + (track.empty() ? "1" : track),
-                           ".cut.json", job.note("").parent_path());
-    const std::string own = job.name().string();
-    std::vector<unsigned char> bytes(own.begin(), own.end());  // A name need not be UTF-8.
-    read_record(path, "the recording's earlier clips are not known; delete it",
-                [&](const nlohmann::json& stored) {
-                    const auto other = stored.at("name").get<std::vector<unsigned char>>();
-                    const auto manifest =
-                        job.folder() / fmt::format("{}.{}", std::string(other.begin(), other.end()),
-                                                   manifest_extension);
-                    if (other != bytes && is_there(manifest))
-                        fail(
-                            "{} already has clips of the recording in {}; leave this input out, or "
-                            "move that folder away and give --redo",
-                            manifest.parent_path().string(), recording.string());
-                });
-    write_record(path, {{"name", bytes}});
+    write_record(history_of(job_, job_.name().string()),
+                 {{"length", length_}, {"clips", clips}, {"deleted", deleted}});
 }
 
 }  // namespace earful

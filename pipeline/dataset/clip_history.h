@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <set>
 #include <span>
 #include <vector>
@@ -12,29 +11,31 @@
 namespace earful {
 
 /// The times of one recording's clips, so that speech whose clip the user deleted stays out however
-/// the recording is cut later. Clips are numbered from 1. Calls throw Error.
+/// the recording is cut later, and from whichever input. Clips are numbered from 1. Calls throw
+/// Error.
 class ClipHistory {
 public:
-    /// Starts empty. `length` tells the recording from another that takes its name.
-    ClipHistory(std::filesystem::path file, Samples length)
-        : file_(std::move(file)), length_(length) {}
+    /// Starts empty, and notes that the job's clips, which come from `input`, are of this track. It
+    /// throws if another job has clips of it in the folder, since those would keep what a second
+    /// transcript has taken out. `length` tells the recording from another that takes its name.
+    ClipHistory(const JobRecord& job, const std::filesystem::path& input,
+                const std::filesystem::path& recording, const std::string& track, Samples length);
 
-    /// Reads what was saved. Any of those clips that is not there has been deleted.
-    void load(const std::function<bool(std::size_t number)>& is_there);
+    /// Reads what was saved. Any of the job's own clips that is not there has been deleted.
+    void load();
     /// The numbers of the examples that hold deleted speech.
     std::set<std::size_t> dropped_among(std::span<const Example> examples) const;
     /// Call once the others have been written.
     void save(std::span<const Example> examples) const;
 
 private:
-    std::filesystem::path file_;
+    const JobRecord& job_;
     Samples length_;
+    std::string earlier_job_;        ///< If it was cut from another input before.
     std::vector<Interval> deleted_;  ///< In order, and apart.
 };
 
-/// Notes that the job's clips are of this track. Throws Error if another job has clips of it in
-/// its folder, since those would keep what a second transcript has taken out.
-void claim_recording(const JobRecord& job, const std::filesystem::path& recording,
-                     const std::string& track);
+/// Stores that the job's missing clips have been deleted, while the others are still in place.
+void note_deleted_clips(const JobRecord& job);
 
 }  // namespace earful

@@ -1,8 +1,8 @@
 #include "pipeline/engine/file_transcriber.h"
 
 #include "pipeline/text/path_names.h"
+#include "pipeline/text/replaced_names.h"
 #include "pipeline/text/stray_names.h"
-#include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/formats/json.h"
 #include "support/error.h"
 #include "support/fingerprint.h"

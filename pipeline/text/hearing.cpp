@@ -31,6 +31,7 @@ struct TimedWord {
     bool is_remark = false;
     bool has_capital = false;
     bool is_name = false;             ///< Its capital cannot be that of a sentence's start.
+    bool is_shouted = false;          ///< It is all in capitals, as some captions are.
     const TimedWord* twin = nullptr;  ///< In the other text.
 
     bool is_little() const {
@@ -64,6 +65,7 @@ TimedWords timed_words(const Document& document, std::span<const Mark> marks) {
     static const Pattern remark(R"(\[[^\[\]]{1,80}\])");
     static const Pattern capital(R"(^\p{Lu})");
     static const Pattern name(R"((?<=[\p{L},] )\p{Lu}\p{Ll})");
+    static const Pattern small_letter(R"(\p{Ll})");
     const std::vector<TextSpan> names = name.find_all(document.text());
     const std::vector<TextSpan> remarks = remark.find_all(document.text());
     TimedWords words;
@@ -72,7 +74,8 @@ TimedWords timed_words(const Document& document, std::span<const Mark> marks) {
             {word.span, without_short_title(word.form), document.time_of(word.span).value(),
              touches(marks, &Mark::span, word.span), touches(remarks, std::identity(), word.span),
              capital.is_in(word.span.in(document.text())),
-             !is_filler(word.form) && touches(names, std::identity(), word.span)});
+             !is_filler(word.form) && touches(names, std::identity(), word.span),
+             !small_letter.is_in(word.span.in(document.text()))});
     }
     return words;
 }
@@ -242,7 +245,8 @@ public:
             stand_ins.push_back(unheard_[index]);
         // A recogniser may take a name for any word, and a pseudonym then stands in its place.
         const auto hides_them = [&](const TimedWord* written) {
-            return written->is_name && are_near(written->time, time, -time.length() / 4) &&
+            return written->may_be_name() && !written->is_shouted &&
+                   are_near(written->time, time, -time.length() / 4) &&
                    std::ranges::none_of(run, [&](const TimedWord& word) {
                        return are_one_name(word.form, written->form);
                    });

@@ -19,6 +19,8 @@ namespace {
 
 constexpr const char* replaced_records = "replaced";
 
+constexpr const char* replacing_note = ".replaced";
+
 using Forms = std::set<std::string>;
 
 Forms distinct_forms(std::string_view text) {
@@ -34,7 +36,9 @@ std::vector<Forms> words_in_results(const JobRecord& job) {
         if (const auto content = content_of(job.output(format.name)))
             results.push_back(distinct_forms(said_with_speakers_in(*content)));
     }
-    if (const auto manifest = content_of(job.output(manifest_extension)))
+    // A data set also lacks the names of any clips that were deleted.
+    if (const auto manifest = content_of(job.output(manifest_extension));
+        manifest && is_there(job.note(replacing_note)))
         results.push_back(distinct_forms(*manifest));
     return results;
 }
@@ -73,10 +77,23 @@ void keep_replaced_names_out(const JobRecord& job, const Transcript& transcript,
     read_record(path, "what was replaced before is not known; delete it",
                 [&](const nlohmann::json& stored) { stored.at("replaced").get_to(replaced); });
     if (!forget && !replaced.empty()) refuse_return(replaced, job, transcript, replacements);
+    if (!replacements.empty()) note_replacing(job);
     const std::size_t known = replaced.size();
     for (const std::string& name : names_replaced_in(transcript, replacements))
         replaced.insert(fingerprint_of(bare_form(name)));
     if (replaced.size() > known) write_record(path, {{"replaced", replaced}});
+}
+
+void note_replacing(const JobRecord& job) {
+    // It stays, since results in other formats may outlast a later run.
+    const File empty(job.note(replacing_note), File::Mode::update);
+}
+
+bool is_as_transcribed(const std::filesystem::path& transcript) {
+    const std::string name = transcript.stem().string();
+    const std::filesystem::path records = transcript.parent_path() / ".earful";
+    return JobRecord::is_result(transcript, name, "transcribe", records) &&
+           !is_there(JobRecord::note_of(name, replacing_note, records));
 }
 
 }  // namespace earful

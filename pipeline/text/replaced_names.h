@@ -16,4 +16,11 @@ namespace earful {
 void keep_replaced_names_out(const JobRecord& job, const Transcript& transcript,
                              const std::vector<Replacement>& replacements, bool forget);
 
+/// Marks a job that has replacements, as that does too. Throws Error.
+void note_replacing(const JobRecord& job);
+
+/// Whether the file is just as `transcribe` wrote it into its folder, with no replacements, so that
+/// its sound needs no check.
+bool is_as_transcribed(const std::filesystem::path& transcript);
+
 }  // namespace earful

@@ -85,6 +85,9 @@ void drop_stray_names(Transcript& transcript, Observer& observer) {
     if (transcript.unspoken && std::erase_if(*transcript.unspoken, is_telling) > 0)
         observer.notice(
             R"(passages under "unspoken" hold a name that you changed, and are left out)");
+    for (Transcript::Gap& gap : transcript.gaps) {
+        if (!gap.speaker.empty() && holds_edited_out(gap.speaker, transcript)) gap.speaker.clear();
+    }
     if (is_named_for(transcript.source, transcript.edited_out)) {
         observer.notice(R"("source" holds a name that you changed, and is left empty)");
         transcript.source.clear();

@@ -13,8 +13,6 @@
 namespace earful {
 namespace {
 
-constexpr const char* replacing_note = ".replaced";
-
 /// Returns whether the two are of the same speech.
 bool add_unwritten_times(const Document& written, const Document& heard, Samples margin,
                          std::vector<Interval>& times) {
@@ -31,18 +29,6 @@ std::vector<Interval> unwritten_times(const Transcript& written, const Transcrip
     std::vector<Interval> times;
     add_unwritten_times({written, ""}, {heard, ""}, margin_after_hearing(heard, ""), times);
     return joined_intervals(std::move(times));
-}
-
-bool is_as_transcribed(const std::filesystem::path& transcript) {
-    const std::string name = transcript.stem().string();
-    const std::filesystem::path records = transcript.parent_path() / ".earful";
-    return JobRecord::is_result(transcript, name, "transcribe", records) &&
-           !is_there(JobRecord::note_of(name, replacing_note, records));
-}
-
-void note_replacing(const JobRecord& job) {
-    // It stays, since results in other formats may outlast a later run.
-    const File empty(job.note(replacing_note), File::Mode::update);
 }
 
 std::vector<Interval> listen_for_unwritten(Transcript& transcript,

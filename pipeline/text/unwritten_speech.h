@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "models/kernels/compute.h"
-#include "pipeline/jobs/job_record.h"
 #include "pipeline/transcript/formats/presentation.h"
 #include "pipeline/transcript/transcript.h"
 #include "support/observer.h"
@@ -17,12 +16,6 @@ namespace earful {
 
 /// The times of what was `heard` that `written` does not account for, such as a changed name.
 std::vector<Interval> unwritten_times(const Transcript& written, const Transcript& heard);
-
-/// Whether the file is just as `transcribe` wrote it into its folder, with no replacements, so that
-/// it needs no check.
-bool is_as_transcribed(const std::filesystem::path& transcript);
-/// For a job of `transcribe` that has replacements, before it writes its results. Throws Error.
-void note_replacing(const JobRecord& job);
 
 /// Empty ones are chosen by the transcript.
 struct ListeningChoices {

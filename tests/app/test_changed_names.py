@@ -207,13 +207,15 @@ def test_a_name_that_is_replaced_at_once_or_aligned_away_is_in_no_sound_or_title
     shutil.copy(SAMPLE, earful.folder / "Everything.flac")
     replace = ("--replace", "everything -> Alexandra")
     runs = [earful("transcribe", "Everything.flac", *replace, "-f", "html,json,txt", "-o", "a")]
+    text = earful.folder / "a/Everything.txt"
+    text.write_text("A talk with Everything, from March\n\n" + text.read_text())
     runs.append(
         earful("align", "Everything.flac", "a/Everything.txt", "-f", "html,json", "-o", "b")
     )
     for done in runs:
         assert "is silent where" in done.err
         assert "rename them" in done.err
-    for path in earful.folder.glob("[ab]/Everything.*"):
+    for path in earful.folder.glob("[ab]/Everything.[hj]*"):
         assert "Everything" not in path.read_text()
     page = earful("export", "a/Everything.json", "--audio", SAMPLE, "-f", "html")
     assert "is silent where" in page.err
@@ -258,7 +260,7 @@ def test_a_second_transcript_puts_no_clips_beside_those_of_the_first(earful):
     shutil.copy(MODELS.parent / "formats/cut-v1.json", kept)
     earful(*second).assert_one_error(1, "a.clips already has clips")
     shutil.rmtree(earful.folder / "set/train/a.clips")
-    earful(*second, "--redo")
+    earful(*second)
     assert clip_texts(earful) == ["Open."]
 
 
@@ -340,7 +342,7 @@ def test_names_that_are_little_words_or_much_like_the_new_ones_are_in_no_clip(
     earful, default_model
 ):
     lines = (
-        "Then I asked Will to check the numbers",
+        "Will called me last night about the money",
         "We gave the keys to May after lunch",
         "I spoke with Diane about the budget",
         "The weather was fine on the way home",
@@ -359,3 +361,34 @@ def test_names_that_are_little_words_or_much_like_the_new_ones_are_in_no_clip(
     for text in (" ".join(clip_texts(earful)), earful("transcribe", "set/train").out):
         assert "weather was fine" in text
         assert not re.search(r"(?i)\b(will|may|dian.|robert|susan)\b", text)
+
+
+@pytest.mark.parametrize("second", ["b.json", "fixed/a.json"])
+@pytest.mark.parametrize("is_run_again", [False, True])
+def test_a_dropped_clip_stays_out_when_another_transcript_takes_over(earful, second, is_run_again):
+    (earful.folder / "fixed").mkdir()
+    segments = ((0.7, 3.5, "Diane."), (4.5, 7, "Open."))
+    options = ("--audio", SAMPLE, "--no-listening", "-o", "set")
+    earful("dataset", save(earful, "a.json", *segments), *options)
+    (earful.folder / "set/train/a.clips/a-00001.wav").unlink()
+    save(earful, second, *segments, language="en")
+    earful("dataset", "a.json" if is_run_again else second, *options)
+    shutil.move(earful.folder / "set/train/a.clips", earful.folder / "away")
+    earful("dataset", second, *options)
+    assert clip_texts(earful) == ["Open."]
+
+
+def test_a_dropped_clip_is_not_taken_for_a_replacement_made_elsewhere(earful):
+    name = save(earful, "a.json", (0.7, 3.5, "Diane."), (4.5, 7, "Open."))
+    earful("export", name, "--replace", "Diane -> Mary", "-o", "out")
+    command = ("dataset", name, "--audio", SAMPLE, "--no-listening", "-o", "set")
+    earful(*command)
+    (earful.folder / "set/train/a.clips/a-00001.wav").unlink()
+    earful(*command)
+    assert earful(*command, "--max-seconds", "9").status == 0
+
+
+def test_a_changed_name_leaves_the_gaps(earful):
+    gap = {"start": 3, "end": 5, "reason": "unscripted", "speaker": "Sheila"}
+    name = save(earful, "a.json", (1, 2, "I am Beth.", "Beth"), text="I am Sheila.", gaps=[gap])
+    assert "Sheila" not in earful("export", name, "-f", "json").out
