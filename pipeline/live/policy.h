@@ -72,8 +72,8 @@ struct LivePolicy {
         routine = {.draft_interval = milliseconds(300),
                    .roomy_clip = longest_clip * 2 / 3,
                    .sure = 0.8F,
-                   .margin = milliseconds(600),
-                   .glance = milliseconds(140)};
+                   .margin = milliseconds(550),
+                   .glance = milliseconds(120)};
     }
 };
 

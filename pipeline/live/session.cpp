@@ -21,7 +21,7 @@
 namespace earful {
 namespace {
 
-constexpr auto tick = std::chrono::milliseconds(20);
+constexpr auto tick = std::chrono::milliseconds(10);
 /// The most audio that is gated with the lock held.
 constexpr Samples largest_helping = milliseconds(500);
 /// A recording is read no further ahead than this.
