@@ -4,11 +4,10 @@
 #include <QDBusConnection>
 #include <QDBusPendingCallWatcher>
 
+#include "app/desktop/portal_names.h"
+
 namespace earful::desktop {
 namespace {
-
-constexpr const char* portal_service = "org.freedesktop.portal.Desktop";
-constexpr const char* portal_object = "/org/freedesktop/portal/desktop";
 
 QString fresh_token() {
     static unsigned count = 0;

@@ -7,13 +7,12 @@
 #include <QPalette>
 
 #include "app/desktop/look/colours.h"
+#include "app/desktop/portal_names.h"
 #include "app/desktop/settings.h"
 
 namespace earful::desktop {
 namespace {
 
-constexpr const char* portal = "org.freedesktop.portal.Desktop";
-constexpr const char* portal_path = "/org/freedesktop/portal/desktop";
 constexpr const char* portal_settings = "org.freedesktop.portal.Settings";
 constexpr const char* appearance = "org.freedesktop.appearance";
 constexpr const char* colour_scheme = "color-scheme";
@@ -93,9 +92,10 @@ Theme::Theme(const Settings& settings)
 
     qRegisterMetaType<QDBusVariant>();  // The slot's types are looked up by name.
     QDBusConnection bus = QDBusConnection::sessionBus();
-    bus.connect(portal, portal_path, portal_settings, "SettingChanged", this,
+    bus.connect(portal_service, portal_object, portal_settings, "SettingChanged", this,
                 SLOT(hear_portal(QString, QString, QDBusVariant)));
-    auto request = QDBusMessage::createMethodCall(portal, portal_path, portal_settings, "Read");
+    auto request =
+        QDBusMessage::createMethodCall(portal_service, portal_object, portal_settings, "Read");
     request << QString(appearance) << QString(colour_scheme);
     auto* watcher = new QDBusPendingCallWatcher(bus.asyncCall(request), this);
     connect(watcher, &QDBusPendingCallWatcher::finished, this, [this, watcher] {
