@@ -19,14 +19,10 @@ bool has_changed_name(const fs::path& path, const Transcript& transcript) {
     return holds_edited_out(said_with_speakers_in(content_of(path).value_or("")), transcript);
 }
 
-/// Whether it is an unedited text of the same talk, which the transcript can stand in for. Another
-/// command's JSON is not: it is the original.
-bool is_outdated(const JobRecord& job, const fs::path& path, const Transcript& transcript) {
-    const auto is_from = [&](const char* command, const char* records) {
-        return JobRecord::is_result(path, job.name().string(), command, job.folder() / records);
-    };
-    return path.extension() != ".json" &&
-           (is_from("transcribe", ".earful") || is_from("align", ".earful/align")) &&
+/// Whether it holds nothing but what a model made of the same talk. JSON is the original, and
+/// stays.
+bool is_outdated(const fs::path& path, const Transcript& transcript) {
+    return path.extension() != ".json" && is_as_transcribed(path) &&
            TalkPrint(valid_utf8(transcript.text()))
                .is_in(TalkPrint(said_in(content_of(path).value_or(""))));
 }
@@ -54,24 +50,11 @@ void follow_in_results(const Transcript& transcript, const Writing& writing, Con
             console.warning(path.string() +
                             " still holds a name that you changed; write it again, or leave it out "
                             "when you share the folder");
-        } else if (is_outdated(job, path, transcript)) {
+        } else if (is_outdated(path, transcript)) {
             job.adopt(path);
         } else if (!job.wrote(path)) {
             warn_of_backup(backup_path(path), console);
         }
-    }
-}
-
-void follow_in_clips(const Transcript& transcript, const JobRecord& job, Console& console) {
-    const fs::path manifest = job.output(manifest_extension);
-    if (has_changed_name(manifest, transcript) && !job.wrote(manifest))
-        warn_of_backup(backup_path(manifest), console);
-    std::error_code ignored;
-    for (const auto& entry : fs::directory_iterator(manifest.parent_path(), ignored)) {
-        if (entry.path().extension().string().starts_with(".bak"))
-            console.warning(
-                entry.path().string() +
-                " may keep a name that you changed; leave it out when you share the folder");
     }
 }
 
@@ -85,14 +68,28 @@ void keep_changed_names_out(Transcript& transcript, Presentation& presentation,
     note_names_in_paths(transcript, presentation.title);
     if (transcript.edited_out.empty()) return;
     if (job != nullptr && is_named_for(presentation.title, transcript.edited_out))
-        console.warning(
-            fmt::format("the results are named {}, which holds a name that you changed; rename "
-                        "them before you share them",
-                        job->name().filename().string()));
+        console.warning(fmt::format(
+            "the results are named {}, which holds a name that you changed; {}",
+            job->name().filename().string(),
+            writing.formats.empty()
+                ? "the manifest holds that too, so rename the input and cut a new data set"
+                : "rename them before you share them"));
     presentation.title = title_for(presentation.title, transcript);
     if (job != nullptr) follow_in_results(transcript, writing, console);
-    if (job != nullptr && writing.formats.empty()) follow_in_clips(transcript, *job, console);
     if (std::ranges::count(writing.formats, "json") > 0) drop_stray_names(transcript, console);
+}
+
+void warn_of_backups_among_clips(const Transcript& transcript, const JobRecord& job,
+                                 Console& console) {
+    if (transcript.edited_out.empty()) return;
+    std::error_code ignored;
+    for (const auto& entry :
+         fs::directory_iterator(job.output(manifest_extension).parent_path(), ignored)) {
+        if (entry.path().extension().string().starts_with(".bak"))
+            console.warning(
+                entry.path().string() +
+                " may keep a name that you changed; leave it out when you share the folder");
+    }
 }
 
 }  // namespace earful::cli

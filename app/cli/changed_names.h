@@ -24,4 +24,8 @@ struct Writing {
 void keep_changed_names_out(Transcript& transcript, Presentation& presentation,
                             const Writing& writing, Console& console);
 
+/// Call it once a data set's clips are written, which may have set edited ones aside.
+void warn_of_backups_among_clips(const Transcript& transcript, const JobRecord& job,
+                                 Console& console);
+
 }  // namespace earful::cli

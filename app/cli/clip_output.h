@@ -13,8 +13,6 @@ namespace earful::cli {
 ClipCutter clip_cutter_for(Delivery& delivery, SourceSpool& spool, Container container,
                            const Audience& audience, std::set<std::size_t> dropped = {});
 
-/// In either container.
-
 /// Clips that an earlier run left would pass for this one's, which has so many.
 void withdraw_stale_clips(const Delivery& delivery, std::size_t count, Container container);
 

@@ -68,6 +68,7 @@ public:
                                    {delivery.record(), {}, replacements_, command_.batch.redo},
                                    context_.console);
             cut(transcript, recording, delivery);
+            warn_of_backups_among_clips(transcript, delivery.job(), context_.console);
         });
     }
 

@@ -44,7 +44,9 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
     SecondHearing hearing(transcript, choices.model,
                           Engine::shared(choices.threads, choices.precision), observer,
                           cancellation);
-    std::vector<Interval> times;
+    // The recogniser may take such a name for a little word, whose loss the comparison allows.
+    std::vector<Interval> times = transcript.edited_out_at;
+    for (Interval& time : times) time = {time.start - margin, time.end + margin};
     std::string said;
     bool fits = false;
     for (const std::filesystem::path& recording : recordings) {

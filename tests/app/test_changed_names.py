@@ -392,3 +392,25 @@ def test_a_changed_name_leaves_the_gaps(earful):
     gap = {"start": 3, "end": 5, "reason": "unscripted", "speaker": "Sheila"}
     name = save(earful, "a.json", (1, 2, "I am Beth.", "Beth"), text="I am Sheila.", gaps=[gap])
     assert "Sheila" not in earful("export", name, "-f", "json").out
+
+
+@pytest.mark.published
+def test_a_replaced_name_is_silent_whatever_is_heard_and_written_there(earful, default_model):
+    text = earful("transcribe", SAMPLE, "-f", "json").out
+    (earful.folder / "a.json").write_text(text.replace(" your own", " Yuri own"))
+    earful("dataset", "a.json", "-o", "set", "--no-listening")
+    (clip,) = earful.folder.glob("set/**/a-00002.wav")
+    clip.write_bytes(clip.read_bytes()[:-100])
+    done = earful("dataset", "a.json", "--replace", "Yuri -> her", "-o", "set")
+    assert "a-00002.wav.bak may keep a name" in done.err
+    assert "her own" not in " ".join(clip_texts(earful))
+
+
+@pytest.mark.published
+def test_aligned_corrections_are_kept_when_a_name_is_replaced(earful, default_model):
+    earful("transcribe", SAMPLE, "-f", "json,txt", "-o", "out")
+    text = (earful.folder / "out/sample.txt").read_text()
+    (earful.folder / "a.txt").write_text(text.replace("short", "brief"))
+    earful("align", SAMPLE, "a.txt", "-f", "srt", "-o", "out")
+    earful("export", "out/sample.json", "--replace", "Everything -> Ann", "-f", "srt", "-o", "out")
+    assert "brief" in (earful.folder / "out/sample.srt.bak").read_text()
