@@ -8,6 +8,7 @@
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/talk_copies.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
+#include "pipeline/transcript/wording.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -25,6 +26,25 @@ bool is_outdated(const fs::path& path, const Transcript& transcript) {
     return path.extension() != ".json" && is_as_transcribed(path) &&
            TalkPrint(valid_utf8(transcript.text()))
                .is_in(TalkPrint(said_in(content_of(path).value_or(""))));
+}
+
+/// A replacement takes only whole words and phrases.
+void warn_of_parts_left(const Transcript& transcript, const std::vector<Replacement>& replacements,
+                        Console& console) {
+    if (replacements.empty() || replacements.size() > most_replacements_checked) return;
+    std::string replaced;
+    std::string written;
+    for (const auto& [from, to] : replacements) {
+        replaced += ' ' + from;
+        written += ' ' + to;
+    }
+    const std::string text = text_and_speakers(transcript);
+    for (const std::string& name : names_taken_out(valid_utf8(replaced), valid_utf8(written))) {
+        if (holds_any_of(text, {name}))
+            console.warning(fmt::format(
+                R"("{}" is still in the text or a speaker's name, alone or in a longer word; replace that too)",
+                name));
+    }
 }
 
 void warn_of_backup(const fs::path& backup, Console& console) {
@@ -60,20 +80,37 @@ void follow_in_results(const Transcript& transcript, const Writing& writing, Con
 
 }  // namespace
 
+void find_changes_from_results(Transcript& transcript, const JobRecord& job) {
+    // Documents have their title and their labels among their words.
+    const std::string text = text_and_speakers(transcript);
+    std::string known = fmt::format("{} {} {} Speaker {}", text, valid_utf8(job.name().string()),
+                                    Presentation().title, join(transcript.edited_out, " "));
+    for (const TranscriptFormat& format : transcript_formats()) {
+        const fs::path path = job.output(format.name);
+        if (!is_file(path) || !(job.wrote(path) || is_as_transcribed(path))) continue;
+        const std::string said = valid_utf8(said_with_speakers_in(content_of(path).value_or("")));
+        if (!TalkPrint(text).is_in(TalkPrint(said))) continue;
+        for (std::string& name : names_taken_out(said, known)) {
+            known += ' ' + name;
+            transcript.edited_out.push_back(std::move(name));
+        }
+    }
+}
+
 void keep_changed_names_out(Transcript& transcript, Presentation& presentation,
                             const Writing& writing, Console& console) {
     const JobRecord* job = writing.job;
     if (job != nullptr)
         keep_replaced_names_out(*job, transcript, writing.replacements, writing.redo);
     note_names_in_paths(transcript, presentation.title);
+    warn_of_parts_left(transcript, writing.replacements, console);
     if (transcript.edited_out.empty()) return;
-    if (job != nullptr && is_named_for(presentation.title, transcript.edited_out))
-        console.warning(fmt::format(
-            "the results are named {}, which holds a name that you changed; {}",
-            job->name().filename().string(),
-            writing.formats.empty()
-                ? "the manifest holds that too, so rename the input and cut a new data set"
-                : "rename them before you share them"));
+    if (job != nullptr && is_named_for(job->name().string(), transcript.edited_out))
+        console.warning(
+            fmt::format("the results are named {}, which holds a name that you changed; {}",
+                        job->name().string(),
+                        writing.formats.empty() ? "rename the input, and cut a new data set"
+                                                : "rename them before you share them"));
     presentation.title = title_for(presentation.title, transcript);
     if (job != nullptr) follow_in_results(transcript, writing, console);
     if (std::ranges::count(writing.formats, "json") > 0) drop_stray_names(transcript, console);

@@ -10,6 +10,13 @@
 
 namespace earful::cli {
 
+/// More than this are a dictionary, of which few are expected to match and few are names.
+inline constexpr std::size_t most_replacements_checked = 10;
+
+/// An editor's "replace all" leaves no trace in its file. This adds to `edited_out` the names that
+/// only the unedited results of the same talk in the job's folder still have.
+void find_changes_from_results(Transcript& transcript, const JobRecord& job);
+
 /// What a command is about to write from a transcript.
 struct Writing {
     const JobRecord* job;                     ///< Null for standard output.

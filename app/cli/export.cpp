@@ -31,6 +31,7 @@ void write_files(const Input& input, const Document& document, Transcript& trans
     tell_of_other_name(input, *job, console);
     for (const std::string& format : settings.extensions)
         refuse_to_overwrite(input.path, job->output(format));
+    if (!is_as_transcribed(input.path)) find_changes_from_results(transcript, *job);
     keep_changed_names_out(transcript, presentation, {job.get(), settings.extensions, replacements},
                            console);
     job->start();
@@ -83,11 +84,10 @@ std::vector<std::filesystem::path> sound_for(const Transcript& transcript, const
     return found;
 }
 
-/// A mistyped name would stay. A long list is a dictionary, of which little is expected.
+/// A mistyped name would stay.
 void warn_of_absent_words(const std::vector<Replacement>& replacements,
                           const Transcript& transcript, const std::string& path, Console& console) {
-    constexpr std::size_t most_checked = 10;
-    if (replacements.empty() || replacements.size() > most_checked) return;
+    if (replacements.empty() || replacements.size() > most_replacements_checked) return;
     const std::string letters = bare_form(text_and_speakers(transcript));
     for (const Replacement& one : replacements) {
         if (letters.find(bare_form(valid_utf8(one.from))) == std::string::npos)

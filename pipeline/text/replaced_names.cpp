@@ -90,7 +90,9 @@ void note_replacing(const JobRecord& job) {
 }
 
 bool is_as_transcribed(const std::filesystem::path& transcript) {
-    const std::string name = transcript.stem().string();
+    std::filesystem::path stem = transcript.stem();
+    if (transcript.filename().string().ends_with(".timed.txt")) stem = stem.stem();
+    const std::string name = stem.string();
     const std::filesystem::path records = transcript.parent_path() / ".earful";
     return JobRecord::is_result(transcript, name, "transcribe", records) &&
            !is_there(JobRecord::note_of(name, replacing_note, records));

@@ -414,3 +414,32 @@ def test_aligned_corrections_are_kept_when_a_name_is_replaced(earful, default_mo
     earful("align", SAMPLE, "a.txt", "-f", "srt", "-o", "out")
     earful("export", "out/sample.json", "--replace", "Everything -> Ann", "-f", "srt", "-o", "out")
     assert "brief" in (earful.folder / "out/sample.srt.bak").read_text()
+
+
+@pytest.mark.published
+def test_a_name_that_was_replaced_all_through_the_json_is_found_in_the_other_results(
+    earful, default_model
+):
+    earful("transcribe", SAMPLE, "-f", "json,srt,md,timed.txt", "-o", "out")
+    export = ("export", "out/sample.json", "-o", "out", "-f")
+    path = earful.folder / "out/sample.json"
+    path.write_text(path.read_text().replace("short", "brief"))
+    assert "a name" not in earful(*export, "vtt").err
+    path.write_text(path.read_text().replace("Everything", "Alexandra"))
+    done = earful(*export, "srt,timed.txt")
+    assert re.findall(r"sample\.(\S+) still holds", done.err) == ["vtt", "md"]
+    assert list(earful.folder.glob("out/*.bak")) == []
+
+
+@pytest.mark.published
+def test_a_subfolder_that_is_named_for_a_replaced_name_is_pointed_out(earful, default_model):
+    (earful.folder / "clients/Everything").mkdir(parents=True)
+    shutil.copy(SAMPLE, earful.folder / "clients/Everything")
+    done = earful("transcribe", "clients", "--replace", "Everything -> Ann", "-o", "out")
+    assert "named Everything/sample, which holds a name" in done.err
+
+
+def test_a_part_of_a_replaced_name_that_stays_is_pointed_out(earful):
+    name = save(earful, "a.json", (1, 3, "Diane Miller met Sheila. Hi Diane.", "SheilaJones"))
+    done = earful("export", name, "--replace", "Diane Miller -> Ann Roe, Sheila -> Kim")
+    assert re.findall(r'"(\w+)" is still', done.err) == ["Diane", "Sheila"]
