@@ -10,7 +10,7 @@ NamedTensor matrix_tensor(std::string name, ConstMatrixView matrix) {
 
 NamedTensor transposed_tensor(std::string name, ConstMatrixView matrix) {
     std::vector<float> values(matrix.rows() * matrix.columns());
-    transpose(matrix, {values, matrix.rows()});
+    transpose(matrix, {values.data(), matrix.columns(), matrix.rows(), matrix.rows()});
     return {std::move(name), {matrix.columns(), matrix.rows()}, std::move(values)};
 }
 

@@ -138,6 +138,7 @@ void Utterance::estimate_times(std::vector<Word>& words) const {
     };
     Samples total = 0;
     for (const Word& word : words) total += slowest(word);
+    if (total == 0) return;
     const Samples span =
         std::clamp<Samples>(std::min(speech_.end, decoded_until_) - committed_until_, 0, total);
     for (Samples before = 0; Word & word : words) {

@@ -94,7 +94,7 @@ Opinion ask_first_in_parts(const Inquiry& inquiry, const Passage& passage,
             apart.append(ask_first(inquiry, stretch.trimmed(), language));
         const bool is_better = std::pair(count_english(own), apart.confidence()) >
                                std::pair(count_english(apart), own.confidence());
-        all.append(std::move(is_better ? apart : own));
+        all.append(is_better ? apart : own);
     }
     return all;
 }

@@ -131,7 +131,7 @@ void Waveform::paintEvent(QPaintEvent* /*event*/) {
 void Waveform::paint_ruler(QPainter& painter, const QRectF& lane) const {
     constexpr std::array steps{1,   2,   5,   10,   15,   30,   60,   120,
                                300, 600, 900, 1800, 3600, 7200, 21600};
-    Samples step = 0;
+    Samples step = sample_rate;
     for (const Samples seconds : steps) {
         step = seconds * sample_rate;
         if (x_of(step) - x_of(0) >= closest_ticks) break;
