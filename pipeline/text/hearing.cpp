@@ -35,7 +35,7 @@ struct TimedWord {
     const TimedWord* twin = nullptr;  ///< In the other text.
 
     bool is_little() const {
-        if (is_name) return false;  // As Will and May are.
+        if (is_name || (has_capital && !is_shouted && is_common_name(form))) return false;
         return is_common_word(form) || is_filler(form) || (form.size() == 1 && form[0] > '9');
     }
     bool may_be_name() const { return has_capital && !is_little(); }

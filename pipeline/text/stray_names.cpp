@@ -71,17 +71,23 @@ std::vector<std::string> names_replaced_in(const Transcript& transcript,
     for (const auto& [from, to] : replacements) {
         // A list may have thousands of replacements, of which few were made.
         const auto is_written = [&](const PlainWord& word) { return written.contains(word.form); };
-        if (std::ranges::all_of(plain_words(valid_utf8(to)), is_written)) replaced += ' ' + from;
+        if (!std::ranges::all_of(plain_words(valid_utf8(to)), is_written)) continue;
+        const std::string typed = valid_utf8(from);
+        for (const PlainWord& word : plain_words(typed))
+            replaced += ' ' + capitalised(word.span.in(typed));
     }
-    return names_taken_out(with_capitals(valid_utf8(replaced), [](auto) { return true; }), text);
+    return names_taken_out(replaced, text);
 }
 
 bool is_named_for(std::string_view stem, const std::vector<std::string>& names) {
     constexpr std::size_t shortest_inside_a_word = 5;
     const std::string letters = bare_form(valid_utf8(stem));
+    const std::vector<PlainWord> words = plain_words(valid_utf8(stem));
     const auto is_inside = [&](const std::string& name) {
-        return name.size() >= shortest_inside_a_word &&
-               letters.find(bare_form(name)) != std::string::npos;
+        const std::string form = bare_form(name);
+        return form.size() >= shortest_inside_a_word
+                   ? letters.find(form) != std::string::npos
+                   : std::ranges::count(words, form, &PlainWord::form) > 0;
     };
     return std::ranges::any_of(names, is_inside) || holds_any_of(stem, names);
 }

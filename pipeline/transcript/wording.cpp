@@ -43,6 +43,10 @@ bool is_common_word(const std::string& form) {
     return common.contains(form);
 }
 
+bool is_common_name(const std::string& form) {
+    return is_among(form, "may will");
+}
+
 bool is_filler(const std::string& form) {
     static const Pattern filler("^(?:u+[hm]+|[aeo]h+|erm?|m*h*m+|huh|yeah|yep|ok|okay)$");
     return filler.is_in(form);
@@ -64,10 +68,15 @@ std::vector<std::string> names_taken_out(std::string_view before, std::string_vi
     std::vector<std::string> names;
     if (before == after) return names;
     std::set<std::string> known;
-    for (PlainWord& word : plain_words(after)) known.insert(std::move(word.form));
+    for (PlainWord& word : plain_words(after)) {
+        if (!is_common_name(word.form) || capital.is_in(word.span.in(after)))
+            known.insert(std::move(word.form));
+    }
     for (const auto& [span, form] : plain_words(before)) {
-        if (known.insert(form).second && !is_common_word(form) && !is_filler(form) &&
-            !is_number_word(form) && capital.is_in(span.in(before)))
+        if (known.contains(form) || !capital.is_in(span.in(before))) continue;
+        known.insert(form);
+        if (is_common_name(form) ||
+            !(is_common_word(form) || is_filler(form) || is_number_word(form)))
             names.emplace_back(span.in(before));
     }
     return names;

@@ -23,14 +23,17 @@ bool is_among(std::string_view form, std::string_view list);
 /// Whether it is one of English's function words or fillers.
 bool is_common_word(const std::string& form);
 
+/// Whether it is one of those that are also given names, such as Will.
+bool is_common_name(const std::string& form);
+
 /// Whether it is a sound of hesitation or assent, such as "um" or "mhm".
 bool is_filler(const std::string& form);
 
 /// Whether it is an English word that figures or their signs can stand for.
 bool is_number_word(const std::string& form);
 
-/// The words with a capital in `before` that are not common, and are nowhere in `after`. Both are
-/// valid UTF-8.
+/// The words with a capital in `before` that may be names, and are nowhere in `after`. A name that
+/// is a common word counts there only with its capital. Both are valid UTF-8.
 std::vector<std::string> names_taken_out(std::string_view before, std::string_view after);
 
 /// Where a redaction has left one of its usual labels, such as "[PERSON 2]".

@@ -355,9 +355,7 @@ def test_names_that_are_little_words_or_much_like_the_new_ones_are_in_no_clip(
         f"flite=textfile={earful.folder}/t.txt:voice=slt",
         earful.folder / "a.wav",
     )
-    earful(
-        "dataset", "a.wav", "--replace", "Will -> Robert, May -> Susan, Diane -> Diana", "-o", "set"
-    )
+    earful("dataset", "a.wav", "--replace", "Will -> he, May -> Susan, Diane -> Diana", "-o", "set")
     for text in (" ".join(clip_texts(earful)), earful("transcribe", "set/train").out):
         assert "weather was fine" in text
         assert not re.search(r"(?i)\b(will|may|dian.|robert|susan)\b", text)
@@ -443,3 +441,14 @@ def test_a_part_of_a_replaced_name_that_stays_is_pointed_out(earful):
     name = save(earful, "a.json", (1, 3, "Diane Miller met Sheila. Hi Diane.", "SheilaJones"))
     done = earful("export", name, "--replace", "Diane Miller -> Ann Roe, Sheila -> Kim")
     assert re.findall(r'"(\w+)" is still', done.err) == ["Diane", "Sheila"]
+
+
+@pytest.mark.parametrize("name", ["Will", "May"])
+def test_a_name_that_is_a_little_word_is_followed_like_any_other(earful, name):
+    stem = f"{name.lower()}_call"
+    export = ("export", save(earful, f"{stem}.json", (1, 3, f"{name} left.")), "-o", "out")
+    earful(*export, "-f", "srt")
+    done = earful(*export, "-f", "md", "--replace", f"{name} -> Peter")
+    assert f"{stem}.srt still holds a name" in done.err
+    assert (earful.folder / f"out/{stem}.md").read_text().startswith("# Transcript")
+    earful(*export, "-f", "md").assert_one_error(1, f'"{name}" replaced')
