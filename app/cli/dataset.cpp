@@ -60,8 +60,8 @@ public:
                 is_stored ? stored_transcript() : transcribed(std::move(audio), delivery);
             const std::filesystem::path recording =
                 is_stored ? recording_of(transcript) : std::filesystem::path(path_);
-            if (command_.listens &&
-                (!replacements_.empty() || (is_stored && !is_as_transcribed(path_))))
+            if (command_.listens && (!replacements_.empty() ||
+                                     (is_stored && !is_transcript_of(path_, {&recording, 1}))))
                 leave_out_unwritten(transcript, recording);
             Presentation naming{.title = delivery.name().filename().string()};
             keep_changed_names_out(transcript, naming,

@@ -154,7 +154,7 @@ void export_one(const Input& input, const ExportCommand& command,
     warn_of_absent_words(replacements, transcript, input.path, console);
     restyle_everywhere(transcript, command.style, replacements);
     if (!presentation.recordings.empty() && command.formats.listens &&
-        (!command.replacements.empty() || !is_as_transcribed(input.path))) {
+        (!command.replacements.empty() || !is_transcript_of(input.path, presentation.recordings))) {
         check_page_sound(transcript, presentation, console,
                          {.progress = console.audio_progress(
                               presentation.recordings.front().string(), transcript.duration)});

@@ -28,6 +28,13 @@ fs::path receipt_name(const std::string& owner, const std::string& command, cons
            ".wrote";
 }
 
+nlohmann::json header_in(const fs::path& path) {
+    constexpr std::uint64_t longest_header = 1024;
+    const File record(path);
+    const std::string start = record.bytes_at(0, std::min(record.size(), longest_header));
+    return nlohmann::json::parse(start.substr(0, start.find('\n')));
+}
+
 }  // namespace
 
 JobRecord::JobRecord(const JobSettings& settings, fs::path name, File record)
@@ -57,13 +64,19 @@ std::unique_ptr<JobRecord> JobRecord::claim(const Input& input, const JobSetting
 
 bool JobRecord::is_result(const fs::path& file, const std::string& name, const std::string& command,
                           const fs::path& records) try {
-    constexpr std::uint64_t longest_header = 1024;
     if (!is_file(records / record_name(name))) return false;
-    const File record(records / record_name(name));
-    const std::string start = record.bytes_at(0, std::min(record.size(), longest_header));
-    const auto header = nlohmann::json::parse(start.substr(0, start.find('\n')));
+    const nlohmann::json header = header_in(records / record_name(name));
     return is_there(records / receipt_name(header.at("source"), command, name, file,
                                            fingerprint_of_contents(file)));
+} catch (const Error&) {
+    return false;
+} catch (const nlohmann::json::exception&) {
+    return false;
+}
+
+bool JobRecord::is_input(const fs::path& file, const std::string& name,
+                         const fs::path& records) try {
+    return header_in(records / record_name(name)).at("input") == fingerprint_of_file(file);
 } catch (const Error&) {
     return false;
 } catch (const nlohmann::json::exception&) {

@@ -36,6 +36,10 @@ public:
     static bool is_result(const std::filesystem::path& file, const std::string& name,
                           const std::string& command, const std::filesystem::path& records);
 
+    /// Whether they say that its input was this file, as it now is, wherever it has moved.
+    static bool is_input(const std::filesystem::path& file, const std::string& name,
+                         const std::filesystem::path& records);
+
     /// Its `note`.
     static std::filesystem::path note_of(const std::string& name, std::string_view extension,
                                          const std::filesystem::path& records);

@@ -67,6 +67,8 @@ public:
         if (!options_.listens)
             silence(times_to_silence(document_, earlier_marks(document_), margin_));
         add_gaps(speech_gaps(transcript_));
+        // The recogniser may take such a name for a little word, whose loss listening allows.
+        if (options_.listens) add_gaps(transcript_.edited_out_at);
         silence_echoes(echo_delay_in(options_.recording, track, cancellation_));
         std::vector<Interval> unchecked = silenced_;
         for (int check = 0; check < most_checks; ++check) {

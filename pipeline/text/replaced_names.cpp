@@ -98,4 +98,13 @@ bool is_as_transcribed(const std::filesystem::path& transcript) {
            !is_there(JobRecord::note_of(name, replacing_note, records));
 }
 
+bool is_transcript_of(const std::filesystem::path& transcript,
+                      std::span<const std::filesystem::path> recordings) {
+    const auto is_its_input = [&](const std::filesystem::path& recording) {
+        return JobRecord::is_input(recording, transcript.stem().string(),
+                                   transcript.parent_path() / ".earful");
+    };
+    return is_as_transcribed(transcript) && std::ranges::all_of(recordings, is_its_input);
+}
+
 }  // namespace earful

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "pipeline/jobs/job_record.h"
@@ -19,8 +20,12 @@ void keep_replaced_names_out(const JobRecord& job, const Transcript& transcript,
 /// Marks a job that has replacements, as that does too. Throws Error.
 void note_replacing(const JobRecord& job);
 
-/// Whether the file is just as `transcribe` wrote it into its folder, with no replacements, so that
-/// its sound needs no check.
+/// Whether the file is just as `transcribe` wrote it into its folder, with no replacements.
 bool is_as_transcribed(const std::filesystem::path& transcript);
+
+/// Whether that holds, and it was made of this very sound, which then needs no check. Another of
+/// the same name and length will not do: a redacted copy and its original have both.
+bool is_transcript_of(const std::filesystem::path& transcript,
+                      std::span<const std::filesystem::path> recordings);
 
 }  // namespace earful

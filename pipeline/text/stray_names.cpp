@@ -5,29 +5,11 @@
 #include <set>
 
 #include "pipeline/text/phrases.h"
+#include "pipeline/transcript/correction.h"
 #include "pipeline/transcript/formats/presentation.h"
 #include "support/text.h"
 
 namespace earful {
-
-namespace {
-
-std::vector<Interval> times_of_names(const std::vector<std::string>& names,
-                                     const std::vector<Transcript::Segment>& segments) {
-    std::set<std::string> forms;
-    for (const std::string& name : names) forms.insert(bare_form(name));
-    const auto is_name = [&](const PlainWord& part) { return forms.contains(part.form); };
-    std::vector<Interval> times;
-    for (const Transcript::Segment& segment : segments) {
-        for (const Word& word : segment.words) {
-            if (std::ranges::any_of(plain_words(valid_utf8(word.text)), is_name))
-                times.push_back(word.time);
-        }
-    }
-    return times;
-}
-
-}  // namespace
 
 std::string text_and_speakers(const Transcript& transcript) {
     std::set<std::string> speakers;
@@ -58,7 +40,8 @@ void restyle_everywhere(Transcript& transcript, Style style,
     }
     std::ranges::move(names_taken_out(before, text_and_speakers(transcript)),
                       std::back_inserter(transcript.edited_out));
-    transcript.edited_out_at = times_of_names(transcript.edited_out, original);
+    std::ranges::copy(times_of_names(transcript.edited_out, original),
+                      std::back_inserter(transcript.edited_out_at));
 }
 
 std::vector<std::string> names_replaced_in(const Transcript& transcript,

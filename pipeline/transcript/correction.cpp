@@ -2,9 +2,11 @@
 
 #include <array>
 #include <functional>
+#include <set>
 #include <utility>
 
 #include "pipeline/transcript/spread_words.h"
+#include "pipeline/transcript/wording.h"
 #include "support/common_subsequence.h"
 #include "support/text.h"
 
@@ -285,6 +287,22 @@ void follow_edits(Segment& segment) {
         segment.time.start = start;
     if (const Samples end = segment.words.back().time.end; end < said.end)
         segment.time.end = std::max(segment.time.start, end);
+}
+
+std::vector<Interval> times_of_names(const std::vector<std::string>& names,
+                                     const std::vector<Transcript::Segment>& segments) {
+    if (names.empty()) return {};
+    std::set<std::string> forms;
+    for (const std::string& name : names) forms.insert(bare_form(name));
+    const auto is_name = [&](const PlainWord& part) { return forms.contains(part.form); };
+    std::vector<Interval> times;
+    for (const Transcript::Segment& segment : segments) {
+        for (const Word& word : segment.words) {
+            if (std::ranges::any_of(plain_words(valid_utf8(word.text)), is_name))
+                times.push_back(word.time);
+        }
+    }
+    return times;
 }
 
 }  // namespace earful

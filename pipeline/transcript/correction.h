@@ -39,4 +39,8 @@ private:
 /// Makes a segment's words agree with its text and times, after those were edited in a file.
 void follow_edits(Transcript::Segment& segment);
 
+/// Of the timed words that hold any of those names.
+std::vector<Interval> times_of_names(const std::vector<std::string>& names,
+                                     const std::vector<Transcript::Segment>& segments);
+
 }  // namespace earful

@@ -60,7 +60,7 @@ struct Transcript {
     std::optional<std::vector<Unspoken>> unspoken{};
     /// Names that an edit or a replacement has just taken out of the text. It is never written.
     std::vector<std::string> edited_out{};
-    std::vector<Interval> edited_out_at{};  ///< Where a replacement took one from timed words.
+    std::vector<Interval> edited_out_at{};  ///< Where timed words had them.
 
     std::string text() const;
     /// Sorts segments and gaps by time, joins gaps that touch, and rounds times as output does.

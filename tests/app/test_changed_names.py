@@ -452,3 +452,25 @@ def test_a_name_that_is_a_little_word_is_followed_like_any_other(earful, name):
     assert f"{stem}.srt still holds a name" in done.err
     assert (earful.folder / f"out/{stem}.md").read_text().startswith("# Transcript")
     earful(*export, "-f", "md").assert_one_error(1, f'"{name}" replaced')
+
+
+@pytest.mark.published
+def test_a_transcript_of_redacted_audio_does_not_vouch_for_the_original(earful, default_model):
+    ffmpeg("-i", SAMPLE, earful.folder / "a.wav")
+    earful("redact", "a.wav", "--terms", "computer", "-o", "share")
+    earful("transcribe", "share/a.wav", "-f", "json", "-o", ".")
+    assert "is silent" not in earful("export", "a.json", "-f", "html").err
+    shutil.move(earful.folder / "share", earful.folder / "sent")
+    assert "is silent where" in earful("export", "a.json", "-f", "html").err
+    earful("dataset", "a.json", "-o", "set")
+    heard = earful("transcribe", "set/train").out
+    assert ("short recording" in heard, "computer" in heard) == (True, False)
+
+
+@pytest.mark.published
+def test_a_deleted_name_is_silent_though_it_is_heard_as_a_little_word(earful, default_model):
+    text = earful("transcribe", SAMPLE, "-f", "json").out.replace('" on"', '" Ron"')
+    (earful.folder / "a.json").write_text(text.replace("runs on your", "runs your"))
+    assert "is silent where" in earful("export", "a.json", "-f", "html").err
+    done = earful("redact", "a.json", "--terms", "short", "--with-audio", "-o", "out")
+    assert done.out.count("UNTRANSCRIBED") == 1

@@ -321,7 +321,7 @@ void ReviewPage::export_as(const TranscriptFormat& format) {
     const fs::path suggestion = fs::path(file_->opened()).replace_extension(format.name);
     choose_new_file(this, "Export", suggestion, [this, &format](const fs::path& path) {
         export_to(path, *format_for(path, &format),
-                  has_unsaved_edits() || !is_as_transcribed(file_->opened()));
+                  has_unsaved_edits() || !is_transcript_of(file_->opened(), tracks_));
     });
 }
 

@@ -140,7 +140,7 @@ void export_beside(const fs::path& transcript, const TranscriptFormat& format,
         audience = audience & Audience::of(recording);
     replace_file(fs::path(transcript).replace_extension(format.name),
                  exported(std::move(stored), transcript, format, presentation,
-                          !is_as_transcribed(transcript)),
+                          !is_transcript_of(transcript, presentation.recordings)),
                  audience,
                  [&](const std::string& found) { return is_made_from(transcript, format, found); });
 }

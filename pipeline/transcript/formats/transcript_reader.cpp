@@ -243,6 +243,7 @@ Transcript from_document(const JsonNode& root, const std::string& file, Observer
             fmt::format("{}: each segment's own text, speaker and times replace what differs in {}",
                         file, copy));
     transcript.edited_out = names_in_other_copies(root, transcript);
+    transcript.edited_out_at = times_of_names(transcript.edited_out, transcript.segments);
     for (Transcript::Segment& segment : transcript.segments) {
         follow_edits(segment);
         transcript.timed_words = transcript.timed_words || !segment.words.empty();
