@@ -4,9 +4,9 @@
 #include <QTextDocument>
 #include <map>
 
+#include "app/desktop/files/file_transcriber.h"
 #include "app/desktop/settings.h"
 #include "app/desktop/strings.h"
-#include "pipeline/engine/file_transcriber.h"
 #include "support/text.h"
 
 namespace earful::desktop {

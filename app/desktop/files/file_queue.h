@@ -10,11 +10,9 @@
 #include "pipeline/jobs/input_list.h"
 #include "support/clock.h"
 
-namespace earful {
-class FileTranscriber;
-}
-
 namespace earful::desktop {
+
+class FileTranscriber;
 
 class Settings;
 

@@ -1,4 +1,4 @@
-#include "pipeline/engine/file_transcriber.h"
+#include "app/desktop/files/file_transcriber.h"
 
 #include "pipeline/text/path_names.h"
 #include "pipeline/text/replaced_names.h"
@@ -7,15 +7,16 @@
 #include "support/error.h"
 #include "support/fingerprint.h"
 
-namespace earful {
+namespace earful::desktop {
 namespace {
 
-constexpr const char* extension = "json";
+constexpr const char* transcript_extension = "json";
 
 }  // namespace
 
 FileTranscriber::FileTranscriber(TranscriberOptions options, const std::filesystem::path& folder)
-    : options_(std::move(options)), settings_{folder, {extension}, "", false, "transcribe"} {}
+    : options_(std::move(options)),
+      settings_{folder, {transcript_extension}, "", false, "transcribe"} {}
 
 std::filesystem::path FileTranscriber::transcribe(const Input& input, Listener listener) {
     listener_ = std::move(listener);
@@ -27,7 +28,7 @@ std::filesystem::path FileTranscriber::transcribe(const Input& input, Listener l
 
     const auto job = JobRecord::claim(input, settings_);
     if (!job) fail("another program is transcribing {}; try again when it is done", input.path);
-    if (job->is_finished()) return job->output(extension);
+    if (job->is_finished()) return job->output(transcript_extension);
     job->start();
 
     Transcript transcript =
@@ -38,10 +39,10 @@ std::filesystem::path FileTranscriber::transcribe(const Input& input, Listener l
     if (!replacements.empty()) note_replacing(*job);
     transcript.edited_out = names_replaced_in(transcript, replacements);
     note_names_in_paths(transcript, job->name().filename().string());
-    if (const auto kept = job->publish(extension, to_json(transcript)))
+    if (const auto kept = job->publish(transcript_extension, to_json(transcript)))
         warning(fmt::format("the earlier transcript is now {}", kept->filename().string()));
     if (!transcript.awaits_a_model()) job->finish();
-    return job->output(extension);
+    return job->output(transcript_extension);
 }
 
-}  // namespace earful
+}  // namespace earful::desktop

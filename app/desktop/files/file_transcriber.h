@@ -6,7 +6,7 @@
 #include "pipeline/engine/engine.h"
 #include "pipeline/jobs/job_record.h"
 
-namespace earful {
+namespace earful::desktop {
 
 /// Transcribes files one at a time into JSON in a folder, each as a job that can be resumed. The
 /// model loads with the first file that opens. One thread at a time, but for `cancel`.
@@ -37,4 +37,4 @@ private:
     std::shared_ptr<FilePlan> plan_;
 };
 
-}  // namespace earful
+}  // namespace earful::desktop
