@@ -1,6 +1,7 @@
 #include "app/cli/changed_names.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "pipeline/dataset/manifest.h"
 #include "pipeline/text/path_names.h"
@@ -81,15 +82,17 @@ void follow_in_results(const Transcript& transcript, const Writing& writing, Con
 }  // namespace
 
 void find_changes_from_results(Transcript& transcript, const JobRecord& job) {
-    // Documents have their title and their labels among their words.
     const std::string text = text_and_speakers(transcript);
+    std::optional<TalkPrint> talk;  // Most folders have no results to compare it with.
+    // Documents have their title and their labels among their words.
     std::string known = fmt::format("{} {} {} Speaker {}", text, valid_utf8(job.name().string()),
                                     Presentation().title, join(transcript.edited_out, " "));
     for (const TranscriptFormat& format : transcript_formats()) {
         const fs::path path = job.output(format.name);
         if (!is_file(path) || !(job.wrote(path) || is_as_transcribed(path))) continue;
         const std::string said = valid_utf8(said_with_speakers_in(content_of(path).value_or("")));
-        if (!TalkPrint(text).is_in(TalkPrint(said))) continue;
+        if (!talk) talk.emplace(text);
+        if (!talk->is_in(TalkPrint(said))) continue;
         for (std::string& name : names_taken_out(said, known)) {
             known += ' ' + name;
             transcript.edited_out.push_back(std::move(name));

@@ -137,7 +137,7 @@ void JobRecord::start() {
     record_.restrict_to(audience_);  // It will hold the text.
     if (valid_bytes_ == 0) {
         // Over the old header, not after emptying the file, so that the name always has an owner.
-        record_.truncate(std::min<std::uint64_t>(record_.size(), header_.size()));
+        drop_kept();
         record_.write(header_);
     } else {
         record_.truncate(valid_bytes_);

@@ -16,14 +16,16 @@ std::vector<TextSpan> terms_parts(std::string_view text) {
     return part.find_all(text);
 }
 
-std::string key_of_part(std::string_view part, std::string (*form_of)(std::string_view)) {
-    std::string key;
+/// Adds a part to the key of a phrase, and to the same without accents.
+void extend_keys(std::string_view part, std::string& key, std::string& bare_key) {
     for (const std::string_view character : characters_of(part)) {
-        const std::string letter = form_of(character);
-        if (character != "'" && character != "’")
-            key += spoken_form(character).empty() ? character : letter;
+        if (character == "'" || character == "’") continue;
+        const std::string letter = spoken_form(character);
+        key += letter.empty() ? character : letter;
+        bare_key += letter.empty() ? std::string(character) : bare_form(character);
     }
-    return key + ' ';
+    key += ' ';
+    bare_key += ' ';
 }
 
 }  // namespace
@@ -33,10 +35,7 @@ Replacer::Replacer(std::span<const Replacement> replacements) {
     for (const auto& [from, to] : replacements) {
         std::string key;
         std::string bare_key;
-        for (const TextSpan span : terms_parts(from)) {
-            key += key_of_part(span.in(from), spoken_form);
-            bare_key += key_of_part(span.in(from), bare_form);
-        }
+        for (const TextSpan span : terms_parts(from)) extend_keys(span.in(from), key, bare_key);
         targets_.emplace(bare_key, Target{key, key == bare_key && capital.is_in(from), to});
     }
 }
@@ -64,8 +63,7 @@ Rewritten Replacer::apply(const Excerpt& excerpt) const {
         std::string key;
         std::string bare_key;
         for (std::size_t last = first; last < parts.size(); ++last) {
-            key += key_of_part(parts[last].in(text), spoken_form);
-            bare_key += key_of_part(parts[last].in(text), bare_form);
+            extend_keys(parts[last].in(text), key, bare_key);
             const auto next = targets_.upper_bound(bare_key);
             if (const std::string* found = target_for(key, bare_key)) {
                 target = found;
