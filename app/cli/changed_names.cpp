@@ -1,7 +1,6 @@
 #include "app/cli/changed_names.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "pipeline/dataset/manifest.h"
 #include "pipeline/text/path_names.h"
@@ -17,16 +16,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool has_changed_name(const fs::path& path, const Transcript& transcript) {
-    return holds_edited_out(said_with_speakers_in(content_of(path).value_or("")), transcript);
-}
-
 /// Whether it holds nothing but what a model made of the same talk. JSON is the original, and
 /// stays.
-bool is_outdated(const fs::path& path, const Transcript& transcript) {
-    return path.extension() != ".json" && is_as_transcribed(path) &&
-           TalkPrint(valid_utf8(transcript.text()))
-               .is_in(TalkPrint(said_in(content_of(path).value_or(""))));
+bool is_outdated(const EarlierResults::Result& result, const Transcript& transcript) {
+    return result.format != "json" && is_as_transcribed(result.path) &&
+           TalkPrint(valid_utf8(transcript.text())).is_in(TalkPrint(result.said));
 }
 
 /// A replacement takes only whole words and phrases.
@@ -53,46 +47,32 @@ void warn_of_backup(const fs::path& backup, Console& console) {
                     " keeps a name that you changed; leave it out when you share the folder");
 }
 
-void warn_of_backups_of(const fs::path& path, const Transcript& transcript, Console& console) {
-    for (std::size_t number = 1;; ++number) {
-        const fs::path backup = path.string() + ".bak" + (number > 1 ? std::to_string(number) : "");
-        if (!is_there(backup)) return;
-        if (has_changed_name(backup, transcript)) warn_of_backup(backup, console);
-    }
-}
-
-void follow_in_results(const Transcript& transcript, const Writing& writing, Console& console) {
-    const JobRecord& job = *writing.job;
-    for (const TranscriptFormat& format : transcript_formats()) {
-        const fs::path path = job.output(format.name);
-        warn_of_backups_of(path, transcript, console);
-        if (!has_changed_name(path, transcript)) continue;
-        if (std::ranges::count(writing.formats, format.name) == 0) {
-            console.warning(path.string() +
-                            " still holds a name that you changed; write it again, or leave it out "
-                            "when you share the folder");
-        } else if (is_outdated(path, transcript)) {
-            job.adopt(path);
-        } else if (!job.wrote(path)) {
-            warn_of_backup(backup_path(path), console);
-        }
-    }
-}
-
 }  // namespace
 
-void find_changes_from_results(Transcript& transcript, const JobRecord& job) {
+ChangedNames::ChangedNames(const JobRecord* job, std::span<const std::string> formats,
+                           const std::vector<Replacement>& replacements, Console& console)
+    : formats_(formats), replacements_(replacements), console_(console) {
+    if (job != nullptr) earlier_.emplace(*job);
+}
+
+bool ChangedNames::writes(std::string_view format) const {
+    return std::ranges::count(formats_, format) > 0;
+}
+
+void ChangedNames::refuse_return(const Transcript& transcript) {
+    if (earlier_) refuse_replaced_names(*earlier_, transcript, replacements_);
+}
+
+void ChangedNames::find_in_results(Transcript& transcript) {
+    if (!earlier_ || earlier_->all().empty()) return;
+    const JobRecord& job = earlier_->job();
     const std::string text = text_and_speakers(transcript);
-    std::optional<TalkPrint> talk;  // Most folders have no results to compare it with.
+    const TalkPrint talk(text);
     // Documents have their title and their labels among their words.
     std::string known = fmt::format("{} {} {} Speaker {}", text, valid_utf8(job.name().string()),
                                     Presentation().title, join(transcript.edited_out, " "));
-    for (const TranscriptFormat& format : transcript_formats()) {
-        const fs::path path = job.output(format.name);
-        if (!is_file(path) || !(job.wrote(path) || is_as_transcribed(path))) continue;
-        const std::string said = valid_utf8(said_with_speakers_in(content_of(path).value_or("")));
-        if (!talk) talk.emplace(text);
-        if (!talk->is_in(TalkPrint(said))) continue;
+    for (const auto& [path, format, said] : earlier_->all()) {
+        if (!(job.wrote(path) || is_as_transcribed(path)) || !talk.is_in(TalkPrint(said))) continue;
         for (std::string& name : names_taken_out(said, known)) {
             known += ' ' + name;
             transcript.edited_out.push_back(std::move(name));
@@ -100,33 +80,52 @@ void find_changes_from_results(Transcript& transcript, const JobRecord& job) {
     }
 }
 
-void keep_changed_names_out(Transcript& transcript, Presentation& presentation,
-                            const Writing& writing, Console& console) {
-    const JobRecord* job = writing.job;
-    if (job != nullptr)
-        keep_replaced_names_out(*job, transcript, writing.replacements, writing.redo);
+void ChangedNames::keep_out(Transcript& transcript, Presentation& presentation) {
+    if (earlier_) note_replaced_names(earlier_->job(), transcript, replacements_);
     note_names_in_paths(transcript, presentation.title);
-    warn_of_parts_left(transcript, writing.replacements, console);
+    warn_of_parts_left(transcript, replacements_, console_);
     if (transcript.edited_out.empty()) return;
-    if (job != nullptr && is_named_for(job->name().string(), transcript.edited_out))
-        console.warning(
-            fmt::format("the results are named {}, which holds a name that you changed; {}",
-                        job->name().string(),
-                        writing.formats.empty() ? "rename the input, and cut a new data set"
-                                                : "rename them before you share them"));
     presentation.title = title_for(presentation.title, transcript);
-    if (job != nullptr) follow_in_results(transcript, writing, console);
-    if (std::ranges::count(writing.formats, "json") > 0) drop_stray_names(transcript, console);
+    if (earlier_) follow_in_results(*earlier_, transcript);
+    if (writes("json")) drop_stray_names(transcript, console_);
 }
 
-void warn_of_backups_among_clips(const Transcript& transcript, const JobRecord& job,
-                                 Console& console) {
-    if (transcript.edited_out.empty()) return;
+void ChangedNames::follow_in_results(EarlierResults& earlier, const Transcript& transcript) const {
+    const JobRecord& job = earlier.job();
+    if (is_named_for(job.name().string(), transcript.edited_out))
+        console_.warning(
+            fmt::format("the results are named {}, which holds a name that you changed; {}",
+                        job.name().string(),
+                        formats_.empty() ? "rename the input, and cut a new data set"
+                                         : "rename them before you share them"));
+    for (const TranscriptFormat& format : transcript_formats()) {
+        for (const fs::path& backup : backups_of(job.output(format.name))) {
+            if (holds_edited_out(said_with_speakers_in(content_of(backup).value_or("")),
+                                 transcript))
+                warn_of_backup(backup, console_);
+        }
+    }
+    for (const EarlierResults::Result& result : earlier.all()) {
+        if (!holds_edited_out(result.said, transcript)) continue;
+        if (!writes(result.format)) {
+            console_.warning(result.path.string() +
+                             " still holds a name that you changed; write it again, or leave it "
+                             "out when you share the folder");
+        } else if (is_outdated(result, transcript)) {
+            job.adopt(result.path);
+        } else if (!job.wrote(result.path)) {
+            warn_of_backup(backup_path(result.path), console_);
+        }
+    }
+}
+
+void ChangedNames::warn_of_backups_among_clips(const Transcript& transcript) const {
+    if (!earlier_ || transcript.edited_out.empty()) return;
     std::error_code ignored;
-    for (const auto& entry :
-         fs::directory_iterator(job.output(manifest_extension).parent_path(), ignored)) {
+    const fs::path clips = earlier_->job().output(manifest_extension).parent_path();
+    for (const auto& entry : fs::directory_iterator(clips, ignored)) {
         if (entry.path().extension().string().starts_with(".bak"))
-            console.warning(
+            console_.warning(
                 entry.path().string() +
                 " may keep a name that you changed; leave it out when you share the folder");
     }

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "app/cli/console.h"
 #include "pipeline/jobs/job_record.h"
 #include "pipeline/style/term_list.h"
+#include "pipeline/text/earlier_results.h"
 #include "pipeline/transcript/formats/presentation.h"
 
 namespace earful::cli {
@@ -13,26 +16,36 @@ namespace earful::cli {
 /// More than this are a dictionary, of which few are expected to match and few are names.
 inline constexpr std::size_t most_replacements_checked = 10;
 
-/// An editor's "replace all" leaves no trace in its file. This adds to `edited_out` the names that
-/// only the unedited results of the same talk in the job's folder still have.
-void find_changes_from_results(Transcript& transcript, const JobRecord& job);
+/// Keeps the names in a transcript's `edited_out` out of all that a command writes from it. Call
+/// the steps in this order; only `keep_out` is needed by every command.
+class ChangedNames {
+public:
+    /// `job` is null for standard output, and a data set has no `formats`. All must outlive this.
+    ChangedNames(const JobRecord* job, std::span<const std::string> formats,
+                 const std::vector<Replacement>& replacements, Console& console);
 
-/// What a command is about to write from a transcript.
-struct Writing {
-    const JobRecord* job;                     ///< Null for standard output.
-    const std::vector<std::string>& formats;  ///< None for a data set.
-    const std::vector<Replacement>& replacements;
-    bool redo = false;
+    /// Throws Error if a name that was replaced before would come back.
+    void refuse_return(const Transcript& transcript);
+
+    /// An editor's "replace all" leaves no trace in its file. This adds the names that only the
+    /// unedited results of the same talk still have.
+    void find_in_results(Transcript& transcript);
+
+    /// The names leave the title, and what JSON holds besides the text. Any other file of the job's
+    /// name that keeps one gets a warning.
+    void keep_out(Transcript& transcript, Presentation& presentation);
+
+    /// For when a data set's clips are written, which may have set edited ones aside.
+    void warn_of_backups_among_clips(const Transcript& transcript) const;
+
+private:
+    void follow_in_results(EarlierResults& earlier, const Transcript& transcript) const;
+    bool writes(std::string_view format) const;
+
+    std::optional<EarlierResults> earlier_;
+    std::span<const std::string> formats_;
+    const std::vector<Replacement>& replacements_;
+    Console& console_;
 };
-
-/// The last step before that. The names in `edited_out` leave the title, and what JSON holds
-/// besides the text. Any other file of the job's name that keeps one gets a warning. Throws Error
-/// if a name that was replaced before would come back.
-void keep_changed_names_out(Transcript& transcript, Presentation& presentation,
-                            const Writing& writing, Console& console);
-
-/// Call it once a data set's clips are written, which may have set edited ones aside.
-void warn_of_backups_among_clips(const Transcript& transcript, const JobRecord& job,
-                                 Console& console);
 
 }  // namespace earful::cli

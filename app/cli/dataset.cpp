@@ -60,15 +60,15 @@ public:
                 is_stored ? stored_transcript() : transcribed(std::move(audio), delivery);
             const std::filesystem::path recording =
                 is_stored ? recording_of(transcript) : std::filesystem::path(path_);
+            ChangedNames names(delivery.record(), {}, replacements_, context_.console);
+            if (!command_.batch.redo) names.refuse_return(transcript);
             if (command_.listens && (!replacements_.empty() ||
                                      (is_stored && !is_transcript_of(path_, {&recording, 1}))))
                 leave_out_unwritten(transcript, recording);
             Presentation naming{.title = delivery.name().filename().string()};
-            keep_changed_names_out(transcript, naming,
-                                   {delivery.record(), {}, replacements_, command_.batch.redo},
-                                   context_.console);
+            names.keep_out(transcript, naming);
             cut(transcript, recording, delivery);
-            warn_of_backups_among_clips(transcript, delivery.job(), context_.console);
+            names.warn_of_backups_among_clips(transcript);
         });
     }
 

@@ -23,34 +23,36 @@ namespace earful::cli {
 
 namespace {
 
-void write_files(const Input& input, const Document& document, Transcript& transcript,
-                 const std::vector<Replacement>& replacements, const JobSettings& settings,
-                 Presentation& presentation, Console& console) {
-    const auto job = JobRecord::claim(input, settings);
+std::unique_ptr<JobRecord> claim_results(const Input& input, const JobSettings& settings,
+                                         Console& console) {
+    auto job = JobRecord::claim(input, settings);
     if (!job) fail("another program is exporting {}; try again when it is done", input.path);
     tell_of_other_name(input, *job, console);
     for (const std::string& format : settings.extensions)
         refuse_to_overwrite(input.path, job->output(format));
-    if (!is_as_transcribed(input.path)) find_changes_from_results(transcript, *job);
-    keep_changed_names_out(transcript, presentation, {job.get(), settings.extensions, replacements},
-                           console);
-    job->start();
-    for (const std::string& format : settings.extensions) {
-        if (const auto kept = job->publish(
-                format, find_transcript_format(format).write(transcript, presentation)))
-            console.warning(set_aside_warning(job->output(format), *kept));
+    return job;
+}
+
+void write_files(JobRecord& job, const Document& document, const Transcript& transcript,
+                 const std::vector<std::string>& formats, const Presentation& presentation,
+                 Console& console) {
+    job.start();
+    for (const std::string& format : formats) {
+        if (const auto kept =
+                job.publish(format, find_transcript_format(format).write(transcript, presentation)))
+            console.warning(set_aside_warning(job.output(format), *kept));
     }
-    job->finish();
+    job.finish();
     const bool is_beside =
-        real_path(job->output("json")).parent_path() == real_path(input.path).parent_path();
+        real_path(job.output("json")).parent_path() == real_path(document.source()).parent_path();
     for (const TranscriptFormat& other : transcript_formats()) {
-        const std::filesystem::path path = job->output(other.name);
-        if (!is_file(path) || std::ranges::count(settings.extensions, other.name) > 0) continue;
-        if (!job->wrote(path)) {
+        const std::filesystem::path path = job.output(other.name);
+        if (!is_file(path) || std::ranges::count(formats, other.name) > 0) continue;
+        if (!job.wrote(path)) {
             if (!is_beside) warn_of_corrections_in(path, document, console);
-        } else if (!job->has_same_input()) {
+        } else if (!job.has_same_input()) {
             console.warning(fmt::format("{} is from before {} changed; export it again",
-                                        path.string(), input.path));
+                                        path.string(), document.source()));
         }
     }
 }
@@ -153,6 +155,20 @@ void export_one(const Input& input, const ExportCommand& command,
         presentation.recordings = sound_for(transcript, input.path, command.recording, console);
     warn_of_absent_words(replacements, transcript, input.path, console);
     restyle_everywhere(transcript, command.style, replacements);
+
+    const std::filesystem::path folder = command.output_folder;
+    JobSettings settings{folder, formats, "", true, "export"};
+    std::unique_ptr<JobRecord> job;
+    if (!folder.empty()) {
+        settings.records = records_apart_from(folder, "export");
+        settings.audience = audience_of_lists(command.replacements);
+        for (const auto& recording : presentation.recordings)
+            settings.audience = settings.audience & Audience::of(recording);
+        job = claim_results(input, settings, console);
+    }
+    ChangedNames names(job.get(), formats, replacements, console);
+    names.refuse_return(transcript);
+    if (!is_as_transcribed(input.path)) names.find_in_results(transcript);
     if (!presentation.recordings.empty() && command.formats.listens &&
         (!command.replacements.empty() || !is_transcript_of(input.path, presentation.recordings))) {
         check_page_sound(transcript, presentation, console,
@@ -161,17 +177,9 @@ void export_one(const Input& input, const ExportCommand& command,
         console.clear_bar();
     }
     tell_of_page_sound(presentation, console);
-    const std::filesystem::path folder = command.output_folder;
-    if (folder.empty()) {
-        keep_changed_names_out(transcript, presentation, {nullptr, formats, replacements}, console);
-        return console.result(
-            find_transcript_format(formats.front()).write(transcript, presentation));
-    }
-    JobSettings settings{folder, formats, "", true, "export", records_apart_from(folder, "export")};
-    settings.audience = audience_of_lists(command.replacements);
-    for (const auto& recording : presentation.recordings)
-        settings.audience = settings.audience & Audience::of(recording);
-    write_files(input, document, transcript, replacements, settings, presentation, console);
+    names.keep_out(transcript, presentation);
+    if (job) return write_files(*job, document, transcript, formats, presentation, console);
+    console.result(find_transcript_format(formats.front()).write(transcript, presentation));
 }
 
 }  // namespace

@@ -148,9 +148,7 @@ private:
         return presentation;
     }
 
-    void follow_replacements(Transcript& transcript, Presentation& presentation) const {
-        std::ranges::move(names_replaced_in(transcript, replacements_),
-                          std::back_inserter(transcript.edited_out));
+    void check_sound(Transcript& transcript, Presentation& presentation) const {
         if (command_.formats.listens)
             check_page_sound(
                 transcript, presentation, console_,
@@ -166,11 +164,13 @@ private:
             Presentation presentation = presentation_of(transcript, ended.delivery);
             if (revision_.apply) revision_.apply(transcript, presentation);
             report_faults(transcript, console_);
-            if (!replacements_.empty()) follow_replacements(transcript, presentation);
-            keep_changed_names_out(transcript, presentation,
-                                   {ended.delivery.record(), command_.formats.names, replacements_,
-                                    command_.batch.redo},
-                                   console_);
+            ChangedNames names(ended.delivery.record(), command_.formats.names, replacements_,
+                               console_);
+            if (!command_.batch.redo) names.refuse_return(transcript);
+            std::ranges::move(names_replaced_in(transcript, replacements_),
+                              std::back_inserter(transcript.edited_out));
+            if (!replacements_.empty()) check_sound(transcript, presentation);
+            names.keep_out(transcript, presentation);
             for (const auto& name : command_.formats.names)
                 contents.push_back(find_transcript_format(name).write(transcript, presentation));
         };

@@ -244,8 +244,8 @@ private:
     std::vector<Interval> silenced_;  ///< In order, and apart.
     std::vector<FurtherSilence> further_;
     bool hears_channels_apart_ = false;
-    SecondHearing hearing_{transcript_, options_.speech_model, Engine::shared(options_.threads),
-                           observer_, cancellation_};
+    SecondHearing hearing_{transcript_, options_.speech_model, options_.threads, Precision::int8,
+                           observer_,   cancellation_};
 };
 
 }  // namespace

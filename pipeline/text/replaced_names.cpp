@@ -8,7 +8,6 @@
 #include "pipeline/jobs/stored_record.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/talk_copies.h"
-#include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
@@ -18,7 +17,7 @@ namespace earful {
 namespace {
 
 constexpr const char* replaced_records = "replaced";
-
+constexpr const char* replaced_note = ".replaced.json";
 constexpr const char* replacing_note = ".replaced";
 
 using Forms = std::set<std::string>;
@@ -29,13 +28,10 @@ Forms distinct_forms(std::string_view text) {
     return forms;
 }
 
-/// The words of each file, whichever command wrote it.
-std::vector<Forms> words_in_results(const JobRecord& job) {
+std::vector<Forms> words_in_results(EarlierResults& earlier) {
+    const JobRecord& job = earlier.job();
     std::vector<Forms> results;
-    for (const TranscriptFormat& format : transcript_formats()) {
-        if (const auto content = content_of(job.output(format.name)))
-            results.push_back(distinct_forms(said_with_speakers_in(*content)));
-    }
+    for (const auto& result : earlier.all()) results.push_back(distinct_forms(result.said));
     // A data set also lacks the names of any clips that were deleted.
     if (const auto manifest = content_of(job.output(manifest_extension));
         manifest && is_there(job.note(replacing_note)))
@@ -43,12 +39,37 @@ std::vector<Forms> words_in_results(const JobRecord& job) {
     return results;
 }
 
-void refuse_return(const Forms& replaced, const JobRecord& job, const Transcript& transcript,
-                   const std::vector<Replacement>& replacements) {
+std::filesystem::path record_of(const JobRecord& job) {
+    const auto records = records_for_all(replaced_records);
+    return records ? JobRecord::note_of(job.name().filename().string(), replaced_note, *records)
+                   : job.note(replaced_note);
+}
+
+/// Fingerprints.
+Forms names_replaced_before(const JobRecord& job) {
+    Forms replaced;
+    read_record(record_of(job), "what was replaced before is not known; delete it",
+                [&](const nlohmann::json& stored) { stored.at("replaced").get_to(replaced); });
+    return replaced;
+}
+
+std::string job_name_of(const std::filesystem::path& transcript) {
+    const std::filesystem::path stem = transcript.stem();
+    return (transcript.filename().string().ends_with(".timed.txt") ? stem.stem() : stem).string();
+}
+
+}  // namespace
+
+void refuse_replaced_names(EarlierResults& earlier, const Transcript& transcript,
+                           const std::vector<Replacement>& replacements) {
+    const JobRecord& job = earlier.job();
+    if (!has_records_for_all(replaced_records) && !is_file(job.note(replaced_note))) return;
+    const Forms replaced = names_replaced_before(job);
+    if (replaced.empty()) return;
     // Where one is given again, what is left of its words is not what it stands for.
     Forms passed;
     for (const Replacement& one : replacements) passed.merge(distinct_forms(one.from));
-    const std::vector<Forms> results = words_in_results(job);
+    const std::vector<Forms> results = words_in_results(earlier);
     const std::string text = text_and_speakers(transcript);
     for (const PlainWord& word : plain_words(text)) {
         const auto lacks_it = [&](const Forms& result) { return !result.contains(word.form); };
@@ -63,36 +84,20 @@ void refuse_return(const Forms& replaced, const JobRecord& job, const Transcript
     }
 }
 
-}  // namespace
-
-void keep_replaced_names_out(const JobRecord& job, const Transcript& transcript,
-                             const std::vector<Replacement>& replacements, bool forget) {
-    const std::filesystem::path own = job.note(".replaced.json");
-    if (replacements.empty() && !has_records_for_all(replaced_records) && !is_file(own)) return;
-    const auto records = records_for_all(replaced_records);
-    const std::filesystem::path path =
-        records ? JobRecord::note_of(job.name().filename().string(), ".replaced.json", *records)
-                : own;
-    Forms replaced;
-    read_record(path, "what was replaced before is not known; delete it",
-                [&](const nlohmann::json& stored) { stored.at("replaced").get_to(replaced); });
-    if (!forget && !replaced.empty()) refuse_return(replaced, job, transcript, replacements);
-    if (!replacements.empty()) note_replacing(job);
+void note_replaced_names(const JobRecord& job, const Transcript& transcript,
+                         const std::vector<Replacement>& replacements) {
+    if (replacements.empty()) return;
+    // It stays, since results in other formats may outlast a later run.
+    const File empty(job.note(replacing_note), File::Mode::update);
+    Forms replaced = names_replaced_before(job);
     const std::size_t known = replaced.size();
     for (const std::string& name : names_replaced_in(transcript, replacements))
         replaced.insert(fingerprint_of(bare_form(name)));
-    if (replaced.size() > known) write_record(path, {{"replaced", replaced}});
-}
-
-void note_replacing(const JobRecord& job) {
-    // It stays, since results in other formats may outlast a later run.
-    const File empty(job.note(replacing_note), File::Mode::update);
+    if (replaced.size() > known) write_record(record_of(job), {{"replaced", replaced}});
 }
 
 bool is_as_transcribed(const std::filesystem::path& transcript) {
-    std::filesystem::path stem = transcript.stem();
-    if (transcript.filename().string().ends_with(".timed.txt")) stem = stem.stem();
-    const std::string name = stem.string();
+    const std::string name = job_name_of(transcript);
     const std::filesystem::path records = transcript.parent_path() / ".earful";
     return JobRecord::is_result(transcript, name, "transcribe", records) &&
            !is_there(JobRecord::note_of(name, replacing_note, records));
@@ -101,7 +106,7 @@ bool is_as_transcribed(const std::filesystem::path& transcript) {
 bool is_transcript_of(const std::filesystem::path& transcript,
                       std::span<const std::filesystem::path> recordings) {
     const auto is_its_input = [&](const std::filesystem::path& recording) {
-        return JobRecord::is_input(recording, transcript.stem().string(),
+        return JobRecord::is_input(recording, job_name_of(transcript),
                                    transcript.parent_path() / ".earful");
     };
     return is_as_transcribed(transcript) && std::ranges::all_of(recordings, is_its_input);

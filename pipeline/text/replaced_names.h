@@ -5,20 +5,21 @@
 
 #include "pipeline/jobs/job_record.h"
 #include "pipeline/style/term_list.h"
+#include "pipeline/text/earlier_results.h"
 #include "pipeline/transcript/transcript.h"
 
 namespace earful {
 
 /// A replacement is an edit, which a later command that lacks it would undo. This throws Error if
 /// `transcript` has a name that was replaced in results of the job's name, by any command, and that
-/// one of the results beside it lacks, unless it is to `forget` that. No folder is remembered, so
-/// results may move. It then stores fingerprints of what `replacements` took away. Call it before
-/// the job publishes anything.
-void keep_replaced_names_out(const JobRecord& job, const Transcript& transcript,
-                             const std::vector<Replacement>& replacements, bool forget);
+/// one of the earlier results lacks. No folder is remembered, so results may move.
+void refuse_replaced_names(EarlierResults& earlier, const Transcript& transcript,
+                           const std::vector<Replacement>& replacements);
 
-/// Marks a job that has replacements, as that does too. Throws Error.
-void note_replacing(const JobRecord& job);
+/// Marks a job that has replacements, and stores fingerprints of the names that they took away.
+/// Call it before the job publishes anything. Throws Error.
+void note_replaced_names(const JobRecord& job, const Transcript& transcript,
+                         const std::vector<Replacement>& replacements);
 
 /// Whether the file is just as `transcribe` wrote it into its folder, with no replacements.
 bool is_as_transcribed(const std::filesystem::path& transcript);

@@ -52,16 +52,18 @@ std::vector<Document> each_channel_of(const Transcript& heard) {
 }  // namespace
 
 SecondHearing::SecondHearing(const Transcript& transcript, const std::string& model,
-                             std::shared_ptr<Engine> engine, Observer& observer,
+                             std::size_t threads, Precision precision, Observer& observer,
                              const Cancellation& cancellation)
     : options_(listening_options(transcript, model)),
       downloads_(observer),
       cancellation_(cancellation),
-      engine_(std::move(engine)) {}
+      threads_(threads),
+      precision_(precision) {}
 
 std::vector<Document> SecondHearing::listen(const std::string& path, const std::string& track,
                                             Channels channels, const ProgressSink& progress,
                                             std::vector<Interval> only) {
+    if (!engine_) engine_ = Engine::shared(threads_, precision_);
     if (!plan_) plan_ = engine_->plan(options_, downloads_, cancellation_);
     auto audio = open_recording(path, cancellation_, track, channels);
     if (!only.empty()) audio->keep_only(std::move(only));

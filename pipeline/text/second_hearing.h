@@ -13,10 +13,9 @@ namespace earful {
 class SecondHearing {
 public:
     /// With no `model`, the transcript's own listens if it is here, or else the default. Nothing is
-    /// loaded before the first `listen`.
-    SecondHearing(const Transcript& transcript, const std::string& model,
-                  std::shared_ptr<Engine> engine, Observer& observer,
-                  const Cancellation& cancellation);
+    /// loaded or started before the first `listen`.
+    SecondHearing(const Transcript& transcript, const std::string& model, std::size_t threads,
+                  Precision precision, Observer& observer, const Cancellation& cancellation);
 
     /// A document for each channel that is heard apart, and at least one. With `only`, the rest of
     /// the recording is passed over. Throws Error.
@@ -42,6 +41,8 @@ private:
     TranscriberOptions options_;
     DownloadsOnly downloads_;
     const Cancellation& cancellation_;
+    std::size_t threads_;
+    Precision precision_;
     std::shared_ptr<Engine> engine_;
     std::shared_ptr<FilePlan> plan_;
 };

@@ -41,8 +41,7 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
     const std::string track = choices.track.empty() && transcript.track > 0
                                   ? std::to_string(transcript.track)
                                   : choices.track;
-    SecondHearing hearing(transcript, choices.model,
-                          Engine::shared(choices.threads, choices.precision), observer,
+    SecondHearing hearing(transcript, choices.model, choices.threads, choices.precision, observer,
                           cancellation);
     // The recogniser may take such a name for a little word, whose loss the comparison allows.
     std::vector<Interval> times = transcript.edited_out_at;

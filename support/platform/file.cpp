@@ -191,11 +191,23 @@ fs::path real_path(const fs::path& path) {
     return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
 }
 
+namespace {
+
+fs::path numbered_backup(const fs::path& path, std::size_t number) {
+    return fmt::format("{}.bak{}", path.string(), number > 1 ? std::to_string(number) : "");
+}
+
+}  // namespace
+
+std::vector<fs::path> backups_of(const fs::path& path) {
+    std::vector<fs::path> backups;
+    while (is_there(numbered_backup(path, backups.size() + 1)))
+        backups.push_back(numbered_backup(path, backups.size() + 1));
+    return backups;
+}
+
 fs::path backup_path(const fs::path& path) {
-    fs::path backup = path.string() + ".bak";
-    for (int number = 2; is_there(backup); ++number)
-        backup = fmt::format("{}.bak{}", path.string(), number);
-    return backup;
+    return numbered_backup(path, backups_of(path).size() + 1);
 }
 
 }  // namespace earful

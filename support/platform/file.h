@@ -153,7 +153,9 @@ std::filesystem::path target_of_shortcut(const std::filesystem::path& name);
 /// Absolute, and without links as far as it exists.
 std::filesystem::path real_path(const std::filesystem::path& path);
 
-/// The first free name of PATH.bak, PATH.bak2 and so on.
+/// PATH.bak, PATH.bak2 and so on, as far as they are there.
+std::vector<std::filesystem::path> backups_of(const std::filesystem::path& path);
+/// The name after those.
 std::filesystem::path backup_path(const std::filesystem::path& path);
 
 }  // namespace earful

@@ -36,7 +36,7 @@ std::filesystem::path FileTranscriber::transcribe(const Input& input, Listener l
             listener_.progress(done, duration);
         });
     const std::vector<Replacement> replacements = parse_term_lists(options_.hints).replacements;
-    if (!replacements.empty()) note_replacing(*job);
+    note_replaced_names(*job, transcript, replacements);
     transcript.edited_out = names_replaced_in(transcript, replacements);
     note_names_in_paths(transcript, job->name().filename().string());
     if (const auto kept = job->publish(transcript_extension, to_json(transcript)))
