@@ -241,6 +241,7 @@ ExitStatus run(const DatasetCommand& command, const Invocation& context) {
         fail<UsageError>("--audio is for a single transcript; run each alone");
     Collecting worker(command, transcripts < std::ssize(batch.inputs()), context);
     const ExitStatus status = batch.run(worker);
+    mark_records_of(folder, "dataset");
     if (is_folder(options.output_folder) && !is_name_taken(folder / "README.md"))
         write_file_atomically(folder / "README.md", dataset_card(), {});
     return status;

@@ -49,6 +49,11 @@ std::vector<Witness> witnesses_in(const fs::path& results, Naming naming) {
     return witnesses;
 }
 
+/// An empty file among a folder's records, whose name outlasts a renaming of the folder.
+std::string mark_of(const fs::path& folder) {
+    return fmt::format("{}.folder", serial_number_of(folder));
+}
+
 auto known_to(const fs::path& records, const std::string& command) {
     return [&command, records](const Witness& one) {
         return JobRecord::is_result(one.file, one.job, command, records);
@@ -89,13 +94,14 @@ void follow_moved_results(const fs::path& folder, const std::string& command,
     if (witnesses.empty() || std::ranges::any_of(witnesses, known_to(own, command))) return;
 
     fs::path best;
-    std::ptrdiff_t most_known = 0;
+    std::pair<std::ptrdiff_t, bool> best_fit{0, true};
     std::error_code error;
     for (const auto& other : fs::directory_iterator(own.parent_path(), error)) {
-        if (const auto known = std::ranges::count_if(witnesses, known_to(other.path(), command));
-            known > most_known) {
+        if (const std::pair fit{std::ranges::count_if(witnesses, known_to(other.path(), command)),
+                                is_there(other.path() / mark_of(folder))};
+            fit > best_fit) {
             best = other.path();
-            most_known = known;
+            best_fit = fit;
         }
     }
     if (best.empty()) return;
@@ -103,6 +109,11 @@ void follow_moved_results(const fs::path& folder, const std::string& command,
     if (error)
         fail("cannot copy the records of {} to {}: {}", folder.string(), own.string(),
              error.message());
+}
+
+void mark_records_of(const fs::path& folder, const std::string& command) {
+    const fs::path own = records_apart_from(folder, command);
+    if (is_folder(own)) const File made(own / mark_of(folder), File::Mode::update);
 }
 
 void retire_records(const fs::path& folder, const std::string& command) {

@@ -28,6 +28,10 @@ bool has_records_for_all(std::string_view kind);
 void follow_moved_results(const std::filesystem::path& folder, const std::string& command,
                           const std::filesystem::path& results);
 
+/// Two folders may hold the same results. After this, one that is renamed still finds its own
+/// records. Throws Error.
+void mark_records_of(const std::filesystem::path& folder, const std::string& command);
+
 /// Call it before the records of `folder` start again: their results may only have moved, and will
 /// look for them. Files whose names end in ".lock" stay. Throws Error.
 void retire_records(const std::filesystem::path& folder, const std::string& command);

@@ -30,15 +30,15 @@ struct TimedWord {
     /// It stands in brackets, as "[inaudible]" or "[PERSON]" does, so it spells nothing spoken.
     bool is_remark = false;
     bool has_capital = false;
-    bool is_name = false;             ///< Its capital cannot be that of a sentence's start.
+    /// It is spelt as a name may be, or its capital cannot be that of a sentence's start.
+    bool is_name = false;
     bool is_shouted = false;          ///< It is all in capitals, as some captions are.
     const TimedWord* twin = nullptr;  ///< In the other text.
 
     bool is_little() const {
-        if (is_name || (has_capital && !is_shouted && is_common_name(form))) return false;
-        return is_common_word(form) || is_filler(form) || (form.size() == 1 && form[0] > '9');
+        return !is_name &&
+               (is_common_word(form) || is_filler(form) || (form.size() == 1 && form[0] > '9'));
     }
-    bool may_be_name() const { return has_capital && !is_little(); }
 };
 using TimedWords = std::vector<TimedWord>;
 
@@ -70,12 +70,15 @@ TimedWords timed_words(const Document& document, std::span<const Mark> marks) {
     const std::vector<TextSpan> remarks = remark.find_all(document.text());
     TimedWords words;
     for (const PlainWord& word : plain_words(document.text())) {
-        words.push_back(
-            {word.span, without_short_title(word.form), document.time_of(word.span).value(),
-             touches(marks, &Mark::span, word.span), touches(remarks, std::identity(), word.span),
-             capital.is_in(word.span.in(document.text())),
-             !is_filler(word.form) && touches(names, std::identity(), word.span),
-             !small_letter.is_in(word.span.in(document.text()))});
+        const std::string_view spelling = word.span.in(document.text());
+        const bool has_capital = capital.is_in(spelling);
+        words.push_back({word.span, without_short_title(word.form),
+                         document.time_of(word.span).value(),
+                         touches(marks, &Mark::span, word.span),
+                         touches(remarks, std::identity(), word.span), has_capital,
+                         (has_capital && may_be_name(spelling)) ||
+                             (!is_filler(word.form) && touches(names, std::identity(), word.span)),
+                         !small_letter.is_in(spelling)});
     }
     return words;
 }
@@ -165,10 +168,18 @@ bool resemble(const std::string& a, const std::string& b) {
     return 10 * edits_between(a, b) <= 6 * std::max(a.size(), b.size());
 }
 
-/// Pseudonyms resemble the names that they hide, so only a slip of one letter is the same name.
+/// Without the differences of spelling that cannot be heard, as between Sara and Sarah.
+std::string sound_of(const std::string& form) {
+    static const Pattern unheard(R"((\p{L})(?=\1)|(?<=[aeiouy])h(?![aeiouy])|c(?=k))");
+    std::string sound = unheard.replaced(form, [](auto) { return ""; });
+    std::ranges::replace(sound, 'y', 'i');
+    return sound;
+}
+
+/// A pseudonym may differ from its name by one letter. If they sound the same, the sound tells no
+/// more than the text.
 bool are_one_name(const std::string& a, const std::string& b) {
-    constexpr std::size_t shortest_with_slip = 5;
-    return edits_between(a, b) <= (std::min(a.size(), b.size()) >= shortest_with_slip ? 1 : 0);
+    return a == b || sound_of(a) == sound_of(b);
 }
 
 /// A pseudonym may be the real name of someone who is spoken of nearby, and is then paired with the
@@ -179,13 +190,13 @@ void mark_displaced_names(const TimedWords& written, TimedWords& heard) {
     };
     for (std::size_t i = 0; i < heard.size(); ++i) {
         TimedWord& name = heard[i];
-        if (name.twin == nullptr || !name.may_be_name()) continue;
+        if (name.twin == nullptr || !name.is_name) continue;
         std::vector<std::size_t> places;
         if (i > 0 && heard[i - 1].twin != nullptr) places.push_back(place_of(heard[i - 1]) + 1);
         if (i + 1 < heard.size() && heard[i + 1].twin != nullptr)
             places.push_back(place_of(heard[i + 1]) - 1);
         const auto holds_another = [&](std::size_t place) {
-            return place < written.size() && written[place].may_be_name() &&
+            return place < written.size() && written[place].is_name &&
                    !are_one_name(written[place].form, name.form);
         };
         if (places.empty() || !std::ranges::all_of(places, holds_another)) continue;
@@ -245,7 +256,7 @@ public:
             stand_ins.push_back(unheard_[index]);
         // A recogniser may take a name for any word, and a pseudonym then stands in its place.
         const auto hides_them = [&](const TimedWord* written) {
-            return written->may_be_name() && !written->is_shouted &&
+            return written->is_name && !written->is_shouted &&
                    are_near(written->time, time, -time.length() / 4) &&
                    std::ranges::none_of(run, [&](const TimedWord& word) {
                        return are_one_name(word.form, written->form);

@@ -89,10 +89,8 @@ bool has_words_beyond(const std::string& other, std::string_view text) {
 std::vector<std::string> words_taken_out(const std::string& edited, std::string_view text) {
     static const Pattern label(R"(\[[\p{Lu}\d ]{1,80}\])");
     const auto key_of = [](const PlainWord& word, std::string_view whole) {
-        // A few common words are also names.
-        constexpr std::array<std::string_view, 3> names{"Will", "May", "Can"};
         const bool is_telling = (!is_common_word(word.form) && !is_filler(word.form)) ||
-                                std::ranges::count(names, word.span.in(whole)) > 0;
+                                may_be_name(word.span.in(whole));
         return is_telling ? word.form : "";
     };
     std::map<std::string, int> left;

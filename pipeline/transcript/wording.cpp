@@ -43,10 +43,6 @@ bool is_common_word(const std::string& form) {
     return common.contains(form);
 }
 
-bool is_common_name(const std::string& form) {
-    return is_among(form, "may will");
-}
-
 bool is_filler(const std::string& form) {
     static const Pattern filler("^(?:u+[hm]+|[aeo]h+|erm?|m*h*m+|huh|yeah|yep|ok|okay)$");
     return filler.is_in(form);
@@ -63,21 +59,26 @@ bool is_number_word(const std::string& form) {
     return number.is_in(form);
 }
 
-std::vector<std::string> names_taken_out(std::string_view before, std::string_view after) {
+bool may_be_name(std::string_view spelling) {
     static const Pattern capital(R"(^[\p{Lu}\p{Lo}].)");
+    if (!capital.is_in(spelling)) return false;
+    const std::string form = bare_form(spelling);
+    return is_among(spelling, "Can May Will") ||
+           !(is_common_word(form) || is_filler(form) || is_number_word(form));
+}
+
+std::vector<std::string> names_taken_out(std::string_view before, std::string_view after) {
     std::vector<std::string> names;
     if (before == after) return names;
     std::set<std::string> known;
     for (PlainWord& word : plain_words(after)) {
-        if (!is_common_name(word.form) || capital.is_in(word.span.in(after)))
+        if (!is_common_word(word.form) || may_be_name(word.span.in(after)))
             known.insert(std::move(word.form));
     }
     for (const auto& [span, form] : plain_words(before)) {
-        if (known.contains(form) || !capital.is_in(span.in(before))) continue;
+        if (known.contains(form) || !may_be_name(span.in(before))) continue;
         known.insert(form);
-        if (is_common_name(form) ||
-            !(is_common_word(form) || is_filler(form) || is_number_word(form)))
-            names.emplace_back(span.in(before));
+        names.emplace_back(span.in(before));
     }
     return names;
 }
@@ -95,7 +96,7 @@ bool lacks_telling_capitals(std::string_view text) {
 }
 
 std::string with_capitals(std::string_view text,
-                          const std::function<bool(std::string_view)>& may_be_name) {
+                          const std::function<bool(std::string_view)>& is_name) {
     static const Pattern word(R"((?<![\p{L}\p{N}'’])[A-Za-z]\p{L}*+)");
     const auto is_small = [](char letter) { return letter >= 'a' && letter <= 'z'; };
     const auto is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
@@ -106,7 +107,7 @@ std::string with_capitals(std::string_view text,
     for (const TextSpan span : word.find_all(text)) {
         const std::string form(span.in(restored));
         if (is_small(form[0]) &&
-            (form == "i" || (!is_common_word(form) && !is_filler(form) && may_be_name(form))))
+            (form == "i" || (!is_common_word(form) && !is_filler(form) && is_name(form))))
             restored[span.from] = static_cast<char>(form[0] - 'a' + 'A');
     }
     return restored;

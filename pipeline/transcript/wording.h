@@ -23,14 +23,15 @@ bool is_among(std::string_view form, std::string_view list);
 /// Whether it is one of English's function words or fillers.
 bool is_common_word(const std::string& form);
 
-/// Whether it is one of those that are also given names, such as Will.
-bool is_common_name(const std::string& form);
-
 /// Whether it is a sound of hesitation or assent, such as "um" or "mhm".
 bool is_filler(const std::string& form);
 
 /// Whether it is an English word that figures or their signs can stand for.
 bool is_number_word(const std::string& form);
+
+/// Whether a word that is spelt so may be a name or a part of one: it has a capital, or its script
+/// has none, and it is no common word or number, unless that is also a given name, such as Will.
+bool may_be_name(std::string_view spelling);
 
 /// The words with a capital in `before` that may be names, and are nowhere in `after`. A name that
 /// is a common word counts there only with its capital. Both are valid UTF-8.
@@ -42,9 +43,9 @@ std::vector<TextSpan> redaction_labels_in(std::string_view text);
 /// Whether it is all in capitals, or has no sentences, as in broadcast and automatic captions.
 bool lacks_telling_capitals(std::string_view text);
 
-/// With a capital on each word that is not common and that `may_be_name`, which is asked in lower
+/// With a capital on each word that is not common and that `is_name`, which is asked in lower
 /// case. Every byte keeps its place.
 std::string with_capitals(std::string_view text,
-                          const std::function<bool(std::string_view)>& may_be_name);
+                          const std::function<bool(std::string_view)>& is_name);
 
 }  // namespace earful

@@ -474,3 +474,51 @@ def test_a_deleted_name_is_silent_though_it_is_heard_as_a_little_word(earful, de
     assert "is silent where" in earful("export", "a.json", "-f", "html").err
     done = earful("redact", "a.json", "--terms", "short", "--with-audio", "-o", "out")
     assert done.out.count("UNTRANSCRIBED") == 1
+
+
+@pytest.mark.published
+def test_a_name_that_was_changed_by_one_letter_is_silent_in_a_later_command(earful, default_model):
+    text = "I spoke with Diane about the budget. The weather was fine on the way home."
+    ffmpeg("-f", "lavfi", "-i", f"flite=text={text}:voice=slt", earful.folder / "a.wav")
+    earful("transcribe", "a.wav", "--replace", "Diane -> Diana", "-f", "json", "-o", "out")
+    assert "Diana" in (earful.folder / "out/a.json").read_text()
+    earful("dataset", "out/a.json", "-o", "set")
+    assert ["weather" in text and "Dian" not in text for text in clip_texts(earful)] == [True]
+
+
+def with_words(text, spoken, speaker=None):
+    words = [{"word": f" {w}", "start": i, "end": i + 1} for i, w in enumerate(spoken.split())]
+    segment = {"start": 0, "end": len(words), "text": text, "speaker": speaker, "words": words}
+    return json.dumps({"version": 1, "text": spoken, "segments": [segment]})
+
+
+def test_an_edit_in_the_wrong_copy_is_shown_to_lose(earful):
+    (earful.folder / "a.json").write_text(with_words("I am Diane.", "I am Mary."))
+    assert '"Diane" is written and not "Mary"' in earful("export", "a.json").err
+
+
+@pytest.mark.parametrize(("speaker", "is_told"), [("Diane Lee", True), ("Ann", False)])
+def test_a_name_that_left_the_text_but_not_the_speakers_is_pointed_out(earful, speaker, is_told):
+    (earful.folder / "a.json").write_text(with_words("I am Mary.", "I am Diane.", speaker))
+    assert ('"Diane" has left the text' in earful("export", "a.json").err) == is_told
+
+
+@pytest.mark.parametrize("folders", [("set", "other"), ("other", "set")])
+def test_a_renamed_data_set_does_not_take_the_drops_of_its_twin(earful, folders):
+    whole, thinned = folders
+    options = ("--audio", SAMPLE, "--no-listening", "-o")
+    name = save(earful, "a.json", (0.7, 3.5, "Diane."), (4.5, 7, "Open."))
+    for folder in folders:
+        earful("dataset", name, *options, folder)
+    (earful.folder / thinned / "train/a.clips/a-00001.wav").unlink()
+    earful("dataset", name, *options, thinned)
+    manifest = earful.folder / whole / "train/a.clips/metadata.jsonl"
+    manifest.write_text(manifest.read_text().replace("Open", "Opened"))
+    (earful.folder / whole).rename(earful.folder / "new")
+    earful("dataset", name, "--max-seconds", "14", *options, "new")
+    assert len(list(earful.folder.glob("new/train/*/*.wav"))) == 2
+
+
+def test_a_table_is_refused_with_the_formats_that_can_be_read(earful):
+    (earful.folder / "a.tsv").write_text("start\tend\ttext\n0\t1000\tHello.\n")
+    earful("redact", "a.tsv", "--terms", "Ann", "-o", "out").assert_one_error(1, "is a table")

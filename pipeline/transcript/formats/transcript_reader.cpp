@@ -83,6 +83,19 @@ std::string without_spaces(std::string text) {
     return text;
 }
 
+/// Someone who edited the wrong copy then sees their own word lose.
+std::string first_change_in(const Transcript::Segment& segment) {
+    const std::string unused = valid_utf8(text_of(segment.words));
+    const std::string used = valid_utf8(segment.text);
+    const std::vector<PlainWord> lost = plain_words(unused);
+    const std::vector<PlainWord> kept = plain_words(used);
+    const auto [from, to] =
+        std::ranges::mismatch(lost, kept, {}, &PlainWord::form, &PlainWord::form);
+    if (from == lost.end() || to == kept.end()) return "";
+    return fmt::format(R"(, where "{}" is written and not "{}")", to->span.in(used),
+                       from->span.in(unused));
+}
+
 /// The file holds its words up to three times, and only the segments' texts are read. Nothing can
 /// show which copy was edited, so every disagreement is told. An edit of the segments' texts leaves
 /// the other two agreeing, or leaves a hole in the ids; anything else gets a warning.
@@ -97,8 +110,9 @@ void tell_of_edits(const JsonNode& root, std::span<const Transcript::Segment> se
             segment.words.empty() ? text : without_spaces(text_of(segment.words));
         // Other programs' words lack punctuation, or are not all there.
         if (own != text && copies.empty() && root.has("version"))
-            copies.push_back(fmt::format("its \"words\" (first at {})",
-                                         clock_text(to_seconds(segment.time.start))));
+            copies.push_back(fmt::format("its \"words\" (first at {}{})",
+                                         clock_text(to_seconds(segment.time.start)),
+                                         first_change_in(segment)));
         texts += text;
         words += own;
     }
@@ -231,6 +245,29 @@ std::vector<std::string> names_in_other_copies(const JsonNode& root, const Trans
     return names_taken_out(valid_utf8(whole + ' ' + words), valid_utf8(text + speakers));
 }
 
+/// Someone who takes a name out of the text may overlook the key beside it.
+void tell_of_names_left_as_speakers(const Transcript& transcript, const std::string& file,
+                                    Observer& observer) {
+    std::set<std::string> speakers;
+    std::string words;
+    for (const Transcript::Segment& segment : transcript.segments) {
+        if (!segment.speaker.empty() && !is_numbered_speaker(segment.speaker))
+            speakers.insert(segment.speaker);
+        words += text_of(segment.words);
+    }
+    if (speakers.empty()) return;
+    std::set<std::string> labels;
+    for (PlainWord& word : plain_words(valid_utf8(join({speakers.begin(), speakers.end()}, " "))))
+        labels.insert(std::move(word.form));
+    for (const std::string& name :
+         names_taken_out(valid_utf8(trim(words)), valid_utf8(transcript.text()))) {
+        if (labels.contains(bare_form(name)))
+            observer.warning(fmt::format(
+                R"({}: "{}" has left the text, but is still a "speaker"; change that too)", file,
+                name));
+    }
+}
+
 Transcript from_document(const JsonNode& root, const std::string& file, Observer& observer) {
     root.check_version(transcript_version);
     if (!root.has("segments") && !root.has("transcription")) root.refuse("has no \"segments\"");
@@ -242,6 +279,7 @@ Transcript from_document(const JsonNode& root, const std::string& file, Observer
         observer.notice(
             fmt::format("{}: each segment's own text, speaker and times replace what differs in {}",
                         file, copy));
+    tell_of_names_left_as_speakers(transcript, file, observer);
     transcript.edited_out = names_in_other_copies(root, transcript);
     transcript.edited_out_at = times_of_names(transcript.edited_out, transcript.segments);
     for (Transcript::Segment& segment : transcript.segments) {
