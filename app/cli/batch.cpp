@@ -268,9 +268,9 @@ void refuse_file_as_folder(const fs::path& folder, std::vector<std::string> exte
     for (const auto& extension : extensions) {
         if (folder.extension() == "." + extension && !is_folder(folder)) {
             fail<UsageError>(
-                "-o takes a folder{}",
+                "-o takes a folder, and {} is named like a file{}", folder.string(),
                 can_print ? fmt::format("; to write the file {0}, use `> {0}`", folder.string())
-                          : ", and names the files in it itself");
+                          : "; Earful names the files in it itself");
         }
     }
 }

@@ -52,7 +52,8 @@ void warn_of_backup(const fs::path& backup, Console& console) {
 ChangedNames::ChangedNames(const JobRecord* job, std::span<const std::string> formats,
                            const std::vector<Replacement>& replacements, Console& console)
     : formats_(formats), replacements_(replacements), console_(console) {
-    if (job != nullptr) earlier_.emplace(*job);
+    if (job != nullptr)
+        earlier_.emplace(*job, formats.empty() ? job->folder().parent_path() : job->folder());
 }
 
 bool ChangedNames::writes(std::string_view format) const {
@@ -106,7 +107,8 @@ void ChangedNames::follow_in_results(EarlierResults& earlier, const Transcript& 
         }
     }
     for (const EarlierResults::Result& result : earlier.all()) {
-        if (!holds_edited_out(result.said, transcript)) continue;
+        const bool is_cut_anew = formats_.empty() && result.format == manifest_extension;
+        if (is_cut_anew || !holds_edited_out(result.said, transcript)) continue;
         if (!writes(result.format)) {
             console_.warning(result.path.string() +
                              " still holds a name that you changed; write it again, or leave it "

@@ -90,9 +90,10 @@ std::vector<std::filesystem::path> sound_for(const Transcript& transcript, const
 void warn_of_absent_words(const std::vector<Replacement>& replacements,
                           const Transcript& transcript, const std::string& path, Console& console) {
     if (replacements.empty() || replacements.size() > most_replacements_checked) return;
-    const std::string letters = bare_form(text_and_speakers(transcript));
+    const std::string text = text_and_speakers(transcript);
+    const std::string unchanged = restyled(text, Restyler(Style::verbatim, {}));
     for (const Replacement& one : replacements) {
-        if (letters.find(bare_form(valid_utf8(one.from))) == std::string::npos)
+        if (restyled(text, Restyler(Style::verbatim, {{one.from, "[found]"}})) == unchanged)
             console.warning(fmt::format(R"({} has no "{}" to replace)", path, one.from));
     }
 }

@@ -4,6 +4,7 @@
 
 #include "pipeline/text/rich_text.h"
 #include "pipeline/transcript/formats/captions.h"
+#include "pipeline/transcript/formats/presentation.h"
 #include "support/error.h"
 #include "support/pattern.h"
 #include "support/text.h"
@@ -65,13 +66,12 @@ std::vector<ScriptWord> script_of(const Document& document) {
     std::vector<ScriptWord> script;
     if (document.transcript() == nullptr) {
         const bool is_markdown = ascii_lowercase(document.source()).ends_with(".md");
-        static const Pattern title(R"(\A# .*\n\n(?=\W{0,4}\d{1,2}:\d\d))");
-        std::string text = document.text();
-        if (is_markdown) text = without_markdown(title.replaced(text, [](auto) { return ""; }));
-        // Earful's own documents start with their file's name.
-        const std::string heading =
-            std::filesystem::path(document.source()).stem().string() + "\n\n[";
-        if (text.starts_with(heading)) text.erase(0, heading.size() - 1);
+        std::string text = is_markdown ? without_markdown(document.text()) : document.text();
+        // Earful's own documents start with their file's name, and then a time.
+        for (const std::string& title :
+             {std::filesystem::path(document.source()).stem().string(), Presentation().title}) {
+            if (text.starts_with(title + "\n\n[")) text.erase(0, title.size() + 2);
+        }
         add_plain_text(text, script);
     } else {
         for (const Transcript::Segment& segment : document.transcript()->segments)

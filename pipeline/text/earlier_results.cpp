@@ -1,19 +1,28 @@
 #include "pipeline/text/earlier_results.h"
 
+#include "pipeline/dataset/manifest.h"
 #include "pipeline/text/talk_copies.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/text.h"
 
 namespace earful {
 
+std::string job_name_of(const std::filesystem::path& transcript) {
+    const std::filesystem::path stem = transcript.stem();
+    return (transcript.filename().string().ends_with(".timed.txt") ? stem.stem() : stem).string();
+}
+
 const std::vector<EarlierResults::Result>& EarlierResults::all() {
     if (results_) return *results_;
     std::vector<Result> found;
-    for (const TranscriptFormat& format : transcript_formats()) {
-        const std::filesystem::path path = job_.output(format.name);
+    const auto look_in = [&](const std::filesystem::path& folder, std::string_view format) {
+        const std::filesystem::path path =
+            folder / fmt::format("{}.{}", job_.name().string(), format);
         if (const auto content = is_file(path) ? content_of(path) : std::nullopt)
-            found.push_back({path, format.name, valid_utf8(said_with_speakers_in(*content))});
-    }
+            found.push_back({path, format, valid_utf8(said_with_speakers_in(*content))});
+    };
+    for (const TranscriptFormat& format : transcript_formats()) look_in(folder_, format.name);
+    look_in(folder_ / dataset_split, manifest_extension);
     return results_.emplace(std::move(found));
 }
 

@@ -9,23 +9,29 @@
 
 namespace earful {
 
-/// The transcripts that a job's folder has under the job's name, whichever command wrote them. They
-/// are read once, when they are first asked for.
+/// The name of the job that would write a transcript's file.
+std::string job_name_of(const std::filesystem::path& transcript);
+
+/// The transcripts and the data set's manifest that an output folder has under a job's name,
+/// whichever command wrote them. They are read once, when they are first asked for.
 class EarlierResults {
 public:
     struct Result {
         std::filesystem::path path;
-        std::string_view format;
-        std::string said;  ///< Its words and then its speakers, in valid UTF-8.
+        std::string_view format;  ///< Or `manifest_extension`.
+        std::string said;         ///< Its words and then its speakers, in valid UTF-8.
     };
 
-    explicit EarlierResults(const JobRecord& job) : job_(job) {}
+    EarlierResults(const JobRecord& job, std::filesystem::path folder)
+        : job_(job), folder_(std::move(folder)) {}
 
     const JobRecord& job() const { return job_; }
+    const std::filesystem::path& folder() const { return folder_; }
     const std::vector<Result>& all();
 
 private:
     const JobRecord& job_;
+    std::filesystem::path folder_;
     std::optional<std::vector<Result>> results_;
 };
 

@@ -291,10 +291,9 @@ private:
         };
         if (std::ranges::any_of(heard, is_lost_name)) return false;
         if (said.empty() || resemble(said, text)) return true;
-        constexpr std::size_t most_misheard = 2;
+        // A name may be heard without its capital, and its pseudonym need not have one either.
         return said.size() <= 2 * text.size() &&
-               (heard.size() <= most_misheard ||
-                std::ranges::all_of(heard, [&](auto* word) { return is_written(word, resemble); }));
+               std::ranges::all_of(heard, [&](auto* word) { return is_written(word, resemble); });
     }
 
     std::vector<TimedWord*> unheard_;

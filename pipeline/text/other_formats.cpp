@@ -1,11 +1,15 @@
 #include "pipeline/text/other_formats.h"
 
 #include <algorithm>
+#include <array>
 
 #include "pipeline/jobs/folder_records.h"
 #include "pipeline/jobs/job_record.h"
+#include "pipeline/text/earlier_results.h"
 #include "pipeline/text/talk_copies.h"
+#include "pipeline/transcript/formats/page.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
+#include "pipeline/transcript/formats/transcript_reader.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/platform/file.h"
@@ -14,23 +18,50 @@
 namespace earful {
 namespace {
 
-/// Whether it is an unedited result, which differs only because `source` was corrected since.
-bool is_left_behind(const std::filesystem::path& path, const std::filesystem::path& source) {
+/// What the records of its folder say of a file.
+struct Origin {
+    bool is_known = false;     ///< Some command wrote results of its name there.
+    std::string_view command;  ///< The one whose unedited result it is, if any.
+};
+
+Origin origin_of(const std::filesystem::path& path) {
     const std::filesystem::path folder = real_path(path).parent_path();
-    const auto is_result = [&](const char* command, const std::filesystem::path& records) {
-        return JobRecord::is_result(path, path.stem().string(), command, records);
+    const std::string name = job_name_of(path);
+    Origin origin;
+    const auto ask = [&](const char* command, const std::filesystem::path& records) {
+        if (!is_file(JobRecord::note_of(name, ".jsonl", records))) return;
+        origin.is_known = true;
+        if (JobRecord::is_result(path, name, command, records)) origin.command = command;
     };
-    const auto is_kept_apart = [&](const char* command) {
-        return has_records_apart(folder, command) &&
-               is_result(command, records_apart_from(folder, command));
-    };
+    for (const char* command : {"export", "redact"}) {
+        if (has_records_apart(folder, command)) ask(command, records_apart_from(folder, command));
+    }
+    ask("transcribe", folder / ".earful");
+    ask("align", folder / ".earful/align");
+    return origin;
+}
+
+/// Whether it is an unedited result, which differs only because `source` was corrected since.
+bool is_left_behind(const std::filesystem::path& path, const Origin& origin,
+                    const std::filesystem::path& source) {
+    if (!origin.command.empty() && origin.command != "export") return true;
     std::error_code ignored;
     // A newer export may have had replacements. A session's events are never corrected for it.
-    const bool is_older = std::filesystem::last_write_time(path, ignored) <
-                          std::filesystem::last_write_time(source, ignored);
-    return is_result("transcribe", folder / ".earful") ||
-           is_result("align", folder / ".earful/align") || is_kept_apart("redact") ||
-           (is_older && (path.extension() == ".jsonl" || is_kept_apart("export")));
+    return (path.extension() == ".jsonl" || origin.command == "export") &&
+           std::filesystem::last_write_time(path, ignored) <
+               std::filesystem::last_write_time(source, ignored);
+}
+
+/// The window writes the other formats of a transcript in this way, and keeps no record.
+bool is_plain_export(const std::filesystem::path& path, const Document& document) {
+    const std::string name = job_name_of(path);
+    const TranscriptFormat& format =
+        find_transcript_format(path.filename().string().substr(name.size() + 1));
+    const std::string content = page_without_sound(read_file(path, largest_transcript_file));
+    return std::ranges::any_of(
+        std::array{name, Presentation().title}, [&](const std::string& title) {
+            return content == format.write(*document.transcript(), {.title = title});
+        });
 }
 
 /// A word or a speaker of the document. Empty if there is none, or if `content` is another talk.
@@ -64,24 +95,29 @@ std::string first_word_missing_from(const std::string& content, const Document& 
 
 void warn_of_corrections_in(const std::filesystem::path& path, const Document& document,
                             Observer& observer) {
-    if (!is_file(path) || real_path(path) == real_path(document.source()) ||
-        is_left_behind(path, document.source()))
-        return;
+    if (!is_file(path) || real_path(path) == real_path(document.source())) return;
+    const Origin origin = origin_of(path);
+    if (is_left_behind(path, origin, document.source())) return;
     const auto content = content_of(path, Deletions::left_out);
-    const std::string word = content ? first_word_missing_from(*content, document) : "";
-    if (!word.empty())
+    if (!content) return;
+    if (const std::string word = first_word_missing_from(*content, document); !word.empty()) {
         observer.warning(
             fmt::format(R"({} differs from {}, as at "{}"; any corrections there are not used)",
                         path.string(), document.source(), word));
+    } else if (origin.is_known && origin.command.empty() && path.extension() != ".jsonl" &&
+               document.transcript() != nullptr && !is_plain_export(path, document)) {
+        observer.warning(
+            fmt::format("{} has been edited; any corrections there are not used", path.string()));
+    }
 }
 
 void warn_of_corrections_beside(const Document& document, Observer& observer) {
     if (!is_file(document.source())) return;
-    std::filesystem::path path = document.source();
+    const std::filesystem::path source = document.source();
+    const std::string stem = (source.parent_path() / job_name_of(source)).string();
     for (const TranscriptFormat& format : transcript_formats())
-        warn_of_corrections_in(std::filesystem::path(path).replace_extension(format.name), document,
-                               observer);
-    warn_of_corrections_in(path.replace_extension(".jsonl"), document, observer);
+        warn_of_corrections_in(fmt::format("{}.{}", stem, format.name), document, observer);
+    warn_of_corrections_in(stem + ".jsonl", document, observer);
 }
 
 }  // namespace earful

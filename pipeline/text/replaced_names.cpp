@@ -29,13 +29,16 @@ Forms distinct_forms(std::string_view text) {
 }
 
 std::vector<Forms> words_in_results(EarlierResults& earlier) {
-    const JobRecord& job = earlier.job();
-    std::vector<Forms> results;
-    for (const auto& result : earlier.all()) results.push_back(distinct_forms(result.said));
     // A data set also lacks the names of any clips that were deleted.
-    if (const auto manifest = content_of(job.output(manifest_extension));
-        manifest && is_there(job.note(replacing_note)))
-        results.push_back(distinct_forms(*manifest));
+    const auto had_replacements = [&] {
+        return is_there(JobRecord::note_of(earlier.job().name().string(), replacing_note,
+                                           records_apart_from(earlier.folder(), "dataset")));
+    };
+    std::vector<Forms> results;
+    for (const auto& result : earlier.all()) {
+        if (result.format != manifest_extension || had_replacements())
+            results.push_back(distinct_forms(result.said));
+    }
     return results;
 }
 
@@ -51,11 +54,6 @@ Forms names_replaced_before(const JobRecord& job) {
     read_record(record_of(job), "what was replaced before is not known; delete it",
                 [&](const nlohmann::json& stored) { stored.at("replaced").get_to(replaced); });
     return replaced;
-}
-
-std::string job_name_of(const std::filesystem::path& transcript) {
-    const std::filesystem::path stem = transcript.stem();
-    return (transcript.filename().string().ends_with(".timed.txt") ? stem.stem() : stem).string();
 }
 
 }  // namespace
@@ -77,9 +75,9 @@ void refuse_replaced_names(EarlierResults& earlier, const Transcript& transcript
             std::ranges::any_of(results, lacks_it)) {
             job.drop_kept();  // Its lines hold the name too.
             fail(
-                "{} had \"{}\" replaced, and it would come back; give that replacement again, "
-                "delete those results, or choose another folder",
-                job.output("*").string(), word.span.in(text));
+                "{} had \"{}\" replaced, and it would come back; replace it again, "
+                "move those results away, or choose another folder",
+                (earlier.folder() / job.name()).string() + ".*", word.span.in(text));
         }
     }
 }

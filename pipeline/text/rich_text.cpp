@@ -26,7 +26,7 @@ std::string text_of_docx(std::string_view content, const std::string& file, Dele
     static const Pattern piece(
         R"((?:<w:t|(?<=<w:del)Text)(?:\s[^>]*+)?(?<!/)>\K[^<]++|</w:(?:p|r|pPr)>)"
         R"(|<w:(?:tab|br|cr|noBreakHyphen)\b|</?w:moveFrom\b)"
-        R"re(|<w:d?strike(?: w:val="(?:1|true|on)")?\s*/>|<w:del(?=Text\b))re");
+        R"re(|<w:(?:d?strike|vanish)(?: w:val="(?:1|true|on)")?\s*/>|<w:del(?=Text\b))re");
     const auto body = unzipped(content, "word/document.xml", largest_body);
     if (!body || valid_utf8(*body) != *body)
         fail("{} is damaged, or is no Word document; save it as .docx or as plain text", file);

@@ -7,6 +7,7 @@
 #include "pipeline/text/phrases.h"
 #include "pipeline/transcript/correction.h"
 #include "pipeline/transcript/formats/presentation.h"
+#include "support/gap_reason.h"
 #include "support/text.h"
 
 namespace earful {
@@ -40,6 +41,11 @@ void restyle_everywhere(Transcript& transcript, Style style,
     }
     std::ranges::move(names_taken_out(before, text_and_speakers(transcript)),
                       std::back_inserter(transcript.edited_out));
+    // The recogniser may have written a name without its capital.
+    for (std::string& name : names_replaced_in(transcript, replacements)) {
+        if (!holds_edited_out(name, transcript) && holds_any_of(before, {name}))
+            transcript.edited_out.push_back(std::move(name));
+    }
     std::ranges::copy(times_of_names(transcript.edited_out, original),
                       std::back_inserter(transcript.edited_out_at));
 }
@@ -97,7 +103,10 @@ void drop_stray_names(Transcript& transcript, Observer& observer) {
             R"(passages under "unspoken" hold a name that you changed, and are left out)");
     for (Transcript::Gap& gap : transcript.gaps) {
         if (!gap.speaker.empty() && holds_edited_out(gap.speaker, transcript)) gap.speaker.clear();
+        if (!is_language_gap(gap.reason) && holds_edited_out(gap.reason, transcript))
+            gap.reason = gap_reason::unscripted;
     }
+    if (holds_edited_out(transcript.model, transcript)) transcript.model.clear();
     if (is_named_for(transcript.source, transcript.edited_out)) {
         observer.notice(R"("source" holds a name that you changed, and is left empty)");
         transcript.source.clear();

@@ -33,7 +33,7 @@ bool is_named_for(std::string_view stem, const std::vector<std::string>& names);
 /// A document's title: `stem`, unless that holds one.
 std::string title_for(const std::string& stem, const Transcript& transcript);
 
-/// Drops the source, the unspoken passages and the gaps' speakers that hold one.
+/// Drops whatever else JSON holds, such as the source and unspoken passages, if it has one.
 void drop_stray_names(Transcript& transcript, Observer& observer);
 
 }  // namespace earful

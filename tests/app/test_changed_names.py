@@ -522,3 +522,62 @@ def test_a_renamed_data_set_does_not_take_the_drops_of_its_twin(earful, folders)
 def test_a_table_is_refused_with_the_formats_that_can_be_read(earful):
     (earful.folder / "a.tsv").write_text("start\tend\ttext\n0\t1000\tHello.\n")
     earful("redact", "a.tsv", "--terms", "Ann", "-o", "out").assert_one_error(1, "is a table")
+
+
+@pytest.mark.published
+def test_a_name_is_silent_though_neither_it_nor_its_pseudonym_has_a_capital(earful, default_model):
+    text = "The patient is called hope. The weather was fine on the way home."
+    ffmpeg("-f", "lavfi", "-i", f"flite=text={text}:voice=rms", earful.folder / "a.wav")
+    earful("transcribe", "a.wav", "-f", "json", "-o", "t")
+    earful("export", "t/a.json", "--replace", "Hope -> someone", "-f", "json", "-o", "out")
+    earful("dataset", "out/a.json", "-o", "set")
+    heard = earful("transcribe", "set/train").out.lower()
+    assert ("weather" in heard, "hope" in heard) == (True, False)
+
+
+@pytest.mark.parametrize("name", ["Pat", "Dian"])
+def test_a_replacement_that_is_only_inside_words_is_named(earful, name):
+    talk = save(earful, "a.json", (1, 2, "Diane is a patient."))
+    assert f'no "{name}"' in earful("export", talk, "--replace", f"{name} -> Liz").err
+
+
+@pytest.mark.parametrize("is_data_set_first", [False, True])
+def test_a_data_set_and_the_transcripts_beside_it_keep_a_replacement(earful, is_data_set_first):
+    talk = save(earful, "a.json", (0.7, 3.5, "I am Diane."))
+    commands = [
+        ("export", talk, "-o", "out"),
+        ("dataset", talk, "--audio", SAMPLE, "--no-listening", "-o", "out"),
+    ]
+    first, second = reversed(commands) if is_data_set_first else commands
+    assert earful(*first, "--replace", "Diane -> Mary").status == 0
+    done = earful(*second)
+    assert (done.status, "would come back" in done.err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("kind", "old", "new"),
+    [("txt", "Speaker 1", "Host"), ("srt", ":01,", ":00,"), ("timed.txt", "left.", "left!")],
+)
+def test_any_edit_of_another_format_is_pointed_out(earful, kind, old, new):
+    talk = save(earful, "a.json", (1, 2, "She left.", "Speaker 1"), (3, 4, "Why?", "Speaker 2"))
+    earful("export", talk, "-f", f"json,{kind}", "--cue-columns", "20", "-o", "out")
+    assert earful("export", "out/a.json").err == ""
+    other = earful.folder / f"out/a.{kind}"
+    other.write_text(other.read_text().replace(old, new))
+    assert "corrections there are not used" in earful("export", "out/a.json").err
+
+
+def test_a_changed_name_leaves_keys_that_were_used_for_notes(earful):
+    gaps = [{"start": 3, "end": 4, "reason": "Diane coughs"}]
+    talk = save(earful, "a.json", (1, 2, "I am Diane."), gaps=gaps, model="Diane fixed")
+    assert "Diane" not in earful("export", talk, "--replace", "Diane -> Mary", "-f", "json").out
+
+
+@pytest.mark.published
+@pytest.mark.parametrize(("title", "is_told"), [("sample", False), ("Quarterly review", True)])
+def test_a_markdown_title_that_was_edited_is_not_dropped_in_silence(
+    earful, default_model, title, is_told
+):
+    text = earful("transcribe", SAMPLE, "-f", "md").out
+    (earful.folder / "sample.md").write_text(re.sub(r"\A# .*", f"# {title}", text))
+    assert (title in earful("align", SAMPLE, "sample.md").err.replace("sample.md", "")) == is_told

@@ -183,6 +183,7 @@ def test_a_word_document_is_read_with_its_tracked_changes_accepted(earful):
         f"<w:p>{run('Ask A')}{run('nn &amp; ')}<w:del><w:r><w:delText>Bo</w:delText></w:r></w:del>"
         f"<w:moveFrom w:id='1'>{run('moved')}</w:moveFrom><w:ins>{run('Cy')}</w:ins>"
         "<w:r><w:rPr><w:strike/></w:rPr><w:t> or Di</w:t></w:r>"
+        "<w:r><w:rPr><w:vanish/></w:rPr><w:t> or Ed</w:t></w:r>"
         '<w:r><w:rPr><w:strike w:val="0"/></w:rPr><w:t>.</w:t></w:r></w:p>'
     )
     packed = io.BytesIO()
