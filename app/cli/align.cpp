@@ -5,6 +5,7 @@
 #include "pipeline/text/other_formats.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unwritten_speech.h"
+#include "pipeline/transcript/correction.h"
 #include "pipeline/transcript/wording.h"
 #include "support/fingerprint.h"
 #include "support/text.h"
@@ -63,6 +64,9 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
         transcript = aligned(script, command.text, heard, context.console);
         transcript.edited_out =
             names_taken_out(text_and_speakers(heard), text_and_speakers(transcript));
+        std::ranges::move(
+            names_left_as_speakers(heard.text(), transcript, command.text, context.console),
+            std::back_inserter(transcript.edited_out));
         report_unspoken(transcript, command.text, context.console);
         if (!presentation.recordings.empty() && command.listening.formats.listens)
             presentation.silences = unwritten_times(transcript, heard);

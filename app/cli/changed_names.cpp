@@ -121,12 +121,12 @@ void ChangedNames::follow_in_results(EarlierResults& earlier, const Transcript& 
     }
 }
 
-void ChangedNames::warn_of_backups_among_clips(const Transcript& transcript) const {
+void ChangedNames::warn_of_strangers_among_clips(const Transcript& transcript) const {
     if (!earlier_ || transcript.edited_out.empty()) return;
     std::error_code ignored;
     const fs::path clips = earlier_->job().output(manifest_extension).parent_path();
     for (const auto& entry : fs::directory_iterator(clips, ignored)) {
-        if (entry.path().extension().string().starts_with(".bak"))
+        if (is_file(entry.path()) && !earlier_->job().wrote(entry.path()))
             console_.warning(
                 entry.path().string() +
                 " may keep a name that you changed; leave it out when you share the folder");

@@ -35,8 +35,8 @@ public:
     /// name that keeps one gets a warning.
     void keep_out(Transcript& transcript, Presentation& presentation);
 
-    /// For when a data set's clips are written, which may have set edited ones aside.
-    void warn_of_backups_among_clips(const Transcript& transcript) const;
+    /// For when a data set's clips are written, which leaves any that were edited or renamed.
+    void warn_of_strangers_among_clips(const Transcript& transcript) const;
 
 private:
     void follow_in_results(EarlierResults& earlier, const Transcript& transcript) const;

@@ -21,10 +21,12 @@ std::vector<std::size_t> clip_numbers_in(std::string_view line) {
     return numbers;
 }
 
-bool lacks_its_clip(const JobRecord& job, std::string_view line, Container container) {
+/// The user may have converted a clip to the other format.
+bool lacks_its_clip(const JobRecord& job, std::string_view line) {
     const std::vector<std::size_t> named = clip_numbers_in(line);
     return !named.empty() && std::ranges::none_of(named, [&](std::size_t number) {
-        return is_there(job.output(clip_extension(job, number, container)));
+        return is_there(job.output(clip_extension(job, number, Container::wav))) ||
+               is_there(job.output(clip_extension(job, number, Container::flac)));
     });
 }
 
@@ -70,6 +72,11 @@ void withdraw_stale_clips(const Delivery& delivery, std::size_t count, Container
         delivery.withdraw(extension);
 }
 
+bool is_blank(const std::filesystem::path& manifest) {
+    std::ifstream file(manifest);
+    return file && (file >> std::ws).eof();
+}
+
 std::vector<std::string> unlisted_clips(const JobRecord& job, std::string_view manifest) {
     std::set<std::size_t> listed;
     std::ifstream file(job.output(manifest));
@@ -77,28 +84,27 @@ std::vector<std::string> unlisted_clips(const JobRecord& job, std::string_view m
         for (const std::size_t number : clip_numbers_in(line)) listed.insert(number);
     }
     // A manifest that names none may be in another encoding.
-    if (listed.empty()) return {};
+    if (listed.empty() && !is_blank(job.output(manifest))) return {};
     return clips_where(job,
                        [&](std::size_t number, Container) { return !listed.contains(number); });
 }
 
-bool has_listed_clips(const JobRecord& job, std::string_view manifest, Container container) {
+bool has_listed_clips(const JobRecord& job, std::string_view manifest) {
     // A user may have taken clips out, with their rows.
     std::ifstream file(job.output(manifest));
     for (std::string line; std::getline(file, line);) {
-        if (lacks_its_clip(job, line, container)) return false;
+        if (lacks_its_clip(job, line)) return false;
     }
     return true;
 }
 
-std::size_t drop_rows_without_clips(const JobRecord& job, std::string_view manifest,
-                                    Container container) {
+std::size_t drop_rows_without_clips(const JobRecord& job, std::string_view manifest) {
     const std::filesystem::path path = job.output(manifest);
     std::string kept;
     std::size_t dropped = 0;
     std::ifstream file(path, std::ios::binary);
     for (std::string line; std::getline(file, line);) {
-        if (lacks_its_clip(job, line, container)) {
+        if (lacks_its_clip(job, line)) {
             ++dropped;
         } else {
             kept += line + '\n';

@@ -17,14 +17,16 @@ ClipCutter clip_cutter_for(Delivery& delivery, SourceSpool& spool, Container con
 void withdraw_stale_clips(const Delivery& delivery, std::size_t count, Container container);
 
 /// Whether there is a clip for each row of the job's manifest, which is CSV or JSON Lines.
-bool has_listed_clips(const JobRecord& job, std::string_view manifest, Container container);
+bool has_listed_clips(const JobRecord& job, std::string_view manifest);
+
+/// Whether it is there, and the user has deleted all its rows.
+bool is_blank(const std::filesystem::path& manifest);
 
 /// The extensions of the clips that have no row. None without a manifest.
 std::vector<std::string> unlisted_clips(const JobRecord& job, std::string_view manifest);
 
 /// Leaves the manifest's other rows as they are, and says how many went. If none would stay, none
 /// go.
-std::size_t drop_rows_without_clips(const JobRecord& job, std::string_view manifest,
-                                    Container container);
+std::size_t drop_rows_without_clips(const JobRecord& job, std::string_view manifest);
 
 }  // namespace earful::cli

@@ -48,7 +48,7 @@ public:
     }
 
     bool is_whole(const JobRecord& job) const override {
-        return has_listed_clips(job, manifest_extension, command_.container) &&
+        return has_listed_clips(job, manifest_extension) &&
                unlisted_clips(job, manifest_extension).empty();
     }
 
@@ -68,15 +68,16 @@ public:
             Presentation naming{.title = delivery.name().filename().string()};
             names.keep_out(transcript, naming);
             cut(transcript, recording, delivery);
-            names.warn_of_backups_among_clips(transcript);
+            names.warn_of_strangers_among_clips(transcript);
         });
     }
 
     void summarise() override {
         if (clips_ == 0 && left_out_ == 0) return;
         context_.console.notice(
-            fmt::format("wrote {} clips, of {} in all; {} of speech fitted no clip", clips_,
-                        clock_text(to_seconds(kept_)), clock_text(to_seconds(left_out_))));
+            fmt::format("wrote {} clip{}, of {} in all; {} of speech fitted no clip", clips_,
+                        clips_ == 1 ? "" : "s", clock_text(to_seconds(kept_)),
+                        clock_text(to_seconds(left_out_))));
     }
 
 private:
@@ -92,6 +93,12 @@ private:
     bool withdraw_unlisted(const Delivery& delivery) const {
         const std::vector<std::string> clips = unlisted_clips(delivery.job(), manifest_extension);
         for (const std::string& extension : clips) delivery.withdraw(extension);
+        // An empty manifest would keep the whole data set from loading.
+        if (const auto manifest = delivery.job().output(manifest_extension); is_blank(manifest)) {
+            note_deleted_clips(delivery.job());
+            std::error_code ignored;
+            std::filesystem::remove(manifest, ignored);
+        }
         if (!clips.empty())
             context_.console.notice(
                 fmt::format("the clips of {} whose lines you deleted are now deleted too", path_));
@@ -101,7 +108,7 @@ private:
     /// Returns false if the clips must be cut again.
     bool follow_deletions(Delivery& delivery) const {
         const bool has_withdrawn = withdraw_unlisted(delivery);
-        if (drop_rows_without_clips(delivery.job(), manifest_extension, command_.container) > 0) {
+        if (drop_rows_without_clips(delivery.job(), manifest_extension) > 0) {
             context_.console.notice(
                 fmt::format("the clips of {} that you deleted are no longer listed", path_));
         } else if (!has_withdrawn || !is_whole(delivery.job())) {
@@ -196,9 +203,9 @@ private:
         left_out_ += left_out;
         for (const std::size_t number : dropped) kept_ -= examples[number - 1].time.length();
         if (!dropped.empty())
-            context_.console.notice(
-                fmt::format("{} of the clips of {} stay deleted; give --redo to have them back",
-                            dropped.size(), path_));
+            context_.console.notice(fmt::format(
+                "the clips of {} that you deleted stay out ({}); give --redo to have them back",
+                path_, dropped.size()));
         if (examples.size() > dropped.size())
             return delivery.deliver({dataset_manifest(examples, delivery.name().filename().string(),
                                                       command_.container, dropped)},

@@ -64,7 +64,7 @@ public:
     }
 
     bool is_whole(const JobRecord& job) const override {
-        return !command_.audio.clips || has_all_clips(job, command_.audio.container);
+        return !command_.audio.clips || has_all_clips(job);
     }
 
     void summarise() override {

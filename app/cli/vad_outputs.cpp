@@ -25,8 +25,8 @@ std::vector<std::string> all_audio_extensions() {
             trimmed_extension(Container::flac)};
 }
 
-bool has_all_clips(const JobRecord& job, Container container) {
-    return has_listed_clips(job, manifest_extension, container);
+bool has_all_clips(const JobRecord& job) {
+    return has_listed_clips(job, manifest_extension);
 }
 
 Printer::Printer(const SegmentFormat& format, const Segmentation& segmentation, std::string heading,

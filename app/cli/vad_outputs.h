@@ -20,7 +20,7 @@ std::vector<std::string> audio_extensions(const AudioOutOptions& options);
 std::vector<std::string> all_audio_extensions();
 
 /// Whether each clip in the job's manifest is there.
-bool has_all_clips(const JobRecord& job, Container container);
+bool has_all_clips(const JobRecord& job);
 
 /// Prints a format to standard output: on a stream, each segment as it closes.
 class Printer final : public FindingsSink {

@@ -65,8 +65,11 @@ TimedWords timed_words(const Document& document, std::span<const Mark> marks) {
     static const Pattern remark(R"(\[[^\[\]]{1,80}\])");
     static const Pattern capital(R"(^\p{Lu})");
     static const Pattern name(R"((?<=[\p{L},] )\p{Lu}\p{Ll})");
+    // After a title even "Oh" is a name.
+    static const Pattern titled(R"(\b(?:Mrs?|Ms|Dr|Prof|Mister|Missus|Miss|Doctor)\.? \K\p{Lu})");
     static const Pattern small_letter(R"(\p{Ll})");
     const std::vector<TextSpan> names = name.find_all(document.text());
+    const std::vector<TextSpan> surnames = titled.find_all(document.text());
     const std::vector<TextSpan> remarks = remark.find_all(document.text());
     TimedWords words;
     for (const PlainWord& word : plain_words(document.text())) {
@@ -77,6 +80,7 @@ TimedWords timed_words(const Document& document, std::span<const Mark> marks) {
                          touches(marks, &Mark::span, word.span),
                          touches(remarks, std::identity(), word.span), has_capital,
                          (has_capital && may_be_name(spelling)) ||
+                             touches(surnames, std::identity(), word.span) ||
                              (!is_filler(word.form) && touches(names, std::identity(), word.span)),
                          !small_letter.is_in(spelling)});
     }

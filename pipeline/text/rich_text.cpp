@@ -1,5 +1,9 @@
 #include "pipeline/text/rich_text.h"
 
+#include <algorithm>
+#include <functional>
+#include <set>
+
 #include "pipeline/transcript/formats/captions.h"
 #include "pipeline/transcript/formats/page.h"
 #include "support/error.h"
@@ -22,14 +26,28 @@ std::string as_paragraphs(std::string_view markup_free) {
     return text;
 }
 
+/// The tags by which a run takes a style that strikes it out or hides it.
+std::set<std::string, std::less<>> deleting_styles(std::string_view content) {
+    static const Pattern style(
+        R"re(\bw:styleId=\K"[^"]++"(?=(?:[^<]++|<(?!/w:style>))*?<w:(?:d?strike|vanish)(?: w:val="(?:1|true|on)")?\s*/>))re");
+    const std::string styles =
+        valid_utf8(unzipped(content, "word/styles.xml", largest_body).value_or(""));
+    std::set<std::string, std::less<>> tags;
+    for (const TextSpan span : style.find_all(styles))
+        tags.insert(fmt::format("<w:rStyle w:val={}", span.in(styles)));
+    return tags;
+}
+
 std::string text_of_docx(std::string_view content, const std::string& file, Deletions deletions) {
     static const Pattern piece(
         R"((?:<w:t|(?<=<w:del)Text)(?:\s[^>]*+)?(?<!/)>\K[^<]++|</w:(?:p|r|pPr)>)"
         R"(|<w:(?:tab|br|cr|noBreakHyphen)\b|</?w:moveFrom\b)"
+        R"re(|<w:rStyle w:val="[^"]*+")re"
         R"re(|<w:(?:d?strike|vanish)(?: w:val="(?:1|true|on)")?\s*/>|<w:del(?=Text\b))re");
     const auto body = unzipped(content, "word/document.xml", largest_body);
     if (!body || valid_utf8(*body) != *body)
         fail("{} is damaged, or is no Word document; save it as .docx or as plain text", file);
+    const auto deleting = deleting_styles(content);
     std::string text;
     bool is_run_deleted = false;
     for (bool has_moved = false; const TextSpan span : piece.find_all(*body)) {
@@ -38,6 +56,8 @@ std::string text_of_docx(std::string_view content, const std::string& file, Dele
             if (deletions == Deletions::kept || (!has_moved && !is_run_deleted)) text += found;
         } else if (found.ends_with("moveFrom")) {
             has_moved = found[1] != '/' && (*body)[body->find('>', span.to) - 1] != '/';
+        } else if (found.starts_with("<w:rStyle")) {
+            is_run_deleted = is_run_deleted || deleting.contains(found);
         } else if (found == "</w:p>") {
             text += '\n';
         } else if (found.ends_with('>') || found == "<w:del") {
@@ -49,13 +69,36 @@ std::string text_of_docx(std::string_view content, const std::string& file, Dele
     return as_paragraphs(text);
 }
 
+/// Drops the elements that are struck out or hidden: by their kind, an attribute or a class.
+std::string without_deletions(std::string_view page) {
+    static const Pattern deleting(R"((?i)display:\s*none|visibility:\s*hidden|line-through)");
+    static const Pattern rule(R"(\.[\w-]{1,80}+\s*+\{[^{}]{1,2000}+\})");
+    static const Pattern element(
+        R"((?is)<(del|s|strike|span|font|p|b|i|u|em|strong)\b(?:[^<]++|<(?!/?\1\b))*+</\1>)");
+    static const Pattern plainly(R"((?i)^<(?:del|s|strike)\b|\shidden\b)");
+    static const Pattern name(R"((?<=[\s"'=])[\w-]++)");
+    std::set<std::string_view> classes;
+    for (const TextSpan span : rule.find_all(page)) {
+        const std::string_view found = span.in(page);
+        if (deleting.is_in(found)) classes.insert(trim(found.substr(1, found.find('{') - 1)));
+    }
+    const std::function<std::string(std::string_view)> strip = [&](std::string_view found) {
+        const std::string_view tag = found.substr(0, found.find('>'));
+        const auto is_deleting = [&](TextSpan word) { return classes.contains(word.in(tag)); };
+        if (plainly.is_in(tag) || deleting.is_in(tag) ||
+            std::ranges::any_of(name.find_all(tag), is_deleting))
+            return std::string();
+        return std::string(tag) + element.replaced(found.substr(tag.size()), strip);
+    };
+    return element.replaced(page, strip);
+}
+
 std::string text_of_page(std::string_view content, Deletions deletions) {
-    static const Pattern struck_out(R"((?is)<(del|s|strike)\b(?:[^<]++|<(?!/?\1\b))*+</\1>)");
     static const Pattern markup(
         R"((?is)<(script|style|title)\b(?:[^<]++|<(?!/\1))*+</\1>|<[a-z/!][^<>]*+>|[\r\n])");
     static const Pattern paragraph(R"((?i)^</?(?:p|div|h\d|li|tr|br)\b)");
     std::string page = valid_utf8(page_without_sound(std::string(content)));
-    if (deletions == Deletions::left_out) page = struck_out.replaced(page, [](auto) { return ""; });
+    if (deletions == Deletions::left_out) page = without_deletions(page);
     return as_paragraphs(markup.replaced(page, [](std::string_view tag) {
         if (tag.size() == 1) return " ";
         return paragraph.is_in(tag) ? "\n" : "";
@@ -76,8 +119,9 @@ std::optional<std::string> text_of_rich(std::string_view content, const std::str
 std::string without_markdown(std::string_view text) {
     static const Pattern mark(
         R"((?m)\\[[:punct:]]|^(?:#{1,6}|>|[-*+]) |\*{1,3}|(?<!\w)_{1,3}|_{1,3}(?!\w)|`)"
-        R"(|~~[^~]{1,4000}+~~|<!--[\s\S]{0,4000}?-->)"     // Struck out, and comments.
-        R"(|^\[\^[^\]\n]{1,40}\]:.*|\[\^[^\]\n]{1,40}\])"  // Footnotes.
+        R"(|~~[^~]{1,4000}+~~|<(del|s)>[^<]{1,4000}+</\1>|<!--[\s\S]{0,4000}?-->)"  // Struck out,
+                                                                                    // and comments.
+        R"(|^\[\^[^\]\n]{1,40}\]:.*|\[\^[^\]\n]{1,40}\])"                           // Footnotes.
         R"(|!?\[(?=[^\[\]\n]{0,400}+\]\([^)\n]{1,400}+\))|\]\([^)\n]{1,400}+\))");
     return mark.replaced(text, [](std::string_view found) {
         return found.substr(found[0] == '\\' ? 1 : found.size());

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "pipeline/transcript/speaker_turns.h"
 #include "pipeline/transcript/spread_words.h"
 #include "pipeline/transcript/wording.h"
 #include "support/common_subsequence.h"
@@ -287,6 +288,29 @@ void follow_edits(Segment& segment) {
         segment.time.start = start;
     if (const Samples end = segment.words.back().time.end; end < said.end)
         segment.time.end = std::max(segment.time.start, end);
+}
+
+std::vector<std::string> names_left_as_speakers(std::string_view before,
+                                                const Transcript& transcript,
+                                                const std::string& file, Observer& observer) {
+    std::set<std::string> speakers;
+    for (const Segment& segment : transcript.segments) speakers.insert(segment.speaker);
+    std::set<std::string> labels;
+    for (const std::string& speaker : speakers) {
+        if (is_numbered_speaker(speaker)) continue;
+        for (PlainWord& word : plain_words(valid_utf8(speaker)))
+            labels.insert(std::move(word.form));
+    }
+    if (labels.empty()) return {};
+    std::vector<std::string> names =
+        names_taken_out(valid_utf8(before), valid_utf8(transcript.text()));
+    std::erase_if(names,
+                  [&](const std::string& name) { return !labels.contains(bare_form(name)); });
+    for (const std::string& name : names)
+        observer.warning(fmt::format(
+            R"({}: "{}" has left the text, but is still a speaker's name; change that too)", file,
+            name));
+    return names;
 }
 
 std::vector<Interval> times_of_names(const std::vector<std::string>& names,

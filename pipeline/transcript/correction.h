@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "pipeline/transcript/transcript.h"
+#include "support/observer.h"
 
 namespace earful {
 
@@ -38,6 +39,12 @@ private:
 
 /// Makes a segment's words agree with its text and times, after those were edited in a file.
 void follow_edits(Transcript::Segment& segment);
+
+/// The names in `before` that have left a transcript's text but not its speakers, which is easily
+/// overlooked. Each gets a warning about `file`.
+std::vector<std::string> names_left_as_speakers(std::string_view before,
+                                                const Transcript& transcript,
+                                                const std::string& file, Observer& observer);
 
 /// Of the timed words that hold any of those names.
 std::vector<Interval> times_of_names(const std::vector<std::string>& names,

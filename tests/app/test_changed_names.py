@@ -581,3 +581,66 @@ def test_a_markdown_title_that_was_edited_is_not_dropped_in_silence(
     text = earful("transcribe", SAMPLE, "-f", "md").out
     (earful.folder / "sample.md").write_text(re.sub(r"\A# .*", f"# {title}", text))
     assert (title in earful("align", SAMPLE, "sample.md").err.replace("sample.md", "")) == is_told
+
+
+@pytest.mark.published
+def test_a_surname_that_is_a_common_word_is_silent_after_a_title(earful, default_model):
+    text = "I spoke with Mister So last week. The weather was fine on the way home."
+    ffmpeg("-f", "lavfi", "-i", f"flite=text={text}:voice=rms", earful.folder / "a.wav")
+    assert "Mr. So" in earful("transcribe", "a.wav").out
+    earful("dataset", "a.wav", "--replace", 'So -> ""', "-o", "set")
+    assert not re.search(r"(?i)\bso\b", earful("transcribe", "set/train").out)
+
+
+@pytest.mark.published
+def test_a_name_that_an_aligned_text_keeps_only_as_a_label_leaves_the_title(earful, default_model):
+    ffmpeg(
+        "-f",
+        "lavfi",
+        "-i",
+        "flite=text=I spoke with Diane about the budget:voice=slt",
+        earful.folder / "Diane.wav",
+    )
+    (earful.folder / "a.txt").write_text("Diane: I spoke with Mary\n\nBob: about the budget.\n")
+    done = earful("align", "Diane.wav", "a.txt", "-f", "md")
+    assert ('"Diane" has left the text' in done.err, "# Diane" in done.out) == (True, False)
+
+
+@pytest.fixture
+def cut(earful):
+    """Cuts a data set of two clips, and does so again when it is called."""
+    talk = save(earful, "a.json", (0.7, 3.5, "I am Diane."), (4.5, 7, "Open."))
+
+    def again(*options):
+        return earful("dataset", talk, "--audio", SAMPLE, "--no-listening", "-o", "set", *options)
+
+    again()
+    return again
+
+
+def test_clips_go_with_the_last_of_their_lines(earful, cut):
+    (earful.folder / "set/train/a.clips/metadata.jsonl").write_text("\n")
+    for options in ((), (), ("--max-seconds", "12")):
+        assert cut(*options).status == 0
+        assert not list(earful.folder.glob("set/train/*/*"))
+
+
+def test_a_converted_clip_keeps_its_corrected_line(earful, cut):
+    clips = earful.folder / "set/train/a.clips"
+    ffmpeg("-i", clips / "a-00001.wav", clips / "a-00001.flac")
+    (clips / "a-00001.wav").unlink()
+    rows = (clips / "metadata.jsonl").read_text().replace("1.wav", "1.flac").replace("am", "was")
+    (clips / "metadata.jsonl").write_text(rows)
+    cut()
+    assert (clips / "metadata.jsonl").read_text() == rows
+
+
+def test_a_renamed_clip_is_pointed_out_when_a_name_changes(earful, cut):
+    clips = earful.folder / "set/train/a.clips"
+    (clips / "a-00001.wav").rename(clips / "intro.wav")
+    assert "intro.wav may keep a name" in cut("--replace", "Diane -> Mary").err
+
+
+def test_segments_that_were_moved_without_their_times_are_pointed_out(earful):
+    talk = save(earful, "a.json", (3, 4, "Two."), (1, 2, "One."), version=1)
+    assert "order of their times" in earful("export", talk).err

@@ -184,14 +184,18 @@ def test_a_word_document_is_read_with_its_tracked_changes_accepted(earful):
         f"<w:moveFrom w:id='1'>{run('moved')}</w:moveFrom><w:ins>{run('Cy')}</w:ins>"
         "<w:r><w:rPr><w:strike/></w:rPr><w:t> or Di</w:t></w:r>"
         "<w:r><w:rPr><w:vanish/></w:rPr><w:t> or Ed</w:t></w:r>"
+        '<w:r><w:rPr><w:rStyle w:val="Gone"/></w:rPr><w:t> or Flo</w:t></w:r>'
+        '<w:r><w:rPr><w:rStyle w:val="Bold"/></w:rPr><w:t> too</w:t></w:r>'
         '<w:r><w:rPr><w:strike w:val="0"/></w:rPr><w:t>.</w:t></w:r></w:p>'
     )
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", f"<w:document><w:body>{body}</w:body></w:document>")
+        style = '<w:style w:styleId="{}"><w:rPr><w:{}/></w:rPr></w:style>'.format
+        archive.writestr("word/styles.xml", style("Bold", "b") + style("Gone", "vanish"))
     (earful.folder / "a.docx").write_bytes(packed.getvalue())
     earful("redact", "a.docx", "--terms", "Ann", "-o", "out")
-    assert (earful.folder / "out/a.txt").read_text() == "Ask [REDACTED] & Cy.\n"
+    assert (earful.folder / "out/a.txt").read_text() == "Ask [REDACTED] & Cy too.\n"
     (earful.folder / "b.docx").write_bytes(packed.getvalue()[:60])
     earful("redact", "b.docx", "--terms", "Ann", "-o", "out").assert_one_error(1, "damaged")
 
@@ -236,3 +240,12 @@ def test_a_corrected_transcript_keeps_its_words_in_time(earful, shared):
         word: float(start) for start, word in re.findall(r"00:00:([\d.]+) -->.*\n(\w+)", text)
     }
     assert (starts["review"], starts["this"]) == pytest.approx((5.5, 24.7), abs=0.1)
+
+
+@pytest.mark.parametrize("attribute", ["hidden", 'style="display: none"', 'class="c1 c3"'])
+def test_words_that_a_page_hides_or_strikes_out_are_left_out(earful, attribute):
+    style = "<style>.c1{color:red}.c3{text-decoration:line-through}</style>"
+    body = f'<p>Ask <span class="c1">Ann <span {attribute}>or Bo </span>now</span>.</p>'
+    (earful.folder / "a.html").write_text(f"<html>{style}{body}</html>")
+    earful("redact", "a.html", "--terms", "Ann", "-o", "out")
+    assert (earful.folder / "out/a.txt").read_text() == "Ask [REDACTED] now.\n"

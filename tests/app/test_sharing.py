@@ -195,7 +195,7 @@ def test_the_last_clips_of_an_input_stay_deleted_unless_the_whole_set_was(earful
     for clip in earful.folder.glob("set/**/*.wav"):
         clip.unlink()
     for _ in range(2):
-        assert "2 of the clips" in earful(*DATASET, name, "-o", "set").err
+        assert "stay out (2)" in earful(*DATASET, name, "-o", "set").err
         assert not list(earful.folder.glob("set/**/*.wav"))
     shutil.rmtree(earful.folder / "set")
     earful(*DATASET, name, "-o", "set")
@@ -347,7 +347,7 @@ def test_a_data_set_has_exact_clips_with_their_text_and_follows_corrections(earf
     assert "already done" in earful(*DATASET, name, "-o", "copy").err
     assert not list(earful.folder.glob(f"copy/**/{rows[0]['file_name']}"))
     (earful.folder / name).write_text((earful.folder / name).read_text() + "\n")
-    assert "1 of the clips" in earful(*DATASET, name, "-o", "set").err
+    assert "stay out (1)" in earful(*DATASET, name, "-o", "set").err
     assert not (folder / rows[0]["file_name"]).exists()
     assert json.loads((folder / "metadata.jsonl").read_text()) == rows[1]
     for manifest in folder.glob("metadata.*"):

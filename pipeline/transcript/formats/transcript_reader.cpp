@@ -245,29 +245,6 @@ std::vector<std::string> names_in_other_copies(const JsonNode& root, const Trans
     return names_taken_out(valid_utf8(whole + ' ' + words), valid_utf8(text + speakers));
 }
 
-/// Someone who takes a name out of the text may overlook the key beside it.
-void tell_of_names_left_as_speakers(const Transcript& transcript, const std::string& file,
-                                    Observer& observer) {
-    std::set<std::string> speakers;
-    std::string words;
-    for (const Transcript::Segment& segment : transcript.segments) {
-        if (!segment.speaker.empty() && !is_numbered_speaker(segment.speaker))
-            speakers.insert(segment.speaker);
-        words += text_of(segment.words);
-    }
-    if (speakers.empty()) return;
-    std::set<std::string> labels;
-    for (PlainWord& word : plain_words(valid_utf8(join({speakers.begin(), speakers.end()}, " "))))
-        labels.insert(std::move(word.form));
-    for (const std::string& name :
-         names_taken_out(valid_utf8(trim(words)), valid_utf8(transcript.text()))) {
-        if (labels.contains(bare_form(name)))
-            observer.warning(fmt::format(
-                R"({}: "{}" has left the text, but is still a "speaker"; change that too)", file,
-                name));
-    }
-}
-
 Transcript from_document(const JsonNode& root, const std::string& file, Observer& observer) {
     root.check_version(transcript_version);
     if (!root.has("segments") && !root.has("transcription")) root.refuse("has no \"segments\"");
@@ -279,8 +256,17 @@ Transcript from_document(const JsonNode& root, const std::string& file, Observer
         observer.notice(
             fmt::format("{}: each segment's own text, speaker and times replace what differs in {}",
                         file, copy));
-    tell_of_names_left_as_speakers(transcript, file, observer);
+    if (root.has("version") &&
+        !std::ranges::is_sorted(transcript.segments, {},
+                                [](const auto& one) { return one.time.start; }))
+        observer.warning(
+            file +
+            R"(: segments are put in the order of their times; to move one, change its "start" and "end")");
+    std::string words;
+    for (const Transcript::Segment& segment : transcript.segments) words += text_of(segment.words);
     transcript.edited_out = names_in_other_copies(root, transcript);
+    std::ranges::move(names_left_as_speakers(trim(words), transcript, file, observer),
+                      std::back_inserter(transcript.edited_out));
     transcript.edited_out_at = times_of_names(transcript.edited_out, transcript.segments);
     for (Transcript::Segment& segment : transcript.segments) {
         follow_edits(segment);
