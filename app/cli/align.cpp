@@ -50,7 +50,7 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
     }
     const Document document = read_document(command.text, context.console);
     warn_of_corrections_beside(document, context.console);
-    const std::vector<ScriptWord> script = script_of(document);
+    const std::vector<ScriptWord> script = script_of(document, input);
     std::string whole;
     for (const ScriptWord& word : script)
         whole += fmt::format("{}\t{}\t{}\n", word.text, word.speaker, word.starts_paragraph);

@@ -62,14 +62,16 @@ void add_plain_text(const std::string& text, std::vector<ScriptWord>& script) {
 
 }  // namespace
 
-std::vector<ScriptWord> script_of(const Document& document) {
+std::vector<ScriptWord> script_of(const Document& document,
+                                  const std::filesystem::path& recording) {
     std::vector<ScriptWord> script;
     if (document.transcript() == nullptr) {
         const bool is_markdown = ascii_lowercase(document.source()).ends_with(".md");
-        std::string text = is_markdown ? without_markdown(document.text()) : document.text();
+        std::string text = without_struck_words(document.text());
+        if (is_markdown) text = without_markdown(text);
         // Earful's own documents start with their file's name, and then a time.
-        for (const std::string& title :
-             {std::filesystem::path(document.source()).stem().string(), Presentation().title}) {
+        for (const std::string& title : {std::filesystem::path(document.source()).stem().string(),
+                                         Presentation().title, recording.stem().string()}) {
             if (text.starts_with(title + "\n\n[")) text.erase(0, title.size() + 2);
         }
         add_plain_text(text, script);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,9 @@ struct ScriptWord {
 };
 
 /// The words that are meant to be spoken: all but the times and the speakers' labels that start a
-/// line. Throws Error if there are none.
-std::vector<ScriptWord> script_of(const Document& document);
+/// line, and a title that is only the name of its file or of the `recording`. Throws Error if there
+/// are none.
+std::vector<ScriptWord> script_of(const Document& document,
+                                  const std::filesystem::path& recording = {});
 
 }  // namespace earful

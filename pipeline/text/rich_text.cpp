@@ -119,9 +119,8 @@ std::optional<std::string> text_of_rich(std::string_view content, const std::str
 std::string without_markdown(std::string_view text) {
     static const Pattern mark(
         R"((?m)\\[[:punct:]]|^(?:#{1,6}|>|[-*+]) |\*{1,3}|(?<!\w)_{1,3}|_{1,3}(?!\w)|`)"
-        R"(|~~[^~]{1,4000}+~~|<(del|s)>[^<]{1,4000}+</\1>|<!--[\s\S]{0,4000}?-->)"  // Struck out,
-                                                                                    // and comments.
-        R"(|^\[\^[^\]\n]{1,40}\]:.*|\[\^[^\]\n]{1,40}\])"                           // Footnotes.
+        R"(|<!--[\s\S]{0,4000}?-->)"                       // Comments.
+        R"(|^\[\^[^\]\n]{1,40}\]:.*|\[\^[^\]\n]{1,40}\])"  // Footnotes.
         R"(|!?\[(?=[^\[\]\n]{0,400}+\]\([^)\n]{1,400}+\))|\]\([^)\n]{1,400}+\))");
     return mark.replaced(text, [](std::string_view found) {
         return found.substr(found[0] == '\\' ? 1 : found.size());

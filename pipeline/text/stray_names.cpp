@@ -106,7 +106,15 @@ void drop_stray_names(Transcript& transcript, Observer& observer) {
         if (!is_language_gap(gap.reason) && holds_edited_out(gap.reason, transcript))
             gap.reason = gap_reason::unscripted;
     }
-    if (holds_edited_out(transcript.model, transcript)) transcript.model.clear();
+    std::map<std::string, bool> is_telling_name;  // A few names serve all the segments.
+    const auto drop = [&](std::string& name) {
+        if (!is_telling_name.contains(name))
+            is_telling_name[name] = holds_edited_out(name, transcript);
+        if (is_telling_name[name]) name.clear();
+    };
+    drop(transcript.model);
+    drop(transcript.gate);
+    for (Transcript::Segment& segment : transcript.segments) drop(segment.model);
     if (is_named_for(transcript.source, transcript.edited_out)) {
         observer.notice(R"("source" holds a name that you changed, and is left empty)");
         transcript.source.clear();

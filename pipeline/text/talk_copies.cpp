@@ -14,6 +14,16 @@
 #include "support/text_file.h"
 
 namespace earful {
+namespace {
+
+/// Words that are only struck out can still be read.
+Document all_in(const std::string& content) {
+    static const Pattern stroke(R"((?i)</?(?:del|s|strike)>|~~|\x{336})");
+    return parse_document(stroke.replaced(content, [](auto) { return ""; }), "",
+                          Observer::nobody());
+}
+
+}  // namespace
 
 std::optional<std::string> content_of(const std::filesystem::path& path, Deletions deletions) try {
     // Recordings are far too large to read for nothing. UTF-16 has zeros too, and a mark first.
@@ -39,13 +49,13 @@ bool is_page_with_sound(const std::filesystem::path& path) try {
 }
 
 std::string said_in(const std::string& content) try {
-    return parse_document(content, "", Observer::nobody()).text();
+    return all_in(content).text();
 } catch (const Error&) {
     return content;
 }
 
 std::string said_with_speakers_in(const std::string& content) try {
-    const Document document = parse_document(content, "", Observer::nobody());
+    const Document document = all_in(content);
     const std::set<std::string> speakers = document.named_speakers();
     return document.text() + ' ' + join({speakers.begin(), speakers.end()}, " ");
 } catch (const Error&) {

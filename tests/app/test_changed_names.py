@@ -494,7 +494,7 @@ def with_words(text, spoken, speaker=None):
 
 def test_an_edit_in_the_wrong_copy_is_shown_to_lose(earful):
     (earful.folder / "a.json").write_text(with_words("I am Diane.", "I am Mary."))
-    assert '"Diane" is written and not "Mary"' in earful("export", "a.json").err
+    assert '"Diane." is written and not "Mary."' in earful("export", "a.json").err
 
 
 @pytest.mark.parametrize(("speaker", "is_told"), [("Diane Lee", True), ("Ann", False)])
@@ -569,7 +569,14 @@ def test_any_edit_of_another_format_is_pointed_out(earful, kind, old, new):
 
 def test_a_changed_name_leaves_keys_that_were_used_for_notes(earful):
     gaps = [{"start": 3, "end": 4, "reason": "Diane coughs"}]
-    talk = save(earful, "a.json", (1, 2, "I am Diane."), gaps=gaps, model="Diane fixed")
+    talk = save(
+        earful,
+        "a.json",
+        (1, 2, "I am Diane."),
+        gaps=gaps,
+        model="Diane fixed",
+        vad="/home/diane/vad",
+    )
     assert "Diane" not in earful("export", talk, "--replace", "Diane -> Mary", "-f", "json").out
 
 
@@ -644,3 +651,23 @@ def test_a_renamed_clip_is_pointed_out_when_a_name_changes(earful, cut):
 def test_segments_that_were_moved_without_their_times_are_pointed_out(earful):
     talk = save(earful, "a.json", (3, 4, "Two."), (1, 2, "One."), version=1)
     assert "order of their times" in earful("export", talk).err
+
+
+@pytest.mark.parametrize(
+    "struck", ["<s>Diane</s>", "<DEL>Dia\nne</DEL>", "~~Diane~~", "D\u0336i\u0336"]
+)
+def test_a_name_that_is_struck_out_in_subtitles_is_deleted(earful, struck):
+    (earful.folder / "a.srt").write_text(f"1\n00:00:01,000 --> 00:00:02,000\nI am {struck} Ann.\n")
+    assert earful("export", "a.srt", "-f", "txt").out == "I am Ann.\n"
+
+
+def test_older_subtitles_in_which_a_name_is_only_struck_out_still_hold_it(earful):
+    (earful.folder / "out").mkdir()
+    (earful.folder / "out/a.srt").write_text(
+        "1\n00:00:01,000 --> 00:00:02,000\nI am <s>Diane</s>.\n"
+    )
+    talk = save(earful, "a.json", (1, 2, "I am Diane."))
+    assert (
+        "a.srt still holds"
+        in earful("export", talk, "--replace", "Diane -> Ann", "-o", "out", "-f", "txt").err
+    )

@@ -112,7 +112,7 @@ TEST_CASE("times, labels and markup in a script are not spoken", "[align]") {
 TEST_CASE("Markdown's title, links, notes and struck-out words are no part of a script",
           "[align]") {
     const Transcript result = timed_against(
-        "# old name\n\n[00:00:00] Good ~~old~~ [day](https://a.org/x)[^1] to `you`.<!-- check "
+        "# a\n\n[00:00:00] Good ~~old~~ [day](https://a.org/x)[^1] to `you`.<!-- check "
         "-->\n\n"
         "[^1]: Or night.\n",
         "Good day to you.", "a.md");

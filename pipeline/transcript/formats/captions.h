@@ -22,6 +22,9 @@ struct Caption {
     std::vector<Line> lines{};
 };
 
+/// As HTML, Markdown or Unicode's overlay strikes them out.
+std::string without_struck_words(std::string_view text);
+
 /// A cue's lines without their markup. A change of `<v>` voice also starts one.
 std::vector<Caption::Line> lines_in_cue(std::string_view markup);
 

@@ -46,10 +46,17 @@ std::string unescaped(std::string_view text) {
     return normalised(reference.replaced(text, character_for));
 }
 
+std::string without_struck_words(std::string_view text) {
+    static const Pattern struck(
+        R"((?is)<(del|s|strike)>.{0,4000}?</\1>|~~[^~\s][^~]{0,4000}+~~|(?:\P{M}\x{336})++)");
+    return struck.replaced(text, [](auto) { return ""; });
+}
+
 std::vector<Caption::Line> lines_in_cue(std::string_view markup) {
     static const Pattern line_break(R"((?i:<br ?/?>)|\\N| (?=(?:>>|&gt;&gt;) ))");
     static const Pattern voice(R"(<v(?:\.[^\s>]{0,99})?(?:\s[^<>]{0,200})?>|</v>)");
-    const std::string cue = line_break.replaced(markup, [](auto) { return "\n"; });
+    const std::string cue =
+        line_break.replaced(without_struck_words(markup), [](auto) { return "\n"; });
     std::vector<TextSpan> voices = voice.find_all(cue);
     const bool has_voices = !voices.empty();
     voices.push_back({cue.size(), cue.size()});

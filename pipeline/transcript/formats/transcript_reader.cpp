@@ -85,15 +85,14 @@ std::string without_spaces(std::string text) {
 
 /// Someone who edited the wrong copy then sees their own word lose.
 std::string first_change_in(const Transcript::Segment& segment) {
-    const std::string unused = valid_utf8(text_of(segment.words));
-    const std::string used = valid_utf8(segment.text);
-    const std::vector<PlainWord> lost = plain_words(unused);
-    const std::vector<PlainWord> kept = plain_words(used);
-    const auto [from, to] =
-        std::ranges::mismatch(lost, kept, {}, &PlainWord::form, &PlainWord::form);
+    const std::vector<std::string> lost =
+        split(normalised(valid_utf8(text_of(segment.words))), ' ');
+    const std::vector<std::string> kept = split(normalised(valid_utf8(segment.text)), ' ');
+    const auto [from, to] = std::ranges::mismatch(lost, kept);
     if (from == lost.end() || to == kept.end()) return "";
-    return fmt::format(R"(, where "{}" is written and not "{}")", to->span.in(used),
-                       from->span.in(unused));
+    constexpr std::size_t widest = 30;
+    return fmt::format(R"(, where "{}" is written and not "{}")", clip_to_columns(*to, widest),
+                       clip_to_columns(*from, widest));
 }
 
 /// The file holds its words up to three times, and only the segments' texts are read. Nothing can
@@ -120,14 +119,13 @@ void tell_of_edits(const JsonNode& root, std::span<const Transcript::Segment> se
     if (whole != texts) copies.emplace_back("its top-level \"text\"");
     if (copies.empty()) return;
     const std::string message = fmt::format(
-        R"({}: the "text" of each one under "segments" is used, and replaces what differs in {})",
-        file, join(copies, " and "));
+        R"({}: following the "text" under "segments", and not {})", file, join(copies, " and "));
     const std::vector<JsonNode> nodes = root.list("segments");
     const bool has_lost_segments = !nodes.empty() && nodes.back().has("id") &&
                                    root.has("version") &&
                                    nodes.back().number("id") >= static_cast<double>(nodes.size());
     if (whole == words || !root.has("text") || has_lost_segments) return observer.notice(message);
-    observer.warning(message + "; edit only there");
+    observer.warning(message + "; edits there are not used");
 }
 
 using Keys = std::set<std::string>;
