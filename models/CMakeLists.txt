@@ -15,6 +15,7 @@ earful_embed_text(earful_models ${PROJECT_SOURCE_DIR}/assets/catalogue.json)
 earful_embed_words(earful_models ${PROJECT_SOURCE_DIR}/assets/voice_check.bin)
 earful_embed_words(earful_models ${PROJECT_SOURCE_DIR}/assets/faint_speech.bin)
 earful_embed_words(earful_models ${PROJECT_SOURCE_DIR}/assets/word_edges.bin)
+earful_embed_words(earful_models ${PROJECT_SOURCE_DIR}/assets/idle_units.bin)
 earful_embed_words(earful_models ${PROJECT_SOURCE_DIR}/assets/builtin_gate.safetensors)
 
 # The kernels may not see library templates, which would be compiled for their instruction sets.

@@ -4,7 +4,17 @@
 
 #include <utility>
 
+#include "support/fingerprint.h"
+
 namespace earful {
+namespace {
+
+std::string fingerprint_of_places(const std::vector<std::size_t>& places) {
+    return fingerprint_of(
+        {reinterpret_cast<const char*>(places.data()), std::span(places).size_bytes()});
+}
+
+}  // namespace
 
 LinearSource matrix_source(const Checkpoint& checkpoint, const std::string& name,
                            const Shape& shape) {
@@ -69,6 +79,33 @@ LinearSource scaled(LinearSource source, float factor) {
     source.read = [read = std::move(source.read), factor](std::size_t first, MatrixView rows) {
         read(first, rows);
         for (float& value : rows.flat()) value *= factor;
+    };
+    return source;
+}
+
+LinearSource with_only_outputs(LinearSource source, const std::vector<std::size_t>& kept) {
+    source.name = fmt::format("outputs({}, {})", source.name, fingerprint_of_places(kept));
+    source.outputs = kept.size();
+    std::vector<float> bias;
+    bias.reserve(kept.size());
+    for (const std::size_t output : kept) bias.push_back(source.bias[output]);
+    source.bias = std::move(bias);
+    source.read = [read = std::move(source.read), kept](std::size_t first, MatrixView rows) {
+        for (std::size_t r = 0; r < rows.rows(); ++r) read(kept[first + r], rows.slice_rows(r, 1));
+    };
+    return source;
+}
+
+LinearSource with_only_inputs(LinearSource source, const std::vector<std::size_t>& kept) {
+    source.name = fmt::format("inputs({}, {})", source.name, fingerprint_of_places(kept));
+    const std::size_t all = std::exchange(source.inputs, kept.size());
+    source.read = [read = std::move(source.read), kept, all](std::size_t first, MatrixView rows) {
+        std::vector<float> whole(all);
+        for (std::size_t r = 0; r < rows.rows(); ++r) {
+            read(first + r, {whole, all});
+            std::ranges::transform(kept, rows.row(r).begin(),
+                                   [&](std::size_t input) { return whole[input]; });
+        }
     };
     return source;
 }

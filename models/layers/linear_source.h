@@ -60,6 +60,9 @@ LinearSource computed_source(std::vector<float> bias, std::size_t inputs, Weight
 LinearSource channels_last(LinearSource source, std::size_t places);
 /// Multiplies the outputs.
 LinearSource scaled(LinearSource source, float factor);
+/// A smaller layer, of those at these places.
+LinearSource with_only_outputs(LinearSource source, const std::vector<std::size_t>& kept);
+LinearSource with_only_inputs(LinearSource source, const std::vector<std::size_t>& kept);
 
 /// One layer that gives the outputs of all the parts side by side.
 LinearSource stacked(std::vector<LinearSource> parts);

@@ -1,6 +1,7 @@
 """Every command with each family: tiny random models, then the published Parakeet and Canary."""
 
 import json
+import math
 import shutil
 
 import pytest
@@ -124,6 +125,17 @@ def test_published_models_match_human_transcripts_and_name_the_language(
     for found, (_, language, text) in zip(others, chosen, strict=True):
         assert found["language"] == language
         assert word_errors(words(text), words(found["text"])) <= 0.15 * len(words(text))
+
+
+@pytest.mark.published
+def test_the_default_encoder_without_its_idle_units_stays_near_the_whole_one(earful, default_model):
+    def states(precision):
+        earful("encode", SAMPLE, "--precision", precision, "-o", "t")
+        return read_safetensors(earful.folder / "t")[1]["encoder"]
+
+    whole = states("f32")
+    # Rounding alone gives 0.05 to 0.1, and dropping a quarter of the units 0.15 to 0.45.
+    assert math.dist(states("int8"), whole) < 0.15 * math.hypot(*whole)
 
 
 @pytest.mark.published

@@ -1,6 +1,7 @@
 #include "models/speech/conformer/block.h"
 
 #include "models/layers/batch_norm.h"
+#include "models/speech/conformer/idle_units.h"
 
 namespace earful::conformer {
 namespace {
@@ -9,11 +10,13 @@ FeedForward load_half(const Checkpoint& checkpoint, const std::string& name, con
                       Compute& compute) {
     const std::size_t width = config.stack.width;
     const std::size_t hidden = config.stack.hidden_width;
-    return {linear_source(checkpoint, name + ".linear1", hidden, width, config.linear_bias),
-            Activation::silu,
-            scaled(linear_source(checkpoint, name + ".linear2", width, hidden, config.linear_bias),
-                   0.5F),
-            compute, Quantise::coarsely};
+    LinearSource expand =
+        linear_source(checkpoint, name + ".linear1", hidden, width, config.linear_bias);
+    LinearSource contract =
+        linear_source(checkpoint, name + ".linear2", width, hidden, config.linear_bias);
+    if (compute.precision() == Precision::int8) drop_idle_units(expand, contract);
+    return {expand, Activation::silu, scaled(std::move(contract), 0.5F), compute,
+            Quantise::coarsely};
 }
 
 LinearSource pointwise_source(const Checkpoint& checkpoint, const std::string& name,
