@@ -219,9 +219,9 @@ void Batch::summarise() const {
 
 void warn_of_redacted_folder(const fs::path& folder, Console& console) {
     if (!reviewed_jobs_in(folder).empty())
-        console.warning(
-            folder.string() +
-            " holds redacted results, and the new files are not redacted; do not share it whole");
+        console.warning(folder.string() +
+                        " holds redacted results, and what this command writes is not redacted; do "
+                        "not share it whole");
 }
 
 void tell_of_other_name(const Input& input, const JobRecord& job, Console& console) {

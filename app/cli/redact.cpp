@@ -124,10 +124,12 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
     refuse_file_as_folder(command.output.folder, {"wav", "flac", "mp4"}, false);
     if (command.input.inputs.size() > 1 && !command.output.audio.recording.empty())
         fail<UsageError>("--audio is for a single transcript; for several, give --with-audio");
-    const std::vector<Document> documents = read_inputs(command.input, command.compute, context);
+    std::vector<Document> documents = read_inputs(command.input, command.compute, context);
     // A name may be known only from the one that could not be read.
     if (documents.size() < command.input.inputs.size()) return failed;
-    for (const Document& document : documents) {
+    for (Document& document : documents) {
+        if (document.transcript() == nullptr)
+            document = {intended_text_of(document), document.source()};
         if (is_text_input(document.source())) warn_of_corrections_beside(document, console);
     }
     std::vector<RedactionOutput> outputs;

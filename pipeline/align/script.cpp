@@ -2,7 +2,6 @@
 
 #include <filesystem>
 
-#include "pipeline/text/rich_text.h"
 #include "pipeline/transcript/formats/captions.h"
 #include "pipeline/transcript/formats/presentation.h"
 #include "support/error.h"
@@ -66,14 +65,16 @@ std::vector<ScriptWord> script_of(const Document& document,
                                   const std::filesystem::path& recording) {
     std::vector<ScriptWord> script;
     if (document.transcript() == nullptr) {
-        const bool is_markdown = ascii_lowercase(document.source()).ends_with(".md");
-        std::string text = without_struck_words(document.text());
-        if (is_markdown) text = without_markdown(text);
+        std::string text = intended_text_of(document);
         // Earful's own documents start with their file's name, and then a time.
         for (const std::string& title : {std::filesystem::path(document.source()).stem().string(),
                                          Presentation().title, recording.stem().string()}) {
             if (text.starts_with(title + "\n\n[")) text.erase(0, title.size() + 2);
         }
+        // Another title of one word would pass for a little word that was not heard.
+        static const Pattern short_title(R"(\A[\p{L}\p{N}_-]{1,40}(?=\n\n\[\d))");
+        text = short_title.replaced(
+            text, [](std::string_view title) { return fmt::format("({})", title); });
         add_plain_text(text, script);
     } else {
         for (const Transcript::Segment& segment : document.transcript()->segments)

@@ -173,6 +173,11 @@ Document parse_document(std::string_view content, const std::string& path, Obser
     return {std::move(text), path};
 }
 
+std::string intended_text_of(const Document& document) {
+    const std::string text = without_struck_words(document.text());
+    return extension_of(document.source()) == ".md" ? without_markdown(text) : text;
+}
+
 void warn_unless_english(const Document& document, Observer& observer) {
     static const Pattern other_script(R"([^\P{L}\p{Latin}])");
     const Transcript* transcript = document.transcript();

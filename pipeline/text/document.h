@@ -70,4 +70,7 @@ void warn_unless_english(const Document& document, Observer& observer);
 /// As opposed to a source, a channel or a number.
 bool is_named_speaker(const std::string& speaker);
 
+/// A plain text without the words that are struck out in it, and without Markdown's marks.
+std::string intended_text_of(const Document& document);
+
 }  // namespace earful

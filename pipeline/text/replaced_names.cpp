@@ -75,7 +75,7 @@ void refuse_replaced_names(EarlierResults& earlier, const Transcript& transcript
             std::ranges::any_of(results, lacks_it)) {
             job.drop_kept();  // Its lines hold the name too.
             fail(
-                "{} had \"{}\" replaced, and it would come back; replace it again, "
+                "{} had \"{}\" taken out, and it would come back; replace it, "
                 "move those results away, or choose another folder",
                 (earlier.folder() / job.name()).string() + ".*", word.span.in(text));
         }

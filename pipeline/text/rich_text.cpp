@@ -42,7 +42,7 @@ std::string text_of_docx(std::string_view content, const std::string& file, Dele
     static const Pattern piece(
         R"((?:<w:t|(?<=<w:del)Text)(?:\s[^>]*+)?(?<!/)>\K[^<]++|</w:(?:p|r|pPr)>)"
         R"(|<w:(?:tab|br|cr|noBreakHyphen)\b|</?w:moveFrom\b)"
-        R"re(|<w:rStyle w:val="[^"]*+")re"
+        R"re(|<w:rPrChange\b(?:[^<]++|<(?!/?w:rPrChange\b))*+</w:rPrChange>|<w:rStyle w:val="[^"]*+")re"
         R"re(|<w:(?:d?strike|vanish)(?: w:val="(?:1|true|on)")?\s*/>|<w:del(?=Text\b))re");
     const auto body = unzipped(content, "word/document.xml", largest_body);
     if (!body || valid_utf8(*body) != *body)
@@ -56,6 +56,8 @@ std::string text_of_docx(std::string_view content, const std::string& file, Dele
             if (deletions == Deletions::kept || (!has_moved && !is_run_deleted)) text += found;
         } else if (found.ends_with("moveFrom")) {
             has_moved = found[1] != '/' && (*body)[body->find('>', span.to) - 1] != '/';
+        } else if (found.starts_with("<w:rPrChange")) {
+            continue;  // The format that the run had before.
         } else if (found.starts_with("<w:rStyle")) {
             is_run_deleted = is_run_deleted || deleting.contains(found);
         } else if (found == "</w:p>") {

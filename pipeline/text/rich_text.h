@@ -16,8 +16,7 @@ enum class Deletions : std::uint8_t { left_out, kept };
 std::optional<std::string> text_of_rich(std::string_view content, const std::string& file,
                                         Deletions deletions = Deletions::left_out);
 
-/// Without the marks of headings, emphasis, links and escapes, and without footnotes, comments and
-/// struck-out words.
+/// Without the marks of headings, emphasis, links and escapes, and without footnotes and comments.
 std::string without_markdown(std::string_view text);
 
 }  // namespace earful

@@ -145,16 +145,16 @@ def test_a_later_command_neither_undoes_a_replacement_nor_leaves_its_name_unment
     earful(*export, "-f", "txt,srt")
     assert "a.srt still holds a name" in earful(*export, "--replace", "Diane -> Anna").err
     shutil.copytree(earful.folder / "out", earful.folder / "copy")
-    earful(*export[:-1], "copy", "-f", "md").assert_one_error(1, '"Diane" replaced')
+    earful(*export[:-1], "copy", "-f", "md").assert_one_error(1, '"Diane" taken out')
     assert earful(*export[:-1], "elsewhere").status == 0
     assert earful(*export[:-1], "elsewhere", "-f", "srt").status == 0
     for more in (("--replace", "Sheila -> Maria"), ("-f", "vtt")):
-        earful(*export, *more).assert_one_error(1, '"Diane" replaced')
+        earful(*export, *more).assert_one_error(1, '"Diane" taken out')
     earful(*export, "--replace", "Diane -> Anna, Sheila -> Maria")
     assert (earful.folder / "out/a.txt").read_text() == "Anna met Maria.\n"
     (kept,) = earful.folder.glob("state/**/*.replaced.json")
     shutil.copy(MODELS.parent / "formats/replaced-v1.json", kept)
-    earful(*export).assert_one_error(1, '"Diane" replaced')
+    earful(*export).assert_one_error(1, '"Diane" taken out')
     shutil.rmtree(earful.folder / "out")
     assert earful(*export).status == 0
 
@@ -451,7 +451,7 @@ def test_a_name_that_is_a_little_word_is_followed_like_any_other(earful, name):
     done = earful(*export, "-f", "md", "--replace", f"{name} -> Peter")
     assert f"{stem}.srt still holds a name" in done.err
     assert (earful.folder / f"out/{stem}.md").read_text().startswith("# Transcript")
-    earful(*export, "-f", "md").assert_one_error(1, f'"{name}" replaced')
+    earful(*export, "-f", "md").assert_one_error(1, f'"{name}" taken out')
 
 
 @pytest.mark.published

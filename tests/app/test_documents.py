@@ -186,6 +186,8 @@ def test_a_word_document_is_read_with_its_tracked_changes_accepted(earful):
         "<w:r><w:rPr><w:vanish/></w:rPr><w:t> or Ed</w:t></w:r>"
         '<w:r><w:rPr><w:rStyle w:val="Gone"/></w:rPr><w:t> or Flo</w:t></w:r>'
         '<w:r><w:rPr><w:rStyle w:val="Bold"/></w:rPr><w:t> too</w:t></w:r>'
+        "<w:r><w:rPr><w:rPrChange><w:rPr><w:strike/></w:rPr></w:rPrChange></w:rPr>"
+        "<w:t> now</w:t></w:r>"
         '<w:r><w:rPr><w:strike w:val="0"/></w:rPr><w:t>.</w:t></w:r></w:p>'
     )
     packed = io.BytesIO()
@@ -195,7 +197,7 @@ def test_a_word_document_is_read_with_its_tracked_changes_accepted(earful):
         archive.writestr("word/styles.xml", style("Bold", "b") + style("Gone", "vanish"))
     (earful.folder / "a.docx").write_bytes(packed.getvalue())
     earful("redact", "a.docx", "--terms", "Ann", "-o", "out")
-    assert (earful.folder / "out/a.txt").read_text() == "Ask [REDACTED] & Cy too.\n"
+    assert (earful.folder / "out/a.txt").read_text() == "Ask [REDACTED] & Cy too now.\n"
     (earful.folder / "b.docx").write_bytes(packed.getvalue()[:60])
     earful("redact", "b.docx", "--terms", "Ann", "-o", "out").assert_one_error(1, "damaged")
 
@@ -249,3 +251,15 @@ def test_words_that_a_page_hides_or_strikes_out_are_left_out(earful, attribute):
     (earful.folder / "a.html").write_text(f"<html>{style}{body}</html>")
     earful("redact", "a.html", "--terms", "Ann", "-o", "out")
     assert (earful.folder / "out/a.txt").read_text() == "Ask [REDACTED] now.\n"
+
+
+def test_markdown_is_redacted_as_it_reads(earful):
+    lines = (
+        "**[00:00:01] Sunny Day:** I am ~~Diane~~ Ann.<!-- Acme -->",
+        "**[00:00:05] Precious:** Hi.",
+    )
+    (earful.folder / "a.md").write_text("\n\n".join(2 * lines))
+    earful("redact", "a.md", "--people", "Ann", "-o", "out")
+    written = "".join(path.read_text() for path in (earful.folder / "out").iterdir())
+    assert "I am" in written
+    assert not [word for word in ("Sunny", "Precious", "Diane", "Acme", "Ann") if word in written]

@@ -109,6 +109,13 @@ TEST_CASE("times, labels and markup in a script are not spoken", "[align]") {
     CHECK(result.unspoken->empty());
 }
 
+TEST_CASE("a title of two letters is not taken for speech", "[align]") {
+    const Transcript result =
+        timed_against("# Ed\n\n[00:00:00] Good day to you.\n", "Good day to you.", "a.md");
+    CHECK(result.text() == "Good day to you.");
+    CHECK(result.unspoken->size() == 1);
+}
+
 TEST_CASE("Markdown's title, links, notes and struck-out words are no part of a script",
           "[align]") {
     const Transcript result = timed_against(

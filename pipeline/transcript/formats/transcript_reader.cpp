@@ -251,9 +251,8 @@ Transcript from_document(const JsonNode& root, const std::string& file, Observer
     tell_of_edits(root, transcript.segments, file, observer);
     if (root.has("version")) tell_of_added_keys(root, file, observer);
     for (const std::string& copy : contradicted_copies(root, transcript.segments))
-        observer.notice(
-            fmt::format("{}: each segment's own text, speaker and times replace what differs in {}",
-                        file, copy));
+        observer.notice(fmt::format(
+            "{}: following each segment's own text, speaker and times, and not {}", file, copy));
     if (root.has("version") &&
         !std::ranges::is_sorted(transcript.segments, {},
                                 [](const auto& one) { return one.time.start; }))
