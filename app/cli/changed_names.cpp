@@ -1,6 +1,7 @@
 #include "app/cli/changed_names.h"
 
 #include <algorithm>
+#include <set>
 
 #include "pipeline/dataset/manifest.h"
 #include "pipeline/text/path_names.h"
@@ -9,6 +10,7 @@
 #include "pipeline/text/talk_copies.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/wording.h"
+#include "support/pattern.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -40,6 +42,18 @@ void warn_of_parts_left(const Transcript& transcript, const std::vector<Replacem
                 R"("{}" is still in the text or a speaker's name, alone or in a longer word; replace that too)",
                 name));
     }
+}
+
+bool is_of_another_input(const fs::path& folder, const JobRecord& job) {
+    const std::string name = folder.lexically_relative(job.folder()).replace_extension().string();
+    return folder.extension() == ".clips" &&
+           is_file(JobRecord::note_of(name, ".jsonl", job.note("").parent_path()));
+}
+
+bool is_named_like_clip_of(const fs::path& path, const JobRecord& job) {
+    static const Pattern number(R"(-\d{5,9}\.\w+$)");
+    return number.replaced(valid_utf8(path.filename().string()), [](auto) { return "/"; }) ==
+           valid_utf8(job.name().filename().string()) + '/';
 }
 
 void warn_of_backup(const fs::path& backup, Console& console) {
@@ -123,14 +137,28 @@ void ChangedNames::follow_in_results(EarlierResults& earlier, const Transcript& 
 
 void ChangedNames::warn_of_strangers_among_clips(const Transcript& transcript) const {
     if (!earlier_ || transcript.edited_out.empty()) return;
-    std::error_code ignored;
-    const fs::path clips = earlier_->job().output(manifest_extension).parent_path();
-    for (const auto& entry : fs::directory_iterator(clips, ignored)) {
-        if (is_file(entry.path()) && !earlier_->job().wrote(entry.path()))
-            console_.warning(
-                entry.path().string() +
-                " may keep a name that you changed; leave it out when you share the folder");
+    const JobRecord& job = earlier_->job();
+    const fs::path own = job.output(manifest_extension).parent_path();
+    std::set<fs::path> strangers;
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(earlier_->folder(), error); entry != fs::end(entry);
+         entry.increment(error)) {
+        const fs::path& path = entry->path();
+        if (entry->is_directory(error)) {
+            if (path == own) continue;
+            if (path.string().starts_with((own / "").string())) strangers.insert(path);
+            if (strangers.contains(path) || is_of_another_input(path, job))
+                entry.disable_recursion_pending();
+        } else if (path.parent_path() == own) {
+            if (!job.wrote(path)) strangers.insert(path);
+        } else if (is_named_like_clip_of(path, job)) {
+            strangers.insert(path.parent_path());
+        }
     }
+    for (const fs::path& path : strangers)
+        console_.warning(
+            path.string() +
+            " may keep a name that you changed; leave it out when you share the folder");
 }
 
 }  // namespace earful::cli

@@ -35,7 +35,8 @@ public:
     /// name that keeps one gets a warning.
     void keep_out(Transcript& transcript, Presentation& presentation);
 
-    /// For when a data set's clips are written, which leaves any that were edited or renamed.
+    /// For when a data set's clips are written, which leaves any that were edited, renamed or
+    /// moved.
     void warn_of_strangers_among_clips(const Transcript& transcript) const;
 
 private:

@@ -203,9 +203,10 @@ private:
         left_out_ += left_out;
         for (const std::size_t number : dropped) kept_ -= examples[number - 1].time.length();
         if (!dropped.empty())
-            context_.console.notice(fmt::format(
-                "the clips of {} that you deleted stay out ({}); give --redo to have them back",
-                path_, dropped.size()));
+            context_.console.notice(
+                fmt::format("the clips of {} that you deleted or moved stay out ({}); give --redo "
+                            "to have them back",
+                            path_, dropped.size()));
         if (examples.size() > dropped.size())
             return delivery.deliver({dataset_manifest(examples, delivery.name().filename().string(),
                                                       command_.container, dropped)},

@@ -90,7 +90,9 @@ std::vector<std::filesystem::path> sound_for(const Transcript& transcript, const
 void warn_of_absent_words(const std::vector<Replacement>& replacements,
                           const Transcript& transcript, const std::string& path, Console& console) {
     if (replacements.empty() || replacements.size() > most_replacements_checked) return;
-    const std::string text = text_and_speakers(transcript);
+    std::string text = text_and_speakers(transcript);
+    for (const auto& passage : transcript.unspoken.value_or(std::vector<Transcript::Unspoken>()))
+        text += ' ' + valid_utf8(passage.text);
     const std::string unchanged = restyled(text, Restyler(Style::verbatim, {}));
     for (const Replacement& one : replacements) {
         if (restyled(text, Restyler(Style::verbatim, {{one.from, "[found]"}})) == unchanged)

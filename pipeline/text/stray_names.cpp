@@ -69,7 +69,7 @@ std::vector<std::string> names_replaced_in(const Transcript& transcript,
 }
 
 bool is_named_for(std::string_view stem, const std::vector<std::string>& names) {
-    constexpr std::size_t shortest_inside_a_word = 5;
+    constexpr std::size_t shortest_inside_a_word = 3;
     const std::string letters = bare_form(valid_utf8(stem));
     const std::vector<PlainWord> words = plain_words(valid_utf8(stem));
     const auto is_inside = [&](const std::string& name) {

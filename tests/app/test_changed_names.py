@@ -671,3 +671,20 @@ def test_older_subtitles_in_which_a_name_is_only_struck_out_still_hold_it(earful
         "a.srt still holds"
         in earful("export", talk, "--replace", "Diane -> Ann", "-o", "out", "-f", "txt").err
     )
+
+
+@pytest.mark.parametrize("place", ["test/a.clips", "train/phone.clips", "train/a.clips/best"])
+def test_a_moved_clip_is_pointed_out_when_a_name_changes(earful, cut, place):
+    folder = earful.folder / "set" / place
+    folder.mkdir(parents=True)
+    shutil.move(earful.folder / "set/train/a.clips/a-00001.wav", folder)
+    told = cut("--replace", "Diane -> Mary").err
+    assert (f"{place} may keep a name" in told, told.count("may keep")) == (True, 1)
+
+
+@pytest.mark.parametrize("stem", ["talkwithdon", "doninterview", "calldontoday"])
+def test_a_short_name_inside_a_file_name_leaves_the_title(earful, stem):
+    talk = save(earful, f"{stem}.json", (1, 2, "I am Don."))
+    done = earful("export", talk, "--replace", "Don -> Jo", "-f", "md", "-o", "out")
+    assert "rename them" in done.err
+    assert (earful.folder / f"out/{stem}.md").read_text().startswith("# Transcript")
