@@ -22,7 +22,7 @@ public:
 
     /// `text` with `replace(match)` in place of each match.
     template <class Replace>
-    std::string replaced(std::string_view text, Replace replace) const {
+    std::string replaced(std::string_view text, const Replace& replace) const {
         std::string result;
         std::size_t done = 0;
         for (const TextSpan span : find_all(text)) {

@@ -25,6 +25,21 @@ bool is_outdated(const EarlierResults::Result& result, const Transcript& transcr
            TalkPrint(valid_utf8(transcript.text())).is_in(TalkPrint(result.said));
 }
 
+/// A recording is often named for someone whose name is never said in it.
+void add_unspoken_names(const std::string& paths, const std::vector<Replacement>& replacements,
+                        Transcript& transcript) {
+    if (replacements.empty()) return;
+    std::string replaced;
+    std::string written = text_and_speakers(transcript) + ' ' + join(transcript.edited_out, " ");
+    for (const auto& [from, to] : replacements) {
+        replaced += ' ' + from;
+        written += ' ' + to;
+    }
+    for (std::string& name : names_taken_out(valid_utf8(replaced), valid_utf8(written))) {
+        if (is_named_for(paths, {name})) transcript.edited_out.push_back(std::move(name));
+    }
+}
+
 /// A replacement takes only whole words and phrases.
 void warn_of_parts_left(const Transcript& transcript, const std::vector<Replacement>& replacements,
                         Console& console) {
@@ -67,7 +82,8 @@ ChangedNames::ChangedNames(const JobRecord* job, std::span<const std::string> fo
                            const std::vector<Replacement>& replacements, Console& console)
     : formats_(formats), replacements_(replacements), console_(console) {
     if (job != nullptr)
-        earlier_.emplace(*job, formats.empty() ? job->folder().parent_path() : job->folder());
+        earlier_.emplace(*job, formats.empty() ? job->folder().parent_path() : job->folder(),
+                         job->name());
 }
 
 bool ChangedNames::writes(std::string_view format) const {
@@ -75,7 +91,15 @@ bool ChangedNames::writes(std::string_view format) const {
 }
 
 void ChangedNames::refuse_return(const Transcript& transcript) {
-    if (earlier_) refuse_replaced_names(*earlier_, transcript, replacements_);
+    if (!earlier_) return;
+    refuse_replaced_names(*earlier_, transcript, replacements_);
+    const JobRecord& job = earlier_->job();
+    if (job.name() == job.wanted_name()) return;
+    EarlierResults namesakes(job, earlier_->folder(), job.wanted_name());
+    const TalkPrint talk(valid_utf8(transcript.text()));
+    if (std::ranges::any_of(namesakes.all(),
+                            [&](const auto& one) { return talk.is_in(TalkPrint(one.said)); }))
+        refuse_replaced_names(namesakes, transcript, replacements_);
 }
 
 void ChangedNames::find_in_results(Transcript& transcript) {
@@ -97,6 +121,9 @@ void ChangedNames::find_in_results(Transcript& transcript) {
 
 void ChangedNames::keep_out(Transcript& transcript, Presentation& presentation) {
     if (earlier_) note_replaced_names(earlier_->job(), transcript, replacements_);
+    const std::string paths = fmt::format("{} {} {}", presentation.title, transcript.source,
+                                          earlier_ ? earlier_->name().string() : "");
+    add_unspoken_names(paths, replacements_, transcript);
     note_names_in_paths(transcript, presentation.title);
     warn_of_parts_left(transcript, replacements_, console_);
     if (transcript.edited_out.empty()) return;
@@ -122,7 +149,11 @@ void ChangedNames::follow_in_results(EarlierResults& earlier, const Transcript& 
     }
     for (const EarlierResults::Result& result : earlier.all()) {
         const bool is_cut_anew = formats_.empty() && result.format == manifest_extension;
-        if (is_cut_anew || !holds_edited_out(result.said, transcript)) continue;
+        // JSON that was edited by hand has its old words too.
+        const bool holds_one = holds_edited_out(result.said, transcript) ||
+                               (result.format == "json" &&
+                                holds_edited_out(content_of(result.path).value_or(""), transcript));
+        if (is_cut_anew || !holds_one) continue;
         if (!writes(result.format)) {
             console_.warning(result.path.string() +
                              " still holds a name that you changed; write it again, or leave it "

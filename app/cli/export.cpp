@@ -96,7 +96,8 @@ void warn_of_absent_words(const std::vector<Replacement>& replacements,
     const std::string unchanged = restyled(text, Restyler(Style::verbatim, {}));
     for (const Replacement& one : replacements) {
         if (restyled(text, Restyler(Style::verbatim, {{one.from, "[found]"}})) == unchanged)
-            console.warning(fmt::format(R"({} has no "{}" to replace)", path, one.from));
+            console.warning(
+                fmt::format(R"(the text of {} has no "{}" to replace)", path, one.from));
     }
 }
 

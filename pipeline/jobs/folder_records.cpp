@@ -50,7 +50,7 @@ std::vector<Witness> witnesses_in(const fs::path& results, Naming naming) {
 }
 
 /// An empty file among a folder's records, whose name outlasts a renaming of the folder.
-std::string mark_of(const fs::path& folder) {
+std::string folder_mark(const fs::path& folder) {
     return fmt::format("{}.folder", serial_number_of(folder));
 }
 
@@ -98,7 +98,7 @@ void follow_moved_results(const fs::path& folder, const std::string& command,
     std::error_code error;
     for (const auto& other : fs::directory_iterator(own.parent_path(), error)) {
         if (const std::pair fit{std::ranges::count_if(witnesses, known_to(other.path(), command)),
-                                is_there(other.path() / mark_of(folder))};
+                                is_there(other.path() / folder_mark(folder))};
             fit > best_fit) {
             best = other.path();
             best_fit = fit;
@@ -113,7 +113,7 @@ void follow_moved_results(const fs::path& folder, const std::string& command,
 
 void mark_records_of(const fs::path& folder, const std::string& command) {
     const fs::path own = records_apart_from(folder, command);
-    if (is_folder(own)) const File made(own / mark_of(folder), File::Mode::update);
+    if (is_folder(own)) const File made(own / folder_mark(folder), File::Mode::update);
 }
 
 void retire_records(const fs::path& folder, const std::string& command) {

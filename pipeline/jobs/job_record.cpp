@@ -58,6 +58,7 @@ std::unique_ptr<JobRecord> JobRecord::claim(const Input& input, const JobSetting
         if (!record.try_lock()) return nullptr;
         std::unique_ptr<JobRecord> job(new JobRecord(settings, std::move(name), std::move(record)));
         job->audience_ = audience;
+        job->wanted_name_ = input.name;
         if (job->read_record(source, content)) return job;
     }
 }

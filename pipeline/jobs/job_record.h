@@ -45,6 +45,8 @@ public:
                                          const std::filesystem::path& records);
 
     const std::filesystem::path& name() const { return name_; }
+    /// The input's own, which differs from that if another input had it.
+    const std::filesystem::path& wanted_name() const { return wanted_name_; }
     const std::filesystem::path& folder() const { return settings_->folder; }
     std::filesystem::path output(std::string_view extension) const;
     /// Whether the results are there, from the same input and settings.
@@ -95,6 +97,7 @@ private:
 
     const JobSettings* settings_;
     std::filesystem::path name_;
+    std::filesystem::path wanted_name_;
     File record_;
     Audience audience_;
     std::string header_;

@@ -16,8 +16,7 @@ const std::vector<EarlierResults::Result>& EarlierResults::all() {
     if (results_) return *results_;
     std::vector<Result> found;
     const auto look_in = [&](const std::filesystem::path& folder, std::string_view format) {
-        const std::filesystem::path path =
-            folder / fmt::format("{}.{}", job_.name().string(), format);
+        const std::filesystem::path path = folder / fmt::format("{}.{}", name_.string(), format);
         if (const auto content = is_file(path) ? content_of(path) : std::nullopt)
             found.push_back({path, format, valid_utf8(said_with_speakers_in(*content))});
     };

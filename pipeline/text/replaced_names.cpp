@@ -31,7 +31,7 @@ Forms distinct_forms(std::string_view text) {
 std::vector<Forms> words_in_results(EarlierResults& earlier) {
     // A data set also lacks the names of any clips that were deleted.
     const auto had_replacements = [&] {
-        return is_there(JobRecord::note_of(earlier.job().name().string(), replacing_note,
+        return is_there(JobRecord::note_of(earlier.name().string(), replacing_note,
                                            records_apart_from(earlier.folder(), "dataset")));
     };
     std::vector<Forms> results;
@@ -42,16 +42,16 @@ std::vector<Forms> words_in_results(EarlierResults& earlier) {
     return results;
 }
 
-std::filesystem::path record_of(const JobRecord& job) {
+std::filesystem::path record_of(const JobRecord& job, const std::filesystem::path& name) {
     const auto records = records_for_all(replaced_records);
-    return records ? JobRecord::note_of(job.name().filename().string(), replaced_note, *records)
+    return records ? JobRecord::note_of(name.filename().string(), replaced_note, *records)
                    : job.note(replaced_note);
 }
 
 /// Fingerprints.
-Forms names_replaced_before(const JobRecord& job) {
+Forms names_replaced_before(const std::filesystem::path& record) {
     Forms replaced;
-    read_record(record_of(job), "what was replaced before is not known; delete it",
+    read_record(record, "what was replaced before is not known; delete it",
                 [&](const nlohmann::json& stored) { stored.at("replaced").get_to(replaced); });
     return replaced;
 }
@@ -62,7 +62,7 @@ void refuse_replaced_names(EarlierResults& earlier, const Transcript& transcript
                            const std::vector<Replacement>& replacements) {
     const JobRecord& job = earlier.job();
     if (!has_records_for_all(replaced_records) && !is_file(job.note(replaced_note))) return;
-    const Forms replaced = names_replaced_before(job);
+    const Forms replaced = names_replaced_before(record_of(job, earlier.name()));
     if (replaced.empty()) return;
     // Where one is given again, what is left of its words is not what it stands for.
     Forms passed;
@@ -77,7 +77,7 @@ void refuse_replaced_names(EarlierResults& earlier, const Transcript& transcript
             fail(
                 "{} had \"{}\" taken out, and it would come back; replace it, "
                 "move those results away, or choose another folder",
-                (earlier.folder() / job.name()).string() + ".*", word.span.in(text));
+                (earlier.folder() / earlier.name()).string() + ".*", word.span.in(text));
         }
     }
 }
@@ -87,11 +87,12 @@ void note_replaced_names(const JobRecord& job, const Transcript& transcript,
     if (replacements.empty()) return;
     // It stays, since results in other formats may outlast a later run.
     const File empty(job.note(replacing_note), File::Mode::update);
-    Forms replaced = names_replaced_before(job);
+    const std::filesystem::path record = record_of(job, job.name());
+    Forms replaced = names_replaced_before(record);
     const std::size_t known = replaced.size();
     for (const std::string& name : names_replaced_in(transcript, replacements))
         replaced.insert(fingerprint_of(bare_form(name)));
-    if (replaced.size() > known) write_record(record_of(job), {{"replaced", replaced}});
+    if (replaced.size() > known) write_record(record, {{"replaced", replaced}});
 }
 
 bool is_as_transcribed(const std::filesystem::path& transcript) {

@@ -112,9 +112,14 @@ void drop_stray_names(Transcript& transcript, Observer& observer) {
             is_telling_name[name] = holds_edited_out(name, transcript);
         if (is_telling_name[name]) name.clear();
     };
+    constexpr std::size_t longest_code = 3;  // A language's may well spell a name.
     drop(transcript.model);
     drop(transcript.gate);
-    for (Transcript::Segment& segment : transcript.segments) drop(segment.model);
+    if (transcript.language.size() > longest_code) drop(transcript.language);
+    for (Transcript::Segment& segment : transcript.segments) {
+        drop(segment.model);
+        if (segment.language.size() > longest_code) drop(segment.language);
+    }
     if (is_named_for(transcript.source, transcript.edited_out)) {
         observer.notice(R"("source" holds a name that you changed, and is left empty)");
         transcript.source.clear();

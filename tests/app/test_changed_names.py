@@ -688,3 +688,26 @@ def test_a_short_name_inside_a_file_name_leaves_the_title(earful, stem):
     done = earful("export", talk, "--replace", "Don -> Jo", "-f", "md", "-o", "out")
     assert "rename them" in done.err
     assert (earful.folder / f"out/{stem}.md").read_text().startswith("# Transcript")
+
+
+def test_a_replaced_name_that_nobody_says_leaves_the_title_and_the_source(earful):
+    talk = save(earful, "Diane_2.json", (1, 2, "Hello."), source="/talks/diane/2.wav")
+    done = earful("export", talk, "--replace", "Diane -> Ann", "-f", "json,md", "-o", "out")
+    assert "rename them" in done.err
+    assert ["diane" in path.read_text().lower() for path in (earful.folder / "out").iterdir()] == [
+        False
+    ] * 2
+
+
+def test_json_whose_words_keep_a_changed_name_is_pointed_out_in_the_output_folder(earful):
+    (earful.folder / "a.json").write_text(with_words("I am Mary.", "I am Diane."))
+    assert "a.json still holds" in earful("export", "a.json", "-f", "srt", "-o", ".").err
+
+
+@pytest.mark.parametrize(("rest", "status"), [("and I live by the sea", 1), ("of another talk", 0)])
+def test_a_replaced_name_does_not_come_back_under_a_second_stem(earful, rest, status):
+    (earful.folder / "b").mkdir()
+    first = save(earful, "a.json", (1, 2, "I am Diane and I live by the sea."))
+    earful("export", first, "--replace", "Diane -> Ann", "-f", "srt", "-o", "out")
+    second = save(earful, "b/a.json", (1, 2, f"Here is Diane {rest}."))
+    assert earful("export", second, "-f", "srt", "-o", "out").status == status

@@ -9,14 +9,13 @@ namespace earful::test {
 namespace {
 
 /// Its first weights are these, and every other one tells its place.
-LinearSource layer_starting_with(std::vector<float> first, std::size_t outputs,
+LinearSource layer_starting_with(std::span<const float> first, std::size_t outputs,
                                  std::size_t inputs) {
-    return computed_source(std::vector<float>(outputs), inputs,
-                           [first = std::move(first)](std::size_t output, std::size_t input) {
-                               return output == 0 && input < first.size()
-                                          ? first[input]
-                                          : static_cast<float>(output * 4096 + input);
-                           });
+    return computed_source(
+        std::vector<float>(outputs), inputs, [first](std::size_t output, std::size_t input) {
+            return output == 0 && input < first.size() ? first[input]
+                                                       : static_cast<float>(output * 4096 + input);
+        });
 }
 
 std::vector<float> row_of(const LinearSource& layer, std::size_t output) {
@@ -33,8 +32,8 @@ TEST_CASE("only the published feed-forwards lose units, and the same in both lay
     std::memcpy(values.data(), record.data(), record_bytes);
     const bool is_fine_tuned = GENERATE(false, true);
     if (is_fine_tuned) values[7] += 0.001F;
-    LinearSource expand = layer_starting_with({&values[0], &values[4]}, 4096, 1024);
-    LinearSource contract = layer_starting_with({&values[4], &values[8]}, 1024, 4096);
+    LinearSource expand = layer_starting_with(std::span(values).first(4), 4096, 1024);
+    LinearSource contract = layer_starting_with(std::span(values).subspan(4, 4), 1024, 4096);
 
     conformer::drop_idle_units(expand, contract);
 
