@@ -71,6 +71,12 @@ bool is_named_like_clip_of(const fs::path& path, const JobRecord& job) {
            valid_utf8(job.name().filename().string()) + '/';
 }
 
+void warn_of_older(const fs::path& result, Console& console) {
+    console.warning(result.string() +
+                    " still holds a name that you changed; write it again, or leave it out when "
+                    "you share the folder");
+}
+
 void warn_of_backup(const fs::path& backup, Console& console) {
     console.warning(backup.string() +
                     " keeps a name that you changed; leave it out when you share the folder");
@@ -78,12 +84,20 @@ void warn_of_backup(const fs::path& backup, Console& console) {
 
 }  // namespace
 
+void warn_of_entries_without_arrows(const TermList& list, Console& console) {
+    if (!list.terms.empty())
+        console.warning(fmt::format(
+            R"("{}" has no arrow, so it replaces nothing; write from -> to, and put quotes around a name with a comma)",
+            list.terms.front()));
+}
+
 ChangedNames::ChangedNames(const JobRecord* job, std::span<const std::string> formats,
                            const std::vector<Replacement>& replacements, Console& console)
     : formats_(formats), replacements_(replacements), console_(console) {
-    if (job != nullptr)
-        earlier_.emplace(*job, formats.empty() ? job->folder().parent_path() : job->folder(),
-                         job->name());
+    if (job == nullptr) return;
+    const fs::path folder = formats.empty() ? job->folder().parent_path() : job->folder();
+    earlier_.emplace(*job, folder, job->name());
+    if (job->name() != job->wanted_name()) namesakes_.emplace(*job, folder, job->wanted_name());
 }
 
 bool ChangedNames::writes(std::string_view format) const {
@@ -93,13 +107,11 @@ bool ChangedNames::writes(std::string_view format) const {
 void ChangedNames::refuse_return(const Transcript& transcript) {
     if (!earlier_) return;
     refuse_replaced_names(*earlier_, transcript, replacements_);
-    const JobRecord& job = earlier_->job();
-    if (job.name() == job.wanted_name()) return;
-    EarlierResults namesakes(job, earlier_->folder(), job.wanted_name());
+    if (!namesakes_) return;
     const TalkPrint talk(valid_utf8(transcript.text()));
-    if (std::ranges::any_of(namesakes.all(),
+    if (std::ranges::any_of(namesakes_->all(),
                             [&](const auto& one) { return talk.is_in(TalkPrint(one.said)); }))
-        refuse_replaced_names(namesakes, transcript, replacements_);
+        refuse_replaced_names(*namesakes_, transcript, replacements_);
 }
 
 void ChangedNames::find_in_results(Transcript& transcript) {
@@ -129,6 +141,11 @@ void ChangedNames::keep_out(Transcript& transcript, Presentation& presentation) 
     if (transcript.edited_out.empty()) return;
     presentation.title = title_for(presentation.title, transcript);
     if (earlier_) follow_in_results(*earlier_, transcript);
+    if (namesakes_) {
+        for (const EarlierResults::Result& result : namesakes_->all()) {
+            if (holds_edited_out(result.said, transcript)) warn_of_older(result.path, console_);
+        }
+    }
     if (writes("json")) drop_stray_names(transcript, console_);
 }
 
@@ -155,9 +172,7 @@ void ChangedNames::follow_in_results(EarlierResults& earlier, const Transcript& 
                                 holds_edited_out(content_of(result.path).value_or(""), transcript));
         if (is_cut_anew || !holds_one) continue;
         if (!writes(result.format)) {
-            console_.warning(result.path.string() +
-                             " still holds a name that you changed; write it again, or leave it "
-                             "out when you share the folder");
+            warn_of_older(result.path, console_);
         } else if (is_outdated(result, transcript)) {
             job.adopt(result.path);
         } else if (!job.wrote(result.path)) {

@@ -16,6 +16,9 @@ namespace earful::cli {
 /// More than this are a dictionary, of which few are expected to match and few are names.
 inline constexpr std::size_t most_replacements_checked = 10;
 
+/// For a command that only rewrites text, where a hint can do nothing.
+void warn_of_entries_without_arrows(const TermList& list, Console& console);
+
 /// Keeps the names in a transcript's `edited_out` out of all that a command writes from it. Call
 /// the steps in this order; only `keep_out` is needed by every command.
 class ChangedNames {
@@ -44,6 +47,7 @@ private:
     bool writes(std::string_view format) const;
 
     std::optional<EarlierResults> earlier_;
+    std::optional<EarlierResults> namesakes_;  ///< Another input's, if they have this one's name.
     std::span<const std::string> formats_;
     const std::vector<Replacement>& replacements_;
     Console& console_;

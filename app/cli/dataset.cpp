@@ -24,7 +24,9 @@ public:
           context_(context),
           engine_(Engine::shared(command_.compute.threads, command_.compute.precision)) {
         command_.transcriber.hints = term_lists(command_.transcriber.hints);
-        replacements_ = parse_term_lists(command_.transcriber.hints).replacements;
+        TermList typed = parse_term_lists(command_.transcriber.hints);
+        if (!has_recordings) warn_of_entries_without_arrows(typed, context.console);
+        replacements_ = std::move(typed.replacements);
     }
 
     std::unique_ptr<AudioReader> open(const std::string& path) override {

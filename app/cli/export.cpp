@@ -210,6 +210,7 @@ ExitStatus run(const ExportCommand& command, const Invocation& context) {
     if (typed.replacements.empty() && !command.replacements.empty())
         fail<UsageError>("--replace {} holds no replacement; write one as in: shiv on -> Siobhan",
                          command.replacements.front());
+    warn_of_entries_without_arrows(typed, context.console);
     RedactedFolderGuard guard(command);
     ExitStatus status = done;
     for (const Input& input : list.inputs) try {

@@ -91,11 +91,14 @@ void follow_moved_results(const fs::path& folder, const std::string& command,
                           const fs::path& results) {
     const std::vector<Witness> witnesses = witnesses_in(results, Naming::by_path);
     const fs::path own = records_apart_from(folder, command);
-    if (witnesses.empty() || std::ranges::any_of(witnesses, known_to(own, command))) return;
+    std::error_code error;
+    // A new folder may have the serial number of a deleted one.
+    if (!is_folder(folder) || fs::is_empty(folder, error) ||
+        std::ranges::any_of(witnesses, known_to(own, command)))
+        return;
 
     fs::path best;
-    std::pair<std::ptrdiff_t, bool> best_fit{0, true};
-    std::error_code error;
+    std::pair<std::ptrdiff_t, bool> best_fit{0, is_there(own / folder_mark(folder))};
     for (const auto& other : fs::directory_iterator(own.parent_path(), error)) {
         if (const std::pair fit{std::ranges::count_if(witnesses, known_to(other.path(), command)),
                                 is_there(other.path() / folder_mark(folder))};
@@ -109,11 +112,13 @@ void follow_moved_results(const fs::path& folder, const std::string& command,
     if (error)
         fail("cannot copy the records of {} to {}: {}", folder.string(), own.string(),
              error.message());
+    fs::remove(best / folder_mark(folder), error);
 }
 
 void mark_records_of(const fs::path& folder, const std::string& command) {
     const fs::path own = records_apart_from(folder, command);
-    if (is_folder(own)) const File made(own / folder_mark(folder), File::Mode::update);
+    if (is_folder(folder) && is_folder(own))
+        const File made(own / folder_mark(folder), File::Mode::update);
 }
 
 void retire_records(const fs::path& folder, const std::string& command) {

@@ -28,7 +28,7 @@ bool has_records_for_all(std::string_view kind);
 void follow_moved_results(const std::filesystem::path& folder, const std::string& command,
                           const std::filesystem::path& results);
 
-/// Two folders may hold the same results. After this, one that is renamed still finds its own
+/// Two folders may hold the same results, or none. After this, one that is renamed finds its own
 /// records. Throws Error.
 void mark_records_of(const std::filesystem::path& folder, const std::string& command);
 

@@ -118,13 +118,29 @@ std::optional<std::string> text_of_rich(std::string_view content, const std::str
     return std::nullopt;
 }
 
+namespace {
+
+/// Only marks that come in pairs are emphasis. People mask a word with the others, as in "S****".
+std::string without_emphasis(std::string_view text) {
+    static const Pattern pair(
+        R"((?<![*\\])(\*{1,3}+)(?![\s*])(?:[^\n]|\n(?!\n)){1,600}?(?<![\s\\])\1(?!\*))"
+        R"(|(?<![\w\\])(_{1,3}+)(?![\s_])(?:[^\n]|\n(?!\n)){1,600}?(?<![\s\\])\2(?!\w))");
+    return pair.replaced(text, [](std::string_view found) {
+        const std::size_t marks = found.find_first_not_of(found.front());
+        return found.substr(marks, found.size() - 2 * marks);
+    });
+}
+
+}  // namespace
+
 std::string without_markdown(std::string_view text) {
     static const Pattern mark(
-        R"((?m)\\[[:punct:]]|^(?:#{1,6}|>|[-*+]) |\*{1,3}|(?<!\w)_{1,3}|_{1,3}(?!\w)|`)"
+        R"((?m)\\[[:punct:]]|^(?:#{1,6}|>|[-*+]) |`)"
         R"(|<!--[\s\S]{0,4000}?-->)"                       // Comments.
         R"(|^\[\^[^\]\n]{1,40}\]:.*|\[\^[^\]\n]{1,40}\])"  // Footnotes.
         R"(|!?\[(?=[^\[\]\n]{0,400}+\]\([^)\n]{1,400}+\))|\]\([^)\n]{1,400}+\))");
-    return mark.replaced(text, [](std::string_view found) {
+    // Bold may hold italics.
+    return mark.replaced(without_emphasis(without_emphasis(text)), [](std::string_view found) {
         return found.substr(found[0] == '\\' ? 1 : found.size());
     });
 }

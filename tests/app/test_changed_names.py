@@ -711,3 +711,27 @@ def test_a_replaced_name_does_not_come_back_under_a_second_stem(earful, rest, st
     earful("export", first, "--replace", "Diane -> Ann", "-f", "srt", "-o", "out")
     second = save(earful, "b/a.json", (1, 2, f"Here is Diane {rest}."))
     assert earful("export", second, "-f", "srt", "-o", "out").status == status
+
+
+def test_dropped_clips_stay_out_of_a_renamed_data_set_whose_clips_were_moved_away(earful, cut):
+    (earful.folder / "set/train/a.clips/a-00001.wav").unlink()
+    cut()
+    shutil.move(earful.folder / "set/train/a.clips", earful.folder / "away")
+    (earful.folder / "set").rename(earful.folder / "new")
+    second = save(earful, "b.json", (0.7, 3.5, "I am Diane."), (4.5, 7, "Open."), language="en")
+    earful("dataset", second, "--audio", SAMPLE, "--no-listening", "-o", "new")
+    assert [path.name for path in earful.folder.glob("new/train/*/*.wav")] == ["b-00002.wav"]
+
+
+def test_an_entry_with_no_arrow_is_pointed_out(earful, cut):
+    pairs = ("--replace", "Diane \u2013> Mary, Open -> Shut")
+    assert [
+        "has no arrow" in done.err for done in (earful("export", "a.json", *pairs), cut(*pairs))
+    ] == [True] * 2
+
+
+def test_older_results_are_pointed_out_when_the_new_ones_take_another_stem(earful):
+    earful("export", save(earful, "a.json", (1, 2, "I am Diane.")), "-f", "json,txt", "-o", "out")
+    done = earful("export", "out/a.json", "--replace", "Diane -> Ann", "-f", "txt", "-o", "out")
+    assert (earful.folder / "out/a-2.txt").exists()
+    assert "a.txt still holds" in done.err

@@ -263,3 +263,10 @@ def test_markdown_is_redacted_as_it_reads(earful):
     written = "".join(path.read_text() for path in (earful.folder / "out").iterdir())
     assert "I am" in written
     assert not [word for word in ("Sunny", "Precious", "Diane", "Acme", "Ann") if word in written]
+
+
+def test_masks_in_markdown_are_no_emphasis(earful):
+    masks = "This is *** from ____, with S**** the Y*nkee."
+    (earful.folder / "a.md").write_text(f"{masks}\n\n**Ask *Ann* now**, _please_.\n")
+    earful("redact", "a.md", "--terms", "Ann", "-o", "out")
+    assert (earful.folder / "out/a.txt").read_text() == f"{masks}\n\nAsk [REDACTED] now, please.\n"
