@@ -69,7 +69,7 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
             std::back_inserter(transcript.edited_out));
         report_unspoken(transcript, command.text, context.console);
         if (!presentation.recordings.empty() && command.listening.formats.listens)
-            presentation.silences = unwritten_times(transcript, heard);
+            presentation.silences = unwritten_times(transcript, heard, presentation);
         tell_of_page_sound(presentation, context.console);
     };
     // The result of a piped text may be its only copy, so no other text's may replace it.

@@ -2,7 +2,6 @@
 
 #include "audio/censor.h"
 #include "audio/channel_likeness.h"
-#include "pipeline/files/cross_talk.h"
 #include "pipeline/live/recordings.h"
 #include "pipeline/text/hearing.h"
 #include "pipeline/text/redaction.h"
@@ -27,24 +26,6 @@ std::vector<Mark> earlier_marks(const Document& document) {
     for (const TextSpan span : redaction_labels_in(document.text()))
         marks.push_back({span, "", Mark::Cause::term});
     return marks;
-}
-
-/// How much later one channel repeats another. Listening passes over such copies.
-Samples echo_delay_in(const std::filesystem::path& recording, const std::string& track,
-                      const Cancellation& cancellation) {
-    const auto open = [&](Channels channels) {
-        return open_recording(recording.string(), cancellation, track, channels);
-    };
-    const std::size_t channels = open(Channels::mixed)->source_format().channels;
-    if (channels == 1 || channels > AudioReader::most_lanes) return 0;
-    const auto audio = open(Channels::split);
-    CrossTalk cross_talk(audio->lanes());
-    for (bool ended = false; !ended; cross_talk.settle(ended)) {
-        ended = audio->read().empty();
-        for (std::size_t lane = 0; lane < audio->lanes(); ++lane)
-            cross_talk.push(lane, audio->lane(lane));
-    }
-    return cross_talk.longest_delay();
 }
 
 class AudioRedaction {

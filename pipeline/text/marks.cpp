@@ -336,7 +336,7 @@ RedactionRequest secrets_of(const Document& document, std::span<const Mark> mark
 
 bool gives_away(std::string_view name, const Document& document, std::span<const Mark> marks,
                 const RedactionRequest& request) {
-    const std::string valid = valid_utf8(name);
+    const std::string valid = without_escapes(valid_utf8(name));
     const std::string form = bare_form(valid);
     std::set<std::string> whole_words;
     for (const PlainWord& word : plain_words(valid)) whole_words.insert(word.form);

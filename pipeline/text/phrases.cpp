@@ -10,17 +10,13 @@
 #include "support/text_file.h"
 
 namespace earful {
-namespace {
 
-/// From "Jos%C3%A9" and "Jos&eacute;" to "José".
 std::string without_escapes(std::string_view text) {
     static const Pattern escape("%[[:xdigit:]]{2}");
     return unescaped(valid_utf8(escape.replaced(text, [](std::string_view one) {
         return static_cast<char>(std::stoi(std::string(one.substr(1)), nullptr, 16));
     })));
 }
-
-}  // namespace
 
 std::set<std::string> spellings_of(std::string_view phrase) {
     static const Pattern sign("(?i)[äöüø&]");

@@ -58,4 +58,7 @@ private:
     Known handles_;  ///< Only whole words match these, or "Tom a call" would hold "toma".
 };
 
+/// From "Jos%C3%A9" and "Jos&eacute;" to "José". The text is valid UTF-8.
+std::string without_escapes(std::string_view text);
+
 }  // namespace earful

@@ -75,7 +75,7 @@ void refuse_replaced_names(EarlierResults& earlier, const Transcript& transcript
             std::ranges::any_of(results, lacks_it)) {
             job.drop_kept();  // Its lines hold the name too.
             fail(
-                "{} had \"{}\" taken out, and it would come back; give --replace for it, "
+                "{} had \"{}\" taken out, and it would come back; give a replacement for it, "
                 "move those results away, or choose another folder",
                 (earlier.folder() / earlier.name()).string() + ".*", word.span.in(text));
         }

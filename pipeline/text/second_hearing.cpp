@@ -4,6 +4,7 @@
 #include <set>
 
 #include "models/store/store.h"
+#include "pipeline/files/cross_talk.h"
 #include "pipeline/live/recordings.h"
 
 namespace earful {
@@ -69,6 +70,23 @@ std::vector<Document> SecondHearing::listen(const std::string& path, const std::
     if (!only.empty()) audio->keep_only(std::move(only));
     return each_channel_of(
         engine_->submit(plan_, std::move(audio), downloads_)->wait(downloads_, progress));
+}
+
+Samples echo_delay_in(const std::filesystem::path& recording, const std::string& track,
+                      const Cancellation& cancellation) {
+    const auto open = [&](Channels channels) {
+        return open_recording(recording.string(), cancellation, track, channels);
+    };
+    const std::size_t channels = open(Channels::mixed)->source_format().channels;
+    if (channels == 1 || channels > AudioReader::most_lanes) return 0;
+    const auto audio = open(Channels::split);
+    CrossTalk cross_talk(audio->lanes());
+    for (bool ended = false; !ended; cross_talk.settle(ended)) {
+        ended = audio->read().empty();
+        for (std::size_t lane = 0; lane < audio->lanes(); ++lane)
+            cross_talk.push(lane, audio->lane(lane));
+    }
+    return cross_talk.longest_delay();
 }
 
 Samples margin_after_hearing(const Transcript& transcript, const std::string& model) {

@@ -47,6 +47,10 @@ private:
     std::shared_ptr<FilePlan> plan_;
 };
 
+/// How much later one channel repeats another. Listening passes over such copies. Throws Error.
+Samples echo_delay_in(const std::filesystem::path& recording, const std::string& track,
+                      const Cancellation& cancellation);
+
 /// How much to silence on either side of a word whose time no model has checked.
 inline constexpr Samples wide_margin = milliseconds(350);
 /// The same after a second hearing by `model`. It is narrower where that has exact times.

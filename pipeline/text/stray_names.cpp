@@ -78,7 +78,13 @@ bool is_named_for(std::string_view stem, const std::vector<std::string>& names) 
                    ? letters.find(form) != std::string::npos
                    : std::ranges::count(words, form, &PlainWord::form) > 0;
     };
-    return std::ranges::any_of(names, is_inside) || holds_any_of(stem, names);
+    // Short parts of one name may be run together.
+    const auto are_inside = [&](const std::string& first, const std::string& second) {
+        return is_inside(first + second);
+    };
+    return std::ranges::any_of(names, is_inside) ||
+           std::ranges::adjacent_find(names, are_inside) != names.end() ||
+           holds_any_of(stem, names);
 }
 
 bool holds_any_of(std::string_view text, const std::vector<std::string>& names) {

@@ -23,12 +23,25 @@ bool add_unwritten_times(const Document& written, const Document& heard, Samples
     return hearing.fits;
 }
 
+std::vector<Interval> with_echoes(std::vector<Interval> times,
+                                  std::span<const std::filesystem::path> recordings,
+                                  const std::string& track, const Cancellation& cancellation) {
+    if (times.empty()) return times;
+    Samples delay = 0;
+    for (const std::filesystem::path& recording : recordings)
+        delay = std::max(delay, echo_delay_in(recording, track, cancellation));
+    for (Interval& time : times) time.end += delay;
+    return joined_intervals(std::move(times));
+}
+
 }  // namespace
 
-std::vector<Interval> unwritten_times(const Transcript& written, const Transcript& heard) {
+std::vector<Interval> unwritten_times(const Transcript& written, const Transcript& heard,
+                                      const Presentation& page) {
     std::vector<Interval> times;
     add_unwritten_times({written, ""}, {heard, ""}, margin_after_hearing(heard, ""), times);
-    return joined_intervals(std::move(times));
+    return with_echoes(std::move(times), page.recordings,
+                       heard.track > 0 ? std::to_string(heard.track) : "", *page.cancellation);
 }
 
 std::vector<Interval> listen_for_unwritten(Transcript& transcript,
@@ -67,7 +80,7 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
             recordings.front().string());
     std::ranges::move(names_taken_out(said, text_and_speakers(transcript)),
                       std::back_inserter(transcript.edited_out));
-    return joined_intervals(std::move(times));
+    return with_echoes(std::move(times), recordings, track, cancellation);
 }
 
 void check_page_sound(Transcript& transcript, Presentation& presentation, Observer& observer,

@@ -14,8 +14,10 @@
 // that text. The rule is that of redacted audio.
 namespace earful {
 
-/// The times of what was `heard` that `written` does not account for, such as a changed name.
-std::vector<Interval> unwritten_times(const Transcript& written, const Transcript& heard);
+/// The times of what was `heard` that `written` does not account for, such as a changed name,
+/// and of its echo in the recordings of the `page`.
+std::vector<Interval> unwritten_times(const Transcript& written, const Transcript& heard,
+                                      const Presentation& page);
 
 /// Empty ones are chosen by the transcript.
 struct ListeningChoices {

@@ -735,3 +735,46 @@ def test_older_results_are_pointed_out_when_the_new_ones_take_another_stem(earfu
     done = earful("export", "out/a.json", "--replace", "Diane -> Ann", "-f", "txt", "-o", "out")
     assert (earful.folder / "out/a-2.txt").exists()
     assert "a.txt still holds" in done.err
+
+
+@pytest.mark.published
+def test_no_clip_holds_the_echo_of_a_changed_name(earful, default_model, shared):
+    graph = "[0]atrim=10:19,asetpts=N/SR/TB,asplit[a][b];[b]adelay=500,volume=0.3[c];[a][c]join"
+    ffmpeg(
+        "-i",
+        shared / "data/speech/long/phone-call.flac",
+        "-filter_complex",
+        graph,
+        earful.folder / "a.wav",
+    )
+    earful("transcribe", "a.wav", "--channels", "split", "-f", "json", "-o", "t")
+    (segment, *_) = (
+        s
+        for s in json.loads((earful.folder / "t/a.json").read_text())["segments"]
+        if "Diane" in s["text"]
+    )
+    (name,) = (word for word in segment["words"] if "Diane" in word["word"])
+    earful("dataset", "t/a.json", "--replace", "Diane -> Ann", "--min-seconds", "0.3", "-o", "set")
+    rows = map(
+        json.loads, (earful.folder / "set/train/a.clips/metadata.jsonl").read_text().splitlines()
+    )
+    assert min(row["start"] for row in rows if row["end"] > name["end"]) >= name["end"] + 0.5
+
+
+def test_a_short_full_name_that_is_run_together_leaves_the_title(earful):
+    talk = save(earful, "bowu.json", (1, 2, "I am with Bo Wu."))
+    assert earful("export", talk, "--replace", "Bo Wu -> C", "-f", "md").out.startswith(
+        "# Transcript"
+    )
+
+
+def test_a_percent_encoded_name_leaves_the_name_of_a_redaction(earful):
+    earful(
+        "redact",
+        save(earful, "Jos%C3%A9.json", (1, 2, "I am José.")),
+        "--terms",
+        "José",
+        "-o",
+        "out",
+    )
+    assert {path.name[:9] for path in (earful.folder / "out").iterdir()} == {"redacted-"}
