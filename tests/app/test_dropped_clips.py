@@ -1,0 +1,152 @@
+"""A data set follows the clips and lines that a user deletes, converts or moves."""
+
+import shutil
+
+import pytest
+from edited_talks import clip_texts, save
+from program import MODELS, SAMPLE, ffmpeg
+
+
+@pytest.fixture
+def cut(earful):
+    """Cuts a data set of two clips, and does so again when it is called."""
+    talk = save(earful, "a.json", (0.7, 3.5, "I am Diane."), (4.5, 7, "Open."))
+
+    def again(*options):
+        return earful("dataset", talk, "--audio", SAMPLE, "--no-listening", "-o", "set", *options)
+
+    again()
+    return again
+
+
+def test_deleted_speech_stays_out_of_a_data_set_that_is_cut_anew(earful):
+    def cut(*segments):
+        name = save(earful, "a.json", *segments)
+        done = earful("dataset", name, "--audio", SAMPLE, "--no-listening", "-o", "set")
+        assert "warning" not in done.err
+        return clip_texts(earful)
+
+    assert cut((0.7, 3.5, "Secret."), (4.5, 7, "Open.")) == ["Secret.", "Open."]
+    (earful.folder / "set/train/a.clips/a-00001.wav").unlink()
+    assert cut((0.7, 3.5, "Secret."), (4.5, 7, "Open.")) == ["Open."]
+    pieces = ((0.7, 2, "Sec."), (2.3, 3.5, "Ret."), (4.5, 7, "Open."))
+    assert cut(*pieces) == ["Open."]
+    (history,) = earful.folder.glob("state/**/*.clips.json")
+    shutil.copy(MODELS.parent / "formats/clips-v1.json", history)
+    assert cut(*pieces[:2], (4.5, 7, "Now deleted.")) == ["Sec.", "Ret."]
+
+
+def test_a_clip_goes_with_its_line(earful):
+    name = save(earful, "a.json", (0.7, 3.5, "Secret."), (4.5, 7, "Open."))
+    command = ("dataset", name, "--audio", SAMPLE, "--no-listening", "-o", "set")
+    earful(*command)
+    manifest = earful.folder / "set/train/a.clips/metadata.jsonl"
+    manifest.write_text(manifest.read_text().splitlines(keepends=True)[1])
+    assert "now deleted too" in earful(*command).err
+    assert clip_texts(earful) == ["Open."]
+    earful(*command, "--max-seconds", "9")
+    assert clip_texts(earful) == ["Open."]
+
+
+def test_a_second_transcript_puts_no_clips_beside_those_of_the_first(earful):
+    options = ("--audio", SAMPLE, "--no-listening", "-o", "set")
+    earful("dataset", save(earful, "a.json", (0.7, 3.5, "Diane."), (4.5, 7, "Open.")), *options)
+    copy = shutil.copy(SAMPLE, earful.folder)
+    second = ("dataset", save(earful, "b.json", (4.5, 7, "Open.")), "--audio", copy, *options[2:])
+    earful(*second).assert_one_error(1, "a.clips already has clips")
+    (kept,) = earful.folder.glob("state/**/*.cut.json")
+    shutil.copy(MODELS.parent / "formats/cut-v1.json", kept)
+    earful(*second).assert_one_error(1, "a.clips already has clips")
+    shutil.rmtree(earful.folder / "set/train/a.clips")
+    earful(*second)
+    assert clip_texts(earful) == ["Open."]
+
+
+@pytest.mark.parametrize("second", ["b.json", "fixed/a.json"])
+@pytest.mark.parametrize("is_run_again", [False, True])
+def test_a_dropped_clip_stays_out_when_another_transcript_takes_over(earful, second, is_run_again):
+    (earful.folder / "fixed").mkdir()
+    segments = ((0.7, 3.5, "Diane."), (4.5, 7, "Open."))
+    options = ("--audio", SAMPLE, "--no-listening", "-o", "set")
+    earful("dataset", save(earful, "a.json", *segments), *options)
+    (earful.folder / "set/train/a.clips/a-00001.wav").unlink()
+    save(earful, second, *segments, language="en")
+    earful("dataset", "a.json" if is_run_again else second, *options)
+    shutil.move(earful.folder / "set/train/a.clips", earful.folder / "away")
+    earful("dataset", second, *options)
+    assert clip_texts(earful) == ["Open."]
+
+
+def test_a_dropped_clip_is_not_taken_for_a_replacement_made_elsewhere(earful):
+    name = save(earful, "a.json", (0.7, 3.5, "Diane."), (4.5, 7, "Open."))
+    earful("export", name, "--replace", "Diane -> Mary", "-o", "out")
+    command = ("dataset", name, "--audio", SAMPLE, "--no-listening", "-o", "set")
+    earful(*command)
+    (earful.folder / "set/train/a.clips/a-00001.wav").unlink()
+    earful(*command)
+    assert earful(*command, "--max-seconds", "9").status == 0
+
+
+@pytest.mark.parametrize("folders", [("set", "other"), ("other", "set")])
+def test_a_renamed_data_set_does_not_take_the_drops_of_its_twin(earful, folders):
+    whole, thinned = folders
+    options = ("--audio", SAMPLE, "--no-listening", "-o")
+    name = save(earful, "a.json", (0.7, 3.5, "Diane."), (4.5, 7, "Open."))
+    for folder in folders:
+        earful("dataset", name, *options, folder)
+    (earful.folder / thinned / "train/a.clips/a-00001.wav").unlink()
+    earful("dataset", name, *options, thinned)
+    manifest = earful.folder / whole / "train/a.clips/metadata.jsonl"
+    manifest.write_text(manifest.read_text().replace("Open", "Opened"))
+    (earful.folder / whole).rename(earful.folder / "new")
+    earful("dataset", name, "--max-seconds", "14", *options, "new")
+    assert len(list(earful.folder.glob("new/train/*/*.wav"))) == 2
+
+
+def test_clips_go_with_the_last_of_their_lines(earful, cut):
+    (earful.folder / "set/train/a.clips/metadata.jsonl").write_text("\n")
+    for options in ((), (), ("--max-seconds", "12")):
+        assert cut(*options).status == 0
+        assert not list(earful.folder.glob("set/train/*/*"))
+
+
+def test_a_converted_clip_keeps_its_corrected_line(earful, cut):
+    clips = earful.folder / "set/train/a.clips"
+    ffmpeg("-i", clips / "a-00001.wav", clips / "a-00001.flac")
+    (clips / "a-00001.wav").unlink()
+    rows = (clips / "metadata.jsonl").read_text().replace("1.wav", "1.flac").replace("am", "was")
+    (clips / "metadata.jsonl").write_text(rows)
+    cut()
+    assert (clips / "metadata.jsonl").read_text() == rows
+
+
+def test_a_renamed_clip_is_pointed_out_when_a_name_changes(earful, cut):
+    clips = earful.folder / "set/train/a.clips"
+    (clips / "a-00001.wav").rename(clips / "intro.wav")
+    assert "intro.wav may keep a name" in cut("--replace", "Diane -> Mary").err
+
+
+@pytest.mark.parametrize("place", ["test/a.clips", "train/phone.clips", "train/a.clips/best"])
+def test_a_moved_clip_is_pointed_out_when_a_name_changes(earful, cut, place):
+    folder = earful.folder / "set" / place
+    folder.mkdir(parents=True)
+    shutil.move(earful.folder / "set/train/a.clips/a-00001.wav", folder)
+    told = cut("--replace", "Diane -> Mary").err
+    assert (f"{place} may keep a name" in told, told.count("may keep")) == (True, 1)
+
+
+def test_dropped_clips_stay_out_of_a_renamed_data_set_whose_clips_were_moved_away(earful, cut):
+    (earful.folder / "set/train/a.clips/a-00001.wav").unlink()
+    cut()
+    shutil.move(earful.folder / "set/train/a.clips", earful.folder / "away")
+    (earful.folder / "set").rename(earful.folder / "new")
+    second = save(earful, "b.json", (0.7, 3.5, "I am Diane."), (4.5, 7, "Open."), language="en")
+    earful("dataset", second, "--audio", SAMPLE, "--no-listening", "-o", "new")
+    assert [path.name for path in earful.folder.glob("new/train/*/*.wav")] == ["b-00002.wav"]
+
+
+def test_an_entry_with_no_arrow_is_pointed_out(earful, cut):
+    pairs = ("--replace", "Diane \u2013> Mary, Open -> Shut")
+    assert [
+        "has no arrow" in done.err for done in (earful("export", "a.json", *pairs), cut(*pairs))
+    ] == [True] * 2

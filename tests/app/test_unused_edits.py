@@ -1,0 +1,111 @@
+"""An edit is followed, kept or pointed out, whichever file it was made in."""
+
+import json
+import os
+import re
+
+import pytest
+from edited_talks import save, with_words
+from program import SAMPLE
+
+
+@pytest.mark.parametrize("kind", ["json", "txt"])
+def test_a_sessions_events_point_to_its_corrected_files(earful, kind):
+    commit = {"type": "commit", "text": " I am Diane.", "start": 1, "end": 2}
+    (earful.folder / "q.jsonl").write_text(json.dumps(commit) + "\n")
+    text = earful("export", "q.jsonl", "-f", kind).out
+    (earful.folder / f"q.{kind}").write_text(text)
+    assert earful("export", "q.jsonl").err == ""
+    (earful.folder / f"q.{kind}").write_text(text.replace("Diane", "Mary"))
+    assert f"q.{kind} differs from" in earful("export", "q.jsonl").err
+
+
+@pytest.mark.parametrize("kind", ["srt", "txt", "md", "timed.txt", "tsv"])
+@pytest.mark.parametrize("word", ["Diane", "Okafor"])
+def test_a_correction_in_another_format_is_pointed_out_however_old(earful, kind, word):
+    name = save(earful, "a.json", (1, 3, "Um, Diane paid twenty five dollars.", "Okafor"))
+    earful("export", name, "-f", kind, "--style", "clean", "-o", ".")
+    assert earful("export", name).err == ""
+    path = earful.folder / f"a.{kind}"
+    path.write_text(path.read_text().replace(word, "Anna"))
+    os.utime(path, (1, 1))
+    done = earful("redact", name, "--terms", "paid", "-o", "out")
+    assert f'a.{kind} differs from a.json, as at "{word}"' in done.err
+
+
+def test_other_files_in_the_output_folder_are_compared_whoever_wrote_them(earful):
+    export = ("export", save(earful, "a.json", (1, 3, "Diane met Sheila.")), "-o", "out")
+    earful(*export, "-f", "srt")
+    subtitles = earful.folder / "out/a.srt"
+    subtitles.write_text(subtitles.read_text().replace("Sheila", "Beth"))
+    done = earful(*export, "-f", "vtt", "--replace", "Diane -> Mary")
+    assert 'a.srt differs from a.json, as at "Sheila"' in done.err
+    assert "a.srt still holds a name" in done.err
+
+
+@pytest.mark.published
+def test_the_result_of_a_piped_text_is_kept_and_an_outdated_one_is_not(earful, default_model):
+    text = earful("transcribe", SAMPLE).out
+    align = ("align", SAMPLE, "-f", "txt", "-o", "out")
+    earful(*align, "-", data=text.replace("short", "little").encode())
+    for word in ("brief", "short"):
+        (earful.folder / "a.txt").write_text(text.replace("short", word))
+        earful(*align, "a.txt")
+    (backup,) = earful.folder.glob("out/*.bak*")
+    assert "little recording" in backup.read_text()
+
+
+@pytest.mark.published
+def test_aligned_corrections_are_kept_when_a_name_is_replaced(earful, default_model):
+    earful("transcribe", SAMPLE, "-f", "json,txt", "-o", "out")
+    text = (earful.folder / "out/sample.txt").read_text()
+    (earful.folder / "a.txt").write_text(text.replace("short", "brief"))
+    earful("align", SAMPLE, "a.txt", "-f", "srt", "-o", "out")
+    earful("export", "out/sample.json", "--replace", "Everything -> Ann", "-f", "srt", "-o", "out")
+    assert "brief" in (earful.folder / "out/sample.srt.bak").read_text()
+
+
+def test_an_edit_in_the_wrong_copy_is_shown_to_lose(earful):
+    (earful.folder / "a.json").write_text(with_words("I am Diane.", "I am Mary."))
+    assert '"Diane." is written and not "Mary."' in earful("export", "a.json").err
+
+
+def test_a_table_is_refused_with_the_formats_that_can_be_read(earful):
+    (earful.folder / "a.tsv").write_text("start\tend\ttext\n0\t1000\tHello.\n")
+    earful("redact", "a.tsv", "--terms", "Ann", "-o", "out").assert_one_error(1, "is a table")
+
+
+@pytest.mark.parametrize(
+    ("kind", "old", "new"),
+    [("txt", "Speaker 1", "Host"), ("srt", ":01,", ":00,"), ("timed.txt", "left.", "left!")],
+)
+def test_any_edit_of_another_format_is_pointed_out(earful, kind, old, new):
+    talk = save(earful, "a.json", (1, 2, "She left.", "Speaker 1"), (3, 4, "Why?", "Speaker 2"))
+    earful("export", talk, "-f", f"json,{kind}", "--cue-columns", "20", "-o", "out")
+    assert earful("export", "out/a.json").err == ""
+    other = earful.folder / f"out/a.{kind}"
+    other.write_text(other.read_text().replace(old, new))
+    assert "corrections there are not used" in earful("export", "out/a.json").err
+
+
+@pytest.mark.published
+@pytest.mark.parametrize(("title", "is_told"), [("sample", False), ("Quarterly review", True)])
+def test_a_markdown_title_that_was_edited_is_not_dropped_in_silence(
+    earful, default_model, title, is_told
+):
+    text = earful("transcribe", SAMPLE, "-f", "md").out
+    (earful.folder / "sample.md").write_text(re.sub(r"\A# .*", f"# {title}", text))
+    assert (title in earful("align", SAMPLE, "sample.md").err.replace("sample.md", "")) == is_told
+
+
+def test_segments_that_were_moved_without_their_times_are_pointed_out(earful):
+    talk = save(earful, "a.json", (3, 4, "Two."), (1, 2, "One."), version=1)
+    assert "order of their times" in earful("export", talk).err
+
+
+@pytest.mark.parametrize(
+    "struck", ["<s>Diane</s>", "<DEL>Dia\nne</DEL>", "~~Diane~~", "D\u0336i\u0336"]
+)
+def test_a_name_that_is_struck_out_in_subtitles_is_deleted(earful, struck):
+    (earful.folder / "a.srt").write_text(f"1\n00:00:01,000 --> 00:00:02,000\nI am {struck} Ann.\n")
+    assert earful("export", "a.srt", "-f", "txt").out == "I am Ann.\n"
