@@ -68,13 +68,28 @@ std::size_t bracketed_at(ScriptWords words) {
     return 0;
 }
 
+/// Whether the words from `first` to `end` are all that the script has for some speech, as "[name]"
+/// is once an editor has put it in a name's place.
+bool stands_for_speech(std::size_t first, std::size_t end, const Confirmations& confirmed,
+                       std::span<const Spelling> heard) {
+    const std::optional<std::size_t> last = first > 0 ? confirmed[first - 1] : std::nullopt;
+    const std::optional<std::size_t> to = end < confirmed.size() ? confirmed[end] : heard.size();
+    if ((first > 0 && !last) || !to) return false;
+    const auto is_little = [](const Spelling& word) {
+        return is_filler(word.form) || is_common_word(word.form);
+    };
+    return !std::ranges::all_of(heard.first(*to).subspan(last ? *last + 1 : 0), is_little);
+}
+
 void take_directions(std::span<const Spelling> heard, Performance& performance) {
     const std::vector<ScriptWord> script = std::exchange(performance.words, {});
     const Confirmations confirmed = confirmations(spellings_of(script), heard);
     bool passes_paragraph = false;
     for (std::size_t at = 0, reached = 0; at < script.size();) {
         const std::size_t count = bracketed_at(ScriptWords(script).subspan(at));
-        if (count == 0 || 2 * confirmed_among(confirmed, at, at + count).size() >= count) {
+        if (count == 0 || 2 * confirmed_among(confirmed, at, at + count).size() >= count ||
+            (script[at].text.find('[') != std::string::npos &&
+             stands_for_speech(at, at + count, confirmed, heard))) {
             performance.words.push_back(script[at]);
             performance.words.back().starts_paragraph |= std::exchange(passes_paragraph, false);
             if (const auto same = confirmed[at++]) reached = *same + 1;

@@ -86,6 +86,16 @@ TEST_CASE("directions in brackets are left out unless they are spoken", "[align]
     CHECK(result.unspoken->size() == 4);
 }
 
+TEST_CASE("a note in square brackets stays in the place of the speech that it replaces",
+          "[align]") {
+    const Transcript result =
+        timed_against("I am [name] from [small town], and glad [laughs] to be here.",
+                      "I am Diane from Paris Texas, and glad um to be here.");
+    CHECK(starts_in(result) ==
+          " I@0 am@1 [name]@2 from@3 [small@4 town],@5 and@6 glad@7 to@9 be@10 here.@11");
+    CHECK(result.unspoken->at(0).text == "[laughs]");
+}
+
 TEST_CASE("the words beside speech that the text passes over are in doubt", "[align]") {
     const auto words =
         timed_against("we walked home through snow", "we walked home and then through snow")
