@@ -141,6 +141,14 @@ TEST_CASE("cues and lines break at sentences and clauses", "[cues]") {
               "私があまり明け透けに申し上げたので、|「それはちょっと困る」と言われました。"});
 }
 
+TEST_CASE("a redaction's label stays on one line", "[cues]") {
+    for (std::string lead = " We"; lead.size() < 90; lead += " met") {
+        const std::string all =
+            join(lines_in(said(lead + " with [PERSON 12] before going home that night", 5)), "|");
+        CHECK(all.find("[PERSON 12]") != std::string::npos);
+    }
+}
+
 TEST_CASE("no cue spans a long pause", "[cues]") {
     Transcript transcript = said(" So then", 5);
     transcript.segments[0].words = {{" So", {0, milliseconds(300)}, 1, {}},

@@ -39,6 +39,8 @@ std::string label_in(const CueLimits& limits, const std::string& speaker) {
 }
 
 double cost_of_breaking(const Unit& unit, const Unit& next) {
+    static const Pattern label_start(R"(\[\p{Lu}++$)");  // As of "[PERSON 1]".
+    if (label_start.is_in(unit.text)) return 20;
     if (ends_sentence(unit.text)) return 0;
     if (ends_clause(unit.text)) return 1;
     if (next.time.start - unit.time.end >= audible_pause) return 2;
