@@ -4,7 +4,9 @@
 #include <iterator>
 #include <string>
 
+#include "pipeline/transcript/wording.h"
 #include "support/pattern.h"
+#include "support/text.h"
 
 namespace earful {
 namespace {
@@ -17,16 +19,40 @@ constexpr std::string_view two_digits =
     "ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen|hundred|(?:twen|thir|for|fif|six|"
     "seven|eigh|nine)ty";
 
-std::size_t digits_in(std::string_view run) {
-    // "Double five" has one more than it names, and "twenty-one" one fewer.
-    static const Pattern one(R"((?i)\d|\b(?:double|)" + std::string(one_digit) + R"()\b)");
-    static const Pattern two(R"((?i)\b(?:triple|treble|thousand|)" + std::string(two_digits) +
-                             R"()\b)");
-    static const Pattern joined(R"((?i)ty[ -](?:one|two|three|four|five|six|seven|eight|nine)\b)");
-    return one.find_all(run).size() + 2 * two.find_all(run).size() - joined.find_all(run).size();
+/// The figures that an English word stands for, if any.
+std::string figures_for(const std::string& word) {
+    static const std::vector<std::string> small = split(
+        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+        "fifteen sixteen seventeen eighteen nineteen",
+        ' ');
+    static const std::vector<std::string> tens =
+        split("twenty thirty forty fifty sixty seventy eighty ninety", ' ');
+    if (const auto at = std::ranges::find(small, word); at != small.end())
+        return std::to_string(at - small.begin());
+    if (const auto at = std::ranges::find(tens, word); at != tens.end())
+        return std::to_string(20 + 10 * (at - tens.begin()));
+    if (is_among(word, "oh o nought")) return "0";
+    if (word == "hundred") return "00";
+    return word == "thousand" ? "000" : "";
 }
 
 }  // namespace
+
+std::string digits_of(std::string_view number) {
+    static const Pattern token(R"(\d++|\p{L}++)");
+    std::string digits;
+    std::string last;
+    for (const TextSpan span : token.find_all(number)) {
+        const std::string word = ascii_lowercase(span.in(number));
+        const std::string figures = word.front() <= '9' ? word : figures_for(word);
+        if (last.ends_with("ty") && figures.size() == 1 && figures != "0") digits.pop_back();
+        if (last == "double") digits += figures;
+        if (is_among(last, "triple treble")) digits += figures + figures;
+        digits += figures;
+        last = figures.empty() && word.ends_with("ty") ? "" : word;
+    }
+    return digits;
+}
 
 std::vector<TextSpan> phone_numbers_in(std::string_view text) {
     static const Pattern run = [] {
@@ -46,7 +72,7 @@ std::vector<TextSpan> phone_numbers_in(std::string_view text) {
     std::erase_if(spans, [&](TextSpan span) {
         const std::string_view before = text.substr(0, span.from);
         return before.ends_with('$') || before.ends_with("€") || before.ends_with("£") ||
-               digits_in(span.in(text)) < fewest_digits || amount.is_in(span.in(text));
+               digits_of(span.in(text)).size() < fewest_digits || amount.is_in(span.in(text));
     });
     std::ranges::copy(lettered.find_all(text), std::back_inserter(spans));
     return spans;

@@ -6,6 +6,7 @@
 
 #include "pipeline/jobs/folder_records.h"
 #include "pipeline/jobs/stored_record.h"
+#include "pipeline/text/contacts.h"
 #include "pipeline/text/monologue.h"
 #include "pipeline/text/names.h"
 #include "pipeline/text/phrases.h"
@@ -116,6 +117,11 @@ public:
                 try_one(run += words[i].form, found);
             }
         }
+        for (const TextSpan span : phone_numbers_in(text)) {
+            Labelled same;
+            try_one(digits_of(span.in(text)), same);
+            if (!same.empty()) found.emplace(bare_form(span.in(text)), same.begin()->second);
+        }
         return found;
     }
 
@@ -153,6 +159,8 @@ Labelled removed_from(const Document& document, std::span<const Mark> marks,
             for (const std::string& handle : handles_for(phrase))
                 phrases.emplace('@' + handle, label);
         }
+        for (const TextSpan span : phone_numbers_in(phrase))
+            parts.push_back(digits_of(span.in(phrase)));
         for (const std::string& part : parts) {
             for (const std::string& form : spellings_of(part)) phrases.emplace(form, label);
         }
