@@ -218,8 +218,8 @@ void Batch::summarise() const {
 }
 
 void warn_of_redacted_folder(const fs::path& folder, Console& console) {
-    if (!reviewed_jobs_in(folder).empty())
-        console.warning(folder.string() +
+    if (const fs::path shared = redacted_folder_around(folder); !shared.empty())
+        console.warning(shared.string() +
                         " holds redacted results, and what this command writes is not redacted; do "
                         "not share it whole");
 }

@@ -25,44 +25,43 @@ bool is_outdated(const EarlierResults::Result& result, const Transcript& transcr
            TalkPrint(valid_utf8(transcript.text())).is_in(TalkPrint(result.said));
 }
 
-/// A recording is often named for someone whose name is never said in it.
-void add_unspoken_names(const std::string& paths, const std::vector<Replacement>& replacements,
-                        Transcript& transcript) {
-    if (replacements.empty()) return;
-    std::string replaced;
-    std::string written = text_and_speakers(transcript) + ' ' + join(transcript.edited_out, " ");
-    for (const auto& [from, to] : replacements) {
-        replaced += ' ' + from;
-        written += ' ' + to;
-    }
-    for (std::string& name : names_taken_out(valid_utf8(replaced), valid_utf8(written))) {
-        if (is_named_for(paths, {name})) transcript.edited_out.push_back(std::move(name));
-    }
-}
-
-/// A replacement takes only whole words and phrases.
-void warn_of_parts_left(const Transcript& transcript, const std::vector<Replacement>& replacements,
-                        Console& console) {
-    if (replacements.empty() || replacements.size() > most_replacements_checked) return;
+/// The words with a capital that the replacements look for, and that none of them writes.
+std::vector<std::string> names_sought_by(const std::vector<Replacement>& replacements) {
     std::string replaced;
     std::string written;
     for (const auto& [from, to] : replacements) {
         replaced += ' ' + from;
         written += ' ' + to;
     }
-    const std::string text = text_and_speakers(transcript);
-    for (const std::string& name : names_taken_out(valid_utf8(replaced), valid_utf8(written))) {
-        if (holds_any_of(text, {name}))
-            console.warning(fmt::format(
-                R"("{}" is still in the text or a speaker's name, alone or in a longer word; replace that too)",
-                name));
+    return names_taken_out(valid_utf8(replaced), valid_utf8(written));
+}
+
+/// A recording is often named for someone whose name is never said in it.
+void add_unspoken_names(const std::string& paths, const std::vector<std::string>& sought,
+                        Transcript& transcript) {
+    const std::string known =
+        text_and_speakers(transcript) + ' ' + join(transcript.edited_out, " ");
+    for (std::string& name : names_taken_out(join(sought, " "), known)) {
+        if (is_named_for(paths, {name})) transcript.edited_out.push_back(std::move(name));
     }
+}
+
+/// A replacement takes only whole words and phrases.
+void warn_of_parts_left(const Transcript& transcript, const std::vector<std::string>& sought,
+                        Console& console) {
+    constexpr std::size_t most_shown = 10;
+    const std::vector<std::string> left = names_held_in(text_and_speakers(transcript), sought);
+    for (const std::string& name : std::span(left).first(std::min(most_shown, left.size())))
+        console.warning(fmt::format(
+            R"("{}" is still in the text or a speaker's name, alone or in a longer word; replace that too)",
+            name));
+    if (left.size() > most_shown)
+        console.warning(fmt::format("so are {} more parts of names", left.size() - most_shown));
 }
 
 bool is_of_another_input(const fs::path& folder, const JobRecord& job) {
     const std::string name = folder.lexically_relative(job.folder()).replace_extension().string();
-    return folder.extension() == ".clips" &&
-           is_file(JobRecord::note_of(name, ".jsonl", job.note("").parent_path()));
+    return folder.extension() == ".clips" && JobRecord::exists(name, job.records());
 }
 
 bool is_named_like_clip_of(const fs::path& path, const JobRecord& job) {
@@ -135,9 +134,11 @@ void ChangedNames::keep_out(Transcript& transcript, Presentation& presentation) 
     if (earlier_) note_replaced_names(earlier_->job(), transcript, replacements_);
     const std::string paths = fmt::format("{} {} {}", presentation.title, transcript.source,
                                           earlier_ ? earlier_->name().string() : "");
-    add_unspoken_names(paths, replacements_, transcript);
+    if (const std::vector<std::string> sought = names_sought_by(replacements_); !sought.empty()) {
+        add_unspoken_names(paths, sought, transcript);
+        warn_of_parts_left(transcript, sought, console_);
+    }
     note_names_in_paths(transcript, presentation.title);
-    warn_of_parts_left(transcript, replacements_, console_);
     if (transcript.edited_out.empty()) return;
     presentation.title = title_for(presentation.title, transcript);
     if (earlier_) follow_in_results(*earlier_, transcript);

@@ -13,9 +13,6 @@
 
 namespace earful::cli {
 
-/// More than this are a dictionary, of which few are expected to match and few are names.
-inline constexpr std::size_t most_replacements_checked = 10;
-
 /// For a command that only rewrites text, where a hint can do nothing.
 void warn_of_entries_without_arrows(const TermList& list, Console& console);
 

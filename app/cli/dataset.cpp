@@ -238,7 +238,6 @@ ExitStatus run(const DatasetCommand& command, const Invocation& context) {
         fail<UsageError>("--max-seconds is under --min-seconds, or under 0.5; raise it");
     const std::filesystem::path folder = command.batch.output_folder;
     refuse_file_as_folder(folder, {}, false);
-    warn_of_redacted_folder(folder, context.console);
     BatchOptions options = command.batch;
     options.output_folder = (folder / dataset_split).string();
     follow_moved_results(folder, "dataset", options.output_folder);

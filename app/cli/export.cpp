@@ -89,7 +89,8 @@ std::vector<std::filesystem::path> sound_for(const Transcript& transcript, const
 /// A mistyped name would stay.
 void warn_of_absent_words(const std::vector<Replacement>& replacements,
                           const Transcript& transcript, const std::string& path, Console& console) {
-    if (replacements.empty() || replacements.size() > most_replacements_checked) return;
+    constexpr std::size_t most_checked = 10;  // More are a dictionary, of which few should match.
+    if (replacements.empty() || replacements.size() > most_checked) return;
     std::string text = text_and_speakers(transcript);
     for (const auto& passage : transcript.unspoken.value_or(std::vector<Transcript::Unspoken>()))
         text += ' ' + valid_utf8(passage.text);
@@ -105,7 +106,8 @@ void warn_of_absent_words(const std::vector<Replacement>& replacements,
 class RedactedFolderGuard {
 public:
     explicit RedactedFolderGuard(const ExportCommand& command)
-        : folder_(command.output_folder), has_replacements_(!command.replacements.empty()) {
+        : folder_(redacted_folder_around(command.output_folder)),
+          has_replacements_(!command.replacements.empty()) {
         for (std::string& job : reviewed_jobs_in(folder_)) jobs_.insert(std::move(job));
         if (jobs_.empty()) return;
         records_ = provenance_of(folder_, "redact").other_records;
@@ -118,7 +120,7 @@ public:
             return JobRecord::is_result(input.path, stem, "redact", records);
         };
         if (!has_replacements_ && std::ranges::any_of(records_, knows_it)) return;
-        if (jobs_.contains(stem))
+        if (jobs_.contains(stem) || jobs_.contains(made_up_stem(input.path)))
             fail(
                 "{} holds a redaction of this talk, whose other files would not follow yours; to "
                 "take out more, redact its source again with more --terms, or choose another "

@@ -6,6 +6,7 @@
 #include "pipeline/text/earlier_removals.h"
 #include "pipeline/text/findings.h"
 #include "pipeline/text/other_formats.h"
+#include "pipeline/text/share_folder.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -98,6 +99,9 @@ void write_one(const Document& document, std::span<const Mark> marks, const Spea
     console.result(marks_as_text(document, marks) + silences_as_text(further));
     console.notice(
         fmt::format("redacted {} in {}", count_of_places(marks.size()), join(names, ", ")));
+    if (paths.front().filename().string().starts_with(made_up_stem(document.source())))
+        console.notice(document.source() +
+                       " has a name that may give something away, so its results have another");
     if (const auto speakers = document.named_speakers();
         document.transcript() != nullptr && !speakers.empty())
         console.notice("these were taken for speakers, and are now numbers: " +

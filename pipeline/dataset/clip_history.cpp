@@ -22,7 +22,7 @@ using StoredTime = std::array<Samples, 2>;
 // These take the name of `job`, or of another in its folder.
 
 fs::path history_of(const JobRecord& job, const std::string& name) {
-    return JobRecord::note_of(name, ".clips.json", job.note("").parent_path());
+    return JobRecord::note_of(name, ".clips.json", job.records());
 }
 
 fs::path manifest_of(const JobRecord& job, const std::string& name) {
@@ -64,7 +64,7 @@ ClipHistory::ClipHistory(const JobRecord& job, const fs::path& input, const fs::
     : job_(job), length_(length) {
     const fs::path path =
         JobRecord::note_of(fingerprint_of_contents(recording) + (track.empty() ? "1" : track),
-                           ".cut.json", job.note("").parent_path());
+                           ".cut.json", job.records());
     const std::string own = job.name().string();
     const std::string source = fingerprint_of(real_path(input).string());
     using Bytes = std::vector<unsigned char>;  // A name need not be UTF-8.

@@ -63,9 +63,13 @@ std::unique_ptr<JobRecord> JobRecord::claim(const Input& input, const JobSetting
     }
 }
 
+bool JobRecord::exists(const std::string& name, const fs::path& records) {
+    return is_file(records / record_name(name));
+}
+
 bool JobRecord::is_result(const fs::path& file, const std::string& name, const std::string& command,
                           const fs::path& records) try {
-    if (!is_file(records / record_name(name))) return false;
+    if (!exists(name, records)) return false;
     const nlohmann::json header = header_in(records / record_name(name));
     return is_there(records / receipt_name(header.at("source"), command, name, file,
                                            fingerprint_of_contents(file)));
@@ -156,8 +160,7 @@ std::unique_ptr<DraftFile> JobRecord::draft(std::string_view extension) const {
 }
 
 fs::path JobRecord::receipt(const fs::path& output, const std::string& contents) const {
-    return record_.path().parent_path() /
-           receipt_name(owner_, settings_->command, name_.string(), output, contents);
+    return records() / receipt_name(owner_, settings_->command, name_.string(), output, contents);
 }
 
 bool JobRecord::wrote(const fs::path& path) const {
@@ -169,7 +172,7 @@ void JobRecord::adopt(const fs::path& path) const {
 }
 
 fs::path JobRecord::note(std::string_view extension) const {
-    return note_of(name_.string(), extension, record_.path().parent_path());
+    return note_of(name_.string(), extension, records());
 }
 
 fs::path JobRecord::note_of(const std::string& name, std::string_view extension,

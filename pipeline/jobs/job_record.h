@@ -32,7 +32,10 @@ public:
     /// one's results are another input's. `settings` must outlive the job.
     static std::unique_ptr<JobRecord> claim(const Input& input, const JobSettings& settings);
 
-    /// Whether `records` say that the job of this name wrote `file` as it now is.
+    /// Whether `records` know a job of this name.
+    static bool exists(const std::string& name, const std::filesystem::path& records);
+
+    /// Whether they say that the job of this name wrote `file` as it now is.
     static bool is_result(const std::filesystem::path& file, const std::string& name,
                           const std::string& command, const std::filesystem::path& records);
 
@@ -48,6 +51,7 @@ public:
     /// The input's own, which differs from that if another input had it.
     const std::filesystem::path& wanted_name() const { return wanted_name_; }
     const std::filesystem::path& folder() const { return settings_->folder; }
+    std::filesystem::path records() const { return record_.path().parent_path(); }
     std::filesystem::path output(std::string_view extension) const;
     /// Whether the results are there, from the same input and settings.
     bool is_finished() const { return is_finished_; }

@@ -29,7 +29,7 @@ Origin origin_of(const std::filesystem::path& path) {
     const std::string name = job_name_of(path);
     Origin origin;
     const auto ask = [&](const char* command, const std::filesystem::path& records) {
-        if (!is_file(JobRecord::note_of(name, ".jsonl", records))) return;
+        if (!JobRecord::exists(name, records)) return;
         origin.is_known = true;
         if (JobRecord::is_result(path, name, command, records)) origin.command = command;
     };

@@ -16,14 +16,6 @@ namespace {
 constexpr std::string_view made_up_start = "redacted-";
 constexpr std::size_t most_deeper_files = 20'000;
 
-/// The same for an input each time. Its folder's inode keeps anyone from trying out names.
-std::string made_up_stem(const fs::path& input) {
-    const fs::path real = real_path(input);
-    return std::string(made_up_start) +
-           fingerprint_of(fmt::format("{} {}", real.string(), serial_number_of(real.parent_path())))
-               .substr(10);
-}
-
 /// What stands before the ending of a redaction's result, or of a backup of one. Otherwise empty.
 std::string stem_of_result(const std::string& name) {
     static const Pattern ending([] {
@@ -59,6 +51,23 @@ std::vector<std::string> reviewed_jobs_in(const fs::path& folder) {
             jobs.push_back(entry.path().stem().stem().string());
     }
     return jobs;
+}
+
+fs::path redacted_folder_around(const fs::path& folder) {
+    if (folder.empty() || !reviewed_jobs_in(folder).empty()) return folder;
+    for (fs::path above = real_path(folder); above.has_relative_path();) {
+        above = above.parent_path();
+        if (!reviewed_jobs_in(above).empty()) return above;
+    }
+    return {};
+}
+
+// The inode of its folder keeps anyone from trying out names.
+std::string made_up_stem(const fs::path& input) {
+    const fs::path real = real_path(input);
+    return std::string(made_up_start) +
+           fingerprint_of(fmt::format("{} {}", real.string(), serial_number_of(real.parent_path())))
+               .substr(10);
 }
 
 ShareFolder::ShareFolder(JobSettings settings, Contents contents, bool needs_other_name,

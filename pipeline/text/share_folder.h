@@ -13,6 +13,13 @@ namespace earful {
 /// The stem of each redaction that has left its review list there.
 std::vector<std::string> reviewed_jobs_in(const std::filesystem::path& folder);
 
+/// The nearest of `folder` and those above it that has any, since it will be shared whole. Empty if
+/// there is none.
+std::filesystem::path redacted_folder_around(const std::filesystem::path& folder);
+
+/// The stem of an input's redaction if its own gives something away. It is the same each time.
+std::string made_up_stem(const std::filesystem::path& input);
+
 /// One input's place in a folder that is to be shared whole. Results are replaced by the rule of
 /// every job, but nothing may stay behind that holds what is now redacted. Calls throw Error.
 class ShareFolder {

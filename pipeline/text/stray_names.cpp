@@ -87,12 +87,15 @@ bool is_named_for(std::string_view stem, const std::vector<std::string>& names) 
            holds_any_of(stem, names);
 }
 
-bool holds_any_of(std::string_view text, const std::vector<std::string>& names) {
+std::vector<std::string> names_held_in(std::string_view text,
+                                       const std::vector<std::string>& names) {
     Phrases phrases;
-    for (const std::string& name : names) phrases.add(name, "", Mark::Cause::mention);
+    for (const std::string& name : names) phrases.add(name, name, Mark::Cause::mention);
     std::vector<Mark> marks;
     phrases.mark(valid_utf8(text), marks);
-    return !marks.empty();
+    std::set<std::string> held;
+    for (Mark& mark : marks) held.insert(std::move(mark.label));
+    return {held.begin(), held.end()};
 }
 
 std::string title_for(const std::string& stem, const Transcript& transcript) {

@@ -21,8 +21,12 @@ std::vector<std::string> names_replaced_in(const Transcript& transcript,
 /// Valid UTF-8, with each speaker's name once.
 std::string text_and_speakers(const Transcript& transcript);
 
-/// Whether `text` holds one as a word.
-bool holds_any_of(std::string_view text, const std::vector<std::string>& names);
+/// Those that `text` holds as words, in the order of the alphabet.
+std::vector<std::string> names_held_in(std::string_view text,
+                                       const std::vector<std::string>& names);
+inline bool holds_any_of(std::string_view text, const std::vector<std::string>& names) {
+    return !names_held_in(text, names).empty();
+}
 inline bool holds_edited_out(std::string_view text, const Transcript& transcript) {
     return holds_any_of(text, transcript.edited_out);
 }

@@ -172,3 +172,10 @@ def test_a_percent_encoded_name_leaves_the_name_of_a_redaction(earful):
         "out",
     )
     assert {path.name[:9] for path in (earful.folder / "out").iterdir()} == {"redacted-"}
+
+
+def test_a_part_of_a_name_is_pointed_out_among_many_replacements(earful):
+    name = save(earful, "a.json", (1, 2, "Diane Miller spoke, and Ms Miller left."))
+    pairs = ["Diane Miller -> Mary Roe", *(f"Guest{n} -> Visitor{n}" for n in range(30))]
+    (warning,) = earful("export", name, "--replace", ", ".join(pairs)).err.splitlines()
+    assert '"Miller" is still in the text' in warning

@@ -8,6 +8,7 @@ import wave
 from array import array
 
 import pytest
+from edited_talks import save
 from program import BINARY, MODELS, SAMPLE, ffmpeg
 
 DATASET = ("dataset", "--no-listening")
@@ -388,3 +389,24 @@ def test_no_speaker_gets_the_number_of_someone_else(earful):
     earful("redact", "a.vtt", "--people", "Peter Novak", "-f", "txt", "-o", "out")
     (text,) = texts_in(earful.folder / "out")
     assert re.findall(r"\w+ \d", text) == ["Speaker 1", "PERSON 2", "Speaker 3"]
+
+
+@pytest.mark.parametrize("stem", ["talk", "Diane"])
+@pytest.mark.parametrize("folder", ["out", "out/more/subtitles"])
+def test_a_talk_is_not_exported_into_its_own_redaction(earful, stem, folder):
+    name = save(earful, f"{stem}.json", (1, 2, "I am Diane."))
+    told = earful("redact", name, "--terms", "Diane", "-o", "out").err
+    assert ("so its results have another" in told) == (stem == "Diane")
+    earful("export", name, "-f", "srt", "-o", folder).assert_one_error(1, "a redaction of this talk")
+    other = save(earful, "other.json", (1, 2, "Good day."))
+    assert "out holds redacted results" in earful("export", other, "-o", folder).err
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_phone_number_that_went_once_goes_however_it_is_written(earful, order):
+    first, second = ("555-021-7700", "triple five, oh twenty-one, double seven hundred")[::order]
+    (earful.folder / "a.txt").write_text(f"Ring {first} now.")
+    (earful.folder / "b.txt").write_text(f"Ann has {second}, and Bo has 555-999-1234.")
+    earful("redact", "a.txt", "--labels", "phone", "-o", "out")
+    earful("redact", "b.txt", "--terms", "Ann", "--keep-contacts", "-o", "out")
+    assert texts_in(earful.folder / "out")[1] == "[REDACTED] has [PHONE], and Bo has 555-999-1234."

@@ -222,9 +222,9 @@ std::set<std::string> contradicted_copies(const JsonNode& root,
     return copies;
 }
 
-std::vector<std::string> names_in_other_copies(const JsonNode& root, const Transcript& transcript) {
-    std::string words;
-    for (const Transcript::Segment& segment : transcript.segments) words += text_of(segment.words);
+/// `words` is the text of all the segments' words.
+std::vector<std::string> names_in_other_copies(const JsonNode& root, const Transcript& transcript,
+                                               std::string words) {
     std::set<std::string> labels;
     for (const JsonNode& segment : root.list("segments")) {
         for (const JsonNode& word : segment.list("words")) labels.insert(word.text("speaker"));
@@ -261,7 +261,7 @@ Transcript from_document(const JsonNode& root, const std::string& file, Observer
             R"(: segments are put in the order of their times; to move one, change its "start" and "end")");
     std::string words;
     for (const Transcript::Segment& segment : transcript.segments) words += text_of(segment.words);
-    transcript.edited_out = names_in_other_copies(root, transcript);
+    transcript.edited_out = names_in_other_copies(root, transcript, words);
     std::ranges::move(names_left_as_speakers(trim(words), transcript, file, observer),
                       std::back_inserter(transcript.edited_out));
     transcript.edited_out_at = times_of_names(transcript.edited_out, transcript.segments);
