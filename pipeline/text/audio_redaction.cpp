@@ -113,6 +113,7 @@ private:
             for (std::size_t index = 0; index < voices.size(); ++index) {
                 add_marks(voices[index], hearings[index].marks, margin_);
                 add_gaps(hearings[index].gaps);
+                add_gaps(hearings[index].unheard_names);
             }
             return track;
         }

@@ -245,6 +245,12 @@ public:
         return !segments_.near(time, -time.length() / 4).empty();
     }
 
+    bool has_name_at(Interval time) const {
+        return std::ranges::any_of(unheard_times_.near(time, 0), [&](std::size_t index) {
+            return unheard_[index]->is_name && !unheard_[index]->is_shouted;
+        });
+    }
+
     /// Whether the run is only what an editor tidies away, or has been spelt another way.
     bool is_accounted_for(std::span<const TimedWord> run) const {
         if (std::ranges::any_of(run, &TimedWord::is_marked)) return false;
@@ -314,6 +320,21 @@ bool is_stutter(const TimedWords& heard, std::size_t index) {
     return is_same(index - 1) || is_same(index + 1);
 }
 
+/// A recogniser may pass over a name, or take it for a filler. Its pseudonym then differs from
+/// nothing.
+std::vector<Interval> unheard_names(TimedWords& written, TimedWords& heard) {
+    std::vector<TimedWord*> spare = without_twins_by_time(heard);
+    std::erase_if(spare, [](const TimedWord* word) { return is_filler(word->form); });
+    const Timetable spare_times = timetable_of(spare, &TimedWord::time);
+    std::vector<Interval> times;
+    for (const TimedWord* word : without_twins_by_time(written)) {
+        if (word->is_name && !word->is_shouted && !word->is_marked &&
+            spare_times.near(word->time, word_slack).empty())
+            times.push_back(word->time);
+    }
+    return times;
+}
+
 }  // namespace
 
 std::vector<Mark> remains_of(const RedactionRequest& secrets, const Document& written,
@@ -378,12 +399,14 @@ Hearing compare_hearing(const Document& written, std::span<const Mark> marks, co
     TimedWords speech = timed_words(heard, marks_for(heard, secrets, {}));
     pair_up(text, speech, 0);
     pair_up(text, speech, subtitle_slack);
-    Hearing hearing{share_enough(text, speech), {}, {}};
+    Hearing hearing{share_enough(text, speech), {}, {}, {}};
     mark_displaced_names(text, speech);
 
     const Differences differences(written, text);
     const auto is_missing = [&](std::size_t index) {
-        return index < speech.size() && speech[index].twin == nullptr && !is_stutter(speech, index);
+        // "Ann and I" is heard as "and and I".
+        return index < speech.size() && speech[index].twin == nullptr &&
+               (!is_stutter(speech, index) || differences.has_name_at(speech[index].time));
     };
     for (std::size_t first = 0, end = 1; first < speech.size(); first = end++) {
         if (!is_missing(first)) {
@@ -398,6 +421,7 @@ Hearing compare_hearing(const Document& written, std::span<const Mark> marks, co
                                      untranscribed_label,
                                      Mark::Cause::listening});
     }
+    if (written.transcript()->timed_words) hearing.unheard_names = unheard_names(text, speech);
     hearing.gaps = speech_gaps(*heard.transcript());
     std::erase_if(hearing.gaps, [&](Interval gap) { return differences.has_text_at(gap); });
     return hearing;

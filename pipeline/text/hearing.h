@@ -18,6 +18,8 @@ struct Hearing {
     std::vector<Mark> marks;
     /// Speech that has words in neither.
     std::vector<Interval> gaps;
+    /// Of the timed names that the transcript has where no word was left over to be them.
+    std::vector<Interval> unheard_names;
 };
 
 inline constexpr const char* untranscribed_label = "UNTRANSCRIBED";

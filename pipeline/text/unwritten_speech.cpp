@@ -20,6 +20,8 @@ bool add_unwritten_times(const Document& written, const Document& heard, Samples
     const Hearing hearing =
         compare_hearing(written, {}, heard, {{}, written.transcript()->edited_out, true});
     std::ranges::copy(times_to_silence(heard, hearing.marks, margin), std::back_inserter(times));
+    for (const Interval name : hearing.unheard_names)
+        times.push_back({name.start - margin, name.end + margin});
     return hearing.fits;
 }
 

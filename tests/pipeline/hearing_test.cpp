@@ -1,0 +1,48 @@
+#include "pipeline/text/hearing.h"
+
+#include "helpers/catch.h"
+#include "support/text.h"
+
+namespace earful::test {
+namespace {
+
+/// The nth word starts at n seconds, and "_" is a second of silence.
+Document spoken_evenly(const std::string& text) {
+    Transcript transcript;
+    transcript.timed_words = true;
+    Transcript::Segment& segment = transcript.segments.emplace_back();
+    for (const std::string& spelling : split(text, ' ')) {
+        const Interval time{transcript.duration, transcript.duration + milliseconds(600)};
+        transcript.duration += milliseconds(1000);
+        if (spelling == "_") continue;
+        segment.time.end = time.end;
+        segment.text += segment.words.emplace_back(Word{' ' + spelling, time, 1, {}}).text;
+    }
+    return {transcript, ""};
+}
+
+std::vector<Interval> doubted_in(const std::string& written, const std::string& speech) {
+    const Document heard = spoken_evenly(speech);
+    Hearing hearing = compare_hearing(spoken_evenly(written), {}, heard, {});
+    for (const Mark& mark : hearing.marks)
+        hearing.unheard_names.push_back(heard.time_of(mark.span).value());
+    return hearing.unheard_names;
+}
+
+}  // namespace
+
+TEST_CASE("a pseudonym's place is doubted, however its name is misheard", "[hearing]") {
+    const std::string heard = GENERATE("and", "then", "um", "_", "Anne");
+    CAPTURE(heard);
+    const std::vector<Interval> doubted =
+        doubted_in("so then Mary and I went home", "so then " + heard + " and I went home");
+    CHECK(std::ranges::any_of(doubted, [](Interval time) {
+        return time.start <= milliseconds(2000) && time.end >= milliseconds(2600);
+    }));
+}
+
+TEST_CASE("a stutter and a filler may be left out", "[hearing]") {
+    CHECK(doubted_in("so Mary _ _ and I went home", "so Mary um and and I went home").empty());
+}
+
+}  // namespace earful::test
