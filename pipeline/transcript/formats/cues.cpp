@@ -39,8 +39,6 @@ std::string label_in(const CueLimits& limits, const std::string& speaker) {
 }
 
 double cost_of_breaking(const Unit& unit, const Unit& next) {
-    static const Pattern label_start(R"(\[\p{Lu}++$)");  // As of "[PERSON 1]".
-    if (label_start.is_in(unit.text)) return 20;
     if (ends_sentence(unit.text)) return 0;
     if (ends_clause(unit.text)) return 1;
     if (next.time.start - unit.time.end >= audible_pause) return 2;
@@ -57,6 +55,22 @@ double cost_of_breaking(const Unit& unit, const Unit& next) {
     if (leaning.is_in(unit.text)) return 6;
     if (clause.is_in(next.text)) return 2.5;
     return unit.columns <= 4 ? 5 : 4;  // Articles and prepositions belong with what follows.
+}
+
+/// "[PERSON 1]" is read as one word.
+void join_numbered_labels(std::vector<Word>& words) {
+    static const Pattern start(R"(\[\p{Lu}++$)");
+    std::vector<Word> joined;
+    for (Word& word : words) {
+        if (word.text.find(']') == std::string::npos || joined.empty() ||
+            !start.is_in(joined.back().text)) {
+            joined.push_back(std::move(word));
+            continue;
+        }
+        joined.back().text += word.text;
+        joined.back().time.end = word.time.end;
+    }
+    words = std::move(joined);
 }
 
 /// One speaker's after another's.
@@ -77,6 +91,7 @@ std::vector<Unit> units_of(const Transcript& transcript, const CueLimits& limits
             limits.lines > 1 ? 0 : columns_of(label_in(limits, segment.speaker));
         const std::size_t room = limits.columns - std::min(limits.columns - 2, label);
         std::vector<Word> words = spread_words(segment.text, segment.time, segment.words);
+        join_numbered_labels(words);
         if (!words.empty()) {  // Someone may have given the segment more time than its words take.
             words.front().time.start = std::min(words.front().time.start, segment.time.start);
             words.back().time.end = std::max(words.back().time.end, segment.time.end);
