@@ -67,6 +67,7 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
         std::ranges::move(
             names_left_as_speakers(heard.text(), transcript, command.text, context.console),
             std::back_inserter(transcript.edited_out));
+        warn_of_mentions_left(heard.text(), transcript, command.text, context.console);
         report_unspoken(transcript, command.text, context.console);
         if (!presentation.recordings.empty() && command.listening.formats.listens)
             presentation.silences = unwritten_times(transcript, heard, presentation);

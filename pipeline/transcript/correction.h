@@ -41,10 +41,14 @@ private:
 void follow_edits(Transcript::Segment& segment);
 
 /// The names in `before` that have left a transcript's text but not its speakers, which is easily
-/// overlooked. Each gets a warning about `file`.
+/// overlooked. Each gets a warning about `file`, which may be empty.
 std::vector<std::string> names_left_as_speakers(std::string_view before,
                                                 const Transcript& transcript,
                                                 const std::string& file, Observer& observer);
+
+/// Warns of the names that `transcript` has less often than `before` does, but still has.
+void warn_of_mentions_left(std::string_view before, const Transcript& transcript,
+                           const std::string& file, Observer& observer);
 
 /// Of the timed words that hold any of those names.
 std::vector<Interval> times_of_names(const std::vector<std::string>& names,

@@ -179,3 +179,12 @@ def test_a_part_of_a_name_is_pointed_out_among_many_replacements(earful):
     pairs = ["Diane Miller -> Mary Roe", *(f"Guest{n} -> Visitor{n}" for n in range(30))]
     (warning,) = earful("export", name, "--replace", ", ".join(pairs)).err.splitlines()
     assert '"Miller" is still in the text' in warning
+
+
+def test_a_name_that_was_changed_in_only_some_places_is_pointed_out(earful):
+    spoken = "Well, I met Peter and Bill. Well then. Peter's office is shut."
+    text = "So, I met Tom and Bill. Well then. Peter's office is shut."
+    (earful.folder / "a.json").write_text(with_words(text, spoken))
+    assert earful("export", "a.json").err.endswith('but not all: "Peter" at 0:00\n')
+    (earful.folder / "a.json").write_text(with_words(text.replace("Peter", "Tom"), spoken))
+    assert "warning" not in earful("export", "a.json").err

@@ -264,6 +264,7 @@ Transcript from_document(const JsonNode& root, const std::string& file, Observer
     transcript.edited_out = names_in_other_copies(root, transcript, words);
     std::ranges::move(names_left_as_speakers(trim(words), transcript, file, observer),
                       std::back_inserter(transcript.edited_out));
+    warn_of_mentions_left(trim(words), transcript, file, observer);
     transcript.edited_out_at = times_of_names(transcript.edited_out, transcript.segments);
     for (Transcript::Segment& segment : transcript.segments) {
         follow_edits(segment);
