@@ -39,7 +39,8 @@ MainWindow::MainWindow(Settings& settings)
       pages_(new QStackedWidget),
       banner_(new Banner),
       live_(new LivePage(settings)),
-      files_(new FilesPage(settings)),
+      files_(new FilesPage(
+          settings, [this](const auto& path) { return review_->has_unsaved_edits_of(path); })),
       review_(new ReviewPage(settings)),
       segments_(new SegmentsPage),
       settings_page_(new SettingsPage(settings)) {

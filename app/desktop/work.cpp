@@ -19,6 +19,11 @@ QThreadPool& pool() {
 
 }  // namespace
 
+void Warnings::warning(std::string_view message) {
+    const QString sentence = sentence_of(message);
+    if (!text_.contains(sentence)) text_ += (text_.isEmpty() ? "" : " ") + sentence;
+}
+
 Work::Outcome outcome_of(const std::function<void()>& action) {
     try {
         action();

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "support/cancellation.h"
+#include "support/observer.h"
 
 namespace earful::desktop {
 
@@ -57,6 +58,16 @@ private:
 
 /// Runs `action` here and now, and words what it throws for the window.
 Work::Outcome outcome_of(const std::function<void()>& action);
+
+/// Gathers warnings as sentences for the window, each once. For one thread at a time.
+class Warnings final : public Observer {
+public:
+    void warning(std::string_view message) override;
+    const QString& text() const { return text_; }
+
+private:
+    QString text_;
+};
 
 /// Thins a job's reports of progress to a few a second.
 class Pace {

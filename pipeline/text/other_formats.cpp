@@ -52,18 +52,6 @@ bool is_left_behind(const std::filesystem::path& path, const Origin& origin,
                std::filesystem::last_write_time(source, ignored);
 }
 
-/// The window writes the other formats of a transcript in this way, and keeps no record.
-bool is_plain_export(const std::filesystem::path& path, const Document& document) {
-    const std::string name = job_name_of(path);
-    const TranscriptFormat& format =
-        find_transcript_format(path.filename().string().substr(name.size() + 1));
-    const std::string content = page_without_sound(read_file(path, largest_transcript_file));
-    return std::ranges::any_of(
-        std::array{name, Presentation().title}, [&](const std::string& title) {
-            return content == format.write(*document.transcript(), {.title = title});
-        });
-}
-
 /// A word or a speaker of the document. Empty if there is none, or if `content` is another talk.
 std::string first_word_missing_from(const std::string& content, const Document& document) {
     const std::string said = valid_utf8(said_in(content));
@@ -93,6 +81,17 @@ std::string first_word_missing_from(const std::string& content, const Document& 
 
 }  // namespace
 
+bool is_plain_export(const std::filesystem::path& path, const Transcript& transcript) {
+    const std::string name = job_name_of(path);
+    const TranscriptFormat& format =
+        find_transcript_format(path.filename().string().substr(name.size() + 1));
+    const std::string content = page_without_sound(read_file(path, largest_transcript_file));
+    return std::ranges::any_of(std::array{name, Presentation().title},
+                               [&](const std::string& title) {
+                                   return content == format.write(transcript, {.title = title});
+                               });
+}
+
 void warn_of_corrections_in(const std::filesystem::path& path, const Document& document,
                             Observer& observer) {
     if (!is_file(path) || real_path(path) == real_path(document.source())) return;
@@ -105,7 +104,7 @@ void warn_of_corrections_in(const std::filesystem::path& path, const Document& d
             fmt::format(R"({} differs from {}, as at "{}"; any corrections there are not used)",
                         path.string(), document.source(), word));
     } else if (origin.is_known && origin.command.empty() && path.extension() != ".jsonl" &&
-               document.transcript() != nullptr && !is_plain_export(path, document)) {
+               document.transcript() != nullptr && !is_plain_export(path, *document.transcript())) {
         observer.warning(
             fmt::format("{} has been edited; any corrections there are not used", path.string()));
     }

@@ -7,6 +7,10 @@
 // Corrections that a user has made in another format of a transcript.
 namespace earful {
 
+/// Whether the file is what `transcript` gives in its format with no options. The window writes
+/// such files, and keeps no record of them. Throws Error.
+bool is_plain_export(const std::filesystem::path& path, const Transcript& transcript);
+
 /// Looks at the other files of the same stem, since a transcript does not follow their edits.
 void warn_of_corrections_beside(const Document& document, Observer& observer);
 /// The same for one file.

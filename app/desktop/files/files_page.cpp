@@ -5,7 +5,7 @@
 
 #include "app/desktop/files/file_row.h"
 #include "app/desktop/review/export_button.h"
-#include "app/desktop/review/transcript_file.h"
+#include "app/desktop/review/exports.h"
 #include "app/desktop/settings.h"
 #include "app/desktop/strings.h"
 #include "app/desktop/widgets/banner.h"
@@ -31,8 +31,9 @@ QString summary_of(const FileQueue& queue) {
 
 }  // namespace
 
-FilesPage::FilesPage(const Settings& settings)
+FilesPage::FilesPage(const Settings& settings, IsBeingEdited has_unsaved_edits)
     : settings_(settings),
+      has_unsaved_edits_(std::move(has_unsaved_edits)),
       queue_(settings),
       banner_(new Banner),
       body_(new QStackedWidget),
@@ -159,25 +160,31 @@ void FilesPage::export_as(const TranscriptFormat& format) {
     for (const int row : selected_rows()) {
         if (!queue_.at(row).transcript.empty()) transcripts.push_back(queue_.at(row).transcript);
     }
+    if (const auto edited = std::ranges::find_if(transcripts, has_unsaved_edits_);
+        edited != transcripts.end())
+        return banner_->tell(
+            "Nothing was exported. Save your corrections to " + text_of(edited->stem()) + " first.",
+            "Go to them", [this, path = *edited] { Q_EMIT review_wanted(path); });
     if (format.plays_sound)
         banner_->tell(
             "Exporting. The page of a corrected transcript takes as long as transcribing it.");
+    const auto warnings = std::make_shared<Warnings>();
     exporting_.start(
-        [transcripts, &format](Work::Link& link) {
+        [transcripts, &format, warnings](Work::Link& link) {
             std::string failure;
             for (const auto& transcript : transcripts) {
                 try {
-                    export_beside(transcript, format, link.cancellation());
+                    export_beside(transcript, format, *warnings, link.cancellation());
                 } catch (const Error& error) {
                     failure = error.what();
                 }
             }
             if (!failure.empty()) fail("not all were exported: {}", failure);
         },
-        [this, folder = transcripts.at(0).parent_path(),
+        [this, warnings, folder = transcripts.at(0).parent_path(),
          count = std::ssize(transcripts)](const Work::Outcome& outcome) {
-            banner_->tell("Exported " + count_of(count, "file") + '.', "Show",
-                          [folder] { show_in_file_manager(folder); });
+            banner_->tell_with(warnings->text(), "Exported " + count_of(count, "file") + '.',
+                               "Show", [folder] { show_in_file_manager(folder); });
             banner_->warn(outcome.error);
         });
 }

@@ -20,7 +20,9 @@ class Banner;
 class FilesPage : public QWidget {
     Q_OBJECT
 public:
-    explicit FilesPage(const Settings& settings);
+    using IsBeingEdited = std::function<bool(const std::filesystem::path& transcript)>;
+
+    FilesPage(const Settings& settings, IsBeingEdited has_unsaved_edits);
 
     /// Files, and the audio and video in folders.
     void add(const Paths& paths);
@@ -42,6 +44,7 @@ private:
     void show_state();
 
     const Settings& settings_;
+    IsBeingEdited has_unsaved_edits_;
     FileQueue queue_;
     Banner* banner_;
     QStackedWidget* body_;

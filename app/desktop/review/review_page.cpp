@@ -7,6 +7,7 @@
 #include <QStackedWidget>
 
 #include "app/desktop/review/export_button.h"
+#include "app/desktop/review/exports.h"
 #include "app/desktop/review/search_bar.h"
 #include "app/desktop/review/speaker_bar.h"
 #include "app/desktop/review/transcript_editor.h"
@@ -77,12 +78,7 @@ ReviewPage::ReviewPage(const Settings& settings)
       facts_(new ElidedLabel),
       audio_(new AudioPanel(124, facts_)),
       editor_(new TranscriptEditor),
-      copy_(make_button("Copy",
-                        [this] {
-                            QGuiApplication::clipboard()->setText(
-                                to_qt(to_paragraphs(editor_->corrected())));
-                            banner_->tell("The whole transcript is on the clipboard.");
-                        })),
+      copy_(make_button("Copy", [this] { copy(); })),
       export_(make_export_button([this](const TranscriptFormat& format) { export_as(format); })),
       save_(make_button(
           "Save", [this] { save(); }, "primary")),
@@ -183,6 +179,9 @@ void ReviewPage::show_transcript(TranscriptFile file, Transcript transcript) {
     file_ = std::move(file);
     missing_.reset();
     located_.clear();
+    exports_.clear();
+    export_again_ = nullptr;
+    checking_.drop();
     banner_->hide();
     title_->setText(short_text_of(file_->opened().stem()));
     facts_->setText(facts_of(transcript));
@@ -271,6 +270,12 @@ bool ReviewPage::has_unsaved_edits() const {
     return file_ && editor_->document()->isModified();
 }
 
+bool ReviewPage::has_unsaved_edits_of(const fs::path& transcript) const {
+    // A recording's events and its JSON are one transcript.
+    return has_unsaved_edits() && real_path(file_->opened()).replace_extension() ==
+                                      real_path(transcript).replace_extension();
+}
+
 void ReviewPage::settle_edits(std::function<void()> proceed) {
     if (!has_unsaved_edits()) return proceed();
     auto* question =
@@ -293,33 +298,72 @@ void ReviewPage::settle_edits(std::function<void()> proceed) {
     question->open();
 }
 
-Transcript ReviewPage::corrected() const {
+Transcript ReviewPage::corrected(Observer& observer) const {
     Transcript transcript = editor_->corrected();
     if (!located_.empty()) transcript.source = located_;
-    std::ranges::move(
-        names_taken_out(text_and_speakers(editor_->original()), text_and_speakers(transcript)),
-        std::back_inserter(transcript.edited_out));
+    const Transcript& original = editor_->original();
+    std::ranges::move(names_taken_out(text_and_speakers(original), text_and_speakers(transcript)),
+                      std::back_inserter(transcript.edited_out));
+    std::ranges::move(names_left_as_speakers(original.text(), transcript, "", observer),
+                      std::back_inserter(transcript.edited_out));
+    warn_of_mentions_left(original.text(), transcript, "", observer);
     return transcript;
 }
 
+void ReviewPage::copy() {
+    Warnings warnings;
+    QGuiApplication::clipboard()->setText(to_qt(to_paragraphs(corrected(warnings))));
+    banner_->tell_with(warnings.text(), "The whole transcript is on the clipboard.");
+}
+
 bool ReviewPage::save() try {
+    Warnings warnings;
     QStringList backups;
-    for (const fs::path& kept : file_->save(corrected())) backups += short_text_of(kept.filename());
+    for (const fs::path& kept : file_->save(corrected(warnings)))
+        backups += short_text_of(kept.filename());
     missing_.reset();
     editor_->mark_saved();
     keep_edits_aside();
     banner_->hide();
-    if (!backups.empty())
-        banner_->tell("Saved. Other changes are kept as " + backups.join(", ") + '.');
+    // An export that ended later would bring back the old text.
+    if (const auto again = export_again_; again && exporting_.is_running()) again();
+    const QString told =
+        backups.empty() ? "Saved." : "Saved. Other changes are kept as " + backups.join(", ") + '.';
+    if (!backups.empty() || !warnings.text().isEmpty()) banner_->tell_with(warnings.text(), told);
+    warn_of_other_copies((told + ' ' + warnings.text()).trimmed());
     return true;
 } catch (const Error& error) {
     banner_->warn(sentence_of(error) + " Export can save your corrections elsewhere.");
     return false;
 }
 
+void ReviewPage::warn_of_other_copies(const QString& told) {
+    checking_.start(
+        [this, told, transcript = corrected(), saved = file_->opened(),
+         exports = exports_](Work::Link& link) {
+            QStringList names;
+            for (const fs::path& path :
+                 copies_with_changed_names(transcript, saved, exports, link.cancellation()))
+                names += text_of(path.filename());
+            if (names.empty()) return;
+            link.post([this, told, names] {
+                banner_->tell_with("A name that you changed is still in " + names.join(", ") + '.',
+                                   told);
+            });
+        },
+        [this](const Work::Outcome& outcome) { banner_->warn(outcome.error); });
+}
+
 void ReviewPage::export_as(const TranscriptFormat& format) {
-    const fs::path suggestion = fs::path(file_->opened()).replace_extension(format.name);
+    const fs::path& opened = file_->opened();
+    const fs::path suggestion =
+        opened.parent_path() /
+        fmt::format("{}.{}", title_for(opened.stem(), corrected()), format.name);
     choose_new_file(this, "Export", suggestion, [this, &format](const fs::path& path) {
+        if (real_path(path) == real_path(file_->opened())) {
+            save();
+            return;
+        }
         export_to(path, *format_for(path, &format),
                   has_unsaved_edits() || !is_transcript_of(file_->opened(), tracks_));
     });
@@ -331,16 +375,17 @@ void ReviewPage::export_to(const fs::path& path, const TranscriptFormat& format,
             "Listening again, so that the page is silent at names that you changed. This takes as "
             "long as transcribing.",
             "Keep their sound", [this, path, &format] { export_to(path, format, false); });
+    export_again_ = [this, path, &format] { export_to(path, format, true); };
+    exports_.push_back(path);
+    const auto warnings = std::make_shared<Warnings>();
     exporting_.start(
-        [path, &format, listens, transcript = corrected(), tracks = tracks_,
+        [path, &format, listens, warnings, transcript = corrected(*warnings), tracks = tracks_,
          opened = file_->opened()](Work::Link& link) {
-            write_export(path,
-                         exported(transcript, opened, format,
-                                  {{}, path.stem(), tracks, &link.cancellation()}, listens),
-                         tracks, Audience::of(opened));
+            export_copy(transcript, opened, path, format,
+                        {{}, path.stem(), tracks, &link.cancellation()}, listens, *warnings);
         },
-        [this, path](const Work::Outcome& outcome) {
-            banner_->tell_of_export(path, outcome.error);
+        [this, path, warnings](const Work::Outcome& outcome) {
+            banner_->tell_of_export(path, outcome.error, warnings->text());
         });
 }
 

@@ -32,6 +32,7 @@ public:
     /// `audio` serves if the transcript does not lead to its own.
     void open(const std::filesystem::path& path, const std::filesystem::path& audio = {});
     bool has_unsaved_edits() const;
+    bool has_unsaved_edits_of(const std::filesystem::path& transcript) const;
     /// Calls `proceed` once any edits are saved, or given up by the user.
     void settle_edits(std::function<void()> proceed);
     const StoredFile& stored() const { return unsaved_; }
@@ -50,8 +51,10 @@ private:
     void find_uncertain();
     void find_gap();
 
-    Transcript corrected() const;
+    Transcript corrected(Observer& observer = Observer::nobody()) const;
+    void copy();
     bool save();
+    void warn_of_other_copies(const QString& told);
     void export_as(const TranscriptFormat& format);
     void export_to(const std::filesystem::path& path, const TranscriptFormat& format, bool listens);
     void keep_edits_aside();
@@ -64,6 +67,8 @@ private:
     std::optional<TranscriptFile> missing_;
     std::filesystem::path located_;  ///< The audio, if the user has pointed it out.
     Paths tracks_;
+    Paths exports_;                       ///< Since this transcript was opened.
+    std::function<void()> export_again_;  ///< Starts the export that is running anew.
     QLabel* title_;
     Banner* banner_;
     QStackedWidget* body_;
@@ -80,6 +85,7 @@ private:
     Work reading_;
     Work decoding_;
     Work exporting_;
+    Work checking_;
 };
 
 }  // namespace earful::desktop

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/transcript.h"
@@ -30,22 +31,18 @@ private:
     std::filesystem::path opened_;
     std::string expected_;
     std::string warning_;
+    std::shared_ptr<const Transcript> stored_;  ///< As last read or saved, if it was.
 };
 
 /// By its name, which may be a backup's.
 bool is_transcript(const std::filesystem::path& path);
 
-/// A copy to share of the transcript that was read from `origin`. A name that has left its text is
-/// not in the title or the source either, nor in a page's sound if it `listens`, which is slow.
-std::string exported(Transcript transcript, const std::filesystem::path& origin,
-                     const TranscriptFormat& format, Presentation presentation, bool listens);
-
-/// Writes it in another format beside itself. A different file of that name is kept as a backup.
-void export_beside(const std::filesystem::path& transcript, const TranscriptFormat& format,
-                   const Cancellation& cancellation);
-
-/// Refuses to write over any of `recordings`, and is no more readable than they are.
-void write_export(const std::filesystem::path& path, std::string_view content,
-                  std::span<const std::filesystem::path> recordings, Audience audience = {});
+/// Writes another format of `transcript` beside it. A file there that was made neither from that
+/// nor from its `earlier` state is kept. Returns where.
+std::optional<std::filesystem::path> write_beside(const std::filesystem::path& transcript,
+                                                  const TranscriptFormat& format,
+                                                  std::string_view content,
+                                                  const Audience& audience,
+                                                  const Transcript* earlier = nullptr);
 
 }  // namespace earful::desktop

@@ -5,7 +5,7 @@
 #include <QStackedWidget>
 #include <QTableView>
 
-#include "app/desktop/review/transcript_file.h"
+#include "app/desktop/review/exports.h"
 #include "app/desktop/segments/segment_controls.h"
 #include "app/desktop/segments/segment_table.h"
 #include "app/desktop/widgets/audio_panel.h"

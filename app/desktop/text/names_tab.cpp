@@ -31,11 +31,15 @@ NamesTab::NamesTab(std::function<Subject()> subject)
     terms_->setPlaceholderText("Other words, between commas");
     connect(terms_, &QLineEdit::returnPressed, this, &NamesTab::find_names);
     // The list must be what the controls ask for, or a word just typed would be left in.
-    connect(terms_, &QLineEdit::textEdited, this, [this] { redact_->setEnabled(false); });
+    const auto outdate_list = [this] {
+        if (redact_->isEnabled()) tell("Press Find to bring the list up to date.");
+        redact_->setEnabled(false);
+    };
+    connect(terms_, &QLineEdit::textEdited, this, outdate_list);
     QHBoxLayout* kinds = make_row({});
     for (const auto& [box, label] : labels_) {
         box->setChecked(true);
-        connect(box, &QCheckBox::toggled, this, [this] { redact_->setEnabled(false); });
+        connect(box, &QCheckBox::toggled, this, outdate_list);
         kinds->addWidget(box);
     }
     redact_->setEnabled(false);

@@ -81,10 +81,10 @@ TextTab::TextTab(const QString& results_name, const std::string& model,
 
 void TextTab::forget() {
     if (!work_.is_running() && results_->count() == 0) return;
+    warnings_.clear();
+    tell(work_.is_running() ? "Stopped, because the text has changed." : "The text has changed.");
     work_.drop();
     results_->clear();
-    warnings_.clear();
-    tell("The text has changed.");
 }
 
 void TextTab::run(const QString& activity, Job job) {

@@ -42,10 +42,17 @@ void Banner::warn(const QString& message) {
     set_tone(this, "danger");
 }
 
-void Banner::tell_of_export(const std::filesystem::path& path, const QString& error) {
+void Banner::tell_with(const QString& warnings, const QString& message, const QString& offer,
+                       Action action) {
+    tell((message + ' ' + warnings).trimmed(), offer, std::move(action));
+    if (!warnings.isEmpty()) set_tone(this, "danger");
+}
+
+void Banner::tell_of_export(const std::filesystem::path& path, const QString& error,
+                            const QString& warnings) {
     if (!error.isEmpty()) return warn(error);
-    tell("Exported to " + short_text_of(path) + '.', "Show",
-         [path] { show_in_file_manager(path.parent_path()); });
+    tell_with(warnings, "Exported to " + short_text_of(path) + '.', "Show",
+              [path] { show_in_file_manager(path.parent_path()); });
 }
 
 }  // namespace earful::desktop

@@ -16,8 +16,12 @@ public:
     void tell(const QString& message, const QString& offer = {}, Action action = {});
     /// Does nothing if the message is empty.
     void warn(const QString& message);
+    /// Tells that something is done, or warns if there are `warnings` to add.
+    void tell_with(const QString& warnings, const QString& message, const QString& offer = {},
+                   Action action = {});
     /// Offers to show what was written, unless there is an error.
-    void tell_of_export(const std::filesystem::path& path, const QString& error);
+    void tell_of_export(const std::filesystem::path& path, const QString& error,
+                        const QString& warnings = {});
 
 private:
     QLabel* message_;

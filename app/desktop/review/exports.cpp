@@ -1,0 +1,130 @@
+#include "app/desktop/review/exports.h"
+
+#include "app/desktop/review/transcript_file.h"
+#include "pipeline/jobs/keeping_edits.h"
+#include "pipeline/live/recordings.h"
+#include "pipeline/text/path_names.h"
+#include "pipeline/text/replaced_names.h"
+#include "pipeline/text/share_folder.h"
+#include "pipeline/text/stray_names.h"
+#include "pipeline/text/unwritten_speech.h"
+#include "pipeline/transcript/formats/transcript_reader.h"
+#include "support/error.h"
+#include "support/fingerprint.h"
+#include "support/platform/file.h"
+#include "support/text.h"
+
+namespace earful::desktop {
+namespace fs = std::filesystem;
+namespace {
+
+std::string text_to_share(Transcript transcript, const TranscriptFormat& format,
+                          Presentation presentation, bool listens, Observer& observer) {
+    if (format.plays_sound && listens)
+        check_page_sound(transcript, presentation, Observer::nobody());
+    if (is_named_for(presentation.title, transcript.edited_out))
+        observer.warning(
+            fmt::format("the file's own name, {}, holds a name that you changed; rename it before "
+                        "you share it",
+                        presentation.title));
+    presentation.title = title_for(presentation.title, transcript);
+    drop_stray_names(transcript, Observer::nobody());
+    return format.write(transcript, presentation);
+}
+
+/// One that holds the transcript itself either is its redaction, or cannot be shared anyway.
+void refuse_redacted_folder(const fs::path& folder, const fs::path& origin) {
+    const fs::path shared = redacted_folder_around(folder);
+    if (!shared.empty() &&
+        !real_path(origin).string().starts_with((real_path(shared) / "").string()))
+        fail(
+            "{} holds a redacted copy, and this text is not redacted; open the transcript in that "
+            "folder and export it, or choose another folder",
+            shared.string());
+}
+
+Presentation presentation_of(const Transcript& stored, const fs::path& path,
+                             const TranscriptFormat& format, const Cancellation& cancellation) {
+    Presentation presentation{{}, path.stem(), {}, &cancellation};
+    if (format.plays_sound) presentation.recordings = audio_of(stored, path);
+    if (!presentation.recordings.empty() &&
+        !has_its_length(stored, presentation.recordings.front()))
+        presentation.recordings.clear();
+    return presentation;
+}
+
+}  // namespace
+
+void export_copy(Transcript transcript, const fs::path& origin, const fs::path& path,
+                 const TranscriptFormat& format, Presentation presentation, bool listens,
+                 Observer& observer) {
+    refuse_redacted_folder(path.parent_path(), origin);
+    recall_names_in_paths(transcript, origin.stem());
+    const std::string content =
+        text_to_share(std::move(transcript), format, presentation, listens, observer);
+    presentation.cancellation->throw_if_requested();
+    write_export(path, content, presentation.recordings, Audience::of(origin));
+}
+
+void export_beside(const fs::path& transcript, const TranscriptFormat& format, Observer& observer,
+                   const Cancellation& cancellation) {
+    // A page takes so long that Review may save the transcript meanwhile.
+    for (;;) {
+        const std::string before = fingerprint_of_contents(transcript);
+        Transcript stored = read_transcript(transcript);
+        recall_names_in_paths(stored, transcript.stem());
+        const fs::path path = fs::path(transcript).replace_extension(format.name);
+        if (path == transcript) {  // It is its own export, and keeps its way to the recording.
+            if (is_named_for(stored.source, stored.edited_out))
+                fail(
+                    "{} leads to its recording by a name that you changed; export a copy to share "
+                    "from Review",
+                    path.filename().string());
+            return;
+        }
+        const Presentation presentation = presentation_of(stored, transcript, format, cancellation);
+        Audience audience = Audience::of(transcript);
+        for (const fs::path& recording : presentation.recordings)
+            audience = audience & Audience::of(recording);
+        const std::string content =
+            text_to_share(std::move(stored), format, presentation,
+                          !is_transcript_of(transcript, presentation.recordings), observer);
+        if (fingerprint_of_contents(transcript) != before) continue;
+        if (const auto kept = write_beside(transcript, format, content, audience))
+            observer.warning(set_aside_warning(path.filename(), kept->filename()));
+        return;
+    }
+}
+
+void write_export(const fs::path& path, std::string_view content,
+                  std::span<const fs::path> recordings, Audience audience) {
+    for (const fs::path& recording : recordings) {
+        if (std::error_code ignored; fs::equivalent(path, recording, ignored))
+            fail("{} is the recording itself; choose another name", path.string());
+        audience = audience & Audience::of(recording);
+    }
+    write_file_atomically(path, content, audience);
+}
+
+std::vector<fs::path> copies_with_changed_names(const Transcript& transcript, const fs::path& saved,
+                                                std::vector<fs::path> exports,
+                                                const Cancellation& cancellation) {
+    std::vector<fs::path> copies;
+    if (transcript.edited_out.empty()) return copies;
+    std::error_code error;
+    std::ranges::copy(fs::directory_iterator(saved.parent_path(), error),
+                      std::back_inserter(exports));
+    const std::string text = valid_utf8(transcript.text());
+    const TalkPrint talk(text);
+    for (const fs::path& path : std::set(exports.begin(), exports.end())) {
+        cancellation.throw_if_requested();
+        const auto content = path != saved && is_file(path) ? content_of(path) : std::nullopt;
+        if (!content || !may_be_same_talk(*content, text)) continue;
+        const std::string said = valid_utf8(said_with_speakers_in(*content));
+        if (talk.is_in(TalkPrint(said)) && holds_edited_out(said, transcript))
+            copies.push_back(path);
+    }
+    return copies;
+}
+
+}  // namespace earful::desktop

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+
+#include "pipeline/transcript/formats/transcript_formats.h"
+#include "support/observer.h"
+#include "support/platform/audience.h"
+
+// Copies of a transcript that are meant to be shared. Every call throws Error if it cannot write.
+namespace earful::desktop {
+
+/// Writes the transcript that was read from `origin`, as it now is. A name that has left its text
+/// is not in the title or the source either, nor in a page's sound if it `listens`, which is slow.
+void export_copy(Transcript transcript, const std::filesystem::path& origin,
+                 const std::filesystem::path& path, const TranscriptFormat& format,
+                 Presentation presentation, bool listens, Observer& observer);
+
+/// Writes it in another format beside itself. A different file of that name is kept as a backup.
+void export_beside(const std::filesystem::path& transcript, const TranscriptFormat& format,
+                   Observer& observer, const Cancellation& cancellation);
+
+/// Refuses to write over any of `recordings`, and is no more readable than they are.
+void write_export(const std::filesystem::path& path, std::string_view content,
+                  std::span<const std::filesystem::path> recordings, Audience audience = {});
+
+/// The texts of the same talk that still hold a name in its `edited_out`, among `exports` and the
+/// files in the folder of `saved`.
+std::vector<std::filesystem::path> copies_with_changed_names(
+    const Transcript& transcript, const std::filesystem::path& saved,
+    std::vector<std::filesystem::path> exports, const Cancellation& cancellation);
+
+}  // namespace earful::desktop

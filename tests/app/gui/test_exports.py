@@ -1,0 +1,144 @@
+"""What the window exports has the latest corrections, and no name that they took away."""
+
+import json
+import re
+import shutil
+
+import pytest
+from program import SAMPLE, wait_until
+from window import Window
+
+from gui.steps import export, repeated, replace_word
+
+
+@pytest.fixture
+def call(earful):
+    """It is named for Diane, who is also its speaker."""
+    shutil.copy(SAMPLE, earful.folder / "Diane.flac")
+    text = "Good morning to you all, this is Diane from the office, and I have news."
+    segment = {"start": 0, "end": 7, "text": text, "speaker": "Host"}
+    (earful.folder / "in.json").write_text(
+        json.dumps({"source": str(earful.folder / "Diane.flac"), "segments": [segment]})
+    )
+    path = earful.folder / "results" / "Diane.json"
+    path.parent.mkdir()
+    path.write_text(earful("export", "in.json", "-f", "json").out)
+    return path
+
+
+def open_and_rename(window: Window, call) -> None:
+    window.start(call)
+    window.find("Transcript")
+    replace_word(window, "Diane", "Mary")
+
+
+def sound_in(page: str) -> str:
+    return re.findall(r"[A-Za-z0-9+/=]{10000,}", page)[0]
+
+
+def export_from_files(window: Window, key: str) -> None:
+    window.keys("ctrl+2")
+    window.click("Export…")
+    window.keys(key)
+
+
+def test_files_exports_nothing_older_than_review_shows(window, call):
+    row = {"name": "Diane", "path": str(SAMPLE), "state": "done", "share": 1, "transcript": str(call)}
+    window.data.mkdir(parents=True)
+    (window.data / "queue.json").write_text(json.dumps({"version": 1, "files": [row]}))
+    open_and_rename(window, call)
+    export_from_files(window, "t")
+    window.find("Nothing was exported. Save your corrections to Diane first.")
+    assert not call.with_suffix(".txt").exists()
+
+    window.click("Go to them")
+    window.keys("ctrl+s")
+    wait_until(lambda: "Mary" in call.read_text())
+    export_from_files(window, "t")
+    window.find("Exported 1 file. The file's own name, Diane, holds a name that you changed.*")
+    assert "this is Mary" in call.with_suffix(".txt").read_text()
+    export_from_files(window, "e")
+    window.find(".*leads to its recording by a name that you changed.*")
+
+
+def test_a_name_that_stays_as_a_speakers_is_pointed_out(window, call):
+    call.write_text(call.read_text().replace("Host", "Diane"))
+    open_and_rename(window, call)
+    window.click("Copy")
+    window.find(".*clipboard.*Diane.* is still a speaker's name.*")
+    window.click("Export…")
+    window.keys("m")
+    wait_until(lambda: window.is_active("Export.*"))
+    window.keys("Return")
+    window.find("Exported to .*Transcript.md.*Diane.* is still a speaker's name.*")
+    window.keys("ctrl+s")
+    window.find("Saved.*Diane.* is still a speaker's name.*")
+
+
+def test_saving_names_the_earlier_exports_that_keep_a_name(window, call, earful):
+    call.with_name("for client.srt").write_text(earful("export", call, "-f", "srt").out)
+    call.with_name("other.txt").write_text("Diane said something else on another day.")
+    window.start(call)
+    window.find("Transcript")
+    export(window, "Export…", "Text", earful.folder / "elsewhere.txt")
+    replace_word(window, "Diane", "Mary")
+    window.keys("ctrl+s")
+    window.find("Saved. A name that you changed is still in elsewhere.txt, for client.srt.")
+
+
+def test_the_original_is_not_exported_into_a_redacted_folder(window, call, earful):
+    earful("redact", call, "--terms", "Diane", "-o", "share")
+    window.start(call)
+    window.find("Transcript")
+    window.click("Export…")
+    window.keys("s")
+    window.answer_dialog("Export", earful.folder / "share/subs.srt")
+    window.find(".*holds a redacted copy, and this text is not redacted.*")
+    assert not (earful.folder / "share/subs.srt").exists()
+
+
+def test_only_the_file_that_another_program_changed_gets_a_backup(window, talk, earful):
+    earful("export", talk, "-f", "txt,md", "-o", ".")
+    window.start(talk)
+    window.find("Transcript")
+    replace_word(window, "computer", "laptop")
+    talk.write_text("theirs")
+    window.click("Export…")
+    window.keys("e")
+    wait_until(lambda: window.is_active("Export.*"))
+    window.keys("Return")
+    window.click("Yes")
+    window.find("Saved. Other changes are kept as talk.json.bak.")
+    assert "laptop" in talk.with_suffix(".md").read_text()
+
+
+@pytest.mark.published
+@pytest.mark.unsanitized
+def test_a_page_that_is_being_exported_follows_a_save_or_keeps_its_sound(
+    window, default_model, earful
+):
+    del earful.environment["XDG_CACHE_HOME"]  # The published model is in the user's own.
+    transcript = earful("transcribe", repeated(earful, 14), "-f", "json").out
+    (earful.folder / "a.json").write_text(transcript.replace("short", "brief", 3))
+    window.start(earful.folder / "a.json")
+    window.find("Transcript")
+
+    def start_export(name):
+        window.click("Export…")
+        window.keys("p")
+        window.answer_dialog("Export", earful.folder / name)
+        window.find("Listening again.*")
+
+    start_export("a.html")
+    window.click_line(0, 0.9)
+    window.type(" Alexandra")
+    window.keys("ctrl+s")
+    window.find("Exported to .*a.html.*")
+    assert "Alexandra" in (earful.folder / "a.html").read_text()
+
+    start_export("b.html")
+    window.click("Keep their sound")
+    window.find("Exported to .*b.html.*")
+    silenced, kept = (sound_in((earful.folder / name).read_text()) for name in ("a.html", "b.html"))
+    assert silenced != kept
+    assert kept == sound_in(earful("export", "a.json", "-f", "html", "--no-listening").out)
