@@ -1,6 +1,7 @@
 """No edit is lost, and none is undone by another copy of the text."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -119,7 +120,8 @@ def test_export_keeps_an_edited_file_and_replaces_its_own(earful):
     shutil.copy(SUBTITLES / "talk.json", earful.folder)
     out = earful.folder / "out"
     export = ("export", "talk.json", "-f", "srt,txt", "-o", "out")
-    assert "warning" not in earful(*export).err
+    (warning,) = re.findall("warning: (.*)", earful(*export).err)
+    assert warning.endswith('but not all: "Zoë" at 0:01')
     (out / "talk.txt").write_text("mine")
     source = earful.folder / "talk.json"
     source.write_text(source.read_text().replace("Hello", "Welcome"))
