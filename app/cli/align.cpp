@@ -67,15 +67,17 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
         std::ranges::move(
             names_left_as_speakers(heard.text(), transcript, command.text, context.console),
             std::back_inserter(transcript.edited_out));
-        warn_of_mentions_left(heard.text(), transcript, command.text, context.console);
+        transcript.made_rarer = names_made_rarer(heard.text(), valid_utf8(transcript.text()));
         report_unspoken(transcript, command.text, context.console);
         if (!presentation.recordings.empty() && command.listening.formats.listens)
             presentation.silences = unwritten_times(transcript, heard, presentation);
         tell_of_page_sound(presentation, context.console);
     };
-    // The result of a piped text may be its only copy, so no other text's may replace it.
-    return run_transcription(is_file(command.text) ? "align" : "align " + whole, listening,
-                             {fingerprint_of(whole), align}, context);
+    // No other text's results may replace this one's: they may be a piped text's only copy, and one
+    // of the two may lack the other's changes of names.
+    return run_transcription(
+        "align " + (is_file(command.text) ? real_path(command.text).string() : whole), listening,
+        {fingerprint_of(whole), align}, context);
 }
 
 }  // namespace earful::cli

@@ -176,6 +176,7 @@ void Batch::start(const Input& input, Worker& worker) {
         context_.cancellation.throw_if_requested();
     }
     if (job && job->is_finished() && worker.is_whole(*job)) {
+        worker.skip(*job);
         ++skipped_;
         return;
     }

@@ -60,6 +60,8 @@ public:
     virtual void start(std::unique_ptr<AudioReader> audio, Delivery delivery) = 0;
     /// Whether a finished job still has the results that its extensions do not name.
     virtual bool is_whole(const JobRecord& /*job*/) const { return true; }
+    /// For an input that is passed over, since its results are whole.
+    virtual void skip(const JobRecord& /*job*/) const {}
     /// Returns once all that was started is delivered.
     virtual void finish() {}
     /// Adds to the run's summary.

@@ -113,6 +113,22 @@ void ChangedNames::refuse_return(const Transcript& transcript) {
         refuse_replaced_names(*namesakes_, transcript, replacements_);
 }
 
+void ChangedNames::warn_of_return(const Transcript& transcript) {
+    if (!earlier_ || earlier_->all().empty()) return;
+    const std::string text = valid_utf8(transcript.text());
+    const TalkPrint talk(text);
+    for (const auto& [path, format, said] : earlier_->all()) {
+        if (earlier_->job().wrote(path) || is_as_transcribed(path) ||
+            format == manifest_extension || !talk.is_in(TalkPrint(said)))
+            continue;
+        const auto names = names_taken_out(join(names_made_rarer(text, said), " "), said);
+        if (names.empty()) continue;
+        return console_.warning(fmt::format(
+            R"(the new results have "{}", which {} lacks; if you took that name out, do not share them)",
+            names.front(), path.string()));
+    }
+}
+
 void ChangedNames::find_in_results(Transcript& transcript) {
     if (!earlier_ || earlier_->all().empty()) return;
     const JobRecord& job = earlier_->job();
@@ -138,6 +154,7 @@ void ChangedNames::keep_out(Transcript& transcript, Presentation& presentation) 
         add_unspoken_names(paths, sought, transcript);
         warn_of_parts_left(transcript, sought, console_);
     }
+    warn_of_mentions_left(transcript, console_);
     note_names_in_paths(transcript, presentation.title);
     if (transcript.edited_out.empty()) return;
     presentation.title = title_for(presentation.title, transcript);

@@ -27,6 +27,10 @@ public:
     /// Throws Error if a name that was replaced before would come back.
     void refuse_return(const Transcript& transcript);
 
+    /// For a command that starts from the recording, and so knows nothing of later edits. It warns
+    /// of another command's results, or edited ones, that lack a name of this transcript.
+    void warn_of_return(const Transcript& transcript);
+
     /// An editor's "replace all" leaves no trace in its file. This adds the names that only the
     /// unedited results of the same talk still have.
     void find_in_results(Transcript& transcript);

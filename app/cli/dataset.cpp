@@ -54,6 +54,14 @@ public:
                unlisted_clips(job, manifest_extension).empty();
     }
 
+    void skip(const JobRecord& job) const override {
+        if (const auto manifest = job.output(manifest_extension); !job.wrote(manifest))
+            context_.console.notice(
+                manifest.string() +
+                " has been edited, which changes no sound; change a name in the transcript, so "
+                "that its clips are left out");
+    }
+
     void start(std::unique_ptr<AudioReader> audio, Delivery delivery) override {
         delivery.attempt([&] {
             if (delivery.job().is_finished() && follow_deletions(delivery)) return;
@@ -136,6 +144,7 @@ private:
         if (document.transcript() == nullptr)
             fail("{} has no times; run `earful align` on it first", path_);
         Transcript transcript = *document.transcript();
+        find_names_changed_in(path_, transcript);
         restyle_everywhere(transcript, command_.transcriber.style, replacements_);
         return transcript;
     }

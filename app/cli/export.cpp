@@ -159,6 +159,7 @@ void export_one(const Input& input, const ExportCommand& command,
                               &context.cancellation};
     if (wants_sound(command.formats))
         presentation.recordings = sound_for(transcript, input.path, command.recording, console);
+    find_names_changed_in(input.path, transcript);
     warn_of_absent_words(replacements, transcript, input.path, console);
     restyle_everywhere(transcript, command.style, replacements);
 

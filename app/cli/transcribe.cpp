@@ -167,6 +167,7 @@ private:
             ChangedNames names(ended.delivery.record(), command_.formats.names, replacements_,
                                console_);
             if (!command_.batch.redo) names.refuse_return(transcript);
+            names.warn_of_return(transcript);
             std::ranges::move(names_replaced_in(transcript, replacements_),
                               std::back_inserter(transcript.edited_out));
             if (!replacements_.empty()) check_sound(transcript, presentation);

@@ -110,6 +110,19 @@ void warn_of_corrections_in(const std::filesystem::path& path, const Document& d
     }
 }
 
+void find_names_changed_in(const std::filesystem::path& source, Transcript& transcript) {
+    if (!is_file(source) || !origin_of(source).command.empty()) return;
+    const std::string text = valid_utf8(transcript.text());
+    for (const char* format : {"json", "srt", "vtt", "txt"}) {
+        const auto path = source.parent_path() / fmt::format("{}.{}", job_name_of(source), format);
+        if (!is_file(path) || origin_of(path).command.empty()) continue;
+        const std::string said = valid_utf8(said_in(content_of(path).value_or("")));
+        if (!TalkPrint(text).is_in(TalkPrint(said))) continue;
+        std::ranges::move(names_made_rarer(said, text), std::back_inserter(transcript.made_rarer));
+        return;
+    }
+}
+
 void warn_of_corrections_beside(const Document& document, Observer& observer) {
     if (!is_file(document.source())) return;
     const std::filesystem::path source = document.source();

@@ -17,4 +17,8 @@ void warn_of_corrections_beside(const Document& document, Observer& observer);
 void warn_of_corrections_in(const std::filesystem::path& path, const Document& document,
                             Observer& observer);
 
+/// The other way round: if `source` was edited, the unedited results beside it show which names
+/// were changed. This adds those to the transcript that was read from it.
+void find_names_changed_in(const std::filesystem::path& source, Transcript& transcript);
+
 }  // namespace earful

@@ -1,5 +1,7 @@
 #include "pipeline/text/stray_names.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -96,6 +98,31 @@ std::vector<std::string> names_held_in(std::string_view text,
     std::set<std::string> held;
     for (Mark& mark : marks) held.insert(std::move(mark.label));
     return {held.begin(), held.end()};
+}
+
+void warn_of_mentions_left(const Transcript& transcript, Observer& observer) {
+    constexpr std::size_t most_shown = 5;
+    if (transcript.made_rarer.empty()) return;
+    Phrases phrases;
+    for (const std::string& name : transcript.made_rarer)
+        phrases.add(name, name, Mark::Cause::mention);
+    std::set<std::string> seen;
+    std::vector<std::string> left;
+    for (const Transcript::Segment& segment : transcript.segments) {
+        const std::string text = valid_utf8(segment.text);
+        std::vector<Mark> marks;
+        phrases.mark(text, marks);
+        for (const Mark& mark : marks) {
+            if (seen.insert(mark.label).second && left.size() < most_shown)
+                left.push_back(fmt::format(R"("{}" at {})", mark.span.in(text),
+                                           clock_text(to_seconds(segment.time.start))));
+        }
+    }
+    if (seen.size() > most_shown)
+        left.push_back(fmt::format("and {} more", seen.size() - most_shown));
+    if (!left.empty())
+        observer.warning("a name has left some places in the text, but not all: " +
+                         join(left, ", "));
 }
 
 std::string title_for(const std::string& stem, const Transcript& transcript) {

@@ -31,7 +31,10 @@ inline bool holds_edited_out(std::string_view text, const Transcript& transcript
     return holds_any_of(text, transcript.edited_out);
 }
 
-/// The same for a file's name, in which words may run together.
+/// Of the names in `made_rarer` that the text still has, however they are spelt or joined.
+void warn_of_mentions_left(const Transcript& transcript, Observer& observer);
+
+/// Whether a file's name holds one, though its words may run together.
 bool is_named_for(std::string_view stem, const std::vector<std::string>& names);
 
 /// A document's title: `stem`, unless that holds one.

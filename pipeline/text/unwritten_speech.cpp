@@ -82,6 +82,8 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
             recordings.front().string());
     std::ranges::move(names_taken_out(said, text_and_speakers(transcript)),
                       std::back_inserter(transcript.edited_out));
+    std::ranges::move(names_made_rarer(said, written.text()),
+                      std::back_inserter(transcript.made_rarer));
     return with_echoes(std::move(times), recordings, track, cancellation);
 }
 

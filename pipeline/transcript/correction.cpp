@@ -2,7 +2,6 @@
 
 #include <array>
 #include <functional>
-#include <map>
 #include <set>
 #include <utility>
 
@@ -10,7 +9,6 @@
 #include "pipeline/transcript/spread_words.h"
 #include "pipeline/transcript/wording.h"
 #include "support/common_subsequence.h"
-#include "support/pattern.h"
 #include "support/text.h"
 
 namespace earful {
@@ -313,43 +311,6 @@ std::vector<std::string> names_left_as_speakers(std::string_view before,
             R"({}"{}" has left the text, but is still a speaker's name; change that too)",
             file.empty() ? "" : file + ": ", name));
     return names;
-}
-
-void warn_of_mentions_left(std::string_view before, const Transcript& transcript,
-                           const std::string& file, Observer& observer) {
-    // At a sentence's start, any word has a capital.
-    static const Pattern sure_name(R"((?<=[\p{L},] )\p{Lu}\p{Ll}++)");
-    constexpr std::size_t most_shown = 5;
-    const std::string old = valid_utf8(before);
-    const std::string text = valid_utf8(transcript.text());
-    if (old == text) return;
-    std::map<std::string_view, int> lost;
-    for (const TextSpan span : sure_name.find_all(old)) {
-        if (may_be_name(span.in(old))) lost[span.in(old)] = 0;
-    }
-    for (const auto& [whole, change] : {std::pair<std::string_view, int>{old, 1}, {text, -1}}) {
-        for (const PlainWord& word : plain_words(whole)) {
-            if (const auto name = lost.find(word.span.in(whole)); name != lost.end())
-                name->second += change;
-        }
-    }
-    std::vector<std::string> left;
-    for (const Segment& segment : transcript.segments) {
-        const std::string own = valid_utf8(segment.text);
-        for (const PlainWord& word : plain_words(own)) {
-            const auto name = lost.find(word.span.in(own));
-            if (name != lost.end() && std::exchange(name->second, 0) > 0)
-                left.push_back(fmt::format(R"("{}" at {})", name->first,
-                                           clock_text(to_seconds(segment.time.start))));
-        }
-    }
-    if (left.empty()) return;
-    if (const std::size_t all = left.size(); all > most_shown) {
-        left.resize(most_shown);
-        left.push_back(fmt::format("and {} more", all - most_shown));
-    }
-    observer.warning(fmt::format("{}a name has left some places in the text, but not all: {}",
-                                 file.empty() ? "" : file + ": ", join(left, ", ")));
 }
 
 std::vector<Interval> times_of_names(const std::vector<std::string>& names,

@@ -46,10 +46,6 @@ std::vector<std::string> names_left_as_speakers(std::string_view before,
                                                 const Transcript& transcript,
                                                 const std::string& file, Observer& observer);
 
-/// Warns of the names that `transcript` has less often than `before` does, but still has.
-void warn_of_mentions_left(std::string_view before, const Transcript& transcript,
-                           const std::string& file, Observer& observer);
-
 /// Of the timed words that hold any of those names.
 std::vector<Interval> times_of_names(const std::vector<std::string>& names,
                                      const std::vector<Transcript::Segment>& segments);

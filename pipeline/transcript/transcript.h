@@ -61,6 +61,8 @@ struct Transcript {
     /// Names that an edit or a replacement has just taken out of the text. It is never written.
     std::vector<std::string> edited_out{};
     std::vector<Interval> edited_out_at{};  ///< Where timed words had them.
+    /// Names that an edit by hand has taken out of at least one place. It is never written either.
+    std::vector<std::string> made_rarer{};
 
     std::string text() const;
     /// Sorts segments and gaps by time, joins gaps that touch, and rounds times as output does.

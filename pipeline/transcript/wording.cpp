@@ -1,5 +1,6 @@
 #include "pipeline/transcript/wording.h"
 
+#include <map>
 #include <set>
 
 #include "support/pattern.h"
@@ -79,6 +80,26 @@ std::vector<std::string> names_taken_out(std::string_view before, std::string_vi
         if (known.contains(form) || !may_be_name(span.in(before))) continue;
         known.insert(form);
         names.emplace_back(span.in(before));
+    }
+    return names;
+}
+
+std::vector<std::string> names_made_rarer(std::string_view before, std::string_view after) {
+    static const Pattern sure_name(R"((?:(?<=[\p{L},] )|\b(?:Mrs?|Ms|Dr)\. \K)\p{Lu}\p{Ll}++)");
+    std::vector<std::string> names;
+    if (before == after) return names;
+    std::map<std::string_view, int> lost;
+    for (const TextSpan span : sure_name.find_all(before)) {
+        if (may_be_name(span.in(before))) lost[span.in(before)] = 0;
+    }
+    for (const auto& [text, change] : {std::pair{before, 1}, {after, -1}}) {
+        for (const PlainWord& word : plain_words(text)) {
+            if (const auto name = lost.find(word.span.in(text)); name != lost.end())
+                name->second += change;
+        }
+    }
+    for (const auto& [name, count] : lost) {
+        if (count > 0) names.emplace_back(name);
     }
     return names;
 }

@@ -37,6 +37,9 @@ bool may_be_name(std::string_view spelling);
 /// is a common word counts there only with its capital. Both are valid UTF-8.
 std::vector<std::string> names_taken_out(std::string_view before, std::string_view after);
 
+/// The sure names in `before`, which have a capital inside a sentence, that `after` has less often.
+std::vector<std::string> names_made_rarer(std::string_view before, std::string_view after);
+
 /// Where a redaction has left one of its usual labels, such as "[PERSON 2]".
 std::vector<TextSpan> redaction_labels_in(std::string_view text);
 

@@ -188,3 +188,19 @@ def test_a_name_that_was_changed_in_only_some_places_is_pointed_out(earful):
     assert earful("export", "a.json").err.endswith('but not all: "Peter" at 0:00\n')
     (earful.folder / "a.json").write_text(with_words(text.replace("Peter", "Tom"), spoken))
     assert "warning" not in earful("export", "a.json").err
+
+
+@pytest.mark.parametrize("left", ["the Millers", "M-I-L-L-E-R", "ann.miller at example.com"])
+def test_a_missed_mention_is_pointed_out_in_any_form(earful, left):
+    text = f"I met Miller, and wrote down {left}."
+    (earful.folder / "a.json").write_text(with_words(text.replace("Miller,", "Doe,"), text))
+    assert "has left some places in the text, but not all" in earful("export", "a.json").err
+
+
+def test_a_missed_mention_in_subtitles_is_known_from_the_files_beside_them(earful):
+    name = save(earful, "a.json", (1, 5, "We all saw that Mark was angry, and then Mark left us."))
+    earful("export", name, "-f", "json,srt", "-o", "out")
+    subtitles = earful.folder / "out/a.srt"
+    assert "warning" not in earful("export", subtitles).err
+    subtitles.write_text(subtitles.read_text().replace("Mark", "Paul", 1))
+    assert 'but not all: "Mark"' in earful("export", subtitles).err

@@ -150,3 +150,10 @@ def test_an_entry_with_no_arrow_is_pointed_out(earful, cut):
     assert [
         "has no arrow" in done.err for done in (earful("export", "a.json", *pairs), cut(*pairs))
     ] == [True] * 2
+
+
+def test_a_name_that_is_changed_in_a_label_is_said_to_stay_in_its_clip(earful, cut):
+    assert "has been edited" not in cut().err
+    manifest = earful.folder / "set/train/a.clips/metadata.jsonl"
+    manifest.write_text(manifest.read_text().replace("Diane", "Mary"))
+    assert "has been edited, which changes no sound" in cut().err

@@ -175,3 +175,14 @@ def test_older_results_are_pointed_out_when_the_new_ones_take_another_stem(earfu
     done = earful("export", "out/a.json", "--replace", "Diane -> Ann", "-f", "txt", "-o", "out")
     assert (earful.folder / "out/a-2.txt").exists()
     assert "a.txt still holds" in done.err
+
+
+@pytest.mark.published
+def test_a_name_that_was_aligned_away_does_not_return_unnoticed(earful, default_model):
+    text = earful("transcribe", SAMPLE).out
+    (earful.folder / "real.txt").write_text(text.replace("computer", "Helen"))
+    (earful.folder / "shared.txt").write_text(text.replace("computer", "Ruth"))
+    earful("align", SAMPLE, "shared.txt", "-f", "srt", "-o", "out")
+    done = earful("align", SAMPLE, "real.txt", "-f", "srt", "-o", "out")
+    assert 'have "Helen", which out/sample.srt lacks' in done.err
+    assert "Ruth" in (earful.folder / "out/sample.srt.bak").read_text()

@@ -25,6 +25,7 @@
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/platform/file.h"
+#include "support/text.h"
 
 namespace earful::desktop {
 namespace fs = std::filesystem;
@@ -306,7 +307,9 @@ Transcript ReviewPage::corrected(Observer& observer) const {
                       std::back_inserter(transcript.edited_out));
     std::ranges::move(names_left_as_speakers(original.text(), transcript, "", observer),
                       std::back_inserter(transcript.edited_out));
-    warn_of_mentions_left(original.text(), transcript, "", observer);
+    std::ranges::move(names_made_rarer(valid_utf8(original.text()), transcript.text()),
+                      std::back_inserter(transcript.made_rarer));
+    warn_of_mentions_left(transcript, observer);
     return transcript;
 }
 

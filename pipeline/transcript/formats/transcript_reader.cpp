@@ -264,7 +264,8 @@ Transcript from_document(const JsonNode& root, const std::string& file, Observer
     transcript.edited_out = names_in_other_copies(root, transcript, words);
     std::ranges::move(names_left_as_speakers(trim(words), transcript, file, observer),
                       std::back_inserter(transcript.edited_out));
-    warn_of_mentions_left(trim(words), transcript, file, observer);
+    transcript.made_rarer =
+        names_made_rarer(valid_utf8(trim(words)), valid_utf8(transcript.text()));
     transcript.edited_out_at = times_of_names(transcript.edited_out, transcript.segments);
     for (Transcript::Segment& segment : transcript.segments) {
         follow_edits(segment);
