@@ -6,6 +6,7 @@
 #include "pipeline/text/passages.h"
 #include "pipeline/text/redaction.h"
 #include "pipeline/text/share_folder.h"
+#include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/formats/cells.h"
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
@@ -127,6 +128,7 @@ RedactedCopy write_redaction(const Document& document, std::span<const Mark> mar
         const Transcript transcript = redacted_transcript(
             document, marks, sound.empty() ? "" : folder->path_of(sound).filename().string(),
             speakers);
+        warn_of_mentions_left(transcript, observer);
         Presentation presentation{
             output.cues, folder->path_of("txt").stem().string(), {}, &cancellation, true};
         if (!sound.empty() && output.has_page_sound)

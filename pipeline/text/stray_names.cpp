@@ -13,6 +13,23 @@
 #include "support/text.h"
 
 namespace earful {
+namespace {
+
+Phrases labelled_by_themselves(const std::vector<std::string>& names) {
+    Phrases phrases;
+    for (const std::string& name : names) phrases.add(name, name, Mark::Cause::mention);
+    return phrases;
+}
+
+std::vector<std::string> labels_found_in(std::string_view text, const Phrases& phrases) {
+    std::vector<Mark> marks;
+    phrases.mark(valid_utf8(text), marks);
+    std::set<std::string> labels;
+    for (Mark& mark : marks) labels.insert(std::move(mark.label));
+    return {labels.begin(), labels.end()};
+}
+
+}  // namespace
 
 std::string text_and_speakers(const Transcript& transcript) {
     std::set<std::string> speakers;
@@ -91,38 +108,26 @@ bool is_named_for(std::string_view stem, const std::vector<std::string>& names) 
 
 std::vector<std::string> names_held_in(std::string_view text,
                                        const std::vector<std::string>& names) {
-    Phrases phrases;
-    for (const std::string& name : names) phrases.add(name, name, Mark::Cause::mention);
-    std::vector<Mark> marks;
-    phrases.mark(valid_utf8(text), marks);
-    std::set<std::string> held;
-    for (Mark& mark : marks) held.insert(std::move(mark.label));
-    return {held.begin(), held.end()};
+    return labels_found_in(text, labelled_by_themselves(names));
 }
 
 void warn_of_mentions_left(const Transcript& transcript, Observer& observer) {
     constexpr std::size_t most_shown = 5;
     if (transcript.made_rarer.empty()) return;
-    Phrases phrases;
-    for (const std::string& name : transcript.made_rarer)
-        phrases.add(name, name, Mark::Cause::mention);
-    std::set<std::string> seen;
-    std::vector<std::string> left;
+    const Phrases phrases = labelled_by_themselves(transcript.made_rarer);
+    std::map<std::string, std::vector<std::string>> times;
     for (const Transcript::Segment& segment : transcript.segments) {
-        const std::string text = valid_utf8(segment.text);
-        std::vector<Mark> marks;
-        phrases.mark(text, marks);
-        for (const Mark& mark : marks) {
-            if (seen.insert(mark.label).second && left.size() < most_shown)
-                left.push_back(fmt::format(R"("{}" at {})", mark.span.in(text),
-                                           clock_text(to_seconds(segment.time.start))));
-        }
+        for (const std::string& name : labels_found_in(segment.text, phrases))
+            times[name].push_back(clock_text(to_seconds(segment.time.start)));
     }
-    if (seen.size() > most_shown)
-        left.push_back(fmt::format("and {} more", seen.size() - most_shown));
-    if (!left.empty())
-        observer.warning("a name has left some places in the text, but not all: " +
-                         join(left, ", "));
+    for (std::size_t told = 0; auto& [name, own] : times) {
+        if (++told > most_shown)
+            return observer.warning(fmt::format("so are {} more names", times.size() - most_shown));
+        const bool has_more = own.size() > most_shown;
+        own.resize(std::min(own.size(), most_shown));
+        observer.warning(fmt::format(R"("{}" was changed, but is still in the text at {}{})", name,
+                                     join(own, ", "), has_more ? " and later" : ""));
+    }
 }
 
 std::string title_for(const std::string& stem, const Transcript& transcript) {

@@ -32,11 +32,14 @@ std::string text_to_share(Transcript transcript, const TranscriptFormat& format,
     return format.write(transcript, presentation);
 }
 
+bool lies_in(const fs::path& file, const fs::path& folder) {
+    return real_path(file).string().starts_with((real_path(folder) / "").string());
+}
+
 /// One that holds the transcript itself either is its redaction, or cannot be shared anyway.
 void refuse_redacted_folder(const fs::path& folder, const fs::path& origin) {
-    const fs::path shared = redacted_folder_around(folder);
-    if (!shared.empty() &&
-        !real_path(origin).string().starts_with((real_path(shared) / "").string()))
+    if (const fs::path shared = redacted_folder_around(folder);
+        !shared.empty() && !lies_in(origin, shared))
         fail(
             "{} holds a redacted copy, and this text is not redacted; open the transcript in that "
             "folder and export it, or choose another folder",
@@ -77,8 +80,8 @@ void export_beside(const fs::path& transcript, const TranscriptFormat& format, O
         if (path == transcript) {  // It is its own export, and keeps its way to the recording.
             if (is_named_for(stored.source, stored.edited_out))
                 fail(
-                    "{} leads to its recording by a name that you changed; export a copy to share "
-                    "from Review",
+                    "{} holds its recording's path, which has a name that you changed; export a "
+                    "copy to share from Review",
                     path.filename().string());
             return;
         }
@@ -94,6 +97,20 @@ void export_beside(const fs::path& transcript, const TranscriptFormat& format, O
             observer.warning(set_aside_warning(path.filename(), kept->filename()));
         return;
     }
+}
+
+void refuse_to_outdate_redaction(const fs::path& origin, const fs::path& path,
+                                 const Transcript& original, const Transcript& corrected) {
+    const fs::path folder = real_path(origin).parent_path();
+    if (std::ranges::count(reviewed_jobs_in(folder), origin.stem().string()) == 0 ||
+        !lies_in(path, folder))
+        return;
+    if (const auto gone = words_taken_out(corrected.text(), valid_utf8(original.text()));
+        !gone.empty())
+        fail(
+            "this is a redacted copy, and the other files in its folder would keep \"{}\"; "
+            "redact this text into an empty folder, which silences what you took out",
+            gone.front());
 }
 
 void write_export(const fs::path& path, std::string_view content,

@@ -19,6 +19,12 @@ void export_copy(Transcript transcript, const std::filesystem::path& origin,
 void export_beside(const std::filesystem::path& transcript, const TranscriptFormat& format,
                    Observer& observer, const Cancellation& cancellation);
 
+/// Throws Error if `origin` is a redacted copy, `path` lies in its folder, and `corrected` lacks
+/// words of its `original`. The copy's sound and review list would keep them.
+void refuse_to_outdate_redaction(const std::filesystem::path& origin,
+                                 const std::filesystem::path& path, const Transcript& original,
+                                 const Transcript& corrected);
+
 /// Refuses to write over any of `recordings`, and is no more readable than they are.
 void write_export(const std::filesystem::path& path, std::string_view content,
                   std::span<const std::filesystem::path> recordings, Audience audience = {});

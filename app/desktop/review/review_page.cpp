@@ -22,6 +22,7 @@
 #include "pipeline/text/replaced_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/formats/plain_text.h"
+#include "pipeline/transcript/speaker_turns.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/platform/file.h"
@@ -46,6 +47,14 @@ QString facts_of(const Transcript& transcript) {
     QStringList facts{text_of(fs::path(transcript.model).filename()), to_qt(transcript.language)};
     facts.removeAll(QString());
     return facts.join("  ·  ");
+}
+
+std::string named_speakers_of(const Transcript& transcript) {
+    std::set<std::string> names;
+    for (const Transcript::Segment& segment : transcript.segments) {
+        if (is_named_speaker(segment.speaker)) names.insert(valid_utf8(segment.speaker));
+    }
+    return ' ' + join({names.begin(), names.end()}, " ");
 }
 
 QJsonArray stored_edits(std::span<const SpeakerEdit> edits) {
@@ -186,6 +195,7 @@ void ReviewPage::show_transcript(TranscriptFile file, Transcript transcript) {
     banner_->hide();
     title_->setText(short_text_of(file_->opened().stem()));
     facts_->setText(facts_of(transcript));
+    earlier_speakers_ = named_speakers_of(transcript);
     editor_->load(std::move(transcript));
     body_->setCurrentIndex(1);
     set_first_focus(this, editor_);
@@ -289,12 +299,11 @@ void ReviewPage::settle_edits(std::function<void()> proceed) {
     question->setDefaultButton(QMessageBox::Save);
     connect(question, &QMessageBox::finished, this,
             [this, proceed = std::move(proceed)](int answer) {
-                if (answer == QMessageBox::Discard) {
-                    editor_->document()->setModified(false);
-                    keep_edits_aside();
-                }
-                if (answer == QMessageBox::Discard || (answer == QMessageBox::Save && save()))
-                    proceed();
+                if (answer == QMessageBox::Save) return save(proceed);
+                if (answer != QMessageBox::Discard) return;
+                editor_->document()->setModified(false);
+                keep_edits_aside();
+                proceed();
             });
     question->open();
 }
@@ -303,12 +312,15 @@ Transcript ReviewPage::corrected(Observer& observer) const {
     Transcript transcript = editor_->corrected();
     if (!located_.empty()) transcript.source = located_;
     const Transcript& original = editor_->original();
-    std::ranges::move(names_taken_out(text_and_speakers(original), text_and_speakers(transcript)),
-                      std::back_inserter(transcript.edited_out));
-    std::ranges::move(names_left_as_speakers(original.text(), transcript, "", observer),
-                      std::back_inserter(transcript.edited_out));
-    std::ranges::move(names_made_rarer(valid_utf8(original.text()), transcript.text()),
-                      std::back_inserter(transcript.made_rarer));
+    const auto add = [](std::vector<std::string> names, std::vector<std::string>& to) {
+        std::ranges::move(names, std::back_inserter(to));
+    };
+    add(names_taken_out(text_and_speakers(original) + earlier_speakers_,
+                        text_and_speakers(transcript)),
+        transcript.edited_out);
+    add(names_left_as_speakers(original.text(), transcript, "", observer), transcript.edited_out);
+    add(names_made_rarer(valid_utf8(original.text()), transcript.text()), transcript.made_rarer);
+    add(names_taken_out(earlier_speakers_, named_speakers_of(transcript)), transcript.made_rarer);
     warn_of_mentions_left(transcript, observer);
     return transcript;
 }
@@ -319,11 +331,13 @@ void ReviewPage::copy() {
     banner_->tell_with(warnings.text(), "The whole transcript is on the clipboard.");
 }
 
-bool ReviewPage::save() try {
+void ReviewPage::save(std::function<void()> proceed) try {
     Warnings warnings;
+    const Transcript transcript = corrected(warnings);
+    refuse_to_outdate_redaction(file_->opened(), file_->opened(), editor_->original(), transcript);
     QStringList backups;
-    for (const fs::path& kept : file_->save(corrected(warnings)))
-        backups += short_text_of(kept.filename());
+    for (const fs::path& kept : file_->save(transcript)) backups += short_text_of(kept.filename());
+    earlier_speakers_ += named_speakers_of(transcript);
     missing_.reset();
     editor_->mark_saved();
     keep_edits_aside();
@@ -332,26 +346,27 @@ bool ReviewPage::save() try {
     if (const auto again = export_again_; again && exporting_.is_running()) again();
     const QString told =
         backups.empty() ? "Saved." : "Saved. Other changes are kept as " + backups.join(", ") + '.';
-    if (!backups.empty() || !warnings.text().isEmpty()) banner_->tell_with(warnings.text(), told);
-    warn_of_other_copies((told + ' ' + warnings.text()).trimmed());
-    return true;
+    const bool has_news = !backups.empty() || !warnings.text().isEmpty();
+    if (has_news) banner_->tell_with(warnings.text(), told);
+    warn_of_other_copies((told + ' ' + warnings.text()).trimmed(),
+                         has_news ? nullptr : std::move(proceed));
 } catch (const Error& error) {
     banner_->warn(sentence_of(error) + " Export can save your corrections elsewhere.");
-    return false;
 }
 
-void ReviewPage::warn_of_other_copies(const QString& told) {
+void ReviewPage::warn_of_other_copies(const QString& told, std::function<void()> proceed) {
     checking_.start(
-        [this, told, transcript = corrected(), saved = file_->opened(),
-         exports = exports_](Work::Link& link) {
+        [this, told, proceed = std::move(proceed), transcript = corrected(),
+         saved = file_->opened(), exports = exports_](Work::Link& link) {
             QStringList names;
             for (const fs::path& path :
                  copies_with_changed_names(transcript, saved, exports, link.cancellation()))
                 names += text_of(path.filename());
-            if (names.empty()) return;
-            link.post([this, told, names] {
-                banner_->tell_with("A name that you changed is still in " + names.join(", ") + '.',
-                                   told);
+            link.post([this, told, names, proceed] {
+                if (!names.empty())
+                    return banner_->tell_with(
+                        "A name that you changed is still in " + names.join(", ") + '.', told);
+                if (proceed) settle_edits(proceed);  // There may be new ones.
             });
         },
         [this](const Work::Outcome& outcome) { banner_->warn(outcome.error); });
@@ -363,10 +378,11 @@ void ReviewPage::export_as(const TranscriptFormat& format) {
         opened.parent_path() /
         fmt::format("{}.{}", title_for(opened.stem(), corrected()), format.name);
     choose_new_file(this, "Export", suggestion, [this, &format](const fs::path& path) {
-        if (real_path(path) == real_path(file_->opened())) {
-            save();
-            return;
-        }
+        if (real_path(path) == real_path(file_->opened())) return save();
+        const Work::Outcome check = outcome_of([&] {
+            refuse_to_outdate_redaction(file_->opened(), path, editor_->original(), corrected());
+        });
+        if (!check.error.isEmpty()) return banner_->warn(check.error);
         export_to(path, *format_for(path, &format),
                   has_unsaved_edits() || !is_transcript_of(file_->opened(), tracks_));
     });
@@ -381,6 +397,10 @@ void ReviewPage::export_to(const fs::path& path, const TranscriptFormat& format,
     export_again_ = [this, path, &format] { export_to(path, format, true); };
     exports_.push_back(path);
     const auto warnings = std::make_shared<Warnings>();
+    if (file_->has_changed())
+        warnings->warning(
+            "another program has changed the transcript since it was opened, and "
+            "this lacks those changes");
     exporting_.start(
         [path, &format, listens, warnings, transcript = corrected(*warnings), tracks = tracks_,
          opened = file_->opened()](Work::Link& link) {

@@ -33,7 +33,7 @@ public:
     void open(const std::filesystem::path& path, const std::filesystem::path& audio = {});
     bool has_unsaved_edits() const;
     bool has_unsaved_edits_of(const std::filesystem::path& transcript) const;
-    /// Calls `proceed` once any edits are saved, or given up by the user.
+    /// Calls `proceed` once any edits are given up by the user, or saved with no warning.
     void settle_edits(std::function<void()> proceed);
     const StoredFile& stored() const { return unsaved_; }
 
@@ -53,8 +53,9 @@ private:
 
     Transcript corrected(Observer& observer = Observer::nobody()) const;
     void copy();
-    bool save();
-    void warn_of_other_copies(const QString& told);
+    /// Calls `proceed` later, unless it fails or has a warning that the user must see.
+    void save(std::function<void()> proceed = {});
+    void warn_of_other_copies(const QString& told, std::function<void()> proceed);
     void export_as(const TranscriptFormat& format);
     void export_to(const std::filesystem::path& path, const TranscriptFormat& format, bool listens);
     void keep_edits_aside();
@@ -67,6 +68,7 @@ private:
     std::optional<TranscriptFile> missing_;
     std::filesystem::path located_;  ///< The audio, if the user has pointed it out.
     Paths tracks_;
+    std::string earlier_speakers_;        ///< The names that it has had when opened or saved.
     Paths exports_;                       ///< Since this transcript was opened.
     std::function<void()> export_again_;  ///< Starts the export that is running anew.
     QLabel* title_;

@@ -64,7 +64,7 @@ std::optional<fs::path> write_beside(const fs::path& transcript, const Transcrip
 }
 
 TranscriptFile::TranscriptFile(fs::path opened, std::string expected)
-    : opened_(std::move(opened)), expected_(std::move(expected)) {}
+    : opened_(std::move(opened)), expected_(expected), seen_(std::move(expected)) {}
 
 std::pair<TranscriptFile, Transcript> TranscriptFile::open(const fs::path& path) {
     std::string bytes = read_file(path, largest_transcript_file);
@@ -81,6 +81,12 @@ std::pair<TranscriptFile, Transcript> TranscriptFile::open(const fs::path& path)
     note_names_in_paths(transcript, path.stem());
     file.stored_ = std::make_shared<Transcript>(transcript);
     return {std::move(file), std::move(transcript)};
+}
+
+bool TranscriptFile::has_changed() const try {
+    return !seen_.empty() && fingerprint_of(read_file(opened_, largest_transcript_file)) != seen_;
+} catch (const Error&) {
+    return false;
 }
 
 std::vector<fs::path> TranscriptFile::save(Transcript transcript) {
@@ -105,7 +111,7 @@ std::vector<fs::path> TranscriptFile::save(Transcript transcript) {
                                  [this](const std::string& found) { return found == expected_; }))
         backups.push_back(*std::move(kept));
     opened_ = path;
-    expected_ = fingerprint_of(content);
+    expected_ = seen_ = fingerprint_of(content);
     stored_ = std::make_shared<Transcript>(std::move(transcript));
     return backups;
 }

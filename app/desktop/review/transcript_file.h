@@ -20,6 +20,9 @@ public:
     const std::string& expected() const { return expected_; }
     const std::filesystem::path& opened() const { return opened_; }
 
+    /// Whether another program has written it since it was read or saved.
+    bool has_changed() const;
+
     /// What was found on opening it, if anything.
     const std::string& warning() const { return warning_; }
 
@@ -31,6 +34,7 @@ private:
     std::filesystem::path opened_;
     std::string expected_;
     std::string warning_;
+    std::string seen_;  ///< The fingerprint of its bytes, as last read or saved.
     std::shared_ptr<const Transcript> stored_;  ///< As last read or saved, if it was.
 };
 

@@ -222,25 +222,33 @@ std::set<std::string> contradicted_copies(const JsonNode& root,
     return copies;
 }
 
-/// `words` is the text of all the segments' words.
-std::vector<std::string> names_in_other_copies(const JsonNode& root, const Transcript& transcript,
-                                               std::string words) {
+/// An edit of the segments leaves the old names in the file's other copies of words and speakers.
+void find_changed_names(const JsonNode& root, const std::string& file, Transcript& transcript,
+                        Observer& observer) {
+    std::string words;
     std::set<std::string> labels;
     for (const JsonNode& segment : root.list("segments")) {
         for (const JsonNode& word : segment.list("words")) labels.insert(word.text("speaker"));
     }
     std::string speakers;
     for (const Transcript::Segment& segment : transcript.segments) {
+        words += text_of(segment.words);
         if (labels.erase(segment.speaker) > 0) speakers += ' ' + segment.speaker;
     }
-    labels.erase("");
+    std::erase_if(labels, [](const auto& one) { return one.empty() || is_numbered_speaker(one); });
     const std::string text = transcript.text();
     const std::string whole = root.text("text");
-    if (labels.empty() && trim(words) == trim(text) && trim(whole) == trim(text)) return {};
-    for (const std::string& label : labels) {
-        if (!is_numbered_speaker(label)) words += ' ' + label;
-    }
-    return names_taken_out(valid_utf8(whole + ' ' + words), valid_utf8(text + speakers));
+    if (labels.empty() && trim(words) == trim(text) && trim(whole) == trim(text)) return;
+
+    const std::string old_speakers = valid_utf8(join({labels.begin(), labels.end()}, " "));
+    transcript.edited_out = names_taken_out(valid_utf8(whole + ' ' + words) + ' ' + old_speakers,
+                                            valid_utf8(text + speakers));
+    std::ranges::move(names_left_as_speakers(trim(words), transcript, file, observer),
+                      std::back_inserter(transcript.edited_out));
+    transcript.edited_out_at = times_of_names(transcript.edited_out, transcript.segments);
+    transcript.made_rarer = names_made_rarer(valid_utf8(trim(words)), valid_utf8(text));
+    std::ranges::move(names_taken_out(old_speakers, valid_utf8(speakers)),
+                      std::back_inserter(transcript.made_rarer));
 }
 
 Transcript from_document(const JsonNode& root, const std::string& file, Observer& observer) {
@@ -259,14 +267,7 @@ Transcript from_document(const JsonNode& root, const std::string& file, Observer
         observer.warning(
             file +
             R"(: segments are put in the order of their times; to move one, change its "start" and "end")");
-    std::string words;
-    for (const Transcript::Segment& segment : transcript.segments) words += text_of(segment.words);
-    transcript.edited_out = names_in_other_copies(root, transcript, words);
-    std::ranges::move(names_left_as_speakers(trim(words), transcript, file, observer),
-                      std::back_inserter(transcript.edited_out));
-    transcript.made_rarer =
-        names_made_rarer(valid_utf8(trim(words)), valid_utf8(transcript.text()));
-    transcript.edited_out_at = times_of_names(transcript.edited_out, transcript.segments);
+    find_changed_names(root, file, transcript, observer);
     for (Transcript::Segment& segment : transcript.segments) {
         follow_edits(segment);
         transcript.timed_words = transcript.timed_words || !segment.words.empty();

@@ -58,7 +58,7 @@ def test_files_exports_nothing_older_than_review_shows(window, call):
     window.find("Exported 1 file. The file's own name, Diane, holds a name that you changed.*")
     assert "this is Mary" in call.with_suffix(".txt").read_text()
     export_from_files(window, "e")
-    window.find(".*leads to its recording by a name that you changed.*")
+    window.find(".*holds its recording's path, which has a name that you changed.*")
 
 
 def test_a_name_that_stays_as_a_speakers_is_pointed_out(window, call):
@@ -84,6 +84,44 @@ def test_saving_names_the_earlier_exports_that_keep_a_name(window, call, earful)
     replace_word(window, "Diane", "Mary")
     window.keys("ctrl+s")
     window.find("Saved. A name that you changed is still in elsewhere.txt, for client.srt.")
+
+
+def test_closing_waits_for_a_warning_to_be_seen(window, call, earful):
+    call.with_name("early.txt").write_text(earful("export", call).out)
+    open_and_rename(window, call)
+    window.ask_to_close()
+    wait_until(lambda: window.is_active("Unsaved.*"))
+    window.keys("Return")
+    window.find("Saved. A name that you changed is still in early.txt.")
+    window.close()
+
+
+def test_a_speakers_old_name_is_pointed_out_in_the_text(window, call):
+    call.write_text(call.read_text().replace("Host", "Diane"))
+    window.start(call)
+    window.click("Diane.*", "push button")
+    window.keys("ctrl+a")
+    window.type("Mary")
+    window.keys("Return")
+    window.find("Mary.*", "push button")
+    window.click("Copy")
+    window.find(".*clipboard.*Diane.* was changed, but is still in the text at 0:00.")
+
+
+def test_a_redacted_copy_cannot_lose_a_word_that_its_other_files_keep(window, call, earful):
+    earful("redact", "in.json", "--terms", "office", "-o", "share")
+    open_and_rename(window, earful.folder / "share/in.json")
+    window.keys("ctrl+s")
+    window.find("This is a redacted copy, and the other files in its folder would keep .Diane.*")
+    assert "Mary" not in (earful.folder / "share/in.json").read_text()
+
+
+def test_an_export_says_that_it_lacks_another_programs_changes(window, call, earful):
+    window.start(call)
+    window.find("Transcript")
+    call.write_text(call.read_text().replace("is Diane", "is Mary"))
+    export(window, "Export…", "Text", earful.folder / "a.txt")
+    window.find(".*Another program has changed the transcript.*")
 
 
 def test_the_original_is_not_exported_into_a_redacted_folder(window, call, earful):
