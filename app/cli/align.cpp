@@ -68,6 +68,7 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
             names_left_as_speakers(heard.text(), transcript, command.text, context.console),
             std::back_inserter(transcript.edited_out));
         transcript.made_rarer = names_made_rarer(heard.text(), valid_utf8(transcript.text()));
+        find_names_changed_in(command.text, transcript);
         report_unspoken(transcript, command.text, context.console);
         if (!presentation.recordings.empty() && command.listening.formats.listens)
             presentation.silences = unwritten_times(transcript, heard, presentation);
@@ -76,8 +77,8 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
     // No other text's results may replace this one's: they may be a piped text's only copy, and one
     // of the two may lack the other's changes of names.
     return run_transcription(
-        "align " + (is_file(command.text) ? real_path(command.text).string() : whole), listening,
-        {fingerprint_of(whole), align}, context);
+        "align " + fingerprint_of(is_file(command.text) ? real_path(command.text).string() : whole),
+        listening, {fingerprint_of(whole), align}, context);
 }
 
 }  // namespace earful::cli

@@ -260,7 +260,10 @@ ExitStatus run(const DatasetCommand& command, const Invocation& context) {
     Collecting worker(command, transcripts < std::ssize(batch.inputs()), context);
     const ExitStatus status = batch.run(worker);
     mark_records_of(folder, "dataset");
-    if (is_folder(options.output_folder) && !is_name_taken(folder / "README.md"))
+    std::error_code ignored;
+    if (is_folder(options.output_folder) &&
+        (status == done || !std::filesystem::is_empty(options.output_folder, ignored)) &&
+        !is_name_taken(folder / "README.md"))
         write_file_atomically(folder / "README.md", dataset_card(), {});
     return status;
 }

@@ -71,8 +71,8 @@ bool JobRecord::is_result(const fs::path& file, const std::string& name, const s
                           const fs::path& records) try {
     if (!exists(name, records)) return false;
     const nlohmann::json header = header_in(records / record_name(name));
-    return is_there(records / receipt_name(header.at("source"), command, name, file,
-                                           fingerprint_of_contents(file)));
+    return is_there(records / receipt_name(header.at("source"), command + header.value("with", ""),
+                                           name, file, fingerprint_of_contents(file)));
 } catch (const Error&) {
     return false;
 } catch (const nlohmann::json::exception&) {
@@ -89,10 +89,13 @@ bool JobRecord::is_input(const fs::path& file, const std::string& name,
 }
 
 bool JobRecord::read_record(const std::string& source, const std::string& input) {
-    const nlohmann::ordered_json own{{"version", record_version},
-                                     {"source", source},
-                                     {"input", input},
-                                     {"settings", settings_->identity}};
+    nlohmann::ordered_json own{{"version", record_version},
+                               {"source", source},
+                               {"input", input},
+                               {"settings", settings_->identity}};
+    const std::string& command = settings_->command;
+    if (const auto space = command.find(' '); space != std::string::npos)
+        own["with"] = command.substr(space);
     header_ = own.dump() + '\n';
     if (!input.empty()) owner_ = source;
     const std::string text = record_.bytes_at(0, std::min(record_.size(), largest_record));
@@ -107,7 +110,8 @@ bool JobRecord::read_record(const std::string& source, const std::string& input)
     // A file that has only moved is still the same input.
     has_same_input_ = !input.empty() && has("input", input);
     if (!has_same_input_ && !has("source", source)) return count_outputs() == 0;
-    has_same_settings_ = has("settings", settings_->identity) && has("version", record_version);
+    has_same_settings_ = has("settings", settings_->identity) && has("version", record_version) &&
+                         (!stored.contains("with") || has("with", own.value("with", "")));
     if (!has_same_input_ || !has_same_settings_ || settings_->redo) return true;
 
     header_ = text.substr(0, header_size);

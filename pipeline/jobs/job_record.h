@@ -17,8 +17,10 @@ struct JobSettings {
     /// One with a slash lies in a folder that is the input's alone.
     std::vector<std::string> extensions;
     std::string identity;
-    bool redo = false;                ///< Ignore earlier work.
-    std::string command{};            ///< One never replaces the results of another.
+    bool redo = false;  ///< Ignore earlier work.
+    /// One never replaces the results of another. After a space, it may go on with a fingerprint of
+    /// a second input.
+    std::string command{};
     std::filesystem::path records{};  ///< If empty, `.earful` in `folder`.
     Audience audience{};              ///< Of any sources besides the input.
 };

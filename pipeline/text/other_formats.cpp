@@ -6,6 +6,7 @@
 #include "pipeline/jobs/folder_records.h"
 #include "pipeline/jobs/job_record.h"
 #include "pipeline/text/earlier_results.h"
+#include "pipeline/text/stray_names.h"
 #include "pipeline/text/talk_copies.h"
 #include "pipeline/transcript/formats/page.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
@@ -79,6 +80,30 @@ std::string first_word_missing_from(const std::string& content, const Document& 
                : "";
 }
 
+/// Those of its own stem come first. An edited copy is often saved under a longer name.
+std::vector<std::filesystem::path> possible_originals_of(const std::filesystem::path& source) {
+    constexpr std::size_t most_others = 50;
+    const std::filesystem::path folder = real_path(source).parent_path();
+    const std::string own = job_name_of(source);
+    std::vector<std::string> stems{own};
+    for (std::size_t size = own.size(); size-- > 1;) stems.push_back(own.substr(0, size));
+    std::error_code error;
+    for (std::size_t seen = 0;
+         const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+        if (++seen > most_others) break;
+        if (std::ranges::count(stems, job_name_of(entry.path())) == 0)
+            stems.push_back(job_name_of(entry.path()));
+    }
+    std::vector<std::filesystem::path> paths;
+    for (const std::string& stem : stems) {
+        for (const char* format : {"json", "srt", "vtt", "txt"}) {
+            if (auto path = folder / fmt::format("{}.{}", stem, format); is_file(path))
+                paths.push_back(std::move(path));
+        }
+    }
+    return paths;
+}
+
 }  // namespace
 
 bool is_plain_export(const std::filesystem::path& path, const Transcript& transcript) {
@@ -113,12 +138,22 @@ void warn_of_corrections_in(const std::filesystem::path& path, const Document& d
 void find_names_changed_in(const std::filesystem::path& source, Transcript& transcript) {
     if (!is_file(source) || !origin_of(source).command.empty()) return;
     const std::string text = valid_utf8(transcript.text());
-    for (const char* format : {"json", "srt", "vtt", "txt"}) {
-        const auto path = source.parent_path() / fmt::format("{}.{}", job_name_of(source), format);
-        if (!is_file(path) || origin_of(path).command.empty()) continue;
-        const std::string said = valid_utf8(said_in(content_of(path).value_or("")));
-        if (!TalkPrint(text).is_in(TalkPrint(said))) continue;
-        std::ranges::move(names_made_rarer(said, text), std::back_inserter(transcript.made_rarer));
+    const std::string all = text_and_speakers(transcript);
+    const TalkPrint talk(text);
+    const auto add = [](std::vector<std::string> names, std::vector<std::string>& to) {
+        std::ranges::move(names, std::back_inserter(to));
+    };
+    for (const std::filesystem::path& path : possible_originals_of(source)) {
+        const auto content = content_of(path);
+        if (!content || !may_be_same_talk(*content, text) || origin_of(path).command.empty())
+            continue;
+        const std::string said = valid_utf8(said_in(*content));
+        if (!talk.is_in(TalkPrint(said))) continue;
+        const std::string speakers =
+            valid_utf8(said_with_speakers_in(*content)).substr(said.size());
+        add(names_made_rarer(said, text), transcript.made_rarer);
+        add(names_taken_out(speakers, all.substr(text.size())), transcript.made_rarer);
+        add(names_taken_out(speakers, all), transcript.edited_out);
         return;
     }
 }

@@ -185,7 +185,9 @@ def test_a_name_that_was_changed_in_only_some_places_is_pointed_out(earful):
     spoken = "Well, I met Peter and Bill. Well then. Peter's office is shut."
     text = "So, I met Tom and Bill. Well then. Peter's office is shut."
     (earful.folder / "a.json").write_text(with_words(text, spoken))
-    assert earful("export", "a.json").err.endswith('"Peter" was changed, but is still in the text at 0:00\n')
+    assert earful("export", "a.json").err.endswith(
+        '"Peter" was changed, but is still in the text at 0:00\n'
+    )
     (earful.folder / "a.json").write_text(with_words(text.replace("Peter", "Tom"), spoken))
     assert "warning" not in earful("export", "a.json").err
 
@@ -212,3 +214,14 @@ def test_a_speakers_old_name_is_pointed_out_where_it_is_spoken(earful, command):
     transcript["segments"][0]["words"][0]["speaker"] = "Diane"
     (earful.folder / "a.json").write_text(json.dumps(transcript))
     assert '"Diane" was changed, but is still' in earful(*command, "a.json").err
+
+
+@pytest.mark.parametrize("copy", ["Kowalczyk.srt", "Kowalczyk_shared.srt", "P1.srt"])
+def test_speakers_that_are_renamed_in_subtitles_are_known_from_the_originals(earful, copy):
+    turns = [(1, 4, "Good day to you, this is Diane here.", "Diane"), (5, 7, "Yes.", "Kowalczyk")]
+    earful("export", save(earful, "Kowalczyk.json", *turns), "-f", "json,srt", "-o", "out")
+    text = (earful.folder / "out/Kowalczyk.srt").read_text()
+    (earful.folder / "out" / copy).write_text(re.sub(r"(Diane|Kowalczyk):", "GUEST:", text))
+    done = earful("export", f"out/{copy}", "-f", "md")
+    assert '"Diane" was changed, but is still in the text' in done.err
+    assert "Kowalczyk" not in done.out

@@ -186,3 +186,15 @@ def test_a_name_that_was_aligned_away_does_not_return_unnoticed(earful, default_
     done = earful("align", SAMPLE, "real.txt", "-f", "srt", "-o", "out")
     assert 'have "Helen", which out/sample.srt lacks' in done.err
     assert "Ruth" in (earful.folder / "out/sample.srt.bak").read_text()
+
+
+@pytest.mark.published
+def test_a_speaker_who_is_renamed_in_an_aligned_text_leaves_its_source(earful, default_model):
+    shutil.copy(SAMPLE, earful.folder / "Kowalczyk.flac")
+    lines = earful("transcribe", SAMPLE).out.strip().split(". ")
+    (earful.folder / "a.txt").write_text("".join(f"Kowalczyk: {line}\n" for line in lines))
+    earful("align", "Kowalczyk.flac", "a.txt", "-f", "json,txt", "-o", "out")
+    text = (earful.folder / "out/Kowalczyk.txt").read_text()
+    (earful.folder / "out/P1.txt").write_text(text.replace("Kowalczyk", "GUEST"))
+    done = earful("align", "Kowalczyk.flac", "out/P1.txt")
+    assert (done.json()["source"], "Kowalczyk" in done.out) == ("", False)
