@@ -9,6 +9,7 @@
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
+#include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
 #include "support/platform/file.h"
@@ -44,6 +45,10 @@ void refuse_redacted_folder(const fs::path& folder, const fs::path& origin) {
             "{} holds a redacted copy, and this text is not redacted; open the transcript in that "
             "folder and export it, or choose another folder",
             shared.string());
+}
+
+std::ptrdiff_t count_in(std::string_view text, const std::string& name) {
+    return std::ranges::count(plain_words(text), bare_form(name), &PlainWord::form);
 }
 
 Presentation presentation_of(const Transcript& stored, const fs::path& path,
@@ -127,7 +132,10 @@ std::vector<fs::path> copies_with_changed_names(const Transcript& transcript, co
                                                 std::vector<fs::path> exports,
                                                 const Cancellation& cancellation) {
     std::vector<fs::path> copies;
-    if (transcript.edited_out.empty()) return copies;
+    std::vector<std::string> changed = transcript.edited_out;
+    std::ranges::copy(transcript.made_rarer, std::back_inserter(changed));
+    if (changed.empty()) return copies;
+    const std::string now = text_and_speakers(transcript);
     std::error_code error;
     std::ranges::copy(fs::directory_iterator(saved.parent_path(), error),
                       std::back_inserter(exports));
@@ -138,7 +146,11 @@ std::vector<fs::path> copies_with_changed_names(const Transcript& transcript, co
         const auto content = path != saved && is_file(path) ? content_of(path) : std::nullopt;
         if (!content || !may_be_same_talk(*content, text)) continue;
         const std::string said = valid_utf8(said_with_speakers_in(*content));
-        if (talk.is_in(TalkPrint(said)) && holds_edited_out(said, transcript))
+        const auto is_rarer = [&](const std::string& name) {
+            return count_in(said, name) > count_in(now, name);
+        };
+        if (talk.is_in(TalkPrint(said)) &&
+            std::ranges::any_of(names_held_in(said, changed), is_rarer))
             copies.push_back(path);
     }
     return copies;

@@ -29,8 +29,8 @@ void refuse_to_outdate_redaction(const std::filesystem::path& origin,
 void write_export(const std::filesystem::path& path, std::string_view content,
                   std::span<const std::filesystem::path> recordings, Audience audience = {});
 
-/// The texts of the same talk that still hold a name in its `edited_out`, among `exports` and the
-/// files in the folder of `saved`.
+/// The texts of the same talk that have a changed name where it no longer does, among `exports` and
+/// the files in the folder of `saved`.
 std::vector<std::filesystem::path> copies_with_changed_names(
     const Transcript& transcript, const std::filesystem::path& saved,
     std::vector<std::filesystem::path> exports, const Cancellation& cancellation);

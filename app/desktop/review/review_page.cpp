@@ -95,7 +95,9 @@ ReviewPage::ReviewPage(const Settings& settings)
       uncertain_(make_button({}, [this] { find_uncertain(); })),
       gap_(make_button({}, [this] { find_gap(); })),
       panel_(new TextPanel([this] {
-          return Subject{std::make_shared<Document>(corrected(), file_->opened()), tracks_};
+          return Subject{
+              std::make_shared<Document>(corrected(), file_->opened()), tracks_,
+              [this](const fs::path& folder) { redactions_[folder] = editor_->toPlainText(); }};
       })) {
     QPushButton* open_button = make_button("Open…", [this] {
         choose_file(this, "Open a transcript", settings_->folder, transcript_filter,
@@ -190,6 +192,7 @@ void ReviewPage::show_transcript(TranscriptFile file, Transcript transcript) {
     missing_.reset();
     located_.clear();
     exports_.clear();
+    redactions_.clear();
     export_again_ = nullptr;
     checking_.drop();
     banner_->hide();
@@ -337,6 +340,13 @@ void ReviewPage::save(std::function<void()> proceed) try {
     refuse_to_outdate_redaction(file_->opened(), file_->opened(), editor_->original(), transcript);
     QStringList backups;
     for (const fs::path& kept : file_->save(transcript)) backups += short_text_of(kept.filename());
+    for (const auto& [folder, text] : redactions_) {
+        if (text != editor_->toPlainText())
+            warnings.warning(
+                fmt::format("the redacted copy in {} lacks your latest changes; redact again "
+                            "before you share it",
+                            folder.string()));
+    }
     earlier_speakers_ += named_speakers_of(transcript);
     missing_.reset();
     editor_->mark_saved();

@@ -2,6 +2,7 @@
 
 #include <QTimer>
 #include <QWidget>
+#include <map>
 #include <optional>
 
 #include "app/desktop/review/transcript_file.h"
@@ -68,8 +69,9 @@ private:
     std::optional<TranscriptFile> missing_;
     std::filesystem::path located_;  ///< The audio, if the user has pointed it out.
     Paths tracks_;
-    std::string earlier_speakers_;        ///< The names that it has had when opened or saved.
-    Paths exports_;                       ///< Since this transcript was opened.
+    std::string earlier_speakers_;  ///< The names that it has had when opened or saved.
+    Paths exports_;                 ///< Since this transcript was opened.
+    std::map<std::filesystem::path, QString> redactions_;  ///< Likewise, each with its text.
     std::function<void()> export_again_;  ///< Starts the export that is running anew.
     QLabel* title_;
     Banner* banner_;

@@ -98,10 +98,11 @@ std::vector<fs::path> TranscriptFile::save(Transcript transcript) {
     const std::string title = title_for(path.stem(), transcript);
     std::vector<fs::path> backups;
     // These come first, while the old transcript can still show which of them are unedited.
-    // A page loses its sound, which may hold what was deleted, and is slow to make again.
+    // An older page loses its sound, which may hold what was deleted, and is slow to make again.
     for (const TranscriptFormat& format : transcript_formats()) {
         const fs::path beside = fs::path(path).replace_extension(format.name);
         if (path.extension() != ".json" || beside == path || !is_file(beside)) continue;
+        if (format.plays_sound && is_plain_export(beside, transcript)) continue;
         if (auto kept = write_beside(opened_, format, format.write(transcript, {.title = title}),
                                      audience, stored_.get()))
             backups.push_back(*std::move(kept));

@@ -115,7 +115,8 @@ void NamesTab::redact(const std::filesystem::path& folder) {
             observer.warning(
                 "the video's picture is unchanged, with any faces, lips and names on screen");
         const auto further = std::ssize(copy.further);
-        return [this, folder, further] {
+        return [this, folder, further, note = now.note_redaction] {
+            note(folder);
             tell("The redacted copy is in " + short_text_of(folder) +
                  (further > 0
                       ? ", with " + count_of(further, "more place") + " silenced after listening"

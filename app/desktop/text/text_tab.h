@@ -27,6 +27,8 @@ Q_SIGNALS:
 struct Subject {
     std::shared_ptr<const Document> document;
     std::vector<std::filesystem::path> tracks;
+    /// To call on the window's thread, once a redacted copy of it is in that folder.
+    std::function<void(const std::filesystem::path&)> note_redaction;
 };
 
 /// What the side panel's tabs share: a job at a time, a line about it, and its results.

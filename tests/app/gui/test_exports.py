@@ -43,7 +43,13 @@ def export_from_files(window: Window, key: str) -> None:
 
 
 def test_files_exports_nothing_older_than_review_shows(window, call):
-    row = {"name": "Diane", "path": str(SAMPLE), "state": "done", "share": 1, "transcript": str(call)}
+    row = {
+        "name": "Diane",
+        "path": str(SAMPLE),
+        "state": "done",
+        "share": 1,
+        "transcript": str(call),
+    }
     window.data.mkdir(parents=True)
     (window.data / "queue.json").write_text(json.dumps({"version": 1, "files": [row]}))
     open_and_rename(window, call)
@@ -96,8 +102,9 @@ def test_closing_waits_for_a_warning_to_be_seen(window, call, earful):
     window.close()
 
 
-def test_a_speakers_old_name_is_pointed_out_in_the_text(window, call):
+def test_a_speakers_old_name_is_pointed_out_in_the_text_and_in_copies(window, call, earful):
     call.write_text(call.read_text().replace("Host", "Diane"))
+    call.with_name("early.md").write_text(earful("export", call, "-f", "md").out)
     window.start(call)
     window.click("Diane.*", "push button")
     window.keys("ctrl+a")
@@ -106,6 +113,8 @@ def test_a_speakers_old_name_is_pointed_out_in_the_text(window, call):
     window.find("Mary.*", "push button")
     window.click("Copy")
     window.find(".*clipboard.*Diane.* was changed, but is still in the text at 0:00.")
+    window.keys("ctrl+s")
+    window.find("Saved.*still in early.md.")
 
 
 def test_a_redacted_copy_cannot_lose_a_word_that_its_other_files_keep(window, call, earful):
@@ -173,6 +182,12 @@ def test_a_page_that_is_being_exported_follows_a_save_or_keeps_its_sound(
     window.keys("ctrl+s")
     window.find("Exported to .*a.html.*")
     assert "Alexandra" in (earful.folder / "a.html").read_text()
+
+    page = (earful.folder / "a.html").read_text()
+    window.type("x")
+    window.keys("BackSpace", "ctrl+s")
+    wait_until(lambda: not window.is_active(r"Earful\*"))
+    assert (earful.folder / "a.html").read_text() == page
 
     start_export("b.html")
     window.click("Keep their sound")

@@ -207,6 +207,10 @@ def test_the_side_panel_asks_and_redacts(window, real_model, published, talk, ea
     assert "farm in [PLACE] and your [REDACTED] never" in (out / "talk.txt").read_text()
     assert (out / "talk.wav").exists()
 
+    replace_word(window, "recording", "tape")
+    window.keys("ctrl+s")
+    window.find("Saved. The redacted copy in .*out lacks your latest changes.*")
+
 
 @pytest.mark.published
 @pytest.mark.unsanitized
