@@ -20,6 +20,8 @@ constexpr Samples least_checked = milliseconds(1200);
 
 /// The first model writes a language that it lacks, or drifts, with less confidence than this.
 constexpr float sound_confidence = 0.85F;
+/// Drift into English is less sure than English, but not by much.
+constexpr float sure_english = 0.95F;
 /// The listener is never surer than this that a language is not spoken.
 constexpr float least_probability = 0.002F;
 
@@ -122,6 +124,12 @@ std::optional<LanguageRun> LanguageJudge::as_plain(const Passage& passage,
         ranked.emplace_back(first.confidence(), passage);
 
     LanguageRun run{passage, language, {}, true};
+    // The listener could not overrule this, so it is not asked.
+    if (!ranked.empty() && ranked.front().first >= sure_english &&
+        written_language(valid_utf8(first.text()), 2) == "en" && language == "en") {
+        run.sounding.languages = {{language, ranked.front().first}};
+        return run;
+    }
     for (bool needs_sample = known.committed.empty(); const auto& [confidence, part] : ranked) {
         const bool is_sound = confidence >= sound_confidence;
         if (!std::exchange(needs_sample, false) && is_sound) break;
@@ -151,9 +159,8 @@ std::vector<std::string> LanguageJudge::follow_stretches(const Passage& passage,
         LanguageClip& clip =
             clips.emplace_back(LanguageClip{sounding.languages, part.speech_length()});
         const Opinion own = first ? first->within(part.time()) : Opinion();
-        // Drift into English is less sure than English, but not by much.
         const std::string written = written_in(own, sounding);
-        const bool is_sure = own.confidence() >= (written == "en" ? 0.95F : 0.9F) &&
+        const bool is_sure = own.confidence() >= (written == "en" ? sure_english : 0.9F) &&
                              own.longest_hole(part) < least_checked;
         for (LanguageScore& score : clip.scores)
             score.probability += is_sure && score.language == written ? 1 : least_probability;

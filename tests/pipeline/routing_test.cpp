@@ -314,10 +314,17 @@ TEST_CASE("a lead's words are not written again, and its language is not imposed
 
 TEST_CASE("a live clip's passes do not listen to one sample twice", "[routing]") {
     RoutingTrial trial;
-    trial.talk.say("en", in_english);
+    trial.talk.say("de", in_german);
     trial.passes = 3;
-    CHECK(trial.phrases() == Lines{std::string("first en: ") + in_english});
+    CHECK(trial.phrases() == Lines{std::string("first de: ") + in_german});
     CHECK(trial.soundings == 1);
+}
+
+TEST_CASE("English that is sure throughout needs no listener", "[routing]") {
+    RoutingTrial trial;
+    trial.talk.say("en", in_english);
+    CHECK(trial.phrases() == Lines{std::string("first en: ") + in_english});
+    CHECK(trial.soundings == 0);
 }
 
 TEST_CASE("the last checks wait for a longer pause, unless a sentence has ended", "[routing]") {
