@@ -19,13 +19,13 @@ struct ThreadState {
     std::int64_t since = 0;  ///< On the thread's own clock, which starts with it.
 };
 
-constinit std::atomic<bool> is_profiling{false};
+constinit std::atomic<bool> has_profile_started{false};
 constinit std::array<Counters, stage_count> stage_counters{};
 thread_local constinit ThreadState thread_state;
 
 /// Those of the calling thread's stage, if there is a profile.
 Counters* counters() {
-    if (!is_profiling.load(std::memory_order_relaxed)) return nullptr;
+    if (!is_profiling()) return nullptr;
     return &stage_counters.at(static_cast<std::size_t>(thread_state.stage));
 }
 
@@ -41,9 +41,13 @@ void switch_to(Stage stage) {
 }  // namespace
 
 void start_profile() {
-    is_profiling = true;
+    has_profile_started = true;
     thread_state.stage = Stage::loading;  // All that came before.
     switch_to(Stage::other);
+}
+
+bool is_profiling() {
+    return has_profile_started.load(std::memory_order_relaxed);
 }
 
 std::array<StageTotal, stage_count> profile_totals() {

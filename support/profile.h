@@ -41,6 +41,7 @@ struct StageTotal {
 };
 
 void start_profile();
+bool is_profiling();
 /// By `Stage`. Time that no scope covered is missing.
 std::array<StageTotal, stage_count> profile_totals();
 

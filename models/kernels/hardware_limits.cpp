@@ -1,5 +1,6 @@
 #include "models/kernels/hardware_limits.h"
 
+#include <atomic>
 #include <new>
 #include <vector>
 
@@ -8,6 +9,9 @@
 
 namespace earful {
 namespace {
+
+constinit std::atomic<std::size_t> sampled_products{0};
+constinit std::atomic<std::int64_t> sampled_nanoseconds{0};
 
 /// The best of several tries, in which each thread calls `work(its index)`. That returns how much
 /// it did. Time is the threads' own, as in a profile, so that sharing a core does not count.
@@ -37,6 +41,12 @@ double product_rate(Compute& compute, Arithmetic kind) {
     });
 }
 
+double int8_rate(Compute& compute) {
+    constexpr std::int64_t least_sampled = 2'000'000;
+    if (sampled_nanoseconds < least_sampled) return product_rate(compute, Arithmetic::int8);
+    return 1e9 * static_cast<double>(sampled_products) / static_cast<double>(sampled_nanoseconds);
+}
+
 /// Each thread reads so many bytes of its own, so many times.
 double read_rate(Compute& compute, std::size_t bytes, std::size_t times) {
     const std::size_t share = bytes / sizeof(float);
@@ -59,11 +69,27 @@ double Limits::seconds_for(Stage stage, const Effort& effort) const {
         static_cast<double>(effort.bytes) / (stage == Stage::transducer ? cached_bytes : bytes));
 }
 
+void sample_int8_limit(const Kernels& kernels, std::size_t products) {
+    constexpr std::size_t between_samples = 4'000'000'000;
+    constexpr std::size_t rounds = 10'000;  // About half a percent of that.
+    thread_local std::size_t unsampled = 0;
+    if (!is_profiling() || kernels.run_bare_loop == nullptr) return;
+    if ((unsampled += products) < between_samples) return;
+    unsampled = 0;
+    const StageScope stage(Stage::other);
+    Buffer<float> scratch(bare_loop_scratch);
+    std::fill_n(scratch.data(), bare_loop_scratch, 0.0F);
+    const std::int64_t start = nanoseconds_on(SystemClock::thread);
+    const std::size_t done = kernels.run_bare_loop(Arithmetic::int8, rounds, scratch.data());
+    sampled_nanoseconds += nanoseconds_on(SystemClock::thread) - start;
+    sampled_products += done;
+}
+
 Limits measure_limits(Compute& compute) try {
     if (compute.kernels().run_bare_loop == nullptr) return {};
     constexpr std::size_t more_than_caches = 256U << 20U;
     constexpr std::size_t within_cache = 1U << 20U;
-    return {product_rate(compute, Arithmetic::int8), product_rate(compute, Arithmetic::f32),
+    return {int8_rate(compute), product_rate(compute, Arithmetic::f32),
             read_rate(compute, more_than_caches / compute.pool().size(), 1),
             read_rate(compute, within_cache, 64)};
 } catch (const std::bad_alloc&) {

@@ -17,6 +17,11 @@ struct Limits {
     double seconds_for(Stage stage, const Effort& effort) const;
 };
 
+/// Call it after so many int8 multiply-adds. During a profile, every few billion of them, it times
+/// the bare loop for a moment. A neighbour on the same host slows a core for seconds at a time, so
+/// only such samples give the rate that the work could have had.
+void sample_int8_limit(const Kernels& kernels, std::size_t products);
+
 /// Takes about half a second and 256 MB. Without those, or vector kernels, all are zero.
 Limits measure_limits(Compute& compute);
 

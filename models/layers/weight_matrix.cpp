@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/kernels/blas.h"
+#include "models/kernels/hardware_limits.h"
 #include "support/profile.h"
 
 namespace earful {
@@ -289,6 +290,7 @@ private:
         count_effort({.int8_products = output.rows() * used, .bytes = used});
         for_each_share(start, output, epilogue, [&](const Product& product, std::size_t first) {
             multiply_(product, input, panels_from(first));
+            sample_int8_limit(kernels(), product.rows * product.columns * product.depth);
         });
     }
 
