@@ -1,7 +1,4 @@
-"""Distils assets/builtin_gate.safetensors, a small FSMN in FireRedVAD's layout.
-
-Its input is plain fbank features, since their normalisation is folded into the first layer.
-"""
+"""Distils assets/builtin_gate.safetensors, whose input is plain fbank features."""
 
 import argparse
 import copy
@@ -13,87 +10,15 @@ import torch
 from firered import BINS
 from gate_scenes import FRAMES, VOICELESS_EVERY, Scenes
 from safetensors.torch import load_file, save_file
+from small_fsmn import Shape, SmallFsmn, Tensors
 from sounds import WORK
 from torch import nn
 from torch.nn import functional
 
 ROOT = Path(__file__).resolve().parents[2]
-BLOCKS, HIDDEN, CHANNELS = 6, 96, 48
-LOOKAHEAD = 3  # Frames, in each block.
-FIRST_LOOKBACK, LOOKBACK = 20, 40
+FIRST_SHAPE, SHAPE = Shape(6, 20, 3), Shape(6, 40, 3)
 BATCH, EXCERPT = 9, 400
 CHECKS = 12
-
-Tensors = dict[str, torch.Tensor]
-
-
-class Memory(nn.Module):  # type: ignore[misc]
-    def __init__(self, lookback: int) -> None:
-        super().__init__()
-        self.lookback = lookback
-        self.taps = nn.Parameter(0.05 * torch.randn(CHANNELS, 1, 1, lookback + LOOKAHEAD))
-
-    def forward(self, x: torch.Tensor) -> torch.Tensor:
-        # As an image with its channels last, which is torch's fast form.
-        padded = functional.pad(x, (0, 0, self.lookback - 1, LOOKAHEAD))[:, None].permute(
-            0, 3, 1, 2
-        )
-        return x + functional.conv2d(padded, self.taps, groups=CHANNELS)[:, :, 0].transpose(1, 2)
-
-
-class Gate(nn.Module):  # type: ignore[misc]
-    def __init__(self, features: torch.Tensor, lookback: int) -> None:
-        super().__init__()
-        self.mean, self.deviation = features.mean((0, 1)), features.std((0, 1))
-        inputs = [BINS] + [CHANNELS] * (BLOCKS - 1)
-        self.expand = nn.ModuleList(nn.Linear(size, HIDDEN) for size in inputs)
-        self.project = nn.ModuleList(
-            nn.Linear(HIDDEN, CHANNELS, bias=i == 0) for i in range(BLOCKS)
-        )
-        self.memory = nn.ModuleList(Memory(lookback) for _ in range(BLOCKS))
-        self.head, self.out = nn.Linear(CHANNELS, CHANNELS), nn.Linear(CHANNELS, 1)
-
-    def forward(self, features: torch.Tensor) -> torch.Tensor:
-        x = (features - self.mean) / self.deviation
-        for i in range(BLOCKS):
-            projected = self.project[i](self.expand[i](x).relu_())
-            x = self.memory[i](projected.relu()) if i == 0 else x + self.memory[i](projected)
-        return self.out(self.head(x).relu_())[..., 0]
-
-    def checkpoint(self) -> Tensors:
-        own = self.state_dict()
-        own["expand.0.weight"] = own["expand.0.weight"] / self.deviation
-        own["expand.0.bias"] = own["expand.0.bias"] - own["expand.0.weight"] @ self.mean
-        tensors: Tensors = {}
-        for name, values in own.items():
-            names = stored_names(name)
-            parts = values[:, 0].tensor_split([-LOOKAHEAD], 2) if len(names) > 1 else [values]
-            tensors |= {key: part.contiguous() for key, part in zip(names, parts, strict=True)}
-        return tensors
-
-    def restore(self, tensors: Tensors) -> None:
-        """A memory that was shorter gets zeros for its oldest taps."""
-        own = {}
-        for name, values in self.state_dict().items():
-            stored = torch.cat([tensors[key] for key in stored_names(name)], -1)
-            missing = values.shape[-1] - stored.shape[-1]
-            own[name] = functional.pad(stored, (missing, 0)).view_as(values).clone()
-        own["expand.0.bias"] += own["expand.0.weight"] @ self.mean
-        own["expand.0.weight"] *= self.deviation
-        self.load_state_dict(own)
-
-
-def stored_names(name: str) -> list[str]:
-    """FireRedVAD's names for one of our tensors."""
-    layer, *index, part = name.split(".")
-    if not index:
-        return [f"dfsmn.dnns.0.{part}" if layer == "head" else name]
-    is_first = index == ["0"]
-    block = "dfsmn" if is_first else f"dfsmn.fsmns.{int(index[0]) - 1}"
-    if layer == "memory":
-        memory = "fsmn1" if is_first else "fsmn"
-        return [f"{block}.{memory}.{side}_filter.weight" for side in ("lookback", "lookahead")]
-    return [f"{block}.{'fc1.0' if layer == 'expand' else 'fc2.0' if is_first else 'fc2'}.{part}"]
 
 
 def excerpts(scenes: Scenes, picks: torch.Tensor) -> Scenes:
@@ -115,8 +40,8 @@ def varied_batch(scenes: Scenes) -> Scenes:
 
 
 @torch.no_grad()
-def validate(gate: Gate, scenes: Scenes) -> tuple[float, str]:
-    logits = torch.cat([gate(part.float()) for part in scenes[0].split(20)])
+def validate(gate: SmallFsmn, scenes: Scenes) -> tuple[float, str]:
+    logits = torch.cat([gate(part.float())[..., 0] for part in scenes[0].split(20)])
     loss = functional.binary_cross_entropy_with_logits(logits, scenes[1].float()).item()
     speech = (scenes[1] > 0.5).flatten()[logits.flatten().argsort()].double()
     area = (speech * (1 - speech).cumsum(0)).sum() / speech.sum() / (1 - speech).sum()
@@ -128,7 +53,7 @@ def train(
     training: Scenes, validation: Scenes, steps: int, start: Tensors | None = None
 ) -> Tensors:
     torch.manual_seed(0)
-    gate = Gate(training[0][:400].float(), LOOKBACK if start else FIRST_LOOKBACK)
+    gate = SmallFsmn(training[0][:400].float(), SHAPE if start else FIRST_SHAPE)
     if start:
         gate.restore(start)
     optimiser = torch.optim.AdamW(gate.parameters(), weight_decay=0.03, fused=True)
@@ -139,7 +64,7 @@ def train(
     for step in range(1, steps + 1):
         features, labels = varied_batch(training)
         optimiser.zero_grad()
-        logits = gate(features)
+        logits = gate(features)[..., 0]
         loss = functional.binary_cross_entropy_with_logits(logits, labels)
         if start:  # Cross-entropy hardly tells 0.01 from 0.001, though a threshold may.
             loss = loss + 0.15 * functional.huber_loss(logits, labels.logit(1e-3))

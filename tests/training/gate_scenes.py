@@ -148,10 +148,7 @@ class Stage(Mixer):
 
     def labels(self, sound: NDArray[np.floating]) -> torch.Tensor:
         audio = with_level(sound, TEACHERS_LEVEL)
-        chunks = load_silero().audio_forward(audio)
-        middles = (HOP * np.arange(FRAMES) + HOP // 2) / 512 - 0.5
-        silero = np.interp(middles, np.arange(len(chunks)), np.asarray(chunks))
-        return (self.firered(audio)[0] + torch.from_numpy(silero)) / 2
+        return (self.firered(audio)[0] + silero_on(audio)) / 2
 
     def scene(self, index: int) -> Scenes:
         """The teachers never hear the effects."""
@@ -183,6 +180,13 @@ class Stage(Mixer):
 @cache
 def load_silero() -> Any:
     return load_silero_vad(onnx=True, sequence=True)
+
+
+def silero_on(audio: Audio) -> torch.Tensor:
+    """Its probability for each frame of a scene."""
+    chunks = load_silero().audio_forward(audio)
+    middles = (HOP * np.arange(FRAMES) + HOP // 2) / 512 - 0.5
+    return torch.from_numpy(np.interp(middles, np.arange(len(chunks)), np.asarray(chunks)))
 
 
 stages: list[Stage] = []  # Workers inherit it, since its recordings are too large to send.
