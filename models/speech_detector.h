@@ -24,8 +24,8 @@ struct DetectorOptions {
     std::size_t classes = 1;
     /// Follow those with the voice check's certainty. Only for a model that has one.
     bool checks_voices = false;
-    /// Miss less in noise. Also only for such a model.
-    bool finds_faint_speech = false;
+    /// Follow the edges of speech more closely, and miss less in noise. Also only for such a model.
+    bool corrects_edges = false;
     /// Judge each frame once this many more have come, even if the model would wait longer.
     std::optional<std::size_t> lookahead{};
     /// Start afresh after each so many frames.

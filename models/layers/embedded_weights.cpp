@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "models/checkpoint/safetensors.h"
+
 namespace earful {
 
 bool EmbeddedWeights::is_for(std::span<const float> tensor) {
@@ -24,6 +26,11 @@ std::vector<float> EmbeddedWeights::take(std::size_t count) {
                            [](std::uint32_t bits) { return std::bit_cast<float>(bits); });
     rest_ = rest_.subspan(count);
     return values;
+}
+
+Checkpoint embedded_checkpoint(std::span<const std::uint32_t> bits, const std::string& name) {
+    std::string bytes(reinterpret_cast<const char*>(bits.data()), bits.size_bytes());
+    return {parse_safetensors(std::move(bytes), name), name};
 }
 
 }  // namespace earful

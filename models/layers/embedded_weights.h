@@ -23,4 +23,7 @@ private:
     std::span<const std::uint32_t> rest_;
 };
 
+/// The same for one that is a safetensors file. `name` is for messages.
+Checkpoint embedded_checkpoint(std::span<const std::uint32_t> bits, const std::string& name);
+
 }  // namespace earful

@@ -1,6 +1,6 @@
 #include "models/voice/detectors.h"
 
-#include "models/checkpoint/safetensors.h"
+#include "models/layers/embedded_weights.h"
 #include "models/voice/fsmn_detector.h"
 #include "models/voice/open_detector.h"
 #include "support/error.h"
@@ -23,8 +23,7 @@ std::string in_folder(const std::string& folder, const char* name) {
 NamedDetector builtin(Compute& compute) {
     const std::string_view bytes(reinterpret_cast<const char*>(builtin_weights),
                                  sizeof builtin_weights);
-    const std::filesystem::path name = "the built-in gate";
-    const Checkpoint weights(parse_safetensors(std::string(bytes), name), name);
+    const Checkpoint weights = embedded_checkpoint(builtin_weights, "the built-in gate");
     return {builtin_detector, make_fsmn_detector(weights, compute), fingerprint_of(bytes)};
 }
 

@@ -5,7 +5,7 @@
 #include "features/cmvn.h"
 #include "features/kaldi_fbank.h"
 #include "features/leveller.h"
-#include "models/voice/fsmn.h"
+#include "models/voice/tapped_fsmn.h"
 
 namespace earful {
 namespace {
@@ -16,7 +16,7 @@ static_assert(KaldiFbank::hop == detector_hop && KaldiFbank::frame_length == det
 struct Parts {
     std::filesystem::path weights;
     std::optional<Cmvn> cmvn;
-    Fsmn network;
+    TappedFsmn network;
     Compute* compute;
 };
 
@@ -29,11 +29,11 @@ class Stream final : public SpeechDetector {
 public:
     Stream(const Parts& parts, const DetectorOptions& options)
         : parts_(parts),
-          state_(parts.network.start(options.checks_voices, options.finds_faint_speech)),
+          state_(parts.network.start({options.checks_voices, options.corrects_edges})),
           columns_(options.classes + (options.checks_voices ? 1 : 0)),
           block_frames_(options.block_frames),
           restart_frames_(options.restart_frames) {
-        const std::size_t natural = parts.network.lookahead();
+        const std::size_t natural = parts.network.model().lookahead();
         if (const std::size_t lookahead = options.lookahead.value_or(natural);
             lookahead < natural) {
             block_frames_ = std::clamp<std::size_t>(lookahead / 4, 1, most_frames_between_previews);
@@ -54,8 +54,7 @@ public:
             if (samples_.size() < wanted) return;
             const bool restarts = restart_frames_ && (fed_ + frames) % *restart_frames_ == 0;
             run(restarts, probabilities);
-            if (restarts)
-                state_ = parts_.network.start(state_.checks_voices, state_.finds_faint_speech);
+            if (restarts) state_ = parts_.network.start(state_.uses);
         }
     }
 
@@ -101,8 +100,8 @@ private:
     }
 
     const Parts& parts_;
-    Fsmn::State state_;
-    Fsmn::State preview_;
+    TappedFsmn::State state_;
+    TappedFsmn::State preview_;
     std::size_t columns_;
     std::size_t block_frames_;
     std::optional<std::size_t> restart_frames_;
@@ -139,12 +138,12 @@ private:
 class Model final : public DetectorModel {
 public:
     Model(const Checkpoint& weights, std::optional<Cmvn> cmvn, Compute& compute, Quantise quantise)
-        : parts_{weights.location(), std::move(cmvn), Fsmn(weights, bins, compute, quantise),
+        : parts_{weights.location(), std::move(cmvn), TappedFsmn(weights, bins, compute, quantise),
                  &compute} {}
 
-    bool trained_for_streaming() const override { return parts_.network.lookahead() == 0; }
+    bool trained_for_streaming() const override { return parts_.network.model().lookahead() == 0; }
     bool has_voice_check() const override { return parts_.network.has_voice_check(); }
-    std::size_t classes() const override { return parts_.network.outputs(); }
+    std::size_t classes() const override { return parts_.network.model().outputs(); }
     std::unique_ptr<SpeechDetector> open(const DetectorOptions& options) const override {
         assert(options.classes <= classes());
         if (options.levelled) return std::make_unique<LevelledStream>(parts_, options);

@@ -23,7 +23,7 @@ struct Preset {
 // Threshold, least certainty, shortest speech and silence, padding before and after, longest.
 constexpr std::array<Preset, 3> presets{{
     {"asr", {0.2F, 0.2F, 10, 50, 20, 30, 3000}},
-    {"tight", {0.2F, 0.4F, 10, 10, 3, 3}},
+    {"tight", {0.4F, 0.5F, 10, 25, 1, 4}},
     {"meeting", {0.2F, 0.4F, 20, 100, 10, 10}},
 }};
 
@@ -140,7 +140,7 @@ DetectorOptions detector_options(const SegmentOptions& options, const DetectorMo
     if (options.preset == makers_preset) {
         wanted.restart_frames = makers_chunk_frames;
     } else {
-        wanted.finds_faint_speech = model.has_voice_check();
+        wanted.corrects_edges = model.has_voice_check();
         wanted.checks_voices =
             model.has_voice_check() && limits_of(options, Label::speech).least_certainty > 0;
     }

@@ -6,8 +6,8 @@
 #include "helpers/data.h"
 #include "models/kernels/cpu.h"
 #include "models/voice/detectors.h"
-#include "models/voice/fsmn.h"
 #include "models/voice/fsmn_detector.h"
+#include "models/voice/tapped_fsmn.h"
 #include "pipeline/gate/gate.h"
 
 namespace earful::test {
@@ -135,7 +135,7 @@ TEST_CASE("the voice check changes no probability, at any block size", "[vad][sh
     for (std::size_t t = 0; t < plain.size(); ++t) REQUIRE(checked.at(2 * t) == plain[t]);
 }
 
-TEST_CASE("faint speech is found alike at any block size, and with the check", "[vad][shared]") {
+TEST_CASE("edges are corrected alike at any block size, and with the check", "[vad][shared]") {
     const auto model = shared("models/FireRedTeam/FireRedVAD/VAD");
     if (!model) return;
     Compute compute(Precision::int8, 2);
@@ -144,9 +144,8 @@ TEST_CASE("faint speech is found alike at any block size, and with the check", "
     const auto rows = [&](const DetectorOptions& options) {
         return run(makers_gate(*detector.model, options), audio, 999).probabilities;
     };
-    const auto raised = rows({.finds_faint_speech = true});
-    const auto checked =
-        rows({.block_frames = 7, .checks_voices = true, .finds_faint_speech = true});
+    const auto raised = rows({.corrects_edges = true});
+    const auto checked = rows({.block_frames = 7, .checks_voices = true, .corrects_edges = true});
     CHECK(largest_difference(rows({}), raised) > 0.02F);
     for (std::size_t t = 0; t < raised.size(); ++t) REQUIRE(checked.at(2 * t) == raised[t]);
 }
@@ -192,8 +191,9 @@ TEST_CASE("the event model gives the golden probabilities", "[vad][shared]") {
     Cmvn(*model / "cmvn.ark", KaldiFbank::bins).apply(features);
 
     Compute compute(Precision::int8, 2);
-    const Fsmn network(Checkpoint({*model / "model.safetensors"}), KaldiFbank::bins, compute);
-    auto state = network.start();
+    const TappedFsmn network(Checkpoint({*model / "model.safetensors"}), KaldiFbank::bins, compute,
+                             Quantise::never);
+    auto state = network.start({});
     CHECK(largest_difference(network.advance(state, {features, KaldiFbank::bins}, true).flat(),
                              read_npy(*data / "golden/dev01.probs_aed.npy")) < 2e-4);
 }
