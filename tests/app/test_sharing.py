@@ -397,7 +397,9 @@ def test_a_talk_is_not_exported_into_its_own_redaction(earful, stem, folder):
     name = save(earful, f"{stem}.json", (1, 2, "I am Diane."))
     told = earful("redact", name, "--terms", "Diane", "-o", "out").err
     assert ("so its results have another" in told) == (stem == "Diane")
-    earful("export", name, "-f", "srt", "-o", folder).assert_one_error(1, "a redaction of this talk")
+    earful("export", name, "-f", "srt", "-o", folder).assert_one_error(
+        1, "a redaction of this talk"
+    )
     other = save(earful, "other.json", (1, 2, "Good day."))
     assert "out holds redacted results" in earful("export", other, "-o", folder).err
 
