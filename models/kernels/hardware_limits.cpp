@@ -74,7 +74,8 @@ void sample_int8_limit(const Kernels& kernels, std::size_t products) {
     constexpr std::size_t rounds = 10'000;  // About half a percent of that.
     thread_local std::size_t unsampled = 0;
     if (!is_profiling() || kernels.run_bare_loop == nullptr) return;
-    if ((unsampled += products) < between_samples) return;
+    unsampled += products;
+    if (unsampled < between_samples) return;
     unsampled = 0;
     const StageScope stage(Stage::other);
     Buffer<float> scratch(bare_loop_scratch);

@@ -48,6 +48,15 @@ TEST_CASE("a job keeps whole lines, for the same input and settings only", "[job
     CHECK(JobRecord::claim(input, settings)->take_kept().empty());
 }
 
+TEST_CASE("a job's record names its second input as it was stored", "[formats]") {
+    const TemporaryFolder folder;
+    const JobSettings settings{
+        folder.path(), {"txt"}, "0123456789abcdef", false, "align fedcba9876543210"};
+    JobRecord::claim({"-", "stdin"}, settings)->start();
+    CHECK(read_file(std::filesystem::directory_iterator(folder.path() / ".earful")->path(), 4096) ==
+          read_file(fixture("formats/job-v1-aligned.jsonl"), 4096));
+}
+
 TEST_CASE("version 1 of a job's record is read and written as it was stored", "[formats]") {
     const std::string stored = read_file(fixture("formats/job-v1.jsonl"), 4096);
     const std::size_t header = stored.find('\n') + 1;
