@@ -4,12 +4,14 @@
 #include <set>
 
 #include "pipeline/dataset/manifest.h"
+#include "pipeline/text/other_formats.h"
 #include "pipeline/text/path_names.h"
 #include "pipeline/text/replaced_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/talk_copies.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/wording.h"
+#include "support/error.h"
 #include "support/pattern.h"
 #include "support/text.h"
 
@@ -88,6 +90,32 @@ void warn_of_entries_without_arrows(const TermList& list, Console& console) {
         console.warning(fmt::format(
             R"("{}" has no arrow, so it replaces nothing; write from -> to, and put quotes around a name with a comma)",
             list.terms.front()));
+}
+
+NamesChangedAmong::NamesChangedAmong(std::span<const Input> inputs) {
+    if (inputs.size() < 2) return;
+    for (const Input& input : inputs) try {
+            if (!is_file(input.path) || !is_text_input(input.path)) continue;
+            const Document document = read_document(input.path, Observer::nobody());
+            if (document.transcript() == nullptr) continue;
+            Transcript transcript = *document.transcript();
+            find_names_changed_in(input.path, transcript);
+            for (const std::string& name : transcript.made_rarer) {
+                if (origins_.emplace(name, input.path).second) names_.push_back(name);
+            }
+        } catch (const Error&) {
+            continue;  // Its own turn will name the cause.
+        }
+}
+
+void NamesChangedAmong::warn_of_any_in(const Transcript& transcript, const std::string& path,
+                                       Console& console) const {
+    if (names_.empty()) return;
+    for (const std::string& name : names_held_in(text_and_speakers(transcript), names_)) {
+        if (origins_.at(name) != path)
+            console.warning(fmt::format(R"("{}" was changed in {}, but is still in {})", name,
+                                        origins_.at(name), path));
+    }
 }
 
 ChangedNames::ChangedNames(const JobRecord* job, std::span<const std::string> formats,

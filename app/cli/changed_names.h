@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,6 +16,20 @@ namespace earful::cli {
 
 /// For a command that only rewrites text, where a hint can do nothing.
 void warn_of_entries_without_arrows(const TermList& list, Console& console);
+
+/// The names that were changed by hand in any of a command's transcripts, which another of them may
+/// still have. It reads them all once more, if there are several.
+class NamesChangedAmong {
+public:
+    explicit NamesChangedAmong(std::span<const Input> inputs);
+
+    void warn_of_any_in(const Transcript& transcript, const std::string& path,
+                        Console& console) const;
+
+private:
+    std::map<std::string, std::string> origins_;  ///< By name, the input that it left.
+    std::vector<std::string> names_;
+};
 
 /// Keeps the names in a transcript's `edited_out` out of all that a command writes from it. Call
 /// the steps in this order; only `keep_out` is needed by every command.

@@ -18,8 +18,10 @@ namespace {
 
 class Collecting final : public Worker {
 public:
-    Collecting(DatasetCommand command, bool has_recordings, const Invocation& context)
+    Collecting(DatasetCommand command, std::span<const Input> inputs, bool has_recordings,
+               const Invocation& context)
         : command_(std::move(command)),
+          others_(inputs),
           has_recordings_(has_recordings),
           context_(context),
           engine_(Engine::shared(command_.compute.threads, command_.compute.precision)) {
@@ -70,6 +72,7 @@ public:
                 is_stored ? stored_transcript() : transcribed(std::move(audio), delivery);
             const std::filesystem::path recording =
                 is_stored ? recording_of(transcript) : std::filesystem::path(path_);
+            others_.warn_of_any_in(transcript, path_, context_.console);
             ChangedNames names(delivery.record(), {}, replacements_, context_.console);
             if (!command_.batch.redo) names.refuse_return(transcript);
             if (command_.listens && (!replacements_.empty() ||
@@ -230,6 +233,7 @@ private:
 
     DatasetCommand command_;
     std::vector<Replacement> replacements_;
+    NamesChangedAmong others_;
     bool has_recordings_;
     const Invocation& context_;
     std::shared_ptr<Engine> engine_;
@@ -257,7 +261,7 @@ ExitStatus run(const DatasetCommand& command, const Invocation& context) {
     const auto transcripts = std::ranges::count_if(batch.inputs(), is_text_input, &Input::path);
     if (!command.recording.empty() && (transcripts != 1 || batch.inputs().size() != 1))
         fail<UsageError>("--audio is for a single transcript; run each alone");
-    Collecting worker(command, transcripts < std::ssize(batch.inputs()), context);
+    Collecting worker(command, batch.inputs(), transcripts < std::ssize(batch.inputs()), context);
     const ExitStatus status = batch.run(worker);
     mark_records_of(folder, "dataset");
     std::error_code ignored;

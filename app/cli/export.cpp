@@ -140,7 +140,8 @@ private:
 
 void export_one(const Input& input, const ExportCommand& command,
                 const std::vector<std::string>& formats,
-                const std::vector<Replacement>& replacements, const Invocation& context) {
+                const std::vector<Replacement>& replacements, const NamesChangedAmong& others,
+                const Invocation& context) {
     Console& console = context.console;
     const Document document = read_document(input.path, console);
     if (document.transcript() == nullptr && is_text_input(input.path) && input.path != "-")
@@ -162,6 +163,7 @@ void export_one(const Input& input, const ExportCommand& command,
     find_names_changed_in(input.path, transcript);
     warn_of_absent_words(replacements, transcript, input.path, console);
     restyle_everywhere(transcript, command.style, replacements);
+    others.warn_of_any_in(transcript, input.path, console);
 
     const std::filesystem::path folder = command.output_folder;
     JobSettings settings{folder, formats, "", true, "export"};
@@ -215,11 +217,12 @@ ExitStatus run(const ExportCommand& command, const Invocation& context) {
                          command.replacements.front());
     warn_of_entries_without_arrows(typed, context.console);
     RedactedFolderGuard guard(command);
+    const NamesChangedAmong others(list.inputs);
     ExitStatus status = done;
     for (const Input& input : list.inputs) try {
             context.cancellation.throw_if_requested();
             guard.check(input, context.console);
-            export_one(input, command, formats, typed.replacements, context);
+            export_one(input, command, formats, typed.replacements, others, context);
         } catch (const Error& error) {
             context.console.error(error);
             status = failed;

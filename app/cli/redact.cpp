@@ -6,7 +6,9 @@
 #include "pipeline/text/earlier_removals.h"
 #include "pipeline/text/findings.h"
 #include "pipeline/text/other_formats.h"
+#include "pipeline/text/phrases.h"
 #include "pipeline/text/share_folder.h"
+#include "pipeline/text/stray_names.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -64,6 +66,22 @@ RedactionOutput output_for(const Document& document, const RedactCommand& comman
     if (audio.recording.empty() && audio.beeps)
         fail<UsageError>("--beep needs a recording; give --audio FILE");
     return output;
+}
+
+/// A name that was edited out of one input must not stay in the others.
+void mark_names_edited_out(std::span<const Document> documents,
+                           std::span<std::vector<Mark>> marks) {
+    if (documents.size() < 2) return;
+    Phrases names;
+    for (const Document& document : documents) {
+        const Transcript* transcript = document.transcript();
+        if (transcript == nullptr) continue;
+        for (const std::string& name :
+             names_held_in(join(transcript->edited_out, ", "), transcript->made_rarer))
+            names.add(name, "REDACTED", Mark::Cause::mention);
+    }
+    for (std::size_t i = 0; i < documents.size(); ++i)
+        marks[i] = marks_by(names, documents[i], std::move(marks[i]), false);
 }
 
 /// What goes from one input must not stay in the file name of another.
@@ -144,6 +162,7 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
     Compute compute(command.compute.precision, command.compute.threads);
     auto marks =
         find_marks(documents, request, command.model, compute, console, context.cancellation);
+    mark_names_edited_out(documents, marks);
     Pseudonyms pseudonyms(command.output.folder, console, context.cancellation);
     const bool has_more =
         carry_over_removals(command.output.folder, documents, marks, request, console);

@@ -225,3 +225,14 @@ def test_speakers_that_are_renamed_in_subtitles_are_known_from_the_originals(ear
     done = earful("export", f"out/{copy}", "-f", "md")
     assert '"Diane" was changed, but is still in the text' in done.err
     assert "Kowalczyk" not in done.out
+
+
+def test_a_name_that_was_changed_in_one_input_does_not_pass_in_another(earful):
+    first = save(earful, "a.json", (1, 4, "Later I phoned Susan again."))
+    (earful.folder / "b.json").write_text(
+        with_words("My sister Jane came.", "My sister Susan came.")
+    )
+    done = earful("export", first, "b.json", "-o", "out")
+    assert '"Susan" was changed in b.json, but is still in a.json' in done.err
+    earful("redact", first, "b.json", "--terms", "again", "-f", "txt", "-o", "share")
+    assert (earful.folder / "share/a.txt").read_text() == "Later I phoned [REDACTED] [REDACTED].\n"
