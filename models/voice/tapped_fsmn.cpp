@@ -87,7 +87,7 @@ void TappedFsmn::find_edges(State& state, ConstMatrixView block, bool last) cons
     const MatrixView joined = state.joined.shaped(block.rows(), edges_->inputs());
     copy(ConstMatrixView(features, bins).slice_rows(0, block.rows()),
          joined.slice_columns(0, bins));
-    copy(block, joined.slice_columns(bins, block.columns()));
+    if (block.rows() > 0) copy(block, joined.slice_columns(bins, block.columns()));
     drop_first(features, block.rows() * bins);
     wait_in(state.waiting.edges, edges_->advance(state.edges, joined, last));
 }
