@@ -113,8 +113,8 @@ private:
             for (std::size_t index = 0; index < voices.size(); ++index) {
                 add_marks(voices[index], hearings[index].marks, margin_);
                 add_gaps(hearings[index].gaps);
-                add_gaps(hearings[index].unheard_names);
             }
+            add_gaps(names_unheard_in_all(hearings));
             return track;
         }
         fail({Remedy::set(Option::speech_model, "one that knows its language")},

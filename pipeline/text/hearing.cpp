@@ -383,6 +383,18 @@ std::vector<Mark> strays_in(const Document& written, std::span<const Mark> marks
     return strays;
 }
 
+std::vector<Interval> names_unheard_in_all(std::span<const Hearing> hearings) {
+    std::map<std::pair<Samples, Samples>, std::size_t> counts;
+    for (const Hearing& hearing : hearings) {
+        for (const Interval name : hearing.unheard_names) ++counts[{name.start, name.end}];
+    }
+    std::vector<Interval> names;
+    for (const auto& [time, count] : counts) {
+        if (count >= hearings.size()) names.push_back({time.first, time.second});
+    }
+    return names;
+}
+
 std::vector<Interval> speech_gaps(const Transcript& transcript) {
     std::vector<Interval> times;
     for (const Transcript::Gap& gap : transcript.gaps) {

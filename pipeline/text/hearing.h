@@ -28,6 +28,9 @@ inline constexpr const char* untranscribed_label = "UNTRANSCRIBED";
 Hearing compare_hearing(const Document& written, std::span<const Mark> marks, const Document& heard,
                         const RedactionRequest& secrets);
 
+/// The `unheard_names` that all have. One channel or source lacks every name that another says.
+std::vector<Interval> names_unheard_in_all(std::span<const Hearing> hearings);
+
 /// The heard words at such times that are a word of a secret, or sound like what is left of one,
 /// but for those that the transcript keeps there.
 std::vector<Mark> remains_of(const RedactionRequest& secrets, const Document& written,

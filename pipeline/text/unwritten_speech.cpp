@@ -13,16 +13,21 @@
 namespace earful {
 namespace {
 
-/// Returns whether the two are of the same speech.
-bool add_unwritten_times(const Document& written, const Document& heard, Samples margin,
+/// Returns whether any of `voices` is of the same speech.
+bool add_unwritten_times(const Document& written, std::span<const Document> voices, Samples margin,
                          std::vector<Interval>& times) {
-    // A name that is known to be gone is silent however like it the new one is.
-    const Hearing hearing =
-        compare_hearing(written, {}, heard, {{}, written.transcript()->edited_out, true});
-    std::ranges::copy(times_to_silence(heard, hearing.marks, margin), std::back_inserter(times));
-    for (const Interval name : hearing.unheard_names)
+    std::vector<Hearing> hearings;
+    hearings.reserve(voices.size());
+    for (const Document& heard : voices) {
+        // A name that is known to be gone is silent however like it the new one is.
+        hearings.push_back(
+            compare_hearing(written, {}, heard, {{}, written.transcript()->edited_out, true}));
+        std::ranges::copy(times_to_silence(heard, hearings.back().marks, margin),
+                          std::back_inserter(times));
+    }
+    for (const Interval name : names_unheard_in_all(hearings))
         times.push_back({name.start - margin, name.end + margin});
-    return hearing.fits;
+    return std::ranges::any_of(hearings, &Hearing::fits);
 }
 
 std::vector<Interval> with_echoes(std::vector<Interval> times,
@@ -41,7 +46,8 @@ std::vector<Interval> with_echoes(std::vector<Interval> times,
 std::vector<Interval> unwritten_times(const Transcript& written, const Transcript& heard,
                                       const Presentation& page) {
     std::vector<Interval> times;
-    add_unwritten_times({written, ""}, {heard, ""}, margin_after_hearing(heard, ""), times);
+    const Document voice(heard, "");
+    add_unwritten_times({written, ""}, {&voice, 1}, margin_after_hearing(heard, ""), times);
     return with_echoes(std::move(times), page.recordings,
                        heard.track > 0 ? std::to_string(heard.track) : "", *page.cancellation);
 }
@@ -62,20 +68,20 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
     std::vector<Interval> times = transcript.edited_out_at;
     for (Interval& time : times) time = {time.start - margin, time.end + margin};
     std::string said;
-    bool fits = false;
+    std::vector<Document> voices;
     for (const std::filesystem::path& recording : recordings) {
         const Channels channels =
             transcript.has_split_channels ||
                     has_distinct_channels(recording.string(), track, cancellation)
                 ? Channels::split
                 : Channels::mixed;
-        for (const Document& heard :
+        for (Document& heard :
              hearing.listen(recording.string(), track, channels, choices.progress)) {
-            fits = add_unwritten_times(written, heard, margin, times) || fits;
             said += ' ' + heard.text();
+            voices.push_back(std::move(heard));
         }
     }
-    if (!fits)
+    if (!add_unwritten_times(written, voices, margin, times))
         fail(
             "{} does not fit the transcript: its words are not spoken at its times; give the "
             "recording that was transcribed",

@@ -41,6 +41,16 @@ TEST_CASE("a pseudonym's place is doubted, however its name is misheard", "[hear
     }));
 }
 
+TEST_CASE("a name that one channel says is not doubted for its absence from another", "[hearing]") {
+    const Document written = spoken_evenly("so Mary went to Rome today");
+    const std::vector hearings{
+        compare_hearing(written, {}, spoken_evenly("so Mary went _ _ _"), {}),
+        compare_hearing(written, {}, spoken_evenly("_ _ _ to _ today"), {})};
+    CHECK(hearings[1].unheard_names.size() == 2);
+    CHECK(names_unheard_in_all(hearings) ==
+          std::vector<Interval>{{milliseconds(4000), milliseconds(4600)}});
+}
+
 TEST_CASE("a stutter and a filler may be left out", "[hearing]") {
     CHECK(doubted_in("so Mary _ _ and I went home", "so Mary um and and I went home").empty());
 }
