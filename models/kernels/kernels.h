@@ -117,13 +117,29 @@ struct QueryRows {
     std::size_t output_stride;
 };
 
+/// What makes attention relative: score(i, j) = (q[i] + u) . k[j] + (q[i] + v) . P[first - i + j]
+struct RelativeTerms {
+    const float* content_bias;     ///< u
+    const float* position_bias;    ///< v
+    const std::int8_t* distances;  ///< P, stored as keys are, in whole panels.
+    std::size_t first_distance;
+    float* scratch;  ///< `relative_scratch_rows` rows of `relative_scratch_stride`.
+};
+inline constexpr std::size_t relative_tile_rows = 6;
+inline constexpr std::size_t relative_scratch_rows = 2 * relative_tile_rows + 1;
+[[gnu::always_inline]] constexpr std::size_t relative_scratch_stride(std::size_t frames) {
+    return (frames / narrow_run + 3) * narrow_run;
+}
+
 /// Attention over `ByteFrames`, which must come from the same table's `store`.
 struct ByteKernels {
     int key_offset;  ///< What is added to a key's bytes.
     void (*store)(const float* key, const float* value, std::size_t head_size, std::size_t frame,
                   std::int8_t* keys, std::int8_t* values);
-    /// No query's result depends on the others.
+    /// In these two, no query's result depends on the others.
     void (*attend)(const ByteFrames& memory, const QueryRows& rows);
+    void (*attend_relative)(const ByteFrames& memory, const QueryRows& rows,
+                            const RelativeTerms& terms);
     /// One query's softmax, followed by zeros to the end of its last run.
     void (*weigh)(const ByteFrames& memory, const float* query, float scale, float* weights);
     /// The sum of the values, by weights from `weigh`.

@@ -93,6 +93,27 @@ void attend(const ByteFrames& memory, const QueryRows& rows) {
     }
 }
 
+void attend_relative(const ByteFrames& memory, const QueryRows& rows, const RelativeTerms& terms) {
+    const ByteFrames distances{terms.distances, terms.distances, 0, memory.head_size};
+    float* weights = terms.scratch;
+    Head unused{};
+    for (std::size_t q = 0; q < rows.count; ++q) {
+        Head content{};
+        Head position{};
+        for (std::size_t i = 0; i < memory.head_size; ++i) {
+            content[i] = rows.queries[q * rows.query_stride + i] + terms.content_bias[i];
+            position[i] = rows.queries[q * rows.query_stride + i] + terms.position_bias[i];
+        }
+        for (std::size_t t = 0; t < memory.frames; ++t) {
+            weights[t] = (score(memory, t, content.data(), unused) +
+                          score(distances, terms.first_distance - q + t, position.data(), unused)) *
+                         rows.scale;
+        }
+        scalar_kernels.softmax(weights, memory.frames);
+        mix(memory, weights, rows.output + q * rows.output_stride);
+    }
+}
+
 }  // namespace
 
 void read_byte_frame(const ByteFrames& memory, int key_offset, std::size_t frame, float* key,
@@ -109,6 +130,7 @@ void read_byte_frame(const ByteFrames& memory, int key_offset, std::size_t frame
     }
 }
 
-constinit const ByteKernels scalar_byte_kernels{offset_of_keys, store, attend, weigh, mix};
+constinit const ByteKernels scalar_byte_kernels{offset_of_keys,  store, attend,
+                                                attend_relative, weigh, mix};
 
 }  // namespace earful

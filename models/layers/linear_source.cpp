@@ -16,6 +16,17 @@ std::string fingerprint_of_places(const std::vector<std::size_t>& places) {
 
 }  // namespace
 
+std::shared_ptr<const std::byte> packed_once(const LinearSource& source, const std::string& form,
+                                             std::size_t size,
+                                             const std::function<void(std::byte*)>& pack) {
+    const std::string name = fmt::format("{} {}", form, source.name);
+    if (auto found = source.cache ? source.cache->find(name, size) : nullptr) return found;
+    const auto buffer = std::make_shared<Buffer<std::byte>>(size);
+    pack(buffer->data());
+    if (source.cache) source.cache->keep(name, {buffer->data(), size});
+    return {buffer, buffer->data()};
+}
+
 LinearSource matrix_source(const Checkpoint& checkpoint, const std::string& name,
                            const Shape& shape) {
     const Tensor& weight = checkpoint.tensor(name, shape);

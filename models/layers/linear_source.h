@@ -24,6 +24,11 @@ struct LinearSource {
     std::string name{};
 };
 
+/// So many bytes that `pack` makes of the weights. They come from the cache if it has this `form`.
+std::shared_ptr<const std::byte> packed_once(const LinearSource& source, const std::string& form,
+                                             std::size_t size,
+                                             const std::function<void(std::byte*)>& pack);
+
 enum class Bias : bool { absent, present };
 
 /// The tensors `<name>.weight`, [outputs, inputs], and `<name>.bias`.

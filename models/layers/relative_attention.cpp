@@ -1,5 +1,6 @@
 #include "models/layers/relative_attention.h"
 
+#include <array>
 #include <mutex>
 
 #include "models/layers/column_means.h"
@@ -9,24 +10,21 @@
 namespace earful {
 namespace {
 
-/// Queries go in blocks, each of which needs only a band of the distances.
+/// In floats, queries go in blocks, each of which needs only a band of the distances.
 constexpr std::size_t block = column_tile;
 
 /// A head's rows lie too far apart for the CPU to fetch them ahead by itself.
-void prefetch(ConstMatrixView rows) {
+void prefetch_below(ConstMatrixView rows, std::size_t row) {
+    constexpr std::size_t ahead = 4;
     constexpr std::size_t line = 64 / sizeof(float);
-    for (std::size_t r = 0; r < rows.rows(); ++r) {
-        for (std::size_t c = 0; c < rows.columns(); c += line)
-            __builtin_prefetch(&rows.row(r)[c], 0, 2);
-    }
+    if (row + ahead >= rows.rows()) return;
+    for (std::size_t c = 0; c < rows.columns(); c += line)
+        __builtin_prefetch(&rows.row(row + ahead)[c], 0, 2);
 }
 
-void gather(ConstMatrixView from, MatrixView to) {
-    constexpr std::size_t ahead = 6;
-    for (std::size_t r = 0; r < from.rows(); ++r) {
-        if (r + ahead < from.rows()) prefetch(from.slice_rows(r + ahead, 1));
-        copy(from.slice_rows(r, 1), to.slice_rows(r, 1));
-    }
+/// Of one frame's key in `ByteFrames`, or its value.
+std::size_t frame_bytes(AttentionShape shape) {
+    return shape.head_size + sizeof(float);
 }
 
 void add_bias_and_scale(ConstMatrixView queries, const float* bias, float scale,
@@ -63,6 +61,24 @@ LinearSource positions_source(const LinearSource& projection, AttentionShape sha
             "positions(" + projection.name + ")"};
 }
 
+/// As the keys of `ByteFrames`.
+std::shared_ptr<const std::byte> rounded_as_keys(const LinearSource& source, AttentionShape shape,
+                                                 const Kernels& kernels) {
+    const std::size_t panel_bytes = panel_width * frame_bytes(shape);
+    const auto pack = [&](std::byte* bytes) {
+        std::vector<std::int8_t> unused(panel_bytes);
+        std::array<float, largest_head> room{};
+        const auto row = std::span(room).first(source.inputs);
+        for (std::size_t r = 0; r < source.outputs; ++r) {
+            source.read(r, {row, row.size()});
+            auto* panel = reinterpret_cast<std::int8_t*>(bytes) + r / panel_width * panel_bytes;
+            kernels.bytes->store(row.data(), row.data(), row.size(), r % panel_width, panel,
+                                 unused.data());
+        }
+    };
+    return packed_once(source, kernels.name, source.outputs * frame_bytes(shape), pack);
+}
+
 }  // namespace
 
 std::vector<float> RelativeAttention::embed_distances(std::size_t frames, std::size_t width) {
@@ -81,62 +97,99 @@ RelativeAttention::RelativeAttention(const Checkpoint& checkpoint, const std::st
                                      Compute& compute)
     : compute_(&compute),
       shape_(shape),
+      reach_(distances.rows() / 2),
       content_bias_(checkpoint.read(name + ".bias_u", {shape.heads, shape.head_size})),
-      position_bias_(checkpoint.read(name + ".bias_v", {shape.heads, shape.head_size})),
-      positions_(positions_source(linear_source(checkpoint, name + ".relative_k_proj",
-                                                shape.width(), shape.width(), Bias::absent),
-                                  shape, distances, compute),
-                 compute, Quantise::coarsely) {}
+      position_bias_(checkpoint.read(name + ".bias_v", {shape.heads, shape.head_size})) {
+    const LinearSource source =
+        positions_source(linear_source(checkpoint, name + ".relative_k_proj", shape.width(),
+                                       shape.width(), Bias::absent),
+                         shape, distances, compute);
+    if (compute.precision() == Precision::f32) {
+        positions_.emplace(source, compute);
+    } else {
+        rounded_positions_ = rounded_as_keys(source, shape, compute.kernels());
+    }
+}
 
 void RelativeAttention::apply(ConstMatrixView queries, ConstMatrixView memory,
                               MatrixView output) const {
     const StageScope stage(Stage::encoder_attention);
-    assert(2 * memory.rows() * shape_.heads <= positions_.outputs());
-    compute_->pool().for_each(shape_.heads,
-                              [&](std::size_t head) { attend(head, queries, memory, output); });
+    assert(memory.rows() <= reach_);
+    compute_->pool().for_each(shape_.heads, [&](std::size_t index) {
+        const std::size_t size = shape_.head_size;
+        const std::size_t start = index * size;
+        const Head head{
+            index, queries.slice_columns(start, size), memory.slice_columns(start, size),
+            memory.slice_columns(shape_.width() + start, size), output.slice_columns(start, size)};
+        if (positions_) return attend_in_floats(head, *positions_);
+        attend_in_bytes(head);
+    });
 }
 
-void RelativeAttention::attend(std::size_t head, ConstMatrixView queries, ConstMatrixView memory,
-                               MatrixView output) const {
-    const std::size_t frames = memory.rows();
-    const std::size_t size = shape_.head_size;
-    const std::size_t start = head * size;
+void RelativeAttention::attend_in_floats(const Head& head, const Linear& positions) const {
+    const std::size_t frames = head.keys.rows();
+    const std::size_t start = head.index * shape_.head_size;
+    const Linear score_keys(rows_source(head.keys), *compute_);
+    const Linear mix_values(columns_source(head.values), *compute_);
     BorrowedScratch query_rows;
     BorrowedScratch band_rows;
-    // Both lie far apart in `memory`, so each is fetched from there once.
-    const MatrixView keys = band_rows.shaped(frames, size);
-    const MatrixView values = query_rows.shaped(frames, size);
-    gather(memory.slice_columns(start, size), keys);
-    gather(memory.slice_columns(shape_.width() + start, size), values);
-    subtract_mean(keys);
-    const Linear score_keys(rows_source(keys), *compute_, Quantise::coarsely);
-    const Linear mix_values(columns_source(values), *compute_);
-    const std::size_t reach = positions_.outputs() / shape_.heads / 2;
 
     // Blocks lie at fixed places among all the frames, so that their bands start on whole tiles.
-    const std::size_t earlier = frames - queries.rows();
+    const std::size_t earlier = frames - head.queries.rows();
     for (std::size_t first = earlier; first < frames; first = round_up(first + 1, block)) {
         const std::size_t within = first % block;
         const std::size_t count = std::min(block - within, frames - first);
-        const auto own = [&](auto all) {
-            return all.slice_rows(first - earlier, count).slice_columns(start, size);
-        };
-        const MatrixView biased = query_rows.shaped(count, size);
+        const ConstMatrixView queries = head.queries.slice_rows(first - earlier, count);
+        const MatrixView biased = query_rows.shaped(count, shape_.head_size);
         const MatrixView band = band_rows.shaped(count, frames + block - 1 - within);
 
-        add_bias_and_scale(own(queries), &position_bias_[start], shape_.scale(), biased);
-        positions_.apply_from((2 * head + 1) * reach - block - (first - within), biased, band);
+        add_bias_and_scale(queries, &position_bias_[start], shape_.scale(), biased);
+        positions.apply_from((2 * head.index + 1) * reach_ - block - (first - within), biased,
+                             band);
         // Each query's distances start one column before those of the query above.
         const MatrixView scores(band.data() + block - 1 - within, count, frames, band.stride() - 1);
-        add_bias_and_scale(own(queries), &content_bias_[start], shape_.scale(), biased);
+        add_bias_and_scale(queries, &content_bias_[start], shape_.scale(), biased);
         score_keys.add_to(scores, biased);
-        for (std::size_t r = 0; r < count; ++r) {
-            if (const std::size_t next = first - earlier + count + r; next < queries.rows())
-                prefetch(queries.slice_rows(next, 1).slice_columns(start, size));
+        for (std::size_t r = 0; r < count; ++r)
             compute_->kernels().softmax(scores.row(r).data(), frames);
-        }
-        mix_values.apply(scores, own(output));
+        mix_values.apply(scores, head.output.slice_rows(first - earlier, count));
     }
+}
+
+void RelativeAttention::attend_in_bytes(const Head& head) const {
+    const ByteKernels& kernels = *compute_->kernels().bytes;
+    const std::size_t frames = head.keys.rows();
+    const std::size_t size = shape_.head_size;
+    BorrowedScratch scratch;
+    const MatrixView centred = scratch.shaped(frames, size);
+    for (std::size_t r = 0; r < frames; ++r) {
+        prefetch_below(head.keys, r);
+        copy(head.keys.slice_rows(r, 1), centred.slice_rows(r, 1));
+    }
+    subtract_mean(centred);
+
+    thread_local Buffer<std::int8_t> room;
+    const std::size_t bytes = round_up(frames, narrow_run) * frame_bytes(shape_);
+    std::int8_t* const keys = room.at_least(2 * bytes);
+    std::int8_t* const values = keys + bytes;
+    const std::size_t whole = frames / panel_width * panel_width * frame_bytes(shape_);
+    std::fill(keys + whole, keys + bytes, 0);
+    std::fill(values + whole, values + bytes, 0);
+    for (std::size_t r = 0; r < frames; ++r) {
+        prefetch_below(head.values, r);
+        kernels.store(centred.row(r).data(), head.values.row(r).data(), size, r, keys, values);
+    }
+
+    const std::size_t count = head.queries.rows();
+    count_effort({.int8_products = 3 * count * frames * size});
+    const auto* distances = reinterpret_cast<const std::int8_t*>(rounded_positions_.get());
+    kernels.attend_relative(
+        {keys, values, frames, size},
+        {head.queries.data(), head.queries.stride(), count, shape_.scale(), head.output.data(),
+         head.output.stride()},
+        {&content_bias_[head.index * size], &position_bias_[head.index * size],
+         distances + head.index * 2 * reach_ * frame_bytes(shape_), reach_ - 1 - (frames - count),
+         scratch.shaped(relative_scratch_rows, relative_scratch_stride(frames)).data()});
 }
 
 }  // namespace earful

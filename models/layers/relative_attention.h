@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,14 +29,26 @@ public:
     void apply(ConstMatrixView queries, ConstMatrixView memory, MatrixView output) const;
 
 private:
-    void attend(std::size_t head, ConstMatrixView queries, ConstMatrixView memory,
-                MatrixView output) const;
+    /// One head's part of each matrix.
+    struct Head {
+        std::size_t index;
+        ConstMatrixView queries;
+        ConstMatrixView keys;
+        ConstMatrixView values;
+        MatrixView output;
+    };
+
+    void attend_in_floats(const Head& head, const Linear& positions) const;
+    void attend_in_bytes(const Head& head) const;
 
     Compute* compute_;
     AttentionShape shape_;
+    std::size_t reach_;                 ///< Half of the number of distances.
     std::vector<float> content_bias_;   ///< u
     std::vector<float> position_bias_;  ///< v
-    Linear positions_;                  ///< Each head's P in turn, from the greatest distance down.
+    // Each head's P in turn, from the greatest distance down, in the one form that is used.
+    std::optional<Linear> positions_;
+    std::shared_ptr<const std::byte> rounded_positions_;
 };
 
 }  // namespace earful

@@ -189,15 +189,9 @@ public:
           tile_rows_(is_coarse ? kernels().coarse->tile_rows : 1),
           quantise_tile_(is_coarse ? kernels().coarse->quantise : nullptr),
           multiply_(is_coarse ? kernels().coarse->multiply : kernels().multiply_int8) {
-        const std::size_t size = offsets_at() + (is_narrow_ ? 0 : scale_bytes());
-        const std::string name =
-            source.cache ? fmt::format("{} {} {}", kernels().name, is_coarse, source.name) : "";
-        if (source.cache) bytes_ = source.cache->find(name, size);
-        if (bytes_) return;
-        const auto buffer = std::make_shared<Buffer<std::byte>>(size);
-        pack(source, buffer->data());
-        bytes_ = {buffer, buffer->data()};
-        if (source.cache) source.cache->keep(name, {bytes_.get(), size});
+        bytes_ = packed_once(source, fmt::format("{} {}", kernels().name, is_coarse),
+                             offsets_at() + (is_narrow_ ? 0 : scale_bytes()),
+                             [&](std::byte* bytes) { pack(source, bytes); });
     }
 
     void multiply(LinearInput input, std::size_t start, MatrixView output,

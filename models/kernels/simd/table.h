@@ -7,6 +7,7 @@
 #include "models/kernels/simd/long_products.h"
 #include "models/kernels/simd/narrow_products.h"
 #include "models/kernels/simd/peak.h"
+#include "models/kernels/simd/relative_attention.h"
 #include "models/kernels/simd/tiled_byte_attention.h"
 
 // Gathers one instruction set's kernels into a table.
@@ -17,6 +18,7 @@ inline constexpr ByteKernels byte_kernels{
     .key_offset = V::sums == Sums::plain ? 0 : 128,
     .store = store_bytes<V>,
     .attend = attend_bytes<V>,
+    .attend_relative = attend_relative<V>,
     .weigh = weigh_bytes<V>,
     .mix = mix_bytes<V>,
 };

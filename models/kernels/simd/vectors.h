@@ -147,13 +147,18 @@ EARFUL_INLINE void multiply_add(typename V::Floats (&sums)[rows][V::tile_vectors
 }
 
 /// Calls `body(row, vector)` across a register tile, unrolled.
-template <class V, std::size_t rows, class Body>
-EARFUL_INLINE void across_tile(Body body) {
+template <std::size_t rows, std::size_t vectors, class Body>
+EARFUL_INLINE void across(Body body) {
     EARFUL_UNROLL
     for (std::size_t r = 0; r < rows; ++r) {
         EARFUL_UNROLL
-        for (std::size_t v = 0; v < V::tile_vectors; ++v) body(r, v);
+        for (std::size_t v = 0; v < vectors; ++v) body(r, v);
     }
+}
+
+template <class V, std::size_t rows, class Body>
+EARFUL_INLINE void across_tile(Body body) {
+    across<rows, V::tile_vectors>(body);
 }
 
 }  // namespace earful::simd
