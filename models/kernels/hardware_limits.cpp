@@ -71,7 +71,7 @@ double Limits::seconds_for(Stage stage, const Effort& effort) const {
 
 void sample_int8_limit(const Kernels& kernels, std::size_t products) {
     constexpr std::size_t between_samples = 4'000'000'000;
-    constexpr std::size_t rounds = 10'000;  // About half a percent of that.
+    constexpr std::size_t sample = between_samples / 200;
     thread_local std::size_t unsampled = 0;
     if (!is_profiling() || kernels.run_bare_loop == nullptr) return;
     unsampled += products;
@@ -80,6 +80,7 @@ void sample_int8_limit(const Kernels& kernels, std::size_t products) {
     const StageScope stage(Stage::other);
     Buffer<float> scratch(bare_loop_scratch);
     std::fill_n(scratch.data(), bare_loop_scratch, 0.0F);
+    const std::size_t rounds = sample / kernels.run_bare_loop(Arithmetic::int8, 1, scratch.data());
     const std::int64_t start = nanoseconds_on(SystemClock::thread);
     const std::size_t done = kernels.run_bare_loop(Arithmetic::int8, rounds, scratch.data());
     sampled_nanoseconds += nanoseconds_on(SystemClock::thread) - start;

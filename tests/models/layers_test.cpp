@@ -62,7 +62,8 @@ TEST_CASE("a linear layer computes its product in every form and shape", "[layer
     const auto quantise = GENERATE(Quantise::never, Quantise::allowed);
     using Sizes = std::array<std::size_t, 3>;
     const Sizes sizes =
-        GENERATE(Sizes{1, 5, 3}, Sizes{3, 128, 64}, Sizes{11, 300, 135}, Sizes{203, 40, 17});
+        GENERATE(Sizes{1, 5, 3}, Sizes{3, 128, 64}, Sizes{11, 300, 135}, Sizes{203, 40, 17},
+                 Sizes{13, 1100, 70});
     const auto [rows, inputs, outputs] = sizes;
     CAPTURE(kernels.name, precision, quantise, sizes);
     const auto weights = noise(outputs * inputs, 1);
@@ -215,7 +216,7 @@ TEST_CASE("a prologue and a gate give what separate steps give", "[layers]") {
 TEST_CASE("an int8 row depends neither on its batch nor on the threads", "[layers]") {
     const Kernels& kernels = *GENERATE(from_range(supported_kernels()));
     const auto quantise = GENERATE(Quantise::never, Quantise::allowed, Quantise::coarsely);
-    const std::size_t inputs = quantise == Quantise::coarsely ? 5 * quantisation_group : 272;
+    const std::size_t inputs = quantise == Quantise::coarsely ? 6 * quantisation_group : 272;
     const auto weights = noise(200 * inputs, 1);
     const auto input = noise(131 * inputs, 2);
     Compute alone(Precision::int8, 1, kernels);

@@ -85,14 +85,64 @@ std::vector<float> attend_to_bytes(const Kernels& kernels, const ByteFrames& mem
     return rows;
 }
 
+/// Seeded inputs of relative attention, for one head.
+struct RelativeHead {
+    RelativeHead(std::size_t frame_count, std::size_t head_size)
+        : frames(frame_count), size(head_size), reach(round_up(frames, narrow_run)) {}
+
+    /// For the last `count` frames.
+    std::vector<float> attended(const Kernels& kernels, std::size_t count) const {
+        const ByteHead head(kernels, keys, values, size);
+        const ByteHead table(kernels, distances, distances, size);
+        std::vector<float> scratch(relative_scratch_rows * relative_scratch_stride(frames), NAN);
+        std::vector<float> output(count * size);
+        kernels.bytes->attend_relative(
+            head.memory,
+            {&queries[(frames - count) * size], size, count, scale, output.data(), size},
+            {content_bias.data(), position_bias.data(), table.memory.keys,
+             reach - 1 - (frames - count), scratch.data()});
+        return output;
+    }
+
+    std::vector<float> by_formula() const {
+        std::vector<float> output(frames * size);
+        for (std::size_t i = 0; i < frames; ++i) {
+            std::vector<float> weights(frames);
+            for (std::size_t at = 0; at < frames * size; ++at) {
+                const std::size_t c = at % size;
+                const float query = queries[i * size + c];
+                weights[at / size] +=
+                    scale * ((query + content_bias[c]) * keys[at] +
+                             (query + position_bias[c]) * distances[(reach - 1 - i) * size + at]);
+            }
+            scalar_kernels.softmax(weights.data(), frames);
+            for (std::size_t at = 0; at < frames * size; ++at)
+                output[i * size + at % size] += weights[at / size] * values[at];
+        }
+        return output;
+    }
+
+    std::size_t frames;
+    std::size_t size;
+    std::size_t reach;
+    float scale = 1 / std::sqrt(static_cast<float>(size));
+    std::vector<float> queries = noise(frames * size, 1);
+    std::vector<float> keys = noise(frames * size, 2);
+    std::vector<float> values = noise(frames * size, 3);
+    std::vector<float> distances = noise(2 * reach * size, 4);
+    std::vector<float> content_bias = noise(size, 5);
+    std::vector<float> position_bias = noise(size, 6);
+};
+
 }  // namespace
 
 TEST_CASE("products match their scalar twins", "[kernels]") {
     const Kernels& kernels = *GENERATE(from_range(tested_kernels()));
     const auto activation = GENERATE(Activation::none, Activation::gelu, Activation::silu);
     const auto rows = GENERATE(as<std::size_t>{}, 1, 14);
-    CAPTURE(kernels.name, activation, rows);
-    constexpr std::size_t depth = 176;
+    const bool accumulate = GENERATE(false, true);
+    CAPTURE(kernels.name, activation, rows, accumulate);
+    constexpr std::size_t depth = 560;  // More than a slab, and no whole number of groups.
     constexpr std::size_t columns = 2 * column_tile;
     constexpr std::size_t used = columns - 3;
     const auto input = noise(rows * depth, 1);
@@ -100,7 +150,8 @@ TEST_CASE("products match their scalar twins", "[kernels]") {
     const auto bias = noise(columns, 3);
     const auto result = [&](auto multiply) {
         auto output = noise(rows * used, 4);
-        multiply(Product{rows, used, depth, bias.data(), activation, true, output.data(), used});
+        multiply(
+            Product{rows, used, depth, bias.data(), activation, accumulate, output.data(), used});
         return output;
     };
     const auto in_floats = [&](const Kernels& table) {
@@ -196,6 +247,19 @@ TEST_CASE("attention in bytes neither overflows nor loses what is faint", "[kern
     const ByteHead head(kernels, keys, values, size);
     const auto output = attend_to_bytes(kernels, head.memory, std::vector<float>(size, 1), way);
     CHECK(largest_difference(output, std::vector<float>(size, 1 - peak)) < 0.03);
+}
+
+TEST_CASE("relative attention follows its formula, whatever a query's company", "[kernels]") {
+    const Kernels& kernels = *GENERATE(from_range(tested_kernels()));
+    using Sizes = std::array<std::size_t, 2>;
+    const Sizes sizes = GENERATE(Sizes{1, 16}, Sizes{32, 128}, Sizes{21, 80}, Sizes{83, 48});
+    CAPTURE(kernels.name, sizes);
+    const RelativeHead head(sizes[0], sizes[1]);
+    const auto all = head.attended(kernels, head.frames);
+    CHECK(relative_error(all, head.by_formula()) < 0.025);
+    const std::size_t count = divide_up(head.frames, 9);
+    CHECK(largest_difference(head.attended(kernels, count),
+                             std::span(all).last(count * head.size)) == 0);
 }
 
 TEST_CASE("no query's attention in bytes depends on its company", "[kernels]") {

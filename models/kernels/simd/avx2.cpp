@@ -28,16 +28,6 @@ struct Avx2 : Avx2Vectors<Tag> {
         x += swap_pairs(x);
         return x + _mm256_permute2f128_ps(x, x, 1);
     }
-    /// A run of values times `factor`, as bytes.
-    static Ints round_run(const float* values, float factor) {
-        const auto whole = [&](std::size_t i) {
-            return _mm256_cvtps_epi32(load(values + i * lanes) * splat(factor));
-        };
-        const __m256i mixed = _mm256_packs_epi16(_mm256_packs_epi32(whole(0), whole(1)),
-                                                 _mm256_packs_epi32(whole(2), whole(3)));
-        return reinterpret_cast<Ints>(
-            _mm256_permutevar8x32_epi32(mixed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
-    }
     /// -128 times each half's sum of a run of bytes, modulo 2^16, as one lane.
     static std::int32_t half_run_offsets(Ints bytes) {
         using Words = std::uint16_t __attribute__((vector_size(16)));

@@ -35,6 +35,9 @@ struct Avx2Vectors {
         return x * _mm256_castsi256_ps(_mm256_slli_epi32(_mm256_cvtps_epi32(power + 127.0F), 23));
     }
 
+    /// a / b, to 14 bits or more.
+    static Floats rough_quotient(Floats a, Floats b) { return a / b; }
+
     static float sum(Floats x) {
         __m128 half = _mm256_castps256_ps128(x) + _mm256_extractf128_ps(x, 1);
         half += _mm_movehl_ps(half, half);
@@ -59,11 +62,22 @@ struct Avx2Vectors {
     static Ints load_ints(const void* from) {
         return reinterpret_cast<Ints>(_mm256_loadu_si256(static_cast<const __m256i*>(from)));
     }
-    static void store_int8(std::int8_t* to, Floats whole) {
-        const __m256i wide = _mm256_cvtps_epi32(whole);
+    /// Rounds to the nearest.
+    static void store_int8(std::int8_t* to, Floats x) {
+        const __m256i wide = _mm256_cvtps_epi32(x);
         const __m128i words =
             _mm_packs_epi32(_mm256_castsi256_si128(wide), _mm256_extracti128_si256(wide, 1));
         _mm_storel_epi64(reinterpret_cast<__m128i*>(to), _mm_packs_epi16(words, words));
+    }
+    /// Four vectors of values times `factor`, as bytes.
+    static Ints round_four_vectors(const float* values, Floats factor) {
+        const auto whole = [&](std::size_t i) {
+            return _mm256_cvtps_epi32(load(values + i * lanes) * factor);
+        };
+        const __m256i mixed = _mm256_packs_epi16(_mm256_packs_epi32(whole(0), whole(1)),
+                                                 _mm256_packs_epi32(whole(2), whole(3)));
+        return reinterpret_cast<Ints>(
+            _mm256_permutevar8x32_epi32(mixed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
     }
 };
 

@@ -29,6 +29,8 @@ struct Avx512 {
     }
     static Floats times_power_of_two(Floats x, Floats power) { return _mm512_scalef_ps(x, power); }
 
+    static Floats rough_quotient(Floats a, Floats b) { return a * _mm512_rcp14_ps(b); }
+
     static float sum(Floats x) { return _mm512_reduce_add_ps(x); }
     static float largest(Floats x) { return _mm512_reduce_max_ps(x); }
 
@@ -45,9 +47,19 @@ struct Avx512 {
     static Ints load_ints(const void* from) {
         return reinterpret_cast<Ints>(_mm512_loadu_si512(from));
     }
-    static void store_int8(std::int8_t* to, Floats whole) {
+    static void store_int8(std::int8_t* to, Floats x) {
         _mm_storeu_si128(reinterpret_cast<__m128i*>(to),
-                         _mm512_cvtsepi32_epi8(_mm512_cvtps_epi32(whole)));
+                         _mm512_cvtsepi32_epi8(_mm512_cvtps_epi32(x)));
+    }
+    static Ints round_four_vectors(const float* values, Floats factor) {
+        const auto whole = [&](std::size_t i) {
+            return _mm512_cvtps_epi32(load(values + i * lanes) * factor);
+        };
+        const __m512i mixed = _mm512_packs_epi16(_mm512_packs_epi32(whole(0), whole(1)),
+                                                 _mm512_packs_epi32(whole(2), whole(3)));
+        const Ints order{0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
+        return reinterpret_cast<Ints>(
+            _mm512_permutexvar_epi32(reinterpret_cast<__m512i>(order), mixed));
     }
 
     /// Adds to each lane the dot product of its four bytes.

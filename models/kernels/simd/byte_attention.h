@@ -132,7 +132,7 @@ EARFUL_INLINE float round_weights(const float* weights, BytePanels values, std::
         largest = V::max(largest, V::sum_half_runs(sum) * V::splat(127 / heaviest_half_run));
     const float step = V::largest(largest) / 127;
     for (std::size_t v = 0; v < vectors; ++v)
-        V::store_int8(rounded + v * V::lanes, V::round(scaled[v] * V::splat(1 / step)));
+        V::store_int8(rounded + v * V::lanes, scaled[v] * V::splat(1 / step));
     return step;
 }
 

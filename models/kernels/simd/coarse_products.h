@@ -182,9 +182,6 @@ struct CoarsePanel {
     WeightPanels weights;
 };
 
-/// The endings that most products have are part of the tile's own code.
-enum class Ending : std::uint8_t { store, accumulate, silu, any };
-
 template <class V, std::size_t rows, Ending ending>
 EARFUL_INLINE void end_coarse_tile(const CoarsePanel& panel, std::size_t row, const float* sums) {
     const Product& product = panel.product;
@@ -194,10 +191,8 @@ EARFUL_INLINE void end_coarse_tile(const CoarsePanel& panel, std::size_t row, co
     float* output = product.output + row * stride + panel.column;
     const float* bias = product.bias + panel.column;
     across_tile<V, rows>([&](std::size_t r, std::size_t v) {
-        float* to = output + r * stride + v * V::lanes;
-        auto value = V::load(sums + r * panel_width + v * V::lanes) + V::load(bias + v * V::lanes);
-        if constexpr (ending == Ending::silu) value = rough_silu<V>(value);
-        V::store(to, ending == Ending::accumulate ? value + V::load(to) : value);
+        store_ended<V, ending>(output + r * stride + v * V::lanes,
+                               V::load(sums + r * panel_width + v * V::lanes), bias + v * V::lanes);
     });
 }
 
@@ -276,13 +271,10 @@ void multiply_panel(const CoarsePanel& panel) {
 template <class V>
 void multiply_coarse(const Product& product, QuantisedRows input, WeightPanels weights) {
     const std::size_t groups = product.depth / quantisation_group;
-    auto whole = multiply_panel<V, Ending::any>;
-    if (product.activation == Activation::none) {
-        whole = product.accumulate ? multiply_panel<V, Ending::accumulate>
-                                   : multiply_panel<V, Ending::store>;
-    } else if (product.activation == Activation::silu && !product.accumulate) {
-        whole = multiply_panel<V, Ending::silu>;
-    }
+    constexpr decltype(&multiply_panel<V, Ending::any>) by_ending[] = {
+        multiply_panel<V, Ending::store>, multiply_panel<V, Ending::accumulate>,
+        multiply_panel<V, Ending::silu>, multiply_panel<V, Ending::any>};
+    const auto whole = by_ending[static_cast<std::size_t>(ending_of(product))];
     for (std::size_t column = 0; column < product.columns; column += panel_width) {
         const WeightPanels own{weights.values + column * product.depth,
                                weights.scales + column * groups, weights.offsets + column * groups};

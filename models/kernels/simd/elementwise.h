@@ -45,7 +45,7 @@ EARFUL_INLINE typename V::Floats sigmoid(typename V::Floats x) {
 template <class V>
 EARFUL_INLINE typename V::Floats rough_silu(typename V::Floats x) {
     const auto power = -V::max(V::splat(-60.0F), x * V::splat(log2_e));
-    return x / (V::splat(1.0F) + rough_exp2<V>(power));
+    return V::rough_quotient(x, V::splat(1.0F) + rough_exp2<V>(power));
 }
 
 template <class V>

@@ -31,17 +31,23 @@ void quantise_long(const FloatRows& one, Operand operand, QuantisedRows row) {
     alignas(64) float rotated[long_group];
     for (std::size_t first = 0; first < count; first += long_group) {
         const std::size_t size = smaller(long_group, count - first);
+        for (std::size_t at = 0; at < size; at += 64)  // Stores that miss would hold up the rest.
+            __builtin_prefetch(row.values + first + at, 1);
+        typename V::Floats magnitudes[] = {V::splat(1e-30F), V::splat(1e-30F)};
         for (std::size_t span = 0; span < size; span += rotated_span) {
             for (std::size_t at = span; at < span + rotation_stride; at += V::lanes) {
                 typename V::Floats x[16];
                 rotate_across<V, 16>(values + first + at, x);
                 EARFUL_UNROLL
-                for (std::size_t i = 0; i < 16; ++i)
+                for (std::size_t i = 0; i < 16; ++i) {
                     V::store(rotated + at + i * rotation_stride, x[i]);
+                    magnitudes[i % 2] = V::max(magnitudes[i % 2], V::abs(x[i]));
+                }
             }
         }
-        *row.scales++ =
-            quantise_group<V>(rotated, size, operand, row.values + first, *row.offsets++) / 4;
+        const float largest = V::largest(V::max(magnitudes[0], magnitudes[1]));
+        *row.scales++ = largest / 127 / 4;
+        *row.offsets++ = round_group<V>(rotated, size, largest, operand, row.values + first);
     }
 }
 

@@ -50,6 +50,7 @@ EARFUL_INLINE float narrow_range(const float* values, std::size_t runs) {
 
 template <class V, Operand operand>
 EARFUL_INLINE void quantise_runs(const float* values, std::size_t runs, QuantisedRows row) {
+    static_assert(narrow_run == 4 * V::lanes);
     constexpr std::size_t group = quantisation_group / narrow_run;
     // Two loops, so that no rounding waits for its own square root.
     for (std::size_t run = 0; run < runs; run += group) {
@@ -57,7 +58,8 @@ EARFUL_INLINE void quantise_runs(const float* values, std::size_t runs, Quantise
             narrow_range<V, operand>(values + run * narrow_run, smaller(group, runs - run)) / 127;
     }
     for (std::size_t run = 0; run < runs; ++run) {
-        auto bytes = V::round_run(values + run * narrow_run, 1 / row.scales[run / group]);
+        auto bytes =
+            V::round_four_vectors(values + run * narrow_run, V::splat(1 / row.scales[run / group]));
         row.offsets[run] = V::half_run_offsets(bytes);
         if (operand == Operand::weights) bytes ^= static_cast<std::int32_t>(0x80808080U);
         std::memcpy(row.values + run * narrow_run, &bytes, sizeof bytes);
@@ -113,6 +115,27 @@ EARFUL_INLINE void add_run(typename V::Ints (&dots)[rows][V::tile_vectors], Quan
     }
     across_tile<V, rows>(
         [&](std::size_t r, std::size_t v) { dots[r][v] += V::widen_halves(halves[r][v]); });
+}
+
+/// Scales what `multiply(dots, group)` gives for each group, and writes their sum.
+template <class V, std::size_t rows, class Multiply>
+EARFUL_INLINE void sum_groups(QuantisedRows input, WeightPanels weights, std::size_t groups,
+                              float* sums, Multiply multiply) {
+    const std::size_t scale_stride = vector_stride<V>(groups * panel_width, 1);
+    across_tile<V, rows>([&](std::size_t r, std::size_t v) {
+        V::store(sums + r * tile_width<V> + v * V::lanes, V::splat(0.0F));
+    });
+    for (std::size_t group = 0; group < groups; ++group) {
+        typename V::Ints dots[rows][V::tile_vectors];
+        multiply(dots, group);
+        asm volatile("" : "+r"(sums));  // Or GCC keeps a second copy of the sums on the stack.
+        across_tile<V, rows>([&](std::size_t r, std::size_t v) {
+            float* sum = sums + r * tile_width<V> + v * V::lanes;
+            const auto scale = V::splat(input.scales[r * groups + group]) *
+                               V::load(weights.scales + v * scale_stride + group * panel_width);
+            V::store(sum, V::fma(V::to_floats(dots[r][v]), scale, V::load(sum)));
+        });
+    }
 }
 
 template <class V, std::size_t rows>

@@ -29,6 +29,8 @@ struct Neon {
         return x * vreinterpretq_f32_s32(vshlq_n_s32(vcvtq_s32_f32(power + splat(127.0F)), 23));
     }
 
+    static Floats rough_quotient(Floats a, Floats b) { return a / b; }
+
     static float sum(Floats x) { return vaddvq_f32(x); }
     static float largest(Floats x) { return vmaxvq_f32(x); }
 
@@ -44,10 +46,17 @@ struct Neon {
     static Ints load_ints(const void* from) {
         return vreinterpretq_s32_s8(vld1q_s8(static_cast<const std::int8_t*>(from)));
     }
-    static void store_int8(std::int8_t* to, Floats whole) {
-        const int16x4_t words = vqmovn_s32(vcvtq_s32_f32(whole));
+    static void store_int8(std::int8_t* to, Floats x) {
+        const int16x4_t words = vqmovn_s32(vcvtnq_s32_f32(x));
         const int8x8_t bytes = vqmovn_s16(vcombine_s16(words, words));
         std::memcpy(to, &bytes, lanes);
+    }
+    static Ints round_four_vectors(const float* values, Floats factor) {
+        const auto words = [&](std::size_t i) {
+            return vqmovn_s32(vcvtnq_s32_f32(load(values + i * lanes) * factor));
+        };
+        return vreinterpretq_s32_s8(vcombine_s8(vqmovn_s16(vcombine_s16(words(0), words(1))),
+                                                vqmovn_s16(vcombine_s16(words(2), words(3)))));
     }
 
     /// Here both sides are signed.

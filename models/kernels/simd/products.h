@@ -4,21 +4,12 @@
 #include "models/kernels/simd/elementwise.h"
 #include "models/kernels/simd/vectors.h"
 
-// Matrix products in float and int8, for any kind of vector.
+// The float product, and the parts that the int8 products share, for any kind of vector.
 namespace earful::simd {
 
-/// Pads `count` rounded values with zeros, and makes them unsigned if need be.
+/// Of `count` values. It is never zero.
 template <class V>
-EARFUL_INLINE void finish_row(std::int8_t* values, std::size_t count, bool is_unsigned) {
-    for (; count % depth_step != 0; ++count) values[count] = 0;
-    if (!is_unsigned) return;
-    for (std::size_t i = 0; i < count; ++i) values[i] = static_cast<std::int8_t>(values[i] ^ -128);
-}
-
-/// Rounds and pads one group, and returns its scale. Only weights get an offset.
-template <class V>
-EARFUL_INLINE float quantise_group(const float* values, std::size_t count, Operand operand,
-                                   std::int8_t* rounded, std::int32_t& offset) {
+EARFUL_INLINE float largest_magnitude(const float* values, std::size_t count) {
     constexpr std::size_t chains = 4;
     constexpr std::size_t step = chains * V::lanes;
     const std::size_t bulk = count - count % step;
@@ -32,29 +23,42 @@ EARFUL_INLINE float quantise_group(const float* values, std::size_t count, Opera
     auto all = V::max(V::max(magnitudes[0], magnitudes[1]), V::max(magnitudes[2], magnitudes[3]));
     for (std::size_t i = bulk; i < count; i += V::lanes)
         all = V::max(all, V::abs(load_some<V>(values + i, count - i)));
-    const float largest = V::largest(all);
+    return V::largest(all);
+}
 
+/// Rounds one group so that `largest` becomes 127, and pads it. Returns its offset, which only
+/// weights for wide sums have.
+template <class V>
+EARFUL_INLINE std::int32_t round_group(const float* values, std::size_t count, float largest,
+                                       Operand operand, std::int8_t* rounded) {
+    constexpr std::size_t step = 4 * V::lanes;
+    const bool is_unsigned = operand == Operand::inputs && V::sums != Sums::plain;
+    const bool has_offset = operand == Operand::weights && V::sums == Sums::wide;
+    const auto flip = V::splat_int(is_unsigned ? static_cast<std::int32_t>(0x80808080U) : 0);
     const auto factor = V::splat(127.0F / largest);
-    for (std::size_t i = 0; i < bulk; i += V::lanes)
-        V::store_int8(rounded + i, V::round(V::load(values + i) * factor));
-    for (std::size_t i = bulk; i < count; i += V::lanes)
-        V::store_int8(rounded + i, V::round(load_some<V>(values + i, count - i) * factor));
-    offset = 0;
-    if (operand == Operand::weights && V::sums != Sums::plain) {
-        std::int32_t sum = 0;
-        for (std::size_t i = 0; i < count; ++i) sum += rounded[i];
-        offset = -128 * sum;
+    auto sums = V::splat_int(0);
+    const auto round = [&](const float* from, std::int8_t* to, std::size_t size) {
+        const auto bytes = V::round_four_vectors(from, factor) ^ flip;
+        if (has_offset) sums = V::add_dot4(sums, V::splat_int(0x01010101), bytes);
+        std::memcpy(to, &bytes, size);
+    };
+    const std::size_t bulk = count - count % step;
+    for (std::size_t i = 0; i < bulk; i += step) round(values + i, rounded + i, step);
+    if (const std::size_t rest = count - bulk; rest > 0) [[unlikely]] {
+        float padded[step] = {};
+        std::memcpy(padded, values + bulk, rest * sizeof(float));
+        round(padded, rounded + bulk, (rest + depth_step - 1) / depth_step * depth_step);
     }
-    finish_row<V>(rounded, count, operand == Operand::inputs && V::sums != Sums::plain);
-    return largest / 127.0F;
+    return has_offset ? -128 * static_cast<std::int32_t>(V::sum(V::to_floats(sums))) : 0;
 }
 
 template <class V>
 void quantise(const float* values, std::size_t count, Operand operand, QuantisedRows row) {
     for (std::size_t first = 0; first < count; first += quantisation_group) {
-        *row.scales++ =
-            quantise_group<V>(values + first, smaller(quantisation_group, count - first), operand,
-                              row.values + first, *row.offsets++);
+        const std::size_t size = smaller(quantisation_group, count - first);
+        const float largest = largest_magnitude<V>(values + first, size);
+        *row.scales++ = largest / 127;
+        *row.offsets++ = round_group<V>(values + first, size, largest, operand, row.values + first);
     }
 }
 
@@ -95,8 +99,9 @@ EARFUL_INLINE void store_tile(const Product& product, const float* sums, std::si
 }
 
 template <class V, Arithmetic kind>
-[[gnu::flatten]] void finish_tile(const Product& product, const float* sums, std::size_t row,
-                                  std::size_t rows, std::size_t column) {
+[[gnu::noinline, gnu::flatten]] void finish_tile(const Product& product, const float* sums,
+                                                 std::size_t row, std::size_t rows,
+                                                 std::size_t column) {
     const Activation activation = product.activation;
     const auto with = [&](auto activate) {
         store_tile<V>(product, sums, row, rows, column, activate);
@@ -109,6 +114,24 @@ template <class V, Arithmetic kind>
     if (activation == Activation::silu && kind == Arithmetic::int8)
         return with([](auto x) { return rough_silu<V>(x); });
     with([activation](auto x) { return activated<V>(activation, x); });
+}
+
+/// The endings that most products have are part of a tile's own code.
+enum class Ending : std::uint8_t { store, accumulate, silu, any };
+
+EARFUL_INLINE Ending ending_of(const Product& product) {
+    if (product.activation == Activation::none)
+        return product.accumulate ? Ending::accumulate : Ending::store;
+    return product.activation == Activation::silu && !product.accumulate ? Ending::silu
+                                                                         : Ending::any;
+}
+
+/// Gives what `finish_tile` would.
+template <class V, Ending ending>
+EARFUL_INLINE void store_ended(float* to, typename V::Floats sum, const float* bias) {
+    auto value = sum + V::load(bias);
+    if constexpr (ending == Ending::silu) value = rough_silu<V>(value);
+    V::store(to, ending == Ending::accumulate ? value + V::load(to) : value);
 }
 
 /// Asks for every cache line of a tile's output, so that they arrive while it is summed.
@@ -154,81 +177,6 @@ EARFUL_INLINE void add_four(typename V::Ints (&dots)[rows][V::tile_vectors],
                                                  : V::add_dot4(dots[r][v], four, columns[v]);
         }
     }
-}
-
-/// Scales what `multiply(dots, group)` gives for each group, and writes their sum.
-template <class V, std::size_t rows, class Multiply>
-EARFUL_INLINE void sum_groups(QuantisedRows input, WeightPanels weights, std::size_t groups,
-                              float* sums, Multiply multiply) {
-    const std::size_t scale_stride = vector_stride<V>(groups * panel_width, 1);
-    across_tile<V, rows>([&](std::size_t r, std::size_t v) {
-        V::store(sums + r * tile_width<V> + v * V::lanes, V::splat(0.0F));
-    });
-    for (std::size_t group = 0; group < groups; ++group) {
-        typename V::Ints dots[rows][V::tile_vectors];
-        multiply(dots, group);
-        asm volatile("" : "+r"(sums));  // Or GCC keeps a second copy of the sums on the stack.
-        across_tile<V, rows>([&](std::size_t r, std::size_t v) {
-            float* sum = sums + r * tile_width<V> + v * V::lanes;
-            const auto scale = V::splat(input.scales[r * groups + group]) *
-                               V::load(weights.scales + v * scale_stride + group * panel_width);
-            V::store(sum, V::fma(V::to_floats(dots[r][v]), scale, V::load(sum)));
-        });
-    }
-}
-
-/// Later weights, which a tile fetches into the second-level cache: `step` bytes for every four
-/// values of its depth.
-struct Advance {
-    const std::int8_t* next;
-    std::size_t step;
-};
-
-template <class V, std::size_t rows, std::size_t group_size>
-[[gnu::noinline]] void int8_tile(const QuantisedRows& rounded, const WeightPanels& panels,
-                                 std::size_t depth, Advance advance, float* sums) {
-    const QuantisedRows input = rounded;
-    const WeightPanels weights = panels;
-    const std::size_t groups = (depth + group_size - 1) / group_size;
-    const std::size_t offset_stride = vector_stride<V>(groups * panel_width, 1);
-    sum_groups<V, rows>(input, weights, groups, sums, [&](auto& dots, std::size_t group) {
-        across_tile<V, rows>([&](std::size_t r, std::size_t v) {
-            dots[r][v] = V::load_ints(weights.offsets + v * offset_stride + group * panel_width);
-        });
-        const std::size_t last = smaller(depth, (group + 1) * group_size);
-        std::size_t k = group * group_size;
-        do {
-            __builtin_prefetch(advance.next, 0, 2);
-            advance.next += advance.step;
-            add_four<V, rows>(dots, input.values + k, depth, weights.values + k * panel_width);
-        } while ((k += 4) < last);
-    });
-}
-
-template <class V, std::size_t group_size = quantisation_group>
-void multiply_int8(const Product& product, QuantisedRows input, WeightPanels weights) {
-    const std::size_t depth = product.depth;
-    const std::size_t groups = (depth + group_size - 1) / group_size;
-    constexpr std::size_t strip_panels = tile_width<V> / panel_width;
-    // The tiles of a strip share the fetching of the next, so that memory works while they do.
-    const std::size_t tiles = (product.rows + V::int8_tile_rows - 1) / V::int8_tile_rows;
-    const std::size_t step = smaller(64, (4 * tile_width<V> + tiles - 1) / tiles);
-    for_each_tile<V, Arithmetic::int8, V::int8_tile_rows>(
-        product, [&](auto rows, std::size_t row, std::size_t panel, float* sums) {
-            const QuantisedRows from_row{input.values + row * depth, input.scales + row * groups,
-                                         nullptr};
-            const std::int8_t* values = weights.values + panel * depth * panel_width;
-            const std::size_t at = panel * groups * panel_width;
-            for (std::size_t i = 0; row == 0 && i < strip_panels * groups; ++i) {
-                const std::size_t later = at + (strip_panels * groups + i) * panel_width;
-                __builtin_prefetch(weights.scales + later, 0, 2);
-                __builtin_prefetch(weights.offsets + later, 0, 2);
-            }
-            const std::size_t done = row / V::int8_tile_rows * step * depth / 4;
-            int8_tile<V, rows.value, group_size>(
-                from_row, {values, weights.scales + at, weights.offsets + at}, depth,
-                {values + tile_width<V> * depth + done, step}, sums);
-        });
 }
 
 /// Writes A * B to `output`, [rows, tile_width].

@@ -95,8 +95,8 @@ private:
     }
 
     template <std::size_t vectors, class Take>
-    [[gnu::noinline]] void score_tile(BytePanels keys, std::size_t first, std::size_t t,
-                                      const Take& given) const {
+    [[gnu::noinline, gnu::flatten]] void score_tile(BytePanels keys, std::size_t first,
+                                                    std::size_t t, const Take& given) const {
         const std::int8_t* columns[vectors];
         for (std::size_t v = 0; v < vectors; ++v) {
             const std::size_t frame = first + t + v * V::lanes;
@@ -165,7 +165,8 @@ private:
 
     /// Writes `vectors` of each query's output, from element `i` on.
     template <std::size_t vectors>
-    [[gnu::noinline]] void mix(std::size_t i, std::size_t first, std::size_t count) const {
+    [[gnu::noinline, gnu::flatten]] void mix(std::size_t i, std::size_t first,
+                                             std::size_t count) const {
         const std::size_t size = memory_.head_size;
         const std::size_t stride = stride_;
         const BytePanels values{memory_.values, size};

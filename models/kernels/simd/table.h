@@ -9,6 +9,7 @@
 #include "models/kernels/simd/peak.h"
 #include "models/kernels/simd/relative_attention.h"
 #include "models/kernels/simd/tiled_byte_attention.h"
+#include "models/kernels/simd/wide_products.h"
 
 // Gathers one instruction set's kernels into a table.
 namespace earful::simd {
@@ -29,7 +30,7 @@ inline constexpr CoarseKernels coarse_kernels{quantisation_group, quantisation_g
                                               multiply_coarse<V>};
 template <class V>
 inline constexpr CoarseKernels long_kernels{rotated_span, long_group, 1, quantise_long<V>,
-                                            multiply_int8<V, long_group>};
+                                            multiply_wide<V, long_group>};
 
 template <class V>
 constexpr Kernels kernel_table(const char* name) noexcept {
@@ -61,7 +62,7 @@ constexpr Kernels kernel_table(const char* name) noexcept {
         table.coarse = &coarse_kernels<V>;
     } else {
         table.quantise = quantise<V>;
-        table.multiply_int8 = multiply_int8<V>;
+        table.multiply_int8 = multiply_wide<V>;
         if constexpr (V::sums == Sums::wide) table.coarse = &long_kernels<V>;
     }
     return table;

@@ -16,8 +16,8 @@
 // SIMDe 0.7 lacks these.
 #define _mm512_cvtepi32_ps(x) \
     __builtin_convertvector(reinterpret_cast<emulated::Ints>(x), simde__m512)
-#define _mm512_cvtps_epi32(x) \
-    reinterpret_cast<simde__m512i>(__builtin_convertvector(x, emulated::Ints))  // Of whole numbers.
+#define _mm512_cvtps_epi32 emulated::to_nearest
+#define _mm512_rcp14_ps(x) (1.0F / (x))
 #define _mm512_reduce_add_ps emulated::sum
 #define _mm512_reduce_max_ps emulated::largest
 #define _mm512_cvtph_ps emulated::from_halves
@@ -28,6 +28,11 @@
 namespace emulated {
 
 using Ints = std::int32_t __attribute__((vector_size(64)));
+
+inline simde__m512i to_nearest(simde__m512 x) {
+    for (int i = 0; i < 16; ++i) x[i] = std::nearbyint(x[i]);
+    return reinterpret_cast<simde__m512i>(__builtin_convertvector(x, Ints));
+}
 
 inline float sum(simde__m512 x) {
     for (int i = 1; i < 16; ++i) x[0] += x[i];
