@@ -276,6 +276,7 @@ private:
             opinion = ask_first(inquiry_, passage, language);
         opinion.label(language);
         if (!inquiry_.known().goes_on) {
+            fill_hole(inquiry_, passage, language, opinion);
             drop_noises(inquiry_, passage, opinion);
             drop_words_past_the_end(inquiry_, passage, opinion);
         }

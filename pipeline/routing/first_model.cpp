@@ -99,6 +99,22 @@ Opinion ask_first_in_parts(const Inquiry& inquiry, const Passage& passage,
     return all;
 }
 
+void fill_hole(const Inquiry& inquiry, const Passage& passage, const std::string& language,
+               Opinion& opinion) {
+    constexpr Samples least_skipped = milliseconds(1500);
+    constexpr std::size_t fewest_words = 3;  // Asked what a laugh says, it says one or two.
+    const Interval hole = opinion.widest_hole(passage);
+    if (passage.stretches().size() > 1 || opinion.words.empty() ||
+        !inquiry.known().committed.empty() || passage.speech_within(hole) < least_skipped)
+        return;
+    Opinion found = inquiry.ask(inquiry.team.first(), passage.within(hole).trimmed(), language);
+    if (found.words.size() < fewest_words || !is_credible(found)) return;
+    found.label(language);
+    const auto place = std::ranges::find_if(
+        opinion.words, [&](const Word& word) { return word.time.start >= hole.end; });
+    opinion.words.insert(place, found.words.begin(), found.words.end());
+}
+
 bool is_thin(const Opinion& opinion) {
     constexpr std::size_t few = 3;
     const float least = opinion.words.size() <= few ? 0.85F : 0.55F;

@@ -23,6 +23,11 @@ std::optional<Opinion> follow_first(const Inquiry& inquiry, const Passage& clip,
 Opinion ask_first_in_parts(const Inquiry& inquiry, const Passage& passage,
                            const std::string& language);
 
+/// The model may skip a sentence, as after a cut or a change of voice. Other stretches are heard
+/// again whole, by the review; in a passage of only one, this hears just what was skipped.
+void fill_hole(const Inquiry& inquiry, const Passage& passage, const std::string& language,
+               Opinion& opinion);
+
 /// Whether its words are so few or so unsure that they may be noise, or a word that was missed.
 bool is_thin(const Opinion& opinion);
 

@@ -49,16 +49,19 @@ Opinion Opinion::within(Interval time) const {
     return part;
 }
 
-Samples Opinion::longest_hole(const Passage& passage) const {
-    Samples longest = 0;
+Interval Opinion::widest_hole(const Passage& passage) const {
     Samples covered = passage.time().start;
+    Interval widest{covered, covered};
+    const auto end_hole = [&](Samples end) {
+        if (end > covered && passage.speech_within({covered, end}) > passage.speech_within(widest))
+            widest = {covered, end};
+    };
     for (const Word& word : words) {
-        if (word.time.start > covered)
-            longest = std::max(longest, passage.speech_within({covered, word.time.start}));
+        end_hole(word.time.start);
         covered = std::max(covered, word.time.end);
     }
-    return std::max(longest,
-                    passage.speech_within({covered, std::max(covered, passage.time().end)}));
+    end_hole(passage.time().end);
+    return widest;
 }
 
 bool Opinion::has_only_fillers() const {

@@ -22,8 +22,12 @@ struct Opinion {
     float confidence() const { return confidence_of(words); }
     /// The words that start in `time`.
     Opinion within(Interval time) const;
-    /// The most speech of the passage that lies between two words, or beyond them.
-    Samples longest_hole(const Passage& passage) const;
+    /// Where the most speech of the passage lies between two words, or beyond them.
+    Interval widest_hole(const Passage& passage) const;
+    /// How much speech that is.
+    Samples longest_hole(const Passage& passage) const {
+        return passage.speech_within(widest_hole(passage));
+    }
     /// Whether it has no words but sounds such as "oh" and "yeah", which is how models spell noise.
     bool has_only_fillers() const;
 

@@ -57,7 +57,7 @@ private:
 };
 
 /// Writes its own languages rightly, and anything else as unsure nonsense. With `loses_count`, it
-/// drops the fifth of a row of equal words.
+/// drops the fifth of a row of equal words, and all before a word "skip".
 struct Skills {
     const Talk& talk;
     std::vector<std::string> languages;
@@ -86,6 +86,7 @@ public:
         for (const auto& [text, language, time] : words()) {
             repeats = !written.empty() && written.back().text == ' ' + text ? repeats + 1 : 0;
             if (skills_.loses_count && repeats == 4) continue;
+            if (skills_.loses_count && text == "skip") written.clear();
             const bool knows = std::ranges::count(skills_.languages, language) > 0;
             written.push_back({' ' + (knows ? text : "blah"), time, knows ? 0.98F : 0.3F, {}});
         }
@@ -226,6 +227,13 @@ TEST_CASE("a bark gets no words, alone or between sentences", "[routing]") {
     CHECK(trial.phrases().empty());
     trial.talk.say("en", in_english).say("", "woof woof").say("en", "yes");
     CHECK(trial.phrases() == Lines{std::string("first en: ") + in_english + " yes"});
+}
+
+TEST_CASE("what the first model skips in unbroken speech is heard alone", "[routing]") {
+    RoutingTrial trial;
+    const std::string sentence = std::string(in_english) + " skip and the rest of it is here";
+    trial.talk.say("en", sentence);
+    CHECK(trial.phrases() == Lines{"first en: " + sentence});
 }
 
 TEST_CASE("a repeated digit that the first model drops is put back", "[routing]") {
