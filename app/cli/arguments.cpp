@@ -94,8 +94,7 @@ void describe(CLI::App& app, ExportCommand& command) {
     add_output_folder(app, command.output_folder);
     add_formats(app, command.formats);
     add_style(app, command.style, "as it is");
-    add_list(app, "--replace", command.replacements, "PAIRS|FILE",
-             "Each \"from -> to\", between commas or in a file");
+    add_list(app, "--replace", command.replacements, "PAIRS|FILE", replacing_help);
     add_text(app, "--audio", command.recording, "FILE",
              "The recording for an html page [its source]");
     add_no_listening(app, command.formats.listens);

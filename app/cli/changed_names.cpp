@@ -30,7 +30,7 @@ bool is_outdated(const EarlierResults::Result& result, const Transcript& transcr
 /// The words with a capital that the replacements look for, and that none of them writes.
 std::vector<std::string> names_sought_by(const std::vector<Replacement>& replacements) {
     std::string replaced;
-    std::string written;
+    std::string written = "Speaker";
     for (const auto& [from, to] : replacements) {
         replaced += ' ' + from;
         written += ' ' + to;
@@ -84,13 +84,6 @@ void warn_of_backup(const fs::path& backup, Console& console) {
 }
 
 }  // namespace
-
-void warn_of_entries_without_arrows(const TermList& list, Console& console) {
-    if (!list.terms.empty())
-        console.warning(fmt::format(
-            R"("{}" has no arrow, so it replaces nothing; write from -> to, and put quotes around a name with a comma)",
-            list.terms.front()));
-}
 
 NamesChangedAmong::NamesChangedAmong(std::span<const Input> inputs) {
     if (inputs.size() < 2) return;

@@ -14,9 +14,6 @@
 
 namespace earful::cli {
 
-/// For a command that only rewrites text, where a hint can do nothing.
-void warn_of_entries_without_arrows(const TermList& list, Console& console);
-
 /// The names that were changed by hand in any of a command's transcripts, which another of them may
 /// still have. It reads them all once more, if there are several.
 class NamesChangedAmong {

@@ -27,7 +27,9 @@ public:
           engine_(Engine::shared(command_.compute.threads, command_.compute.precision)) {
         command_.transcriber.hints = term_lists(command_.transcriber.hints);
         TermList typed = parse_term_lists(command_.transcriber.hints);
-        if (!has_recordings) warn_of_entries_without_arrows(typed, context.console);
+        if (!has_recordings && !typed.terms.empty())
+            context.console.warning(fmt::format(
+                R"("{}" has no arrow, and a hint changes no transcript)", typed.terms.front()));
         replacements_ = std::move(typed.replacements);
     }
 
@@ -148,7 +150,8 @@ private:
             fail("{} has no times; run `earful align` on it first", path_);
         Transcript transcript = *document.transcript();
         find_names_changed_in(path_, transcript);
-        restyle_everywhere(transcript, command_.transcriber.style, replacements_);
+        restyle_everywhere(transcript, command_.transcriber.style, replacements_, path_,
+                           context_.console);
         return transcript;
     }
 

@@ -86,22 +86,6 @@ std::vector<std::filesystem::path> sound_for(const Transcript& transcript, const
     return found;
 }
 
-/// A mistyped name would stay.
-void warn_of_absent_words(const std::vector<Replacement>& replacements,
-                          const Transcript& transcript, const std::string& path, Console& console) {
-    constexpr std::size_t most_checked = 10;  // More are a dictionary, of which few should match.
-    if (replacements.empty() || replacements.size() > most_checked) return;
-    std::string text = text_and_speakers(transcript);
-    for (const auto& passage : transcript.unspoken.value_or(std::vector<Transcript::Unspoken>()))
-        text += ' ' + valid_utf8(passage.text);
-    const std::string unchanged = restyled(text, Restyler(Style::verbatim, {}));
-    for (const Replacement& one : replacements) {
-        if (restyled(text, Restyler(Style::verbatim, {{one.from, "[found]"}})) == unchanged)
-            console.warning(
-                fmt::format(R"(the text of {} has no "{}" to replace)", path, one.from));
-    }
-}
-
 /// Only `redact` can keep all the results of a redaction in step.
 class RedactedFolderGuard {
 public:
@@ -161,8 +145,7 @@ void export_one(const Input& input, const ExportCommand& command,
     if (wants_sound(command.formats))
         presentation.recordings = sound_for(transcript, input.path, command.recording, console);
     find_names_changed_in(input.path, transcript);
-    warn_of_absent_words(replacements, transcript, input.path, console);
-    restyle_everywhere(transcript, command.style, replacements);
+    restyle_everywhere(transcript, command.style, replacements, input.path, console);
     others.warn_of_any_in(transcript, input.path, console);
 
     const std::filesystem::path folder = command.output_folder;
@@ -211,18 +194,14 @@ ExitStatus run(const ExportCommand& command, const Invocation& context) {
 
     if (!command.recording.empty() && (list.inputs.size() > 1 || !wants_sound(command.formats)))
         fail<UsageError>("--audio is for the html page of a single transcript; leave it out");
-    const TermList typed = parse_term_lists(term_lists(command.replacements));
-    if (typed.replacements.empty() && !command.replacements.empty())
-        fail<UsageError>("--replace {} holds no replacement; write one as in: shiv on -> Siobhan",
-                         command.replacements.front());
-    warn_of_entries_without_arrows(typed, context.console);
+    const std::vector<Replacement> replacements = replacements_in(command.replacements);
     RedactedFolderGuard guard(command);
     const NamesChangedAmong others(list.inputs);
     ExitStatus status = done;
     for (const Input& input : list.inputs) try {
             context.cancellation.throw_if_requested();
             guard.check(input, context.console);
-            export_one(input, command, formats, typed.replacements, others, context);
+            export_one(input, command, formats, replacements, others, context);
         } catch (const Error& error) {
             context.console.error(error);
             status = failed;

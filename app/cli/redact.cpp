@@ -7,6 +7,7 @@
 #include "pipeline/text/findings.h"
 #include "pipeline/text/other_formats.h"
 #include "pipeline/text/phrases.h"
+#include "pipeline/text/redaction.h"
 #include "pipeline/text/share_folder.h"
 #include "pipeline/text/stray_names.h"
 #include "support/text.h"
@@ -68,24 +69,46 @@ RedactionOutput output_for(const Document& document, const RedactCommand& comman
     return output;
 }
 
+/// For each input, from `with_changed_names`.
+using Edited = std::span<const Transcript>;
+
+/// Gives a transcript what is known of its changed names, and takes those out of a text's title.
+Transcript follow_changed_names(Document& document) {
+    Transcript edited = with_changed_names(document);
+    if (document.transcript() != nullptr) {
+        document = {edited, document.source()};
+    } else if (const std::string title = title_in(document.text()); !title.empty()) {
+        document = {title_for(title, edited) + document.text().substr(title.size()),
+                    document.source()};
+    }
+    return edited;
+}
+
 /// A name that was edited out of one input must not stay in the others.
-void mark_names_edited_out(std::span<const Document> documents,
+void mark_names_edited_out(std::span<const Document> documents, Edited edited,
                            std::span<std::vector<Mark>> marks) {
     if (documents.size() < 2) return;
     Phrases names;
-    for (const Document& document : documents) {
-        const Transcript* transcript = document.transcript();
-        if (transcript == nullptr) continue;
-        for (const std::string& name :
-             names_held_in(join(transcript->edited_out, ", "), transcript->made_rarer))
+    for (const Transcript& one : edited) {
+        for (const std::string& name : names_held_in(join(one.edited_out, ", "), one.made_rarer))
             names.add(name, "REDACTED", Mark::Cause::mention);
     }
     for (std::size_t i = 0; i < documents.size(); ++i)
         marks[i] = marks_by(names, documents[i], std::move(marks[i]), false);
 }
 
+/// A transcript's are found as it is written, with their times.
+void warn_of_names_left_in_text(const Document& document, std::span<const Mark> marks,
+                                const Transcript& edited, Console& console) {
+    if (document.transcript() != nullptr || edited.made_rarer.empty()) return;
+    const std::string text = redacted_text(document, marks, {0, document.text().size()});
+    for (const std::string& name : names_held_in(text, edited.made_rarer))
+        console.warning(fmt::format(R"("{}" was changed, but is still in the text of {})", name,
+                                    document.source()));
+}
+
 /// What goes from one input must not stay in the file name of another.
-void hide_telling_names(std::span<const Document> documents,
+void hide_telling_names(std::span<const Document> documents, Edited edited,
                         std::span<const std::vector<Mark>> marks,
                         std::span<RedactionOutput> outputs) {
     std::set<std::string> removed;
@@ -93,9 +116,11 @@ void hide_telling_names(std::span<const Document> documents,
         for (const Mark& mark : marks[i]) removed.emplace(mark.span.in(documents[i].text()));
     }
     const RedactionRequest all{{}, {removed.begin(), removed.end()}};
-    for (std::size_t i = 0; i < documents.size(); ++i)
-        outputs[i].hides_name = gives_away(
-            std::filesystem::path(documents[i].source()).stem().string(), documents[i], {}, all);
+    for (std::size_t i = 0; i < documents.size(); ++i) {
+        const std::string stem = std::filesystem::path(documents[i].source()).stem().string();
+        outputs[i].hides_name =
+            gives_away(stem, documents[i], {}, all) || is_named_for(stem, edited[i].edited_out);
+    }
 }
 
 std::string count_of_places(std::size_t count) {
@@ -149,10 +174,12 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
     std::vector<Document> documents = read_inputs(command.input, command.compute, context);
     // A name may be known only from the one that could not be read.
     if (documents.size() < command.input.inputs.size()) return failed;
+    std::vector<Transcript> edited;
     for (Document& document : documents) {
         if (document.transcript() == nullptr)
             document = {intended_text_of(document), document.source()};
         if (is_text_input(document.source())) warn_of_corrections_beside(document, console);
+        edited.push_back(follow_changed_names(document));
     }
     std::vector<RedactionOutput> outputs;
     outputs.reserve(documents.size());
@@ -162,15 +189,16 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
     Compute compute(command.compute.precision, command.compute.threads);
     auto marks =
         find_marks(documents, request, command.model, compute, console, context.cancellation);
-    mark_names_edited_out(documents, marks);
+    mark_names_edited_out(documents, edited, marks);
     Pseudonyms pseudonyms(command.output.folder, console, context.cancellation);
     const bool has_more =
         carry_over_removals(command.output.folder, documents, marks, request, console);
-    hide_telling_names(documents, marks, outputs);
+    hide_telling_names(documents, edited, marks, outputs);
     const std::vector<SpeakerNumbers> speakers = pseudonyms.assign(documents, marks);
     std::size_t written = 0;
     for (std::size_t i = 0; i < documents.size(); ++i) try {
             if (documents.size() > 1) console.result(heading_for(documents[i].source(), i == 0));
+            warn_of_names_left_in_text(documents[i], marks[i], edited[i], console);
             write_one(documents[i], marks[i], speakers[i], request, outputs[i], context);
             ++written;
         } catch (const DiskFull&) {

@@ -5,9 +5,11 @@
 #include "app/cli/commands.h"
 #include "app/cli/option_kinds.h"
 #include "app/cli/speaker_count.h"
+#include "app/cli/term_lists.h"
 #include "models/voice/detectors.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/error.h"
+#include "support/platform/file.h"
 #include "support/text.h"
 
 // The options that several commands have. Only for arguments.cpp, since CLI11 is slow to compile.
@@ -70,9 +72,21 @@ void add_style(CLI::App& app, Chosen& style, const std::string& usual) {
         ->type_name("written|verbatim|clean");
 }
 
+inline constexpr const char* replacing_help = "Each \"from -> to\", between commas or in a file";
+
 inline void add_hints(CLI::App& app, std::vector<std::string>& hints) {
-    add_list(app, "--hints,--replace", hints, "TERMS|FILE",
-             "Names and terms between commas, or a file of them; \"from -> to\" replaces");
+    add_list(app, "--hints", hints, "TERMS|FILE",
+             "Names and terms between commas, or a file of them");
+    // CLI11 calls this after it has set the hints.
+    const auto add = [&hints](const std::vector<std::string>& typed) {
+        for (const std::string& value : typed) {
+            if (!is_there(value) || is_file(value)) replacements_in({value});  // Not a pipe.
+            hints.push_back(value);
+        }
+    };
+    app.add_option_function<std::vector<std::string>>("--replace", add, replacing_help)
+        ->type_name("PAIRS|FILE")
+        ->allow_extra_args(false);
 }
 
 inline void add_format_list(CLI::App& app, std::vector<std::string>& chosen,

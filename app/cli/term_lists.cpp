@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 
+#include "support/error.h"
 #include "support/text.h"
 #include "support/text_file.h"
 
@@ -29,6 +30,15 @@ std::vector<std::string> term_lists(const std::vector<std::string>& typed) {
         lists.push_back(is_file || looks_like_one ? read_text_file(value, largest_file) : value);
     }
     return lists;
+}
+
+std::vector<Replacement> replacements_in(const std::vector<std::string>& typed) {
+    TermList list = parse_term_lists(term_lists(typed));
+    if (!list.terms.empty() || (list.replacements.empty() && !typed.empty()))
+        fail<UsageError>(
+            R"(--replace has "{}", which is no replacement; write one as in: shiv on -> Siobhan, and put quotes around a name with a comma)",
+            list.terms.empty() ? typed.front() : list.terms.front());
+    return std::move(list.replacements);
 }
 
 Audience audience_of_lists(const std::vector<std::string>& typed) {

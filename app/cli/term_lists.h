@@ -3,12 +3,16 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/style/term_list.h"
 #include "support/platform/audience.h"
 
 namespace earful::cli {
 
 /// A value that names a file stands for that file's contents. Throws Error.
 std::vector<std::string> term_lists(const std::vector<std::string>& typed);
+
+/// Of the values of --replace. Throws UsageError for an entry without an arrow.
+std::vector<Replacement> replacements_in(const std::vector<std::string>& typed);
 
 /// Of those values that name files, whose words a result may hold.
 Audience audience_of_lists(const std::vector<std::string>& typed);

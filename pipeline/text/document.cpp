@@ -173,6 +173,12 @@ Document parse_document(std::string_view content, const std::string& path, Obser
     return {std::move(text), path};
 }
 
+std::string title_in(const std::string& text) {
+    static const Pattern title(R"(\A[^\n\[][^\n]{0,255}+(?=\n\n\[\d))");
+    const std::vector<TextSpan> found = title.find_all(text);
+    return found.empty() ? "" : std::string(found.front().in(text));
+}
+
 std::string intended_text_of(const Document& document) {
     const std::string text = without_struck_words(document.text());
     return extension_of(document.source()) == ".md" ? without_markdown(text) : text;

@@ -70,6 +70,9 @@ void warn_unless_english(const Document& document, Observer& observer);
 /// As opposed to a source, a channel or a number.
 bool is_named_speaker(const std::string& speaker);
 
+/// Earful's own documents start with a title, and then a time. Empty for any other text.
+std::string title_in(const std::string& text);
+
 /// A plain text without the words that are struck out in it, and without Markdown's marks.
 std::string intended_text_of(const Document& document);
 

@@ -6,6 +6,7 @@
 #include "pipeline/jobs/folder_records.h"
 #include "pipeline/jobs/job_record.h"
 #include "pipeline/text/earlier_results.h"
+#include "pipeline/text/path_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/talk_copies.h"
 #include "pipeline/transcript/formats/page.h"
@@ -156,6 +157,22 @@ void find_names_changed_in(const std::filesystem::path& source, Transcript& tran
         add(names_taken_out(speakers, all), transcript.edited_out);
         return;
     }
+}
+
+Transcript with_changed_names(const Document& document) {
+    Transcript transcript;
+    if (document.transcript() != nullptr) {
+        transcript = *document.transcript();
+    } else {
+        transcript.segments.emplace_back().text =
+            document.text().substr(title_in(document.text()).size());
+        recall_names_in_paths(transcript, job_name_of(document.source()));
+    }
+    find_names_changed_in(document.source(), transcript);
+    for (std::string& name :
+         names_taken_out(join(transcript.made_rarer, ", "), text_and_speakers(transcript)))
+        transcript.edited_out.push_back(std::move(name));
+    return transcript;
 }
 
 void warn_of_corrections_beside(const Document& document, Observer& observer) {

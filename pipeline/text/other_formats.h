@@ -21,4 +21,8 @@ void warn_of_corrections_in(const std::filesystem::path& path, const Document& d
 /// were changed. This adds those to the transcript that was read from it.
 void find_names_changed_in(const std::filesystem::path& source, Transcript& transcript);
 
+/// The document's transcript, or one segment of its plain text without a title, with all that is
+/// known of the names that were changed in it.
+Transcript with_changed_names(const Document& document);
+
 }  // namespace earful

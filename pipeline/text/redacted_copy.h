@@ -15,7 +15,7 @@ struct RedactionOutput {
     CueLimits cues{};
     bool has_page_sound = true;
     AudioRedactionOptions audio{};  ///< Without a recording, only the text is redacted.
-    bool hides_name = false;        ///< The input's name gives away something of another input.
+    bool hides_name = false;  ///< The input's name holds a changed name, or another input's secret.
 };
 
 struct RedactedCopy {

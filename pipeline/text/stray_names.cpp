@@ -31,19 +31,18 @@ std::vector<std::string> labels_found_in(std::string_view text, const Phrases& p
 
 }  // namespace
 
-std::string text_and_speakers(const Transcript& transcript) {
-    std::set<std::string> speakers;
-    for (const Transcript::Segment& segment : transcript.segments) speakers.insert(segment.speaker);
-    return valid_utf8(transcript.text() + ' ' + join({speakers.begin(), speakers.end()}, " "));
-}
-
 void restyle_everywhere(Transcript& transcript, Style style,
-                        const std::vector<Replacement>& replacements) {
+                        const std::vector<Replacement>& replacements, const std::string& path,
+                        Observer& observer) {
     if (replacements.empty()) {
         if (style != Style::verbatim) restyle(transcript, {style, {}});
         return;
     }
     const std::string before = text_and_speakers(transcript);
+    std::string all = before;
+    for (const auto& passage : transcript.unspoken.value_or(std::vector<Transcript::Unspoken>()))
+        all += ' ' + valid_utf8(passage.text);
+    warn_of_absent_words(replacements, all, path, observer);
     const std::vector<Transcript::Segment> original = transcript.segments;
     restyle(transcript, {style, replacements});
     const Restyler restyler(Style::verbatim, replacements);

@@ -10,16 +10,15 @@
 namespace earful {
 
 /// Restyles the words. The replacements also apply to the speakers' names and to what is unspoken,
-/// and the names that they take away are added to `edited_out`.
+/// and the names that they take away are added to `edited_out`. One that finds nothing in the file
+/// at `path` gets a warning.
 void restyle_everywhere(Transcript& transcript, Style style,
-                        const std::vector<Replacement>& replacements);
+                        const std::vector<Replacement>& replacements, const std::string& path,
+                        Observer& observer);
 
 /// The words that these replacements stand for, and that the transcript no longer has.
 std::vector<std::string> names_replaced_in(const Transcript& transcript,
                                            const std::vector<Replacement>& replacements);
-
-/// Valid UTF-8, with each speaker's name once.
-std::string text_and_speakers(const Transcript& transcript);
 
 /// Those that `text` holds as words, in the order of the alphabet.
 std::vector<std::string> names_held_in(std::string_view text,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "support/text.h"
 
@@ -72,6 +73,12 @@ void Transcript::credit_models() {
 
 bool Transcript::awaits_a_model() const {
     return std::ranges::any_of(gaps, is_language_gap, &Gap::reason);
+}
+
+std::string text_and_speakers(const Transcript& transcript) {
+    std::set<std::string> speakers;
+    for (const Transcript::Segment& segment : transcript.segments) speakers.insert(segment.speaker);
+    return valid_utf8(transcript.text() + ' ' + join({speakers.begin(), speakers.end()}, " "));
 }
 
 }  // namespace earful

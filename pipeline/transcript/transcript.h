@@ -74,4 +74,7 @@ struct Transcript {
     bool awaits_a_model() const;
 };
 
+/// Valid UTF-8, with each speaker's name once.
+std::string text_and_speakers(const Transcript& transcript);
+
 }  // namespace earful

@@ -236,3 +236,41 @@ def test_a_name_that_was_changed_in_one_input_does_not_pass_in_another(earful):
     assert '"Susan" was changed in b.json, but is still in a.json' in done.err
     earful("redact", first, "b.json", "--terms", "again", "-f", "txt", "-o", "share")
     assert (earful.folder / "share/a.txt").read_text() == "Later I phoned [REDACTED] [REDACTED].\n"
+
+
+@pytest.mark.parametrize("kind", ["md", "txt", "srt"])
+def test_a_name_that_was_changed_in_a_document_leaves_its_redactions_title_and_name(earful, kind):
+    name = save(earful, "Diane.json", (1, 2, "So this is Diane, and I live in Texas."))
+    earful("export", name, "-f", "json,md,txt,srt", "-o", "first")
+    path = earful.folder / f"first/Diane.{kind}"
+    path.write_text(path.read_text().replace("is Diane", "is Mary"))
+    earful("redact", path, "--terms", "Texas", "-o", "out")
+    results = list((earful.folder / "out").iterdir())
+    assert ["Diane" in path.name + path.read_text() for path in results] == [False] * 2
+
+
+@pytest.mark.parametrize("kind", ["md", "srt"])
+def test_redact_points_out_a_mention_that_an_edit_of_a_document_missed(earful, kind):
+    name = save(earful, "a.json", (1, 2, "So this is Diane, and I know Diane from Texas."))
+    earful("export", name, "-f", "json,md,srt", "-o", "first")
+    path = earful.folder / f"first/a.{kind}"
+    path.write_text(path.read_text().replace("Diane", "Mary", 1))
+    assert '"Diane" was changed' in earful("redact", path, "--terms", "Texas", "-o", "out").err
+
+
+@pytest.mark.parametrize("command", ["transcribe", "dataset", "export", "live"])
+@pytest.mark.parametrize("pairs", ["Diane=Mary", "Diane, Mary", "Ann -> Jo, Diane > Mary"])
+def test_a_replacement_without_an_arrow_is_refused(earful, command, pairs):
+    rest = [] if command == "live" else [SAMPLE, "-o", "out"]
+    earful(command, *rest, "--replace", pairs).assert_one_error(2, "no replacement")
+
+
+def test_a_misspelt_name_to_replace_in_a_recording_is_pointed_out(earful, default_model):
+    done = earful("transcribe", SAMPLE, "--replace", "Dianne -> Mary, git hub -> GitHub")
+    (warning,) = done.err.splitlines()
+    assert 'no "Dianne" to replace' in warning
+
+
+def test_replacements_and_hints_go_together_in_either_order(earful, default_model):
+    done = earful("transcribe", SAMPLE, "--replace", "Dianne -> Mary", "--hints", "Bobb -> Jo")
+    assert ('no "Dianne"' in done.err, 'no "Bobb"' in done.err) == (True, True)

@@ -145,11 +145,8 @@ def test_dropped_clips_stay_out_of_a_renamed_data_set_whose_clips_were_moved_awa
     assert [path.name for path in earful.folder.glob("new/train/*/*.wav")] == ["b-00002.wav"]
 
 
-def test_an_entry_with_no_arrow_is_pointed_out(earful, cut):
-    pairs = ("--replace", "Diane \u2013> Mary, Open -> Shut")
-    assert [
-        "has no arrow" in done.err for done in (earful("export", "a.json", *pairs), cut(*pairs))
-    ] == [True] * 2
+def test_a_hint_for_a_transcript_is_pointed_out(cut):
+    assert "has no arrow" in cut("--hints", "Diane \u2013> Mary, Open -> Shut").err
 
 
 def test_a_name_that_is_changed_in_a_label_is_said_to_stay_in_its_clip(earful, cut):

@@ -61,9 +61,8 @@ TEST_CASE("a linear layer computes its product in every form and shape", "[layer
     const auto precision = GENERATE(Precision::f32, Precision::int8);
     const auto quantise = GENERATE(Quantise::never, Quantise::allowed);
     using Sizes = std::array<std::size_t, 3>;
-    const Sizes sizes =
-        GENERATE(Sizes{1, 5, 3}, Sizes{3, 128, 64}, Sizes{11, 300, 135}, Sizes{203, 40, 17},
-                 Sizes{13, 1100, 70});
+    const Sizes sizes = GENERATE(Sizes{1, 5, 3}, Sizes{3, 128, 64}, Sizes{11, 300, 135},
+                                 Sizes{203, 40, 17}, Sizes{13, 1100, 70});
     const auto [rows, inputs, outputs] = sizes;
     CAPTURE(kernels.name, precision, quantise, sizes);
     const auto weights = noise(outputs * inputs, 1);
