@@ -124,8 +124,9 @@ void Utterance::absorb(ClipJob job) {
     if (!policy_->has_word_times) estimate_times(job.words);
     Samples earliest = committed_until_;
     for (Word& word : job.words) {
-        word.time.start = std::clamp(word.time.start, earliest, std::max(earliest, speech_.end));
-        word.time.end = std::clamp(word.time.end, word.time.start, std::max(earliest, speech_.end));
+        const Samples latest = std::max(earliest, speech_.end);
+        const Samples start = std::clamp(word.time.start, earliest, latest);
+        word.move_to({start, std::clamp(word.time.end, start, latest)});
         earliest = word.time.end;
     }
     newest_ = std::move(job.words);

@@ -48,14 +48,23 @@ Recognition RunningClip::decode(std::span<const float> audio, const std::string&
     Recognition recognition = clip_->decode(request, context);
 
     const Samples start = std::ssize(lead_);
-    constexpr Samples earliness =
-        milliseconds(300);  // A word may be timed in the lead's last pause.
+    // The decoder may time the clip's first word in the lead's last pause, and the lead's last word
+    // too. Where that one's sound starts tells them apart.
+    const auto is_of_lead = [&](const Word& word) {
+        return std::min(word.time.start, word.exact_time().start) < start - milliseconds(300);
+    };
+    const auto in_clip = [&](Interval time) {
+        return Interval{std::max<Samples>(0, time.start - start),
+                        std::max<Samples>(0, time.end - start)};
+    };
     for (Phrase& phrase : recognition.phrases) {
-        std::erase_if(phrase.words,
-                      [&](const Word& word) { return word.time.start < start - earliness; });
-        for (Word& word : phrase.words)
-            word.time = {std::max<Samples>(0, word.time.start - start),
-                         std::max<Samples>(0, word.time.end - start)};
+        std::erase_if(phrase.words, is_of_lead);
+        for (Word& word : phrase.words) {
+            const Interval decoded = in_clip(word.time);
+            word.time = in_clip(word.exact_time());
+            if (word.correction) word.correction = Interval();
+            word.move_to(decoded);
+        }
     }
     return recognition;
 }

@@ -70,6 +70,17 @@ def test_unbroken_reading_keeps_its_words_and_their_forced_alignments(earful, ba
 
 
 @pytest.mark.published
+def test_an_interviews_words_come_once_and_last_a_while(earful, default_model, shared):
+    interview = shared / "data/speech/long/interview-RES0198.mp3"
+    audio = ffmpeg("-i", interview, "-t", "60", "-ar", "16000", "-ac", "1", "-f", "wav", "-")
+    events = earful("live", "-", "-f", "jsonl", data=audio).out.splitlines()
+    heard = [word for line in events for word in json.loads(line).get("words", [])]
+    assert len(heard) > 100
+    assert [word for word in heard if word["end"] <= word["start"]] == []
+    assert words("".join(w["word"] for w in heard if 40 < w["start"] < 50)).count("all") == 1
+
+
+@pytest.mark.published
 def test_dictation_prints_only_the_text_before_the_first_long_pause(earful, base):
     speech = ffmpeg("-i", SAMPLE, "-f", "s16le", "-ar", "16000", "-")
     result = earful("live", "-", "--raw", "--once", *base, data=speech + bytes(64000) + speech)

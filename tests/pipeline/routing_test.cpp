@@ -57,7 +57,8 @@ private:
 };
 
 /// Writes its own languages rightly, and anything else as unsure nonsense. With `loses_count`, it
-/// drops the fifth of a row of equal words, and all before a word "skip".
+/// drops the fifth of a row of equal words, and all before a word "skip". The decoder's times for
+/// "late" and "early" are wrong, and their corrections right.
 struct Skills {
     const Talk& talk;
     std::vector<std::string> languages;
@@ -89,6 +90,10 @@ public:
             if (skills_.loses_count && text == "skip") written.clear();
             const bool knows = std::ranges::count(skills_.languages, language) > 0;
             written.push_back({' ' + (knows ? text : "blah"), time, knows ? 0.98F : 0.3F, {}});
+            if (text != "late" && text != "early") continue;
+            const Samples shift = milliseconds(text == "late" ? 750 : -200);
+            written.back().correction = Interval();
+            written.back().move_to({time.start + shift, time.end + shift});
         }
         return result;
     }
@@ -318,6 +323,16 @@ TEST_CASE("a lead's words are not written again, and its language is not imposed
     CHECK(trial.phrases() ==
           Lines{(language == "ja" ? "second " : "first ") + language + ": " + said});
     CHECK(trial.hear().phrases.at(0).words.at(1).time.start == Talk::word_length);
+}
+
+TEST_CASE("words timed in a lead's last pause go by their sound", "[routing]") {
+    RoutingTrial trial;
+    trial.lead = std::exchange(trial.talk.say("en", "why is the boat late").audio, {});
+    trial.talk.speech.clear();
+    const std::string said = std::string("early ") + in_english;
+    trial.talk.say("en", said);
+    CHECK(trial.phrases() == Lines{"first en: " + said});
+    CHECK(trial.hear().phrases.at(0).words.at(0).exact_time() == Interval{0, Talk::word_length});
 }
 
 TEST_CASE("a live clip's passes do not listen to one sample twice", "[routing]") {
