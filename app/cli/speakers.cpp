@@ -1,5 +1,6 @@
 #include "app/cli/batch.h"
 #include "pipeline/files/recording_turns.h"
+#include "pipeline/speakers/known_voices.h"
 #include "pipeline/speakers/turn_plot.h"
 
 namespace earful::cli {
@@ -41,8 +42,9 @@ public:
             found.turns = turns_of_recording(*audio, *plan_, on_read, context_);
             found.duration = audio->position();
             if (plots)
-                write_file_atomically(command_.plot_path, plot.to_svg(found),
-                                      Audience::of(found.source));
+                write_file_atomically(
+                    command_.plot_path, plot.to_svg(found),
+                    Audience::of(found.source) & speakers::audience_of_voices(command_.speakers));
         };
         if (!delivery.attempt(find)) return;
         std::vector<std::string> contents;
@@ -76,6 +78,7 @@ ExitStatus run(const SpeakersCommand& command, const Invocation& context) {
         fail<UsageError>("several formats need a file each; add -o DIR");
     // Apart from those of transcripts in the same folder.
     options.records = std::filesystem::path(options.output_folder) / ".earful/speakers";
+    options.audience = speakers::audience_of_voices(command.speakers);
     options.redo = options.redo || !command.plot_path.empty();
     Batch batch("speakers", options, extensions, context);
     if (std::ranges::count(extensions, "rttm") > 0) check_recording_ids(batch);

@@ -79,6 +79,14 @@ std::vector<KnownVoice> learn_voices(const std::string& folder, const Networks& 
     return known;
 }
 
+Audience audience_of_voices(const std::optional<SpeakerOptions>& options) {
+    Audience audience;
+    if (!options || !is_folder(options->voices)) return audience;
+    for (const Input& input : list_inputs({options->voices}).inputs)
+        audience = audience & Audience::of(input.path);
+    return audience;
+}
+
 KnownVoice learn_voice(const std::string& name, const AudioOrigin& recording,
                        const Networks& networks, const Context& context) {
     KnownVoice voice{name, main_voice_in(recording, networks, context)};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "pipeline/align/script.h"
 #include "pipeline/jobs/folder_records.h"
 #include "pipeline/jobs/job_record.h"
 #include "pipeline/text/earlier_results.h"
@@ -81,6 +82,32 @@ std::string first_word_missing_from(const std::string& content, const Document& 
                : "";
 }
 
+/// The first word or speaker of another text of the talk that the document has otherwise, if only
+/// in its case or punctuation. Empty if there is none.
+std::string first_change_in(const std::filesystem::path& path, const Document& document) try {
+    if (path.extension() == ".tsv") return "";  // Its numbers would pass for words.
+    const Document other = read_document(path.string(), Observer::nobody());
+    if (!may_be_same_talk(other.text(), document.text())) return "";
+    const std::vector<ScriptWord> theirs = script_of(other);
+    const std::vector<ScriptWord> own = script_of(document);
+    // Formats leave out the label of a speaker who talks alone, and cut unspaced text elsewhere.
+    std::string_view owed;
+    auto next = own.begin();
+    for (const ScriptWord& word : theirs) {
+        for (const char letter : trim(word.text)) {
+            if (owed.empty() && next != own.end()) owed = trim((next++)->text);
+            if (!owed.starts_with(letter)) return std::string(trim(word.text));
+            owed.remove_prefix(1);
+        }
+        if (!word.speaker.empty() && word.speaker != std::prev(next)->speaker &&
+            (is_named_speaker(word.speaker) || !std::prev(next)->speaker.empty()))
+            return word.speaker;
+    }
+    return next == own.end() ? "" : std::string(trim(theirs.back().text));
+} catch (const Error&) {
+    return "";  // It is no transcript.
+}
+
 /// Those of its own stem come first. An edited copy is often saved under a longer name.
 std::vector<std::filesystem::path> possible_originals_of(const std::filesystem::path& source) {
     constexpr std::size_t most_others = 50;
@@ -125,12 +152,15 @@ void warn_of_corrections_in(const std::filesystem::path& path, const Document& d
     if (is_left_behind(path, origin, document.source())) return;
     const auto content = content_of(path, Deletions::left_out);
     if (!content) return;
-    if (const std::string word = first_word_missing_from(*content, document); !word.empty()) {
+    const std::string missing = first_word_missing_from(*content, document);
+    const bool may_be_edited = origin.command.empty() && path.extension() != ".jsonl";
+    const std::string change = may_be_edited ? first_change_in(path, document) : "";
+    if (!change.empty() || !missing.empty()) {
         observer.warning(
             fmt::format(R"({} differs from {}, as at "{}"; any corrections there are not used)",
-                        path.string(), document.source(), word));
-    } else if (origin.is_known && origin.command.empty() && path.extension() != ".jsonl" &&
-               document.transcript() != nullptr && !is_plain_export(path, *document.transcript())) {
+                        path.string(), document.source(), missing.empty() ? change : missing));
+    } else if (origin.is_known && may_be_edited && document.transcript() != nullptr &&
+               !is_plain_export(path, *document.transcript())) {
         observer.warning(
             fmt::format("{} has been edited; any corrections there are not used", path.string()));
     }

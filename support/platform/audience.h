@@ -10,7 +10,8 @@ namespace earful {
 /// the umask allows, or on Windows the folder.
 class Audience {
 public:
-    /// `source` is "-" for standard input. A pipe or a device says nothing of who may hear it.
+    /// `source` is "-" for standard input. A shell's pipe may carry a private file, and is its
+    /// owner's alone. A device says nothing of who may hear it.
     static Audience of(const std::filesystem::path& source);
     static Audience owner_only();
 

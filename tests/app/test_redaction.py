@@ -128,6 +128,11 @@ def test_an_edited_result_is_kept_but_never_beside_a_redaction_that_it_undoes(ea
     earful("redact", "a.txt", "--terms", "Ann", "-o", ".").assert_one_error(2, "original")
 
 
+def test_the_results_of_a_pipe_are_private(earful):
+    earful("redact", "-", "--terms", "Ann", "-o", "out", data=b"Ann met Bob.", umask=0o022)
+    assert [path.stat().st_mode & 0o777 for path in earful.folder.glob("out/*.*")] == [0o600] * 2
+
+
 @pytest.mark.parametrize(("mode", "expected"), [(0o600, 0o600), (0o440, 0o640), (0o444, 0o644)])
 def test_no_result_is_more_readable_than_its_source(earful, mode, expected):
     source = shutil.copy(SAMPLE, earful.folder)

@@ -132,6 +132,16 @@ def test_known_voices_are_named_and_strangers_numbered(earful, voices):
         assert talking(found, start + (end - start) / 3) == [name]
 
 
+def test_private_voices_make_private_results(earful, voices):
+    clip = cut(earful, SAMPLE, 0, 7, "a.wav")
+    clip.chmod(0o644)
+    cut(earful, SAMPLE, 0, 7, "known/Ann.wav").chmod(0o600)
+    model = ("-m", TINY, "--vad", "builtin", "-l", "en")
+    for command in (("speakers", "--plot", "out/a.svg"), ("transcribe", *model)):
+        earful(*command, clip, "--voices", "known", "-o", "out", umask=0o022)
+    assert [path.stat().st_mode & 0o777 for path in earful.folder.glob("out/a.*")] == [0o600] * 3
+
+
 def test_a_folder_of_voices_that_cannot_serve_is_refused(earful, voices):
     earful("speakers", CLIP, "--voices", "known").assert_one_error(1, "no folder")
     (earful.folder / "known").mkdir()

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 
 import pytest
 from edited_talks import save, with_words
@@ -86,6 +87,34 @@ def test_any_edit_of_another_format_is_pointed_out(earful, kind, old, new):
     other = earful.folder / f"out/a.{kind}"
     other.write_text(other.read_text().replace(old, new))
     assert "corrections there are not used" in earful("export", "out/a.json").err
+
+
+@pytest.mark.parametrize("kind", ["txt", "srt", "vtt", "md", "timed.txt"])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("Speaker 1", "Ann"), ("Speaker 2", "Speaker 1"), ("left.", "left!"), ("She", "She has")],
+)
+def test_an_edit_of_a_copy_is_pointed_out(earful, kind, old, new):
+    turns = [(1, 2, "She left.", "Speaker 1"), (3, 4, "Why?", "Speaker 2")]
+    turns += [(5, 6, "To go home.", "Speaker 1"), (7, 8, "家に帰りました。", "Speaker 2")]
+    formats = ("-f", "json,txt,srt,vtt,md,timed.txt,docx,html,tsv", "--cue-columns", "20")
+    earful("export", save(earful, "a.json", *turns), *formats, "-o", "out")
+    (earful.folder / "mail").mkdir()
+    for path in (earful.folder / "out").glob("a.*"):
+        shutil.copy(path, earful.folder / "mail")
+    assert earful("export", "mail/a.json").err == ""
+    other = earful.folder / f"mail/a.{kind}"
+    other.write_text(other.read_text().replace(old, new))
+    assert f"a.{kind} differs" in earful("export", "mail/a.json").err
+
+
+def test_speakers_named_in_the_json_are_pointed_out_to_a_reader_of_the_document(earful):
+    talk = save(earful, "a.json", (1, 2, "She left.", "Speaker 1"), (3, 4, "Why?", "Speaker 2"))
+    earful("export", talk, "-f", "json,docx", "-o", "out")
+    other = earful.folder / "out/a.json"
+    other.write_text(other.read_text().replace("Speaker 1", "Ann"))
+    done = earful("redact", "out/a.docx", "--terms", "left", "-o", "share")
+    assert 'out/a.json differs from out/a.docx, as at "Ann"' in done.err
 
 
 @pytest.mark.published
