@@ -51,7 +51,7 @@ def end_of_sound(loud: NDArray[np.bool_], word_end: float) -> float:
 
 @dataclass
 class Delays:
-    """In seconds. A word counts if the offline run has it too."""
+    """In seconds. A word counts if the offline run has it too, and a last word in any case."""
 
     draft: list[float] = field(default_factory=list)
     commit: list[float] = field(default_factory=list)
@@ -82,6 +82,7 @@ def delays_of(events: list[TimedEvent], clip: Clip) -> Delays:
     words: list[str] = []
     committed_at: list[float] = []
     ended_at: dict[int, float] = {}
+    last_ends: dict[int, float] = {}  # For each commit's last word, by the program itself.
     # When each word was first shown at each place: a wrong guess does not count as a draft of it.
     shown_at: dict[tuple[int, str], float] = {}
     for at, event in events:
@@ -91,6 +92,8 @@ def delays_of(events: list[TimedEvent], clip: Clip) -> Delays:
         if event["type"] == "commit":
             words += fresh
             committed_at += [at] * len(fresh)
+            if fresh and "end" in event:
+                last_ends[len(words) - 1] = event["end"]
         elif event["type"] == "end":
             ended_at.setdefault(len(words) - 1, at)
 
@@ -103,7 +106,8 @@ def delays_of(events: list[TimedEvent], clip: Clip) -> Delays:
             end = spoken[first_spoken + place - first][1]
             delays.draft.append(shown_at[place, words[place]] - end)
             delays.commit.append(committed_at[place] - end)
-            if place in ended_at:
-                delays.last.append(committed_at[place] - end_of_sound(loud, end))
-                delays.final.append(ended_at[place] - end)
+            last_ends[place] = end
+    for place in ended_at.keys() & last_ends.keys():
+        delays.last.append(committed_at[place] - end_of_sound(loud, last_ends[place]))
+        delays.final.append(ended_at[place] - last_ends[place])
     return delays

@@ -16,8 +16,9 @@ from delays import HEADINGS, committed_text, delays_of
 from microphone import listen
 from peer_weights import convert_for_peers
 from scoring import score
-from speed_engines import DEFAULT_MODEL, options_for
+from speed_engines import DEFAULT_MODEL, THREADS, options_for
 from speed_jobs import RECORDINGS
+from timing import keep_to_cores
 
 
 @contextmanager
@@ -39,7 +40,8 @@ def print_ours(clip: Clip, model: str, busy: bool) -> None:
     )
     name = "Earful, a core taken" if busy else "Earful"
     cells = " | ".join([clip.path.stem, name, delays_of(events, clip).cells(), *errors])
-    print(f"| {cells} |", flush=True)
+    ends, gaps = (sum(event["type"] == kind for _, event in events) for kind in ("end", "gap"))
+    print(f"| {cells} | {ends} | {gaps} |", flush=True)
 
 
 def print_peer(clip: Clip, model: str, seconds: int, step: str) -> None:
@@ -47,7 +49,7 @@ def print_peer(clip: Clip, model: str, seconds: int, step: str) -> None:
     soundfile.write(opening, clip.audio()[: seconds * SAMPLE_RATE], SAMPLE_RATE)
     peer = Path(__file__).with_name("agreement_peer.py")
     events = listen(opening, [sys.executable, peer, convert_for_peers(model) / "ct2", step])
-    print(f"| its first {seconds} s | LocalAgreement | {delays_of(events, clip).cells()} | | |")
+    print(f"| its first {seconds} s | LocalAgreement | {delays_of(events, clip).cells()} |")
 
 
 def main() -> None:
@@ -60,9 +62,10 @@ def main() -> None:
     add("--peer", type=int, metavar="SECONDS", help="for a Whisper model")
     add("--step", default="0.5", help="the least new audio for a pass of the peer")
     arguments = parser.parse_args()
+    keep_to_cores(int(THREADS))
 
-    print(f"| Recording | Program | {HEADINGS} | WER % | `transcribe`'s WER % |")
-    print("|---" * 8 + "|")
+    print(f"| Recording | Program | {HEADINGS} | WER % | `transcribe`'s WER % | Ends | Gaps |")
+    print("|---" * 10 + "|")
     for name in arguments.recordings:
         clip = chapters(arguments.seconds) if name == "chapters" else interview()
         print_ours(clip, arguments.model, arguments.busy)

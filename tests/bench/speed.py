@@ -8,7 +8,7 @@ from scoring import score
 from speed_engines import BEST, DEFAULT_MODEL, THREADS, Contestant, contestants
 from speed_jobs import RECORDINGS, Job, clips_job, long_job, start_job
 from speed_results import Row, Rows, print_summary, print_table, save
-from timing import Engine, Run, measure
+from timing import Engine, Run, keep_to_cores, measure
 
 __all__ = ["THREADS", "Engine", "convert_for_peers", "measure"]  # For the other benchmarks.
 
@@ -56,6 +56,7 @@ def jobs(kind: str, arguments: argparse.Namespace) -> list[Job]:
 
 def main() -> None:
     arguments = parse_arguments()
+    keep_to_cores(int(THREADS))
     for kind in arguments.jobs:
         field = [
             contestant

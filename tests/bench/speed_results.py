@@ -1,11 +1,13 @@
 """Keeps the speed benchmark's results in .references/speed-MODEL.json, and tabulates them."""
 
 import json
+import time
 from dataclasses import asdict, dataclass
 from statistics import median
 
 from corpus import WORK
 
+THIS_RUN = time.strftime("%F %T")
 EARFUL_ROW = "Earful int8"
 JOB_ORDER = ["chapters", "interview", "clips", "start"]
 # A WER is comparable up to Earful's plus the larger of these points and this share of it.
@@ -19,6 +21,7 @@ class Row:
     seconds: list[float]  # Of each round.
     wer: float | None  # An encoder alone has none.
     megabytes: float
+    run: str = THIS_RUN
 
     @property
     def speed(self) -> float:
@@ -81,6 +84,8 @@ def print_summary(model: str) -> None:
         for name, row in jobs[job].items():
             if row.program == ours.program:
                 continue
+            if row.run != ours.run:
+                notes.append(f"For {job}, {name} ran at {row.run}, and Earful at {ours.run}.")
             if is_comparable(job, row, ours):
                 best[row.program] = max(row.speed, best.get(row.program, 0))
             else:

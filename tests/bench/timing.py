@@ -26,6 +26,11 @@ class Run:
     text: str
 
 
+def keep_to_cores(count: int) -> None:
+    """Children inherit this, so a program with no options gets no more cores than its peers."""
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:count])
+
+
 def best_seconds(action: Callable[[], object], rounds: int = 2) -> float:
     times = []
     for _ in range(rounds):

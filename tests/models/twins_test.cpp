@@ -139,7 +139,8 @@ struct RelativeHead {
 TEST_CASE("products match their scalar twins", "[kernels]") {
     const Kernels& kernels = *GENERATE(from_range(tested_kernels()));
     const auto activation = GENERATE(Activation::none, Activation::gelu, Activation::silu);
-    const auto rows = GENERATE(as<std::size_t>{}, 1, 14);
+    const auto rows = GENERATE(as<std::size_t>{}, 1, 14, 199);
+    if (rows > 14 && activation != Activation::silu) return;
     const bool accumulate = GENERATE(false, true);
     CAPTURE(kernels.name, activation, rows, accumulate);
     constexpr std::size_t depth = 560;  // More than a slab, and no whole number of groups.
@@ -252,7 +253,8 @@ TEST_CASE("attention in bytes neither overflows nor loses what is faint", "[kern
 TEST_CASE("relative attention follows its formula, whatever a query's company", "[kernels]") {
     const Kernels& kernels = *GENERATE(from_range(tested_kernels()));
     using Sizes = std::array<std::size_t, 2>;
-    const Sizes sizes = GENERATE(Sizes{1, 16}, Sizes{32, 128}, Sizes{21, 80}, Sizes{83, 48});
+    const Sizes sizes =
+        GENERATE(Sizes{1, 16}, Sizes{32, 128}, Sizes{21, 80}, Sizes{83, 48}, Sizes{375, 16});
     CAPTURE(kernels.name, sizes);
     const RelativeHead head(sizes[0], sizes[1]);
     const auto all = head.attended(kernels, head.frames);
