@@ -194,7 +194,8 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
     const bool has_more =
         carry_over_removals(command.output.folder, documents, marks, request, console);
     hide_telling_names(documents, edited, marks, outputs);
-    const std::vector<SpeakerNumbers> speakers = pseudonyms.assign(documents, marks);
+    const std::vector<SpeakerNumbers> speakers =
+        pseudonyms.assign(documents, marks, request.people);
     std::size_t written = 0;
     for (std::size_t i = 0; i < documents.size(); ++i) try {
             if (documents.size() > 1) console.result(heading_for(documents[i].source(), i == 0));

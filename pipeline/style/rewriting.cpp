@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pipeline/transcript/spread_words.h"
+#include "support/pattern.h"
 #include "support/text.h"
 
 namespace earful::style {
@@ -10,7 +11,8 @@ namespace {
 
 void append_in_place_of(std::span<const Word> old, const std::string& text,
                         std::vector<Word>& words) {
-    if (spoken_form(text).empty()) {  // Only punctuation is left.
+    static const Pattern blank(R"([_*#?█■•×—-]{2}|[\[(].*[\])])");      // It stands for a word.
+    if (spoken_form(text).empty() && !blank.is_in(valid_utf8(text))) {  // Only punctuation is left.
         if (words.empty()) return;
         std::string& last = words.back().text;
         if (ends_sentence(text) && last.ends_with(',')) last.pop_back();

@@ -28,11 +28,23 @@ std::filesystem::path prepared_people_file(const std::filesystem::path& folder) 
     return people_file(folder);
 }
 
+/// Where named speakers get their people's numbers, no person may have another speaker's.
+std::size_t highest_speaker_beside_names(const Document& document) {
+    std::size_t highest = 0;
+    if (document.transcript() == nullptr || document.named_speakers().empty()) return highest;
+    for (const Transcript::Segment& segment : document.transcript()->segments) {
+        if (const std::string& name = segment.speaker; is_numbered_speaker(name))
+            highest = std::max<std::size_t>(highest, std::stoul(name.substr(name.find(' '))));
+    }
+    return highest;
+}
+
 /// An input may have been redacted before.
 std::size_t highest_number_in(std::span<const Document> documents) {
     static const Pattern number(R"((?<=\[PERSON )\d{1,6}(?=\]))");
     std::size_t highest = 0;
     for (const Document& document : documents) {
+        highest = std::max(highest, highest_speaker_beside_names(document));
         for (const TextSpan span : number.find_all(document.text()))
             highest =
                 std::max<std::size_t>(highest, std::stoul(std::string(span.in(document.text()))));
@@ -141,7 +153,8 @@ std::vector<std::size_t> Pseudonyms::meet(const Parts& name, std::size_t documen
 }
 
 std::vector<SpeakerNumbers> Pseudonyms::assign(std::span<const Document> documents,
-                                               std::span<std::vector<Mark>> marks) {
+                                               std::span<std::vector<Mark>> marks,
+                                               std::span<const std::string> listed) {
     struct Naming {
         std::string name;
         std::size_t document = 0;
@@ -163,6 +176,7 @@ std::vector<SpeakerNumbers> Pseudonyms::assign(std::span<const Document> documen
                 namings.push_back({std::string(mark.phrase_in(documents[i])), i, &mark.person});
         }
     }
+    for (const std::string& name : listed) namings.push_back({name, documents.size()});
     // Whole names say who there is, and numbers follow the order of appearing.
     std::vector<Naming*> longest_first;
     longest_first.reserve(namings.size());
@@ -180,7 +194,7 @@ std::vector<SpeakerNumbers> Pseudonyms::assign(std::span<const Document> documen
     std::size_t last = highest_number_in(documents);
     for (const Person& person : people_) last = std::max(last, person.number);
     for (const Naming& naming : namings) {
-        if (naming.meant.size() != 1) continue;
+        if (naming.meant.size() != 1 || naming.number == nullptr) continue;
         Person& person = people_[naming.meant.front()];
         if (person.number == 0) person.number = ++last;
         *naming.number = person.number;

@@ -30,9 +30,11 @@ public:
                const Cancellation& cancellation);
 
     /// Numbers the marks of people. A part of a name that several people have in a document, or in
-    /// the others if nobody has it there, gets no number.
+    /// the others if nobody has it there, gets no number. `listed` are whole names, which may be
+    /// said only in parts.
     std::vector<SpeakerNumbers> assign(std::span<const Document> documents,
-                                       std::span<std::vector<Mark>> marks);
+                                       std::span<std::vector<Mark>> marks,
+                                       std::span<const std::string> listed);
 
 private:
     using Parts = std::set<std::string>;

@@ -138,7 +138,9 @@ std::string without_markdown(std::string_view text) {
         R"((?m)\\[[:punct:]]|^(?:#{1,6}|>|[-*+]) |`)"
         R"(|<!--[\s\S]{0,4000}?-->)"                       // Comments.
         R"(|^\[\^[^\]\n]{1,40}\]:.*|\[\^[^\]\n]{1,40}\])"  // Footnotes.
-        R"(|!?\[(?=[^\[\]\n]{0,400}+\]\([^)\n]{1,400}+\))|\]\([^)\n]{1,400}+\))");
+        // A link has an address, unlike a note such as [inaudible](00:12) or [Ann](her sister).
+        R"re(|(?<target>\]\((?=[^\s)]{0,400}?(?:[/#]|[.:]\p{L}))[^\s)]{1,400}+(?: "[^"\n]{0,200}+")?\)))re"
+        R"(|!?\[(?=[^\[\]\n]{0,400}+(?&target)))");
     // Bold may hold italics.
     return mark.replaced(without_emphasis(without_emphasis(text)), [](std::string_view found) {
         return found.substr(found[0] == '\\' ? 1 : found.size());

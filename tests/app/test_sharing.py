@@ -257,6 +257,30 @@ def test_stored_numbers_of_people_still_count(earful, sample):
     assert "PERSON 3" in earful("redact", "Bo-talk.txt", "--people", "Bo", "-o", "out").out
 
 
+def test_a_listed_name_that_is_said_only_in_parts_has_one_number(earful):
+    (earful.folder / "a.txt").write_text("Later Mary came. Then Ms Cruz left with Bo.")
+    earful("redact", "a.txt", "--people", "Al Fox,Mary Cruz,Bo", "-o", "out")
+    assert texts_in(earful.folder / "out") == [
+        "Later [PERSON 1] came. Then Ms [PERSON 1] left with [PERSON 2]."
+    ]
+
+
+def test_nobody_gets_the_number_of_a_speaker_who_was_not_named(earful):
+    name = save(earful, "a.json", (1, 2, "Hello.", "Speaker 1"), (3, 4, "I am Bo.", "Bo"))
+    earful("redact", name, "--people", "Bo", "-f", "txt", "-o", "out")
+    assert "Speaker 2: I am [PERSON 2]." in texts_in(earful.folder / "out")[0]
+
+
+@pytest.mark.published
+@pytest.mark.parametrize("space", ["\n", "\n\n"])
+def test_a_name_that_ends_a_heading_takes_nothing_after_it(earful, published, space):
+    published("bert-ner")
+    text = f"Interview with Diane{space}Speaker 1: I thought you knew.\n"
+    (earful.folder / "a.txt").write_text(text)
+    earful("redact", "a.txt", "--labels", "person", "-o", "out")
+    assert texts_in(earful.folder / "out") == [text.replace("Diane", "[PERSON 1]")]
+
+
 def test_a_named_speaker_has_their_number_as_a_person(earful):
     cue = "00:00:0{0}.000 --> 00:00:0{0}.900\n<v {1}>{2}\n\n".format
     (earful.folder / "a.vtt").write_text(

@@ -138,3 +138,20 @@ def test_segments_that_were_moved_without_their_times_are_pointed_out(earful):
 def test_a_name_that_is_struck_out_in_subtitles_is_deleted(earful, struck):
     (earful.folder / "a.srt").write_text(f"1\n00:00:01,000 --> 00:00:02,000\nI am {struck} Ann.\n")
     assert earful("export", "a.srt", "-f", "txt").out == "I am Ann.\n"
+
+
+def test_a_note_in_markdown_is_no_link(earful):
+    notes = "[Ann](her sister), [inaudible](00:12), [Bo](brother)"
+    links = '[one](https://a.org/x "A") [two](b.md) [three](#c)'
+    (earful.folder / "a.md").write_text(f"{notes} {links} left.")
+    earful("redact", "a.md", "--terms", "left", "-o", "out")
+    assert (earful.folder / "out/a.txt").read_text() == f"{notes} one two three [REDACTED]."
+
+
+@pytest.mark.parametrize("blank", ["___", "***", "[...]", "???"])
+def test_a_blank_takes_a_names_place(earful, blank):
+    text = "Ann came. Ann saw Ann go, Ann."
+    talk = save(earful, "a.json", (1, 4, text))
+    assert earful("export", talk, "--replace", f"Ann -> {blank}").out.split() == (
+        text.replace("Ann", blank).split()
+    )
