@@ -133,7 +133,8 @@ FilePlan::FilePlan(TranscriberOptions options, ModelCache& cache, const Context&
 
 std::size_t FilePlan::jobs_at_once() {
     const auto batch = lineup_.load(Context()).model->open_batch();
-    return 2 + (batch ? std::max(batch->capacity(), options_.batch_size) : 3);
+    constexpr std::size_t unbatched = 8;  // With fewer short clips in hand, a core runs dry.
+    return 2 + (batch ? std::max(batch->capacity(), options_.batch_size) : unbatched);
 }
 
 Transcript FilePlan::assemble(const AudioReader& audio, std::vector<WindowResult> results,

@@ -68,5 +68,10 @@ def interview() -> Clip:
     return joined("interview", [c for c in clips("long") if c.path.stem == "interview-RES0198"])
 
 
+def other_interviews() -> list[Clip]:
+    every = [clip for clip in clips("long") if clip.path.stem.startswith("interview")]
+    return [joined(one.path.stem, [one]) for one in every if one.text != interview().text]
+
+
 def output_of(*command: str | Path) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout

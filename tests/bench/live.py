@@ -11,7 +11,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import soundfile
-from corpus import EARFUL, SAMPLE_RATE, Clip, chapters, interview, output_of
+from corpus import EARFUL, SAMPLE_RATE, Clip, chapters, interview, other_interviews, output_of
 from delays import HEADINGS, committed_text, delays_of
 from microphone import listen
 from peer_weights import convert_for_peers
@@ -56,7 +56,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--model", default=DEFAULT_MODEL)
-    add("--recordings", nargs="+", choices=RECORDINGS, default=RECORDINGS)
+    add("--recordings", nargs="+", choices=[*RECORDINGS, "others"], default=RECORDINGS)
     add("--seconds", type=int, help="shortens the chapters")
     add("--busy", action="store_true", help="another process takes a core")
     add("--peer", type=int, metavar="SECONDS", help="for a Whisper model")
@@ -66,8 +66,12 @@ def main() -> None:
 
     print(f"| Recording | Program | {HEADINGS} | WER % | `transcribe`'s WER % | Ends | Gaps |")
     print("|---" * 10 + "|")
-    for name in arguments.recordings:
-        clip = chapters(arguments.seconds) if name == "chapters" else interview()
+    sets = {
+        "chapters": lambda: [chapters(arguments.seconds)],
+        "interview": lambda: [interview()],
+        "others": other_interviews,
+    }
+    for clip in (clip for name in arguments.recordings for clip in sets[name]()):
         print_ours(clip, arguments.model, arguments.busy)
         if arguments.peer:
             print_peer(clip, arguments.model, arguments.peer, arguments.step)
