@@ -108,7 +108,7 @@ void NamesTab::redact(const std::filesystem::path& folder) {
         RedactionRequest whole = request;
         if (carry_over_removals(folder, {now.document.get(), 1}, marks, whole, observer))
             observer.warning(removals_carried_over);
-        const auto speakers = pseudonyms.assign({now.document.get(), 1}, marks);
+        const auto speakers = pseudonyms.assign({now.document.get(), 1}, marks, whole.people);
         const RedactedCopy copy = write_redaction(*now.document, marks[0], speakers[0], whole,
                                                   output, observer, cancellation);
         if (copy.has_picture)
