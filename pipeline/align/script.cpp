@@ -45,12 +45,16 @@ void add_plain_text(const std::string& text, std::vector<ScriptWord>& script) {
         R"(^\s*(?:[\[(]\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?[\])]|\d{1,2}:\d\d(?::\d\d(?:[.,]\d{1,3})?\b|\s*$))\s*)");
     const std::set<std::string> speakers = speakers_labelled_in(text);
     std::string speaker;
+    std::optional<std::size_t> labelled_at;  // How many words came before that speaker's label.
     bool starts_paragraph = true;
     for (std::size_t from = 0, to = 0; from < text.size(); from = to + 1) {
         to = std::min(text.find('\n', from), text.size());
         std::string line =
             stamp.replaced(trim(TextSpan{from, to}.in(text)), [](auto) { return ""; });
         if (auto label = take_label(line, speakers)) {
+            // One that has no words is itself text, so that it does not go without a warning.
+            if (labelled_at == script.size()) add_words(speaker + ':', *label, true, script);
+            labelled_at = script.size();
             speaker = *std::move(label);
             starts_paragraph = true;
         }

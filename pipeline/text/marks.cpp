@@ -152,12 +152,15 @@ std::vector<Mark> marks_with(const Document& document, const RedactionRequest& r
     return marks_by(std::move(phrases), document, std::move(marks), !request.keeps_contacts);
 }
 
-bool stays_with_a_capital(TextSpan word, const Document& document, std::span<const Mark> marks) {
+bool has_capital(std::string_view word) {
     static const Pattern capital(R"(^\p{Lu})");
+    return capital.is_in(word);
+}
+
+bool stays(TextSpan word, std::span<const Mark> marks) {
     const auto mark = std::ranges::partition_point(
         marks, [&](const Mark& one) { return one.span.to <= word.from; });
-    return (mark == marks.end() || !mark->span.overlaps(word)) &&
-           capital.is_in(word.in(document.text()));
+    return mark == marks.end() || !mark->span.overlaps(word);
 }
 
 /// A term of several words goes only as a whole, but "Ms Whitlock" gives away "Diane Whitlock".
@@ -173,17 +176,17 @@ void warn_of_parts(const Document& document, std::span<const std::string> terms,
     std::set<std::string> told;
     for (const Mark& part : found) {
         const std::string_view text = part.span.in(document.text());
-        if (stays_with_a_capital(part.span, document, marks) && told.insert(bare_form(text)).second)
+        if (has_capital(text) && stays(part.span, marks) && told.insert(bare_form(text)).second)
             observer.warning(fmt::format(
                 R"("{}" stays where it stands apart from "{}"; give it as a term of its own)", text,
                 part.label));
     }
 }
 
-/// "Dianesmith" may be two names, and "Robertson" one.
+/// "Dianesmith" may be two names, and "Robertson" one. "dianebakes" may be a handle, but shorter
+/// names are in many ordinary words.
 void warn_of_longer_words(const Document& document, std::span<const Mark> marks,
                           Observer& observer) {
-    constexpr std::size_t shortest = 4;
     constexpr std::size_t most_told = 10;
     std::set<std::string> names;
     for (const Mark& mark : marks) {
@@ -192,7 +195,7 @@ void warn_of_longer_words(const Document& document, std::span<const Mark> marks,
             names.insert(bare_form(part));
     }
     if (names.empty()) return;
-    const auto holds_name = [&](const std::string& form) {
+    const auto holds_name = [&](const std::string& form, std::size_t shortest) {
         for (std::size_t size = shortest; size < std::min(form.size(), longest_term); ++size) {
             if (names.contains(form.substr(0, size)) ||
                 names.contains(form.substr(form.size() - size)))
@@ -203,8 +206,8 @@ void warn_of_longer_words(const Document& document, std::span<const Mark> marks,
     std::set<std::string> told;
     for (const PlainWord& word : letters_and_figures(document.text())) {
         const std::string_view text = word.span.in(document.text());
-        if (told.size() < most_told && holds_name(word.form) &&
-            stays_with_a_capital(word.span, document, marks) && told.insert(word.form).second)
+        if (told.size() < most_told && holds_name(word.form, has_capital(text) ? 4 : 5) &&
+            stays(word.span, marks) && told.insert(word.form).second)
             observer.warning(fmt::format(
                 R"("{}" stays, though a redacted name is in it; give it as a term if it should go)",
                 text));

@@ -190,7 +190,7 @@ const Mark* Phrases::before_ending_in(const std::string& form) const {
 
 void Phrases::mark_in_addresses(std::string_view text, std::vector<Mark>& marks) const {
     static const Pattern address(
-        R"((?<![^\s(<"'])(?:[#@]|(?=\S{1,300}?(?:[./]| dot )\p{L}{2}))\S++)");
+        R"((?<![^\s(<"'])(?:[#@]|(?<=(?i)hashtag |hash tag )|(?=\S{1,300}?(?:[./]| dot )\p{L}{2}))\S++)");
     for (const TextSpan whole : address.find_all(text)) {
         for (const auto& [span, form] : plain_words(whole.in(text))) {
             const Mark* found = known_within(form);

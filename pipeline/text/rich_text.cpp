@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "pipeline/transcript/formats/captions.h"
 #include "pipeline/transcript/formats/page.h"
@@ -38,15 +40,58 @@ std::set<std::string, std::less<>> deleting_styles(std::string_view content) {
     return tags;
 }
 
+/// A `w:sym` has a place in a font, and no character. Only the Symbol font's usual ones are known.
+std::string_view character_of_symbol(std::string_view tag) {
+    static const Pattern place(R"re(\bw:char="(?:[Ff0]0)?\K[[:xdigit:]]{2}(?="))re");
+    static const std::vector<std::string_view> from_0x41 =
+        characters_of("ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ");
+    static const std::map<std::size_t, std::string_view> signs{
+        {0xA3, "≤"}, {0xAE, "→"}, {0xB0, "°"}, {0xB1, "±"}, {0xB3, "≥"}, {0xB4, "×"}, {0xB9, "≠"}};
+    constexpr std::string_view unknown = "\uFFFD";
+    const std::vector<TextSpan> found = place.find_all(tag);
+    if (found.empty() || tag.find(R"(w:font="Symbol")") == std::string_view::npos) return unknown;
+    const std::size_t code = std::stoul(std::string(found.front().in(tag)), nullptr, 16);
+    if (code >= 0x41 && code - 0x41 < from_0x41.size()) return from_0x41[code - 0x41];
+    return signs.contains(code) ? signs.at(code) : unknown;
+}
+
+/// What a tag within a paragraph stands for. An equation is written on one line.
+std::string_view text_of_tag(std::string_view tag) {
+    if (tag.starts_with("<w:sym")) return character_of_symbol(tag);
+    if (tag == "<m:den") return "/";
+    if (tag == "<m:sup") return "^";
+    if (tag == "<m:sub") return "_";
+    return tag.ends_with("Hyphen") ? "-" : " ";
+}
+
+/// A text box lies within a run, so it would part a sentence and join its words. Each goes after
+/// its paragraph, without the copy that is kept for older programs.
+std::string with_boxes_apart(std::string_view body) {
+    static const Pattern piece(
+        R"(<w:txbxContent\b(?:[^<]++|<(?!/?w:txbxContent\b))*+</w:txbxContent>|<mc:Fallback\b(?![^>]*/>)|</mc:Fallback\b|</w:p>)");
+    std::string boxes;
+    bool is_copy = false;
+    return piece.replaced(body, [&](std::string_view found) {
+        if (found == "</w:p>") return std::string(found) + std::exchange(boxes, "");
+        if (found.ends_with("Fallback")) {
+            is_copy = found[1] != '/';
+            return std::string(found);
+        }
+        if (!is_copy) boxes += found;
+        return std::string();
+    });
+}
+
 std::string text_of_docx(std::string_view content, const std::string& file, Deletions deletions) {
     static const Pattern piece(
-        R"((?:<w:t|(?<=<w:del)Text)(?:\s[^>]*+)?(?<!/)>\K[^<]++|</w:(?:p|r|pPr)>)"
-        R"(|<w:(?:tab|br|cr|noBreakHyphen)\b|</?w:moveFrom\b)"
+        R"((?:<[wm]:t|(?<=<w:del)Text)(?:\s[^>]*+)?(?<!/)>\K[^<]++|</w:(?:p|r|pPr)>|</m:r>)"
+        R"(|<w:(?:tab|br|cr|noBreakHyphen)\b|</?w:moveFrom\b|<w:sym\b[^>]*+|<m:(?:den|sup|sub)(?=>))"
         R"re(|<w:rPrChange\b(?:[^<]++|<(?!/?w:rPrChange\b))*+</w:rPrChange>|<w:rStyle w:val="[^"]*+")re"
         R"re(|<w:(?:d?strike|vanish)(?: w:val="(?:1|true|on)")?\s*/>|<w:del(?=Text\b))re");
-    const auto body = unzipped(content, "word/document.xml", largest_body);
+    auto body = unzipped(content, "word/document.xml", largest_body);
     if (!body || valid_utf8(*body) != *body)
         fail("{} is damaged, or is no Word document; save it as .docx or as plain text", file);
+    body = with_boxes_apart(*body);
     const auto deleting = deleting_styles(content);
     std::string text;
     bool is_run_deleted = false;
@@ -64,8 +109,8 @@ std::string text_of_docx(std::string_view content, const std::string& file, Dele
             text += '\n';
         } else if (found.ends_with('>') || found == "<w:del") {
             is_run_deleted = !found.starts_with("</");
-        } else {
-            text += found.ends_with("Hyphen") ? '-' : ' ';
+        } else if (!is_run_deleted || !found.starts_with("<w:sym")) {
+            text += text_of_tag(found);
         }
     }
     return as_paragraphs(text);

@@ -202,6 +202,25 @@ def test_a_word_document_is_read_with_its_tracked_changes_accepted(earful):
     earful("redact", "b.docx", "--terms", "Ann", "-o", "out").assert_one_error(1, "damaged")
 
 
+def test_a_word_documents_symbols_equations_and_boxes_are_read(earful):
+    run = '<w:r><w:t xml:space="preserve">{}</w:t></w:r>'.format
+    symbol = '<w:r><w:sym w:font="{}" w:char="{}"/></w:r>'.format
+    term = "<m:{0}><m:r><m:t>{1}</m:t></m:r></m:{0}>".format
+    box = f"<w:txbxContent><w:p>{run('check this')}</w:p></w:txbxContent>"
+    body = (
+        f"<w:p>{run('Ann')}<w:r><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></w:r>"
+        f"{run(' took 5 ')}{symbol('Symbol', 'F06D')}{run('g at 9')}{symbol('Symbol', 'F0B0')}"
+        f"{run(' in ')}<m:oMath><m:f>{term('num', 1)}{term('den', 2)}</m:f></m:oMath>"
+        f"{run(' an hour ')}{symbol('Wingdings', 'F04A')}</w:p><w:p>{run('Good.')}</w:p>"
+    )
+    with zipfile.ZipFile(earful.folder / "a.docx", "w") as archive:
+        archive.writestr("word/document.xml", f"<w:document><w:body>{body}</w:body></w:document>")
+    earful("redact", "a.docx", "--terms", "Ann", "-o", "out")
+    assert (earful.folder / "out/a.txt").read_text() == (
+        "[REDACTED] took 5 \u03bcg at 9° in 1/2 an hour \ufffd\n\ncheck this\n\nGood.\n"
+    )
+
+
 @pytest.mark.parametrize(
     "run", ["<w:rPr><w:strike/></w:rPr><w:t>{}</w:t>", "<w:delText>{}</w:delText>"]
 )

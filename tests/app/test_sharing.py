@@ -436,3 +436,10 @@ def test_a_phone_number_that_went_once_goes_however_it_is_written(earful, order)
     earful("redact", "a.txt", "--labels", "phone", "-o", "out")
     earful("redact", "b.txt", "--terms", "Ann", "--keep-contacts", "-o", "out")
     assert texts_in(earful.folder / "out")[1] == "[REDACTED] has [PHONE], and Bo has 555-999-1234."
+
+
+def test_a_spoken_tag_goes_and_a_possible_handle_is_pointed_out(earful):
+    (earful.folder / "a.txt").write_text("Hashtag teamdiane, or find Diane at dianebakes")
+    done = earful("redact", "a.txt", "--people", "Diane", "-o", "out")
+    assert "teamdiane" not in texts_in(earful.folder / "out")[0]
+    assert '"dianebakes" stays' in done.err

@@ -155,3 +155,10 @@ def test_a_blank_takes_a_names_place(earful, blank):
     assert earful("export", talk, "--replace", f"Ann -> {blank}").out.split() == (
         text.replace("Ann", blank).split()
     )
+
+
+@pytest.mark.published
+def test_a_label_above_another_is_not_dropped_in_silence(earful, default_model):
+    first, second = earful("transcribe", SAMPLE).out.split(". ")
+    (earful.folder / "a.txt").write_text(f"Diane:\nSpeaker 1: {first}.\n\nSpeaker 2: {second}")
+    assert '"Diane:", which is not spoken' in earful("align", SAMPLE, "a.txt").err
