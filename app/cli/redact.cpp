@@ -107,10 +107,20 @@ void warn_of_names_left_in_text(const Document& document, std::span<const Mark> 
                                     document.source()));
 }
 
-/// What goes from one input must not stay in the file name of another.
+/// One of Earful's documents has a file's name as its title, in which words may run together.
+void hide_telling_title(const Document& document, const RedactionRequest& secrets,
+                        std::vector<Mark>& marks) {
+    const TextSpan title{0,
+                         document.transcript() != nullptr ? 0 : title_in(document.text()).size()};
+    if (title.to == 0 || !gives_away(redacted_text(document, marks, title), document, {}, secrets))
+        return;
+    std::erase_if(marks, [&](const Mark& mark) { return mark.span.overlaps(title); });
+    marks.insert(marks.begin(), {title, "REDACTED", Mark::Cause::mention});
+}
+
+/// What goes from one input must not stay in the file name or the title of any.
 void hide_telling_names(std::span<const Document> documents, Edited edited,
-                        std::span<const std::vector<Mark>> marks,
-                        std::span<RedactionOutput> outputs) {
+                        std::span<std::vector<Mark>> marks, std::span<RedactionOutput> outputs) {
     std::set<std::string> removed;
     for (std::size_t i = 0; i < documents.size(); ++i) {
         for (const Mark& mark : marks[i]) removed.emplace(mark.span.in(documents[i].text()));
@@ -120,6 +130,7 @@ void hide_telling_names(std::span<const Document> documents, Edited edited,
         const std::string stem = std::filesystem::path(documents[i].source()).stem().string();
         outputs[i].hides_name =
             gives_away(stem, documents[i], {}, all) || is_named_for(stem, edited[i].edited_out);
+        hide_telling_title(documents[i], all, marks[i]);
     }
 }
 
@@ -178,7 +189,11 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
     for (Document& document : documents) {
         if (document.transcript() == nullptr)
             document = {intended_text_of(document), document.source()};
-        if (is_text_input(document.source())) warn_of_corrections_beside(document, console);
+        if (is_text_input(document.source())) {
+            warn_of_corrections_beside(document, console);
+        } else {
+            warn_of_edited_results_beside(document.source(), console);
+        }
         edited.push_back(follow_changed_names(document));
     }
     std::vector<RedactionOutput> outputs;

@@ -205,6 +205,16 @@ Transcript with_changed_names(const Document& document) {
     return transcript;
 }
 
+void warn_of_edited_results_beside(const std::filesystem::path& recording, Observer& observer) {
+    for (const TranscriptFormat& format : transcript_formats()) {
+        const auto path = std::filesystem::path(recording).replace_extension(format.name);
+        if (!is_file(path)) continue;
+        if (const Origin origin = origin_of(path); origin.is_known && origin.command.empty())
+            observer.warning(fmt::format("{} has been edited; any corrections there are not used",
+                                         path.string()));
+    }
+}
+
 void warn_of_corrections_beside(const Document& document, Observer& observer) {
     if (!is_file(document.source())) return;
     const std::filesystem::path source = document.source();

@@ -21,6 +21,9 @@ void warn_of_corrections_in(const std::filesystem::path& path, const Document& d
 /// were changed. This adds those to the transcript that was read from it.
 void find_names_changed_in(const std::filesystem::path& source, Transcript& transcript);
 
+/// For a recording that is heard anew, whose transcript may have been corrected.
+void warn_of_edited_results_beside(const std::filesystem::path& recording, Observer& observer);
+
 /// The document's transcript, or one segment of its plain text without a title, with all that is
 /// known of the names that were changed in it.
 Transcript with_changed_names(const Document& document);

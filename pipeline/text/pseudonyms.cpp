@@ -28,11 +28,16 @@ std::filesystem::path prepared_people_file(const std::filesystem::path& folder) 
     return people_file(folder);
 }
 
+std::span<const Transcript::Segment> segments_of(const Document& document) {
+    if (document.transcript() == nullptr) return {};
+    return document.transcript()->segments;
+}
+
 /// Where named speakers get their people's numbers, no person may have another speaker's.
 std::size_t highest_speaker_beside_names(const Document& document) {
     std::size_t highest = 0;
-    if (document.transcript() == nullptr || document.named_speakers().empty()) return highest;
-    for (const Transcript::Segment& segment : document.transcript()->segments) {
+    if (document.named_speakers().empty()) return highest;
+    for (const Transcript::Segment& segment : segments_of(document)) {
         if (const std::string& name = segment.speaker; is_numbered_speaker(name))
             highest = std::max<std::size_t>(highest, std::stoul(name.substr(name.find(' '))));
     }
@@ -165,9 +170,7 @@ std::vector<SpeakerNumbers> Pseudonyms::assign(std::span<const Document> documen
     std::vector<SpeakerNumbers> speakers(documents.size());
     std::vector<Naming> namings;
     for (std::size_t i = 0; i < documents.size(); ++i) {
-        const Transcript* transcript = documents[i].transcript();
-        for (const auto& segment : transcript != nullptr ? std::span(transcript->segments)
-                                                         : std::span<const Transcript::Segment>()) {
+        for (const Transcript::Segment& segment : segments_of(documents[i])) {
             if (is_named_speaker(segment.speaker) && !speakers[i].contains(segment.speaker))
                 namings.push_back({segment.speaker, i, &speakers[i][segment.speaker]});
         }

@@ -1,6 +1,7 @@
 #include "pipeline/text/rich_text.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <set>
@@ -144,11 +145,14 @@ std::string text_of_page(std::string_view content, Deletions deletions) {
     static const Pattern markup(
         R"((?is)<(script|style|title)\b(?:[^<]++|<(?!/\1))*+</\1>|<[a-z/!][^<>]*+>|[\r\n])");
     static const Pattern paragraph(R"((?i)^</?(?:p|div|h\d|li|tr|br)\b)");
+    static const Pattern within_a_word(
+        R"((?i)^<(?:!|/?(?:[abisu]|span|font|em|strong|del|ins|strike|mark|small|big|sub|sup|abbr|code|wbr|o:p)\b))");
     std::string page = valid_utf8(page_without_sound(std::string(content)));
     if (deletions == Deletions::left_out) page = without_deletions(page);
     return as_paragraphs(markup.replaced(page, [](std::string_view tag) {
         if (tag.size() == 1) return " ";
-        return paragraph.is_in(tag) ? "\n" : "";
+        if (paragraph.is_in(tag)) return "\n";
+        return within_a_word.is_in(tag) ? "" : " ";
     }));
 }
 
@@ -158,17 +162,19 @@ std::optional<std::string> text_of_rich(std::string_view content, const std::str
                                         Deletions deletions) {
     if (content.starts_with("PK\3\4")) return text_of_docx(content, file, deletions);
     const std::string opening = ascii_lowercase(trim(content).substr(0, 14));
-    if (opening == "<!doctype html" || opening.starts_with("<html"))
+    if (opening == "<!doctype html" || opening.starts_with("<html") ||
+        ascii_lowercase(std::filesystem::path(file).extension().string()).starts_with(".htm"))
         return text_of_page(content, deletions);
     return std::nullopt;
 }
 
 namespace {
 
-/// Only marks that come in pairs are emphasis. People mask a word with the others, as in "S****".
+/// Only marks that come in pairs, and open before a word, are emphasis. People mask a word with the
+/// others, as in "S****" and "Ch*c*go".
 std::string without_emphasis(std::string_view text) {
     static const Pattern pair(
-        R"((?<![*\\])(\*{1,3}+)(?![\s*])(?:[^\n]|\n(?!\n)){1,600}?(?<![\s\\])\1(?!\*))"
+        R"((?<![*\\\p{L}])(\*{1,3}+)(?![\s*])(?:[^\n]|\n(?!\n)){1,600}?(?<![\s\\])\1(?!\*))"
         R"(|(?<![\w\\])(_{1,3}+)(?![\s_])(?:[^\n]|\n(?!\n)){1,600}?(?<![\s\\])\2(?!\w))");
     return pair.replaced(text, [](std::string_view found) {
         const std::size_t marks = found.find_first_not_of(found.front());

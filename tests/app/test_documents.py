@@ -285,7 +285,7 @@ def test_markdown_is_redacted_as_it_reads(earful):
 
 
 def test_masks_in_markdown_are_no_emphasis(earful):
-    masks = "This is *** from ____, with S**** the Y*nkee."
+    masks = "This is *** from ____, with S**** the Y*nkee of Ch*c*go."
     (earful.folder / "a.md").write_text(f"{masks}\n\n**Ask *Ann* now**, _please_.\n")
     earful("redact", "a.md", "--terms", "Ann", "-o", "out")
     assert (earful.folder / "out/a.txt").read_text() == f"{masks}\n\nAsk [REDACTED] now, please.\n"

@@ -443,3 +443,20 @@ def test_a_spoken_tag_goes_and_a_possible_handle_is_pointed_out(earful):
     done = earful("redact", "a.txt", "--people", "Diane", "-o", "out")
     assert "teamdiane" not in texts_in(earful.folder / "out")[0]
     assert '"dianebakes" stays' in done.err
+
+
+@pytest.mark.parametrize("opening", ["<!DOCTYPE html>", ""])
+def test_the_cells_of_a_pages_table_are_not_joined(earful, opening):
+    row = "<tr><td>A<b>nn</b></td><td>yes</td><!-- Ann --></tr><dl><dt>Ann</dt><dd>no</dd></dl>"
+    (earful.folder / "a.html").write_text(f"{opening}<table>{row}")
+    earful("redact", "a.html", "--people", "Ann", "-o", "out")
+    assert texts_in(earful.folder / "out") == ["[PERSON 1] yes\n\n[PERSON 1] no\n"]
+
+
+@pytest.mark.parametrize("kind", ["docx", "md", "html"])
+def test_a_name_within_a_title_goes_as_it_does_from_the_files_name(earful, kind):
+    name = save(earful, "withdianefinal.json", (1, 2, "This is Diane."))
+    earful("export", name, "-f", kind, "-o", "first")
+    earful("redact", f"first/withdianefinal.{kind}", "--people", "Diane", "-o", "out")
+    results = list((earful.folder / "out").iterdir())
+    assert ["diane" in (path.name + path.read_text()).lower() for path in results] == [False] * 2

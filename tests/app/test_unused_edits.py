@@ -162,3 +162,22 @@ def test_a_label_above_another_is_not_dropped_in_silence(earful, default_model):
     first, second = earful("transcribe", SAMPLE).out.split(". ")
     (earful.folder / "a.txt").write_text(f"Diane:\nSpeaker 1: {first}.\n\nSpeaker 2: {second}")
     assert '"Diane:", which is not spoken' in earful("align", SAMPLE, "a.txt").err
+
+
+def test_a_windows_path_in_a_cue_has_no_line_break(earful):
+    (earful.folder / "a.srt").write_text(
+        "00:00:01,000 --> 00:00:04,000\nNow\\Nsee C:\\Users\\Nancy\n"
+    )
+    assert earful("export", "a.srt").out == "Now see C:\\Users\\Nancy\n"
+
+
+@pytest.mark.published
+def test_corrections_beside_a_recording_that_is_heard_anew_are_pointed_out(earful, default_model):
+    shutil.copy(SAMPLE, earful.folder / "a.flac")
+    earful("transcribe", "a.flac", "-f", "json,md", "-o", ".")
+    text = earful.folder / "a.md"
+    text.write_text(text.read_text().replace("short", "brief"))
+    for command in (("dataset", "-o", "set"), ("redact", "--terms", "voice", "-o", "out")):
+        assert re.findall(r"\S+ has been edited", earful(*command, "a.flac").err) == [
+            "a.md has been edited"
+        ]

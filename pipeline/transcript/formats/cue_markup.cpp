@@ -54,7 +54,9 @@ std::string without_struck_words(std::string_view text) {
 }
 
 std::vector<Caption::Line> lines_in_cue(std::string_view markup) {
-    static const Pattern line_break(R"((?i:<br ?/?>)|\\N| (?=(?:>>|&gt;&gt;) ))");
+    // In a Windows path, \N starts a name.
+    static const Pattern line_break(
+        R"((?i:<br ?/?>)|(?:\b\p{Lu}:|\\)\\[^\s<]++(*SKIP)(*FAIL)|\\N| (?=(?:>>|&gt;&gt;) ))");
     static const Pattern voice(R"(<v(?:\.[^\s>]{0,99})?(?:\s[^<>]{0,200})?>|</v>)");
     const std::string cue =
         line_break.replaced(without_struck_words(markup), [](auto) { return "\n"; });

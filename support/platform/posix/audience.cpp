@@ -24,7 +24,7 @@ std::optional<unsigned> group_with(mode_t permission, const char* path, const st
 Audience Audience::of(const std::filesystem::path& source) {
     const char* path = source == "-" ? "/dev/stdin" : source.c_str();
     struct stat status {};
-    if (::stat(path, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISFIFO(status.st_mode)))
+    if (::stat(path, &status) != 0 || (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode)))
         return {};
     Audience audience = owner_only();
     if ((status.st_mode & S_IRGRP) == 0) return audience;
