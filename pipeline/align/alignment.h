@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "pipeline/align/script.h"
+#include "pipeline/text/script.h"
 #include "pipeline/transcript/transcript.h"
 
 namespace earful {

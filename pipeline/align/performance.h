@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pipeline/align/pairing.h"
-#include "pipeline/align/script.h"
+#include "pipeline/text/script.h"
 
 // A script as it was performed, which is what can be paired with speech from start to end.
 namespace earful {

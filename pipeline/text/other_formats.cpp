@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "pipeline/align/script.h"
 #include "pipeline/jobs/folder_records.h"
 #include "pipeline/jobs/job_record.h"
 #include "pipeline/text/earlier_results.h"
 #include "pipeline/text/path_names.h"
+#include "pipeline/text/script.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/talk_copies.h"
 #include "pipeline/transcript/formats/page.h"

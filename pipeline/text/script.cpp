@@ -1,4 +1,4 @@
-#include "pipeline/align/script.h"
+#include "pipeline/text/script.h"
 
 #include <filesystem>
 
