@@ -9,7 +9,7 @@ DOCS = Path(__file__).resolve().parents[2] / "docs"
 HEADING = "## Speed"
 PROGRAMS = ["Earful", "ONNX Runtime's encoder", "transcribe.cpp"]
 COLUMNS = ["Job", *PROGRAMS, "Ratio"]
-CAPTION = "Parakeet v3 on two AMD EPYC cores, in times real time."
+CAPTION = "Parakeet v3 on two AMD EPYC (Zen 3) cores, in times real time."
 
 # Mid-tones, since the page behind may be white or near black.
 INK, OURS, THEIRS = "#768390", "#2f81f7", "#9aa5b1"
@@ -70,4 +70,4 @@ def chart(records: list[Record]) -> str:
 
 if __name__ == "__main__":
     table = read_table((DOCS / "benchmarks.md").read_text())
-    (DOCS / "speed.svg").write_text(chart([row for row in table if "chapters" in row["Job"]]))
+    (DOCS / "speed.svg").write_text(chart(table))
