@@ -198,7 +198,7 @@ std::string video_copy_extension(const fs::path& source, const std::string& trac
     const AudioReader audio(source, Observer::nobody(), Cancellation::never(), {.track = track});
     const PictureSource picture(source, Cancellation::never());
     if (picture.stream() == nullptr) return "";
-    std::string own = ascii_lowercase(source.extension().string());
+    std::string own = extension_of_file(source);
     own = own == ".m4v" ? "mp4" : own.substr(own.empty() ? 0 : 1);
     const bool suits = (own == "mp4" || own == "mov" || own == "webm") &&
                        encoder_for(own, audio.source_format()) &&

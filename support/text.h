@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -70,6 +71,11 @@ std::string_view trim(std::string_view text);
 std::string as_continuation(std::string_view bytes);
 
 std::string ascii_lowercase(std::string_view text);
+
+/// In lower case, with its dot.
+inline std::string extension_of_file(const std::filesystem::path& path) {
+    return ascii_lowercase(path.extension().string());
+}
 
 /// The non-empty parts between separators.
 std::vector<std::string> split(std::string_view text, char separator);

@@ -6,7 +6,6 @@
 #include "pipeline/jobs/folder_records.h"
 #include "pipeline/live/recordings.h"
 #include "pipeline/segments/clip_folder.h"
-#include "pipeline/speakers/known_voices.h"
 #include "pipeline/text/document.h"
 #include "pipeline/text/other_formats.h"
 #include "pipeline/text/replaced_names.h"
@@ -261,8 +260,7 @@ ExitStatus run(const DatasetCommand& command, const Invocation& context) {
     follow_moved_results(folder, "dataset", options.output_folder);
     options.records = records_apart_from(folder, "dataset");
     options.audience = Audience::of(command.recording) &
-                       audience_of_lists(command.transcriber.hints) &
-                       speakers::audience_of_voices(command.transcriber.speakers);
+                       audience_of_names(command.transcriber.hints, command.transcriber.speakers);
     Batch batch("dataset", options, {manifest_extension}, context);
     const auto transcripts = std::ranges::count_if(batch.inputs(), is_text_input, &Input::path);
     if (!command.recording.empty() && (transcripts != 1 || batch.inputs().size() != 1))

@@ -14,7 +14,7 @@ ExitStatus run(const EntitiesCommand& command, const Invocation& context) {
     const auto finder =
         load_entity_finder(command.model, request, compute, context.console, context.cancellation);
     warn_unless_english(document, context.console);
-    const Entities found = finder->find(document.text(), context.cancellation);
+    const Entities found = finder->find(text_for_entities(document), context.cancellation);
     context.console.result(
         (command.as_json ? entities_as_json : entities_as_text)(document, request, found));
     if (found.entities.empty()) context.console.notice("nothing was found");

@@ -7,7 +7,6 @@
 #include "app/cli/term_lists.h"
 #include "audio/capture/device_producer.h"
 #include "audio/live/pipe_producer.h"
-#include "pipeline/speakers/known_voices.h"
 #include "support/error.h"
 
 namespace earful::cli {
@@ -44,8 +43,7 @@ LiveOptions session_options(const LiveCommand& command, Console& console) {
     LiveOptions options{command.model, command.gate, command.language, command.save_prefix};
     options.speakers = command.speakers;
     options.hints = term_lists(command.hints);
-    options.audience =
-        audience_of_lists(command.hints) & speakers::audience_of_voices(command.speakers);
+    options.audience = audience_of_names(command.hints, command.speakers);
     options.style = command.style;
     options.stop = &stops().drain;
     options.abandon = &stops().abort;

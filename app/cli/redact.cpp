@@ -69,19 +69,24 @@ RedactionOutput output_for(const Document& document, const RedactCommand& comman
     return output;
 }
 
-/// For each input, from `with_changed_names`.
-using Edited = std::span<const Transcript>;
+/// An input's `Transcript::edited_out` and `made_rarer`, which a plain text has no place for.
+struct EditedNames {
+    std::vector<std::string> edited_out;
+    std::vector<std::string> made_rarer;
+};
+using Edited = std::span<const EditedNames>;
 
 /// Gives a transcript what is known of its changed names, and takes those out of a text's title.
-Transcript follow_changed_names(Document& document) {
+EditedNames follow_changed_names(Document& document) {
     Transcript edited = with_changed_names(document);
+    EditedNames names{edited.edited_out, edited.made_rarer};
     if (document.transcript() != nullptr) {
-        document = {edited, document.source()};
+        document = {std::move(edited), document.source()};
     } else if (const std::string title = title_in(document.text()); !title.empty()) {
         document = {title_for(title, edited) + document.text().substr(title.size()),
                     document.source()};
     }
-    return edited;
+    return names;
 }
 
 /// A name that was edited out of one input must not stay in the others.
@@ -89,7 +94,7 @@ void mark_names_edited_out(std::span<const Document> documents, Edited edited,
                            std::span<std::vector<Mark>> marks) {
     if (documents.size() < 2) return;
     Phrases names;
-    for (const Transcript& one : edited) {
+    for (const EditedNames& one : edited) {
         for (const std::string& name : names_held_in(join(one.edited_out, ", "), one.made_rarer))
             names.add(name, "REDACTED", Mark::Cause::mention);
     }
@@ -99,7 +104,7 @@ void mark_names_edited_out(std::span<const Document> documents, Edited edited,
 
 /// A transcript's are found as it is written, with their times.
 void warn_of_names_left_in_text(const Document& document, std::span<const Mark> marks,
-                                const Transcript& edited, Console& console) {
+                                const EditedNames& edited, Console& console) {
     if (document.transcript() != nullptr || edited.made_rarer.empty()) return;
     const std::string text = redacted_text(document, marks, {0, document.text().size()});
     for (const std::string& name : names_held_in(text, edited.made_rarer))
@@ -185,7 +190,7 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
     std::vector<Document> documents = read_inputs(command.input, command.compute, context);
     // A name may be known only from the one that could not be read.
     if (documents.size() < command.input.inputs.size()) return failed;
-    std::vector<Transcript> edited;
+    std::vector<EditedNames> edited;
     for (Document& document : documents) {
         if (document.transcript() == nullptr)
             document = {intended_text_of(document), document.source()};

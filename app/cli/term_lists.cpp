@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 
+#include "pipeline/speakers/known_voices.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "support/text_file.h"
@@ -22,11 +23,10 @@ std::vector<std::string> term_lists(const std::vector<std::string>& typed) {
         std::error_code ignored;
         const auto status = std::filesystem::status(value, ignored);
         const bool is_file = exists(status) && !is_directory(status);
-        const std::string extension =
-            ascii_lowercase(std::filesystem::path(value).extension().string());
-        const bool looks_like_one = std::ranges::count(list_extensions, extension) > 0 ||
-                                    value.starts_with('/') || value.starts_with("./") ||
-                                    value.starts_with("../") || value.starts_with("~/");
+        const bool looks_like_one =
+            std::ranges::count(list_extensions, extension_of_file(value)) > 0 ||
+            value.starts_with('/') || value.starts_with("./") || value.starts_with("../") ||
+            value.starts_with("~/");
         lists.push_back(is_file || looks_like_one ? read_text_file(value, largest_file) : value);
     }
     return lists;
@@ -45,6 +45,11 @@ Audience audience_of_lists(const std::vector<std::string>& typed) {
     Audience audience;
     for (const std::string& value : typed) audience = audience & Audience::of(value);
     return audience;
+}
+
+Audience audience_of_names(const std::vector<std::string>& hints,
+                           const std::optional<SpeakerOptions>& speakers) {
+    return audience_of_lists(hints) & speakers::audience_of_voices(speakers);
 }
 
 }  // namespace earful::cli

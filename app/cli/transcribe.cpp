@@ -10,7 +10,6 @@
 #include "app/cli/term_lists.h"
 #include "app/cli/transcript_output.h"
 #include "pipeline/live/recordings.h"
-#include "pipeline/speakers/known_voices.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
@@ -204,8 +203,9 @@ ExitStatus run_transcription(const std::string& name, const TranscribeCommand& c
     if (command.profile) profile.emplace();
     TranscribeCommand checked = command;
     checked.formats.names = checked_formats(command.formats, !command.batch.output_folder.empty());
-    checked.batch.audience = command.batch.audience & audience_of_lists(command.transcriber.hints) &
-                             speakers::audience_of_voices(command.transcriber.speakers);
+    checked.batch.audience =
+        command.batch.audience &
+        audience_of_names(command.transcriber.hints, command.transcriber.speakers);
     Batch batch(name, checked.batch, checked.formats.names, context);
     if (!batch.writes_files() && batch.inputs().size() > 1)
         refuse_to_join(checked.formats.names.front());

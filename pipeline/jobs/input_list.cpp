@@ -24,8 +24,7 @@ bool is_media(const fs::path& path) {
         ".caf .dss .dts .dv .eac3 .f4v .flac .flv .gsm .m2ts .m4a .m4b .m4v .mka .mkv .mov .mp2 "
         ".mp3 .mp4 .mpa .mpc .mpeg .mpg .mpga .mts .mxf .oga .ogg .ogv .opus .qt .ra .rf64 .rm "
         ".rmvb .snd .sph .spx .ts .tta .vob .voc .w64 .wav .wave .weba .webm .wma .wmv .wv ";
-    return extensions.find(' ' + ascii_lowercase(path.extension().string()) + ' ') !=
-           std::string_view::npos;
+    return extensions.find(' ' + extension_of_file(path) + ' ') != std::string_view::npos;
 }
 
 fs::path whole_path(const fs::path& path) {

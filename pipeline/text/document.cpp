@@ -26,10 +26,6 @@ std::size_t count_characters(std::string_view text) {
         text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }));
 }
 
-std::string extension_of(const std::string& path) {
-    return ascii_lowercase(std::filesystem::path(path).extension().string());
-}
-
 std::string with_plain_line_ends(std::string_view content, const std::string& file) {
     std::string text;
     for (std::size_t number = 1; !content.empty(); ++number) {
@@ -142,13 +138,13 @@ bool is_named_speaker(const std::string& speaker) {
 bool is_text_input(const std::string& path) {
     constexpr std::array extensions{".docx", ".htm", ".html", ".json", ".jsonl",
                                     ".md",   ".srt", ".text", ".txt",  ".vtt"};
-    return path == "-" || std::ranges::count(extensions, extension_of(path)) > 0;
+    return path == "-" || std::ranges::count(extensions, extension_of_file(path)) > 0;
 }
 
 Document read_document(const std::string& path, Observer& observer) {
     const bool may_be_large = path == "-" || !is_text_input(path) ||
-                              extension_of(path).starts_with(".json") ||
-                              extension_of(path).starts_with(".htm");
+                              extension_of_file(path).starts_with(".json") ||
+                              extension_of_file(path).starts_with(".htm");
     Document document =
         parse_document(read_text_file(path, may_be_large ? largest_transcript_file : largest_text),
                        path, observer);
@@ -160,7 +156,7 @@ Document read_document(const std::string& path, Observer& observer) {
 Document parse_document(std::string_view content, const std::string& path, Observer& observer) {
     static const Pattern json_opening(R"(^\{\s*")");
     const std::string file = path == "-" ? "standard input" : path;
-    const std::string extension = extension_of(path);
+    const std::string extension = extension_of_file(path);
     if (auto text = text_of_rich(content, file)) return {*std::move(text), path};
     if (extension.starts_with(".json") ||
         json_opening.is_in(valid_utf8(trim(content).substr(0, block))))
@@ -174,14 +170,20 @@ Document parse_document(std::string_view content, const std::string& path, Obser
 }
 
 std::string title_in(const std::string& text) {
-    static const Pattern title(R"(\A[^\n\[][^\n]{0,255}+(?=\n\n\[\d))");
+    static const Pattern title(R"(\A(?!\[\d++:)[^\n]{1,256}+(?=\n\n\[\d))");
     const std::vector<TextSpan> found = title.find_all(text);
     return found.empty() ? "" : std::string(found.front().in(text));
 }
 
 std::string intended_text_of(const Document& document) {
     const std::string text = without_struck_words(document.text());
-    return extension_of(document.source()) == ".md" ? without_markdown(text) : text;
+    return extension_of_file(document.source()) == ".md" ? without_markdown(text) : text;
+}
+
+std::string text_for_entities(const Document& document) {
+    static const Pattern open_end(
+        R"((?<=[\p{L}\p{N}])\n(?=\n|\p{Lu}\p{L}{0,20}+(?: \d{1,3})?:\s))");
+    return open_end.replaced(document.text(), [](auto) { return "."; });
 }
 
 void warn_unless_english(const Document& document, Observer& observer) {

@@ -62,14 +62,6 @@ std::vector<Mark> merged(std::vector<Mark> marks) {
     return kept;
 }
 
-/// Of the same length. A model sees no line ends, so a heading's last name would run on into the
-/// next paragraph, or into a speaker's label.
-std::string with_closed_paragraphs(std::string_view text) {
-    static const Pattern open_end(
-        R"((?<=[\p{L}\p{N}])\n(?=\n|\p{Lu}\p{L}{0,20}+(?: \d{1,3})?:\s))");
-    return open_end.replaced(text, [](auto) { return "."; });
-}
-
 /// They may overlap. The model leans on capitals, so text without them is given some.
 std::vector<Entity> entities_in(std::string_view text, const EntityFinder& finder,
                                 const EntityRequest& request, const Cancellation& cancellation) {
@@ -287,8 +279,8 @@ std::vector<std::vector<Mark>> find_marks(std::span<const Document> documents,
             load_entity_finder(model, request.entities, compute, observer, cancellation);
         for (std::size_t i = 0; const Document& document : documents) {
             warn_unless_english(document, observer);
-            found[i] = entities_in(with_closed_paragraphs(document.text()), *finder,
-                                   request.entities, cancellation);
+            found[i] =
+                entities_in(text_for_entities(document), *finder, request.entities, cancellation);
             add_named(named, document, request, marks_of_entities(document, request, found[i++]));
             std::ranges::move(
                 people_in_file_name(document.source(), *finder, request.entities, cancellation),

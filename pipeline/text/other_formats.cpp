@@ -25,6 +25,8 @@ namespace {
 struct Origin {
     bool is_known = false;     ///< Some command wrote results of its name there.
     std::string_view command;  ///< The one whose unedited result it is, if any.
+
+    bool is_edited_result() const { return is_known && command.empty(); }
 };
 
 Origin origin_of(const std::filesystem::path& path) {
@@ -108,6 +110,11 @@ std::string first_change_in(const std::filesystem::path& path, const Document& d
     return "";  // It is no transcript.
 }
 
+void warn_of_edit_in(const std::filesystem::path& path, Observer& observer) {
+    observer.warning(
+        fmt::format("{} has been edited; any corrections there are not used", path.string()));
+}
+
 /// Those of its own stem come first. An edited copy is often saved under a longer name.
 std::vector<std::filesystem::path> possible_originals_of(const std::filesystem::path& source) {
     constexpr std::size_t most_others = 50;
@@ -161,8 +168,7 @@ void warn_of_corrections_in(const std::filesystem::path& path, const Document& d
                         path.string(), document.source(), missing.empty() ? change : missing));
     } else if (origin.is_known && may_be_edited && document.transcript() != nullptr &&
                !is_plain_export(path, *document.transcript())) {
-        observer.warning(
-            fmt::format("{} has been edited; any corrections there are not used", path.string()));
+        warn_of_edit_in(path, observer);
     }
 }
 
@@ -208,10 +214,7 @@ Transcript with_changed_names(const Document& document) {
 void warn_of_edited_results_beside(const std::filesystem::path& recording, Observer& observer) {
     for (const TranscriptFormat& format : transcript_formats()) {
         const auto path = std::filesystem::path(recording).replace_extension(format.name);
-        if (!is_file(path)) continue;
-        if (const Origin origin = origin_of(path); origin.is_known && origin.command.empty())
-            observer.warning(fmt::format("{} has been edited; any corrections there are not used",
-                                         path.string()));
+        if (is_file(path) && origin_of(path).is_edited_result()) warn_of_edit_in(path, observer);
     }
 }
 

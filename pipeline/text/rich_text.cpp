@@ -1,7 +1,6 @@
 #include "pipeline/text/rich_text.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <set>
@@ -163,7 +162,7 @@ std::optional<std::string> text_of_rich(std::string_view content, const std::str
     if (content.starts_with("PK\3\4")) return text_of_docx(content, file, deletions);
     const std::string opening = ascii_lowercase(trim(content).substr(0, 14));
     if (opening == "<!doctype html" || opening.starts_with("<html") ||
-        ascii_lowercase(std::filesystem::path(file).extension().string()).starts_with(".htm"))
+        extension_of_file(file).starts_with(".htm"))
         return text_of_page(content, deletions);
     return std::nullopt;
 }

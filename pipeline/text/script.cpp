@@ -67,18 +67,18 @@ void add_plain_text(const std::string& text, std::vector<ScriptWord>& script) {
 
 std::vector<ScriptWord> script_of(const Document& document,
                                   const std::filesystem::path& recording) {
+    static const Pattern one_word(R"(^[\p{L}\p{N}_-]{1,40}$)");
     std::vector<ScriptWord> script;
     if (document.transcript() == nullptr) {
         std::string text = intended_text_of(document);
-        // Earful's own documents start with their file's name, and then a time.
-        for (const std::string& title : {std::filesystem::path(document.source()).stem().string(),
-                                         Presentation().title, recording.stem().string()}) {
-            if (text.starts_with(title + "\n\n[")) text.erase(0, title.size() + 2);
+        const std::string title = title_in(text);
+        if (title == std::filesystem::path(document.source()).stem().string() ||
+            title == Presentation().title || title == recording.stem().string()) {
+            text.erase(0, title.size());
+        } else if (one_word.is_in(title)) {
+            // It would pass for a little word that was not heard.
+            text.replace(0, title.size(), fmt::format("({})", title));
         }
-        // Another title of one word would pass for a little word that was not heard.
-        static const Pattern short_title(R"(\A[\p{L}\p{N}_-]{1,40}(?=\n\n\[\d))");
-        text = short_title.replaced(
-            text, [](std::string_view title) { return fmt::format("({})", title); });
         add_plain_text(text, script);
     } else {
         for (const Transcript::Segment& segment : document.transcript()->segments)
