@@ -2,7 +2,6 @@
 
 #include <QClipboard>
 #include <QGuiApplication>
-#include <QJsonArray>
 #include <QMessageBox>
 #include <QStackedWidget>
 
@@ -11,6 +10,7 @@
 #include "app/desktop/review/search_bar.h"
 #include "app/desktop/review/speaker_bar.h"
 #include "app/desktop/review/transcript_editor.h"
+#include "app/desktop/review/unsaved_edits.h"
 #include "app/desktop/settings.h"
 #include "app/desktop/strings.h"
 #include "app/desktop/text/text_panel.h"
@@ -57,26 +57,6 @@ std::string named_speakers_of(const Transcript& transcript) {
     return ' ' + join({names.begin(), names.end()}, " ");
 }
 
-QJsonArray stored_edits(std::span<const SpeakerEdit> edits) {
-    QJsonArray all;
-    for (const auto& [from, to, time] : edits) {
-        QJsonObject one{{"from", to_qt(from)}, {"to", to_qt(to)}};
-        if (time) one["samples"] = QJsonArray{qint64{time->start}, qint64{time->end}};
-        all.append(one);
-    }
-    return all;
-}
-
-std::vector<SpeakerEdit> edits_in(const QJsonArray& stored) {
-    std::vector<SpeakerEdit> edits;
-    for (const QJsonValue one : stored) {
-        edits.push_back({one["from"].toString().toStdString(), one["to"].toString().toStdString()});
-        if (const QJsonValue time = one["samples"]; time.isArray())
-            edits.back().time = {time[0].toInteger(), time[1].toInteger()};
-    }
-    return edits;
-}
-
 }  // namespace
 
 ReviewPage::ReviewPage(const Settings& settings)
@@ -95,10 +75,14 @@ ReviewPage::ReviewPage(const Settings& settings)
       uncertain_(make_button({}, [this] { find_uncertain(); })),
       gap_(make_button({}, [this] { find_gap(); })),
       panel_(new TextPanel([this] {
-          return Subject{
-              std::make_shared<Document>(corrected(), file_->opened()), tracks_,
-              [this](const fs::path& folder) { redactions_[folder] = editor_->toPlainText(); }};
-      })) {
+          return Subject{std::make_shared<Document>(corrected(), file_->opened()), tracks_,
+                         [this](const fs::path& folder) {
+                             copies_.note_redaction(folder, editor_->toPlainText());
+                         }};
+      })),
+      copies_(*banner_, [this](Observer& observer) {
+          return SharedCopies::Original{corrected(observer), *file_, tracks_};
+      }) {
     QPushButton* open_button = make_button("Open…", [this] {
         choose_file(this, "Open a transcript", settings_->folder, transcript_filter,
                     [this](const auto& path) { open(path); });
@@ -191,10 +175,7 @@ void ReviewPage::show_transcript(TranscriptFile file, Transcript transcript) {
     file_ = std::move(file);
     missing_.reset();
     located_.clear();
-    exports_.clear();
-    redactions_.clear();
-    export_again_ = nullptr;
-    checking_.drop();
+    copies_.forget();
     banner_->hide();
     title_->setText(short_text_of(file_->opened().stem()));
     facts_->setText(facts_of(transcript));
@@ -340,46 +321,24 @@ void ReviewPage::save(std::function<void()> proceed) try {
     refuse_to_outdate_redaction(file_->opened(), file_->opened(), editor_->original(), transcript);
     QStringList backups;
     for (const fs::path& kept : file_->save(transcript)) backups += short_text_of(kept.filename());
-    for (const auto& [folder, text] : redactions_) {
-        if (text != editor_->toPlainText())
-            warnings.warning(
-                fmt::format("the redacted copy in {} lacks your latest changes; redact again "
-                            "before you share it",
-                            folder.string()));
-    }
+    copies_.warn_of_outdated_redactions(editor_->toPlainText(), warnings);
     earlier_speakers_ += named_speakers_of(transcript);
     missing_.reset();
     editor_->mark_saved();
     keep_edits_aside();
     banner_->hide();
-    // An export that ended later would bring back the old text.
-    if (const auto again = export_again_; again && exporting_.is_running()) again();
+    copies_.restart_export();
     const QString told =
         backups.empty() ? "Saved." : "Saved. Other changes are kept as " + backups.join(", ") + '.';
     const bool has_news = !backups.empty() || !warnings.text().isEmpty();
     if (has_news) banner_->tell_with(warnings.text(), told);
-    warn_of_other_copies((told + ' ' + warnings.text()).trimmed(),
-                         has_news ? nullptr : std::move(proceed));
+    copies_.warn_of_changed_names((told + ' ' + warnings.text()).trimmed(),
+                                  [this, has_news, proceed = std::move(proceed)] {
+                                      if (proceed && !has_news)
+                                          settle_edits(proceed);  // There may be new ones.
+                                  });
 } catch (const Error& error) {
     banner_->warn(sentence_of(error) + " Export can save your corrections elsewhere.");
-}
-
-void ReviewPage::warn_of_other_copies(const QString& told, std::function<void()> proceed) {
-    checking_.start(
-        [this, told, proceed = std::move(proceed), transcript = corrected(),
-         saved = file_->opened(), exports = exports_](Work::Link& link) {
-            QStringList names;
-            for (const fs::path& path :
-                 copies_with_changed_names(transcript, saved, exports, link.cancellation()))
-                names += text_of(path.filename());
-            link.post([this, told, names, proceed] {
-                if (!names.empty())
-                    return banner_->tell_with(
-                        "A name that you changed is still in " + names.join(", ") + '.', told);
-                if (proceed) settle_edits(proceed);  // There may be new ones.
-            });
-        },
-        [this](const Work::Outcome& outcome) { banner_->warn(outcome.error); });
 }
 
 void ReviewPage::export_as(const TranscriptFormat& format) {
@@ -393,63 +352,37 @@ void ReviewPage::export_as(const TranscriptFormat& format) {
             refuse_to_outdate_redaction(file_->opened(), path, editor_->original(), corrected());
         });
         if (!check.error.isEmpty()) return banner_->warn(check.error);
-        export_to(path, *format_for(path, &format),
-                  has_unsaved_edits() || !is_transcript_of(file_->opened(), tracks_));
+        copies_.export_to(path, *format_for(path, &format),
+                          has_unsaved_edits() || !is_transcript_of(file_->opened(), tracks_));
     });
-}
-
-void ReviewPage::export_to(const fs::path& path, const TranscriptFormat& format, bool listens) {
-    if (listens && format.plays_sound && !tracks_.empty())
-        banner_->tell(
-            "Listening again, so that the page is silent at names that you changed. This takes as "
-            "long as transcribing.",
-            "Keep their sound", [this, path, &format] { export_to(path, format, false); });
-    export_again_ = [this, path, &format] { export_to(path, format, true); };
-    exports_.push_back(path);
-    const auto warnings = std::make_shared<Warnings>();
-    if (file_->has_changed())
-        warnings->warning(
-            "another program has changed the transcript since it was opened, and "
-            "this lacks those changes");
-    exporting_.start(
-        [path, &format, listens, warnings, transcript = corrected(*warnings), tracks = tracks_,
-         opened = file_->opened()](Work::Link& link) {
-            export_copy(transcript, opened, path, format,
-                        {{}, path.stem(), tracks, &link.cancellation()}, listens, *warnings);
-        },
-        [this, path, warnings](const Work::Outcome& outcome) {
-            banner_->tell_of_export(path, outcome.error, warnings->text());
-        });
 }
 
 void ReviewPage::keep_edits_aside() {
     aside_.stop();
     if (!has_unsaved_edits()) return unsaved_.remove();
-    const TranscriptFile& origin = missing_ ? *missing_ : *file_;
-    unsaved_.write({{"transcript", to_stored(origin.opened())},
-                    {"fingerprint", to_qt(origin.expected())},
-                    {"text", editor_->toPlainText()},
-                    {"speakers", stored_edits(editor_->unsaved_speaker_edits())}});
+    unsaved_.write(UnsavedEdits{missing_.value_or(*file_), editor_->toPlainText(),
+                                editor_->unsaved_speaker_edits()}
+                       .to_json());
 }
 
 void ReviewPage::restore_edits() {
     const QJsonObject stored = unsaved_.read();
     if (stored.isEmpty()) return;
-    const fs::path path = stored_path(stored["transcript"]);
-    const TranscriptFile origin(path, stored["fingerprint"].toString().toStdString());
+    const UnsavedEdits edits = UnsavedEdits::from_json(stored);
+    const fs::path& path = edits.origin.opened();
     const auto restore = [&] {
-        editor_->restore(stored["text"].toString());
-        editor_->edit_speakers(edits_in(stored["speakers"].toArray()));
+        editor_->restore(edits.text);
+        editor_->edit_speakers(edits.speakers);
     };
     try {
-        show_transcript(origin, TranscriptFile::open(path).second);
+        show_transcript(edits.origin, TranscriptFile::open(path).second);
         restore();
         banner_->tell("Your unsaved corrections have been restored.");
     } catch (const Error&) {
         // The text has no times without its transcript, but it is still the user's work.
         show_transcript(
             TranscriptFile(settings_->folder / (path.stem().string() + " restored.json"), {}), {});
-        missing_ = origin;
+        missing_ = edits.origin;
         restore();
         banner_->warn("Your unsaved corrections have been restored, but without times, because " +
                       short_text_of(path) +

@@ -2,9 +2,9 @@
 
 #include <QTimer>
 #include <QWidget>
-#include <map>
 #include <optional>
 
+#include "app/desktop/review/shared_copies.h"
 #include "app/desktop/review/transcript_file.h"
 #include "app/desktop/stored_file.h"
 #include "app/desktop/widgets/dialogs.h"
@@ -56,9 +56,7 @@ private:
     void copy();
     /// Calls `proceed` later, unless it fails or has a warning that the user must see.
     void save(std::function<void()> proceed = {});
-    void warn_of_other_copies(const QString& told, std::function<void()> proceed);
     void export_as(const TranscriptFormat& format);
-    void export_to(const std::filesystem::path& path, const TranscriptFormat& format, bool listens);
     void keep_edits_aside();
     void restore_edits();
 
@@ -70,9 +68,6 @@ private:
     std::filesystem::path located_;  ///< The audio, if the user has pointed it out.
     Paths tracks_;
     std::string earlier_speakers_;  ///< The names that it has had when opened or saved.
-    Paths exports_;                 ///< Since this transcript was opened.
-    std::map<std::filesystem::path, QString> redactions_;  ///< Likewise, each with its text.
-    std::function<void()> export_again_;  ///< Starts the export that is running anew.
     QLabel* title_;
     Banner* banner_;
     QStackedWidget* body_;
@@ -88,8 +83,7 @@ private:
     QTimer aside_;
     Work reading_;
     Work decoding_;
-    Work exporting_;
-    Work checking_;
+    SharedCopies copies_;
 };
 
 }  // namespace earful::desktop

@@ -1,0 +1,78 @@
+#include "app/desktop/review/shared_copies.h"
+
+#include <fmt/format.h>
+
+#include "app/desktop/review/exports.h"
+#include "app/desktop/strings.h"
+#include "app/desktop/widgets/banner.h"
+
+namespace earful::desktop {
+namespace fs = std::filesystem;
+
+void SharedCopies::forget() {
+    exports_.clear();
+    redactions_.clear();
+    export_again_ = nullptr;
+    checking_.drop();
+}
+
+void SharedCopies::export_to(const fs::path& path, const TranscriptFormat& format, bool listens) {
+    const auto warnings = std::make_shared<Warnings>();
+    Original original = original_(*warnings);
+    if (listens && format.plays_sound && !original.tracks.empty())
+        banner_.tell(
+            "Listening again, so that the page is silent at names that you changed. This takes as "
+            "long as transcribing.",
+            "Keep their sound", [this, path, &format] { export_to(path, format, false); });
+    export_again_ = [this, path, &format] { export_to(path, format, true); };
+    exports_.push_back(path);
+    if (original.file.has_changed())
+        warnings->warning(
+            "another program has changed the transcript since it was opened, and "
+            "this lacks those changes");
+    exporting_.start(
+        [path, &format, listens, warnings, own = std::move(original)](Work::Link& link) {
+            export_copy(own.transcript, own.file.opened(), path, format,
+                        {{}, path.stem(), own.tracks, &link.cancellation()}, listens, *warnings);
+        },
+        [this, path, warnings](const Work::Outcome& outcome) {
+            banner_.tell_of_export(path, outcome.error, warnings->text());
+        });
+}
+
+void SharedCopies::restart_export() {
+    if (const auto again = export_again_; again && exporting_.is_running()) again();
+}
+
+void SharedCopies::note_redaction(const fs::path& folder, const QString& text) {
+    redactions_[folder] = text;
+}
+
+void SharedCopies::warn_of_outdated_redactions(const QString& text, Observer& observer) const {
+    for (const auto& [folder, redacted] : redactions_) {
+        if (redacted != text)
+            observer.warning(
+                fmt::format("the redacted copy in {} lacks your latest changes; redact again "
+                            "before you share it",
+                            folder.string()));
+    }
+}
+
+void SharedCopies::warn_of_changed_names(const QString& told, std::function<void()> if_none) {
+    checking_.start(
+        [this, told, if_none = std::move(if_none), own = original_(Observer::nobody()),
+         exports = exports_](Work::Link& link) {
+            QStringList names;
+            for (const fs::path& path : copies_with_changed_names(own.transcript, own.file.opened(),
+                                                                  exports, link.cancellation()))
+                names += text_of(path.filename());
+            link.post([this, told, names, if_none] {
+                if (names.empty()) return if_none();
+                banner_.tell_with("A name that you changed is still in " + names.join(", ") + '.',
+                                  told);
+            });
+        },
+        [this](const Work::Outcome& outcome) { banner_.warn(outcome.error); });
+}
+
+}  // namespace earful::desktop
