@@ -72,7 +72,7 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
         report_unspoken(transcript, command.text, context.console);
         if (!presentation.recordings.empty() && command.listening.formats.listens)
             presentation.silences = unwritten_times(transcript, heard, presentation);
-        tell_of_page_sound(presentation, context.console);
+        tell_of_page_sound(transcript, presentation, context.console);
     };
     // No other text's results may replace this one's: they may be a piped text's only copy, and one
     // of the two may lack the other's changes of names.

@@ -168,7 +168,7 @@ void export_one(const Input& input, const ExportCommand& command,
                               presentation.recordings.front().string(), transcript.duration)});
         console.clear_bar();
     }
-    tell_of_page_sound(presentation, console);
+    tell_of_page_sound(transcript, presentation, console);
     names.keep_out(transcript, presentation);
     if (job) return write_files(*job, document, transcript, formats, presentation, console);
     console.result(find_transcript_format(formats.front()).write(transcript, presentation));

@@ -153,7 +153,7 @@ private:
             check_page_sound(
                 transcript, presentation, console_,
                 {.threads = command_.compute.threads, .precision = command_.compute.precision});
-        tell_of_page_sound(presentation, console_);
+        tell_of_page_sound(transcript, presentation, console_);
     }
 
     void deliver(Running& ended) {

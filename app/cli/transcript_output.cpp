@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pipeline/transcript/formats/page.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/platform/terminal.h"
 
@@ -23,8 +24,14 @@ std::vector<std::string> checked_formats(const FormatOptions& options, bool to_f
     return names;
 }
 
-void tell_of_page_sound(const Presentation& presentation, Console& console) {
+void tell_of_page_sound(const Transcript& transcript, const Presentation& presentation,
+                        Console& console) {
     if (presentation.recordings.empty()) return;
+    if (page_sound_times(transcript, presentation).empty())
+        return console.notice(presentation.silences.empty()
+                                  ? "the page has no text to play, and so holds no sound"
+                                  : "the page holds no sound, since all of its text differs from "
+                                    "the speech; --no-listening keeps that sound");
     std::string message = "the page holds the sound of " + presentation.recordings.front().string();
     if (!presentation.silences.empty())
         message += fmt::format(

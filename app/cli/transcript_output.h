@@ -16,7 +16,8 @@ std::vector<std::string> checked_formats(const FormatOptions& options, bool to_f
 /// Whether any of the formats is to hold the recording.
 bool wants_sound(const FormatOptions& options);
 /// For a page whose text a person may have changed.
-void tell_of_page_sound(const Presentation& presentation, Console& console);
+void tell_of_page_sound(const Transcript& transcript, const Presentation& presentation,
+                        Console& console);
 
 /// Throws UsageError if several transcripts in a row cannot be told apart in that format.
 void refuse_to_join(const std::string& format);

@@ -109,8 +109,7 @@ std::string restyled(const std::string& text, const Restyler& fresh) {
 
 void warn_of_absent_words(std::span<const Replacement> replacements, const std::string& text,
                           const std::string& source, Observer& observer) {
-    constexpr std::size_t most_checked = 10;
-    if (replacements.empty() || replacements.size() > most_checked) return;
+    if (replacements.empty() || replacements.size() > most_replacements_checked) return;
     const std::string unchanged = restyled(text, Restyler(Style::verbatim, {}));
     for (const Replacement& one : replacements) {
         if (restyled(text, Restyler(Style::verbatim, {{one.from, "[found]"}})) == unchanged)

@@ -300,7 +300,9 @@ std::vector<std::vector<Mark>> find_marks(std::span<const Document> documents,
         warn_of_longer_words(document, all.back(), observer);
     }
     const auto has_gone = [&](const std::string& term) {
-        return gone.find(bare_form(term)) != std::string::npos;
+        return std::ranges::any_of(spellings_of(term), [&](const std::string& form) {
+            return gone.find(form) != std::string::npos;
+        });
     };
     const auto warn_of = [&](const std::string& term) {
         observer.warning(fmt::format(

@@ -35,9 +35,11 @@ std::optional<std::string> take_label(std::string& line, const std::set<std::str
     const std::vector<TextSpan> found = label.find_all(line);
     if (found.empty()) return std::nullopt;
     std::string name = apparatus.replaced(found.front().in(line), [](auto) { return ""; });
-    if (!speakers.contains(name)) return std::nullopt;
-    line.erase(0, found.front().to);
-    return name;
+    if (std::ranges::count(name, '[') > std::ranges::count(name, ']')) name += ']';
+    const std::string speaker = speakers.contains(name) ? name : without_remark(name);
+    if (speaker.empty() || !speakers.contains(speaker)) return std::nullopt;
+    line.replace(0, found.front().to, name.substr(speaker.size()));
+    return speaker;
 }
 
 void add_plain_text(const std::string& text, std::vector<ScriptWord>& script) {

@@ -92,14 +92,18 @@ std::vector<std::string> names_made_rarer(std::string_view before, std::string_v
     for (const TextSpan span : sure_name.find_all(before)) {
         if (may_be_name(span.in(before))) lost[span.in(before)] = 0;
     }
+    std::map<std::string, int> lost_in_any_case;
     for (const auto& [text, change] : {std::pair{before, 1}, {after, -1}}) {
-        for (const PlainWord& word : plain_words(text)) {
+        for (PlainWord& word : plain_words(text)) {
             if (const auto name = lost.find(word.span.in(text)); name != lost.end())
                 name->second += change;
+            lost_in_any_case[std::move(word.form)] += change;
         }
     }
     for (const auto& [name, count] : lost) {
-        if (count > 0) names.emplace_back(name);
+        const std::string form = bare_form(name);
+        if (count > 0 && (lost_in_any_case[form] > 0 || is_common_word(form)))
+            names.emplace_back(name);
     }
     return names;
 }

@@ -38,6 +38,7 @@ bool may_be_name(std::string_view spelling);
 std::vector<std::string> names_taken_out(std::string_view before, std::string_view after);
 
 /// The sure names in `before`, which have a capital inside a sentence, that `after` has less often.
+/// A change of case or accents alone does not count.
 std::vector<std::string> names_made_rarer(std::string_view before, std::string_view after);
 
 /// Where a redaction has left one of its usual labels, such as "[PERSON 2]".

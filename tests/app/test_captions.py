@@ -189,3 +189,12 @@ def test_words_that_were_cut_into_tokens_are_joined(earful):
 def test_a_name_needs_no_capitals_where_labels_are_usual(earful, name):
     found = read(earful, cues("Ann: Yes.", "Bo: No.", f"{name}: Well.", numbered=True))
     assert found[-1] == (name, "Well.")
+
+
+def test_a_direction_in_a_label_is_text_and_a_name_in_one_is_not(earful):
+    texts = ("Ann: Hi.", "Ann [laughing]: No.", "Ann (Rose Quill): Yes.")
+    assert read(earful, cues(*texts), "a.srt") == [
+        ("Ann", "Hi."),
+        ("Ann", "[laughing] No."),
+        ("Ann (Rose Quill)", "Yes."),
+    ]

@@ -274,3 +274,15 @@ def test_a_misspelt_name_to_replace_in_a_recording_is_pointed_out(earful, defaul
 def test_replacements_and_hints_go_together_in_either_order(earful, default_model):
     done = earful("transcribe", SAMPLE, "--replace", "Dianne -> Mary", "--hints", "Bobb -> Jo")
     assert ('no "Dianne"' in done.err, 'no "Bobb"' in done.err) == (True, True)
+
+
+def test_a_change_of_case_is_no_change_of_name(earful):
+    text = "We saw the Bank, and then the Bank again."
+    (earful.folder / "a.json").write_text(with_words(text.replace("Bank,", "bank,"), text))
+    assert "was changed" not in earful("export", "a.json").err
+
+
+def test_live_points_out_a_name_that_it_did_not_replace(earful, default_model):
+    pairs = "Dianne -> Mary, Everything -> Ann"
+    (warning,) = earful("live", "-", "--replace", pairs, data=SAMPLE.read_bytes()).err.splitlines()
+    assert 'no "Dianne" to replace' in warning

@@ -5,7 +5,7 @@ import re
 import shutil
 
 import pytest
-from edited_talks import clip_texts
+from edited_talks import clip_texts, save
 from program import SAMPLE, ffmpeg
 
 
@@ -177,3 +177,11 @@ def test_no_clip_holds_the_echo_of_a_changed_name(earful, default_model, shared)
         json.loads, (earful.folder / "set/train/a.clips/metadata.jsonl").read_text().splitlines()
     )
     assert min(row["start"] for row in rows if row["end"] > name["end"]) >= name["end"] + 0.5
+
+
+def test_a_page_with_no_sound_left_is_not_said_to_hold_any(earful):
+    ffmpeg("-i", SAMPLE, "-t", "4", earful.folder / "a.wav")
+    name = save(earful, "a.json", (1, 3, "[PERSON]"))
+    done = earful("export", name, "-f", "html", "--audio", "a.wav", "--no-listening")
+    assert "holds no sound" in done.err
+    assert "data:audio" not in done.out

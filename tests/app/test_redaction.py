@@ -329,3 +329,9 @@ def test_a_private_folder_and_a_private_list_keep_results_private(earful):
     (earful.folder / "list.txt").write_text("Ann -> Secret")
     (earful.folder / "list.txt").chmod(0o600)
     assert mode_of("open/a.srt", "--replace", "list.txt", folder="replaced") == 0o600
+
+
+def test_a_term_that_goes_in_another_spelling_is_not_said_to_be_absent(earful):
+    (earful.folder / "a.txt").write_text("Ask Mueller.")
+    assert "is not in" not in earful("redact", "a.txt", "--terms", "Müller", "-o", "out").err
+    assert (earful.folder / "out/a.txt").read_text() == "Ask [REDACTED]."

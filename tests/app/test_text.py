@@ -266,3 +266,11 @@ def test_a_recording_of_another_length_is_refused_even_on_trust(earful):
     assert (result.status, "does not fit" in result.err) == (1, True)
     assert '"absent" is not in' in result.err
     assert not list((earful.folder / "out").iterdir())
+
+
+@pytest.mark.published
+def test_a_name_ends_with_its_heading(earful, published):
+    published("bert-ner")
+    (earful.folder / "a.txt").write_text("Interview with Ann Lee\n\nPeter Hall asked the questions.")
+    found = earful("entities", "a.txt", "--labels", "person", "-f", "json").json()["entities"]
+    assert [one["text"] for one in found] == ["Ann Lee", "Peter Hall"]

@@ -184,4 +184,14 @@ TEST_CASE("a data set's examples are sentences of one speaker, clear of gaps", "
     CHECK(left_out == 4 * milliseconds(700));
 }
 
+TEST_CASE("a direction in a speaker's label is no part of the name", "[align]") {
+    const std::string label = GENERATE("Speaker 2 [laughing]", "Speaker 2 (with a laugh)");
+    const Transcript result = timed_against(
+        "Speaker 2: Good morning.\n\nSpeaker 1: How old are you?\n\n" + label + ": Much too old.",
+        "Good morning. How old are you? Much too old.");
+    CHECK(result.text() == "Good morning. How old are you? Much too old.");
+    CHECK(result.segments.back().speaker == "Speaker 2");
+    CHECK(result.unspoken->size() == 1);
+}
+
 }  // namespace earful::test

@@ -186,4 +186,9 @@ TEST_CASE("a term is followed in any pieces and any case", "[style]") {
     CHECK(*tree.term_at(tree.after(tree.root(), TermTree::folded(" ÉOWYN"))) == "Éowyn");
 }
 
+TEST_CASE("a replacement that ends in a stop ends its sentence", "[style]") {
+    CHECK(styled("In New Jersey. New Jersey? New Jersey... I use yahoo.", Style::written,
+                 "New Jersey -> N.J., yahoo -> Yahoo!") == "In N.J. N.J.? N.J.... I use Yahoo!");
+}
+
 }  // namespace earful::test

@@ -51,12 +51,16 @@ public:
         std::string speaker;
         for (Caption::Line& line : caption.lines) {
             if (!line.speaker.empty()) continue;
-            if (const std::string label = label_of(line); names_speaker(label, line.text)) {
+            const std::string label = label_of(line);
+            const std::string bare = without_remark(label);
+            const std::string& name = openings_.contains(bare) ? bare : label;
+            if (names_speaker(name, line.text) || names_speaker(label, line.text)) {
                 const std::size_t colon = line.text.find(label) + label.size();
                 const std::size_t width = line.text[colon] == ':' ? 1 : std::strlen("：");
-                line.text = std::string(trim(line.text.substr(colon + width)));
-                const bool is_bracketed = label.starts_with('[') && label.ends_with(']');
-                speaker = trim(is_bracketed ? label.substr(1, label.size() - 2) : label);
+                line.text =
+                    std::string(trim(label.substr(name.size()) + line.text.substr(colon + width)));
+                const bool is_bracketed = name.starts_with('[') && name.ends_with(']');
+                speaker = trim(is_bracketed ? name.substr(1, name.size() - 2) : name);
             }
             line.speaker = speaker;
         }
@@ -138,6 +142,11 @@ bool unroll(std::vector<Caption>& captions) {
 }
 
 }  // namespace
+
+std::string without_remark(const std::string& label) {
+    static const Pattern remark(R"((?<=[^\s])\s*+(?:\[[^\[\]\p{Lu}]++\]|\([^()\p{Lu}]++\))$)");
+    return remark.replaced(label, [](auto) { return ""; });
+}
 
 std::vector<Transcript::Segment> speech_in(std::vector<Caption> captions, const std::string& file,
                                            Observer& observer) {

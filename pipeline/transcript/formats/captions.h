@@ -46,6 +46,10 @@ struct RawText {
 /// only before those that start one.
 std::vector<bool> find_cut_words(std::span<const RawText> texts);
 
+/// "Ann" for "Ann [laughing]". Both are one speaker if the name also opens a turn by itself.
+/// A remark with a capital may be a name, and stays.
+std::string without_remark(const std::string& label);
+
 /// The labels that open the turns of a plain text, by the same rule.
 std::set<std::string> speakers_labelled_in(std::string_view text);
 

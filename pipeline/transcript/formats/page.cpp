@@ -76,6 +76,14 @@ std::vector<Interval> times_of_labels(const Transcript& transcript) {
 
 }  // namespace
 
+std::vector<Interval> page_sound_times(const Transcript& transcript,
+                                       const Presentation& presentation) {
+    if (presentation.recordings.empty()) return {};
+    const auto times = intervals_without(audible_times(transcript), presentation.silences);
+    return presentation.is_sound_redacted ? times
+                                          : intervals_without(times, times_of_labels(transcript));
+}
+
 std::string to_html(const Transcript& transcript, const Presentation& presentation) {
     static const Pattern field("%[A-Z]+%");
     std::map<std::string_view, std::string> fields{
@@ -83,11 +91,7 @@ std::string to_html(const Transcript& transcript, const Presentation& presentati
         {"%TITLE%", escape_markup(single_line(presentation.title))}};
     for (const Paragraph& paragraph : paragraphs_of(transcript))
         fields["%PARAGRAPHS%"] += page_paragraph(paragraph);
-    std::vector<Interval> times =
-        intervals_without(audible_times(transcript), presentation.silences);
-    if (!presentation.is_sound_redacted)
-        times = intervals_without(times, times_of_labels(transcript));
-    if (!presentation.recordings.empty() && !times.empty())
+    if (const auto times = page_sound_times(transcript, presentation); !times.empty())
         fields["%SOUND%"] = fmt::format("{}mpeg;base64,{}\"", sound_opening,
                                         page_sound(presentation.recordings, transcript.track, times,
                                                    *presentation.cancellation));

@@ -12,6 +12,10 @@ namespace earful {
 /// Throws Error if the recording cannot be read.
 std::string to_html(const Transcript& transcript, const Presentation& presentation);
 
+/// What such a page plays of its recordings.
+std::vector<Interval> page_sound_times(const Transcript& transcript,
+                                       const Presentation& presentation);
+
 bool page_holds_sound(std::string_view page);
 /// The page as it would be with no recording.
 std::string page_without_sound(std::string page);
