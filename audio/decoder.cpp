@@ -180,6 +180,9 @@ void AudioDecoder::State::open_container(DecoderOptions options) {
     context->pb = input.context();
     // Playlists and the like name other files and addresses. Allowing no protocol refuses them all.
     context->protocol_whitelist = allocated(av_strdup("none"));
+    // FFmpeg searches a WAV's samples for the DTS or AC-3 of a disc, which takes longer than gating
+    // a short clip. Those are stored as two channels.
+    if (input.samples() && input.samples()->is_mono_wav) context->max_probe_packets = 1;
     const bool is_prompt = options.prompt && !source.seekable();
     AVDictionary* settings = nullptr;
     if (is_prompt) {

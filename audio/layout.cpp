@@ -108,6 +108,7 @@ std::optional<RawFormat> big_endian_format(const Fields& format) {
 
 void apply_wav_format(const Fields& format, SampleChunk& samples) {
     if (samples.rules->is_big_endian) samples.big_endian = big_endian_format(format);
+    samples.is_mono_wav = format.number(2, 2) == 1;
     const std::uint64_t size = samples.end - samples.start;
     const std::uint64_t bytes_a_second = format.number(8, 4);
     if (bytes_a_second > 0 && size < (samples.size_width == 4 ? least_placeholder : largest_size))

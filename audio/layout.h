@@ -21,6 +21,7 @@ struct SampleChunk {
     std::optional<RawFormat> big_endian{};
     /// How long a WAV claims to be, unless its writer could not know.
     std::optional<Samples> duration{};
+    bool is_mono_wav = false;
     // Where the size stands, and in how many bytes.
     std::uint64_t size_at = 0;
     std::size_t size_width = 0;
