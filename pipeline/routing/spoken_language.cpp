@@ -51,6 +51,17 @@ std::vector<std::pair<float, Passage>> least_sure_first(const Passage& passage,
     return ranked;
 }
 
+/// The commonest words of English are words of other languages too, so a short sentence may need
+/// these to tell.
+bool is_plainly_english(const std::string& text) {
+    static const Pattern own_word(
+        R"((?i)\b(?:the|and|with|that|this|you|your|what|which|who|why|how|when|where|from|about)"
+        R"(|she|they|them|their|there|his|were|been|would|could|should|because|never|know)"
+        R"(|\p{L}+n't|\p{L}+'(?:ll|ve|re)|I'm|it's)\b)");
+    return written_language(text, 2) == "en" ||
+           (written_language(text, 1) == "en" && own_word.find_all(text).size() >= 2);
+}
+
 Passage sample_of(const Passage& passage, Samples longest) {
     const Passage spoken = passage.trimmed();
     const Samples start = std::max(spoken.time().start, passage.spoken().start - milliseconds(100));
@@ -125,8 +136,8 @@ std::optional<LanguageRun> LanguageJudge::as_plain(const Passage& passage,
 
     LanguageRun run{passage, language, {}, true};
     // The listener could not overrule this, so it is not asked.
-    if (!ranked.empty() && ranked.front().first >= sure_english &&
-        written_language(valid_utf8(first.text()), 2) == "en" && language == "en") {
+    if (!ranked.empty() && ranked.front().first >= sure_english && language == "en" &&
+        is_plainly_english(valid_utf8(first.text()))) {
         run.sounding.languages = {{language, ranked.front().first}};
         return run;
     }

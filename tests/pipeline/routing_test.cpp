@@ -350,6 +350,15 @@ TEST_CASE("English that is sure throughout needs no listener", "[routing]") {
     CHECK(trial.soundings == 0);
 }
 
+TEST_CASE("a short sentence needs no listener if two of its words are only English", "[routing]") {
+    const bool is_plain = GENERATE(false, true);
+    RoutingTrial trial;
+    trial.talk.say("en",
+                   is_plain ? "she sent me the pages in question" : "send me the pages in full");
+    CHECK(trial.phrases().at(0).starts_with("first en: "));
+    CHECK((trial.soundings == 0) == is_plain);
+}
+
 TEST_CASE("the last checks wait for a longer pause, unless a sentence has ended", "[routing]") {
     const std::string ending = GENERATE("today", "today.");
     RoutingTrial trial;
