@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "pipeline/text/markdown.h"
 #include "pipeline/text/path_names.h"
 #include "pipeline/text/rich_text.h"
 #include "pipeline/transcript/formats/captions.h"
@@ -157,7 +158,8 @@ Document parse_document(std::string_view content, const std::string& path, Obser
     static const Pattern json_opening(R"(^\{\s*")");
     const std::string file = path == "-" ? "standard input" : path;
     const std::string extension = extension_of_file(path);
-    if (auto text = text_of_rich(content, file)) return {*std::move(text), path};
+    if (auto text = text_of_rich(content, file, Deletions::left_out, observer))
+        return {*std::move(text), path};
     if (extension.starts_with(".json") ||
         json_opening.is_in(valid_utf8(trim(content).substr(0, block))))
         return {parse_transcript(content, file, observer), path};

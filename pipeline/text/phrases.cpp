@@ -10,6 +10,28 @@
 #include "support/text_file.h"
 
 namespace earful {
+namespace {
+
+/// Conversation analysts write laughter inside a word as in "Dia(h)ne".
+bool is_breath_in(std::string_view text, const PlainWord& word) {
+    return (word.form == "h" || word.form == "hh") &&
+           text.substr(0, word.span.from).ends_with('(') &&
+           text.substr(word.span.to).starts_with(')');
+}
+
+/// Where a word starts, with a false start such as "Dia- " before "Diane".
+std::size_t start_with_stutter(std::string_view text, std::span<const PlainWord> words,
+                               std::size_t word) {
+    static const Pattern broken_off(R"(^[-–—]{1,2} ?$)");
+    if (word == 0) return words[word].span.from;
+    const PlainWord& before = words[word - 1];
+    const bool is_false_start =
+        before.form.size() < words[word].form.size() && words[word].form.starts_with(before.form) &&
+        broken_off.is_in(TextSpan{before.span.to, words[word].span.from}.in(text));
+    return (is_false_start ? before : words[word]).span.from;
+}
+
+}  // namespace
 
 std::string without_escapes(std::string_view text) {
     static const Pattern escape("%[[:xdigit:]]{2}");
@@ -101,6 +123,7 @@ void Phrases::mark(std::string_view text, std::vector<Mark>& marks) const {
         std::string form;
         for (std::size_t last = first; last < words.size() && last - first <= longest_term;
              ++last) {
+            if (last > first && is_breath_in(text, words[last])) continue;
             form += words[last].form;
             const auto next = known_.lower_bound(form);
             auto found = next != known_.end() && next->first == form ? next : known_.end();
@@ -109,7 +132,8 @@ void Phrases::mark(std::string_view text, std::vector<Mark>& marks) const {
             // A model's "Will" or "US" must not take every "will" and "us" with it.
             const bool is_ordinary = is_common_word(form) && span.in(text) == form;
             if (found != known_.end() && (found->second.cause == Mark::Cause::term || !is_ordinary))
-                marks.push_back(found->second.at(span));
+                marks.push_back(
+                    found->second.at({start_with_stutter(text, words, first), span.to}));
             if (next == known_.end() || !next->first.starts_with(form)) break;
         }
     }

@@ -6,8 +6,8 @@
 #include <set>
 #include <utility>
 
+#include "pipeline/text/web_page.h"
 #include "pipeline/transcript/formats/captions.h"
-#include "pipeline/transcript/formats/page.h"
 #include "support/error.h"
 #include "support/pattern.h"
 #include "support/text.h"
@@ -87,7 +87,9 @@ std::string text_of_docx(std::string_view content, const std::string& file, Dele
         R"((?:<[wm]:t|(?<=<w:del)Text)(?:\s[^>]*+)?(?<!/)>\K[^<]++|</w:(?:p|r|pPr)>|</m:r>)"
         R"(|<w:(?:tab|br|cr|noBreakHyphen)\b|</?w:moveFrom\b|<w:sym\b[^>]*+|<m:(?:den|sup|sub)(?=>))"
         R"re(|<w:rPrChange\b(?:[^<]++|<(?!/?w:rPrChange\b))*+</w:rPrChange>|<w:rStyle w:val="[^"]*+")re"
-        R"re(|<w:(?:d?strike|vanish)(?: w:val="(?:1|true|on)")?\s*/>|<w:del(?=Text\b))re");
+        R"re(|<w:(?:d?strike|vanish)(?: w:val="(?:1|true|on)")?\s*/>|<w:del(?=Text\b))re"
+        // Black on black. A run's colour comes before its highlight.
+        R"re(|<w:color w:val="(?!000000|auto)[^>]*+>(?:<w:(?!highlight)[^>]*+>)*+<w:highlight[^>]*+>(*SKIP)(*FAIL)|<w:highlight w:val="black"\s*/>)re");
     auto body = unzipped(content, "word/document.xml", largest_body);
     if (!body || valid_utf8(*body) != *body)
         fail("{} is damaged, or is no Word document; save it as .docx or as plain text", file);
@@ -116,85 +118,16 @@ std::string text_of_docx(std::string_view content, const std::string& file, Dele
     return as_paragraphs(text);
 }
 
-/// Drops the elements that are struck out or hidden: by their kind, an attribute or a class.
-std::string without_deletions(std::string_view page) {
-    static const Pattern deleting(R"((?i)display:\s*none|visibility:\s*hidden|line-through)");
-    static const Pattern rule(R"(\.[\w-]{1,80}+\s*+\{[^{}]{1,2000}+\})");
-    static const Pattern element(
-        R"((?is)<(del|s|strike|span|font|p|b|i|u|em|strong)\b(?:[^<]++|<(?!/?\1\b))*+</\1>)");
-    static const Pattern plainly(R"((?i)^<(?:del|s|strike)\b|\shidden\b)");
-    static const Pattern name(R"((?<=[\s"'=])[\w-]++)");
-    std::set<std::string_view> classes;
-    for (const TextSpan span : rule.find_all(page)) {
-        const std::string_view found = span.in(page);
-        if (deleting.is_in(found)) classes.insert(trim(found.substr(1, found.find('{') - 1)));
-    }
-    const std::function<std::string(std::string_view)> strip = [&](std::string_view found) {
-        const std::string_view tag = found.substr(0, found.find('>'));
-        const auto is_deleting = [&](TextSpan word) { return classes.contains(word.in(tag)); };
-        if (plainly.is_in(tag) || deleting.is_in(tag) ||
-            std::ranges::any_of(name.find_all(tag), is_deleting))
-            return std::string();
-        return std::string(tag) + element.replaced(found.substr(tag.size()), strip);
-    };
-    return element.replaced(page, strip);
-}
-
-std::string text_of_page(std::string_view content, Deletions deletions) {
-    static const Pattern markup(
-        R"((?is)<(script|style|title)\b(?:[^<]++|<(?!/\1))*+</\1>|<[a-z/!][^<>]*+>|[\r\n])");
-    static const Pattern paragraph(R"((?i)^</?(?:p|div|h\d|li|tr|br)\b)");
-    static const Pattern within_a_word(
-        R"((?i)^<(?:!|/?(?:[abisu]|span|font|em|strong|del|ins|strike|mark|small|big|sub|sup|abbr|code|wbr|o:p)\b))");
-    std::string page = valid_utf8(page_without_sound(std::string(content)));
-    if (deletions == Deletions::left_out) page = without_deletions(page);
-    return as_paragraphs(markup.replaced(page, [](std::string_view tag) {
-        if (tag.size() == 1) return " ";
-        if (paragraph.is_in(tag)) return "\n";
-        return within_a_word.is_in(tag) ? "" : " ";
-    }));
-}
-
 }  // namespace
 
 std::optional<std::string> text_of_rich(std::string_view content, const std::string& file,
-                                        Deletions deletions) {
+                                        Deletions deletions, Observer& observer) {
     if (content.starts_with("PK\3\4")) return text_of_docx(content, file, deletions);
     const std::string opening = ascii_lowercase(trim(content).substr(0, 14));
     if (opening == "<!doctype html" || opening.starts_with("<html") ||
         extension_of_file(file).starts_with(".htm"))
-        return text_of_page(content, deletions);
+        return as_paragraphs(lines_of_page(content, file, deletions, observer));
     return std::nullopt;
-}
-
-namespace {
-
-/// Only marks that come in pairs, and open before a word, are emphasis. People mask a word with the
-/// others, as in "S****" and "Ch*c*go".
-std::string without_emphasis(std::string_view text) {
-    static const Pattern pair(
-        R"((?<![*\\\p{L}])(\*{1,3}+)(?![\s*])(?:[^\n]|\n(?!\n)){1,600}?(?<![\s\\])\1(?!\*))"
-        R"(|(?<![\w\\])(_{1,3}+)(?![\s_])(?:[^\n]|\n(?!\n)){1,600}?(?<![\s\\])\2(?!\w))");
-    return pair.replaced(text, [](std::string_view found) {
-        const std::size_t marks = found.find_first_not_of(found.front());
-        return found.substr(marks, found.size() - 2 * marks);
-    });
-}
-
-}  // namespace
-
-std::string without_markdown(std::string_view text) {
-    static const Pattern mark(
-        R"((?m)\\[[:punct:]]|^(?:#{1,6}|>|[-*+]) |`)"
-        R"(|<!--[\s\S]{0,4000}?-->)"                       // Comments.
-        R"(|^\[\^[^\]\n]{1,40}\]:.*|\[\^[^\]\n]{1,40}\])"  // Footnotes.
-        // A link has an address, unlike a note such as [inaudible](00:12) or [Ann](her sister).
-        R"re(|(?<target>\]\((?=[^\s)]{0,400}?(?:[/#]|[.:]\p{L}))[^\s)]{1,400}+(?: "[^"\n]{0,200}+")?\)))re"
-        R"(|!?\[(?=[^\[\]\n]{0,400}+(?&target)))");
-    // Bold may hold italics.
-    return mark.replaced(without_emphasis(without_emphasis(text)), [](std::string_view found) {
-        return found.substr(found[0] == '\\' ? 1 : found.size());
-    });
 }
 
 }  // namespace earful

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/observer.h"
+
 // The words of documents that people correct in other programs.
 namespace earful {
 
@@ -14,9 +16,6 @@ enum class Deletions : std::uint8_t { left_out, kept };
 /// A paragraph on each line, with a blank one between. Nothing unless `content` is a Word document
 /// or a web page. Throws Error for a document that is damaged.
 std::optional<std::string> text_of_rich(std::string_view content, const std::string& file,
-                                        Deletions deletions = Deletions::left_out);
-
-/// Without the marks of headings, emphasis, links and escapes, and without footnotes and comments.
-std::string without_markdown(std::string_view text);
+                                        Deletions deletions, Observer& observer);
 
 }  // namespace earful

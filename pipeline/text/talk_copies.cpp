@@ -31,7 +31,8 @@ std::optional<std::string> content_of(const std::filesystem::path& path, Deletio
     std::string start(std::min<std::uint64_t>(file.size(), 512), '\0');
     file.read_at(0, std::as_writable_bytes(std::span(start)));
     if (start.starts_with("PK\3\4") || ascii_lowercase(start).starts_with("<!doctype html"))
-        return text_of_rich(read_file(path, largest_transcript_file), path.string(), deletions);
+        return text_of_rich(read_file(path, largest_transcript_file), path.string(), deletions,
+                            Observer::nobody());
     if (start.find('\0') != std::string::npos && !start.starts_with("\xFF\xFE") &&
         !start.starts_with("\xFE\xFF"))
         return std::nullopt;

@@ -261,31 +261,3 @@ def test_a_corrected_transcript_keeps_its_words_in_time(earful, shared):
         word: float(start) for start, word in re.findall(r"00:00:([\d.]+) -->.*\n(\w+)", text)
     }
     assert (starts["review"], starts["this"]) == pytest.approx((5.5, 24.7), abs=0.1)
-
-
-@pytest.mark.parametrize("attribute", ["hidden", 'style="display: none"', 'class="c1 c3"'])
-def test_words_that_a_page_hides_or_strikes_out_are_left_out(earful, attribute):
-    style = "<style>.c1{color:red}.c3{text-decoration:line-through}</style>"
-    body = f'<p>Ask <span class="c1">Ann <span {attribute}>or Bo </span>now</span>.</p>'
-    (earful.folder / "a.html").write_text(f"<html>{style}{body}</html>")
-    earful("redact", "a.html", "--terms", "Ann", "-o", "out")
-    assert (earful.folder / "out/a.txt").read_text() == "Ask [REDACTED] now.\n"
-
-
-def test_markdown_is_redacted_as_it_reads(earful):
-    lines = (
-        "**[00:00:01] Sunny Day:** I am ~~Diane~~ Ann.<!-- Acme -->",
-        "**[00:00:05] Precious:** Hi.",
-    )
-    (earful.folder / "a.md").write_text("\n\n".join(2 * lines))
-    earful("redact", "a.md", "--people", "Ann", "-o", "out")
-    written = "".join(path.read_text() for path in (earful.folder / "out").iterdir())
-    assert "I am" in written
-    assert not [word for word in ("Sunny", "Precious", "Diane", "Acme", "Ann") if word in written]
-
-
-def test_masks_in_markdown_are_no_emphasis(earful):
-    masks = "This is *** from ____, with S**** the Y*nkee of Ch*c*go."
-    (earful.folder / "a.md").write_text(f"{masks}\n\n**Ask *Ann* now**, _please_.\n")
-    earful("redact", "a.md", "--terms", "Ann", "-o", "out")
-    assert (earful.folder / "out/a.txt").read_text() == f"{masks}\n\nAsk [REDACTED] now, please.\n"

@@ -125,7 +125,7 @@ void tell_of_edits(const JsonNode& root, std::span<const Transcript::Segment> se
                                    root.has("version") &&
                                    nodes.back().number("id") >= static_cast<double>(nodes.size());
     if (whole == words || !root.has("text") || has_lost_segments) return observer.notice(message);
-    observer.warning(message + "; edits there are not used");
+    observer.warning(message + "; only the segments' text counts, so make any correction there");
 }
 
 using Keys = std::set<std::string>;

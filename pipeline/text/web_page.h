@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "pipeline/text/rich_text.h"
+
+namespace earful {
+
+/// A line for each paragraph, with its character references as they are. Words that a style may
+/// hide, if that cannot be settled, stay and get a warning.
+std::string lines_of_page(std::string_view content, const std::string& file, Deletions deletions,
+                          Observer& observer);
+
+}  // namespace earful

@@ -1,0 +1,112 @@
+"""Words that a document hides or strikes out are left out, and no others."""
+
+import zipfile
+
+import pytest
+
+
+def read(earful, name, content):
+    if content:
+        (earful.folder / name).write_text(content)
+    told = earful("redact", name, "--terms", "Ann", "-o", "out").err
+    text = (earful.folder / "out/a.txt").read_text()
+    return " ".join(text.replace("[REDACTED]", "Ann").split()), "warning" in told
+
+
+@pytest.mark.parametrize("attribute", ["hidden", 'style="display: none"', 'class="c1 c3"'])
+def test_words_that_a_page_hides_or_strikes_out_are_left_out(earful, attribute):
+    style = "<style>.c1{color:red}.c3{text-decoration:line-through}</style>"
+    body = f'<p>Ask <span class="c1">Ann <span {attribute}>or Bo </span>now</span>.</p>'
+    (earful.folder / "a.html").write_text(f"<html>{style}{body}</html>")
+    earful("redact", "a.html", "--terms", "Ann", "-o", "out")
+    assert (earful.folder / "out/a.txt").read_text() == "Ask [REDACTED] now.\n"
+
+
+def test_markdown_is_redacted_as_it_reads(earful):
+    lines = (
+        "**[00:00:01] Sunny Day:** I am ~~Diane~~ Ann.<!-- Acme -->",
+        "**[00:00:05] Precious:** Hi.",
+    )
+    (earful.folder / "a.md").write_text("\n\n".join(2 * lines))
+    earful("redact", "a.md", "--people", "Ann", "-o", "out")
+    written = "".join(path.read_text() for path in (earful.folder / "out").iterdir())
+    assert "I am" in written
+    assert not [word for word in ("Sunny", "Precious", "Diane", "Acme", "Ann") if word in written]
+
+
+def test_masks_in_markdown_are_no_emphasis(earful):
+    masks = "This is *** from ____, with S**** the Y*nkee of Ch*c*go."
+    (earful.folder / "a.md").write_text(f"{masks}\n\n**Ask *Ann* now**, _please_.\n")
+    earful("redact", "a.md", "--terms", "Ann", "-o", "out")
+    assert (earful.folder / "out/a.txt").read_text() == f"{masks}\n\nAsk [REDACTED] now, please.\n"
+
+
+def page(rules):
+    words = '<mark id=n1 class="x\ny" data-cut=yes>or <mark>Bo</mark> Lee </mark>'
+    return f"<html><style>{rules}</style><body><div><p>Ask Ann {words}now.<p>Thanks.</div>"
+
+
+@pytest.mark.parametrize(
+    "selector",
+    [".x, .z", ".z,.y", "#n1", "MARK", "[data-cut]", '[data-cut="yes"]', "div mark.x.y", "p > .x"],
+)
+@pytest.mark.parametrize("style", ["text-decoration: line-through", "mso-hide:all"])
+def test_any_plain_selector_strikes_words_out(earful, selector, style):
+    rules = f"<!-- /* .a {{ */ p {{margin: 0}} {selector} {{color: red; {style}}} -->"
+    assert read(earful, "a.html", page(rules)) == ("Ask Ann now. Thanks.", False)
+
+
+@pytest.mark.parametrize(
+    ("rules", "is_told"),
+    [
+        ("li .x, span.x, #n, .x.z, [data-cut=no], .x::after, body {display:none}", False),
+        ("@media print { .x {display:none} }", False),
+        ("@media (max-width: 9em) { .x {display:none} }", True),
+        ("mark:first-child {display:none}", True),
+        ("b + mark {display:none}", True),
+        ("@import url(cuts.css);", True),
+    ],
+)
+def test_other_rules_take_no_words_and_one_in_doubt_is_pointed_out(earful, rules, is_told):
+    assert read(earful, "a.html", page(rules)) == ("Ask Ann or Bo Lee now. Thanks.", is_told)
+
+
+def test_a_hidden_paragraph_needs_no_closing_tag_and_a_comment_may_hold_tags(earful):
+    content = "<html><p hidden>Bo<p>Ask Ann.<!-- <b>Lee</b> --><ul><li hidden>Bo<li>Now.</ul>"
+    assert read(earful, "a.html", content) == ("Ask Ann. Now.", False)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Ask Ann.[^1]\n\n[^1]: She is\nBo Lee,\n    of Leeds.\n\n    Or York.\n\nNow.",
+        "Ask Ann.^[Really [Bo] Lee.] Now.",
+        'Ask [Ann][1]. Now.\n\n[1]: https://example.org/bo-lee "Bo"',
+        "Ask [Ann][]. Now.\n\n[ann]:\n  <staff/bo-lee>",
+        "Ask [Ann](https://example.org/Team_(2024)/bo-lee 'Bo'). Now.",
+        "[Ask\nAnn](<staff/Bo Lee.pdf>). Now.",
+        "Ask Ann.\n\n[//]: # (She is Bo Lee)\n[comment]: <> (of Leeds)\n\nNow.",
+        'Ask Ann.<span style="display:none"> Bo Lee</span> <span lang=en>Now.</span>',
+    ],
+)
+def test_markdowns_notes_and_addresses_go_whole(earful, content):
+    assert read(earful, "a.md", content) == ("Ask Ann. Now.", False)
+
+
+def test_labels_and_notes_in_brackets_are_no_links(earful):
+    content = "[Jo]: Ann?\n\n[Al]: No. [laughs][coughs]\n\n[Jo]: OK."
+    assert read(earful, "a.md", content)[0] == " ".join(content.split())
+
+
+def test_tildes_that_draw_a_word_out_strike_nothing(earful):
+    (earful.folder / "a.srt").write_text("00:00:01,000 --> 00:00:02,000\nThanks~~!! So good~~\n")
+    assert earful("export", "a.srt").out == "Thanks~~!! So good~~\n"
+
+
+def test_words_that_are_blacked_out_in_word_are_left_out(earful):
+    run = '<w:r><w:rPr>{}</w:rPr><w:t xml:space="preserve">{}</w:t></w:r>'.format
+    black, white = '<w:highlight w:val="black"/>', '<w:color w:val="FFFFFF"/><w:sz w:val="9"/>'
+    body = run("", "Ask Ann ") + run(black, "or Bo ") + run(white + black, "now.")
+    with zipfile.ZipFile(earful.folder / "a.docx", "w") as archive:
+        archive.writestr("word/document.xml", f"<w:document><w:p>{body}</w:p></w:document>")
+    assert read(earful, "a.docx", "") == ("Ask Ann now.", False)
