@@ -1,5 +1,6 @@
 """Other programs' subtitles and JSON give what was said, once, and who said it."""
 
+import itertools
 import json
 
 import pytest
@@ -198,3 +199,12 @@ def test_a_direction_in_a_label_is_text_and_a_name_in_one_is_not(earful):
         ("Ann", "[laughing] No."),
         ("Ann (Rose Quill)", "Yes."),
     ]
+
+
+@pytest.mark.parametrize("name", ["Diane", "Anna"])
+def test_a_correction_of_one_copy_of_a_rolling_line_is_pointed_out(earful, name):
+    lines = ["good morning", "this is Diane here", "how are you", "very well thanks", "goodbye"]
+    texts = [f"{first}\n{second}" for first, second in itertools.pairwise(lines)]
+    timed = [f"00:0{i}.000 --> 00:0{i + 1}.000\n{text}\n" for i, text in enumerate(texts)]
+    (earful.folder / "a.vtt").write_text("\n".join(["WEBVTT\n", *timed]).replace("Diane", name, 1))
+    assert ("again with other words at 0:01" in earful("export", "a.vtt").err) == (name == "Anna")

@@ -1,5 +1,7 @@
 #include "pipeline/transcript/formats/captions.h"
 
+#include <fmt/format.h>
+
 #include <cstring>
 #include <map>
 
@@ -111,9 +113,35 @@ void drop_start(Caption& caption, std::size_t bytes) {
     caption.lines.erase(caption.lines.begin(), line);
 }
 
+/// Whether a caption starts with what ended the one before, but for a correction of a few words.
+bool is_shown_otherwise(const Caption& before, const Caption& caption) {
+    constexpr std::size_t longest_line = 500;  // In bytes. Comparing is quadratic.
+    if (before.lines.empty() || caption.lines.empty() ||
+        before.lines.back().text.size() > longest_line)
+        return false;
+    const std::vector<PlainWord> first = plain_words(before.lines.back().text);
+    const std::vector<PlainWord> again = plain_words(caption.lines.front().text);
+    const auto shared = std::ranges::count_if(first, [&](const PlainWord& word) {
+        return std::ranges::count(again, word.form, &PlainWord::form) > 0;
+    });
+    const bool is_repeat = caption.time.length() <= flash || caption.lines.size() > 1;
+    return is_repeat && 2 * shared > std::ssize(first);
+}
+
+void warn_of_changed_repeat(std::span<const Caption> captions, std::span<const std::size_t> repeats,
+                            const std::string& file, Observer& observer) {
+    for (std::size_t i = 1; i < captions.size(); ++i) {
+        if (repeats[i] == 0 && is_shown_otherwise(captions[i - 1], captions[i]))
+            return observer.warning(
+                fmt::format("{} shows a line again with other words at {}, so both are read; make "
+                            "a correction in every copy of its line",
+                            file, clock_text(to_seconds(captions[i].time.start))));
+    }
+}
+
 /// People do say things twice, so only a file in which many cues roll, grow or move a highlight
-/// loses its repeats. Returns whether it is one.
-bool unroll(std::vector<Caption>& captions) {
+/// loses its repeats.
+void unroll(std::vector<Caption>& captions, const std::string& file, Observer& observer) {
     std::vector<std::size_t> repeats(captions.size());
     std::size_t evidence = 0;
     for (std::size_t i = 1; i < captions.size(); ++i) {
@@ -128,7 +156,9 @@ bool unroll(std::vector<Caption>& captions) {
         if (is_flash) ++evidence;
         if (touches && (adds || caption.markup != before.markup)) ++evidence;
     }
-    if (evidence < std::max<std::size_t>(2, captions.size() / 3)) return false;
+    if (evidence < std::max<std::size_t>(2, captions.size() / 3)) return;
+    observer.notice(file + " has rolling captions, so what each cue shows again is read once");
+    warn_of_changed_repeat(captions, repeats, file, observer);
     for (std::size_t i = 1, first = 0; i < captions.size(); ++i) {
         drop_start(captions[i], repeats[i]);
         if (repeats[i] == 0 || !captions[i].lines.empty()) {
@@ -138,7 +168,6 @@ bool unroll(std::vector<Caption>& captions) {
             captions[first].time.end = std::max(captions[first].time.end, captions[i].time.end);
         }
     }
-    return true;
 }
 
 }  // namespace
@@ -152,8 +181,7 @@ std::vector<Transcript::Segment> speech_in(std::vector<Caption> captions, const 
                                            Observer& observer) {
     const SpeakerLabels labels(captions);
     for (Caption& caption : captions) labels.take_from(caption);
-    if (unroll(captions))
-        observer.notice(file + " has rolling captions, so what each cue shows again is read once");
+    unroll(captions, file, observer);
     std::vector<Transcript::Segment> segments;
     for (const Caption& caption : captions) {
         for (const Caption::Line& line : caption.lines) {
