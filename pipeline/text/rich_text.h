@@ -1,17 +1,13 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "support/observer.h"
+#include "pipeline/text/hidden_words.h"
 
 // The words of documents that people correct in other programs.
 namespace earful {
-
-/// Words that a document still holds, though they are struck out or deleted by a tracked change.
-enum class Deletions : std::uint8_t { left_out, kept };
 
 /// A paragraph on each line, with a blank one between. Nothing unless `content` is a Word document
 /// or a web page. Throws Error for a document that is damaged.

@@ -12,11 +12,18 @@ namespace {
 /// Each is tried on every element. A page that a word processor saves has a few.
 constexpr std::size_t most_selectors = 500;
 
-bool strikes_out(std::string_view declarations) {
+Struck judge_style(std::string_view declarations) {
     static const Pattern striking(
         R"((?i)display\s*:\s*none|visibility\s*:\s*hidden|(?<![\w-])line-through\b(?!\s*:))"
-        R"(|mso-hide\s*:\s*all|mso-highlight\s*:\s*black)");
-    return striking.is_in(declarations);
+        R"(|mso-hide\s*:\s*all|mso-highlight\s*:\s*black)"
+        R"(|(?<![\w-])(?:color\s*:\s*transparent|(?:opacity|font-size)\s*:\s*0(?![.\d])))");
+    static const Pattern ink(R"((?i)(?<![\w-])color\s*:\K[^;]++)");
+    static const Pattern ground(R"((?i)(?<![\w-])background(?:-color)?\s*:\K[^;]++)");
+    const auto colour = [&](const Pattern& property) {
+        const std::vector<TextSpan> found = property.find_all(declarations);
+        return found.empty() ? std::nullopt : colour_in(found.back().in(declarations));
+    };
+    return striking.is_in(declarations) ? Struck::yes : judge_contrast(colour(ink), colour(ground));
 }
 
 }  // namespace
@@ -112,9 +119,10 @@ void StyleRules::add(std::string_view sheet) {
         if (plain[span.to - 1] == '{') {
             open.push_back(trim(text.substr(text.rfind(';') + 1)));
         } else if (!open.empty()) {
-            if (strikes_out(text) && !open.back().empty() && !open.back().starts_with('@') &&
+            const Struck verdict = judge_style(text);
+            if (verdict != Struck::no && !open.back().empty() && !open.back().starts_with('@') &&
                 !for_paper.is_in(open.front()))
-                add_selectors(open.back(), open.size() == 1);
+                add_selectors(open.back(), open.size() == 1 && verdict == Struck::yes);
             open.pop_back();
         }
     }
@@ -123,10 +131,12 @@ void StyleRules::add(std::string_view sheet) {
 Struck StyleRules::judge(std::span<const HtmlElement> path) const {
     const auto& [name, attributes] = path.back();
     if (name == "html" || name == "body") return Struck::no;  // A script will show it.
-    if (is_among(name, "del s strike") || attributes.contains("hidden") ||
-        (attributes.contains("style") && strikes_out(attributes.at("style"))))
-        return Struck::yes;
+    if (is_among(name, "del s strike") || attributes.contains("hidden")) return Struck::yes;
     Struck verdict = has_too_many_ ? Struck::perhaps : Struck::no;
+    if (attributes.contains("style"))
+        verdict = std::max(verdict, judge_style(attributes.at("style")));
+    if (attributes.contains("color"))
+        verdict = std::max(verdict, judge_contrast(colour_in(attributes.at("color")), {}));
     for (const Selector& selector : selectors_) verdict = std::max(verdict, selector.judge(path));
     return verdict;
 }

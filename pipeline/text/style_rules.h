@@ -1,12 +1,13 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "pipeline/text/hidden_words.h"
 
 // The part of CSS that strikes words out or hides them.
 namespace earful {
@@ -16,9 +17,6 @@ struct HtmlElement {
     std::string name;
     std::map<std::string, std::string> attributes{};
 };
-
-/// `perhaps` is for a rule that depends on more than an element and its ancestors.
-enum class Struck : std::uint8_t { no, perhaps, yes };
 
 class StyleRules {
 public:

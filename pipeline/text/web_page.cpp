@@ -1,7 +1,5 @@
 #include "pipeline/text/web_page.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -101,7 +99,6 @@ std::string lines_of_page(std::string_view content, const std::string& file, Del
                           Observer& observer) {
     static const Pattern markup(
         R"((?is)<(script|style|title|template)\b(?:[^<]++|<(?!/\1))*+(?:</\1\s*>)?|<!--.*?(?:-->|\z)|<[a-z/!][^<>]*+>)");
-    constexpr std::size_t longest_quote = 60;
     const std::string page = valid_utf8(page_without_sound(std::string(content))) + "<!>";
     const StyleRules rules = rules_in(page, file, observer);
     OpenElements open(rules);
@@ -117,10 +114,7 @@ std::string lines_of_page(std::string_view content, const std::string& file, Del
         lines += text_of_markup(tag);
         if (!is_among(name_of_tag(tag), "script style title template")) open.pass(tag);
     }
-    if (!in_doubt.empty())
-        observer.warning(fmt::format(
-            R"({} has a style that may hide or strike out words, such as "{}"; they are kept, so delete any that should go)",
-            file, valid_utf8(in_doubt.substr(0, longest_quote))));
+    warn_of_doubtful_style(file, in_doubt, observer);
     return lines;
 }
 

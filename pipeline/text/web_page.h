@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "pipeline/text/rich_text.h"
+#include "pipeline/text/hidden_words.h"
 
 namespace earful {
 

@@ -86,6 +86,7 @@ def test_a_hidden_paragraph_needs_no_closing_tag_and_a_comment_may_hold_tags(ear
         "Ask [Ann](https://example.org/Team_(2024)/bo-lee 'Bo'). Now.",
         "[Ask\nAnn](<staff/Bo Lee.pdf>). Now.",
         "Ask Ann.\n\n[//]: # (She is Bo Lee)\n[comment]: <> (of Leeds)\n\nNow.",
+        "Ask %%Bo%% Ann{-- Lee--}.{>>of Leeds<<} Now.",
         'Ask Ann.<span style="display:none"> Bo Lee</span> <span lang=en>Now.</span>',
     ],
 )
@@ -103,10 +104,46 @@ def test_tildes_that_draw_a_word_out_strike_nothing(earful):
     assert earful("export", "a.srt").out == "Thanks~~!! So good~~\n"
 
 
-def test_words_that_are_blacked_out_in_word_are_left_out(earful):
+GONE, KEPT, TOLD = ("Ask Ann now.", False), ("Ask Ann Lee now.", False), ("Ask Ann Lee now.", True)
+INK, SHADE = '<w:color w:val="{}"/>'.format, '<w:shd w:val="clear" w:fill="{}"/>'.format
+MARKER = '<w:highlight w:val="{}"/>'.format
+
+
+@pytest.mark.parametrize(
+    ("style", "expected"),
+    [
+        (MARKER("black"), GONE),
+        (INK("222222") + MARKER("black"), GONE),
+        (INK("FF0000") + MARKER("red"), GONE),
+        (INK("000000") + SHADE("000000"), GONE),
+        (INK("000000") + '<w:shd w:val="solid" w:color="auto"/>', GONE),
+        (SHADE("000000"), TOLD),
+        (INK("FFFFFF"), TOLD),
+        (INK("FFFFFF") + MARKER("black"), KEPT),
+        (INK("000000") + SHADE("FFFF00"), KEPT),
+        (MARKER("yellow") + SHADE("auto"), KEPT),
+    ],
+)
+def test_words_that_word_blacks_out_are_left_out(earful, style, expected):
     run = '<w:r><w:rPr>{}</w:rPr><w:t xml:space="preserve">{}</w:t></w:r>'.format
-    black, white = '<w:highlight w:val="black"/>', '<w:color w:val="FFFFFF"/><w:sz w:val="9"/>'
-    body = run("", "Ask Ann ") + run(black, "or Bo ") + run(white + black, "now.")
+    body = run("", "Ask Ann ") + run(style, "Lee ") + run("", "now.")
     with zipfile.ZipFile(earful.folder / "a.docx", "w") as archive:
         archive.writestr("word/document.xml", f"<w:document><w:p>{body}</w:p></w:document>")
-    assert read(earful, "a.docx", "") == ("Ask Ann now.", False)
+    assert read(earful, "a.docx", "") == expected
+
+
+@pytest.mark.parametrize(
+    ("style", "expected"),
+    [
+        ("background-color:#000000;color:#000000", GONE),
+        ("color: rgb(34, 34, 34); background: black", GONE),
+        ("color:transparent", GONE),
+        ("background:#000", TOLD),
+        ("color:white", TOLD),
+        ("color:#fff;background:#000", KEPT),
+        ("background-color:#ffff00;font-size:0.8em;border-color:#fff", KEPT),
+    ],
+)
+@pytest.mark.parametrize("form", ['<b style="{}">', "<style>.c1{{{}}}</style><b class=c1>"])
+def test_words_that_a_page_blacks_out_are_left_out(earful, form, style, expected):
+    assert read(earful, "a.html", f"<html>Ask Ann {form.format(style)}Lee </b>now.") == expected
