@@ -20,6 +20,9 @@ struct Pace {
     /// If set, a pause this long gets a pass, which commits a sentence that is surely over. The
     /// final pass then commits all that it hears, without waiting for the utterance to close.
     std::optional<Samples> glance;
+    /// If set, this much audio after a last word that two passes agree on counts as such a pause.
+    /// To the gate, a laugh or a drawn-out "um" is none.
+    std::optional<Samples> wordless;
 };
 
 /// When live speech is decoded and committed. Some lengths follow the model.
@@ -73,7 +76,8 @@ struct LivePolicy {
                    .roomy_clip = longest_clip * 2 / 3,
                    .sure = 0.8F,
                    .margin = milliseconds(550),
-                   .glance = milliseconds(120)};
+                   .glance = milliseconds(120),
+                   .wordless = milliseconds(650)};
     }
 };
 

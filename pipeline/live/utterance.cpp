@@ -177,6 +177,9 @@ std::size_t Utterance::count_settled(const std::vector<Word>& words) const {
     const auto agrees = [&](std::size_t i) {
         return i < draft_.size() && i < words.size() && draft_[i].tokens == words[i].tokens;
     };
+    if (pace_->wordless && !words.empty() && agrees(words.size() - 1) &&
+        decoded_until_ - words.back().time.end >= *pace_->wordless)
+        return words.size();
     std::size_t count = 0;
     if (!policy_->has_word_times) {
         while (agrees(count) && agrees(count + 1) && count + 2 < words.size()) ++count;

@@ -174,6 +174,16 @@ TEST_CASE("only a routine pass commits the last word before the utterance closes
     CHECK(rig.all<EndEvent>().at(0).first >= closing);
 }
 
+TEST_CASE("a laugh after the last word does not hold it back", "[live]") {
+    const Script script = Script().pause(1000).say(10).pause(3000);
+    Rig rig;
+    rig.grows_cheaply = true;
+    rig.recogniser.unheard = {5, 6, 7, 8, 9, 10};
+    rig.play(script);
+    CHECK(rig.text() == " w1 w2 w3 w4");
+    CHECK(rig.all<CommitEvent>().back().first < script.time_of(4).end + milliseconds(1200));
+}
+
 TEST_CASE("speech that is long past, or was cut short, is no lead", "[live]") {
     Rig rig;
     rig.grows_cheaply = true;
