@@ -14,6 +14,7 @@ from speed import convert_for_peers
 # When it arrived, in seconds from the start of the recording, and the event.
 TimedEvent = tuple[float, dict[str, Any]]
 HEADINGS = "Draft | Commit | Last word | Final"
+SAME_WORD_SECONDS = 0.5
 
 
 def plain_words(text: str) -> list[str]:
@@ -83,6 +84,7 @@ def delays_of(events: list[TimedEvent], clip: Clip) -> Delays:
     committed_at: list[float] = []
     ended_at: dict[int, float] = {}
     last_ends: dict[int, float] = {}  # For each commit's last word, by the program itself.
+    last_starts: dict[int, float] = {}
     # When each word was first shown at each place: a wrong guess does not count as a draft of it.
     shown_at: dict[tuple[int, str], float] = {}
     for at, event in events:
@@ -94,6 +96,7 @@ def delays_of(events: list[TimedEvent], clip: Clip) -> Delays:
             committed_at += [at] * len(fresh)
             if fresh and "end" in event:
                 last_ends[len(words) - 1] = event["end"]
+                last_starts[len(words) - 1] = event.get("words", [event])[-1]["start"]
         elif event["type"] == "end":
             ended_at.setdefault(len(words) - 1, at)
 
@@ -106,7 +109,9 @@ def delays_of(events: list[TimedEvent], clip: Clip) -> Delays:
             end = spoken[first_spoken + place - first][1]
             delays.draft.append(shown_at[place, words[place]] - end)
             delays.commit.append(committed_at[place] - end)
-            last_ends[place] = end
+            # A word that is said twice, as "okay" often is, may be matched with the earlier one.
+            if last_starts.get(place, end) < end + SAME_WORD_SECONDS:
+                last_ends[place] = end
     for place in ended_at.keys() & last_ends.keys():
         delays.last.append(committed_at[place] - end_of_sound(loud, last_ends[place]))
         delays.final.append(ended_at[place] - last_ends[place])
