@@ -271,6 +271,8 @@ def test_a_recording_of_another_length_is_refused_even_on_trust(earful):
 @pytest.mark.published
 def test_a_name_ends_with_its_heading(earful, published):
     published("bert-ner")
-    (earful.folder / "a.txt").write_text("Interview with Ann Lee\n\nPeter Hall asked the questions.")
+    (earful.folder / "a.txt").write_text(
+        "Interview with Ann Lee\n\nPeter Hall asked the questions."
+    )
     found = earful("entities", "a.txt", "--labels", "person", "-f", "json").json()["entities"]
     assert [one["text"] for one in found] == ["Ann Lee", "Peter Hall"]
