@@ -186,8 +186,36 @@ bool are_one_name(const std::string& a, const std::string& b) {
     return a == b || sound_of(a) == sound_of(b);
 }
 
+/// How a paired word's place in the text fits that of the nearest paired word on one side.
+enum class Fit : std::uint8_t { unknown, exact, loose, distant, reversed };
+
+/// `side` is 1 for the words after it, and -1 for those before.
+Fit fit_of(const TimedWords& heard, std::size_t index, std::ptrdiff_t side) {
+    constexpr std::ptrdiff_t reach = 3;  // In words, for which an editor may have added as many.
+    for (std::ptrdiff_t distance = 1; distance <= reach; ++distance) {
+        const std::size_t other = index + static_cast<std::size_t>(side * distance);
+        if (other >= heard.size()) break;
+        if (heard[other].twin == nullptr) continue;
+        const std::ptrdiff_t in_text = side * (heard[other].twin - heard[index].twin);
+        if (in_text < 0) return Fit::reversed;
+        if (in_text <= distance) return Fit::exact;
+        return in_text <= distance + reach ? Fit::loose : Fit::distant;
+    }
+    return Fit::unknown;
+}
+
+/// Whether the text has it elsewhere than between its neighbours.
+bool is_out_of_place(const TimedWords& heard, std::size_t index) {
+    const Fit before = fit_of(heard, index, -1);
+    const Fit after = fit_of(heard, index, 1);
+    const auto either = [&](Fit fit) { return before == fit || after == fit; };
+    return !either(Fit::exact) &&
+           (either(Fit::reversed) || (either(Fit::distant) && !either(Fit::loose)));
+}
+
 /// A pseudonym may be the real name of someone who is spoken of nearby, and is then paired with the
-/// wrong word. This marks each heard name in whose place, by its neighbours, the text has another.
+/// wrong word. This marks each heard name in whose place, by its neighbours, the text has another,
+/// or none.
 void mark_displaced_names(const TimedWords& written, TimedWords& heard) {
     const auto place_of = [&](const TimedWord& word) {
         return static_cast<std::size_t>(word.twin - written.data());
@@ -203,7 +231,8 @@ void mark_displaced_names(const TimedWords& written, TimedWords& heard) {
             return place < written.size() && written[place].is_name &&
                    !are_one_name(written[place].form, name.form);
         };
-        if (places.empty() || !std::ranges::all_of(places, holds_another)) continue;
+        const bool is_replaced = !places.empty() && std::ranges::all_of(places, holds_another);
+        if (!is_replaced && !is_out_of_place(heard, i)) continue;
         name.twin = nullptr;
         name.is_marked = true;
     }

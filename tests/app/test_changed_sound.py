@@ -50,7 +50,8 @@ def test_a_name_that_is_replaced_at_once_or_aligned_away_is_in_no_sound_or_title
 
 @pytest.mark.published
 @pytest.mark.parametrize("kind", ["json", "srt"])
-def test_names_that_are_swapped_are_in_no_clip(earful, default_model, shared, kind):
+@pytest.mark.parametrize("first", ["Sheila", '""'])
+def test_names_that_are_swapped_are_in_no_clip(earful, default_model, shared, kind, first):
     ffmpeg(
         "-ss",
         "10",
@@ -61,7 +62,7 @@ def test_names_that_are_swapped_are_in_no_clip(earful, default_model, shared, ki
         earful.folder / "a.wav",
     )
     earful("transcribe", "a.wav", "-f", kind, "-o", ".")
-    swap = ("--replace", "Diane -> Sheila, Sheila -> Diane")
+    swap = ("--replace", f"Diane -> {first}, Sheila -> Diane")
     earful("dataset", f"a.{kind}", "--audio", "a.wav", *swap, "-o", "set")
     heard = earful("transcribe", "set/train").out
     assert ("Chicago" in heard, "Diane" in heard, "Sheila" in heard) == (True, False, False)

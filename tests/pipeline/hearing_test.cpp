@@ -51,6 +51,19 @@ TEST_CASE("a name that one channel says is not doubted for its absence from anot
           std::vector<Interval>{{milliseconds(4000), milliseconds(4600)}});
 }
 
+TEST_CASE("a deleted name is doubted, though the text has it a moment later", "[hearing]") {
+    const std::string written =
+        GENERATE("this is _ and Diane from Rome", "this is [name] and Diane from Rome");
+    const std::vector<Interval> doubted = doubted_in(written, "this is Diane and Sheila from Rome");
+    CHECK(std::ranges::any_of(doubted, [](Interval time) {
+        return time.start <= milliseconds(2000) && time.end >= milliseconds(2600);
+    }));
+}
+
+TEST_CASE("a name stays audible where words are added beside it", "[hearing]") {
+    CHECK(doubted_in("we met our Diane here in town", "we met _ Diane _ in town").empty());
+}
+
 TEST_CASE("a stutter and a filler may be left out", "[hearing]") {
     CHECK(doubted_in("so Mary _ _ and I went home", "so Mary um and and I went home").empty());
 }
