@@ -27,6 +27,7 @@ std::string without_asides(std::string_view text) {
         R"((?m)\\[[:punct:]](*SKIP)(*FAIL)|<!--[\s\S]*?(?:-->|\z(*COMMIT)(*FAIL)))"
         R"(|^ {0,3}\[[^\]\n]{1,40}\]: *(?:#|<>) *[("'].*)"  // A comment in the form of a link.
         R"(|%%[\s\S]{1,4000}?%%|\{--[\s\S]{1,4000}?--\}|\{>>[\s\S]{1,4000}?<<\})"  // Editors' own.
+        R"(|\{~~[^~]{1,4000}+~>|~~\}|\{\+\+|\+\+\})"  // Their new words stay.
         // A footnote goes on to a blank line, and then through any indented paragraphs.
         R"(|^ {0,3}\[\^[^\]\n]{1,80}\]:.*+(?:\n[ \t]*+\S.*+|(?:\n[ \t]*+(?=\n))++\n(?: {2}|\t).*+)*+)"
         R"(|\[\^[^\]\n]{1,80}\]|\^\[(?:[^\[\]]{1,2000}+|\[[^\[\]]{0,400}+\]){1,16}+\])"

@@ -103,10 +103,13 @@ def test_empty_subtitles_are_refused(earful, content):
     earful("redact", "a.srt", "--terms", "x", "-o", "out").assert_one_error(1, "a.srt is empty")
 
 
-def test_the_words_of_openais_api_are_timed_and_its_language_is_a_code(earful):
+@pytest.mark.parametrize("has_segments", [True, False])
+def test_the_words_of_openais_api_are_timed_and_its_language_is_a_code(earful, has_segments):
     timed = [{"word": word, "start": i, "end": i + 1} for i, word in enumerate(["Hi", "Ann", "Go"])]
     segments = [{"start": 0, "end": 2, "text": " Hi, Ann."}, {"start": 2, "end": 3, "text": " Go!"}]
-    document = {"language": "english", "text": "Hi, Ann. Go!", "segments": segments, "words": timed}
+    document = {"language": "english", "text": "Hi, Ann. Go!", "words": timed}
+    if has_segments:
+        document["segments"] = segments
     result = earful("export", "-", "-f", "json", data=json.dumps(document).encode())
     found = [(w["word"], w["start"]) for s in result.json()["segments"] for w in s["words"]]
     assert found == [(" Hi,", 0), (" Ann.", 1), (" Go!", 2)]

@@ -87,6 +87,7 @@ def test_a_hidden_paragraph_needs_no_closing_tag_and_a_comment_may_hold_tags(ear
         "[Ask\nAnn](<staff/Bo Lee.pdf>). Now.",
         "Ask Ann.\n\n[//]: # (She is Bo Lee)\n[comment]: <> (of Leeds)\n\nNow.",
         "Ask %%Bo%% Ann{-- Lee--}.{>>of Leeds<<} Now.",
+        "{~~Go~>Ask~~}{++ ++}{~~Bo~>Ann~~}. Now.",
         'Ask Ann.<span style="display:none"> Bo Lee</span> <span lang=en>Now.</span>',
     ],
 )

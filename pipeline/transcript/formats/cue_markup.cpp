@@ -50,7 +50,7 @@ std::string unescaped(std::string_view text) {
 // Tildes between a word and its punctuation only draw it out.
 std::string without_struck_words(std::string_view text) {
     static const Pattern struck(
-        R"((?is)<(del|s|strike)>.{0,4000}?</\1>|(?!(?<=[\p{L}~])~~[!?.,！？。])~~[^~\s][^~]{0,4000}+~~|(?:\P{M}\x{336})++)");
+        R"((?is)<(del|s|strike)>.{0,4000}?</\1>|(?!(?<=[\p{L}~])~~[!?.,！？。])~~[^~\s}][^~]{0,4000}+~~|(?:\P{M}\x{336})++)");
     return struck.replaced(text, [](auto) { return ""; });
 }
 

@@ -67,6 +67,12 @@ std::vector<Transcript::Segment> whisper_cpp_segments(const std::vector<JsonNode
 std::vector<Transcript::Segment> segments_in(const JsonNode& root) {
     std::vector<Transcript::Segment> segments = whisper_cpp_segments(root.list("transcription"));
     const std::vector<Word> loose = root.words();  // OpenAI's API keeps them apart.
+    if (!loose.empty() && segments.empty() && !root.has("segments")) {
+        const Samples end =
+            std::ranges::max(loose, {}, [](const Word& word) { return word.time.end; }).time.end;
+        segments.push_back(segment_in(root, {loose.front().time.start, end}, loose));
+        segments.back().language = code_of_language(segments.back().language);
+    }
     auto next = loose.begin();
     for (const JsonNode& node : root.list("segments")) {
         const Interval time = node.time();
@@ -253,7 +259,8 @@ void find_changed_names(const JsonNode& root, const std::string& file, Transcrip
 
 Transcript from_document(const JsonNode& root, const std::string& file, Observer& observer) {
     root.check_version(transcript_version);
-    if (!root.has("segments") && !root.has("transcription")) root.refuse("has no \"segments\"");
+    if (!root.has("segments") && !root.has("transcription") && root.list("words").empty())
+        root.refuse("has no \"segments\"");
     Transcript transcript;
     transcript.segments = segments_in(root);
     tell_of_edits(root, transcript.segments, file, observer);
