@@ -28,10 +28,11 @@ void extend_keys(std::string_view part, std::string& key, std::string& bare_key)
     bare_key += ' ';
 }
 
-/// The stop of "N.J." also ends its sentence, and so does the mark of "Yahoo!".
-bool doubles_stop(std::string_view target, std::string_view rest) {
+/// The stop of "N.J." also ends its sentence, and so does the mark of "Yahoo!". Returns how many
+/// bytes of the `rest` would double it.
+std::size_t doubled_stop(std::string_view target, std::string_view rest) {
     static const Pattern stop(R"([\p{L}\p{N}][.!?]$)");
-    return rest.starts_with('.') && !rest.starts_with("..") && stop.is_in(target);
+    return rest.starts_with('.') && !rest.starts_with("..") && stop.is_in(target) ? 1 : 0;
 }
 
 }  // namespace
@@ -86,7 +87,7 @@ Rewritten Replacer::apply(const Excerpt& excerpt) const {
                 return editor.result(excerpt.first, word);
         }
         if (target == nullptr) continue;
-        if (doubles_stop(*target, text.substr(span.to))) ++span.to;
+        span.to += doubled_stop(*target, text.substr(span.to));
         const bool opens = word == 0 || ends_sentence(excerpt.words[word - 1].text);
         editor.replace(span,
                        opens && !lower_case.is_in(span.in(text)) ? capitalised(*target) : *target);

@@ -14,6 +14,7 @@
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "pipeline/transcript/wording.h"
+#include "pipeline/transcript/written_language.h"
 #include "support/error.h"
 #include "support/platform/file.h"
 #include "support/text.h"
@@ -224,7 +225,18 @@ void warn_of_corrections_beside(const Document& document, Observer& observer) {
     const std::string stem = (source.parent_path() / job_name_of(source)).string();
     for (const TranscriptFormat& format : transcript_formats())
         warn_of_corrections_in(fmt::format("{}.{}", stem, format.name), document, observer);
-    warn_of_corrections_in(stem + ".jsonl", document, observer);
+    constexpr std::size_t language_sample = 4000;
+    // Players find subtitles by the code of their language.
+    const std::string language =
+        written_language(valid_utf8(document.text().substr(0, language_sample)), 1);
+    for (const std::string& ending : {language + ".srt", language + ".vtt", std::string("jsonl")})
+        warn_of_corrections_in(fmt::format("{}.{}", stem, ending), document, observer);
+    for (const char* ending : {"ass", "doc", "odt", "pages", "rtf"}) {
+        if (const std::string path = fmt::format("{}.{}", stem, ending); is_there(path))
+            observer.warning(path +
+                             " is in a format that is not read, so any corrections there are not "
+                             "used; save it as .docx or .srt");
+    }
 }
 
 }  // namespace earful

@@ -19,6 +19,10 @@ bool is_breath_in(std::string_view text, const PlainWord& word) {
            text.substr(word.span.to).starts_with(')');
 }
 
+std::size_t next_spoken(std::string_view text, std::span<const PlainWord> words, std::size_t word) {
+    return word + (word + 1 < words.size() && is_breath_in(text, words[word + 1]) ? 2 : 1);
+}
+
 /// Where a word starts, with a false start such as "Dia- " before "Diane".
 std::size_t start_with_stutter(std::string_view text, std::span<const PlainWord> words,
                                std::size_t word) {
@@ -122,8 +126,7 @@ void Phrases::mark(std::string_view text, std::vector<Mark>& marks) const {
     for (std::size_t first = 0; first < words.size(); ++first) {
         std::string form;
         for (std::size_t last = first; last < words.size() && last - first <= longest_term;
-             ++last) {
-            if (last > first && is_breath_in(text, words[last])) continue;
+             last = next_spoken(text, words, last)) {
             form += words[last].form;
             const auto next = known_.lower_bound(form);
             auto found = next != known_.end() && next->first == form ? next : known_.end();

@@ -36,7 +36,7 @@ std::optional<std::string> take_label(std::string& line, const std::set<std::str
     if (found.empty()) return std::nullopt;
     std::string name = apparatus.replaced(found.front().in(line), [](auto) { return ""; });
     if (std::ranges::count(name, '[') > std::ranges::count(name, ']')) name += ']';
-    const std::string speaker = speakers.contains(name) ? name : without_remark(name);
+    std::string speaker = speakers.contains(name) ? name : without_remark(name);
     if (speaker.empty() || !speakers.contains(speaker)) return std::nullopt;
     line.replace(0, found.front().to, name.substr(speaker.size()));
     return speaker;

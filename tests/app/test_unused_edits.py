@@ -181,3 +181,12 @@ def test_corrections_beside_a_recording_that_is_heard_anew_are_pointed_out(earfu
         assert re.findall(r"\S+ has been edited", earful(*command, "a.flac").err) == [
             "a.md has been edited"
         ]
+
+
+@pytest.mark.parametrize("ending", ["en.srt", "odt", "rtf"])
+def test_corrections_saved_by_another_program_are_pointed_out(earful, ending):
+    talk = save(earful, "a.json", (1, 4, "This is Diane, and she is with the others."))
+    text = earful("export", talk, "-f", "srt").out
+    (earful.folder / f"a.{ending}").write_text(text.replace("Diane", "Mary"))
+    (warning,) = earful("export", talk).err.splitlines()
+    assert (f"a.{ending} " in warning, "corrections there are not used" in warning) == (True, True)
