@@ -1,5 +1,6 @@
 #include "pipeline/text/markdown.h"
 
+#include <map>
 #include <set>
 
 #include "support/pattern.h"
@@ -37,7 +38,7 @@ std::string without_asides(std::string_view text) {
 }
 
 /// A link such as "[Ann][1]" has its address on a line of its own. A speaker's label can look the
-/// same, so that line must have an address for its only word.
+/// same, so that line must have an address for its only word, and a label that opens no other.
 std::string without_references(std::string_view text) {
     static const Pattern definition(
         R"re((?m)^ {0,3}\[[^\[\]\n]{1,200}\]:\s{1,40}+(?=\S{0,800}?(?:/\S|(?<=\s)#|\w[.:]\p{L}{2}))\S++)re"
@@ -47,10 +48,14 @@ std::string without_references(std::string_view text) {
         const std::size_t start = from.find('[') + 1;
         return from.substr(start, from.find(']', start) - start);
     };
+    static const Pattern opening(R"((?m)^ {0,3}\[[^\[\]\n]{1,200}\]:)");
+    std::map<std::string_view, std::size_t> uses;
+    for (const TextSpan span : opening.find_all(text)) ++uses[label_in(span.in(text))];
     std::set<std::string> labels;
     const std::string rest = definition.replaced(text, [&](std::string_view found) {
+        if (uses[label_in(found)] > 1 && found.find("://") == std::string_view::npos) return found;
         labels.insert(ascii_lowercase(label_in(found)));
-        return "";
+        return std::string_view();
     });
     return link.replaced(rest, [&](std::string_view found) {
         const std::string_view words = label_in(found);

@@ -90,13 +90,19 @@ public:
         end_run();
     }
     void end_run() { ink_ = highlight_ = shading_ = std::nullopt; }
-    void end_paragraph() { *this = {}; }
+    void end_paragraph() { paragraph_.reset(); }
+    /// The same for a table's cell.
+    void start_paragraphs() {
+        cell_ = shading_;
+        end_run();
+    }
+    void end_cell() { cell_.reset(); }
 
     /// Word turns automatic ink white on dark shading, but not on a highlight.
     Struck verdict() const {
         if (highlight_) return judge_contrast(ink_.value_or(Rgb{}), highlight_);
         if (shading_) return judge_contrast(ink_, shading_);
-        return std::min(judge_contrast(ink_, paragraph_), Struck::perhaps);
+        return std::min(judge_contrast(ink_, paragraph_ ? paragraph_ : cell_), Struck::perhaps);
     }
 
 private:
@@ -112,6 +118,7 @@ private:
     std::optional<Rgb> highlight_;
     std::optional<Rgb> shading_;
     std::optional<Rgb> paragraph_;
+    std::optional<Rgb> cell_;
 };
 
 /// Takes a body's words and telling tags in turn.
@@ -125,7 +132,10 @@ struct BodyReader {
     void read_end(std::string_view tag) {
         is_run_deleted = false;
         if (tag == "</w:pPr>") return colours.start_runs();
-        if (tag != "</w:p>") return colours.end_run();
+        if (tag == "</w:tcPr>") return colours.start_paragraphs();
+        colours.end_run();
+        if (tag == "</w:tc>") colours.end_cell();
+        if (tag != "</w:p>") return;
         colours.end_paragraph();
         lines += '\n';
     }
@@ -164,7 +174,7 @@ struct BodyReader {
 std::string lines_of_docx(std::string_view content, const std::string& file, Deletions deletions,
                           Observer& observer) {
     static const Pattern piece(
-        R"((?:<[wm]:t|(?<=<w:del)Text)(?:\s[^>]*+)?(?<!/)>\K[^<]++|</w:(?:p|r|pPr|tcPr|tblPr)>|</m:r>)"
+        R"((?:<[wm]:t|(?<=<w:del)Text)(?:\s[^>]*+)?(?<!/)>\K[^<]++|</w:(?:p|r|pPr|tc|tcPr|tblPr)>|</m:r>)"
         R"(|<w:(?:tab|br|cr|noBreakHyphen)\b|(?:</?w:moveFrom|<w:(?:sym|color|shd|highlight))\b[^>]*+|<m:(?:den|sup|sub)(?=>))"
         R"re(|<w:rPrChange\b(?:[^<]++|<(?!/?w:rPrChange\b))*+</w:rPrChange>|<w:rStyle w:val="[^"]*+")re"
         R"re(|<w:(?:d?strike|vanish)(?: w:val="(?:1|true|on)")?\s*/>|<w:del(?=Text\b))re");

@@ -148,3 +148,18 @@ def test_words_that_word_blacks_out_are_left_out(earful, style, expected):
 @pytest.mark.parametrize("form", ['<b style="{}">', "<style>.c1{{{}}}</style><b class=c1>"])
 def test_words_that_a_page_blacks_out_are_left_out(earful, form, style, expected):
     assert read(earful, "a.html", f"<html>Ask Ann {form.format(style)}Lee </b>now.") == expected
+
+
+def test_a_speakers_turn_that_looks_like_an_address_stays(earful):
+    content = "[Jo]: Ann?\n\n[Al]: Both.\n\n[Jo]: and/or"
+    assert read(earful, "a.md", content)[0] == " ".join(content.split())
+
+
+@pytest.mark.parametrize(("ink", "expected"), [("000000", TOLD), ("FFFFFF", KEPT)])
+def test_the_shading_of_a_cell_counts_within_it(earful, ink, expected):
+    line = "<w:p><w:pPr></w:pPr><w:r><w:rPr>{}</w:rPr><w:t>{}</w:t></w:r></w:p>".format
+    cell = f"<w:tc><w:tcPr>{SHADE('000000')}</w:tcPr>{line(INK(ink), 'Lee')}</w:tc>"
+    body = line("", "Ask Ann") + cell + line("", "now.")
+    with zipfile.ZipFile(earful.folder / "a.docx", "w") as archive:
+        archive.writestr("word/document.xml", f"<w:document>{body}</w:document>")
+    assert read(earful, "a.docx", "") == expected
