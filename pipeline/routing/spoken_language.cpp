@@ -6,7 +6,6 @@
 
 #include "pipeline/transcript/written_language.h"
 #include "support/alphabet.h"
-#include "support/pattern.h"
 #include "support/text.h"
 
 namespace earful::routing {
@@ -49,17 +48,6 @@ std::vector<std::pair<float, Passage>> least_sure_first(const Passage& passage,
     }
     std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return entry.first; });
     return ranked;
-}
-
-/// The commonest words of English are words of other languages too, so a short sentence may need
-/// these to tell.
-bool is_plainly_english(const std::string& text) {
-    static const Pattern own_word(
-        R"((?i)\b(?:the|and|with|that|this|you|your|what|which|who|why|how|when|where|from|about)"
-        R"(|she|they|them|their|there|his|were|been|would|could|should|because|never|know)"
-        R"(|\p{L}+n't|\p{L}+'(?:ll|ve|re)|I'm|it's)\b)");
-    return written_language(text, 2) == "en" ||
-           (written_language(text, 1) == "en" && own_word.find_all(text).size() >= 2);
 }
 
 Passage sample_of(const Passage& passage, Samples longest) {
@@ -201,9 +189,7 @@ std::vector<LanguageRun> LanguageJudge::runs_in(const Passage& passage,
 }
 
 std::size_t count_english(const Opinion& opinion) {
-    static const Pattern word(
-        R"((?i)\b(?:the|and|with|that|this|which|who|from|they|their|you|what|it's|(?-i:of) the)\b)");
-    return word.find_all(valid_utf8(opinion.text())).size();
+    return count_english_words(valid_utf8(opinion.text()));
 }
 
 }  // namespace earful::routing

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "support/alphabet.h"
+#include "support/pattern.h"
 #include "support/text.h"
 
 namespace earful {
@@ -93,6 +94,14 @@ std::array<int, languages.size()> marks_in(std::string_view text) {
     return scores;
 }
 
+/// The code of the language that most words speak for, and by how many it leads.
+std::pair<std::string_view, int> leader_in(std::string_view text) {
+    std::array scores = marks_in(text);
+    const auto best = static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin());
+    const int highest = std::exchange(scores.at(best), 0);
+    return {languages.at(best).code, highest - std::ranges::max(scores)};
+}
+
 }  // namespace
 
 std::map<std::string, int> written_evidence(std::string_view text) {
@@ -108,10 +117,25 @@ std::map<std::string, int> written_evidence(std::string_view text) {
 }
 
 std::string written_language(std::string_view text, int margin) {
-    std::array scores = marks_in(text);
-    const auto best = static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin());
-    const int highest = std::exchange(scores.at(best), 0);
-    return std::string(highest - std::ranges::max(scores) >= margin ? languages.at(best).code : "");
+    const auto [code, lead] = leader_in(text);
+    return std::string(lead >= margin ? code : "");
+}
+
+std::size_t count_english_words(std::string_view text) {
+    static const Pattern word(
+        R"((?i)\b(?:the|and|with|that|this|which|who|from|they|their|you|what|it's|(?-i:of) the)\b)");
+    return word.find_all(text).size();
+}
+
+bool is_plainly_english(std::string_view text) {
+    // The commonest words of English are words of other languages too, so a short sentence may need
+    // these to tell.
+    static const Pattern rarer(
+        R"((?i)\b(?:your|why|how|when|where|about|she|them|there|his|were|been|would|could|should)"
+        R"(|because|never|know|\p{L}+n't|(?!(?:that|this|which|who|they|you|what)')\p{L}+'(?:ll|ve|re)|I'm)\b)");
+    const auto [code, lead] = leader_in(text);
+    return code == "en" &&
+           (lead > 1 || (lead == 1 && count_english_words(text) + rarer.find_all(text).size() > 1));
 }
 
 void fill_in_languages(Transcript& transcript) {
