@@ -151,6 +151,7 @@ void Phrases::mark_joined(std::span<const PlainWord> words, std::vector<Mark>& m
         if (found == nullptr) found = first_of_two_in(form);
         if (found == nullptr) found = after_title_in(form);
         if (found == nullptr) found = before_ending_in(form);
+        if (found == nullptr) found = drawn_out_in(form);
         if (found != nullptr) marks.push_back(found->at(span));
     }
 }
@@ -211,6 +212,22 @@ const Mark* Phrases::after_title_in(std::string_view form) const {
 const Mark* Phrases::before_ending_in(const std::string& form) const {
     for (const std::string& plain : undeclined_forms_of(form)) {
         if (const auto found = known_.find(plain); found != known_.end()) return &found->second;
+    }
+    return nullptr;
+}
+
+const Mark* Phrases::drawn_out_in(const std::string& form) const {
+    static const Pattern held(R"((\p{L})\1{2,}+)");
+    if (!held.is_in(form)) return nullptr;
+    // The name's own spelling has each such letter once or twice, as in "Aaaannnna".
+    constexpr unsigned most_tried = 16;
+    for (unsigned doubled = 0; doubled < most_tried; ++doubled) {
+        unsigned bits = doubled;
+        const auto found = known_.find(held.replaced(form, [&](std::string_view run) {
+            const std::size_t count = 1 + (std::exchange(bits, bits >> 1U) & 1U);
+            return run.substr(0, count * characters_of(run).front().size());
+        }));
+        if (found != known_.end() && !is_common_word(found->first)) return &found->second;
     }
     return nullptr;
 }

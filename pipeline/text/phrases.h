@@ -49,6 +49,8 @@ private:
     const Mark* after_title_in(std::string_view form) const;
     /// Null unless `form` is a phrase with a short ending.
     const Mark* before_ending_in(const std::string& form) const;
+    /// Null unless `form` is a phrase with a letter three times or more, as "diaaane" is.
+    const Mark* drawn_out_in(const std::string& form) const;
     /// Web addresses, handles and hashtags run words together, as in "#teamsheila".
     void mark_in_addresses(std::string_view text, std::vector<Mark>& marks) const;
     const Mark* known_within(const std::string& form) const;

@@ -111,7 +111,8 @@ void Pseudonyms::save() const {
 }
 
 Pseudonyms::Parts Pseudonyms::parts_in(std::string_view name) const {
-    const std::string valid = valid_utf8(name);
+    static const Pattern no_part(R"([\p{Cf}\p{No}])");  // Soft hyphens, and footnotes' marks.
+    const std::string valid = no_part.replaced(valid_utf8(name), [](auto) { return ""; });
     const std::vector<std::string> telling = parts_of_name(valid);
     Parts parts;
     for (const PlainWord& word : plain_words(valid)) {

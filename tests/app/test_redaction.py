@@ -185,6 +185,7 @@ def test_a_name_goes_from_web_addresses_and_hashtags(earful):
         ("555 01\n0:08\n0 4477", "y", "[PHONE]\n0:08\n[PHONE]"),
         ("blue\n[0:04](http://a.be/?t=4) bay", "blue bay", "_\n[0:04](http://a.be/?t=4) _"),
         ("Blue<br>Harbor, <b>blue</b>&nbsp;harbor", "blue harbor", "_<br>_, <b>_</b>&nbsp;_"),
+        ("Diaaane! Aaaannnna, sooo", "Diane,Anna", "_! _, sooo"),
         ("Dia(h)ne, Dia- Diane, a- Diane", "Diane", "_, _, a- _"),
         ("blue #00:01:03-4#\nbay", "blue bay", "_ #00:01:03-4#\n_"),
         ("1\t9\tblue\n9\t20\tbay", "blue bay", "1\t9\t_\n9\t20\t_"),

@@ -20,7 +20,8 @@ constexpr std::size_t most_rolling_lines = 8;
 
 /// What stands before a colon at the start of a line, which may be a speaker's name.
 std::string label_of(const Caption::Line& line) {
-    static const Pattern label(R"(^(?:[-–—]\s?|>>\s?)?\K[^:?!"“]{1,80}(?=:(?:\s|$)|：))");
+    static const Pattern label(
+        R"(^(?:[-–—]\s?|>>\s?)?\K(?:[^:?!"“]{1,80}|\?{1,3})(?=:(?:\s|$)|：))");
     const auto found = label.find_all(line.text);
     return found.empty() ? "" : std::string(found.front().in(line.text));
 }
