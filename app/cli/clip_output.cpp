@@ -50,15 +50,18 @@ std::vector<std::string> clips_where(const JobRecord& job,
 }  // namespace
 
 ClipCutter clip_cutter_for(Delivery& delivery, SourceSpool& spool, Container container,
-                           const Audience& audience, std::set<std::size_t> dropped) {
+                           const Audience& audience, std::set<std::size_t> dropped,
+                           std::set<std::size_t> edited) {
     const auto open = [&delivery, container, audience](std::size_t number) {
         auto draft = delivery.job().draft(clip_extension(delivery.job(), number, container));
         draft->file().restrict_to(audience);
         return draft;
     };
     const auto publish = [&delivery, container, dropped = std::move(dropped),
+                          edited = std::move(edited),
                           number = std::size_t{0}](DraftFile& draft) mutable {
-        if (!dropped.contains(++number)) return delivery.publish(draft);
+        if (edited.contains(++number)) return;
+        if (!dropped.contains(number)) return delivery.publish(draft);
         delivery.withdraw(clip_extension(delivery.job(), number, container));
     };
     return {spool, container, open, publish};

@@ -9,9 +9,11 @@
 namespace earful::cli {
 
 /// `audience` is that of any source besides the input. The clips whose numbers are `dropped` stay
-/// out. The references must outlive the result.
+/// out, and the files of those that are `edited` stay as they are. The references must outlive the
+/// result.
 ClipCutter clip_cutter_for(Delivery& delivery, SourceSpool& spool, Container container,
-                           const Audience& audience, std::set<std::size_t> dropped = {});
+                           const Audience& audience, std::set<std::size_t> dropped = {},
+                           std::set<std::size_t> edited = {});
 
 /// Clips that an earlier run left would pass for this one's, which has so many.
 void withdraw_stale_clips(const Delivery& delivery, std::size_t count, Container container);

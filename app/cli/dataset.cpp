@@ -203,17 +203,18 @@ private:
         SoundWriter::check(command_.container, audio.source_format(), recording.string());
         SourceSpool spool(audio.source_format(), delivery.job().output("").parent_path());
         const JobRecord& job = delivery.job();
-        ClipHistory history(job, path_, recording, track, audio.stated_duration().value_or(0));
+        ClipHistory history(job, path_, recording, track, audio.stated_duration().value_or(0),
+                            command_.container);
         if (keeps_drops(job)) {
             // Beside an unedited manifest, an unlisted clip may be of a run that was killed.
             if (const auto manifest = job.output(manifest_extension);
                 is_file(manifest) && !job.wrote(manifest))
                 withdraw_unlisted(delivery);
-            history.load();
+            history.load(examples);
         }
         const std::set<std::size_t> dropped = history.dropped_among(examples);
-        ClipCutter cutter =
-            clip_cutter_for(delivery, spool, command_.container, Audience::of(recording), dropped);
+        ClipCutter cutter = clip_cutter_for(delivery, spool, command_.container,
+                                            Audience::of(recording), dropped, history.edited());
         cut_known_clips(audio, spool, segments, cutter, [](Samples) {});
         history.save(examples);
         withdraw_stale_clips(delivery, examples.size(), command_.container);
@@ -222,8 +223,8 @@ private:
         for (const std::size_t number : dropped) kept_ -= examples[number - 1].time.length();
         if (!dropped.empty())
             context_.console.notice(
-                fmt::format("the clips of {} that you deleted or moved stay out ({}); give --redo "
-                            "to have them back",
+                fmt::format("the clips of {} that you deleted, moved or edited stay out ({}); "
+                            "give --redo to have them back",
                             path_, dropped.size()));
         if (examples.size() > dropped.size())
             return delivery.deliver({dataset_manifest(examples, delivery.name().filename().string(),

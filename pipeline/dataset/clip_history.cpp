@@ -29,13 +29,28 @@ fs::path manifest_of(const JobRecord& job, const std::string& name) {
     return job.folder() / fmt::format("{}.{}", name, manifest_extension);
 }
 
+fs::path clip_of(const JobRecord& job, const std::string& name, std::size_t number,
+                 Container kind) {
+    return manifest_of(job, name).replace_filename(
+        clip_name(fs::path(name).filename().string(), number, kind));
+}
+
+/// Nothing if the clip is as it was cut. Its receipt is lost if the input moves, and its
+/// `fingerprint` is out of date after a run that was killed.
+std::optional<Container> edited_form_of(const JobRecord& job, std::size_t number,
+                                        const std::string& fingerprint) {
+    for (const Container kind : {Container::wav, Container::flac}) {
+        const fs::path clip = clip_of(job, job.name().string(), number, kind);
+        if (is_file(clip) && !job.wrote(clip) && fingerprint_of_contents(clip) != fingerprint)
+            return kind;
+    }
+    return std::nullopt;
+}
+
 void note_deletions(const JobRecord& job, const std::string& name) {
     const auto is_kept = [&](std::size_t number) {
-        return std::ranges::any_of(
-            std::array{Container::wav, Container::flac}, [&](Container kind) {
-                return is_there(manifest_of(job, name).replace_filename(
-                    clip_name(fs::path(name).filename().string(), number, kind)));
-            });
+        return is_there(clip_of(job, name, number, Container::wav)) ||
+               is_there(clip_of(job, name, number, Container::flac));
     };
     read_record(history_of(job, name), history_lost, [&](const nlohmann::json& stored) {
         nlohmann::json kept = nlohmann::json::array();
@@ -60,8 +75,8 @@ void note_deleted_clips(const JobRecord& job) {
 }
 
 ClipHistory::ClipHistory(const JobRecord& job, const fs::path& input, const fs::path& recording,
-                         const std::string& track, Samples length)
-    : job_(job), length_(length) {
+                         const std::string& track, Samples length, Container container)
+    : job_(job), length_(length), container_(container) {
     const fs::path path =
         JobRecord::note_of(fingerprint_of_contents(recording) + (track.empty() ? "1" : track),
                            ".cut.json", job.records());
@@ -85,13 +100,26 @@ ClipHistory::ClipHistory(const JobRecord& job, const fs::path& input, const fs::
     write_record(path, {{"name", Bytes(own.begin(), own.end())}, {"input", source}});
 }
 
-void ClipHistory::load() {
+void ClipHistory::load(std::span<const Example> examples) {
     if (earlier_job_.empty()) note_deleted_clips(job_);
     const std::string name = earlier_job_.empty() ? job_.name().string() : earlier_job_;
     read_record(history_of(job_, name), history_lost, [&](const nlohmann::json& stored) {
         if (stored.at("length") != length_) return;
         for (const auto& [start, end] : stored.at("deleted").get<std::vector<StoredTime>>())
             deleted_.push_back({start, end});
+        if (!earlier_job_.empty()) return;
+        for (const auto& clip : stored.at("clips")) {
+            // The user may have muted a name, which a new cut of the recording would bring back.
+            const std::size_t number = clip.at("number");
+            const auto kind = edited_form_of(job_, number, clip.value("fingerprint", ""));
+            const Interval time{clip.at("start"), clip.at("end")};
+            if (kind == container_ && number - 1 < examples.size() &&
+                examples[number - 1].time == time) {
+                edited_.insert(number);
+            } else if (kind) {
+                deleted_.push_back(time);
+            }
+        }
     });
     deleted_ = joined_intervals(std::move(deleted_));
 }
@@ -112,8 +140,11 @@ void ClipHistory::save(std::span<const Example> examples) const {
     auto clips = nlohmann::ordered_json::array();
     for (std::size_t number = 1; number <= examples.size(); ++number) {
         const auto [start, end] = examples[number - 1].time;
-        if (!dropped.contains(number))
-            clips.push_back({{"number", number}, {"start", start}, {"end", end}});
+        if (dropped.contains(number)) continue;
+        clips.push_back({{"number", number}, {"start", start}, {"end", end}});
+        if (!edited_.contains(number))
+            clips.back()["fingerprint"] =
+                fingerprint_of_contents(clip_of(job_, job_.name().string(), number, container_));
     }
     auto deleted = nlohmann::ordered_json::array();
     for (const auto& [start, end] : deleted_) deleted.push_back(StoredTime{start, end});

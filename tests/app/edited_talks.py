@@ -21,5 +21,6 @@ def with_words(text: str, spoken: str, speaker: str | None = None) -> str:
 def clip_texts(earful: Program) -> list[str]:
     (manifest,) = earful.folder.glob("set/**/metadata.jsonl")
     rows = [json.loads(line) for line in manifest.read_text().splitlines()]
-    assert sorted(manifest.parent.glob("*.wav")) == [manifest.parent / r["file_name"] for r in rows]
+    clips = sorted(path for path in manifest.parent.iterdir() if path.suffix in (".wav", ".flac"))
+    assert clips == [manifest.parent / row["file_name"] for row in rows]
     return [row["text"] for row in rows]

@@ -154,3 +154,35 @@ def test_a_name_that_is_changed_in_a_label_is_said_to_stay_in_its_clip(earful, c
     manifest = earful.folder / "set/train/a.clips/metadata.jsonl"
     manifest.write_text(manifest.read_text().replace("Diane", "Mary"))
     assert "has been edited, which changes no sound" in cut().err
+
+
+def mute(clip):
+    sound = clip.read_bytes()
+    clip.write_bytes(sound[:1000] + bytes(len(sound) - 1000))
+    return clip.read_bytes()
+
+
+def test_a_muted_clip_stays_as_it_is_while_its_times_do(earful, cut):
+    clip = earful.folder / "set/train/a.clips/a-00001.wav"
+    muted = mute(clip)
+    for limit in ("9", "10"):
+        cut("--max-seconds", limit)
+        assert (clip.read_bytes(), clip_texts(earful)) == (muted, ["I am Diane.", "Open."])
+    cut("--redo")
+    assert clip.read_bytes() != muted
+    assert clip.with_suffix(".wav.bak").read_bytes() == muted
+
+
+def test_muted_speech_does_not_come_back_in_another_format(earful, cut):
+    muted = mute(earful.folder / "set/train/a.clips/a-00001.wav")
+    assert "edited stay out (1)" in cut("--audio-format", "flac").err
+    assert clip_texts(earful) == ["Open."]
+    assert (earful.folder / "set/train/a.clips/a-00001.wav.bak").read_bytes() == muted
+
+
+def test_clips_are_not_taken_for_edited_when_their_transcript_moves(earful, cut):
+    (earful.folder / "moved").mkdir()
+    (earful.folder / "a.json").rename(earful.folder / "moved/a.json")
+    options = ("--audio", SAMPLE, "--no-listening", "--audio-format", "flac", "-o", "set")
+    earful("dataset", "moved/a.json", *options)
+    assert clip_texts(earful) == ["I am Diane.", "Open."]
