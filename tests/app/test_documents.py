@@ -194,7 +194,8 @@ def test_a_word_document_is_read_with_its_tracked_changes_accepted(earful):
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", f"<w:document><w:body>{body}</w:body></w:document>")
         style = '<w:style w:styleId="{}"><w:rPr><w:{}/></w:rPr></w:style>'.format
-        archive.writestr("word/styles.xml", style("Bold", "b") + style("Gone", "vanish"))
+        styles = style("Bold", "b") + style("Gone", "vanish")
+        archive.writestr("word/styles.xml", f"<w:styles>{styles}</w:styles>")
     (earful.folder / "a.docx").write_bytes(packed.getvalue())
     earful("redact", "a.docx", "--terms", "Ann", "-o", "out")
     assert (earful.folder / "out/a.txt").read_text() == "Ask [REDACTED] & Cy too now.\n"
@@ -207,8 +208,9 @@ def test_a_word_documents_symbols_equations_and_boxes_are_read(earful):
     symbol = '<w:r><w:sym w:font="{}" w:char="{}"/></w:r>'.format
     term = "<m:{0}><m:r><m:t>{1}</m:t></m:r></m:{0}>".format
     box = f"<w:txbxContent><w:p>{run('check this')}</w:p></w:txbxContent>"
+    forms = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
     body = (
-        f"<w:p>{run('Ann')}<w:r><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></w:r>"
+        f"<w:p>{run('Ann')}<w:r><mc:AlternateContent>{forms}</mc:AlternateContent></w:r>"
         f"{run(' took 5 ')}{symbol('Symbol', 'F06D')}{run('g at 9')}{symbol('Symbol', 'F0B0')}"
         f"{run(' in ')}<m:oMath><m:f>{term('num', 1)}{term('den', 2)}</m:f></m:oMath>"
         f"{run(' an hour ')}{symbol('Wingdings', 'F04A')}</w:p><w:p>{run('Good.')}</w:p>"
