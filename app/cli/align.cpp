@@ -49,8 +49,8 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
                     fmt::format("{}.{}", std::filesystem::path(input).stem().string(), format));
     }
     const Document document = read_document(command.text, context.console);
-    warn_of_corrections_beside(document, context.console);
-    const std::vector<ScriptWord> script = script_of(document, input);
+    CorrectionsBeside().warn_of_any(document, context.console);
+    const std::vector<ScriptWord> script = script_of(document, context.console, input);
     std::string whole;
     for (const ScriptWord& word : script)
         whole += fmt::format("{}\t{}\t{}\n", word.text, word.speaker, word.starts_paragraph);

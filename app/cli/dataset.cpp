@@ -144,9 +144,9 @@ private:
         return transcript;
     }
 
-    Transcript stored_transcript() const {
+    Transcript stored_transcript() {
         const Document document = read_document(path_, context_.console);
-        warn_of_corrections_beside(document, context_.console);
+        corrections_.warn_of_any(document, context_.console);
         if (document.transcript() == nullptr)
             fail("{} has no times; run `earful align` on it first", path_);
         Transcript transcript = *document.transcript();
@@ -239,6 +239,7 @@ private:
     DatasetCommand command_;
     std::vector<Replacement> replacements_;
     NamesChangedAmong others_;
+    CorrectionsBeside corrections_;
     bool has_recordings_;
     const Invocation& context_;
     std::shared_ptr<Engine> engine_;

@@ -125,13 +125,13 @@ private:
 void export_one(const Input& input, const ExportCommand& command,
                 const std::vector<std::string>& formats,
                 const std::vector<Replacement>& replacements, const NamesChangedAmong& others,
-                const Invocation& context) {
+                CorrectionsBeside& corrections, const Invocation& context) {
     Console& console = context.console;
     const Document document = read_document(input.path, console);
     if (document.transcript() == nullptr && is_text_input(input.path) && input.path != "-")
         fail("{} has no times; run `earful align RECORDING {}` to give it some", input.path,
              input.path);
-    warn_of_corrections_beside(document, console);
+    corrections.warn_of_any(document, console);
     // For other plain text, this names what is wrong with it.
     Transcript transcript =
         document.transcript() != nullptr
@@ -197,11 +197,12 @@ ExitStatus run(const ExportCommand& command, const Invocation& context) {
     const std::vector<Replacement> replacements = replacements_in(command.replacements);
     RedactedFolderGuard guard(command);
     const NamesChangedAmong others(list.inputs);
+    CorrectionsBeside corrections;
     ExitStatus status = done;
     for (const Input& input : list.inputs) try {
             context.cancellation.throw_if_requested();
             guard.check(input, context.console);
-            export_one(input, command, formats, replacements, others, context);
+            export_one(input, command, formats, replacements, others, corrections, context);
         } catch (const Error& error) {
             context.console.error(error);
             status = failed;

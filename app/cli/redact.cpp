@@ -191,11 +191,11 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
     // A name may be known only from the one that could not be read.
     if (documents.size() < command.input.inputs.size()) return failed;
     std::vector<EditedNames> edited;
-    for (Document& document : documents) {
+    for (CorrectionsBeside corrections; Document & document : documents) {
         if (document.transcript() == nullptr)
-            document = {intended_text_of(document), document.source()};
+            document = {intended_text_of(document, console), document.source()};
         if (is_text_input(document.source())) {
-            warn_of_corrections_beside(document, console);
+            corrections.warn_of_any(document, console);
         } else {
             warn_of_edited_results_beside(document.source(), console);
         }

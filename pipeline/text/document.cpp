@@ -177,9 +177,11 @@ std::string title_in(const std::string& text) {
     return found.empty() ? "" : std::string(found.front().in(text));
 }
 
-std::string intended_text_of(const Document& document) {
+std::string intended_text_of(const Document& document, Observer& observer) {
     const std::string text = without_struck_words(document.text());
-    return extension_of_file(document.source()) == ".md" ? without_markdown(text) : text;
+    return extension_of_file(document.source()) == ".md"
+               ? without_markdown(text, document.source(), observer)
+               : text;
 }
 
 std::string text_for_entities(const Document& document) {

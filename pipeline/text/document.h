@@ -74,7 +74,7 @@ bool is_named_speaker(const std::string& speaker);
 std::string title_in(const std::string& text);
 
 /// A plain text without the words that are struck out in it, and without Markdown's marks.
-std::string intended_text_of(const Document& document);
+std::string intended_text_of(const Document& document, Observer& observer);
 
 /// Of the same length, with a stop after each paragraph that lacks one. A model sees no line ends,
 /// so a heading's last name would run on into the next paragraph, or into a speaker's label.

@@ -14,8 +14,8 @@
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "pipeline/transcript/wording.h"
-#include "pipeline/transcript/written_language.h"
 #include "support/error.h"
+#include "support/pattern.h"
 #include "support/platform/file.h"
 #include "support/text.h"
 
@@ -26,8 +26,6 @@ namespace {
 struct Origin {
     bool is_known = false;     ///< Some command wrote results of its name there.
     std::string_view command;  ///< The one whose unedited result it is, if any.
-
-    bool is_edited_result() const { return is_known && command.empty(); }
 };
 
 Origin origin_of(const std::filesystem::path& path) {
@@ -91,8 +89,8 @@ std::string first_change_in(const std::filesystem::path& path, const Document& d
     if (path.extension() == ".tsv") return "";  // Its numbers would pass for words.
     const Document other = read_document(path.string(), Observer::nobody());
     if (!may_be_same_talk(other.text(), document.text())) return "";
-    const std::vector<ScriptWord> theirs = script_of(other);
-    const std::vector<ScriptWord> own = script_of(document);
+    const std::vector<ScriptWord> theirs = script_of(other, Observer::nobody());
+    const std::vector<ScriptWord> own = script_of(document, Observer::nobody());
     // Formats leave out the label of a speaker who talks alone, and cut unspaced text elsewhere.
     std::string_view owed;
     auto next = own.begin();
@@ -114,6 +112,17 @@ std::string first_change_in(const std::filesystem::path& path, const Document& d
 void warn_of_edit_in(const std::filesystem::path& path, Observer& observer) {
     observer.warning(
         fmt::format("{} has been edited; any corrections there are not used", path.string()));
+}
+
+/// Whether it is a text of the same talk that was saved since, and that Earful did not write so.
+bool is_later_copy(const std::filesystem::path& path, const Document& document) {
+    std::error_code ignored;
+    if (!is_file(path) || !origin_of(path).command.empty() ||
+        std::filesystem::last_write_time(path, ignored) <
+            std::filesystem::last_write_time(document.source(), ignored))
+        return false;
+    const auto content = content_of(path);
+    return content && TalkPrint(document.text()).is_in(TalkPrint(valid_utf8(said_in(*content))));
 }
 
 /// Those of its own stem come first. An edited copy is often saved under a longer name.
@@ -215,27 +224,45 @@ Transcript with_changed_names(const Document& document) {
 void warn_of_edited_results_beside(const std::filesystem::path& recording, Observer& observer) {
     for (const TranscriptFormat& format : transcript_formats()) {
         const auto path = std::filesystem::path(recording).replace_extension(format.name);
-        if (is_file(path) && origin_of(path).is_edited_result()) warn_of_edit_in(path, observer);
+        if (!is_file(path)) continue;
+        const Origin origin = origin_of(path);
+        if (origin.is_known && origin.command.empty()) warn_of_edit_in(path, observer);
     }
 }
 
-void warn_of_corrections_beside(const Document& document, Observer& observer) {
+std::vector<std::string> CorrectionsBeside::names_after(const std::filesystem::path& stem) {
+    static const Pattern longer(R"(^(?:[^\p{L}\p{N}]|\p{Lu}))");
+    const auto [folder, is_new] = listings_.try_emplace(stem.parent_path());
+    std::set<std::string>& listing = folder->second;
+    if (std::error_code error; is_new) {
+        for (const auto& entry :
+             std::filesystem::directory_iterator(stem.parent_path() / ".", error))
+            listing.insert(entry.path().filename().string());
+    }
+    const std::string own = stem.filename().string();
+    std::vector<std::string> names;
+    for (auto name = listing.upper_bound(own); name != listing.end() && name->starts_with(own);
+         ++name) {
+        if (longer.is_in(valid_utf8(name->substr(own.size())))) names.push_back(*name);
+    }
+    return names;
+}
+
+void CorrectionsBeside::warn_of_any(const Document& document, Observer& observer) {
     if (!is_file(document.source())) return;
     const std::filesystem::path source = document.source();
-    const std::string stem = (source.parent_path() / job_name_of(source)).string();
-    for (const TranscriptFormat& format : transcript_formats())
-        warn_of_corrections_in(fmt::format("{}.{}", stem, format.name), document, observer);
-    constexpr std::size_t language_sample = 4000;
-    // Players find subtitles by the code of their language.
-    const std::string language =
-        written_language(valid_utf8(document.text().substr(0, language_sample)), 1);
-    for (const std::string& ending : {language + ".srt", language + ".vtt", std::string("jsonl")})
-        warn_of_corrections_in(fmt::format("{}.{}", stem, ending), document, observer);
-    for (const char* ending : {"ass", "doc", "odt", "pages", "rtf"}) {
-        if (const std::string path = fmt::format("{}.{}", stem, ending); is_there(path))
-            observer.warning(path +
+    const std::string stem = job_name_of(source);
+    for (const std::string& name : names_after(source.parent_path() / stem)) {
+        const std::filesystem::path path = source.parent_path() / name;
+        const bool has_its_stem = job_name_of(path) == stem;
+        if (has_its_stem && is_among(extension_of_file(name), ".ass .doc .odt .pages .rtf")) {
+            observer.warning(path.string() +
                              " is in a format that is not read, so any corrections there are not "
                              "used; save it as .docx or .srt");
+        } else if ((is_text_input(name) || name.ends_with(".tsv")) &&
+                   (has_its_stem || is_later_copy(path, document))) {
+            warn_of_corrections_in(path, document, observer);
+        }
     }
 }
 

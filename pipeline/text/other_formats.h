@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <set>
 
 #include "pipeline/text/document.h"
 
@@ -11,8 +13,18 @@ namespace earful {
 /// such files, and keeps no record of them. Throws Error.
 bool is_plain_export(const std::filesystem::path& path, const Transcript& transcript);
 
-/// Looks at the other files of the same stem, since a transcript does not follow their edits.
-void warn_of_corrections_beside(const Document& document, Observer& observer);
+/// A transcript does not follow the edits of other files, so this looks at those that are named
+/// after it, such as "talk.srt" and "talk (corrected).docx". It lists each folder once.
+class CorrectionsBeside {
+public:
+    void warn_of_any(const Document& document, Observer& observer);
+
+private:
+    std::vector<std::string> names_after(const std::filesystem::path& stem);
+
+    std::map<std::filesystem::path, std::set<std::string>> listings_;
+};
+
 /// The same for one file.
 void warn_of_corrections_in(const std::filesystem::path& path, const Document& document,
                             Observer& observer);

@@ -67,12 +67,12 @@ void add_plain_text(const std::string& text, std::vector<ScriptWord>& script) {
 
 }  // namespace
 
-std::vector<ScriptWord> script_of(const Document& document,
+std::vector<ScriptWord> script_of(const Document& document, Observer& observer,
                                   const std::filesystem::path& recording) {
     static const Pattern one_word(R"(^[\p{L}\p{N}_-]{1,40}$)");
     std::vector<ScriptWord> script;
     if (document.transcript() == nullptr) {
-        std::string text = intended_text_of(document);
+        std::string text = intended_text_of(document, observer);
         const std::string title = title_in(text);
         if (title == std::filesystem::path(document.source()).stem().string() ||
             title == Presentation().title || title == recording.stem().string()) {

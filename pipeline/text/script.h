@@ -17,7 +17,7 @@ struct ScriptWord {
 /// The words that are meant to be spoken: all but the times and the speakers' labels that start a
 /// line, and a title that is only the name of its file or of the `recording`. Throws Error if there
 /// are none.
-std::vector<ScriptWord> script_of(const Document& document,
+std::vector<ScriptWord> script_of(const Document& document, Observer& observer,
                                   const std::filesystem::path& recording = {});
 
 }  // namespace earful

@@ -93,29 +93,48 @@ StyleRules rules_in(std::string_view page, const std::string& file, Observer& ob
     return rules;
 }
 
+/// Each tag that `markup` finds becomes what `text_of` gives for it.
+std::string words_seen_in(std::string_view page, const Pattern& markup,
+                          std::string_view (*text_of)(std::string_view), Deletions deletions,
+                          const std::string& file, Observer& observer) {
+    const StyleRules rules = rules_in(page, file, observer);
+    OpenElements open(rules);
+    std::string seen;
+    std::string in_doubt;
+    const auto read = [&](std::string_view words) {
+        if (open.verdict() != Struck::yes || deletions == Deletions::kept) seen += words;
+        if (open.verdict() == Struck::perhaps && in_doubt.empty()) in_doubt = trim(words);
+    };
+    std::size_t done = 0;
+    for (const TextSpan span : markup.find_all(page)) {
+        read(TextSpan{std::exchange(done, span.to), span.from}.in(page));
+        const std::string_view tag = span.in(page);
+        seen += text_of(tag);
+        if (!is_among(name_of_tag(tag), "script style title template")) open.pass(tag);
+    }
+    read(page.substr(done));
+    warn_of_doubtful_style(file, in_doubt, observer);
+    return seen;
+}
+
 }  // namespace
 
 std::string lines_of_page(std::string_view content, const std::string& file, Deletions deletions,
                           Observer& observer) {
     static const Pattern markup(
         R"((?is)<(script|style|title|template)\b(?:[^<]++|<(?!/\1))*+(?:</\1\s*>)?|<!--.*?(?:-->|\z)|<[a-z/!][^<>]*+>)");
-    const std::string page = valid_utf8(page_without_sound(std::string(content))) + "<!>";
-    const StyleRules rules = rules_in(page, file, observer);
-    OpenElements open(rules);
-    std::string lines;
-    std::string in_doubt;
-    for (std::size_t done = 0; const TextSpan span : markup.find_all(page)) {
-        std::string words(TextSpan{std::exchange(done, span.to), span.from}.in(page));
-        std::ranges::replace_if(
-            words, [](char byte) { return byte == '\r' || byte == '\n'; }, ' ');
-        if (open.verdict() != Struck::yes || deletions == Deletions::kept) lines += words;
-        if (open.verdict() == Struck::perhaps && in_doubt.empty()) in_doubt = trim(words);
-        const std::string_view tag = span.in(page);
-        lines += text_of_markup(tag);
-        if (!is_among(name_of_tag(tag), "script style title template")) open.pass(tag);
-    }
-    warn_of_doubtful_style(file, in_doubt, observer);
-    return lines;
+    std::string page = valid_utf8(page_without_sound(std::string(content)));
+    std::ranges::replace_if(
+        page, [](char byte) { return byte == '\r' || byte == '\n'; }, ' ');
+    return words_seen_in(page, markup, text_of_markup, deletions, file, observer);
+}
+
+std::string without_html(std::string_view text, const std::string& file, Observer& observer) {
+    static const Pattern markup(
+        R"((?is)\\[[:punct:]](*SKIP)(*FAIL)|<style\b(?:[^<]++|<(?!/?style))*+</style\s*>)"
+        R"(|</?(?:span|div|p|mark|font|[abiu]|em|strong|del|s|ins|small|su[bp])(?:\s++(?=hidden\b|[^<>]{0,800}=)[^<>]{0,800}+)?>)");
+    const auto nothing = [](std::string_view) { return std::string_view(); };
+    return words_seen_in(text, markup, nothing, Deletions::left_out, file, observer);
 }
 
 }  // namespace earful

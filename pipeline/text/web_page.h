@@ -12,4 +12,7 @@ namespace earful {
 std::string lines_of_page(std::string_view content, const std::string& file, Deletions deletions,
                           Observer& observer);
 
+/// For Markdown, which may hold elements among its words. Notes such as `<inaudible>` stay.
+std::string without_html(std::string_view text, const std::string& file, Observer& observer);
+
 }  // namespace earful

@@ -86,6 +86,11 @@ def test_a_hidden_paragraph_needs_no_closing_tag_and_a_comment_may_hold_tags(ear
         "Ask [Ann](https://example.org/Team_(2024)/bo-lee 'Bo'). Now.",
         "[Ask\nAnn](<staff/Bo Lee.pdf>). Now.",
         "Ask Ann.\n\n[//]: # (She is Bo Lee)\n[comment]: <> (of Leeds)\n\nNow.",
+        "Ask ~Bo Lee~ Ann. Now.",
+        "***Ask** Ann*. __*Now*.__",
+        "**Ask *Ann***. _Now_.",
+        "<div hidden>\n\nBo Lee\n\n</div>\n\nAsk <u>Ann</u>. Now.",
+        "<style>.x {display: none}</style>Ask Ann.<mark class=x>Bo <b>Lee</b></mark> Now.",
         "Ask %%Bo%% Ann{-- Lee--}.{>>of Leeds<<} Now.",
         "{~~Go~>Ask~~}{++ ++}{~~Bo~>Ann~~}. Now.",
         'Ask Ann.<span style="display:none"> Bo Lee</span> <span lang=en>Now.</span>',
@@ -96,7 +101,7 @@ def test_markdowns_notes_and_addresses_go_whole(earful, content):
 
 
 def test_labels_and_notes_in_brackets_are_no_links(earful):
-    content = "[Jo]: Ann?\n\n[Al]: No. [laughs][coughs]\n\n[Jo]: OK."
+    content = "[Jo]: Ann? <a pause>\n\n[Al]: No, ~5 to ~6. [laughs][coughs]\n\n[Jo]: OK."
     assert read(earful, "a.md", content)[0] == " ".join(content.split())
 
 
@@ -108,12 +113,26 @@ def test_tildes_that_draw_a_word_out_strike_nothing(earful):
 GONE, KEPT, TOLD = ("Ask Ann now.", False), ("Ask Ann Lee now.", False), ("Ask Ann Lee now.", True)
 INK, SHADE = '<w:color w:val="{}"/>'.format, '<w:shd w:val="clear" w:fill="{}"/>'.format
 MARKER = '<w:highlight w:val="{}"/>'.format
+RUN = '<w:r><w:rPr>{}</w:rPr><w:t xml:space="preserve">{}</w:t></w:r>'.format
+
+
+def write_word(earful, body, styles=""):
+    with zipfile.ZipFile(earful.folder / "a.docx", "w") as archive:
+        archive.writestr("word/document.xml", f"<w:document>{body}</w:document>")
+        archive.writestr("word/styles.xml", f"<w:styles>{styles}</w:styles>")
+
+
+def read_word(earful, body, styles=""):
+    write_word(earful, body, styles)
+    return read(earful, "a.docx", "")
 
 
 @pytest.mark.parametrize(
     ("style", "expected"),
     [
         (MARKER("black"), GONE),
+        (INK("000080") + MARKER("darkBlue"), GONE),
+        ('<w:sz w:val="2"/>', TOLD),
         (INK("222222") + MARKER("black"), GONE),
         (INK("FF0000") + MARKER("red"), GONE),
         (INK("000000") + SHADE("000000"), GONE),
@@ -126,11 +145,8 @@ MARKER = '<w:highlight w:val="{}"/>'.format
     ],
 )
 def test_words_that_word_blacks_out_are_left_out(earful, style, expected):
-    run = '<w:r><w:rPr>{}</w:rPr><w:t xml:space="preserve">{}</w:t></w:r>'.format
-    body = run("", "Ask Ann ") + run(style, "Lee ") + run("", "now.")
-    with zipfile.ZipFile(earful.folder / "a.docx", "w") as archive:
-        archive.writestr("word/document.xml", f"<w:document><w:p>{body}</w:p></w:document>")
-    assert read(earful, "a.docx", "") == expected
+    body = RUN("", "Ask Ann ") + RUN(style, "Lee ") + RUN("", "now.")
+    assert read_word(earful, f"<w:p>{body}</w:p>") == expected
 
 
 @pytest.mark.parametrize(
@@ -146,12 +162,14 @@ def test_words_that_word_blacks_out_are_left_out(earful, style, expected):
     ],
 )
 @pytest.mark.parametrize("form", ['<b style="{}">', "<style>.c1{{{}}}</style><b class=c1>"])
-def test_words_that_a_page_blacks_out_are_left_out(earful, form, style, expected):
-    assert read(earful, "a.html", f"<html>Ask Ann {form.format(style)}Lee </b>now.") == expected
+@pytest.mark.parametrize("name", ["a.html", "a.md"])
+def test_words_that_a_page_blacks_out_are_left_out(earful, name, form, style, expected):
+    assert read(earful, name, f"Ask Ann {form.format(style)}Lee </b>now.") == expected
 
 
-def test_a_speakers_turn_that_looks_like_an_address_stays(earful):
-    content = "[Jo]: Ann?\n\n[Al]: Both.\n\n[Jo]: and/or"
+@pytest.mark.parametrize("speaker", ["Jo", "Bo"])
+def test_a_speakers_turn_that_looks_like_an_address_stays(earful, speaker):
+    content = f"[Jo]: Ann?\n\n[Al]: Both.\n\n[{speaker}]: and/or"
     assert read(earful, "a.md", content)[0] == " ".join(content.split())
 
 
@@ -160,6 +178,61 @@ def test_the_shading_of_a_cell_counts_within_it(earful, ink, expected):
     line = "<w:p><w:pPr></w:pPr><w:r><w:rPr>{}</w:rPr><w:t>{}</w:t></w:r></w:p>".format
     cell = f"<w:tc><w:tcPr>{SHADE('000000')}</w:tcPr>{line(INK(ink), 'Lee')}</w:tc>"
     body = line("", "Ask Ann") + cell + line("", "now.")
+    assert read_word(earful, body) == expected
+
+
+def named(name, properties, base=""):
+    basis = f'<w:basedOn w:val="{base}"/>'
+    return f'<w:style w:styleId="{name}">{basis}<w:rPr>{properties}</w:rPr></w:style>'
+
+
+@pytest.mark.parametrize(
+    ("styles", "own", "expected"),
+    [
+        (named("X", INK("000000") + SHADE("000000")), "", GONE),
+        (named("X", SHADE("000000"), "Y") + named("Y", INK("000000"), "X"), "", GONE),
+        (named("X", "", "Y") + named("Y", "<w:strike/>"), "", GONE),
+        (named("X", "<w:vanish/>"), '<w:vanish w:val="false"/>', KEPT),
+        (named("X", INK("FFFFFF")), "", TOLD),
+        (named("X", INK("FFFFFF")), INK("auto"), KEPT),
+        (named("X", INK("FF0000")), MARKER("red"), GONE),
+    ],
+)
+@pytest.mark.parametrize("is_for_paragraph", [False, True])
+def test_a_named_style_hides_words_as_its_settings_would(
+    earful, styles, own, expected, is_for_paragraph
+):
+    words = RUN(f'<w:rStyle w:val="X"/>{own}', "Lee")
+    if is_for_paragraph:
+        words = '<w:pPr><w:pStyle w:val="X"/></w:pPr>' + RUN(own, "Lee")
+    body = "".join(f"<w:p>{one}</w:p>" for one in (RUN("", "Ask Ann"), words, RUN("", "now.")))
+    assert read_word(earful, body, styles) == expected
+
+
+@pytest.mark.parametrize(("is_behind", "expected"), [(0, TOLD), (1, KEPT)])
+def test_a_shape_over_a_word_documents_text_is_pointed_out(earful, is_behind, expected):
+    shape = f'<w:r><wp:anchor behindDoc="{is_behind}"><wp:wrapNone/></wp:anchor></w:r>'
+    assert read_word(earful, f"<w:p>{shape}{RUN('', 'Ask Ann Lee now.')}</w:p>") == expected
+
+
+def test_a_tracked_change_joins_two_paragraphs(earful):
+    first = f"<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{RUN('', 'Ask An')}"
+    assert read_word(earful, f"<w:p>{first}</w:p><w:p>{RUN('', 'n now.')}</w:p>") == GONE
+
+
+def test_a_word_document_may_give_its_text_another_name(earful):
+    relation = '<Relationship Type="x/officeDocument" Target="/word/document2.xml"/>'
     with zipfile.ZipFile(earful.folder / "a.docx", "w") as archive:
-        archive.writestr("word/document.xml", f"<w:document>{body}</w:document>")
-    assert read(earful, "a.docx", "") == expected
+        archive.writestr("_rels/.rels", f"<Relationships>{relation}</Relationships>")
+        archive.writestr("word/document2.xml", f"<w:document>{RUN('', GONE[0])}</w:document>")
+    assert read(earful, "a.docx", "") == GONE
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [("<w:p>", "is damaged"), ("<a>" * 10**5 + "</a>" * 10**5, "nested")],
+    ids=len,
+)
+def test_a_word_document_that_cannot_be_read_whole_is_refused(earful, body, cause):
+    write_word(earful, body)
+    earful("redact", "a.docx", "--terms", "Ann", "-o", "out").assert_one_error(1, cause)

@@ -190,3 +190,15 @@ def test_corrections_saved_by_another_program_are_pointed_out(earful, ending):
     (earful.folder / f"a.{ending}").write_text(text.replace("Diane", "Mary"))
     (warning,) = earful("export", talk).err.splitlines()
     assert (f"a.{ending} " in warning, "corrections there are not used" in warning) == (True, True)
+
+
+@pytest.mark.parametrize("copy", ["a (corrected).txt", "a_v2.txt", "aFinal.txt", "a.de-CH.srt"])
+def test_a_corrected_copy_with_a_longer_name_is_pointed_out(earful, copy):
+    name = save(earful, "a.json", (1, 5, "Diane told us all about her long trip to Texas."))
+    text = earful("export", name, "-f", copy.rpartition(".")[2]).out
+    (earful.folder / "a-2.txt").write_text("Another talk is about something else altogether.")
+    (earful.folder / copy).write_text(text)
+    assert earful("export", name).err == ""
+    (earful.folder / copy).write_text(text.replace("Diane", "Mary"))
+    assert f'{copy} differs from a.json, as at "Diane"' in earful("export", name).err
+    assert earful("redact", copy, "--terms", "Texas", "-o", "out").err.count("differs") == 0

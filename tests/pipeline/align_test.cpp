@@ -29,7 +29,7 @@ Transcript heard_as(const std::string& text) {
 
 Transcript timed_against(const std::string& script, const std::string& heard,
                          const std::string& file = "a.txt") {
-    return aligned(script_of(Document(script, file)), file, heard_as(heard));
+    return aligned(script_of(Document(script, file), Observer::nobody()), file, heard_as(heard));
 }
 
 /// Each word with the second in which it starts.
