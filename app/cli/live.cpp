@@ -7,8 +7,6 @@
 #include "app/cli/term_lists.h"
 #include "audio/capture/device_producer.h"
 #include "audio/live/pipe_producer.h"
-#include "pipeline/text/stray_names.h"
-#include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -48,21 +46,11 @@ LiveOptions session_options(const LiveCommand& command, Console& console) {
     options.hints = term_lists(command.hints);
     options.audience = audience_of_names(command.hints, command.speakers);
     options.style = command.style;
+    options.checks_replacements = true;
     options.stop = &stops().drain;
     options.abandon = &stops().abort;
     if (command.once) options.final_pause = std::llround(command.pause_seconds * sample_rate);
     return options;
-}
-
-/// A name that was heard another way stays in the text. As in files, a long list gets no warning.
-void warn_of_names_not_replaced(const std::vector<Replacement>& replacements,
-                                const std::string& text, Console& console) {
-    if (replacements.size() > most_replacements_checked) return;
-    for (const auto& [from, to] : replacements) {
-        if (!names_taken_out(from, to).empty() && !bare_form(to).empty() &&
-            !holds_any_of(text, {to}))
-            console.warning(fmt::format(R"(the text has no "{}" to replace)", from));
-    }
 }
 
 }  // namespace
@@ -71,15 +59,14 @@ ExitStatus run(const LiveCommand& command, const Invocation& context) try {
     stop_on_signals();
     silence_libraries();
     LiveOptions options = session_options(command, context.console);
-    const auto replacements = parse_term_lists(options.hints).replacements;
     Engine engine(command.compute.precision, command.compute.threads);
     const auto session = engine.open_stream(std::move(options), open_sources(command));
     LiveOutput output(command, context.console);
-    std::string text;
+    bool has_text = false;
     try {
         while (const auto events = session->next(screen_interval)) {
             for (const LiveEvent& event : *events) {
-                if (const auto* commit = std::get_if<CommitEvent>(&event)) text += commit->text();
+                has_text = has_text || std::holds_alternative<CommitEvent>(event);
                 output.add(event);
             }
             output.show(session->status());
@@ -93,11 +80,10 @@ ExitStatus run(const LiveCommand& command, const Invocation& context) try {
         throw;
     }
     output.finish();
-    if (text.empty()) {
+    if (!has_text) {
         context.console.notice("no speech was heard");
         return done;
     }
-    warn_of_names_not_replaced(replacements, text, context.console);
     if (const std::string saved = session->status().saved_prefix; !saved.empty())
         context.console.notice(
             fmt::format("for more accurate text, give {}.jsonl to `earful transcribe`{}", saved,

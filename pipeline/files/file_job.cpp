@@ -1,6 +1,6 @@
 #include "pipeline/files/file_job.h"
 
-#include "pipeline/transcript/wording.h"
+#include "pipeline/style/absent_words.h"
 #include "support/text.h"
 
 namespace earful {
@@ -23,16 +23,6 @@ std::vector<WindowResult> results_kept_in(JobRecord* record, const std::string& 
         observer.notice(fmt::format("resuming {} near {}", source,
                                     clock_text(to_seconds(kept.back().time.end))));
     return kept;
-}
-
-/// Those in lower case mend spellings, which most recordings do not need.
-void warn_of_absent_names(std::vector<Replacement> replacements, const Transcript& transcript,
-                          Observer& observer) {
-    std::erase_if(replacements,
-                  [](const Replacement& one) { return names_taken_out(one.from, one.to).empty(); });
-    if (!replacements.empty())
-        warn_of_absent_words(replacements, text_and_speakers(transcript), transcript.source,
-                             observer);
 }
 
 ClipTask step_of(std::function<void()> step, bool is_heavy = false) {
@@ -149,7 +139,9 @@ Transcript FileJob::transcribe() {
     for (SpeakerTurn& turn : turns)
         turn.time = {turn.time.start + audio_->origin(), turn.time.end + audio_->origin()};
     if (survey) plan_->speakers_->label(transcript, turns);
-    warn_of_absent_names(plan_->list_.replacements, transcript, *this);
+    AbsentWords absent = AbsentWords::among_names(plan_->options_.style, plan_->list_.replacements);
+    absent.look_in(text_and_speakers(transcript));
+    absent.warn(transcript.source, *this);
     restyle(transcript, plan_->restyler_);
     return transcript;
 }

@@ -25,6 +25,7 @@ struct LiveOptions {
     const Cancellation* stop = &Cancellation::never();
     const Cancellation* abandon = &Cancellation::never();
     bool announces_saving = true;
+    bool checks_replacements = false;  ///< A name that was never replaced gets a last warning.
     std::optional<SpeakerOptions> speakers{};  ///< If they are to be told apart.
     /// Lists of terms and replacements. Only a model that boosts terms takes those.
     std::vector<std::string> hints{};

@@ -23,7 +23,8 @@ LiveStream::LiveStream(const LiveStreamOptions& options, const DetectorModel& de
       script_(options.script),
       terms_(options.terms),
       final_pause_(options.final_pause),
-      longest_prefix_(capabilities.longest_prefix) {
+      longest_prefix_(capabilities.longest_prefix),
+      absent_(options.absent) {
     const bool several = options.sources.size() > 1;
     if (several) leaks_.emplace();
     for (const DeviceKind kind : options.sources) {
@@ -32,7 +33,7 @@ LiveStream::LiveStream(const LiveStreamOptions& options, const DetectorModel& de
             {kind,
              Listener(detector, leaks, policy_, serials_),
              EventWriter(std::string(several ? name_of(kind) : ""), policy_.has_word_times, events_,
-                         numbers_, options.restyler),
+                         numbers_, absent_, options.restyler),
              {},
              {}});
     }

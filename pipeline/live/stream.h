@@ -22,6 +22,7 @@ struct LiveStreamOptions {
     ChineseScript script = ChineseScript::simplified;
     std::shared_ptr<const TermTree> terms{};  ///< For a model that boosts them.
     Restyler restyler{Style::verbatim, {}};
+    AbsentWords absent{};
 };
 
 /// Decides what to decode and when to commit. It has no thread, and no clock but the audio's, so it
@@ -50,6 +51,7 @@ public:
     void excuse_delay() { planned_backlog_.reset(); }
 
     std::vector<LiveEvent> take_events() { return std::exchange(events_, {}); }
+    const AbsentWords& absent() const { return absent_; }
     bool done() const;
     bool in_speech(std::size_t source) const { return channels_[source].listener.in_speech(); }
     Samples position(std::size_t source) const { return channels_[source].listener.position(); }
@@ -84,6 +86,7 @@ private:
     std::shared_ptr<const TermTree> terms_;
     std::optional<Samples> final_pause_;
     std::size_t longest_prefix_;
+    AbsentWords absent_;
     std::vector<LiveEvent> events_;
     std::size_t serials_ = 0;
     std::size_t numbers_ = 0;

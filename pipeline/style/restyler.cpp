@@ -107,15 +107,4 @@ std::string restyled(const std::string& text, const Restyler& fresh) {
     return std::string(trim(line.text()));
 }
 
-void warn_of_absent_words(std::span<const Replacement> replacements, const std::string& text,
-                          const std::string& source, Observer& observer) {
-    if (replacements.empty() || replacements.size() > most_replacements_checked) return;
-    const std::string unchanged = restyled(text, Restyler(Style::verbatim, {}));
-    for (const Replacement& one : replacements) {
-        if (restyled(text, Restyler(Style::verbatim, {{one.from, "[found]"}})) == unchanged)
-            observer.warning(
-                fmt::format(R"(the text of {} has no "{}" to replace)", source, one.from));
-    }
-}
-
 }  // namespace earful

@@ -10,7 +10,6 @@
 #include "pipeline/style/rewriting.h"
 #include "pipeline/style/term_list.h"
 #include "pipeline/transcript/transcript.h"
-#include "support/observer.h"
 
 // From words as a model wrote them to words as their reader wants them.
 namespace earful {
@@ -55,12 +54,5 @@ void restyle(Transcript& transcript, const Restyler& fresh);
 
 /// For a text that has no times, such as a speaker's name.
 std::string restyled(const std::string& text, const Restyler& fresh);
-
-/// A longer list is a dictionary, of which few entries should match.
-inline constexpr std::size_t most_replacements_checked = 10;
-
-/// A mistyped name would stay. `text` is all that the replacements will see of `source`.
-void warn_of_absent_words(std::span<const Replacement> replacements, const std::string& text,
-                          const std::string& source, Observer& observer);
 
 }  // namespace earful

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "pipeline/style/absent_words.h"
 #include "pipeline/text/phrases.h"
 #include "pipeline/transcript/correction.h"
 #include "pipeline/transcript/formats/presentation.h"
@@ -42,7 +43,9 @@ void restyle_everywhere(Transcript& transcript, Style style,
     std::string all = before;
     for (const auto& passage : transcript.unspoken.value_or(std::vector<Transcript::Unspoken>()))
         all += ' ' + valid_utf8(passage.text);
-    warn_of_absent_words(replacements, all, path, observer);
+    AbsentWords absent(style, replacements);
+    absent.look_in(all);
+    absent.warn(path, observer);
     const std::vector<Transcript::Segment> original = transcript.segments;
     restyle(transcript, {style, replacements});
     const Restyler restyler(Style::verbatim, replacements);

@@ -283,6 +283,6 @@ def test_a_change_of_case_is_no_change_of_name(earful):
 
 
 def test_live_points_out_a_name_that_it_did_not_replace(earful, default_model):
-    pairs = "Dianne -> Mary, Everything -> Ann"
+    pairs = "Dianne -> Ann, Everything -> Ann"
     (warning,) = earful("live", "-", "--replace", pairs, data=SAMPLE.read_bytes()).err.splitlines()
     assert 'no "Dianne" to replace' in warning
