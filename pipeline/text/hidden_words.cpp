@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "support/pattern.h"
@@ -57,12 +58,20 @@ Struck judge_contrast(std::optional<Rgb> ink, std::optional<Rgb> ground) {
     return ink && ground ? Struck::yes : Struck::perhaps;
 }
 
-void warn_of_doubtful_style(const std::string& file, std::string_view words, Observer& observer) {
+void DoubtfulWords::add(std::string_view words) {
+    constexpr std::size_t most_quotes = 5;
     constexpr std::size_t longest_quote = 60;
-    if (!words.empty())
-        observer.warning(fmt::format(
-            R"({} has a style that may hide or strike out words, such as "{}"; they are kept, so delete any that should go)",
-            file, valid_utf8(words.substr(0, longest_quote))));
+    if (quotes_.size() == most_quotes || trim(words).empty()) return;
+    std::string quote = '"' + valid_utf8(trim(words).substr(0, longest_quote)) + '"';
+    if (std::ranges::count(quotes_, quote) == 0) quotes_.push_back(std::move(quote));
+}
+
+void DoubtfulWords::warn(const std::string& file, Observer& observer) const {
+    if (!quotes_.empty())
+        observer.warning(
+            fmt::format("{} has a style that may hide or strike out words, such as {}; they are "
+                        "kept, so delete any that should go",
+                        file, join(quotes_, ", ")));
 }
 
 }  // namespace earful

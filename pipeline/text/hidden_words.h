@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "support/observer.h"
 
@@ -27,7 +28,14 @@ std::optional<Rgb> colour_in(std::string_view text);
 /// likely black ink, or white ground.
 Struck judge_contrast(std::optional<Rgb> ink, std::optional<Rgb> ground);
 
-/// `words` are the first in doubt, if there are any.
-void warn_of_doubtful_style(const std::string& file, std::string_view words, Observer& observer);
+/// The first few runs of words that a style may hide.
+class DoubtfulWords {
+public:
+    void add(std::string_view words);
+    void warn(const std::string& file, Observer& observer) const;
+
+private:
+    std::vector<std::string> quotes_;
+};
 
 }  // namespace earful

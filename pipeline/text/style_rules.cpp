@@ -12,18 +12,52 @@ namespace {
 /// Each is tried on every element. A page that a word processor saves has a few.
 constexpr std::size_t most_selectors = 500;
 
-Struck judge_style(std::string_view declarations) {
-    static const Pattern striking(
-        R"((?i)display\s*:\s*none|visibility\s*:\s*hidden|(?<![\w-])line-through\b(?!\s*:))"
-        R"(|mso-hide\s*:\s*all|mso-highlight\s*:\s*black)"
-        R"(|(?<![\w-])(?:color\s*:\s*transparent|(?:opacity|font-size)\s*:\s*0(?![.\d])))");
+struct Colours {
+    std::optional<Rgb> ink;
+    std::optional<Rgb> ground;
+};
+
+Colours colours_in(std::string_view declarations) {
     static const Pattern ink(R"((?i)(?<![\w-])color\s*:\K[^;]++)");
     static const Pattern ground(R"((?i)(?<![\w-])background(?:-color)?\s*:\K[^;]++)");
     const auto colour = [&](const Pattern& property) {
         const std::vector<TextSpan> found = property.find_all(declarations);
         return found.empty() ? std::nullopt : colour_in(found.back().in(declarations));
     };
-    return striking.is_in(declarations) ? Struck::yes : judge_contrast(colour(ink), colour(ground));
+    return {colour(ink), colour(ground)};
+}
+
+bool strikes_out(std::string_view declarations) {
+    static const Pattern striking(
+        R"((?i)display\s*:\s*none|visibility\s*:\s*hidden|(?<![\w-])line-through\b(?!\s*:))"
+        R"(|mso-hide\s*:\s*all|mso-highlight\s*:\s*black)"
+        R"(|(?<![\w-])(?:color\s*:\s*transparent|(?:opacity|font-size)\s*:\s*0(?![.\d])))");
+    return striking.is_in(declarations);
+}
+
+Struck judge_style(std::string_view declarations) {
+    const auto [ink, ground] = colours_in(declarations);
+    return strikes_out(declarations) ? Struck::yes : judge_contrast(ink, ground);
+}
+
+Colours own_colours_of(const HtmlElement& element) {
+    Colours colours = colours_in(element.attribute("style"));
+    if (!colours.ink) colours.ink = colour_in(element.attribute("color"));
+    return colours;
+}
+
+/// Word processors give a word its ink in one element, and its ground in another around that.
+Struck judge_own_colours(std::span<const HtmlElement> path) {
+    auto [ink, ground] = own_colours_of(path.back());
+    if (!ink && !ground) return Struck::no;
+    for (auto outer = path.rbegin(); outer != path.rend(); ++outer) {
+        // A sheet may give any other element colours too.
+        if (!is_among(outer->name, "font span b i u") || outer->attributes.contains("class")) break;
+        const Colours colours = own_colours_of(*outer);
+        if (!ink) ink = colours.ink;
+        if (!ground) ground = colours.ground;
+    }
+    return judge_contrast(ink, ground);
 }
 
 }  // namespace
@@ -133,10 +167,8 @@ Struck StyleRules::judge(std::span<const HtmlElement> path) const {
     if (name == "html" || name == "body") return Struck::no;  // A script will show it.
     if (is_among(name, "del s strike") || attributes.contains("hidden")) return Struck::yes;
     Struck verdict = has_too_many_ ? Struck::perhaps : Struck::no;
-    if (attributes.contains("style"))
-        verdict = std::max(verdict, judge_style(attributes.at("style")));
-    if (attributes.contains("color"))
-        verdict = std::max(verdict, judge_contrast(colour_in(attributes.at("color")), {}));
+    if (strikes_out(path.back().attribute("style"))) return Struck::yes;
+    verdict = std::max(verdict, judge_own_colours(path));
     for (const Selector& selector : selectors_) verdict = std::max(verdict, selector.judge(path));
     return verdict;
 }

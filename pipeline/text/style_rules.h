@@ -16,6 +16,12 @@ namespace earful {
 struct HtmlElement {
     std::string name;
     std::map<std::string, std::string> attributes{};
+
+    /// Empty if it has none of that name.
+    std::string_view attribute(const std::string& key) const {
+        const auto found = attributes.find(key);
+        return found == attributes.end() ? std::string_view() : found->second;
+    }
 };
 
 class StyleRules {

@@ -100,10 +100,10 @@ std::string words_seen_in(std::string_view page, const Pattern& markup,
     const StyleRules rules = rules_in(page, file, observer);
     OpenElements open(rules);
     std::string seen;
-    std::string in_doubt;
+    DoubtfulWords in_doubt;
     const auto read = [&](std::string_view words) {
         if (open.verdict() != Struck::yes || deletions == Deletions::kept) seen += words;
-        if (open.verdict() == Struck::perhaps && in_doubt.empty()) in_doubt = trim(words);
+        if (open.verdict() == Struck::perhaps) in_doubt.add(words);
     };
     std::size_t done = 0;
     for (const TextSpan span : markup.find_all(page)) {
@@ -113,7 +113,7 @@ std::string words_seen_in(std::string_view page, const Pattern& markup,
         if (!is_among(name_of_tag(tag), "script style title template")) open.pass(tag);
     }
     read(page.substr(done));
-    warn_of_doubtful_style(file, in_doubt, observer);
+    in_doubt.warn(file, observer);
     return seen;
 }
 

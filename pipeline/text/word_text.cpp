@@ -119,15 +119,14 @@ public:
     }
 
     std::string lines() const { return lines_ + '\n' + boxes_; }
-    /// The first words whose style may hide them.
-    const std::string& in_doubt() const { return in_doubt_; }
+    const DoubtfulWords& in_doubt() const { return in_doubt_; }
 
 private:
     void write(std::string_view words, const Scope& scope) {
         if (words.empty()) return;
         const Struck verdict = scope.is_deleted ? Struck::yes : scope.format.verdict();
         if (deletions_ == Deletions::kept || verdict != Struck::yes) lines_ += words;
-        if (verdict == Struck::perhaps && in_doubt_.empty()) in_doubt_ = trim(words);
+        if (verdict == Struck::perhaps) in_doubt_.add(words);
     }
 
     const WordStyles& styles_;
@@ -135,7 +134,7 @@ private:
     const std::string& file_;
     std::string lines_;
     std::string boxes_;
-    std::string in_doubt_;
+    DoubtfulWords in_doubt_;
 };
 
 }  // namespace
@@ -153,7 +152,7 @@ std::string lines_of_docx(std::string_view content, const std::string& file, Del
     reader.read(document, {page});
     std::string lines = reader.lines();
     if (valid_utf8(lines) != lines) fail("{} is damaged: its text is not UTF-8", file);
-    warn_of_doubtful_style(file, reader.in_doubt(), observer);
+    reader.in_doubt().warn(file, observer);
     if (!document.find_node(lies_over_text).empty())
         observer.warning(file +
                          " has a shape or a picture in front of its text; any words under it are "

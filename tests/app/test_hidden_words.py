@@ -236,3 +236,9 @@ def test_a_word_document_may_give_its_text_another_name(earful):
 def test_a_word_document_that_cannot_be_read_whole_is_refused(earful, body, cause):
     write_word(earful, body)
     earful("redact", "a.docx", "--terms", "Ann", "-o", "out").assert_one_error(1, cause)
+
+
+@pytest.mark.parametrize(("ink", "expected"), [("#000000", GONE), ("#ff0000", KEPT)])
+def test_a_page_may_give_ink_and_ground_in_two_elements(earful, ink, expected):
+    words = f'<font color="{ink}"><b><span style="background: #000000">Lee </span></b></font>'
+    assert read(earful, "a.html", f"<html>Ask Ann {words}now.") == expected
