@@ -1,6 +1,8 @@
 #include "conversions.h"
 
 #include "pipeline/transcript/correction.h"
+#include "pipeline/transcript/wording.h"
+#include "support/text.h"
 
 namespace earful::api {
 namespace {
@@ -86,14 +88,17 @@ Transcript from_public(const v1::Transcript& transcript) {
                       {},
                       transcript.track,
                       transcript.channels == "split"};
+    std::string spoken;
     for (const v1::Segment& segment : transcript.segments) {
         result.segments.push_back(
             {time_of(segment), segment.text, segment.language, {}, segment.speaker, segment.model});
         for (const v1::Word& word : segment.words)
             result.segments.back().words.push_back(
                 {word.text, time_of(word), word.probability, {}});
+        spoken += text_of(result.segments.back().words);
         follow_edits(result.segments.back());
     }
+    result.edited_out = names_taken_out(valid_utf8(spoken), valid_utf8(result.text()));
     for (const v1::Gap& gap : transcript.gaps)
         result.gaps.push_back({time_of(gap), gap.reason, gap.speaker});
     result.put_in_order();

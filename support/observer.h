@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "support/clock.h"
 #include "support/error.h"
@@ -39,6 +40,14 @@ public:
         static Observer instance;
         return instance;
     }
+};
+
+/// Keeps the warnings for later.
+class WarningList : public Observer {
+public:
+    void warning(std::string_view message) override { all.emplace_back(message); }
+
+    std::vector<std::string> all;
 };
 
 }  // namespace earful

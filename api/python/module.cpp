@@ -12,6 +12,8 @@
 
 #include "app/cli/program.h"
 #include "attendant.h"
+#include "pipeline/text/stray_names.h"
+#include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/platform/file.h"
 
@@ -113,19 +115,32 @@ std::string transcribe(v1::Transcriber& transcriber, nb::handle source, nb::hand
     return json;
 }
 
-nb::bytes format_transcript(const std::string& json, const std::string& name) {
+/// The content, and any warnings. `earlier` is the text before any edits.
+nb::tuple format_transcript(const std::string& json, const std::string& earlier,
+                            const std::string& name) {
     std::string content;
+    v1::Transcript transcript;
     {
         const nb::gil_scoped_release released;
-        content = v1::Transcript::parse(json).format(name);
+        transcript = v1::Transcript::parse(json);
+        if (is_named_for(transcript.source, names_taken_out(earlier, transcript.text())))
+            transcript.source.clear();
+        content = transcript.format(name);
     }
-    return nb::bytes(content.data(), content.size());
+    return nb::make_tuple(nb::bytes(content.data(), content.size()), transcript.warnings);
 }
 
-std::string read_transcript(const nb::bytes& path) {
+/// Its JSON, and any warnings.
+nb::tuple read_transcript(const nb::bytes& path) {
     const std::string name = bytes_of(path);
-    const nb::gil_scoped_release released;
-    return v1::Transcript::read(name).format("json");
+    std::string json;
+    v1::Transcript transcript;
+    {
+        const nb::gil_scoped_release released;
+        transcript = v1::Transcript::read(name);
+        json = transcript.format("json");
+    }
+    return nb::make_tuple(json, transcript.warnings);
 }
 
 /// It is no more readable than `source`, if there was one. One that has gone may have been private.

@@ -169,4 +169,12 @@ void drop_stray_names(Transcript& transcript, Observer& observer) {
     }
 }
 
+std::string without_stray_names(Transcript transcript, const TranscriptFormat& format,
+                                Presentation presentation, Observer& observer) {
+    warn_of_mentions_left(transcript, observer);
+    presentation.title = title_for(presentation.title, transcript);
+    if (format.name == "json") drop_stray_names(transcript, observer);
+    return format.write(transcript, presentation);
+}
+
 }  // namespace earful

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "pipeline/style/restyler.h"
+#include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/transcript.h"
 #include "support/observer.h"
 
@@ -41,5 +42,10 @@ std::string title_for(const std::string& stem, const Transcript& transcript);
 
 /// Drops whatever else JSON holds, such as the source and unspoken passages, if it has one.
 void drop_stray_names(Transcript& transcript, Observer& observer);
+
+/// The transcript in that format, with none in its title or other fields, and a warning of any
+/// mentions that are left.
+std::string without_stray_names(Transcript transcript, const TranscriptFormat& format,
+                                Presentation presentation, Observer& observer);
 
 }  // namespace earful

@@ -26,7 +26,8 @@ inline Response json_response(const Json& body) {
     return {.body = json_text(body)};
 }
 /// In one of Earful's own formats. Throws UsageError if there is none of that name.
-Response formatted(const Transcript& transcript, const std::string& format,
-                   const std::string& title = "Transcript");
+Response formatted(Transcript transcript, const std::string& format,
+                   const std::string& title = "Transcript",
+                   Observer& observer = Observer::nobody());
 
 }  // namespace earful::server

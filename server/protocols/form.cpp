@@ -53,13 +53,18 @@ Wish Form::wish() const {
 }
 
 Outcome Form::transcribe(const Wish& wish, decltype(Attendance::show) show) {
-    constexpr std::size_t widest_warning = 500;
     Outcome outcome =
         service_.transcribe(*audio, wish, service_.attend(exchange_.socket(), std::move(show)));
-    if (!outcome.warnings.empty())
-        exchange_.add_header("Earful-Warning", std::string(clip_to_columns(
-                                                   join(outcome.warnings, " | "), widest_warning)));
+    add_warnings(exchange_, outcome.warnings);
     return outcome;
+}
+
+void add_warnings(Exchange& exchange, const std::vector<std::string>& warnings) {
+    constexpr std::size_t widest_warning = 500;
+    if (!warnings.empty())
+        exchange.add_header("Earful-Warning",
+                            std::string(clip_to_columns(
+                                single_line(valid_utf8(join(warnings, " | "))), widest_warning)));
 }
 
 }  // namespace earful::server

@@ -28,4 +28,7 @@ private:
     Places::Hold place_;
 };
 
+/// In the header `Earful-Warning`, if there are any.
+void add_warnings(Exchange& exchange, const std::vector<std::string>& warnings);
+
 }  // namespace earful::server

@@ -1,5 +1,6 @@
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "server/protocols/bodies.h"
+#include "server/protocols/form.h"
 #include "server/protocols/routes.h"
 #include "server/reading/fields.h"
 #include "support/text.h"
@@ -45,10 +46,13 @@ void serve_export(Exchange& exchange, Service& service) {
     // Parsing takes many times the text's memory.
     static std::mutex one_at_a_time;
     std::unique_lock lock(one_at_a_time);
-    const Response response =
-        formatted(parse_transcript(upload.bytes(), "the transcript", Observer::nobody()),
-                  fields.one("format"), title.empty() ? "Transcript" : title);
+    WarningList warnings;
+    Transcript transcript = parse_transcript(upload.bytes(), "the transcript", warnings);
+    transcript.source.clear();  // It may hold a name that was changed, and nothing here can tell.
+    const Response response = formatted(std::move(transcript), fields.one("format"),
+                                        title.empty() ? "Transcript" : title, warnings);
     lock.unlock();
+    add_warnings(exchange, warnings.all);
     exchange.respond(response);
 }
 

@@ -7,13 +7,6 @@ namespace {
 
 constexpr Samples longest_recording = milliseconds(86'400'000);
 
-class WarningList final : public Observer {
-public:
-    void warning(std::string_view message) override { all.push_back(valid_utf8(message)); }
-
-    std::vector<std::string> all;
-};
-
 std::string for_a_client(const Remedy& remedy) {
     if (remedy.option == Option::timing || remedy.option == Option::aligner)
         return "ask for no word times";
@@ -98,7 +91,7 @@ Outcome Service::transcribe(const Spool& audio, const Wish& wish, const Attendan
         if (long_job) long_job->reach(done);
         if (client.show) client.show(job->new_text(draft), done);
     });
-    outcome.warnings = std::move(warnings.all);
+    std::ranges::transform(warnings.all, std::back_inserter(outcome.warnings), valid_utf8);
     Transcript& transcript = outcome.transcript;
     transcript.source.clear();
     transcript.model = models.id_of(transcript.model);

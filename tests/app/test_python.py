@@ -263,3 +263,24 @@ def test_an_edited_word_is_written_and_odd_values_are_not_garbled(python):
         laid = [frames_of(numpy.zeros(shape), known).shape for shape, known in shapes]
         assert laid == [(64, 1), (64, 2), (3, 2), (3, 2), (1, 2), (64, 2)]
     """)
+
+
+def test_a_changed_name_leaves_the_source_and_an_unused_edit_gets_a_warning(python):
+    python("""
+        import json, warnings
+        said = "I am Diane, says Diane."
+        words = [{"word": f" {word}", "start": 0, "end": 1} for word in said.split()]
+        segment = {"start": 0, "end": 1, "text": said, "words": words}
+        stored = {"version": 1, "source": "diane.wav", "text": "Mine.", "segments": [segment]}
+        json.dump(stored, open("a.json", "w"))
+        with warnings.catch_warnings(record=True) as told:
+            warnings.simplefilter("always")
+            by_text, by_word = earful.Transcript.read("a.json"), earful.Transcript.read("a.json")
+            by_text.segments[0].text = "I am Mary, says Diane."
+            assert "diane.wav" in by_text.format("json")
+        assert "top-level" in str(told[0].message)
+        assert '"Diane" was changed, but is still' in str(told[2].message)
+        by_text.segments[0].text = "I am Mary, says Mary."
+        by_word.words[2].word = by_word.words[4].word = " Mary"
+        assert "diane" not in (by_text.format("json") + by_word.format("json")).lower()
+    """)

@@ -8,6 +8,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from edited_talks import with_words
 from program import CLIP, MODELS, ROOT, SAMPLE, TINY, ffmpeg, wait_until
 from prometheus_client.parser import text_string_to_metric_families
 from serving import FORM, TRANSCRIPTIONS, ask, form
@@ -194,3 +195,13 @@ def test_two_servers_share_the_work_behind_nginx_and_one_may_stop(earful, serve)
     finally:
         proxy.terminate()
         proxy.wait()
+
+
+def test_an_export_tells_of_an_unused_edit_and_keeps_no_changed_name(serve):
+    server = serve(*TOY)
+    stored = json.loads(with_words("I am Mary.", "I am Diane.")) | {"source": "Diane.wav"}
+    for kind in ("json", "md"):
+        reply = server.ask(f"/export?format={kind}&title=Diane", json.dumps(stored).encode())
+        assert (b"Mary" in reply.body, b"Diane" in reply.body) == (True, False)
+    reply = server.ask("/export?format=txt", json.dumps(stored | {"text": "Mine."}).encode())
+    assert "top-level" in reply.headers["Earful-Warning"]

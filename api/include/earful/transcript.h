@@ -48,6 +48,8 @@ struct EARFUL_API Transcript {
     std::vector<Gap> gaps;
     unsigned track = 0;      ///< From 1 among the source's audio tracks. Zero if it is not known.
     std::string channels{};  ///< "mix" or "split", if the track is known.
+    /// From `read` and `parse`, as of an edit that is not used. JSON has no such member.
+    std::vector<std::string> warnings{};
 
     /// Reads saved JSON, or a live session's events. Throws Error.
     static Transcript read(const std::string& path);
@@ -55,7 +57,7 @@ struct EARFUL_API Transcript {
     static Transcript parse(const std::string& text);
 
     std::string text() const;
-    /// Words follow any edit of their segment's text.
+    /// Words follow any edit of their segment's text, and a name that it takes out leaves `source`.
     /// `name` is any format of `earful export`. An html page holds no sound. Throws Error.
     std::string format(const std::string& name) const;
 };

@@ -5,11 +5,12 @@ from __future__ import annotations
 import dataclasses
 import json
 import os
+import warnings
 from dataclasses import dataclass, field
 from typing import Any
 
 from . import _native
-from ._errors import OptionError
+from ._errors import EarfulWarning, OptionError
 
 
 @dataclass
@@ -80,11 +81,14 @@ class Transcript:
     def read(cls, path: str | os.PathLike[str]) -> Transcript:
         """Reads saved JSON, or the events of a live session."""
         os.stat(path)
-        return cls._from_json(_native.read_transcript(os.fsencode(path)), path)
+        text, doubts = _native.read_transcript(os.fsencode(path))
+        for doubt in doubts:
+            warnings.warn(doubt, EarfulWarning, stacklevel=2)
+        return cls._from_json(text, path)
 
     @property
     def text(self) -> str:
-        return json.loads(self._written("json"))["text"]  # type: ignore[no-any-return]
+        return json.loads(self._written("json", warns=False))["text"]  # type: ignore[no-any-return]
 
     @property
     def words(self) -> list[Word]:
@@ -106,8 +110,12 @@ class Transcript:
         os.stat(os.path.dirname(path) or ".")
         _native.save_file(os.fsencode(path), self._written(kind), self._origin)
 
-    def _written(self, name: str) -> bytes:
-        return _native.format_transcript(json.dumps(self._stored(), default=_plain_number), name)
+    def _written(self, name: str, warns: bool = True) -> bytes:
+        stored = json.dumps(self._stored(), default=_plain_number)
+        content, doubts = _native.format_transcript(stored, " ".join(self._unedited.values()), name)
+        for doubt in doubts if warns else ():
+            warnings.warn(doubt, EarfulWarning, stacklevel=3)
+        return content
 
     def _stored(self) -> dict[str, Any]:
         def present(item: object) -> dict[str, Any]:
