@@ -1,4 +1,3 @@
-#include "app/cli/changed_names.h"
 #include "app/cli/clip_output.h"
 #include "app/cli/term_lists.h"
 #include "pipeline/dataset/clip_history.h"
@@ -6,6 +5,7 @@
 #include "pipeline/jobs/folder_records.h"
 #include "pipeline/live/recordings.h"
 #include "pipeline/segments/clip_folder.h"
+#include "pipeline/text/changed_names.h"
 #include "pipeline/text/document.h"
 #include "pipeline/text/other_formats.h"
 #include "pipeline/text/replaced_names.h"

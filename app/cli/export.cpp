@@ -2,12 +2,12 @@
 #include <utility>
 
 #include "app/cli/batch.h"
-#include "app/cli/changed_names.h"
 #include "app/cli/term_lists.h"
 #include "app/cli/transcript_output.h"
 #include "pipeline/jobs/folder_records.h"
 #include "pipeline/jobs/keeping_edits.h"
 #include "pipeline/live/recordings.h"
+#include "pipeline/text/changed_names.h"
 #include "pipeline/text/document.h"
 #include "pipeline/text/other_formats.h"
 #include "pipeline/text/replaced_names.h"

@@ -5,11 +5,11 @@
 #include <optional>
 
 #include "app/cli/batch.h"
-#include "app/cli/changed_names.h"
 #include "app/cli/profile_report.h"
 #include "app/cli/term_lists.h"
 #include "app/cli/transcript_output.h"
 #include "pipeline/live/recordings.h"
+#include "pipeline/text/changed_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/formats/transcript_formats.h"

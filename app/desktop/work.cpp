@@ -17,11 +17,19 @@ QThreadPool& pool() {
     return instance;
 }
 
+void add_once(std::string_view message, QString& text) {
+    const QString sentence = sentence_of(message);
+    if (!text.contains(sentence)) text += (text.isEmpty() ? "" : " ") + sentence;
+}
+
 }  // namespace
 
 void Warnings::warning(std::string_view message) {
-    const QString sentence = sentence_of(message);
-    if (!text_.contains(sentence)) text_ += (text_.isEmpty() ? "" : " ") + sentence;
+    add_once(message, text_);
+}
+
+void Warnings::notice(std::string_view message) {
+    add_once(message, notices_);
 }
 
 Work::Outcome outcome_of(const std::function<void()>& action) {

@@ -63,10 +63,14 @@ Work::Outcome outcome_of(const std::function<void()>& action);
 class Warnings final : public Observer {
 public:
     void warning(std::string_view message) override;
+    void notice(std::string_view message) override;
     const QString& text() const { return text_; }
+    /// What is worth knowing, but no cause for alarm.
+    const QString& notices() const { return notices_; }
 
 private:
     QString text_;
+    QString notices_;
 };
 
 /// Thins a job's reports of progress to a few a second.

@@ -151,7 +151,7 @@ std::vector<std::filesystem::path> possible_originals_of(const std::filesystem::
 
 }  // namespace
 
-bool is_plain_export(const std::filesystem::path& path, const Transcript& transcript) {
+bool is_plain_export(const std::filesystem::path& path, const Transcript& transcript) try {
     const std::string name = job_name_of(path);
     const TranscriptFormat& format =
         find_transcript_format(path.filename().string().substr(name.size() + 1));
@@ -160,6 +160,8 @@ bool is_plain_export(const std::filesystem::path& path, const Transcript& transc
                                [&](const std::string& title) {
                                    return content == format.write(transcript, {.title = title});
                                });
+} catch (const Error&) {
+    return false;
 }
 
 void warn_of_corrections_in(const std::filesystem::path& path, const Document& document,
@@ -248,7 +250,8 @@ std::vector<std::string> CorrectionsBeside::names_after(const std::filesystem::p
     return names;
 }
 
-void CorrectionsBeside::warn_of_any(const Document& document, Observer& observer) {
+void CorrectionsBeside::warn_of_any(const Document& document, Observer& observer,
+                                    const Transcript* unsaved) {
     if (!is_file(document.source())) return;
     const std::filesystem::path source = document.source();
     const std::string stem = job_name_of(source);
@@ -260,7 +263,8 @@ void CorrectionsBeside::warn_of_any(const Document& document, Observer& observer
                              " is in a format that is not read, so any corrections there are not "
                              "used; save it as .docx or .srt");
         } else if ((is_text_input(name) || name.ends_with(".tsv")) &&
-                   (has_its_stem || is_later_copy(path, document))) {
+                   (has_its_stem || is_later_copy(path, document)) &&
+                   (unsaved == nullptr || !is_plain_export(path, *unsaved))) {
             warn_of_corrections_in(path, document, observer);
         }
     }

@@ -10,14 +10,16 @@
 namespace earful {
 
 /// Whether the file is what `transcript` gives in its format with no options. The window writes
-/// such files, and keeps no record of them. Throws Error.
+/// such files, and keeps no record of them.
 bool is_plain_export(const std::filesystem::path& path, const Transcript& transcript);
 
 /// A transcript does not follow the edits of other files, so this looks at those that are named
 /// after it, such as "talk.srt" and "talk (corrected).docx". It lists each folder once.
 class CorrectionsBeside {
 public:
-    void warn_of_any(const Document& document, Observer& observer);
+    /// Plain exports of an `unsaved` state of the document are passed over.
+    void warn_of_any(const Document& document, Observer& observer,
+                     const Transcript* unsaved = nullptr);
 
 private:
     std::vector<std::string> names_after(const std::filesystem::path& stem);

@@ -1,16 +1,36 @@
 #include "app/desktop/files/file_transcriber.h"
 
-#include "pipeline/text/path_names.h"
-#include "pipeline/text/replaced_names.h"
+#include "pipeline/text/changed_names.h"
+#include "pipeline/text/other_formats.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/formats/json.h"
+#include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
+#include "support/platform/file.h"
+#include "support/text.h"
 
 namespace earful::desktop {
 namespace {
 
 constexpr const char* transcript_extension = "json";
+
+/// A live recording's transcript is beside its events.
+void warn_of_session_corrections(const std::filesystem::path& input, Observer& observer) {
+    const auto saved = std::filesystem::path(input).replace_extension(transcript_extension);
+    if (input.extension() != ".jsonl" || !is_file(saved)) return;
+    const auto wording_of = [](const std::filesystem::path& path) {
+        return normalised(text_and_speakers(read_transcript(path)));
+    };
+    try {
+        if (wording_of(saved) == wording_of(input)) return;
+    } catch (const Error&) {
+        return;  // It has none that could be used.
+    }
+    observer.warning(
+        "this text has none of your corrections to the live one, so any names that you changed "
+        "are back");
+}
 
 }  // namespace
 
@@ -36,9 +56,12 @@ std::filesystem::path FileTranscriber::transcribe(const Input& input, Listener l
             listener_.progress(done, duration);
         });
     const std::vector<Replacement> replacements = parse_term_lists(options_.hints).replacements;
-    note_replaced_names(*job, transcript, replacements);
+    ChangedNames names(job.get(), settings_.extensions, replacements, *this);
+    names.warn_of_return(transcript);
     transcript.edited_out = names_replaced_in(transcript, replacements);
-    note_names_in_paths(transcript, job->name().filename().string());
+    names.follow(transcript, job->name().filename().string());
+    warn_of_session_corrections(input.path, *this);
+    warn_of_edited_results_beside(input.path, *this);
     if (const auto kept = job->publish(transcript_extension, to_json(transcript)))
         warning(fmt::format("the earlier transcript is now {}", kept->filename().string()));
     if (!transcript.awaits_a_model()) job->finish();

@@ -172,9 +172,9 @@ void FilesPage::export_as(const TranscriptFormat& format) {
     exporting_.start(
         [transcripts, &format, warnings](Work::Link& link) {
             std::string failure;
-            for (const auto& transcript : transcripts) {
+            for (CorrectionsBeside corrections; const auto& transcript : transcripts) {
                 try {
-                    export_beside(transcript, format, *warnings, link.cancellation());
+                    export_beside(transcript, format, corrections, *warnings, link.cancellation());
                 } catch (const Error& error) {
                     failure = error.what();
                 }
@@ -183,8 +183,10 @@ void FilesPage::export_as(const TranscriptFormat& format) {
         },
         [this, warnings, folder = transcripts.at(0).parent_path(),
          count = std::ssize(transcripts)](const Work::Outcome& outcome) {
-            banner_->tell_with(warnings->text(), "Exported " + count_of(count, "file") + '.',
-                               "Show", [folder] { show_in_file_manager(folder); });
+            banner_->tell_with(
+                warnings->text(),
+                ("Exported " + count_of(count, "file") + ". " + warnings->notices()).trimmed(),
+                "Show", [folder] { show_in_file_manager(folder); });
             banner_->warn(outcome.error);
         });
 }

@@ -14,6 +14,7 @@
 #include "support/fingerprint.h"
 #include "support/platform/file.h"
 #include "support/text.h"
+#include "support/text_file.h"
 
 namespace earful::desktop {
 namespace fs = std::filesystem;
@@ -28,9 +29,11 @@ std::string text_to_share(Transcript transcript, const TranscriptFormat& format,
             fmt::format("the file's own name, {}, holds a name that you changed; rename it before "
                         "you share it",
                         presentation.title));
-    presentation.title = title_for(presentation.title, transcript);
-    drop_stray_names(transcript, Observer::nobody());
-    return format.write(transcript, presentation);
+    if (!presentation.silences.empty())
+        observer.notice(fmt::format(
+            "the page is silent where its text differs from the speech, first at {}",
+            clock_text(to_seconds(std::max<Samples>(0, presentation.silences.front().start)))));
+    return without_stray_names(std::move(transcript), format, std::move(presentation), observer);
 }
 
 bool lies_in(const fs::path& file, const fs::path& folder) {
@@ -74,12 +77,16 @@ void export_copy(Transcript transcript, const fs::path& origin, const fs::path& 
     write_export(path, content, presentation.recordings, Audience::of(origin));
 }
 
-void export_beside(const fs::path& transcript, const TranscriptFormat& format, Observer& observer,
+void export_beside(const fs::path& transcript, const TranscriptFormat& format,
+                   CorrectionsBeside& corrections, Observer& observer,
                    const Cancellation& cancellation) {
     // A page takes so long that Review may save the transcript meanwhile.
     for (;;) {
         const std::string before = fingerprint_of_contents(transcript);
-        Transcript stored = read_transcript(transcript);
+        Transcript stored = parse_transcript(read_text_file(transcript, largest_transcript_file),
+                                             transcript, observer);
+        corrections.warn_of_any({stored, transcript}, observer);
+        find_names_changed_in(transcript, stored);
         recall_names_in_paths(stored, transcript.stem());
         const fs::path path = fs::path(transcript).replace_extension(format.name);
         if (path == transcript) {  // It is its own export, and keeps its way to the recording.

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "pipeline/text/other_formats.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/observer.h"
 #include "support/platform/audience.h"
@@ -17,7 +18,8 @@ void export_copy(Transcript transcript, const std::filesystem::path& origin,
 
 /// Writes it in another format beside itself. A different file of that name is kept as a backup.
 void export_beside(const std::filesystem::path& transcript, const TranscriptFormat& format,
-                   Observer& observer, const Cancellation& cancellation);
+                   CorrectionsBeside& corrections, Observer& observer,
+                   const Cancellation& cancellation);
 
 /// Throws Error if `origin` is a redacted copy, `path` lies in its folder, and `corrected` lacks
 /// words of its `original`. The copy's sound and review list would keep them.

@@ -78,7 +78,8 @@ ReviewPage::ReviewPage(const Settings& settings)
           return Subject{std::make_shared<Document>(corrected(), file_->opened()), tracks_,
                          [this](const fs::path& folder) {
                              copies_.note_redaction(folder, editor_->toPlainText());
-                         }};
+                         },
+                         *file_};
       })),
       copies_(*banner_, [this](Observer& observer) {
           return SharedCopies::Original{corrected(observer), *file_, tracks_};
@@ -153,11 +154,11 @@ QPushButton* ReviewPage::build_panel_button() {
 }
 
 void ReviewPage::open(const fs::path& path, const fs::path& audio) {
-    if (has_unsaved_edits() && path == file_->opened()) return;
+    if (has_unsaved_edits() && latest_form_of(path) == file_->opened()) return;
     reading_.start(
         [this, path, audio](Work::Link& link) {
-            const auto read =
-                std::make_shared<std::pair<TranscriptFile, Transcript>>(TranscriptFile::open(path));
+            const auto read = std::make_shared<std::pair<TranscriptFile, Transcript>>(
+                TranscriptFile::open(latest_form_of(path)));
             link.post([this, read, audio] {
                 settle_edits([this, read, audio] {
                     show_transcript(read->first, std::move(read->second));
@@ -185,7 +186,9 @@ void ReviewPage::show_transcript(TranscriptFile file, Transcript transcript) {
     set_first_focus(this, editor_);
     if (isVisible()) editor_->setFocus();
     load_audio(audio_of(editor_->original(), file_->opened()));
-    if (!file_->warning().empty()) banner_->warn(sentence_of(file_->warning()));
+    Warnings warnings;
+    for (const std::string& warning : file_->warnings()) warnings.warning(warning);
+    banner_->warn(warnings.text());
     show_state();
 }
 
@@ -272,6 +275,8 @@ bool ReviewPage::has_unsaved_edits_of(const fs::path& transcript) const {
 }
 
 void ReviewPage::settle_edits(std::function<void()> proceed) {
+    for (QMessageBox* earlier : findChildren<QMessageBox*>(Qt::FindDirectChildrenOnly))
+        earlier->done(QMessageBox::Cancel);
     if (!has_unsaved_edits()) return proceed();
     auto* question =
         new QMessageBox(QMessageBox::NoIcon, "Unsaved corrections", {},
@@ -311,7 +316,9 @@ Transcript ReviewPage::corrected(Observer& observer) const {
 
 void ReviewPage::copy() {
     Warnings warnings;
-    QGuiApplication::clipboard()->setText(to_qt(to_paragraphs(corrected(warnings))));
+    const Transcript transcript = corrected(warnings);
+    file_->warn_of_other_corrections(transcript, warnings);
+    QGuiApplication::clipboard()->setText(to_qt(to_paragraphs(transcript)));
     banner_->tell_with(warnings.text(), "The whole transcript is on the clipboard.");
 }
 

@@ -32,11 +32,12 @@ void SharedCopies::export_to(const fs::path& path, const TranscriptFormat& forma
             "this lacks those changes");
     exporting_.start(
         [path, &format, listens, warnings, own = std::move(original)](Work::Link& link) {
+            own.file.warn_of_other_corrections(own.transcript, *warnings);
             export_copy(own.transcript, own.file.opened(), path, format,
                         {{}, path.stem(), own.tracks, &link.cancellation()}, listens, *warnings);
         },
         [this, path, warnings](const Work::Outcome& outcome) {
-            banner_.tell_of_export(path, outcome.error, warnings->text());
+            banner_.tell_of_export(path, outcome.error, warnings->text(), warnings->notices());
         });
 }
 

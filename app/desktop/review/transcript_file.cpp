@@ -16,14 +16,9 @@ namespace earful::desktop {
 namespace fs = std::filesystem;
 namespace {
 
-class FirstWarning final : public Observer {
+class NoticesToo final : public WarningList {
 public:
-    void warning(std::string_view message) override {
-        if (text.empty()) text = message;
-    }
     void notice(std::string_view message) override { warning(message); }
-
-    std::string text;
 };
 
 /// Whether it is the text that a live session saved as it was spoken.
@@ -69,18 +64,25 @@ TranscriptFile::TranscriptFile(fs::path opened, std::string expected)
 std::pair<TranscriptFile, Transcript> TranscriptFile::open(const fs::path& path) {
     std::string bytes = read_file(path, largest_transcript_file);
     TranscriptFile file(path, fingerprint_of(bytes));
-    FirstWarning observer;
+    NoticesToo observer;
     Transcript transcript = parse_transcript(decoded_text(std::move(bytes), path), path, observer);
     if (path.extension() == ".jsonl") file.expected_ = fingerprint_of(to_json(transcript));
     // Saving could not write back all that it holds: a stray edit, or another program's keys.
-    if (!observer.text.empty() ||
+    if (!observer.all.empty() ||
         (transcript.gate.empty() && file.expected_ != fingerprint_of(to_json(transcript))))
         file.expected_.clear();
-    file.warning_ = observer.text;
+    CorrectionsBeside().warn_of_any({transcript, path}, observer);
+    file.warnings_ = std::move(observer.all);
+    find_names_changed_in(path, transcript);
     recall_names_in_paths(transcript, path.stem());
     note_names_in_paths(transcript, path.stem());
     file.stored_ = std::make_shared<Transcript>(transcript);
     return {std::move(file), std::move(transcript)};
+}
+
+void TranscriptFile::warn_of_other_corrections(const Transcript& corrected,
+                                               Observer& observer) const {
+    if (stored_) CorrectionsBeside().warn_of_any({*stored_, opened_}, observer, &corrected);
 }
 
 bool TranscriptFile::has_changed() const try {
@@ -115,6 +117,15 @@ std::vector<fs::path> TranscriptFile::save(Transcript transcript) {
     expected_ = seen_ = fingerprint_of(content);
     stored_ = std::make_shared<Transcript>(std::move(transcript));
     return backups;
+}
+
+fs::path latest_form_of(const fs::path& transcript) {
+    const fs::path saved = fs::path(transcript).replace_extension(".json");
+    std::error_code ignored;
+    const bool is_outdated =
+        transcript.extension() == ".jsonl" && is_file(saved) &&
+        fs::last_write_time(saved, ignored) >= fs::last_write_time(transcript, ignored);
+    return is_outdated ? fs::path(saved) : transcript;
 }
 
 bool is_transcript(const fs::path& path) {

@@ -5,6 +5,7 @@
 
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/transcript.h"
+#include "support/observer.h"
 #include "support/platform/audience.h"
 
 namespace earful::desktop {
@@ -23,8 +24,10 @@ public:
     /// Whether another program has written it since it was read or saved.
     bool has_changed() const;
 
-    /// What was found on opening it, if anything.
-    const std::string& warning() const { return warning_; }
+    /// What was found on opening it.
+    const std::vector<std::string>& warnings() const { return warnings_; }
+    /// Of the files beside it whose corrections are neither in it nor in the `corrected` text.
+    void warn_of_other_corrections(const Transcript& corrected, Observer& observer) const;
 
     /// Also brings its other formats beside it up to date. A file that holds anything but what was
     /// read or made from that, such as another program's changes, is kept. Returns where.
@@ -33,10 +36,13 @@ public:
 private:
     std::filesystem::path opened_;
     std::string expected_;
-    std::string warning_;
+    std::vector<std::string> warnings_;
     std::string seen_;  ///< The fingerprint of its bytes, as last read or saved.
     std::shared_ptr<const Transcript> stored_;  ///< As last read or saved, if it was.
 };
+
+/// For a live session's events, the JSON that has them with any corrections, unless that is older.
+std::filesystem::path latest_form_of(const std::filesystem::path& transcript);
 
 /// By its name, which may be a backup's.
 bool is_transcript(const std::filesystem::path& path);

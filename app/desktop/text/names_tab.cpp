@@ -102,6 +102,7 @@ void NamesTab::redact(const std::filesystem::path& folder) {
             observer.warning(now.tracks.empty()
                                  ? "the recording was not found, so only the text is redacted"
                                  : "a recording of two sources has only its text redacted");
+        now.file.warn_of_other_corrections(*now.document->transcript(), observer);
         check_redaction_output(*now.document, output);
         std::array marks{ticked};
         Pseudonyms pseudonyms(folder, observer, cancellation);

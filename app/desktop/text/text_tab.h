@@ -3,6 +3,7 @@
 #include <QListWidget>
 #include <filesystem>
 
+#include "app/desktop/review/transcript_file.h"
 #include "app/desktop/work.h"
 #include "pipeline/text/document.h"
 
@@ -29,6 +30,7 @@ struct Subject {
     std::vector<std::filesystem::path> tracks;
     /// To call on the window's thread, once a redacted copy of it is in that folder.
     std::function<void(const std::filesystem::path&)> note_redaction;
+    TranscriptFile file;
 };
 
 /// What the side panel's tabs share: a job at a time, a line about it, and its results.

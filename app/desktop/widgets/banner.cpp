@@ -49,9 +49,9 @@ void Banner::tell_with(const QString& warnings, const QString& message, const QS
 }
 
 void Banner::tell_of_export(const std::filesystem::path& path, const QString& error,
-                            const QString& warnings) {
+                            const QString& warnings, const QString& notices) {
     if (!error.isEmpty()) return warn(error);
-    tell_with(warnings, "Exported to " + short_text_of(path) + '.', "Show",
+    tell_with(warnings, ("Exported to " + short_text_of(path) + ". " + notices).trimmed(), "Show",
               [path] { show_in_file_manager(path.parent_path()); });
 }
 

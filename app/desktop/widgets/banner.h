@@ -21,7 +21,7 @@ public:
                    Action action = {});
     /// Offers to show what was written, unless there is an error.
     void tell_of_export(const std::filesystem::path& path, const QString& error,
-                        const QString& warnings = {});
+                        const QString& warnings = {}, const QString& notices = {});
 
 private:
     QLabel* message_;

@@ -5,7 +5,7 @@ import re
 import shutil
 
 import pytest
-from program import SAMPLE, wait_until
+from program import CLIP, SAMPLE, ffmpeg, wait_until
 from window import Window
 
 from gui.steps import export, repeated, replace_word
@@ -43,15 +43,7 @@ def export_from_files(window: Window, key: str) -> None:
 
 
 def test_files_exports_nothing_older_than_review_shows(window, call):
-    row = {
-        "name": "Diane",
-        "path": str(SAMPLE),
-        "state": "done",
-        "share": 1,
-        "transcript": str(call),
-    }
-    window.data.mkdir(parents=True)
-    (window.data / "queue.json").write_text(json.dumps({"version": 1, "files": [row]}))
+    list_as_done(window, call, str(SAMPLE))
     open_and_rename(window, call)
     export_from_files(window, "t")
     window.find("Nothing was exported. Save your corrections to Diane first.")
@@ -195,3 +187,55 @@ def test_a_page_that_is_being_exported_follows_a_save_or_keeps_its_sound(
     silenced, kept = (sound_in((earful.folder / name).read_text()) for name in ("a.html", "b.html"))
     assert silenced != kept
     assert kept == sound_in(earful("export", "a.json", "-f", "html", "--no-listening").out)
+
+
+def list_as_done(window: Window, transcript, recording="") -> None:
+    row = {"name": "a", "path": recording, "state": "done", "transcript": str(transcript)}
+    window.data.mkdir(parents=True)
+    (window.data / "queue.json").write_text(json.dumps({"version": 1, "files": [row]}))
+
+
+def test_corrections_in_another_format_are_pointed_out_at_each_step(window, call, earful):
+    call.with_suffix(".txt").write_text(earful("export", call).out.replace("Diane", "Mary"))
+    list_as_done(window, call, str(SAMPLE))
+    told = r"Diane.txt differs from .*Diane.json, as at .Diane.*"
+    window.start(call)
+    window.find(f".*{told}")
+    export(window, "Export…", "Markdown", earful.folder / "a.md")
+    window.find(f"Exported to .*{told}")
+    export_from_files(window, "s")
+    window.find(f"Exported 1 file.*{told}")
+
+
+@pytest.fixture
+def session(earful):
+    """Its events have Diane, and the transcript beside them was corrected."""
+    commit = {"type": "commit", "text": " I am Diane.", "start": 1, "end": 2}
+    (earful.folder / "a.jsonl").write_text(json.dumps(commit) + "\n")
+    ffmpeg("-i", CLIP, earful.folder / "a.wav")
+    saved = earful.folder / "a.json"
+    saved.write_text(earful("export", "a.jsonl", "-f", "json").out.replace("Diane", "Mary"))
+    return saved
+
+
+def test_a_sessions_events_open_with_their_corrections(window, session):
+    window.start(session.with_suffix(".jsonl"))
+    wait_until(lambda: "I am Mary." in window.text("Transcript"))
+
+
+def test_transcribing_again_says_that_corrections_are_missing(window, session):
+    list_as_done(window, session)
+    window.start()
+    window.keys("ctrl+2")
+    window.click("Transcribe again")
+    window.find("a, transcribed again, Done.*none of your corrections.*")
+
+
+@pytest.mark.published
+@pytest.mark.unsanitized
+def test_a_new_replacement_names_the_exports_that_keep_the_name(window, real_model, earful):
+    window.results.mkdir(parents=True)
+    (window.results / "sample.txt").write_text("Everything runs on your own computer.")
+    window.configure(hints="Everything -> Ann")
+    window.start(SAMPLE)
+    window.find("sample.flac, Done.*sample.txt still holds a name.*")

@@ -6,13 +6,13 @@
 #include <string>
 #include <vector>
 
-#include "app/cli/console.h"
 #include "pipeline/jobs/job_record.h"
 #include "pipeline/style/term_list.h"
 #include "pipeline/text/earlier_results.h"
 #include "pipeline/transcript/formats/presentation.h"
+#include "support/observer.h"
 
-namespace earful::cli {
+namespace earful {
 
 /// The names that were changed by hand in any of a command's transcripts, which another of them may
 /// still have. It reads them all once more, if there are several.
@@ -21,7 +21,7 @@ public:
     explicit NamesChangedAmong(std::span<const Input> inputs);
 
     void warn_of_any_in(const Transcript& transcript, const std::string& path,
-                        Console& console) const;
+                        Observer& observer) const;
 
 private:
     std::map<std::string, std::string> origins_;  ///< By name, the input that it left.
@@ -34,7 +34,7 @@ class ChangedNames {
 public:
     /// `job` is null for standard output, and a data set has no `formats`. All must outlive this.
     ChangedNames(const JobRecord* job, std::span<const std::string> formats,
-                 const std::vector<Replacement>& replacements, Console& console);
+                 const std::vector<Replacement>& replacements, Observer& observer);
 
     /// Throws Error if a name that was replaced before would come back.
     void refuse_return(const Transcript& transcript);
@@ -50,6 +50,8 @@ public:
     /// The names leave the title, and what JSON holds besides the text. Any other file of the job's
     /// name that keeps one gets a warning.
     void keep_out(Transcript& transcript, Presentation& presentation);
+    /// Only the warnings and the records of that, for an original, which must keep its source.
+    void follow(Transcript& transcript, const std::string& title);
 
     /// For when a data set's clips are written, which leaves any that were edited, renamed or
     /// moved.
@@ -63,7 +65,7 @@ private:
     std::optional<EarlierResults> namesakes_;  ///< Another input's, if they have this one's name.
     std::span<const std::string> formats_;
     const std::vector<Replacement>& replacements_;
-    Console& console_;
+    Observer& observer_;
 };
 
-}  // namespace earful::cli
+}  // namespace earful

@@ -1,9 +1,10 @@
-#include "app/cli/changed_names.h"
+#include "pipeline/text/changed_names.h"
 
 #include <algorithm>
 #include <set>
 
 #include "pipeline/dataset/manifest.h"
+#include "pipeline/text/document.h"
 #include "pipeline/text/other_formats.h"
 #include "pipeline/text/path_names.h"
 #include "pipeline/text/replaced_names.h"
@@ -15,7 +16,7 @@
 #include "support/pattern.h"
 #include "support/text.h"
 
-namespace earful::cli {
+namespace earful {
 namespace {
 
 namespace fs = std::filesystem;
@@ -50,15 +51,15 @@ void add_unspoken_names(const std::string& paths, const std::vector<std::string>
 
 /// A replacement takes only whole words and phrases.
 void warn_of_parts_left(const Transcript& transcript, const std::vector<std::string>& sought,
-                        Console& console) {
+                        Observer& observer) {
     constexpr std::size_t most_shown = 10;
     const std::vector<std::string> left = names_held_in(text_and_speakers(transcript), sought);
     for (const std::string& name : std::span(left).first(std::min(most_shown, left.size())))
-        console.warning(fmt::format(
+        observer.warning(fmt::format(
             R"("{}" is still in the text or a speaker's name, alone or in a longer word; replace that too)",
             name));
     if (left.size() > most_shown)
-        console.warning(fmt::format("so are {} more parts of names", left.size() - most_shown));
+        observer.warning(fmt::format("so are {} more parts of names", left.size() - most_shown));
 }
 
 bool is_of_another_input(const fs::path& folder, const JobRecord& job) {
@@ -72,15 +73,15 @@ bool is_named_like_clip_of(const fs::path& path, const JobRecord& job) {
            valid_utf8(job.name().filename().string()) + '/';
 }
 
-void warn_of_older(const fs::path& result, Console& console) {
-    console.warning(result.string() +
-                    " still holds a name that you changed; write it again, or leave it out when "
-                    "you share the folder");
+void warn_of_older(const fs::path& result, Observer& observer) {
+    observer.warning(result.string() +
+                     " still holds a name that you changed; write it again, or leave it out when "
+                     "you share the folder");
 }
 
-void warn_of_backup(const fs::path& backup, Console& console) {
-    console.warning(backup.string() +
-                    " keeps a name that you changed; leave it out when you share the folder");
+void warn_of_backup(const fs::path& backup, Observer& observer) {
+    observer.warning(backup.string() +
+                     " keeps a name that you changed; leave it out when you share the folder");
 }
 
 }  // namespace
@@ -102,18 +103,18 @@ NamesChangedAmong::NamesChangedAmong(std::span<const Input> inputs) {
 }
 
 void NamesChangedAmong::warn_of_any_in(const Transcript& transcript, const std::string& path,
-                                       Console& console) const {
+                                       Observer& observer) const {
     if (names_.empty()) return;
     for (const std::string& name : names_held_in(text_and_speakers(transcript), names_)) {
         if (origins_.at(name) != path)
-            console.warning(fmt::format(R"("{}" was changed in {}, but is still in {})", name,
-                                        origins_.at(name), path));
+            observer.warning(fmt::format(R"("{}" was changed in {}, but is still in {})", name,
+                                         origins_.at(name), path));
     }
 }
 
 ChangedNames::ChangedNames(const JobRecord* job, std::span<const std::string> formats,
-                           const std::vector<Replacement>& replacements, Console& console)
-    : formats_(formats), replacements_(replacements), console_(console) {
+                           const std::vector<Replacement>& replacements, Observer& observer)
+    : formats_(formats), replacements_(replacements), observer_(observer) {
     if (job == nullptr) return;
     const fs::path folder = formats.empty() ? job->folder().parent_path() : job->folder();
     earlier_.emplace(*job, folder, job->name());
@@ -144,7 +145,7 @@ void ChangedNames::warn_of_return(const Transcript& transcript) {
             continue;
         const auto names = names_taken_out(join(names_made_rarer(text, said), " "), said);
         if (names.empty()) continue;
-        return console_.warning(fmt::format(
+        return observer_.warning(fmt::format(
             R"(the new results have "{}", which {} lacks; if you took that name out, do not share them)",
             names.front(), path.string()));
     }
@@ -168,30 +169,34 @@ void ChangedNames::find_in_results(Transcript& transcript) {
 }
 
 void ChangedNames::keep_out(Transcript& transcript, Presentation& presentation) {
+    follow(transcript, presentation.title);
+    presentation.title = title_for(presentation.title, transcript);
+    if (writes("json")) drop_stray_names(transcript, observer_);
+}
+
+void ChangedNames::follow(Transcript& transcript, const std::string& title) {
     if (earlier_) note_replaced_names(earlier_->job(), transcript, replacements_);
-    const std::string paths = fmt::format("{} {} {}", presentation.title, transcript.source,
+    const std::string paths = fmt::format("{} {} {}", title, transcript.source,
                                           earlier_ ? earlier_->name().string() : "");
     if (const std::vector<std::string> sought = names_sought_by(replacements_); !sought.empty()) {
         add_unspoken_names(paths, sought, transcript);
-        warn_of_parts_left(transcript, sought, console_);
+        warn_of_parts_left(transcript, sought, observer_);
     }
-    warn_of_mentions_left(transcript, console_);
-    note_names_in_paths(transcript, presentation.title);
+    warn_of_mentions_left(transcript, observer_);
+    note_names_in_paths(transcript, title);
     if (transcript.edited_out.empty()) return;
-    presentation.title = title_for(presentation.title, transcript);
     if (earlier_) follow_in_results(*earlier_, transcript);
     if (namesakes_) {
         for (const EarlierResults::Result& result : namesakes_->all()) {
-            if (holds_edited_out(result.said, transcript)) warn_of_older(result.path, console_);
+            if (holds_edited_out(result.said, transcript)) warn_of_older(result.path, observer_);
         }
     }
-    if (writes("json")) drop_stray_names(transcript, console_);
 }
 
 void ChangedNames::follow_in_results(EarlierResults& earlier, const Transcript& transcript) const {
     const JobRecord& job = earlier.job();
     if (is_named_for(job.name().string(), transcript.edited_out))
-        console_.warning(
+        observer_.warning(
             fmt::format("the results are named {}, which holds a name that you changed; {}",
                         job.name().string(),
                         formats_.empty() ? "rename the input, and cut a new data set"
@@ -200,7 +205,7 @@ void ChangedNames::follow_in_results(EarlierResults& earlier, const Transcript& 
         for (const fs::path& backup : backups_of(job.output(format.name))) {
             if (holds_edited_out(said_with_speakers_in(content_of(backup).value_or("")),
                                  transcript))
-                warn_of_backup(backup, console_);
+                warn_of_backup(backup, observer_);
         }
     }
     for (const EarlierResults::Result& result : earlier.all()) {
@@ -211,11 +216,11 @@ void ChangedNames::follow_in_results(EarlierResults& earlier, const Transcript& 
                                 holds_edited_out(content_of(result.path).value_or(""), transcript));
         if (is_cut_anew || !holds_one) continue;
         if (!writes(result.format)) {
-            warn_of_older(result.path, console_);
+            warn_of_older(result.path, observer_);
         } else if (is_outdated(result, transcript)) {
             job.adopt(result.path);
         } else if (!job.wrote(result.path)) {
-            warn_of_backup(backup_path(result.path), console_);
+            warn_of_backup(backup_path(result.path), observer_);
         }
     }
 }
@@ -241,9 +246,9 @@ void ChangedNames::warn_of_strangers_among_clips(const Transcript& transcript) c
         }
     }
     for (const fs::path& path : strangers)
-        console_.warning(
+        observer_.warning(
             path.string() +
             " may keep a name that you changed; leave it out when you share the folder");
 }
 
-}  // namespace earful::cli
+}  // namespace earful
