@@ -69,6 +69,10 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
             std::back_inserter(transcript.edited_out));
         transcript.made_rarer = names_made_rarer(heard.text(), valid_utf8(transcript.text()));
         find_names_changed_in(command.text, transcript);
+        const std::string saved = std::filesystem::path(input).stem().string() + ".json";
+        if (!folder.empty()) find_names_deleted_since(folder / saved, transcript);
+        find_names_deleted_since(std::filesystem::path(command.text).replace_filename(saved),
+                                 transcript);
         report_unspoken(transcript, command.text, context.console);
         if (!presentation.recordings.empty() && command.listening.formats.listens)
             presentation.silences = unwritten_times(transcript, heard, presentation);

@@ -87,7 +87,7 @@ ExitStatus run(const LiveCommand& command, const Invocation& context) try {
     if (const std::string saved = session->status().saved_prefix; !saved.empty())
         context.console.notice(
             fmt::format("for more accurate text, give {}.jsonl to `earful transcribe`{}", saved,
-                        command.hints.empty() ? "" : ", with the same --hints"));
+                        command.hints.empty() ? "" : ", with the same --hints and --replace"));
     return done;
 } catch (const Cancelled&) {
     return done;

@@ -10,6 +10,8 @@
 #include "pipeline/text/script.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/talk_copies.h"
+#include "pipeline/transcript/correction.h"
+#include "pipeline/transcript/formats/live_text.h"
 #include "pipeline/transcript/formats/page.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
@@ -18,6 +20,7 @@
 #include "support/pattern.h"
 #include "support/platform/file.h"
 #include "support/text.h"
+#include "support/text_file.h"
 
 namespace earful {
 namespace {
@@ -164,11 +167,25 @@ bool is_plain_export(const std::filesystem::path& path, const Transcript& transc
     return false;
 }
 
+bool is_live_text(const std::filesystem::path& path) try {
+    const std::string events = std::filesystem::path(path).replace_extension(".jsonl").string();
+    if (path.extension() != ".txt" || !is_file(events)) return false;
+    LiveText live;
+    std::string text;
+    for (const LiveEvent& event :
+         parse_events(read_text_file(events, largest_transcript_file), events))
+        text += live.append(event);
+    const std::string saved = read_file(path, largest_transcript_file);
+    return saved == text || saved == text + live.finish();
+} catch (const Error&) {
+    return false;
+}
+
 void warn_of_corrections_in(const std::filesystem::path& path, const Document& document,
                             Observer& observer) {
     if (!is_file(path) || real_path(path) == real_path(document.source())) return;
     const Origin origin = origin_of(path);
-    if (is_left_behind(path, origin, document.source())) return;
+    if (is_left_behind(path, origin, document.source()) || is_live_text(path)) return;
     const auto content = content_of(path, Deletions::left_out);
     if (!content) return;
     const std::string missing = first_word_missing_from(*content, document);
@@ -207,6 +224,23 @@ void find_names_changed_in(const std::filesystem::path& source, Transcript& tran
     }
 }
 
+void find_names_deleted_since(const std::filesystem::path& earlier, Transcript& transcript) try {
+    if (!is_file(earlier)) return;
+    const Transcript before = read_transcript(earlier.string());
+    const std::string said = valid_utf8(before.text());
+    const std::string text = valid_utf8(transcript.text());
+    if (std::abs(before.duration - transcript.duration) > milliseconds(10) ||
+        !TalkPrint(text).is_in(TalkPrint(said)))
+        return;
+    std::vector<Interval> times = times_of_names(names_taken_out(said, text), before.segments);
+    for (const Transcript::Gap& gap : before.gaps) {
+        if (gap.reason == gap_reason::unscripted) times.push_back(gap.time);
+    }
+    leave_gaps_for_names(std::move(times), transcript);
+} catch (const Error&) {
+    return;  // It is no transcript.
+}
+
 Transcript with_changed_names(const Document& document) {
     Transcript transcript;
     if (document.transcript() != nullptr) {
@@ -238,10 +272,15 @@ std::vector<std::string> CorrectionsBeside::names_after(const std::filesystem::p
     std::set<std::string>& listing = folder->second;
     if (std::error_code error; is_new) {
         for (const auto& entry :
-             std::filesystem::directory_iterator(stem.parent_path() / ".", error))
+             std::filesystem::directory_iterator(stem.parent_path() / ".", error)) {
+            if (listing.size() == most_listed_) break;
             listing.insert(entry.path().filename().string());
+        }
     }
     const std::string own = stem.filename().string();
+    for (const TranscriptFormat& format : transcript_formats()) {
+        if (listing.size() >= most_listed_) listing.insert(fmt::format("{}.{}", own, format.name));
+    }
     std::vector<std::string> names;
     for (auto name = listing.upper_bound(own); name != listing.end() && name->starts_with(own);
          ++name) {

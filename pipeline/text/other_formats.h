@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <set>
@@ -13,10 +14,17 @@ namespace earful {
 /// such files, and keeps no record of them.
 bool is_plain_export(const std::filesystem::path& path, const Transcript& transcript);
 
+/// Whether it is the text that the live session beside it saved as it was spoken.
+bool is_live_text(const std::filesystem::path& path);
+
 /// A transcript does not follow the edits of other files, so this looks at those that are named
 /// after it, such as "talk.srt" and "talk (corrected).docx". It lists each folder once.
 class CorrectionsBeside {
 public:
+    /// For one that is used once, `most_listed` keeps a huge folder from costing more than its
+    /// file.
+    explicit CorrectionsBeside(std::size_t most_listed = SIZE_MAX) : most_listed_(most_listed) {}
+
     /// Plain exports of an `unsaved` state of the document are passed over.
     void warn_of_any(const Document& document, Observer& observer,
                      const Transcript* unsaved = nullptr);
@@ -24,6 +32,7 @@ public:
 private:
     std::vector<std::string> names_after(const std::filesystem::path& stem);
 
+    std::size_t most_listed_;
     std::map<std::filesystem::path, std::set<std::string>> listings_;
 };
 
@@ -34,6 +43,10 @@ void warn_of_corrections_in(const std::filesystem::path& path, const Document& d
 /// The other way round: if `source` was edited, the unedited results beside it show which names
 /// were changed. This adds those to the transcript that was read from it.
 void find_names_changed_in(const std::filesystem::path& source, Transcript& transcript);
+
+/// For a text that has just been aligned. If `earlier` is a JSON transcript of the same recording,
+/// this leaves a gap at each name that has been deleted since, or before.
+void find_names_deleted_since(const std::filesystem::path& earlier, Transcript& transcript);
 
 /// For a recording that is heard anew, whose transcript may have been corrected.
 void warn_of_edited_results_beside(const std::filesystem::path& recording, Observer& observer);

@@ -163,7 +163,7 @@ void ShareFolder::inspect(const JobRecord& job, const fs::path& path) {
     if (has_telling_name || (!is_same_redaction && is_page_with_sound(path)) ||
         (text ? count_secrets(*text + '\n' + said_in(*text)) > 0 : !is_same_redaction)) {
         fail(
-            "{} was edited or is not known to be from this input, and may give away what is now "
+            "{} was edited or is no redaction of this input, and may give away what is now "
             "redacted; move it out of the folder, or choose another",
             path.string());
     }
@@ -303,7 +303,7 @@ void ShareFolder::publish(DraftFile& draft) const {
     if (job_->has_same_input() && job_->has_same_settings() && is_file(path) && !job_->wrote(path))
         return observer_.warning(
             path.string() +
-            " was edited, and is left as it is; the other results lack those edits");
+            " was edited, and is left as it is; the other results may lack those edits");
     if (const auto kept = job_->publish(draft))
         observer_.warning(set_aside_warning(path, *kept) +
                           "; the new one lacks those edits, so check both before you share either");

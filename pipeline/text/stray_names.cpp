@@ -69,6 +69,7 @@ void restyle_everywhere(Transcript& transcript, Style style,
     }
     std::ranges::copy(times_of_names(transcript.edited_out, original),
                       std::back_inserter(transcript.edited_out_at));
+    leave_gaps_for_names(transcript.edited_out_at, transcript);
 }
 
 std::vector<std::string> names_replaced_in(const Transcript& transcript,

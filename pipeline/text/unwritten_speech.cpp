@@ -13,6 +13,16 @@
 namespace earful {
 namespace {
 
+/// The recogniser may take a name for a little word, whose loss the comparison allows.
+std::vector<Interval> times_taken_out(const Transcript& transcript, Samples margin) {
+    std::vector<Interval> times = transcript.edited_out_at;
+    for (const Transcript::Gap& gap : transcript.gaps) {
+        if (gap.reason == gap_reason::unscripted) times.push_back(gap.time);
+    }
+    for (Interval& time : times) time = {time.start - margin, time.end + margin};
+    return times;
+}
+
 /// Returns whether any of `voices` is of the same speech.
 bool add_unwritten_times(const Document& written, std::span<const Document> voices, Samples margin,
                          std::vector<Interval>& times) {
@@ -45,9 +55,10 @@ std::vector<Interval> with_echoes(std::vector<Interval> times,
 
 std::vector<Interval> unwritten_times(const Transcript& written, const Transcript& heard,
                                       const Presentation& page) {
-    std::vector<Interval> times;
+    const Samples margin = margin_after_hearing(heard, "");
+    std::vector<Interval> times = times_taken_out(written, margin);
     const Document voice(heard, "");
-    add_unwritten_times({written, ""}, {&voice, 1}, margin_after_hearing(heard, ""), times);
+    add_unwritten_times({written, ""}, {&voice, 1}, margin, times);
     return with_echoes(std::move(times), page.recordings,
                        heard.track > 0 ? std::to_string(heard.track) : "", *page.cancellation);
 }
@@ -64,9 +75,7 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
                                   : choices.track;
     SecondHearing hearing(transcript, choices.model, choices.threads, choices.precision, observer,
                           cancellation);
-    // The recogniser may take such a name for a little word, whose loss the comparison allows.
-    std::vector<Interval> times = transcript.edited_out_at;
-    for (Interval& time : times) time = {time.start - margin, time.end + margin};
+    std::vector<Interval> times = times_taken_out(transcript, margin);
     std::string said;
     std::vector<Document> voices;
     for (const std::filesystem::path& recording : recordings) {

@@ -329,4 +329,29 @@ std::vector<Interval> times_of_names(const std::vector<std::string>& names,
     return times;
 }
 
+void leave_gaps_for_names(std::vector<Interval> times, Transcript& transcript) {
+    if (times.empty()) return;
+    std::vector<Interval> spoken;
+    std::vector<Interval> accounted;
+    const auto is_little = [](const PlainWord& part) { return is_common_word(part.form); };
+    for (const Segment& segment : transcript.segments) {
+        if (!segment.words.empty()) spoken.push_back(segment.time);
+        for (const Word& word : segment.words) {
+            const std::string text = valid_utf8(trim(word.text));
+            if (may_be_name(text) || !std::ranges::all_of(plain_words(text), is_little))
+                accounted.push_back(word.time);
+        }
+    }
+    for (const Transcript::Gap& gap : transcript.gaps) accounted.push_back(gap.time);
+    const std::vector<Interval> open =
+        intervals_without(joined_intervals(spoken), joined_intervals(accounted));
+    for (const Interval time : joined_intervals(std::move(times))) {
+        const Interval middle{time.start + time.length() / 4, time.end - time.length() / 4};
+        const auto around = std::ranges::lower_bound(open, middle.end, {}, &Interval::end);
+        if (around != open.end() && around->start <= middle.start)
+            transcript.gaps.push_back({time, gap_reason::unscripted});
+    }
+    std::ranges::stable_sort(transcript.gaps, {}, [](const auto& gap) { return gap.time.start; });
+}
+
 }  // namespace earful

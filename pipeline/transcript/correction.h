@@ -50,4 +50,9 @@ std::vector<std::string> names_left_as_speakers(std::string_view before,
 std::vector<Interval> times_of_names(const std::vector<std::string>& names,
                                      const std::vector<Transcript::Segment>& segments);
 
+/// A recogniser may take a name for a little word, whose loss listening allows. So where one was
+/// spoken within a segment that now has nothing there, or only such a word, this adds a gap, which
+/// later commands keep silent.
+void leave_gaps_for_names(std::vector<Interval> times, Transcript& transcript);
+
 }  // namespace earful

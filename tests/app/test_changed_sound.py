@@ -186,3 +186,28 @@ def test_a_page_with_no_sound_left_is_not_said_to_hold_any(earful):
     done = earful("export", name, "-f", "html", "--audio", "a.wav", "--no-listening")
     assert "holds no sound" in done.err
     assert "data:audio" not in done.out
+
+
+@pytest.mark.published
+@pytest.mark.parametrize("way", ["by hand", '""', "my", "aligned"])
+def test_a_deleted_name_that_sounds_like_a_little_word_stays_silent_later(
+    earful, default_model, way
+):
+    said = earful("transcribe", SAMPLE).out.replace("runs on", "runs Ron")
+    (earful.folder / "a.txt").write_text(said)
+    align = ("align", SAMPLE, "a.txt", "-o", "out")
+    earful(*align)
+    path = earful.folder / "out/sample.json"
+    if way == "aligned":
+        for word in ("brief", "short"):
+            (earful.folder / "a.txt").write_text(said.replace("Ron ", "").replace("short", word))
+            earful(*align)
+    elif way == "by hand":
+        path.write_text(path.read_text().replace("runs Ron", "runs"))
+        path.write_text(earful("export", path, "-f", "json").out)
+    else:
+        path.write_text(earful("export", path, "-f", "json", "--replace", f"Ron -> {way}").out)
+    assert "Ron" not in path.read_text()
+    assert "is silent where" in earful("export", path, "-f", "html").err
+    earful("dataset", path, "-o", "set")
+    assert ["runs" in text for text in clip_texts(earful)].count(True) == 0

@@ -242,3 +242,11 @@ def test_a_word_document_that_cannot_be_read_whole_is_refused(earful, body, caus
 def test_a_page_may_give_ink_and_ground_in_two_elements(earful, ink, expected):
     words = f'<font color="{ink}"><b><span style="background: #000000">Lee </span></b></font>'
     assert read(earful, "a.html", f"<html>Ask Ann {words}now.") == expected
+
+
+@pytest.mark.parametrize(
+    "cue", [r"Ask {\s1}Bo {\i1}Lee {\s0}Ann.", r"{\an8}Ask Ann.{\b1\alpha&HFF&} Bo"]
+)
+def test_words_that_a_subtitles_override_tags_hide_are_left_out(earful, cue):
+    (earful.folder / "a.srt").write_text(f"00:00:01,000 --> 00:00:02,000\n{cue}\n")
+    assert earful("export", "a.srt").out == "Ask Ann.\n"

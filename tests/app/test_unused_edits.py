@@ -202,3 +202,10 @@ def test_a_corrected_copy_with_a_longer_name_is_pointed_out(earful, copy):
     (earful.folder / copy).write_text(text.replace("Diane", "Mary"))
     assert f'{copy} differs from a.json, as at "Diane"' in earful("export", name).err
     assert earful("redact", copy, "--terms", "Texas", "-o", "out").err.count("differs") == 0
+
+
+def test_a_sessions_own_text_is_not_taken_for_a_correction(earful):
+    commit = {"type": "commit", "text": " I am here.", "start": 1, "end": 2}
+    (earful.folder / "a.jsonl").write_text(json.dumps(commit) + "\n")
+    (earful.folder / "a.txt").write_text("I am here.\n")
+    assert earful("export", save(earful, "a.json", (1, 2, "I am here.", "Okafor"))).err == ""

@@ -59,8 +59,12 @@ std::vector<Caption::Line> lines_in_cue(std::string_view markup) {
     static const Pattern line_break(
         R"((?i:<br ?/?>)|(?:\b\p{Lu}:|\\)\\[^\s<]++(*SKIP)(*FAIL)|\\N| (?=(?:>>|&gt;&gt;) ))");
     static const Pattern voice(R"(<v(?:\.[^\s>]{0,99})?(?:\s[^<>]{0,200})?>|</v>)");
+    // Some players obey these tags of ASS in SubRip too. They last to the end of their cue.
+    static const Pattern hidden(
+        R"(\{[^{}]{0,200}?\\(?:s1|(?:alpha|1a)&HFF)[^{}]{0,200}+\}(?:[^{]++|\{(?![^{}]{0,200}?\\(?:s0|r|alpha|1a)))*+)");
+    const std::string shown = hidden.replaced(markup, [](auto) { return ""; });
     const std::string cue =
-        line_break.replaced(without_struck_words(markup), [](auto) { return "\n"; });
+        line_break.replaced(without_struck_words(shown), [](auto) { return "\n"; });
     std::vector<TextSpan> voices = voice.find_all(cue);
     const bool has_voices = !voices.empty();
     voices.push_back({cue.size(), cue.size()});

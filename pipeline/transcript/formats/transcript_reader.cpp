@@ -300,6 +300,7 @@ Transcript from_document(const JsonNode& root, const std::string& file, Observer
     for (const JsonNode& passage : root.list("unspoken"))
         transcript.unspoken->push_back({passage.position("at"), passage.required_text("text")});
     if (root.has("duration")) transcript.duration = root.position("duration");
+    leave_gaps_for_names(transcript.edited_out_at, transcript);
     transcript.put_in_order();
     return transcript;
 }
