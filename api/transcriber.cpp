@@ -1,6 +1,8 @@
 #include <earful/transcriber.h>
 
 #include "call.h"
+#include "pipeline/text/changed_names.h"
+#include "pipeline/text/stray_names.h"
 
 namespace earful::v1 {
 namespace {
@@ -44,11 +46,13 @@ public:
           engine(api::shared_engine(options.threads, options.precision)) {
         api::Call call(watch, warning);
         plan = engine->plan(inner_options(options), call, call.cancellation());
+        replacements = parse_term_lists(options.hints).replacements;
     }
 
     Warning warning;
     std::shared_ptr<Engine> engine;
     std::shared_ptr<FilePlan> plan;
+    std::vector<Replacement> replacements;
 };
 
 Transcriber::Transcriber(TranscriberOptions options, const Watch& watch)
@@ -66,10 +70,14 @@ Transcript Transcriber::transcribe(const Audio& audio, const Watch& watch) {
         api::Call call(watch, state_->warning);
         const auto job =
             state_->engine->submit(state_->plan, call.open(audio, Observer::nobody()), call);
-        Transcript transcript =
-            api::to_public(job->wait(call, [&](Samples done) { call.report(done); }));
+        earful::Transcript transcript = job->wait(call, [&](Samples done) { call.report(done); });
         if (!std::holds_alternative<Audio::Path>(audio.content)) transcript.source.clear();
-        return transcript;
+        if (!state_->replacements.empty()) {
+            transcript.edited_out = names_replaced_in(transcript, state_->replacements);
+            ChangedNames(nullptr, {}, state_->replacements, call).follow(transcript, "");
+            drop_stray_names(transcript, call);
+        }
+        return api::to_public(transcript);
     });
 }
 

@@ -1,4 +1,6 @@
 #include "conversions.h"
+#include "pipeline/text/other_formats.h"
+#include "pipeline/text/path_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/text.h"
@@ -8,28 +10,43 @@ namespace earful::v1 {
 
 namespace {
 
-Transcript parsed(std::string_view text, const std::string& file) {
-    WarningList warnings;
-    earful::Transcript inner = parse_transcript(text, file, warnings);
-    warn_of_mentions_left(inner, warnings);
+class Doubts final : public WarningList {
+public:
+    void notice(std::string_view message) override { notices.emplace_back(message); }
+
+    std::vector<std::string> notices;
+};
+
+Transcript with_doubts(earful::Transcript inner, Doubts& doubts) {
+    warn_of_mentions_left(inner, doubts);
     // Its words now follow the edits, so this is the last that is known of the old names.
-    drop_stray_names(inner, warnings);
+    drop_stray_names(inner, doubts);
     Transcript transcript = api::to_public(inner);
-    transcript.warnings = std::move(warnings.all);
+    transcript.warnings = std::move(doubts.all);
+    transcript.notices = std::move(doubts.notices);
     return transcript;
 }
 
 }  // namespace
 
 Transcript Transcript::read(const std::string& path) {
+    constexpr std::size_t most_listed = 1000;
     return api::guarded([&] {
-        return parsed(read_text_file(path, largest_transcript_file),
-                      path == "-" ? "standard input" : path);
+        Doubts doubts;
+        earful::Transcript inner = parse_transcript(read_text_file(path, largest_transcript_file),
+                                                    path == "-" ? "standard input" : path, doubts);
+        CorrectionsBeside(most_listed).warn_of_any({inner, path}, doubts);
+        recall_names_in_paths(inner, std::filesystem::path(path).stem().string());
+        find_names_changed_in(path, inner);
+        return with_doubts(std::move(inner), doubts);
     });
 }
 
 Transcript Transcript::parse(const std::string& text) {
-    return api::guarded([&] { return parsed(text, "the transcript"); });
+    return api::guarded([&] {
+        Doubts doubts;
+        return with_doubts(parse_transcript(text, "the transcript", doubts), doubts);
+    });
 }
 
 std::string Transcript::text() const {

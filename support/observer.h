@@ -50,4 +50,10 @@ public:
     std::vector<std::string> all;
 };
 
+/// Keeps the notices among them.
+class MessageList final : public WarningList {
+public:
+    void notice(std::string_view message) override { warning(message); }
+};
+
 }  // namespace earful

@@ -123,14 +123,16 @@ nb::tuple format_transcript(const std::string& json, const std::string& earlier,
     {
         const nb::gil_scoped_release released;
         transcript = v1::Transcript::parse(json);
-        if (is_named_for(transcript.source, names_taken_out(earlier, transcript.text())))
+        std::string now = transcript.text();
+        for (const v1::Segment& segment : transcript.segments) now += ' ' + segment.speaker;
+        if (is_named_for(transcript.source, names_taken_out(earlier, now)))
             transcript.source.clear();
         content = transcript.format(name);
     }
     return nb::make_tuple(nb::bytes(content.data(), content.size()), transcript.warnings);
 }
 
-/// Its JSON, and any warnings.
+/// Its JSON, and any warnings and notices.
 nb::tuple read_transcript(const nb::bytes& path) {
     const std::string name = bytes_of(path);
     std::string json;
@@ -140,7 +142,7 @@ nb::tuple read_transcript(const nb::bytes& path) {
         transcript = v1::Transcript::read(name);
         json = transcript.format("json");
     }
-    return nb::make_tuple(json, transcript.warnings);
+    return nb::make_tuple(json, transcript.warnings, transcript.notices);
 }
 
 /// It is no more readable than `source`, if there was one. One that has gone may have been private.

@@ -46,7 +46,7 @@ void serve_export(Exchange& exchange, Service& service) {
     // Parsing takes many times the text's memory.
     static std::mutex one_at_a_time;
     std::unique_lock lock(one_at_a_time);
-    WarningList warnings;
+    MessageList warnings;
     Transcript transcript = parse_transcript(upload.bytes(), "the transcript", warnings);
     transcript.source.clear();  // It may hold a name that was changed, and nothing here can tell.
     const Response response = formatted(std::move(transcript), fields.one("format"),

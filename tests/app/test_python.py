@@ -284,3 +284,31 @@ def test_a_changed_name_leaves_the_source_and_an_unused_edit_gets_a_warning(pyth
         by_word.words[2].word = by_word.words[4].word = " Mary"
         assert "diane" not in (by_text.format("json") + by_word.format("json")).lower()
     """)
+
+
+def test_edits_of_words_and_other_files_are_followed_or_pointed_out(python):
+    stored = str(MODELS.parent / "formats/transcript-v1-speakers.json")
+    python(f"""
+        import shutil, warnings
+        warnings.simplefilter("error", earful.EarfulWarning)
+        transcript = earful.Transcript.read(shutil.copy({stored!r}, "a.json"))
+        transcript.save("a.txt")
+        transcript.words[0].speaker = "Witness"
+        assert transcript.format("txt").startswith("Witness: Well?")
+        assert not hasattr(transcript.words, "remove")
+        transcript.words[0].word, transcript.segments[0].text = " So?", "Now?"
+        assert "only the text counts" in error_of(transcript.format, "txt")
+        text = open("a.txt").read()
+        open("a.txt", "w").write(text.replace("Ann", "Jo"))
+        assert "a.txt differs from a.json" in error_of(earful.Transcript.read, "a.json")
+    """)
+
+
+def test_a_replaced_name_leaves_the_source(python):
+    python("""
+        import shutil, warnings
+        warnings.simplefilter("ignore")
+        path = shutil.copy(CLIP, "Diane.wav")
+        assert earful.transcribe(path, replace={"Diane": "Mary"}, **SMALL).source == ""
+        assert earful.transcribe(path, replace={"Ann": "Mary"}, **SMALL).source == path
+    """)

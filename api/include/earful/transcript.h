@@ -48,8 +48,10 @@ struct EARFUL_API Transcript {
     std::vector<Gap> gaps;
     unsigned track = 0;      ///< From 1 among the source's audio tracks. Zero if it is not known.
     std::string channels{};  ///< "mix" or "split", if the track is known.
-    /// From `read` and `parse`, as of an edit that is not used. JSON has no such member.
+    /// These two are not in JSON. They hold what `earful export` would say of a text that was read
+    /// or parsed: of edits that are not used, and of which copy of the words was followed.
     std::vector<std::string> warnings{};
+    std::vector<std::string> notices{};
 
     /// Reads saved JSON, or a live session's events. Throws Error.
     static Transcript read(const std::string& path);

@@ -50,6 +50,10 @@ def _known(kind: Any, stored: dict[str, Any]) -> dict[str, Any]:
     return {one.name: stored[one.name] for one in dataclasses.fields(kind) if one.name in stored}
 
 
+def _present(item: object) -> dict[str, Any]:
+    return {k: v for k, v in vars(item).items() if v is not None and k[0] != "_"}
+
+
 def _plain_number(value: Any) -> Any:
     """NumPy's numbers are not Python's."""
     return value.item() if hasattr(value, "item") else float(value)
@@ -74,15 +78,17 @@ class Transcript:
     channels: str | None = field(default=None, repr=False)
     #: The real path of the file that it came from, than which no copy is more readable.
     _origin: bytes = field(default=b"", repr=False, compare=False)
-    #: Each segment's text as it came, by its id.
-    _unedited: dict[int, str] = field(default_factory=dict, repr=False, compare=False)
+    #: Each segment's text and speaker as they came, by its id.
+    _unedited: dict[int, tuple[str, str | None]] = field(
+        default_factory=dict, repr=False, compare=False
+    )
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> Transcript:
         """Reads saved JSON, or the events of a live session."""
         os.stat(path)
-        text, doubts = _native.read_transcript(os.fsencode(path))
-        for doubt in doubts:
+        text, doubts, notices = _native.read_transcript(os.fsencode(path))
+        for doubt in doubts + notices:
             warnings.warn(doubt, EarfulWarning, stacklevel=2)
         return cls._from_json(text, path)
 
@@ -91,8 +97,9 @@ class Transcript:
         return json.loads(self._written("json", warns=False))["text"]  # type: ignore[no-any-return]
 
     @property
-    def words(self) -> list[Word]:
-        return [word for segment in self.segments for word in segment.words]
+    def words(self) -> tuple[Word, ...]:
+        """To add or remove one, change its segment's `words`."""
+        return tuple(word for segment in self.segments for word in segment.words)
 
     def __str__(self) -> str:
         return self.text
@@ -111,27 +118,37 @@ class Transcript:
         _native.save_file(os.fsencode(path), self._written(kind), self._origin)
 
     def _written(self, name: str, warns: bool = True) -> bytes:
-        stored = json.dumps(self._stored(), default=_plain_number)
-        content, doubts = _native.format_transcript(stored, " ".join(self._unedited.values()), name)
-        for doubt in doubts if warns else ():
+        doubts: list[str] = []
+        segments = [self._as_edited(one, doubts) for one in self.segments]
+        gaps = [_present(gap) for gap in self.gaps]
+        stored = {"version": 1} | _present(self) | {"segments": segments, "gaps": gaps}
+        earlier = " ".join(f"{text} {speaker or ''}" for text, speaker in self._unedited.values())
+        content, more = _native.format_transcript(
+            json.dumps(stored, default=_plain_number), earlier, name
+        )
+        for doubt in doubts + more if warns else ():
             warnings.warn(doubt, EarfulWarning, stacklevel=3)
         return content
 
-    def _stored(self) -> dict[str, Any]:
-        def present(item: object) -> dict[str, Any]:
-            return {k: v for k, v in vars(item).items() if v is not None and k[0] != "_"}
-
-        def text_of(one: Segment) -> str:
-            joined = "".join(word.word for word in one.words)
-            is_stale = one.text == self._unedited.get(one.id) and one.text.strip() != joined.strip()
-            return joined if one.words and is_stale else one.text
-
-        segments = [
-            present(one) | {"text": text_of(one), "words": [present(word) for word in one.words]}
-            for one in self.segments
-        ]
-        gaps = [present(gap) for gap in self.gaps]
-        return {"version": 1} | present(self) | {"segments": segments, "gaps": gaps}
+    def _as_edited(self, segment: Segment, doubts: list[str]) -> dict[str, Any]:
+        """Its text and its speaker follow its words, unless they were edited themselves."""
+        stored = _present(segment) | {"words": [_present(word) for word in segment.words]}
+        if not segment.words or segment.id not in self._unedited:
+            return stored
+        text, speaker = self._unedited[segment.id]
+        place = f"the segment at {segment.start} s"
+        joined = "".join(word.word for word in segment.words)
+        if joined.strip() not in (text.strip(), segment.text.strip()):
+            if segment.text == text:
+                stored["text"] = joined
+            else:
+                doubts.append(f"{place} has edits to its text and its words; only the text counts")
+        named = {word.speaker for word in segment.words}
+        if len(named) == 1 and named != {None} and segment.speaker == speaker:
+            stored["speaker"] = named.pop()
+        elif named - {speaker, segment.speaker, None}:
+            doubts.append(f"{place} has words of other speakers; only its own speaker counts")
+        return stored
 
     @classmethod
     def _from_json(cls, text: str, origin: str | bytes | os.PathLike[str] | None) -> Transcript:
@@ -141,5 +158,5 @@ class Transcript:
         stored["segments"] = [Segment(**_known(Segment, one)) for one in stored["segments"]]
         stored["gaps"] = [Gap(**_known(Gap, gap)) for gap in stored["gaps"]]
         stored["_origin"] = os.path.realpath(os.fsencode(origin)) if origin else b""
-        stored["_unedited"] = {one.id: one.text for one in stored["segments"]}
+        stored["_unedited"] = {one.id: (one.text, one.speaker) for one in stored["segments"]}
         return cls(**_known(cls, stored))
