@@ -40,7 +40,10 @@ MainWindow::MainWindow(Settings& settings)
       banner_(new Banner),
       live_(new LivePage(settings)),
       files_(new FilesPage(
-          settings, [this](const auto& path) { return review_->has_unsaved_edits_of(path); })),
+          settings, {[this](const auto& path) { return review_->has_unsaved_edits_of(path); },
+                     [this](const auto& path, Observer& observer) {
+                         review_->warn_of_names_left_in(path, observer);
+                     }})),
       review_(new ReviewPage(settings)),
       segments_(new SegmentsPage),
       settings_page_(new SettingsPage(settings)) {
@@ -108,6 +111,9 @@ void MainWindow::connect_pages() {
     connect(live_, &LivePage::review_wanted, this, &MainWindow::review);
     connect(files_, &FilesPage::needs_model, this, &MainWindow::ask_for_model);
     connect(files_, &FilesPage::review_wanted, this, &MainWindow::review);
+    connect(review_, &ReviewPage::edited_changed, this, [this] {
+        if (review_->has_unsaved_edits_of(live_->shown_transcript())) live_->drop_text();
+    });
     connect(review_, &ReviewPage::edited_changed, this, &QWidget::setWindowModified);
     connect(&settings_page_->model_panel(), &ModelPanel::ready, this, [this, queue] {
         queue->advance();

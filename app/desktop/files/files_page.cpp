@@ -31,9 +31,9 @@ QString summary_of(const FileQueue& queue) {
 
 }  // namespace
 
-FilesPage::FilesPage(const Settings& settings, IsBeingEdited has_unsaved_edits)
+FilesPage::FilesPage(const Settings& settings, UnderReview under_review)
     : settings_(settings),
-      has_unsaved_edits_(std::move(has_unsaved_edits)),
+      under_review_(std::move(under_review)),
       queue_(settings),
       banner_(new Banner),
       body_(new QStackedWidget),
@@ -160,7 +160,7 @@ void FilesPage::export_as(const TranscriptFormat& format) {
     for (const int row : selected_rows()) {
         if (!queue_.at(row).transcript.empty()) transcripts.push_back(queue_.at(row).transcript);
     }
-    if (const auto edited = std::ranges::find_if(transcripts, has_unsaved_edits_);
+    if (const auto edited = std::ranges::find_if(transcripts, under_review_.has_unsaved_edits);
         edited != transcripts.end())
         return banner_->tell(
             "Nothing was exported. Save your corrections to " + text_of(edited->stem()) + " first.",
@@ -169,6 +169,8 @@ void FilesPage::export_as(const TranscriptFormat& format) {
         banner_->tell(
             "Exporting. The page of a corrected transcript takes as long as transcribing it.");
     const auto warnings = std::make_shared<Warnings>();
+    for (const auto& transcript : transcripts)
+        under_review_.warn_of_names_left(transcript, *warnings);
     exporting_.start(
         [transcripts, &format, warnings](Work::Link& link) {
             std::string failure;

@@ -20,9 +20,13 @@ class Banner;
 class FilesPage : public QWidget {
     Q_OBJECT
 public:
-    using IsBeingEdited = std::function<bool(const std::filesystem::path& transcript)>;
+    /// What only Review knows of a transcript.
+    struct UnderReview {
+        std::function<bool(const std::filesystem::path&)> has_unsaved_edits;
+        std::function<void(const std::filesystem::path&, Observer&)> warn_of_names_left;
+    };
 
-    FilesPage(const Settings& settings, IsBeingEdited has_unsaved_edits);
+    FilesPage(const Settings& settings, UnderReview under_review);
 
     /// Files, and the audio and video in folders.
     void add(const Paths& paths);
@@ -44,7 +48,7 @@ private:
     void show_state();
 
     const Settings& settings_;
-    IsBeingEdited has_unsaved_edits_;
+    UnderReview under_review_;
     FileQueue queue_;
     Banner* banner_;
     QStackedWidget* body_;

@@ -140,6 +140,7 @@ void LivePage::toggle() {
     if (run_.is_running()) return run_.stop();
     if (!settings_->has_model()) return Q_EMIT needs_model();
     has_text_ = false;
+    shown_transcript_.clear();
     banner_->hide();
     view_->start_anew();
     body_->setCurrentWidget(view_);
@@ -147,6 +148,14 @@ void LivePage::toggle() {
     status_->setText("Opening the device…");
     Q_EMIT running_changed(true);
     run_.start(*settings_);
+    show_controls();
+}
+
+void LivePage::drop_text() {
+    has_text_ = false;
+    shown_transcript_.clear();
+    view_->start_anew();
+    body_->setCurrentIndex(0);
     show_controls();
 }
 
@@ -170,6 +179,7 @@ void LivePage::show_status(const LiveStatus& status) {
 }
 
 void LivePage::finish(const std::filesystem::path& transcript, const QString& error) {
+    shown_transcript_ = transcript;
     view_->drop_drafts();
     captions_.start_anew(idle_captions);
     pause_->setChecked(false);

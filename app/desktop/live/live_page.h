@@ -25,6 +25,10 @@ public:
     /// Starts or stops.
     void toggle();
     const LiveRun& run() const { return run_; }
+    /// Where the text that it shows was saved. Empty while it runs.
+    const std::filesystem::path& shown_transcript() const { return shown_transcript_; }
+    /// For when that is corrected, since Copy would bring back what was taken out.
+    void drop_text();
 
 Q_SIGNALS:
     void needs_model();
@@ -63,6 +67,7 @@ private:
     QLabel* status_;
     std::array<Gauge, 2> gauges_;  ///< By DeviceKind.
     Captions captions_;
+    std::filesystem::path shown_transcript_;
     bool has_text_ = false;
     LiveRun run_;
     Work listing_;

@@ -274,6 +274,16 @@ bool ReviewPage::has_unsaved_edits_of(const fs::path& transcript) const {
                                       real_path(transcript).replace_extension();
 }
 
+void ReviewPage::warn_of_names_left_in(const fs::path& transcript, Observer& observer) const {
+    if (file_ && real_path(file_->opened()) == real_path(transcript)) corrected(observer);
+}
+
+void ReviewPage::showEvent(QShowEvent* /*event*/) {
+    // Files may have transcribed it again.
+    if (file_ && !has_unsaved_edits() && !reading_.is_running() && file_->has_changed())
+        open(file_->opened());
+}
+
 void ReviewPage::settle_edits(std::function<void()> proceed) {
     for (QMessageBox* earlier : findChildren<QMessageBox*>(Qt::FindDirectChildrenOnly))
         earlier->done(QMessageBox::Cancel);
@@ -310,6 +320,9 @@ Transcript ReviewPage::corrected(Observer& observer) const {
     add(names_left_as_speakers(original.text(), transcript, "", observer), transcript.edited_out);
     add(names_made_rarer(valid_utf8(original.text()), transcript.text()), transcript.made_rarer);
     add(names_taken_out(earlier_speakers_, named_speakers_of(transcript)), transcript.made_rarer);
+    std::ranges::copy(times_of_names(transcript.edited_out, original.segments),
+                      std::back_inserter(transcript.edited_out_at));
+    leave_gaps_for_names(transcript.edited_out_at, transcript);
     warn_of_mentions_left(transcript, observer);
     return transcript;
 }

@@ -34,12 +34,17 @@ public:
     void open(const std::filesystem::path& path, const std::filesystem::path& audio = {});
     bool has_unsaved_edits() const;
     bool has_unsaved_edits_of(const std::filesystem::path& transcript) const;
+    /// If that transcript is open, and has a name that was changed only in places.
+    void warn_of_names_left_in(const std::filesystem::path& transcript, Observer& observer) const;
     /// Calls `proceed` once any edits are given up by the user, or saved with no warning.
     void settle_edits(std::function<void()> proceed);
     const StoredFile& stored() const { return unsaved_; }
 
 Q_SIGNALS:
     void edited_changed(bool has_unsaved_edits);
+
+protected:
+    void showEvent(QShowEvent* event) override;
 
 private:
     QWidget* build_body();

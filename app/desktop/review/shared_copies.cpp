@@ -26,10 +26,6 @@ void SharedCopies::export_to(const fs::path& path, const TranscriptFormat& forma
             "Keep their sound", [this, path, &format] { export_to(path, format, false); });
     export_again_ = [this, path, &format] { export_to(path, format, true); };
     exports_.push_back(path);
-    if (original.file.has_changed())
-        warnings->warning(
-            "another program has changed the transcript since it was opened, and "
-            "this lacks those changes");
     exporting_.start(
         [path, &format, listens, warnings, own = std::move(original)](Work::Link& link) {
             own.file.warn_of_other_corrections(own.transcript, *warnings);

@@ -5,7 +5,6 @@
 #include "pipeline/text/path_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/formats/json.h"
-#include "pipeline/transcript/formats/live_text.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
@@ -15,23 +14,6 @@
 namespace earful::desktop {
 namespace fs = std::filesystem;
 namespace {
-
-class NoticesToo final : public WarningList {
-public:
-    void notice(std::string_view message) override { warning(message); }
-};
-
-/// Whether it is the text that a live session saved as it was spoken.
-bool is_live_text(const fs::path& transcript, const std::string& fingerprint) {
-    const fs::path events = fs::path(transcript).replace_extension(".jsonl");
-    LiveText live;
-    std::string text;
-    for (const LiveEvent& event :
-         parse_events(read_text_file(events, largest_transcript_file), events))
-        text += live.append(event);
-    return fingerprint == fingerprint_of(text) ||
-           fingerprint == fingerprint_of(text + live.finish());
-}
 
 std::optional<fs::path> replace_file(const fs::path& path, std::string_view content,
                                      const Audience& audience, const IsUnedited& is_unedited) {
@@ -47,11 +29,10 @@ std::optional<fs::path> write_beside(const fs::path& transcript, const Transcrip
                                      std::string_view content, const Audience& audience,
                                      const Transcript* earlier) {
     const fs::path path = fs::path(transcript).replace_extension(format.name);
-    return replace_file(path, content, audience, [&](const std::string& found) {
+    return replace_file(path, content, audience, [&](const std::string& /*found*/) {
         try {
             return (earlier != nullptr && is_plain_export(path, *earlier)) ||
-                   is_plain_export(path, read_transcript(transcript)) ||
-                   is_live_text(transcript, found);
+                   is_plain_export(path, read_transcript(transcript)) || is_live_text(path);
         } catch (const Error&) {
             return false;
         }
@@ -64,7 +45,7 @@ TranscriptFile::TranscriptFile(fs::path opened, std::string expected)
 std::pair<TranscriptFile, Transcript> TranscriptFile::open(const fs::path& path) {
     std::string bytes = read_file(path, largest_transcript_file);
     TranscriptFile file(path, fingerprint_of(bytes));
-    NoticesToo observer;
+    MessageList observer;
     Transcript transcript = parse_transcript(decoded_text(std::move(bytes), path), path, observer);
     if (path.extension() == ".jsonl") file.expected_ = fingerprint_of(to_json(transcript));
     // Saving could not write back all that it holds: a stray edit, or another program's keys.
@@ -82,6 +63,9 @@ std::pair<TranscriptFile, Transcript> TranscriptFile::open(const fs::path& path)
 
 void TranscriptFile::warn_of_other_corrections(const Transcript& corrected,
                                                Observer& observer) const {
+    if (has_changed())
+        observer.warning(
+            "the transcript's file has changed since it was opened, and this lacks those changes");
     if (stored_) CorrectionsBeside().warn_of_any({*stored_, opened_}, observer, &corrected);
 }
 

@@ -26,7 +26,7 @@ public:
 
     /// What was found on opening it.
     const std::vector<std::string>& warnings() const { return warnings_; }
-    /// Of the files beside it whose corrections are neither in it nor in the `corrected` text.
+    /// Of any that are not in the `corrected` text: in its own file, or in others beside it.
     void warn_of_other_corrections(const Transcript& corrected, Observer& observer) const;
 
     /// Also brings its other formats beside it up to date. A file that holds anything but what was

@@ -122,7 +122,11 @@ def test_an_export_says_that_it_lacks_another_programs_changes(window, call, ear
     window.find("Transcript")
     call.write_text(call.read_text().replace("is Diane", "is Mary"))
     export(window, "Export…", "Text", earful.folder / "a.txt")
-    window.find(".*Another program has changed the transcript.*")
+    window.find(".*file has changed since it was opened.*")
+    window.click("Copy")
+    window.find(".*clipboard.*file has changed since it was opened.*")
+    window.keys("ctrl+2", "ctrl+3")
+    wait_until(lambda: "this is Mary" in window.text("Transcript"))
 
 
 def test_the_original_is_not_exported_into_a_redacted_folder(window, call, earful):

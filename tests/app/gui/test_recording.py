@@ -31,6 +31,9 @@ def test_speech_appears_as_it_is_spoken_and_is_saved(window, real_model, shared,
     assert earful("export", saved).out.split() == shown.split()
     window.click("Review", "push button")
     assert window.text("Transcript").split() == shown.split()
+    window.type("x")
+    window.keys("ctrl+1")
+    window.find("Press Start, and speak")
 
 
 @pytest.mark.published
