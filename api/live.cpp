@@ -37,6 +37,7 @@ earful::LiveOptions inner_options(const LiveOptions& options) {
                               options.vad.empty() ? default_for(Duty::live_gate) : options.vad,
                               options.language};
     inner.hints = options.hints;
+    inner.checks_replacements = true;
     if (!options.style.empty()) inner.style = style_named(options.style);
     return inner;
 }

@@ -1,6 +1,6 @@
 #include "pipeline/files/file_job.h"
 
-#include "pipeline/style/absent_words.h"
+#include "pipeline/style/replacement_check.h"
 #include "support/text.h"
 
 namespace earful {
@@ -139,9 +139,10 @@ Transcript FileJob::transcribe() {
     for (SpeakerTurn& turn : turns)
         turn.time = {turn.time.start + audio_->origin(), turn.time.end + audio_->origin()};
     if (survey) plan_->speakers_->label(transcript, turns);
-    AbsentWords absent = AbsentWords::among_names(plan_->options_.style, plan_->list_.replacements);
-    absent.look_in(text_and_speakers(transcript));
-    absent.warn(transcript.source, *this);
+    ReplacementCheck check =
+        ReplacementCheck::among_names(plan_->options_.style, plan_->list_.replacements);
+    check.look_in(text_and_speakers(transcript));
+    check.warn(transcript.source, *this);
     restyle(transcript, plan_->restyler_);
     return transcript;
 }

@@ -57,7 +57,7 @@ void EventWriter::commit(std::vector<Word> words, const std::string& language) {
         word.time = {start, reached_ = std::max(start, exact.end)};
         word.correction.reset();
     }
-    absent_->look_in(words, false);
+    check_->look_in(words, false);
     publish(restyler_.push(std::move(words), false));
 }
 
@@ -87,7 +87,7 @@ void EventWriter::draft(std::vector<Word> words, const std::string& language) {
 }
 
 void EventWriter::end(Interval speech) {
-    absent_->look_in({}, true);
+    check_->look_in({}, true);
     publish(restyler_.push({}, true));
     draft({}, "");
     if (number_) events_->emplace_back(EndEvent{speaker_, *number_, speech});

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/style/absent_words.h"
+#include "pipeline/style/replacement_check.h"
 #include "pipeline/transcript/events.h"
 
 namespace earful {
@@ -13,15 +13,15 @@ namespace earful {
 /// Turns what happens to one speaker's utterances into events, leaving out those that say nothing.
 class EventWriter {
 public:
-    /// `events` receives them, `numbers` counts utterances, and `absent` sees the committed words.
+    /// `events` receives them, `numbers` counts utterances, and `check` sees the committed words.
     /// They must outlive this object.
     EventWriter(std::string speaker, bool timed_words, std::vector<LiveEvent>& events,
-                std::size_t& numbers, AbsentWords& absent, Restyler restyler)
+                std::size_t& numbers, ReplacementCheck& check, Restyler restyler)
         : speaker_(std::move(speaker)),
           timed_words_(timed_words),
           events_(&events),
           numbers_(&numbers),
-          absent_(&absent),
+          check_(&check),
           restyler_(std::move(restyler)) {}
 
     /// Words that the next could still change, such as "twenty", stay in the draft until then.
@@ -46,7 +46,7 @@ private:
     bool timed_words_;
     std::vector<LiveEvent>* events_;
     std::size_t* numbers_;
-    AbsentWords* absent_;
+    ReplacementCheck* check_;
     Restyler restyler_;
     Samples reached_ = 0;                ///< The exact end of the latest committed word.
     std::optional<std::size_t> number_;  ///< Of the utterance, once it has had an event.

@@ -161,7 +161,7 @@ private:
             list_.terms.empty() ? nullptr : std::make_shared<TermTree>(list_.terms),
             {options_.style, list_.replacements}};
         if (options_.checks_replacements)
-            options.absent = AbsentWords::among_names(options_.style, list_.replacements);
+            options.check = ReplacementCheck::for_live(options_.style, list_.replacements);
         detector_ = load_detector(options_.gate, gate_compute_, *this, quit_);
         ListeningEvent listening{
             {}, name, models_.precision(), detector_.name, capabilities.times_words};
@@ -354,9 +354,9 @@ private:
         if (!stream_) return;
         stream_->abandon();
         collect();
-        const AbsentWords absent = stream_->absent();
+        const ReplacementCheck check = stream_->check();
         lock.unlock();  // The relay needs it, and after that no other thread uses the recorder.
-        absent.warn("this session", *this);
+        check.warn("this session", *this);
         if (relay_) relay_->close();
         std::optional<Transcript> transcript;
         std::exception_ptr failure;

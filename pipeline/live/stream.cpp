@@ -24,7 +24,7 @@ LiveStream::LiveStream(const LiveStreamOptions& options, const DetectorModel& de
       terms_(options.terms),
       final_pause_(options.final_pause),
       longest_prefix_(capabilities.longest_prefix),
-      absent_(options.absent) {
+      check_(options.check) {
     const bool several = options.sources.size() > 1;
     if (several) leaks_.emplace();
     for (const DeviceKind kind : options.sources) {
@@ -33,7 +33,7 @@ LiveStream::LiveStream(const LiveStreamOptions& options, const DetectorModel& de
             {kind,
              Listener(detector, leaks, policy_, serials_),
              EventWriter(std::string(several ? name_of(kind) : ""), policy_.has_word_times, events_,
-                         numbers_, absent_, options.restyler),
+                         numbers_, check_, options.restyler),
              {},
              {}});
     }

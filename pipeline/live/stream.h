@@ -22,7 +22,7 @@ struct LiveStreamOptions {
     ChineseScript script = ChineseScript::simplified;
     std::shared_ptr<const TermTree> terms{};  ///< For a model that boosts them.
     Restyler restyler{Style::verbatim, {}};
-    AbsentWords absent{};
+    ReplacementCheck check{};
 };
 
 /// Decides what to decode and when to commit. It has no thread, and no clock but the audio's, so it
@@ -51,7 +51,7 @@ public:
     void excuse_delay() { planned_backlog_.reset(); }
 
     std::vector<LiveEvent> take_events() { return std::exchange(events_, {}); }
-    const AbsentWords& absent() const { return absent_; }
+    const ReplacementCheck& check() const { return check_; }
     bool done() const;
     bool in_speech(std::size_t source) const { return channels_[source].listener.in_speech(); }
     Samples position(std::size_t source) const { return channels_[source].listener.position(); }
@@ -86,7 +86,7 @@ private:
     std::shared_ptr<const TermTree> terms_;
     std::optional<Samples> final_pause_;
     std::size_t longest_prefix_;
-    AbsentWords absent_;
+    ReplacementCheck check_;
     std::vector<LiveEvent> events_;
     std::size_t serials_ = 0;
     std::size_t numbers_ = 0;

@@ -6,7 +6,8 @@
 #include <map>
 #include <set>
 
-#include "pipeline/style/absent_words.h"
+#include "pipeline/style/replacement_check.h"
+#include "pipeline/text/document.h"
 #include "pipeline/text/phrases.h"
 #include "pipeline/transcript/correction.h"
 #include "pipeline/transcript/formats/presentation.h"
@@ -30,6 +31,22 @@ std::vector<std::string> labels_found_in(std::string_view text, const Phrases& p
     return {labels.begin(), labels.end()};
 }
 
+/// Those that the transcript no longer has. A capital makes even "So" and "An" names.
+std::vector<std::string> capitalised_words_replaced_in(
+    const Transcript& transcript, const std::vector<Replacement>& replacements) {
+    std::set<std::string> written;
+    for (PlainWord& word : plain_words(valid_utf8(transcript.text())))
+        written.insert(std::move(word.form));
+    std::vector<std::string> words;
+    for (const Replacement& one : replacements) {
+        for (const auto& [span, form] : plain_words(one.from)) {
+            if (!written.contains(form) && span.in(one.from) == capitalised(span.in(one.from)))
+                words.push_back(form);
+        }
+    }
+    return words;
+}
+
 }  // namespace
 
 void restyle_everywhere(Transcript& transcript, Style style,
@@ -43,9 +60,9 @@ void restyle_everywhere(Transcript& transcript, Style style,
     std::string all = before;
     for (const auto& passage : transcript.unspoken.value_or(std::vector<Transcript::Unspoken>()))
         all += ' ' + valid_utf8(passage.text);
-    AbsentWords absent(style, replacements);
-    absent.look_in(all);
-    absent.warn(path, observer);
+    ReplacementCheck check(style, replacements);
+    check.look_in(all);
+    check.warn(path, observer);
     const std::vector<Transcript::Segment> original = transcript.segments;
     restyle(transcript, {style, replacements});
     const Restyler restyler(Style::verbatim, replacements);
@@ -67,8 +84,10 @@ void restyle_everywhere(Transcript& transcript, Style style,
         if (!holds_edited_out(name, transcript) && holds_any_of(before, {name}))
             transcript.edited_out.push_back(std::move(name));
     }
-    std::ranges::copy(times_of_names(transcript.edited_out, original),
-                      std::back_inserter(transcript.edited_out_at));
+    std::vector<std::string> gone = transcript.edited_out;
+    std::ranges::move(capitalised_words_replaced_in(transcript, replacements),
+                      std::back_inserter(gone));
+    std::ranges::copy(times_of_names(gone, original), std::back_inserter(transcript.edited_out_at));
     leave_gaps_for_names(transcript.edited_out_at, transcript);
 }
 
@@ -112,6 +131,25 @@ bool is_named_for(std::string_view stem, const std::vector<std::string>& names) 
 std::vector<std::string> names_held_in(std::string_view text,
                                        const std::vector<std::string>& names) {
     return labels_found_in(text, labelled_by_themselves(names));
+}
+
+void find_names_changed_from(std::string_view text, const std::set<std::string>& speakers,
+                             Transcript& transcript, Observer& observer) {
+    const auto names_among = [](std::set<std::string> labels) {
+        std::erase_if(labels, [](const std::string& one) { return !is_named_speaker(one); });
+        return valid_utf8(join({labels.begin(), labels.end()}, " "));
+    };
+    const auto add = [](std::vector<std::string> names, std::vector<std::string>& to) {
+        for (std::string& name : names) {
+            if (std::ranges::count(to, name) == 0) to.push_back(std::move(name));
+        }
+    };
+    const std::string said = valid_utf8(text);
+    const std::string named = names_among(speakers);
+    add(names_taken_out(said + ' ' + named, text_and_speakers(transcript)), transcript.edited_out);
+    add(names_left_as_speakers(said, transcript, "", observer), transcript.edited_out);
+    add(names_made_rarer(said, valid_utf8(transcript.text())), transcript.made_rarer);
+    add(names_taken_out(named, names_among(speakers_in(transcript))), transcript.made_rarer);
 }
 
 void warn_of_mentions_left(const Transcript& transcript, Observer& observer) {

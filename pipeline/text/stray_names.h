@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "pipeline/style/restyler.h"
@@ -30,6 +31,11 @@ inline bool holds_any_of(std::string_view text, const std::vector<std::string>& 
 inline bool holds_edited_out(std::string_view text, const Transcript& transcript) {
     return holds_any_of(text, transcript.edited_out);
 }
+
+/// For a transcript that was edited in memory, and had that `text` and those `speakers` before.
+/// This adds to `edited_out` and `made_rarer`, and warns of a name that stays as a speaker's.
+void find_names_changed_from(std::string_view text, const std::set<std::string>& speakers,
+                             Transcript& transcript, Observer& observer);
 
 /// Of the names in `made_rarer` that the text still has, however they are spelt or joined.
 void warn_of_mentions_left(const Transcript& transcript, Observer& observer);

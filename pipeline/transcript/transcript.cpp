@@ -75,9 +75,14 @@ bool Transcript::awaits_a_model() const {
     return std::ranges::any_of(gaps, is_language_gap, &Gap::reason);
 }
 
-std::string text_and_speakers(const Transcript& transcript) {
+std::set<std::string> speakers_in(const Transcript& transcript) {
     std::set<std::string> speakers;
     for (const Transcript::Segment& segment : transcript.segments) speakers.insert(segment.speaker);
+    return speakers;
+}
+
+std::string text_and_speakers(const Transcript& transcript) {
+    const std::set<std::string> speakers = speakers_in(transcript);
     return valid_utf8(transcript.text() + ' ' + join({speakers.begin(), speakers.end()}, " "));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -76,5 +77,8 @@ struct Transcript {
 
 /// Valid UTF-8, with each speaker's name once.
 std::string text_and_speakers(const Transcript& transcript);
+
+/// An empty one stands for segments that have none.
+std::set<std::string> speakers_in(const Transcript& transcript);
 
 }  // namespace earful

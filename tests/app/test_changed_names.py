@@ -286,3 +286,15 @@ def test_live_points_out_a_name_that_it_did_not_replace(earful, default_model):
     pairs = "Dianne -> Ann, Everything -> Ann"
     (warning,) = earful("live", "-", "--replace", pairs, data=SAMPLE.read_bytes()).err.splitlines()
     assert 'no "Dianne" to replace' in warning
+
+
+def test_live_points_out_a_part_of_a_name_that_stays(earful, default_model):
+    pairs = "Everything Jones -> Ann, Short Recording -> Bo"
+    told = earful("live", "-", "--replace", pairs, data=SAMPLE.read_bytes()).err
+    assert ('"Everything" is still in' in told, told.count("is still in")) == (True, 1)
+
+
+def test_a_name_whose_segment_is_deleted_is_pointed_out_as_a_speakers(earful):
+    stored = json.loads(with_words("Hello.", "Hello.", "Diane"))
+    (earful.folder / "a.json").write_text(json.dumps(stored | {"text": "Hello. I am Diane."}))
+    assert "still a speaker's name" in earful("export", "a.json").err

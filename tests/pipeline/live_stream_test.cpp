@@ -205,8 +205,8 @@ TEST_CASE("speech that is long past, or was cut short, is no lead", "[live]") {
 TEST_CASE("the word after a full stop and a pause starts with a capital", "[live]") {
     std::vector<LiveEvent> events;
     std::size_t numbers = 0;
-    AbsentWords absent;
-    EventWriter writer("", true, events, numbers, absent, {Style::verbatim, {}});
+    ReplacementCheck check;
+    EventWriter writer("", true, events, numbers, check, {Style::verbatim, {}});
     std::string text;
     for (const std::string& word :
          split("so well. été? iPhone! ¿qué Dr. no p.m. or etc. too", ' ')) {

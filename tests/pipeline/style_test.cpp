@@ -165,8 +165,8 @@ TEST_CASE("a number that runs into the next segment is one word, with all its ti
 TEST_CASE("live, a number waits in the draft until it is whole", "[style][live]") {
     std::vector<LiveEvent> events;
     std::size_t numbers = 0;
-    AbsentWords absent;
-    EventWriter writer("", true, events, numbers, absent, {Style::written, {}});
+    ReplacementCheck check;
+    EventWriter writer("", true, events, numbers, check, {Style::written, {}});
     const std::vector<Word> words = said("we paid twenty five dollars");
     writer.commit({words.begin(), words.begin() + 3}, "en");
     writer.draft({words[3]}, "en");

@@ -18,6 +18,8 @@ namespace earful::desktop {
 namespace {
 
 constexpr Samples notable_lag = milliseconds(3000);
+constexpr const char* hints_wait =
+    "Your changes to Names and terms are not used in this recording, but from the next.";
 constexpr const char* idle_captions = "Captions appear here once you press Start.";
 
 QString activity_of(const LiveStatus& status, bool is_paused) {
@@ -141,6 +143,8 @@ void LivePage::toggle() {
     if (!settings_->has_model()) return Q_EMIT needs_model();
     has_text_ = false;
     shown_transcript_.clear();
+    latest_warnings_.clear();
+    hints_in_use_ = settings_->hints;
     banner_->hide();
     view_->start_anew();
     body_->setCurrentWidget(view_);
@@ -161,11 +165,15 @@ void LivePage::drop_text() {
 
 void LivePage::hear(const LiveEvent& event) {
     has_text_ = has_text_ || std::holds_alternative<CommitEvent>(event);
+    if (std::holds_alternative<CommitEvent>(event)) latest_warnings_.clear();
     copy_->setEnabled(has_text_);
     view_->add(event);
     captions_.add(event);
     if (const auto* notice = std::get_if<Notice>(&event)) {
-        if (notice->is_warning) return banner_->warn(sentence_of(notice->text));
+        if (notice->is_warning) {
+            latest_warnings_ += sentence_of(notice->text);
+            return banner_->warn(latest_warnings_.join(' '));
+        }
         banner_->tell(sentence_of(notice->text));
     }
 }
@@ -187,9 +195,11 @@ void LivePage::finish(const std::filesystem::path& transcript, const QString& er
     for (const Gauge& gauge : gauges_) gauge.meter->show_level(0, false);
     if (!transcript.empty()) {
         Q_EMIT recorded(transcript);
-        banner_->tell((has_text_ ? "Saved in " : "No speech was heard. The recording is in ") +
-                          short_text_of(transcript.parent_path()) + '.',
-                      "Review", [this, transcript] { Q_EMIT review_wanted(transcript); });
+        if (settings_->hints != hints_in_use_) latest_warnings_ += hints_wait;
+        banner_->tell_with(latest_warnings_.join(' '),
+                           (has_text_ ? "Saved in " : "No speech was heard. The recording is in ") +
+                               short_text_of(transcript.parent_path()) + '.',
+                           "Review", [this, transcript] { Q_EMIT review_wanted(transcript); });
     }
     banner_->warn(error);
     if (transcript.empty()) recover_recordings();  // A full disk leaves a part.
@@ -201,6 +211,7 @@ void LivePage::show_controls() {
     const bool is_running = run_.is_running();
     const bool is_paused = pause_->isChecked();
     run_.set_paused(is_paused);
+    if (is_running && settings_->hints != hints_in_use_) banner_->warn(hints_wait);
     start_->setText(is_running ? "Stop" : "Start");
     start_->setIcon(icon_of(is_running ? Symbol::stop : Symbol::microphone, &Colours::on_accent));
     set_tone(start_, is_running ? "danger" : "primary");

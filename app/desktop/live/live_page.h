@@ -68,6 +68,8 @@ private:
     std::array<Gauge, 2> gauges_;  ///< By DeviceKind.
     Captions captions_;
     std::filesystem::path shown_transcript_;
+    QString hints_in_use_;
+    QStringList latest_warnings_;  ///< Since the last text.
     bool has_text_ = false;
     LiveRun run_;
     Work listing_;

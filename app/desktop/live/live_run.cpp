@@ -33,6 +33,7 @@ LiveOptions options_of(const Preferences& preferences, const Cancellation& stop)
     options.style = preferences.usable_style();
     options.stop = &stop;
     options.announces_saving = false;
+    options.checks_replacements = true;
     return options;
 }
 

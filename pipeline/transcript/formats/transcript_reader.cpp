@@ -228,6 +228,18 @@ std::set<std::string> contradicted_copies(const JsonNode& root,
     return copies;
 }
 
+/// If the top-level text has all the segments' words, it also has those of any that were deleted.
+bool holds_all_words(std::string_view whole, std::span<const Transcript::Segment> segments) {
+    std::size_t done = 0;
+    for (const Transcript::Segment& segment : segments) {
+        const std::string own(trim(segment.words.empty() ? segment.text : text_of(segment.words)));
+        done = whole.find(own, done);
+        if (done == std::string_view::npos) return false;
+        done += own.size();
+    }
+    return true;
+}
+
 /// An edit of the segments leaves the old names in the file's other copies of words and speakers.
 void find_changed_names(const JsonNode& root, const std::string& file, Transcript& transcript,
                         Observer& observer) {
@@ -246,6 +258,7 @@ void find_changed_names(const JsonNode& root, const std::string& file, Transcrip
     const std::string whole = root.text("text");
     if (labels.empty() && trim(words) == trim(text) && trim(whole) == trim(text)) return;
 
+    if (holds_all_words(whole, transcript.segments) && !whole.empty()) words = whole;
     const std::string old_speakers = valid_utf8(join({labels.begin(), labels.end()}, " "));
     transcript.edited_out = names_taken_out(valid_utf8(whole + ' ' + words) + ' ' + old_speakers,
                                             valid_utf8(text + speakers));

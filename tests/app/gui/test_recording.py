@@ -90,3 +90,12 @@ def test_a_missing_microphone_is_named(window):
     window.click("Start")
     window.find(".*(no microphone|No microphone|sound server).*", "label")
     window.find("Start")
+
+
+def test_a_replacement_that_live_never_made_is_pointed_out(window, shared, earful):
+    window.configure(hints="Dianne -> Mary")
+    window.start(inside=(shared / "virtual-mic", repeated(earful, 9)))
+    window.click("Start")
+    window.find(r"0:0[1-9] .*Listening.*")
+    window.click("Stop")
+    window.find(".*Recordings.*has no .Dianne. to replace.*")

@@ -11,13 +11,17 @@ namespace earful {
 /// Finds the replacements whose words a text lacks, since a name that was mistyped or misheard
 /// would stay. A list of over ten is a dictionary, of which few entries should match, and is not
 /// checked.
-class AbsentWords {
+class ReplacementCheck {
 public:
-    AbsentWords() = default;
-    AbsentWords(Style style, const std::vector<Replacement>& replacements);
+    ReplacementCheck() = default;
+    ReplacementCheck(Style style, const std::vector<Replacement>& replacements);
 
     /// For speech. Those in lower case mend spellings, which most recordings do not need.
-    static AbsentWords among_names(Style style, std::vector<Replacement> replacements);
+    static ReplacementCheck among_names(Style style, std::vector<Replacement> replacements);
+
+    /// For live text, which cannot be searched afterwards. It also finds a part of a name that
+    /// stands alone, and so is not replaced.
+    static ReplacementCheck for_live(Style style, const std::vector<Replacement>& replacements);
 
     /// These take what the replacements will see: words as `Restyler::push` does, or a whole text.
     void look_in(const std::vector<Word>& words, bool is_last);
@@ -32,6 +36,8 @@ private:
     };
 
     std::vector<Sought> sought_;
+    std::vector<Sought> parts_;
+    std::vector<std::string> parts_found_;
 };
 
 }  // namespace earful
