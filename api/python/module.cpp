@@ -10,10 +10,11 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include "../conversions.h"
 #include "app/cli/program.h"
 #include "attendant.h"
 #include "pipeline/text/stray_names.h"
-#include "pipeline/transcript/wording.h"
+#include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/error.h"
 #include "support/platform/file.h"
 
@@ -115,21 +116,21 @@ std::string transcribe(v1::Transcriber& transcriber, nb::handle source, nb::hand
     return json;
 }
 
-/// The content, and any warnings. `earlier` is the text before any edits.
-nb::tuple format_transcript(const std::string& json, const std::string& earlier,
-                            const std::string& name) {
+/// The content, and any warnings. `text` and `speakers` are those before any edits.
+nb::tuple format_transcript(const std::string& json, const std::string& text,
+                            const std::vector<std::string>& speakers, const std::string& name) {
     std::string content;
-    v1::Transcript transcript;
+    WarningList warnings;
     {
         const nb::gil_scoped_release released;
-        transcript = v1::Transcript::parse(json);
-        std::string now = transcript.text();
-        for (const v1::Segment& segment : transcript.segments) now += ' ' + segment.speaker;
-        if (is_named_for(transcript.source, names_taken_out(earlier, now)))
-            transcript.source.clear();
-        content = transcript.format(name);
+        content = api::guarded([&] {
+            Transcript transcript = parse_transcript(json, "the transcript", warnings);
+            find_names_changed_from(text, {speakers.begin(), speakers.end()}, transcript, warnings);
+            return without_stray_names(std::move(transcript), find_transcript_format(name), {},
+                                       warnings);
+        });
     }
-    return nb::make_tuple(nb::bytes(content.data(), content.size()), transcript.warnings);
+    return nb::make_tuple(nb::bytes(content.data(), content.size()), warnings.all);
 }
 
 /// Its JSON, and any warnings and notices.

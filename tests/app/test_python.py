@@ -312,3 +312,29 @@ def test_a_replaced_name_leaves_the_source(python):
         assert earful.transcribe(path, replace={"Diane": "Mary"}, **SMALL).source == ""
         assert earful.transcribe(path, replace={"Ann": "Mary"}, **SMALL).source == path
     """)
+
+
+def test_a_segment_goes_with_its_last_word_and_a_name_left_as_a_speakers_is_told(python):
+    stored = str(MODELS.parent / "formats/transcript-v1-speakers.json")
+    python(f"""
+        import warnings
+        warnings.simplefilter("error", earful.EarfulWarning)
+        transcript = earful.Transcript.read({stored!r})
+        transcript.segments[1].text = "Yes, Ann."
+        transcript.save("a.json")
+        transcript = earful.Transcript.read("a.json")
+        transcript.segments[1].words.clear()
+        assert transcript.text == "Well?"
+        assert "still a speaker's name" in error_of(transcript.format, "txt")
+    """)
+
+
+def test_a_calls_replacements_add_to_the_engines(python):
+    python("""
+        import shutil, warnings
+        warnings.simplefilter("ignore")
+        engine = earful.Engine(replace={"Diane": "Mary"}, **SMALL)
+        path = shutil.copy(CLIP, "Diane.wav")
+        assert engine.transcribe(path, replace={"Ann": "Jo"}).source == ""
+        assert engine.transcribe(path, replace={}).source == path
+    """)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
@@ -73,7 +74,12 @@ class Engine:
 
     def _settings(self, options: Options) -> Settings:
         uses_threads(self)
-        return settings_of({**self._options, **options})
+        merged: dict[str, object] = {**self._options, **options}
+        usual, own = self._options.get("replace"), options.get("replace")
+        # A name that the engine takes out must not come back with a call's further one.
+        if own and isinstance(usual, Mapping) and isinstance(own, Mapping):
+            merged["replace"] = {**usual, **own}
+        return settings_of(merged)
 
 
 @functools.cache

@@ -7,7 +7,7 @@ import json
 import os
 import warnings
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _native
 from ._errors import EarfulWarning, OptionError
@@ -46,6 +46,14 @@ class Gap:
     speaker: str | None = None
 
 
+class _Unedited(NamedTuple):
+    """A segment as it came."""
+
+    text: str
+    speaker: str | None
+    has_words: bool
+
+
 def _known(kind: Any, stored: dict[str, Any]) -> dict[str, Any]:
     return {one.name: stored[one.name] for one in dataclasses.fields(kind) if one.name in stored}
 
@@ -78,10 +86,8 @@ class Transcript:
     channels: str | None = field(default=None, repr=False)
     #: The real path of the file that it came from, than which no copy is more readable.
     _origin: bytes = field(default=b"", repr=False, compare=False)
-    #: Each segment's text and speaker as they came, by its id.
-    _unedited: dict[int, tuple[str, str | None]] = field(
-        default_factory=dict, repr=False, compare=False
-    )
+    #: By their ids.
+    _unedited: dict[int, _Unedited] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> Transcript:
@@ -120,22 +126,39 @@ class Transcript:
     def _written(self, name: str, warns: bool = True) -> bytes:
         doubts: list[str] = []
         segments = [self._as_edited(one, doubts) for one in self.segments]
+        emptied = [one for one in segments if self._has_lost_its_words(one)]
+        # To empty all of them only makes the JSON smaller.
+        if emptied and self.words:
+            gone = {id(one) for one in emptied}
+            segments = [one for one in segments if id(one) not in gone]
+        elif emptied:
+            doubts.append("no segment has words any more, so their texts are written as they were")
         gaps = [_present(gap) for gap in self.gaps]
         stored = {"version": 1} | _present(self) | {"segments": segments, "gaps": gaps}
-        earlier = " ".join(f"{text} {speaker or ''}" for text, speaker in self._unedited.values())
         content, more = _native.format_transcript(
-            json.dumps(stored, default=_plain_number), earlier, name
+            json.dumps(stored, default=_plain_number),
+            " ".join(one.text for one in self._unedited.values()),
+            [one.speaker for one in self._unedited.values() if one.speaker],
+            name,
         )
         for doubt in doubts + more if warns else ():
             warnings.warn(doubt, EarfulWarning, stacklevel=3)
         return content
+
+    def _has_lost_its_words(self, stored: dict[str, Any]) -> bool:
+        before = self._unedited.get(stored["id"])
+        return (
+            before is not None
+            and before.has_words
+            and (stored["words"], stored["text"]) == ([], before.text)
+        )
 
     def _as_edited(self, segment: Segment, doubts: list[str]) -> dict[str, Any]:
         """Its text and its speaker follow its words, unless they were edited themselves."""
         stored = _present(segment) | {"words": [_present(word) for word in segment.words]}
         if not segment.words or segment.id not in self._unedited:
             return stored
-        text, speaker = self._unedited[segment.id]
+        text, speaker, _ = self._unedited[segment.id]
         place = f"the segment at {segment.start} s"
         joined = "".join(word.word for word in segment.words)
         if joined.strip() not in (text.strip(), segment.text.strip()):
@@ -158,5 +181,7 @@ class Transcript:
         stored["segments"] = [Segment(**_known(Segment, one)) for one in stored["segments"]]
         stored["gaps"] = [Gap(**_known(Gap, gap)) for gap in stored["gaps"]]
         stored["_origin"] = os.path.realpath(os.fsencode(origin)) if origin else b""
-        stored["_unedited"] = {one.id: (one.text, one.speaker) for one in stored["segments"]}
+        stored["_unedited"] = {
+            one.id: _Unedited(one.text, one.speaker, bool(one.words)) for one in stored["segments"]
+        }
         return cls(**_known(cls, stored))

@@ -49,14 +49,6 @@ QString facts_of(const Transcript& transcript) {
     return facts.join("  ·  ");
 }
 
-std::string named_speakers_of(const Transcript& transcript) {
-    std::set<std::string> names;
-    for (const Transcript::Segment& segment : transcript.segments) {
-        if (is_named_speaker(segment.speaker)) names.insert(valid_utf8(segment.speaker));
-    }
-    return ' ' + join({names.begin(), names.end()}, " ");
-}
-
 }  // namespace
 
 ReviewPage::ReviewPage(const Settings& settings)
@@ -180,7 +172,7 @@ void ReviewPage::show_transcript(TranscriptFile file, Transcript transcript) {
     banner_->hide();
     title_->setText(short_text_of(file_->opened().stem()));
     facts_->setText(facts_of(transcript));
-    earlier_speakers_ = named_speakers_of(transcript);
+    earlier_speakers_ = speakers_in(transcript);
     editor_->load(std::move(transcript));
     body_->setCurrentIndex(1);
     set_first_focus(this, editor_);
@@ -311,15 +303,7 @@ Transcript ReviewPage::corrected(Observer& observer) const {
     Transcript transcript = editor_->corrected();
     if (!located_.empty()) transcript.source = located_;
     const Transcript& original = editor_->original();
-    const auto add = [](std::vector<std::string> names, std::vector<std::string>& to) {
-        std::ranges::move(names, std::back_inserter(to));
-    };
-    add(names_taken_out(text_and_speakers(original) + earlier_speakers_,
-                        text_and_speakers(transcript)),
-        transcript.edited_out);
-    add(names_left_as_speakers(original.text(), transcript, "", observer), transcript.edited_out);
-    add(names_made_rarer(valid_utf8(original.text()), transcript.text()), transcript.made_rarer);
-    add(names_taken_out(earlier_speakers_, named_speakers_of(transcript)), transcript.made_rarer);
+    find_names_changed_from(original.text(), earlier_speakers_, transcript, observer);
     std::ranges::copy(times_of_names(transcript.edited_out, original.segments),
                       std::back_inserter(transcript.edited_out_at));
     leave_gaps_for_names(transcript.edited_out_at, transcript);
@@ -342,7 +326,7 @@ void ReviewPage::save(std::function<void()> proceed) try {
     QStringList backups;
     for (const fs::path& kept : file_->save(transcript)) backups += short_text_of(kept.filename());
     copies_.warn_of_outdated_redactions(editor_->toPlainText(), warnings);
-    earlier_speakers_ += named_speakers_of(transcript);
+    earlier_speakers_.merge(speakers_in(transcript));
     missing_.reset();
     editor_->mark_saved();
     keep_edits_aside();

@@ -3,6 +3,7 @@
 #include <QTimer>
 #include <QWidget>
 #include <optional>
+#include <set>
 
 #include "app/desktop/review/shared_copies.h"
 #include "app/desktop/review/transcript_file.h"
@@ -72,7 +73,7 @@ private:
     std::optional<TranscriptFile> missing_;
     std::filesystem::path located_;  ///< The audio, if the user has pointed it out.
     Paths tracks_;
-    std::string earlier_speakers_;  ///< The names that it has had when opened or saved.
+    std::set<std::string> earlier_speakers_;  ///< All that it has had when opened or saved.
     QLabel* title_;
     Banner* banner_;
     QStackedWidget* body_;
