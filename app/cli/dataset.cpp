@@ -136,10 +136,10 @@ private:
 
     Transcript transcribed(std::unique_ptr<AudioReader> audio, const Delivery& delivery) {
         Console& console = context_.console;
-        warn_of_edited_results_beside(path_, console);
         const ProgressSink bar = console.audio_progress(path_, audio->stated_duration());
         Transcript transcript = engine_->submit(plan_, std::move(audio), console, delivery.record())
                                     ->wait(console, bar);
+        warn_of_edited_results_beside(path_, valid_utf8(transcript.text()), console);
         transcript.edited_out = names_replaced_in(transcript, replacements_);
         return transcript;
     }

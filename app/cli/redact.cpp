@@ -197,7 +197,7 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
         if (is_text_input(document.source())) {
             corrections.warn_of_any(document, console);
         } else {
-            warn_of_edited_results_beside(document.source(), console);
+            warn_of_edited_results_beside(document.source(), document.text(), console);
         }
         edited.push_back(follow_changed_names(document));
     }

@@ -5,6 +5,7 @@
 #include "app/cli/vad_outputs.h"
 #include "audio/capture/device_producer.h"
 #include "pipeline/segments/search.h"
+#include "pipeline/text/replaced_names.h"
 #include "support/platform/clocks.h"
 #include "support/platform/signals.h"
 #include "support/text.h"
@@ -115,6 +116,8 @@ private:
                                             Delivery& delivery) const {
         if (!wants_audio(command_)) return nullptr;
         SoundWriter::check(command_.audio.container, format, search.result().source);
+        if (const JobRecord* job = delivery.record())
+            warn_of_replaced_names_around(*job, job->folder(), nullptr, {}, context_.console);
         auto output = std::make_unique<AudioOutput>(command_.audio, format, duration, delivery);
         search.add(*output);
         return output;

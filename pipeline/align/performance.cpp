@@ -75,10 +75,9 @@ bool stands_for_speech(std::size_t first, std::size_t end, const Confirmations& 
     const std::optional<std::size_t> last = first > 0 ? confirmed[first - 1] : std::nullopt;
     const std::optional<std::size_t> to = end < confirmed.size() ? confirmed[end] : heard.size();
     if ((first > 0 && !last) || !to) return false;
-    const auto is_little = [](const Spelling& word) {
-        return is_filler(word.form) || is_common_word(word.form);
-    };
-    return !std::ranges::all_of(heard.first(*to).subspan(last ? *last + 1 : 0), is_little);
+    // Even a little word counts, since the recogniser may take a name for one.
+    return !std::ranges::all_of(heard.first(*to).subspan(last ? *last + 1 : 0), is_filler,
+                                &Spelling::form);
 }
 
 void take_directions(std::span<const Spelling> heard, Performance& performance) {

@@ -21,6 +21,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t most_names_shown = 10;
+
 /// Whether it holds nothing but what a model made of the same talk. JSON is the original, and
 /// stays.
 bool is_outdated(const EarlierResults::Result& result, const Transcript& transcript) {
@@ -52,14 +54,14 @@ void add_unspoken_names(const std::string& paths, const std::vector<std::string>
 /// A replacement takes only whole words and phrases.
 void warn_of_parts_left(const Transcript& transcript, const std::vector<std::string>& sought,
                         Observer& observer) {
-    constexpr std::size_t most_shown = 10;
     const std::vector<std::string> left = names_held_in(text_and_speakers(transcript), sought);
-    for (const std::string& name : std::span(left).first(std::min(most_shown, left.size())))
+    for (const std::string& name : std::span(left).first(std::min(most_names_shown, left.size())))
         observer.warning(fmt::format(
             R"("{}" is still in the text or a speaker's name, alone or in a longer word; replace that too)",
             name));
-    if (left.size() > most_shown)
-        observer.warning(fmt::format("so are {} more parts of names", left.size() - most_shown));
+    if (left.size() > most_names_shown)
+        observer.warning(
+            fmt::format("so are {} more parts of names", left.size() - most_names_shown));
 }
 
 bool is_of_another_input(const fs::path& folder, const JobRecord& job) {
@@ -128,6 +130,8 @@ bool ChangedNames::writes(std::string_view format) const {
 void ChangedNames::refuse_return(const Transcript& transcript) {
     if (!earlier_) return;
     refuse_replaced_names(*earlier_, transcript, replacements_);
+    warn_of_replaced_names_around(earlier_->job(), earlier_->folder(), &transcript, replacements_,
+                                  observer_);
     if (!namesakes_) return;
     const TalkPrint talk(valid_utf8(transcript.text()));
     if (std::ranges::any_of(namesakes_->all(),
@@ -143,11 +147,15 @@ void ChangedNames::warn_of_return(const Transcript& transcript) {
         if (earlier_->job().wrote(path) || is_as_transcribed(path) ||
             format == manifest_extension || !talk.is_in(TalkPrint(said)))
             continue;
-        const auto names = names_taken_out(join(names_made_rarer(text, said), " "), said);
+        // A pseudonym that a replacement has written is new too.
+        std::string known = said;
+        for (const Replacement& one : replacements_) known += ' ' + valid_utf8(one.to);
+        auto names = names_taken_out(join(names_made_rarer(text, said), " "), known);
         if (names.empty()) continue;
+        names.resize(std::min(names.size(), most_names_shown));
         return observer_.warning(fmt::format(
             R"(the new results have "{}", which {} lacks; if you took that name out, do not share them)",
-            names.front(), path.string()));
+            join(names, R"(", ")"), (writes(format) ? backup_path(path) : path).string()));
     }
 }
 

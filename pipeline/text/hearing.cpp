@@ -262,13 +262,27 @@ std::string spelling_of(const WordList& words) {
     return text;
 }
 
+/// Of what people type in a name's place, such as "[name]", "M." and "***". Without word times, a
+/// note such as "[laughs]" could not be told from one.
+std::vector<Interval> times_of_masks(const Document& document) {
+    static const Pattern mask(
+        R"(\[[^\[\]]{1,80}\]|(?<!\S)(?:(?![AIO])\p{Lu}(?![\p{L}\p{N}-])|[*_#█]{2,}+))");
+    std::vector<Interval> times;
+    if (!document.transcript()->timed_words) return times;
+    for (const TextSpan span : mask.find_all(document.text()))
+        times.push_back(document.time_of(span).value_or(Interval()));
+    std::ranges::sort(times, {}, &Interval::start);
+    return times;
+}
+
 /// Judges each run of heard words that the transcript does not have.
 class Differences {
 public:
     Differences(const Document& document, TimedWords& written)
         : unheard_(without_twins_by_time(written)),
           unheard_times_(timetable_of(unheard_, &TimedWord::time)),
-          segments_(timetable_of(document.transcript()->segments, &Transcript::Segment::time)) {}
+          segments_(timetable_of(document.transcript()->segments, &Transcript::Segment::time)),
+          masks_(times_of_masks(document)) {}
 
     bool has_text_at(Interval time) const {
         return !segments_.near(time, -time.length() / 4).empty();
@@ -305,16 +319,29 @@ public:
             !are_one_name(spelling_of(telling), spelling_of(stand_ins)) &&
             !std::ranges::all_of(run, is_filler, &TimedWord::form))
             return false;
-        if (telling.empty()) {
-            return little == 0 || !stand_ins.empty() ||
-                   (little <= most_little_words && has_text_at(time));
-        }
+        if (telling.empty()) return little == 0 || may_lack_little(run, little, stand_ins);
         const auto is_marked = [&](std::size_t index) { return unheard_[index]->is_marked; };
         return std::ranges::none_of(unheard_times_.near(time, subtitle_slack), is_marked) &&
                are_respelt(telling, stand_ins);
     }
 
 private:
+    /// `run` has only little words, of which `count` are no fillers.
+    bool may_lack_little(std::span<const TimedWord> run, std::size_t count,
+                         const WordList& stand_ins) const {
+        const Interval time{run.front().time.start, run.back().time.end};
+        if (!masks_.near(time, -time.length() / 4).empty()) return false;
+        if (stand_ins.empty()) return count <= most_little_words && has_text_at(time);
+        // "may" and "will" are often names that were heard without their capitals.
+        const auto is_exchanged_name = [&](const TimedWord& word) {
+            return may_be_name(capitalised(word.form)) &&
+                   std::ranges::none_of(stand_ins, [&](const TimedWord* written) {
+                       return resemble(word.form, written->form);
+                   });
+        };
+        return std::ranges::none_of(run, is_exchanged_name);
+    }
+
     static bool are_respelt(WordList heard, WordList written) {
         if (are_one_name(spelling_of(heard), spelling_of(written))) return true;
         drop_numbers(heard, written);
@@ -338,6 +365,7 @@ private:
     std::vector<TimedWord*> unheard_;
     Timetable unheard_times_;
     Timetable segments_;
+    Timetable masks_;
 };
 
 /// A word that is said twice is written once.

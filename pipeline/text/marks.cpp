@@ -312,7 +312,14 @@ std::vector<std::vector<Mark>> find_marks(std::span<const Document> documents,
         if (!has_gone(term)) warn_of(term);
     }
     for (const std::string& name : request.people) {
-        if (std::ranges::none_of(parts_of_name(name), has_gone)) warn_of(name);
+        if (std::ranges::any_of(parts_of_name(name), has_gone)) continue;
+        if (!is_common_word(bare_form(name))) {
+            warn_of(name);
+        } else {
+            observer.warning(fmt::format(
+                R"("{}" is nowhere with its capital, and stays in lower case unless it is a term)",
+                name));
+        }
     }
     return all;
 }

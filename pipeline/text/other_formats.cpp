@@ -257,12 +257,20 @@ Transcript with_changed_names(const Document& document) {
     return transcript;
 }
 
-void warn_of_edited_results_beside(const std::filesystem::path& recording, Observer& observer) {
+void warn_of_edited_results_beside(const std::filesystem::path& recording, std::string_view heard,
+                                   Observer& observer) {
+    // One that Earful has no record of may be of another model or style, so only names tell.
+    const auto lacks_a_name = [&](const std::filesystem::path& path) {
+        const std::string said =
+            valid_utf8(said_in(content_of(path, Deletions::left_out).value_or("")));
+        return !names_made_rarer(heard, said).empty() && TalkPrint(heard).is_in(TalkPrint(said));
+    };
     for (const TranscriptFormat& format : transcript_formats()) {
         const auto path = std::filesystem::path(recording).replace_extension(format.name);
         if (!is_file(path)) continue;
         const Origin origin = origin_of(path);
-        if (origin.is_known && origin.command.empty()) warn_of_edit_in(path, observer);
+        if (origin.command.empty() && (origin.is_known || lacks_a_name(path)))
+            warn_of_edit_in(path, observer);
     }
 }
 

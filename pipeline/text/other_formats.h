@@ -48,8 +48,9 @@ void find_names_changed_in(const std::filesystem::path& source, Transcript& tran
 /// this leaves a gap at each name that has been deleted since, or before.
 void find_names_deleted_since(const std::filesystem::path& earlier, Transcript& transcript);
 
-/// For a recording that is heard anew, whose transcript may have been corrected.
-void warn_of_edited_results_beside(const std::filesystem::path& recording, Observer& observer);
+/// For a recording that was `heard` anew, whose earlier transcript may have been corrected.
+void warn_of_edited_results_beside(const std::filesystem::path& recording, std::string_view heard,
+                                   Observer& observer);
 
 /// The document's transcript, or one segment of its plain text without a title, with all that is
 /// known of the names that were changed in it.

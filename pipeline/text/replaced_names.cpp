@@ -56,14 +56,16 @@ Forms names_replaced_before(const std::filesystem::path& record) {
     return replaced;
 }
 
-}  // namespace
+Forms names_replaced_in_results_of(const JobRecord& job, const std::filesystem::path& name) {
+    if (!has_records_for_all(replaced_records) && !is_file(job.note(replaced_note))) return {};
+    return names_replaced_before(record_of(job, name));
+}
 
-void refuse_replaced_names(EarlierResults& earlier, const Transcript& transcript,
+/// Empty if there is none.
+std::string returning_name(EarlierResults& earlier, const Transcript& transcript,
                            const std::vector<Replacement>& replacements) {
-    const JobRecord& job = earlier.job();
-    if (!has_records_for_all(replaced_records) && !is_file(job.note(replaced_note))) return;
-    const Forms replaced = names_replaced_before(record_of(job, earlier.name()));
-    if (replaced.empty()) return;
+    const Forms replaced = names_replaced_in_results_of(earlier.job(), earlier.name());
+    if (replaced.empty()) return "";
     // Where one is given again, what is left of its words is not what it stands for.
     Forms passed;
     for (const Replacement& one : replacements) passed.merge(distinct_forms(one.from));
@@ -72,13 +74,47 @@ void refuse_replaced_names(EarlierResults& earlier, const Transcript& transcript
     for (const PlainWord& word : plain_words(text)) {
         const auto lacks_it = [&](const Forms& result) { return !result.contains(word.form); };
         if (passed.insert(word.form).second && replaced.contains(fingerprint_of(word.form)) &&
-            std::ranges::any_of(results, lacks_it)) {
-            job.drop_kept();  // Its lines hold the name too.
-            fail(
-                "{} had \"{}\" taken out, and it would come back; give a replacement for it, "
-                "move those results away, or choose another folder",
-                (earlier.folder() / earlier.name()).string() + ".*", word.span.in(text));
-        }
+            std::ranges::any_of(results, lacks_it))
+            return std::string(word.span.in(text));
+    }
+    return "";
+}
+
+}  // namespace
+
+void refuse_replaced_names(EarlierResults& earlier, const Transcript& transcript,
+                           const std::vector<Replacement>& replacements) {
+    const std::string name = returning_name(earlier, transcript, replacements);
+    if (name.empty()) return;
+    earlier.job().drop_kept();  // Its lines hold the name too.
+    fail(
+        "{} had \"{}\" taken out, and it would come back; give a replacement for it, "
+        "move those results away, or choose another folder",
+        (earlier.folder() / earlier.name()).string() + ".*", name);
+}
+
+void warn_of_replaced_names_around(const JobRecord& job, const std::filesystem::path& folder,
+                                   const Transcript* transcript,
+                                   const std::vector<Replacement>& replacements,
+                                   Observer& observer) {
+    constexpr int most_levels = 2;
+    const Forms replaced = names_replaced_in_results_of(job, job.name());
+    if (replaced.empty()) return;
+    const auto lacks_one = [&](const Forms& result) {
+        return std::ranges::count_if(result, [&](const std::string& form) {
+                   return replaced.contains(fingerprint_of(form));
+               }) < std::ssize(replaced);
+    };
+    std::filesystem::path around = real_path(folder);
+    for (int level = 0; level <= most_levels; ++level, around = around.parent_path()) {
+        EarlierResults earlier(job, around, job.name().filename());
+        if (transcript != nullptr
+                ? level > 0 && !returning_name(earlier, *transcript, replacements).empty()
+                : std::ranges::any_of(words_in_results(earlier), lacks_one))
+            return observer.warning(
+                fmt::format("{}.* had a name taken out, which the new results have; do not share "
+                            "that folder whole",
+                            (around / earlier.name()).string()));
     }
 }
 

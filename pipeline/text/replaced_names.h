@@ -7,6 +7,7 @@
 #include "pipeline/style/term_list.h"
 #include "pipeline/text/earlier_results.h"
 #include "pipeline/transcript/transcript.h"
+#include "support/observer.h"
 
 namespace earful {
 
@@ -15,6 +16,13 @@ namespace earful {
 /// one of the earlier results lacks. No folder is remembered, so results may move.
 void refuse_replaced_names(EarlierResults& earlier, const Transcript& transcript,
                            const std::vector<Replacement>& replacements);
+
+/// The same as a warning, for results in the two folders above `folder`. Without a `transcript`,
+/// the job writes the recording's whole sound, and `folder` counts too.
+void warn_of_replaced_names_around(const JobRecord& job, const std::filesystem::path& folder,
+                                   const Transcript* transcript,
+                                   const std::vector<Replacement>& replacements,
+                                   Observer& observer);
 
 /// Marks a job that has replacements, and stores fingerprints of the names that they took away.
 /// Call it before the job publishes anything. Throws Error.

@@ -50,10 +50,11 @@ Colours own_colours_of(const HtmlElement& element) {
 Struck judge_own_colours(std::span<const HtmlElement> path) {
     auto [ink, ground] = own_colours_of(path.back());
     if (!ink && !ground) return Struck::no;
-    for (auto outer = path.rbegin(); outer != path.rend(); ++outer) {
+    for (std::size_t depth = path.size(); depth > 0; --depth) {
+        const HtmlElement& outer = path[depth - 1];
         // A sheet may give any other element colours too.
-        if (!is_among(outer->name, "font span b i u") || outer->attributes.contains("class")) break;
-        const Colours colours = own_colours_of(*outer);
+        if (!is_among(outer.name, "font span b i u") || outer.attributes.contains("class")) break;
+        const Colours colours = own_colours_of(outer);
         if (!ink) ink = colours.ink;
         if (!ground) ground = colours.ground;
     }

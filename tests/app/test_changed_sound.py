@@ -211,3 +211,20 @@ def test_a_deleted_name_that_sounds_like_a_little_word_stays_silent_later(
     assert "is silent where" in earful("export", path, "-f", "html").err
     earful("dataset", path, "-o", "set")
     assert ["runs" in text for text in clip_texts(earful)].count(True) == 0
+
+
+@pytest.mark.published
+@pytest.mark.parametrize("mask", ["[name]", "M.", '""'])
+def test_a_little_word_that_is_replaced_as_a_name_stays_silent(earful, default_model, mask):
+    earful("transcribe", SAMPLE, "-f", "json", "-o", "t")
+    earful("export", "t/sample.json", "--replace", f"On -> {mask}", "-f", "json", "-o", "out")
+    assert "is silent where" in earful("export", "out/sample.json", "-f", "html").err
+
+
+@pytest.mark.published
+def test_a_label_that_is_typed_over_a_little_word_takes_its_time(earful, default_model):
+    (earful.folder / "a.txt").write_text(
+        earful("transcribe", SAMPLE).out.replace(" on ", " [name] ")
+    )
+    told = earful("align", SAMPLE, "a.txt", "-f", "html").err
+    assert ("is silent where" in told, "not spoken" in told) == (True, False)

@@ -184,7 +184,7 @@ def test_a_name_that_was_aligned_away_does_not_return_unnoticed(earful, default_
     (earful.folder / "shared.txt").write_text(text.replace("computer", "Ruth"))
     earful("align", SAMPLE, "shared.txt", "-f", "srt", "-o", "out")
     done = earful("align", SAMPLE, "real.txt", "-f", "srt", "-o", "out")
-    assert 'have "Helen", which out/sample.srt lacks' in done.err
+    assert 'have "Helen", which out/sample.srt.bak lacks' in done.err
     assert "Ruth" in (earful.folder / "out/sample.srt.bak").read_text()
 
 
@@ -198,3 +198,12 @@ def test_a_speaker_who_is_renamed_in_an_aligned_text_leaves_its_source(earful, d
     (earful.folder / "out/P1.txt").write_text(text.replace("Kowalczyk", "GUEST"))
     done = earful("align", "Kowalczyk.flac", "out/P1.txt")
     assert (done.json()["source"], "Kowalczyk" in done.out) == ("", False)
+
+
+def test_a_replaced_name_is_pointed_out_in_a_subfolder_and_in_clips(earful):
+    name = save(earful, "sample.json", (1, 3, "I am Diane."))
+    earful("export", name, "--replace", "Diane -> Ann", "-o", "share")
+    for folder, is_told in (("share/more", True), ("other", False)):
+        for command in (("export", name), ("vad", SAMPLE, "--clips", "--vad", "builtin")):
+            done = earful(*command, "-o", folder)
+            assert (done.status, "do not share that folder" in done.err) == (0, is_told)

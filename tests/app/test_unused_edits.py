@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 from edited_talks import save, with_words
-from program import SAMPLE
+from program import SAMPLE, ffmpeg
 
 
 @pytest.mark.parametrize("kind", ["json", "txt"])
@@ -209,3 +209,14 @@ def test_a_sessions_own_text_is_not_taken_for_a_correction(earful):
     (earful.folder / "a.jsonl").write_text(json.dumps(commit) + "\n")
     (earful.folder / "a.txt").write_text("I am here.\n")
     assert earful("export", save(earful, "a.json", (1, 2, "I am here.", "Okafor"))).err == ""
+
+
+@pytest.mark.published
+def test_a_corrected_text_beside_a_recording_is_pointed_out(earful, default_model):
+    text = "I spoke with Diane about the budget. The weather was fine on the way home."
+    ffmpeg("-f", "lavfi", "-i", f"flite=text={text}:voice=slt", earful.folder / "a.wav")
+    for name in ("Diane", "Ann"):
+        (earful.folder / "a.txt").write_text(text.replace("Diane", name))
+        assert ("a.txt has been edited" in earful("dataset", "a.wav", "-o", name).err) == (
+            name == "Ann"
+        )

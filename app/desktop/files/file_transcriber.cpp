@@ -61,7 +61,7 @@ std::filesystem::path FileTranscriber::transcribe(const Input& input, Listener l
     transcript.edited_out = names_replaced_in(transcript, replacements);
     names.follow(transcript, job->name().filename().string());
     warn_of_session_corrections(input.path, *this);
-    warn_of_edited_results_beside(input.path, *this);
+    warn_of_edited_results_beside(input.path, valid_utf8(transcript.text()), *this);
     if (const auto kept = job->publish(transcript_extension, to_json(transcript)))
         warning(fmt::format("the earlier transcript is now {}", kept->filename().string()));
     if (!transcript.awaits_a_model()) job->finish();
