@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "support/pattern.h"
@@ -18,6 +19,13 @@ Rgb rgb_of_digits(std::string_view digits) {
                (width == 1 ? 17 : 1);
     };
     return {part(0), part(1), part(2)};
+}
+
+/// As WCAG has it, with the 0.05 that it adds for flare.
+double luminance_of(Rgb colour) {
+    const auto linear = [](int part) { return std::pow(part / 255.0, 2.2); };
+    return 0.05 + 0.2126 * linear(colour[0]) + 0.7152 * linear(colour[1]) +
+           0.0722 * linear(colour[2]);
 }
 
 }  // namespace
@@ -52,8 +60,11 @@ Struck judge_contrast(std::optional<Rgb> ink, std::optional<Rgb> ground) {
     constexpr int least_seen = 40;  // Many pages have #222 for black.
     const Rgb front = ink.value_or(Rgb{0, 0, 0});
     const Rgb back = ground.value_or(Rgb{255, 255, 255});
+    constexpr double least_contrast = 2;  // Black on navy has 1.3, and black on maroon 1.9.
+    const double contrast = luminance_of(front) / luminance_of(back);
+    if (std::max(contrast, 1 / contrast) >= least_contrast) return Struck::no;
     for (std::size_t i = 0; i < front.size(); ++i) {
-        if (std::abs(front.at(i) - back.at(i)) >= least_seen) return Struck::no;
+        if (std::abs(front.at(i) - back.at(i)) >= least_seen) return Struck::perhaps;
     }
     return ink && ground ? Struck::yes : Struck::perhaps;
 }

@@ -31,6 +31,24 @@ std::vector<std::string> labels_found_in(std::string_view text, const Phrases& p
     return {labels.begin(), labels.end()};
 }
 
+/// As `labels_found_in`, but words that stand together, as "New Jersey" does, are one name.
+std::set<std::string> whole_names_in(const std::string& text, const Phrases& phrases) {
+    std::vector<Mark> marks;
+    phrases.mark(text, marks);
+    std::ranges::sort(marks, {}, [](const Mark& mark) { return mark.span.from; });
+    std::vector<std::string> names;
+    for (std::size_t reached = 0; const Mark& mark : marks) {
+        if (mark.span.from < reached) continue;
+        if (!names.empty() && TextSpan{reached, mark.span.from}.in(text) == " ") {
+            names.back() += ' ' + mark.label;
+        } else {
+            names.push_back(mark.label);
+        }
+        reached = mark.span.to;
+    }
+    return {names.begin(), names.end()};
+}
+
 /// Those that the transcript no longer has. A capital makes even "So" and "An" names.
 std::vector<std::string> capitalised_words_replaced_in(
     const Transcript& transcript, const std::vector<Replacement>& replacements) {
@@ -158,7 +176,7 @@ void warn_of_mentions_left(const Transcript& transcript, Observer& observer) {
     const Phrases phrases = labelled_by_themselves(transcript.made_rarer);
     std::map<std::string, std::vector<std::string>> times;
     for (const Transcript::Segment& segment : transcript.segments) {
-        for (const std::string& name : labels_found_in(segment.text, phrases))
+        for (const std::string& name : whole_names_in(valid_utf8(segment.text), phrases))
             times[name].push_back(clock_text(to_seconds(segment.time.start)));
     }
     for (std::size_t told = 0; auto& [name, own] : times) {

@@ -132,6 +132,8 @@ std::string lines_of_page(std::string_view content, const std::string& file, Del
 std::string without_html(std::string_view text, const std::string& file, Observer& observer) {
     static const Pattern markup(
         R"((?is)\\[[:punct:]](*SKIP)(*FAIL)|<style\b(?:[^<]++|<(?!/?style))*+</style\s*>)"
+        // One that is never closed is an initial or a note, as <S> is.
+        R"(|<(?!(?-i:p)>)(\w{1,6})>(?!.{0,4000}?</\1>)(*SKIP)(*FAIL))"
         R"(|</?(?:span|div|p|mark|font|[abiu]|em|strong|del|s|ins|small|su[bp])(?:\s++(?=hidden\b|[^<>]{0,800}=)[^<>]{0,800}+)?>)");
     const auto nothing = [](std::string_view) { return std::string_view(); };
     return words_seen_in(text, markup, nothing, Deletions::left_out, file, observer);

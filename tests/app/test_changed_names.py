@@ -298,3 +298,10 @@ def test_a_name_whose_segment_is_deleted_is_pointed_out_as_a_speakers(earful):
     stored = json.loads(with_words("Hello.", "Hello.", "Diane"))
     (earful.folder / "a.json").write_text(json.dumps(stored | {"text": "Hello. I am Diane."}))
     assert "still a speaker's name" in earful("export", "a.json").err
+
+
+def test_a_name_of_two_words_that_stays_gets_one_warning(earful):
+    said = "I am in New Jersey, and like New Jersey."
+    (earful.folder / "a.json").write_text(with_words(said.replace("New Jersey", "town", 1), said))
+    told = earful("export", "a.json").err
+    assert ('"New Jersey" was changed' in told, told.count("was changed")) == (True, 1)
