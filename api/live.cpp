@@ -29,7 +29,9 @@ struct ToPublic {
     Result operator()(const GapEvent& event) const {
         return timed(Type::gap, event.reason, event.time);
     }
-    Result operator()(const Notice& event) const { return LiveEvent{Type::notice, event.text}; }
+    Result operator()(const Notice& event) const {
+        return LiveEvent{.type = Type::notice, .text = event.text, .is_warning = event.is_warning};
+    }
 };
 
 earful::LiveOptions inner_options(const LiveOptions& options) {

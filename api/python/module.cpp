@@ -215,7 +215,7 @@ nb::object next_events(v1::Live& live, double seconds) {
         for (const auto& [text, start, end, probability] : event.words)
             words.append(nb::make_tuple(as_text(text), start, end, probability));
         rows.append(nb::make_tuple(static_cast<int>(event.type), as_text(event.text), event.start,
-                                   event.end, words));
+                                   event.end, words, event.is_warning));
     }
     return rows;
 }

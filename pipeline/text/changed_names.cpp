@@ -51,19 +51,6 @@ void add_unspoken_names(const std::string& paths, const std::vector<std::string>
     }
 }
 
-/// A replacement takes only whole words and phrases.
-void warn_of_parts_left(const Transcript& transcript, const std::vector<std::string>& sought,
-                        Observer& observer) {
-    const std::vector<std::string> left = names_held_in(text_and_speakers(transcript), sought);
-    for (const std::string& name : std::span(left).first(std::min(most_names_shown, left.size())))
-        observer.warning(fmt::format(
-            R"("{}" is still in the text or a speaker's name, alone or in a longer word; replace that too)",
-            name));
-    if (left.size() > most_names_shown)
-        observer.warning(
-            fmt::format("so are {} more parts of names", left.size() - most_names_shown));
-}
-
 bool is_of_another_input(const fs::path& folder, const JobRecord& job) {
     const std::string name = folder.lexically_relative(job.folder()).replace_extension().string();
     return folder.extension() == ".clips" && JobRecord::exists(name, job.records());
@@ -87,6 +74,20 @@ void warn_of_backup(const fs::path& backup, Observer& observer) {
 }
 
 }  // namespace
+
+void warn_of_parts_left(const Transcript& transcript, const std::vector<Replacement>& replacements,
+                        Observer& observer) {
+    const std::vector<std::string> sought = names_sought_by(replacements);
+    if (sought.empty()) return;
+    const std::vector<std::string> left = names_held_in(text_and_speakers(transcript), sought);
+    for (const std::string& name : std::span(left).first(std::min(most_names_shown, left.size())))
+        observer.warning(fmt::format(
+            R"("{}" is still in the text or a speaker's name, alone or in a longer word; replace that too)",
+            name));
+    if (left.size() > most_names_shown)
+        observer.warning(
+            fmt::format("so are {} more parts of names", left.size() - most_names_shown));
+}
 
 NamesChangedAmong::NamesChangedAmong(std::span<const Input> inputs) {
     if (inputs.size() < 2) return;
@@ -186,10 +187,9 @@ void ChangedNames::follow(Transcript& transcript, const std::string& title) {
     if (earlier_) note_replaced_names(earlier_->job(), transcript, replacements_);
     const std::string paths = fmt::format("{} {} {}", title, transcript.source,
                                           earlier_ ? earlier_->name().string() : "");
-    if (const std::vector<std::string> sought = names_sought_by(replacements_); !sought.empty()) {
+    if (const std::vector<std::string> sought = names_sought_by(replacements_); !sought.empty())
         add_unspoken_names(paths, sought, transcript);
-        warn_of_parts_left(transcript, sought, observer_);
-    }
+    warn_of_parts_left(transcript, replacements_, observer_);
     warn_of_mentions_left(transcript, observer_);
     note_names_in_paths(transcript, title);
     if (transcript.edited_out.empty()) return;

@@ -14,6 +14,10 @@
 
 namespace earful {
 
+/// A replacement takes only whole words and phrases.
+void warn_of_parts_left(const Transcript& transcript, const std::vector<Replacement>& replacements,
+                        Observer& observer);
+
 /// The names that were changed by hand in any of a command's transcripts, which another of them may
 /// still have. It reads them all once more, if there are several.
 class NamesChangedAmong {

@@ -1,5 +1,6 @@
 #include "server/service/service.h"
 
+#include "pipeline/text/changed_names.h"
 #include "support/text.h"
 
 namespace earful::server {
@@ -91,9 +92,12 @@ Outcome Service::transcribe(const Spool& audio, const Wish& wish, const Attendan
         if (long_job) long_job->reach(done);
         if (client.show) client.show(job->new_text(draft), done);
     });
-    std::ranges::transform(warnings.all, std::back_inserter(outcome.warnings), valid_utf8);
     Transcript& transcript = outcome.transcript;
     transcript.source.clear();
+    warn_of_parts_left(transcript, parse_term_lists(wish.terms).replacements, warnings);
+    if (wish.prompt.find("->") != std::string::npos)
+        warnings.warning("a prompt replaces nothing; send a replacement in keywords[]");
+    std::ranges::transform(warnings.all, std::back_inserter(outcome.warnings), valid_utf8);
     transcript.model = models.id_of(transcript.model);
     metrics.audio += transcript.duration;
     if (!wish.accepts_omissions) account_for_gaps(outcome);

@@ -338,3 +338,14 @@ def test_a_calls_replacements_add_to_the_engines(python):
         assert engine.transcribe(path, replace={"Ann": "Jo"}).source == ""
         assert engine.transcribe(path, replace={}).source == path
     """)
+
+
+def test_a_name_that_a_stream_never_replaced_raises_a_warning(python):
+    python("""
+        import warnings
+        warnings.simplefilter("error", earful.EarfulWarning)
+        with earful.Engine(**SMALL).stream(replace={"Dianne": "Mary"}) as stream:
+            stream.push(samples_of(CLIP))
+            stream.stop()
+            assert 'no "Dianne" to replace' in error_of(list, stream)
+    """)

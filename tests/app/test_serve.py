@@ -205,3 +205,11 @@ def test_an_export_tells_of_an_unused_edit_and_keeps_no_changed_name(serve):
         assert (b"Mary" in reply.body, b"Diane" in reply.body) == (True, False)
     reply = server.ask("/export?format=txt", json.dumps(stored | {"text": "Mine."}).encode())
     assert "top-level" in reply.headers["Earful-Warning"]
+
+
+@pytest.mark.published
+def test_a_part_of_a_replaced_name_gets_a_warning(serve, default_model):
+    fields = {"keywords[]": "Everything Jones -> Ann", "prompt": "Diane -> Mary"}
+    told = serve().ask(TRANSCRIPTIONS, form(SAMPLE.read_bytes(), **fields)).headers
+    assert '"Everything" is still in the text' in told["Earful-Warning"]
+    assert "a prompt replaces nothing" in told["Earful-Warning"]

@@ -40,6 +40,7 @@ struct LiveEvent {
     double start = 0;
     double end = 0;
     std::vector<Word> words{};
+    bool is_warning = false;  ///< Of a notice, as for a name that was not replaced.
 };
 
 /// Text from speech as it is spoken. It listens from the moment it is made, while the model loads.

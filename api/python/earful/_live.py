@@ -10,6 +10,7 @@ from typing import Literal, TypeVar
 from . import _native
 from ._audio import frames_of
 from ._errors import Error, OptionError
+from ._listener import Listener
 from ._process import uses_threads
 from ._settings import Settings
 from ._transcript import Word
@@ -75,9 +76,12 @@ class Live:
         rows = None if native is None else native.next(seconds)
         if rows is None:
             return None
+        for _, text, _, _, _, is_warning in rows:
+            if is_warning:
+                Listener(None).warning(text)
         return [
             Event(_TYPES[kind], text, start, end, [Word(*word) for word in words])
-            for kind, text, start, end, words in rows
+            for kind, text, start, end, words, _ in rows
         ]
 
 
