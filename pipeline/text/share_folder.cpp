@@ -261,9 +261,11 @@ void ShareFolder::inspect_text(const fs::path& path, const std::string& stem) co
         !(is_result && has_words_beyond(said, redacted)))
         return;
     fail(
-        "{} is another copy of this talk, and holds words that this one lacks; move those "
+        "{} is another copy of this talk, and holds words that the redaction of {} lacks; move "
+        "those "
         "files out of the folder, or choose another",
-        is_result ? (path.parent_path() / stem).string() + ".*" : path.string());
+        is_result ? (path.parent_path() / stem).string() + ".*" : path.string(),
+        contents_.document.source());
 }
 
 bool ShareFolder::is_telling(const std::string& stem) const {

@@ -101,7 +101,9 @@ def test_markdowns_notes_and_addresses_go_whole(earful, content):
 
 
 def test_labels_and_notes_in_brackets_are_no_links(earful):
-    content = "[Jo]: Ann? <a pause> <S> and <B>\n\n[Al]: No, ~5 to ~6. [laughs][coughs]\n\n[Jo]: OK."
+    content = (
+        "[Jo]: Ann? <a pause> <S> and <B>\n\n[Al]: No, ~5 to ~6. [laughs][coughs]\n\n[Jo]: OK."
+    )
     assert read(earful, "a.md", content)[0] == " ".join(content.split())
 
 

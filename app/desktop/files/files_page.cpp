@@ -142,6 +142,7 @@ void FilesPage::review() {
 
 void FilesPage::resume() {
     const std::vector<int> rows = selected_rows();
+    if (!are_corrections_saved("Nothing was started.")) return;
     queue_.resume(rows);
     for (const int row : rows) {
         const QueuedFile chosen = queue_.at(row);
@@ -155,16 +156,26 @@ void FilesPage::remove() {
     list_->setCurrentIndex(queue_.index(std::min(std::ranges::min(rows), queue_.rowCount({}) - 1)));
 }
 
-void FilesPage::export_as(const TranscriptFormat& format) {
+Paths FilesPage::selected_transcripts() const {
     Paths transcripts;
     for (const int row : selected_rows()) {
         if (!queue_.at(row).transcript.empty()) transcripts.push_back(queue_.at(row).transcript);
     }
-    if (const auto edited = std::ranges::find_if(transcripts, under_review_.has_unsaved_edits);
-        edited != transcripts.end())
-        return banner_->tell(
-            "Nothing was exported. Save your corrections to " + text_of(edited->stem()) + " first.",
-            "Go to them", [this, path = *edited] { Q_EMIT review_wanted(path); });
+    return transcripts;
+}
+
+bool FilesPage::are_corrections_saved(const QString& refusal) {
+    const Paths transcripts = selected_transcripts();
+    const auto edited = std::ranges::find_if(transcripts, under_review_.has_unsaved_edits);
+    if (edited == transcripts.end()) return true;
+    banner_->tell(refusal + " Save your corrections to " + text_of(edited->stem()) + " first.",
+                  "Go to them", [this, path = *edited] { Q_EMIT review_wanted(path); });
+    return false;
+}
+
+void FilesPage::export_as(const TranscriptFormat& format) {
+    if (!are_corrections_saved("Nothing was exported.")) return;
+    const Paths transcripts = selected_transcripts();
     if (format.plays_sound)
         banner_->tell(
             "Exporting. The page of a corrected transcript takes as long as transcribing it.");

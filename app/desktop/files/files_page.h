@@ -44,6 +44,9 @@ private:
     void review();
     void resume();
     void remove();
+    Paths selected_transcripts() const;
+    /// If one of those has unsaved ones, it shows the `refusal` and the way to them.
+    bool are_corrections_saved(const QString& refusal);
     void export_as(const TranscriptFormat& format);
     void show_state();
 

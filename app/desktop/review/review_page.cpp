@@ -323,6 +323,7 @@ void ReviewPage::save(std::function<void()> proceed) try {
     Warnings warnings;
     const Transcript transcript = corrected(warnings);
     refuse_to_outdate_redaction(file_->opened(), file_->opened(), editor_->original(), transcript);
+    file_->warn_of_names_it_lost(transcript, warnings);
     QStringList backups;
     for (const fs::path& kept : file_->save(transcript)) backups += short_text_of(kept.filename());
     copies_.warn_of_outdated_redactions(editor_->toPlainText(), warnings);

@@ -2,12 +2,30 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "app/desktop/review/exports.h"
 #include "app/desktop/strings.h"
 #include "app/desktop/widgets/banner.h"
+#include "support/text.h"
 
 namespace earful::desktop {
 namespace fs = std::filesystem;
+namespace {
+
+std::string some_changed_names(const Transcript& transcript) {
+    constexpr std::size_t most_shown = 4;
+    std::set<std::string> all(transcript.edited_out.begin(), transcript.edited_out.end());
+    all.insert(transcript.made_rarer.begin(), transcript.made_rarer.end());
+    std::vector<std::string> names(all.begin(), all.end());
+    if (names.size() > most_shown) {
+        names.resize(most_shown);
+        names.emplace_back("another");
+    }
+    return join(names, " or ");
+}
+
+}  // namespace
 
 void SharedCopies::forget() {
     exports_.clear();
@@ -63,9 +81,11 @@ void SharedCopies::warn_of_changed_names(const QString& told, std::function<void
             for (const fs::path& path : copies_with_changed_names(own.transcript, own.file.opened(),
                                                                   exports, link.cancellation()))
                 names += text_of(path.filename());
-            link.post([this, told, names, if_none] {
+            const QString changed = to_qt(some_changed_names(own.transcript));
+            link.post([this, told, names, changed, if_none] {
                 if (names.empty()) return if_none();
-                banner_.tell_with("A name that you changed is still in " + names.join(", ") + '.',
+                banner_.tell_with("A name that you changed (" + changed + ") is still in " +
+                                      names.join(", ") + '.',
                                   told);
             });
         },

@@ -6,9 +6,11 @@
 #include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
+#include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
 #include "support/platform/file.h"
+#include "support/text.h"
 #include "support/text_file.h"
 
 namespace earful::desktop {
@@ -67,6 +69,19 @@ void TranscriptFile::warn_of_other_corrections(const Transcript& corrected,
         observer.warning(
             "the transcript's file has changed since it was opened, and this lacks those changes");
     if (stored_) CorrectionsBeside().warn_of_any({*stored_, opened_}, observer, &corrected);
+}
+
+void TranscriptFile::warn_of_names_it_lost(const Transcript& corrected, Observer& observer) const
+    try {
+    if (!has_changed()) return;
+    const std::string theirs = text_and_speakers(read_transcript(opened_));
+    const auto names = names_made_rarer(text_and_speakers(corrected), theirs);
+    if (!names.empty())
+        observer.warning(fmt::format(
+            R"("{}" had been taken out of the file since it was opened, and is now back in it)",
+            join(names, R"(", ")")));
+} catch (const Error&) {
+    return;  // It is no transcript any more.
 }
 
 bool TranscriptFile::has_changed() const try {

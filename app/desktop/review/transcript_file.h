@@ -29,6 +29,9 @@ public:
     /// Of any that are not in the `corrected` text: in its own file, or in others beside it.
     void warn_of_other_corrections(const Transcript& corrected, Observer& observer) const;
 
+    /// Call it before `save`, which would bring those back.
+    void warn_of_names_it_lost(const Transcript& corrected, Observer& observer) const;
+
     /// Also brings its other formats beside it up to date. A file that holds anything but what was
     /// read or made from that, such as another program's changes, is kept. Returns where.
     std::vector<std::filesystem::path> save(Transcript transcript);

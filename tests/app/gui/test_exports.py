@@ -48,6 +48,8 @@ def test_files_exports_nothing_older_than_review_shows(window, call):
     export_from_files(window, "t")
     window.find("Nothing was exported. Save your corrections to Diane first.")
     assert not call.with_suffix(".txt").exists()
+    window.click("Run again")
+    window.find("Nothing was started. Save your corrections to Diane first.")
 
     window.click("Go to them")
     window.keys("ctrl+s")
@@ -81,7 +83,9 @@ def test_saving_names_the_earlier_exports_that_keep_a_name(window, call, earful)
     export(window, "Export…", "Text", earful.folder / "elsewhere.txt")
     replace_word(window, "Diane", "Mary")
     window.keys("ctrl+s")
-    window.find("Saved. A name that you changed is still in elsewhere.txt, for client.srt.")
+    window.find(
+        r"Saved. A name that you changed \(Diane\) is still in elsewhere.txt, for client.srt."
+    )
 
 
 def test_closing_waits_for_a_warning_to_be_seen(window, call, earful):
@@ -90,7 +94,7 @@ def test_closing_waits_for_a_warning_to_be_seen(window, call, earful):
     window.ask_to_close()
     wait_until(lambda: window.is_active("Unsaved.*"))
     window.keys("Return")
-    window.find("Saved. A name that you changed is still in early.txt.")
+    window.find(r"Saved. A name that you changed \(Diane\) is still in early.txt.")
     window.close()
 
 
@@ -243,3 +247,12 @@ def test_a_new_replacement_names_the_exports_that_keep_the_name(window, real_mod
     window.configure(hints="Everything -> Ann")
     window.start(SAMPLE)
     window.find("sample.flac, Done.*sample.txt still holds a name.*")
+
+
+def test_saving_says_that_it_brings_back_a_name(window, call):
+    window.start(call)
+    window.find("Transcript")
+    replace_word(window, "news", "plans")
+    call.write_text(call.read_text().replace("is Diane", "is Mary"))
+    window.keys("ctrl+s")
+    window.find("Saved.*Diane. had been taken out of the file.*")
