@@ -108,8 +108,9 @@ void warn_of_names_left_in_text(const Document& document, std::span<const Mark> 
     if (document.transcript() != nullptr || edited.made_rarer.empty()) return;
     const std::string text = redacted_text(document, marks, {0, document.text().size()});
     for (const std::string& name : names_held_in(text, edited.made_rarer))
-        console.warning(fmt::format(R"("{}" was changed, but is still in the text of {})", name,
-                                    document.source()));
+        console.warning(
+            fmt::format(R"("{}" was changed or deleted, but is still in the text of {})", name,
+                        document.source()));
 }
 
 /// One of Earful's documents has a file's name as its title, in which words may run together.

@@ -17,7 +17,6 @@
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
-#include "support/pattern.h"
 #include "support/platform/file.h"
 #include "support/text.h"
 #include "support/text_file.h"
@@ -117,13 +116,17 @@ void warn_of_edit_in(const std::filesystem::path& path, Observer& observer) {
         fmt::format("{} has been edited; any corrections there are not used", path.string()));
 }
 
-/// Whether it is a text of the same talk that was saved since, and that Earful did not write so.
-bool is_later_copy(const std::filesystem::path& path, const Document& document) {
-    std::error_code ignored;
-    if (!is_file(path) || !origin_of(path).command.empty() ||
-        std::filesystem::last_write_time(path, ignored) <
-            std::filesystem::last_write_time(document.source(), ignored))
-        return false;
+bool is_readable_copy(const std::string& name) {
+    return is_text_input(name) || extension_of_file(name) == ".tsv";
+}
+
+bool is_unreadable_copy(const std::string& name) {
+    return is_among(extension_of_file(name), ".ass .doc .odt .pages .rtf");
+}
+
+/// Whether it is a text of the same talk that Earful did not write so.
+bool is_own_copy(const std::filesystem::path& path, const Document& document) {
+    if (!is_file(path) || !origin_of(path).command.empty()) return false;
     const auto content = content_of(path);
     return content && TalkPrint(document.text()).is_in(TalkPrint(valid_utf8(said_in(*content))));
 }
@@ -274,25 +277,37 @@ void warn_of_edited_results_beside(const std::filesystem::path& recording, std::
     }
 }
 
-std::vector<std::string> CorrectionsBeside::names_after(const std::filesystem::path& stem) {
-    static const Pattern longer(R"(^(?:[^\p{L}\p{N}]|\p{Lu}))");
-    const auto [folder, is_new] = listings_.try_emplace(stem.parent_path());
-    std::set<std::string>& listing = folder->second;
-    if (std::error_code error; is_new) {
-        for (const auto& entry :
-             std::filesystem::directory_iterator(stem.parent_path() / ".", error)) {
-            if (listing.size() == most_listed_) break;
-            listing.insert(entry.path().filename().string());
+const CorrectionsBeside::Listing& CorrectionsBeside::listing_of(
+    const std::filesystem::path& folder) {
+    const auto [found, is_new] = listings_.try_emplace(folder);
+    if (!is_new) return found->second;
+    std::error_code error;
+    for (std::size_t seen = 0;
+         const auto& entry : std::filesystem::directory_iterator(folder / ".", error)) {
+        if (++seen > most_listed_) break;
+        const std::string name = entry.path().filename().string();
+        if (!is_readable_copy(name) && !is_unreadable_copy(name)) continue;
+        for (std::size_t start = 0; start < name.rfind('.'); ++start) {
+            if (start == 0 ||
+                std::string_view(" _-.(").find(name[start - 1]) != std::string_view::npos)
+                found->second.emplace(name.substr(start), name);
         }
     }
-    const std::string own = stem.filename().string();
-    for (const TranscriptFormat& format : transcript_formats()) {
-        if (listing.size() >= most_listed_) listing.insert(fmt::format("{}.{}", own, format.name));
-    }
-    std::vector<std::string> names;
-    for (auto name = listing.upper_bound(own); name != listing.end() && name->starts_with(own);
-         ++name) {
-        if (longer.is_in(valid_utf8(name->substr(own.size())))) names.push_back(*name);
+    return found->second;
+}
+
+std::set<std::string> CorrectionsBeside::names_with(const std::string& stem,
+                                                    const std::filesystem::path& folder) {
+    constexpr std::size_t shortest_in_a_word = 4;
+    const Listing& listing = listing_of(folder);
+    std::set<std::string> names;
+    for (const TranscriptFormat& format : transcript_formats())
+        names.insert(fmt::format("{}.{}", stem, format.name));
+    for (auto one = listing.upper_bound(stem); one != listing.end() && one->first.starts_with(stem);
+         ++one) {
+        const char next = one->first[stem.size()];
+        if (stem.size() >= shortest_in_a_word || next < 'a' || next > 'z')
+            names.insert(one->second);
     }
     return names;
 }
@@ -302,15 +317,16 @@ void CorrectionsBeside::warn_of_any(const Document& document, Observer& observer
     if (!is_file(document.source())) return;
     const std::filesystem::path source = document.source();
     const std::string stem = job_name_of(source);
-    for (const std::string& name : names_after(source.parent_path() / stem)) {
+    for (const std::string& name : names_with(stem, source.parent_path())) {
         const std::filesystem::path path = source.parent_path() / name;
         const bool has_its_stem = job_name_of(path) == stem;
-        if (has_its_stem && is_among(extension_of_file(name), ".ass .doc .odt .pages .rtf")) {
-            observer.warning(path.string() +
-                             " is in a format that is not read, so any corrections there are not "
-                             "used; save it as .docx or .srt");
-        } else if ((is_text_input(name) || name.ends_with(".tsv")) &&
-                   (has_its_stem || is_later_copy(path, document)) &&
+        if (is_unreadable_copy(name)) {
+            // One that has a transcript of its own is of that talk.
+            if (has_its_stem || !is_file(std::filesystem::path(path).replace_extension(".json")))
+                observer.warning(path.string() +
+                                 " is in a format that is not read, so any corrections there are "
+                                 "not used; save it as .docx or .srt");
+        } else if ((has_its_stem || is_own_copy(path, document)) &&
                    (unsaved == nullptr || !is_plain_export(path, *unsaved))) {
             warn_of_corrections_in(path, document, observer);
         }

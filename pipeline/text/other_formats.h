@@ -30,10 +30,14 @@ public:
                      const Transcript* unsaved = nullptr);
 
 private:
-    std::vector<std::string> names_after(const std::filesystem::path& stem);
+    /// The names of a folder's texts, by each of their ends that starts with a word.
+    using Listing = std::multimap<std::string, std::string>;
+
+    const Listing& listing_of(const std::filesystem::path& folder);
+    std::set<std::string> names_with(const std::string& stem, const std::filesystem::path& folder);
 
     std::size_t most_listed_;
-    std::map<std::filesystem::path, std::set<std::string>> listings_;
+    std::map<std::filesystem::path, Listing> listings_;
 };
 
 /// The same for one file.

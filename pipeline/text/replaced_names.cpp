@@ -112,9 +112,9 @@ void warn_of_replaced_names_around(const JobRecord& job, const std::filesystem::
                 ? level > 0 && !returning_name(earlier, *transcript, replacements).empty()
                 : std::ranges::any_of(words_in_results(earlier), lacks_one))
             return observer.warning(
-                fmt::format("{}.* had a name taken out, which the new results have; do not share "
-                            "that folder whole",
-                            (around / earlier.name()).string()));
+                fmt::format("{}.* had a name taken out, but the new results in {} have it; do not "
+                            "share them together",
+                            (around / earlier.name()).string(), folder.string()));
     }
 }
 

@@ -184,8 +184,9 @@ void warn_of_mentions_left(const Transcript& transcript, Observer& observer) {
             return observer.warning(fmt::format("so are {} more names", times.size() - most_shown));
         const bool has_more = own.size() > most_shown;
         own.resize(std::min(own.size(), most_shown));
-        observer.warning(fmt::format(R"("{}" was changed, but is still in the text at {}{})", name,
-                                     join(own, ", "), has_more ? " and later" : ""));
+        observer.warning(
+            fmt::format(R"("{}" was changed or deleted, but is still in the text at {}{})", name,
+                        join(own, ", "), has_more ? " and later" : ""));
     }
 }
 

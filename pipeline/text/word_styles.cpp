@@ -56,6 +56,9 @@ WordFormat WordFormat::of(pugi::xml_node owner) {
     format.is_hidden = switch_of(run.child("w:vanish"));
     if (const pugi::xml_attribute size = run.child("w:sz").attribute("w:val"); size.as_int() > 0)
         format.is_tiny = size.as_int() < smallest_legible;
+    if (const std::string_view font = run.child("w:rFonts").attribute("w:ascii").as_string();
+        !font.empty())
+        format.is_in_pictures = font.find("dings") != std::string_view::npos;
     return format;
 }
 
@@ -65,8 +68,9 @@ WordFormat WordFormat::under(const WordFormat& inner) const {
          {&WordFormat::ink, &WordFormat::highlight, &WordFormat::shading, &WordFormat::ground}) {
         if ((inner.*colour).is_set) both.*colour = inner.*colour;
     }
-    for (const auto flag : {&WordFormat::is_struck, &WordFormat::is_struck_twice,
-                            &WordFormat::is_hidden, &WordFormat::is_tiny}) {
+    for (const auto flag :
+         {&WordFormat::is_struck, &WordFormat::is_struck_twice, &WordFormat::is_hidden,
+          &WordFormat::is_tiny, &WordFormat::is_in_pictures}) {
         if ((inner.*flag).has_value()) both.*flag = inner.*flag;
     }
     return both;
@@ -74,7 +78,7 @@ WordFormat WordFormat::under(const WordFormat& inner) const {
 
 Struck WordFormat::verdict() const {
     if (is_struck == true || is_struck_twice == true || is_hidden == true) return Struck::yes;
-    const Struck least = is_tiny == true ? Struck::perhaps : Struck::no;
+    const Struck least = is_tiny == true || is_in_pictures == true ? Struck::perhaps : Struck::no;
     // Word turns automatic ink white on dark shading, but not on a highlight.
     if (highlight.rgb)
         return std::max(least, judge_contrast(ink.rgb.value_or(Rgb{}), highlight.rgb));

@@ -27,6 +27,7 @@ struct WordFormat {
     std::optional<bool> is_struck_twice;
     std::optional<bool> is_hidden;
     std::optional<bool> is_tiny;
+    std::optional<bool> is_in_pictures;  ///< Its font draws them for letters.
 
     /// Of an element whose children hold its properties, such as a `w:r` or a `w:style`.
     static WordFormat of(pugi::xml_node owner);

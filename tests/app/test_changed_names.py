@@ -186,7 +186,7 @@ def test_a_name_that_was_changed_in_only_some_places_is_pointed_out(earful):
     text = "So, I met Tom and Bill. Well then. Peter's office is shut."
     (earful.folder / "a.json").write_text(with_words(text, spoken))
     assert earful("export", "a.json").err.endswith(
-        '"Peter" was changed, but is still in the text at 0:00\n'
+        '"Peter" was changed or deleted, but is still in the text at 0:00\n'
     )
     (earful.folder / "a.json").write_text(with_words(text.replace("Peter", "Tom"), spoken))
     assert "warning" not in earful("export", "a.json").err
@@ -196,7 +196,7 @@ def test_a_name_that_was_changed_in_only_some_places_is_pointed_out(earful):
 def test_a_missed_mention_is_pointed_out_in_any_form(earful, left):
     text = f"I met Miller, and wrote down {left}."
     (earful.folder / "a.json").write_text(with_words(text.replace("Miller,", "Doe,"), text))
-    assert '"Miller" was changed, but is still' in earful("export", "a.json").err
+    assert '"Miller" was changed or deleted, but is still' in earful("export", "a.json").err
 
 
 def test_a_missed_mention_in_subtitles_is_known_from_the_files_beside_them(earful):
@@ -205,7 +205,7 @@ def test_a_missed_mention_in_subtitles_is_known_from_the_files_beside_them(earfu
     subtitles = earful.folder / "out/a.srt"
     assert "warning" not in earful("export", subtitles).err
     subtitles.write_text(subtitles.read_text().replace("Mark", "Paul", 1))
-    assert '"Mark" was changed, but is still' in earful("export", subtitles).err
+    assert '"Mark" was changed or deleted, but is still' in earful("export", subtitles).err
 
 
 @pytest.mark.parametrize("command", [("export",), ("redact", "--terms", "Texas", "-o", "out")])
@@ -213,7 +213,7 @@ def test_a_speakers_old_name_is_pointed_out_where_it_is_spoken(earful, command):
     transcript = json.loads(with_words("I am Diane of Texas.", "I am Diane of Texas.", "Mary"))
     transcript["segments"][0]["words"][0]["speaker"] = "Diane"
     (earful.folder / "a.json").write_text(json.dumps(transcript))
-    assert '"Diane" was changed, but is still' in earful(*command, "a.json").err
+    assert '"Diane" was changed or deleted, but is still' in earful(*command, "a.json").err
 
 
 @pytest.mark.parametrize("copy", ["Kowalczyk.srt", "Kowalczyk_shared.srt", "P1.srt"])
@@ -223,7 +223,7 @@ def test_speakers_that_are_renamed_in_subtitles_are_known_from_the_originals(ear
     text = (earful.folder / "out/Kowalczyk.srt").read_text()
     (earful.folder / "out" / copy).write_text(re.sub(r"(Diane|Kowalczyk):", "GUEST:", text))
     done = earful("export", f"out/{copy}", "-f", "md")
-    assert '"Diane" was changed, but is still in the text' in done.err
+    assert '"Diane" was changed or deleted, but is still in the text' in done.err
     assert "Kowalczyk" not in done.out
 
 

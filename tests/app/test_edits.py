@@ -121,7 +121,7 @@ def test_export_keeps_an_edited_file_and_replaces_its_own(earful):
     out = earful.folder / "out"
     export = ("export", "talk.json", "-f", "srt,txt", "-o", "out")
     (warning,) = re.findall("warning: (.*)", earful(*export).err)
-    assert warning == '"Zoë" was changed, but is still in the text at 0:01'
+    assert warning == '"Zoë" was changed or deleted, but is still in the text at 0:01'
     (out / "talk.txt").write_text("mine")
     source = earful.folder / "talk.json"
     source.write_text(source.read_text().replace("Hello", "Welcome"))

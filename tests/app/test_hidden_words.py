@@ -134,6 +134,7 @@ def read_word(earful, body, styles=""):
     [
         (MARKER("black"), GONE),
         (MARKER("darkBlue"), TOLD),
+        ('<w:rFonts w:ascii="Wingdings"/>', TOLD),
         (INK("000080") + MARKER("darkBlue"), GONE),
         ('<w:sz w:val="2"/>', TOLD),
         (INK("222222") + MARKER("black"), GONE),
@@ -248,7 +249,12 @@ def test_a_page_may_give_ink_and_ground_in_two_elements(earful, ink, expected):
 
 
 @pytest.mark.parametrize(
-    "cue", [r"Ask {\s1}Bo {\i1}Lee {\s0}Ann.", r"{\an8}Ask Ann.{\b1\alpha&HFF&} Bo"]
+    "cue",
+    [
+        r"Ask {\s1}Bo {\i1}Lee {\s0}Ann.",
+        'Ask <font color="transparent">Bo </font>Ann.',
+        r"{\an8}Ask Ann.{\b1\alpha&HFF&} Bo",
+    ],
 )
 def test_words_that_a_subtitles_override_tags_hide_are_left_out(earful, cue):
     (earful.folder / "a.srt").write_text(f"00:00:01,000 --> 00:00:02,000\n{cue}\n")

@@ -279,7 +279,7 @@ def test_a_changed_name_leaves_the_source_and_an_unused_edit_gets_a_warning(pyth
             by_text.segments[0].text = "I am Mary, says Diane."
             assert "diane.wav" in by_text.format("json")
         assert "top-level" in str(told[0].message)
-        assert '"Diane" was changed, but is still' in str(told[2].message)
+        assert '"Diane" was changed or deleted, but is still' in str(told[2].message)
         by_text.segments[0].text = "I am Mary, says Mary."
         by_word.words[2].word = by_word.words[4].word = " Mary"
         assert "diane" not in (by_text.format("json") + by_word.format("json")).lower()

@@ -206,4 +206,4 @@ def test_a_replaced_name_is_pointed_out_in_a_subfolder_and_in_clips(earful):
     for folder, is_told in (("share/more", True), ("other", False)):
         for command in (("export", name), ("vad", SAMPLE, "--clips", "--vad", "builtin")):
             done = earful(*command, "-o", folder)
-            assert (done.status, "do not share that folder" in done.err) == (0, is_told)
+            assert (done.status, "do not share them together" in done.err) == (0, is_told)

@@ -192,7 +192,9 @@ def test_corrections_saved_by_another_program_are_pointed_out(earful, ending):
     assert (f"a.{ending} " in warning, "corrections there are not used" in warning) == (True, True)
 
 
-@pytest.mark.parametrize("copy", ["a (corrected).txt", "a_v2.txt", "aFinal.txt", "a.de-CH.srt"])
+@pytest.mark.parametrize(
+    "copy", ["a (corrected).txt", "a2.txt", "aFinal.txt", "a.de-CH.srt", "Copy of a.txt"]
+)
 def test_a_corrected_copy_with_a_longer_name_is_pointed_out(earful, copy):
     name = save(earful, "a.json", (1, 5, "Diane told us all about her long trip to Texas."))
     text = earful("export", name, "-f", copy.rpartition(".")[2]).out
@@ -200,6 +202,7 @@ def test_a_corrected_copy_with_a_longer_name_is_pointed_out(earful, copy):
     (earful.folder / copy).write_text(text)
     assert earful("export", name).err == ""
     (earful.folder / copy).write_text(text.replace("Diane", "Mary"))
+    os.utime(earful.folder / copy, (1, 1))
     assert f'{copy} differs from a.json, as at "Diane"' in earful("export", name).err
     assert earful("redact", copy, "--terms", "Texas", "-o", "out").err.count("differs") == 0
 
@@ -220,3 +223,10 @@ def test_a_corrected_text_beside_a_recording_is_pointed_out(earful, default_mode
         assert ("a.txt has been edited" in earful("dataset", "a.wav", "-o", name).err) == (
             name == "Ann"
         )
+
+
+def test_a_copy_in_a_format_that_is_not_read_is_pointed_out_unless_it_is_of_another_talk(earful):
+    for name in ("a (corrected).odt", "a2.odt", "a2.json", "another.odt"):
+        (earful.folder / name).write_text("?")
+    (warning,) = earful("export", save(earful, "a.json", (1, 3, "I am Diane."))).err.splitlines()
+    assert "a (corrected).odt is in a format that is not read" in warning

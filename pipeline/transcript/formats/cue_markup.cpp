@@ -61,7 +61,8 @@ std::vector<Caption::Line> lines_in_cue(std::string_view markup) {
     static const Pattern voice(R"(<v(?:\.[^\s>]{0,99})?(?:\s[^<>]{0,200})?>|</v>)");
     // Some players obey these tags of ASS in SubRip too. They last to the end of their cue.
     static const Pattern hidden(
-        R"(\{[^{}]{0,200}?\\(?:s1|(?:alpha|1a)&HFF)[^{}]{0,200}+\}(?:[^{]++|\{(?![^{}]{0,200}?\\(?:s0|r|alpha|1a)))*+)");
+        R"(\{[^{}]{0,200}?\\(?:s1|(?:alpha|1a)&HFF)[^{}]{0,200}+\}(?:[^{]++|\{(?![^{}]{0,200}?\\(?:s0|r|alpha|1a)))*+)"
+        R"(|(?is)<font color=["']?(?:transparent|#0{8})["']?>.{0,4000}?</font>)");
     const std::string shown = hidden.replaced(markup, [](auto) { return ""; });
     const std::string cue =
         line_break.replaced(without_struck_words(shown), [](auto) { return "\n"; });

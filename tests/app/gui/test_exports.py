@@ -108,7 +108,7 @@ def test_a_speakers_old_name_is_pointed_out_in_the_text_and_in_copies(window, ca
     window.keys("Return")
     window.find("Mary.*", "push button")
     window.click("Copy")
-    window.find(".*clipboard.*Diane.* was changed, but is still in the text at 0:00.")
+    window.find(".*clipboard.*Diane.* was changed or deleted, but is still in the text at 0:00.")
     window.keys("ctrl+s")
     window.find("Saved.*still in early.md.")
 
