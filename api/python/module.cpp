@@ -13,6 +13,7 @@
 #include "../conversions.h"
 #include "app/cli/program.h"
 #include "attendant.h"
+#include "pipeline/text/changed_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/error.h"
@@ -116,9 +117,13 @@ std::string transcribe(v1::Transcriber& transcriber, nb::handle source, nb::hand
     return json;
 }
 
-/// The content, and any warnings. `text` and `speakers` are those before any edits.
+/// The content, and any warnings. `text` and `speakers` are those before any edits. `path` is
+/// where it will be saved, if anywhere, and `origin` the file that it came from.
 nb::tuple format_transcript(const std::string& json, const std::string& text,
-                            const std::vector<std::string>& speakers, const std::string& name) {
+                            const std::vector<std::string>& speakers, const std::string& name,
+                            const nb::bytes& path, const nb::bytes& origin) {
+    const std::string target = bytes_of(path);
+    const std::string source = bytes_of(origin);
     std::string content;
     WarningList warnings;
     {
@@ -126,6 +131,7 @@ nb::tuple format_transcript(const std::string& json, const std::string& text,
         content = api::guarded([&] {
             Transcript transcript = parse_transcript(json, "the transcript", warnings);
             find_names_changed_from(text, {speakers.begin(), speakers.end()}, transcript, warnings);
+            if (!target.empty()) warn_of_files_around(target, source, transcript, warnings);
             return without_stray_names(std::move(transcript), find_transcript_format(name), {},
                                        warnings);
         });

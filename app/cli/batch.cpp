@@ -218,13 +218,6 @@ void Batch::summarise() const {
     context_.console.notice(line);
 }
 
-void warn_of_redacted_folder(const fs::path& folder, Console& console) {
-    if (const fs::path shared = redacted_folder_around(folder); !shared.empty())
-        console.warning(shared.string() +
-                        " holds redacted results, and what this command writes is not redacted; do "
-                        "not share it whole");
-}
-
 void tell_of_other_name(const Input& input, const JobRecord& job, Console& console) {
     if (job.name() == input.name) return;
     console.notice(fmt::format("{} goes to {}, because another input's results have its name",

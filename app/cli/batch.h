@@ -112,9 +112,6 @@ private:
 /// Says so if the job could not have its input's own name.
 void tell_of_other_name(const Input& input, const JobRecord& job, Console& console);
 
-/// For a command that is about to write there, and does not redact.
-void warn_of_redacted_folder(const std::filesystem::path& folder, Console& console);
-
 /// What goes before a source's text when several share standard output.
 std::string heading_for(const std::string& source, bool is_first);
 

@@ -7,6 +7,7 @@
 #include "app/cli/term_lists.h"
 #include "audio/capture/device_producer.h"
 #include "audio/live/pipe_producer.h"
+#include "pipeline/text/share_folder.h"
 #include "support/error.h"
 #include "support/text.h"
 

@@ -4,10 +4,12 @@
 #include <set>
 
 #include "pipeline/dataset/manifest.h"
+#include "pipeline/jobs/folder_records.h"
 #include "pipeline/text/document.h"
 #include "pipeline/text/other_formats.h"
 #include "pipeline/text/path_names.h"
 #include "pipeline/text/replaced_names.h"
+#include "pipeline/text/share_folder.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/talk_copies.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
@@ -87,6 +89,30 @@ void warn_of_parts_left(const Transcript& transcript, const std::vector<Replacem
     if (left.size() > most_names_shown)
         observer.warning(
             fmt::format("so are {} more parts of names", left.size() - most_names_shown));
+}
+
+void warn_of_files_around(const fs::path& path, const fs::path& origin,
+                          const Transcript& transcript, Observer& observer) {
+    const fs::path folder = real_path(path).parent_path();
+    const std::string stem = job_name_of(path);
+    const bool has_changes = !transcript.edited_out.empty() || !transcript.made_rarer.empty();
+    // Only a folder with records is listed, since a program may write thousands of files.
+    for (fs::path around = folder; around.has_relative_path(); around = around.parent_path()) {
+        if (has_records_apart(around, "redact") &&
+            (has_changes || real_path(origin).parent_path() != around))
+            warn_of_redacted_folder(around, observer);
+    }
+    if (transcript.edited_out.empty()) return;
+    if (is_named_for(stem, transcript.edited_out))
+        observer.warning(path.string() +
+                         " has a name that you changed in its own; rename it before you share it");
+    for (const TranscriptFormat& format : transcript_formats()) {
+        const fs::path other = path.parent_path() / fmt::format("{}.{}", stem, format.name);
+        if (other.filename() == path.filename() || real_path(other) == real_path(origin)) continue;
+        if (const auto content = is_file(other) ? content_of(other) : std::nullopt;
+            content && holds_edited_out(said_with_speakers_in(*content), transcript))
+            warn_of_older(other, observer);
+    }
 }
 
 NamesChangedAmong::NamesChangedAmong(std::span<const Input> inputs) {

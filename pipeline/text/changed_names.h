@@ -18,6 +18,11 @@ namespace earful {
 void warn_of_parts_left(const Transcript& transcript, const std::vector<Replacement>& replacements,
                         Observer& observer);
 
+/// For a file that is named in full, and written from one at `origin`. It warns of a changed name
+/// in its own name or in the other results of its stem, and of a folder that holds a redaction.
+void warn_of_files_around(const std::filesystem::path& path, const std::filesystem::path& origin,
+                          const Transcript& transcript, Observer& observer);
+
 /// The names that were changed by hand in any of a command's transcripts, which another of them may
 /// still have. It reads them all once more, if there are several.
 class NamesChangedAmong {

@@ -62,6 +62,13 @@ fs::path redacted_folder_around(const fs::path& folder) {
     return {};
 }
 
+void warn_of_redacted_folder(const fs::path& folder, Observer& observer) {
+    if (const fs::path shared = redacted_folder_around(folder); !shared.empty())
+        observer.warning(shared.string() +
+                         " holds redacted results, and what is now written there is not redacted; "
+                         "do not share it whole");
+}
+
 // The inode of its folder keeps anyone from trying out names.
 std::string made_up_stem(const fs::path& input) {
     const fs::path real = real_path(input);

@@ -16,6 +16,8 @@ std::vector<std::string> reviewed_jobs_in(const std::filesystem::path& folder);
 /// The nearest of `folder` and those above it that has any, since it will be shared whole. Empty if
 /// there is none.
 std::filesystem::path redacted_folder_around(const std::filesystem::path& folder);
+/// For what is written into `folder`, and is not redacted.
+void warn_of_redacted_folder(const std::filesystem::path& folder, Observer& observer);
 
 /// The stem of an input's redaction if its own gives something away. It is the same each time.
 std::string made_up_stem(const std::filesystem::path& input);

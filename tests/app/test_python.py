@@ -8,6 +8,7 @@ import sys
 import textwrap
 
 import pytest
+from edited_talks import with_words
 from program import BINARY, CLIP, MODELS, ROOT, SAMPLE, SAMPLE_WORDS, TINY, ffmpeg, finish, words
 
 pytestmark = [pytest.mark.unsanitized, pytest.mark.published]
@@ -348,4 +349,33 @@ def test_a_name_that_a_stream_never_replaced_raises_a_warning(python):
             stream.push(samples_of(CLIP))
             stream.stop()
             assert 'no "Dianne" to replace' in error_of(list, stream)
+    """)
+
+
+def test_an_engines_replacements_outlast_a_calls_hints_and_none(python):
+    python("""
+        import shutil, warnings
+        warnings.simplefilter("ignore")
+        path = shutil.copy(CLIP, "Diane.wav")
+        engine = earful.Engine(replace={"Diane": "Mary"}, **SMALL)
+        assert engine.transcribe(path, replace=None).source == ""
+        engine = earful.Engine(hints=["Diane -> Mary"], **SMALL)
+        assert engine.transcribe(path, hints=["Ann -> Jo"]).source == ""
+    """)
+
+
+def test_saving_tells_of_the_files_around(earful, python):
+    (earful.folder / "a.json").write_text(with_words("Diane met Sheila.", "Diane met Sheila."))
+    earful("redact", "a.json", "--terms", "Diane", "-f", "json,txt", "-o", "share")
+    python("""
+        import warnings
+        warnings.simplefilter("error", earful.EarfulWarning)
+        whole, copy = earful.Transcript.read("a.json"), earful.Transcript.read("share/a.json")
+        copy.save("share/a.vtt")
+        assert "is not redacted" in error_of(whole.save, "share/a.srt")
+        whole.save("b.srt")
+        whole.segments[0].text = copy.segments[0].text = "Ann met Jo."
+        assert "do not share it whole" in error_of(copy.save, "share/a.json")
+        assert "b.srt still holds a name" in error_of(whole.save, "b.txt")
+        assert "rename it" in error_of(whole.save, "Sheila.txt")
     """)

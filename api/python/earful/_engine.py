@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import functools
 import os
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from ._audio import Audio, source_of
 from ._listener import Listener, Progress
-from ._live import Live, Stream
+from ._live import FOR_RECORDINGS, Live, Stream
 from ._process import uses_threads
 from ._settings import ModelOptions, Options, Settings, settings_of
 from ._transcript import Transcript
+from ._values import texts
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+_ARROW = re.compile("->|=>|→")
 _KEPT_SETTINGS = 4
 
 
@@ -66,19 +69,27 @@ class Engine:
 
     def stream(self, sample_rate: int = 16_000, **options: Unpack[Options]) -> Stream:
         """Live text from samples that you push."""
-        return Stream(self._settings(options), sample_rate)
+        return Stream(self._settings(options, is_live=True), sample_rate)
 
     def listen(self, device: int | str | None = None, **options: Unpack[Options]) -> Live:
         """Live text from the default microphone, or from one of `earful devices`."""
-        return Live(self._settings(options), "" if device is None else str(device))
+        return Live(self._settings(options, is_live=True), "" if device is None else str(device))
 
-    def _settings(self, options: Options) -> Settings:
+    def _settings(self, options: Options, is_live: bool = False) -> Settings:
         uses_threads(self)
-        merged: dict[str, object] = {**self._options, **options}
-        usual, own = self._options.get("replace"), options.get("replace")
-        # A name that the engine takes out must not come back with a call's further one.
+        given = {name: value for name, value in options.items() if value is not None}
+        merged: dict[str, object] = {**self._options, **given}
+        # A name that the engine takes out must not come back with a call's further terms.
+        usual, own = self._options.get("replace"), given.get("replace")
         if own and isinstance(usual, Mapping) and isinstance(own, Mapping):
             merged["replace"] = {**usual, **own}
+        if given.get("hints"):
+            pairs = filter(_ARROW.search, texts("hints", self._options.get("hints")))
+            merged["hints"] = (*pairs, *texts("hints", given["hints"]))
+        if is_live:
+            merged |= {
+                name: None for name in FOR_RECORDINGS if name in options and name not in given
+            }
         return settings_of(merged)
 
 

@@ -18,6 +18,7 @@ from ._values import whole
 
 _Type = Literal["draft", "commit", "end", "gap", "notice"]
 _TYPES: tuple[_Type, ...] = ("draft", "commit", "end", "gap", "notice")
+FOR_RECORDINGS = ("translate", "speakers", "voices", "timing", "aligner")
 _WAKE_SECONDS = 0.1  # Python sees Ctrl-C only between waits.
 _Self = TypeVar("_Self", bound="Live")
 
@@ -40,7 +41,7 @@ class Live:
     """It listens from the moment it is made. Iterating gives its events until it has stopped."""
 
     def __init__(self, settings: Settings, device: str, push_rate: int = 0) -> None:
-        for name in ("translate", "speakers", "voices", "timing", "aligner"):
+        for name in FOR_RECORDINGS:
             if getattr(settings, name):
                 raise OptionError(f"{name} is for recordings; give {name}=None for live text")
         uses_threads(self)

@@ -121,9 +121,10 @@ class Transcript:
         name = os.fspath(path).lower()
         kind = "timed.txt" if name.endswith(".timed.txt") else os.path.splitext(name)[1][1:]
         os.stat(os.path.dirname(path) or ".")
-        _native.save_file(os.fsencode(path), self._written(kind), self._origin)
+        target = os.fsencode(path)
+        _native.save_file(target, self._written(kind, target), self._origin)
 
-    def _written(self, name: str, warns: bool = True) -> bytes:
+    def _written(self, name: str, target: bytes = b"", warns: bool = True) -> bytes:
         doubts: list[str] = []
         segments = [self._as_edited(one, doubts) for one in self.segments]
         emptied = [one for one in segments if self._has_lost_its_words(one)]
@@ -140,6 +141,8 @@ class Transcript:
             " ".join(one.text for one in self._unedited.values()),
             [one.speaker for one in self._unedited.values() if one.speaker],
             name,
+            target,
+            self._origin,
         )
         for doubt in doubts + more if warns else ():
             warnings.warn(doubt, EarfulWarning, stacklevel=3)
