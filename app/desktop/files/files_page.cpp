@@ -183,11 +183,12 @@ void FilesPage::export_as(const TranscriptFormat& format) {
     for (const auto& transcript : transcripts)
         under_review_.warn_of_names_left(transcript, *warnings);
     exporting_.start(
-        [transcripts, &format, warnings](Work::Link& link) {
+        [transcripts, &format, warnings, hints = settings_->hints.toStdString()](Work::Link& link) {
             std::string failure;
             for (CorrectionsBeside corrections; const auto& transcript : transcripts) {
                 try {
-                    export_beside(transcript, format, corrections, *warnings, link.cancellation());
+                    export_beside(transcript, format, hints, corrections, *warnings,
+                                  link.cancellation());
                 } catch (const Error& error) {
                     failure = error.what();
                 }

@@ -78,7 +78,7 @@ void export_copy(Transcript transcript, const fs::path& origin, const fs::path& 
 }
 
 void export_beside(const fs::path& transcript, const TranscriptFormat& format,
-                   CorrectionsBeside& corrections, Observer& observer,
+                   const std::string& hints, CorrectionsBeside& corrections, Observer& observer,
                    const Cancellation& cancellation) {
     // A page takes so long that Review may save the transcript meanwhile.
     for (;;) {
@@ -86,6 +86,7 @@ void export_beside(const fs::path& transcript, const TranscriptFormat& format,
         Transcript stored = parse_transcript(read_text_file(transcript, largest_transcript_file),
                                              transcript, observer);
         corrections.warn_of_any({stored, transcript}, observer);
+        warn_of_later_replacements(stored, hints, observer);
         find_names_changed_in(transcript, stored);
         recall_names_in_paths(stored, transcript.stem());
         const fs::path path = fs::path(transcript).replace_extension(format.name);
@@ -135,10 +136,25 @@ void write_export(const fs::path& path, std::string_view content,
     write_file_atomically(path, content, audience);
 }
 
-std::vector<fs::path> copies_with_changed_names(const Transcript& transcript, const fs::path& saved,
-                                                std::vector<fs::path> exports,
-                                                const Cancellation& cancellation) {
-    std::vector<fs::path> copies;
+void warn_of_later_replacements(const Transcript& transcript, const std::string& hints,
+                                Observer& observer) try {
+    std::vector<Replacement> pairs = parse_term_lists({hints}).replacements;
+    std::erase_if(pairs, [](const auto& one) { return names_taken_out(one.from, one.to).empty(); });
+    if (pairs.empty()) return;
+    const std::string text = restyled(text_and_speakers(transcript), {Style::verbatim, {}});
+    const auto gone = words_taken_out(restyled(text, {Style::verbatim, pairs}), text);
+    if (!gone.empty())
+        observer.warning(fmt::format(
+            R"("{}" is in the text, though Settings now replaces it; run the file again, or correct it)",
+            gone.front()));
+} catch (const UsageError&) {
+    return;  // The next file that is transcribed names the fault.
+}
+
+StaleCopies copies_with_changed_names(const Transcript& transcript, const fs::path& saved,
+                                      std::vector<fs::path> exports,
+                                      const Cancellation& cancellation) {
+    StaleCopies copies;
     std::vector<std::string> changed = transcript.edited_out;
     std::ranges::copy(transcript.made_rarer, std::back_inserter(changed));
     if (changed.empty()) return copies;
@@ -153,12 +169,13 @@ std::vector<fs::path> copies_with_changed_names(const Transcript& transcript, co
         const auto content = path != saved && is_file(path) ? content_of(path) : std::nullopt;
         if (!content || !may_be_same_talk(*content, text)) continue;
         const std::string said = valid_utf8(said_with_speakers_in(*content));
-        const auto is_rarer = [&](const std::string& name) {
-            return count_in(said, name) > count_in(now, name);
-        };
-        if (talk.is_in(TalkPrint(said)) &&
-            std::ranges::any_of(names_held_in(said, changed), is_rarer))
-            copies.push_back(path);
+        if (!talk.is_in(TalkPrint(said))) continue;
+        std::vector<std::string> held = names_held_in(said, changed);
+        std::erase_if(held, [&](const std::string& name) {
+            return count_in(said, name) <= count_in(now, name);
+        });
+        if (!held.empty()) copies.paths.push_back(path);
+        copies.names.insert(held.begin(), held.end());
     }
     return copies;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 
 #include "pipeline/text/other_formats.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
@@ -18,7 +19,7 @@ void export_copy(Transcript transcript, const std::filesystem::path& origin,
 
 /// Writes it in another format beside itself. A different file of that name is kept as a backup.
 void export_beside(const std::filesystem::path& transcript, const TranscriptFormat& format,
-                   CorrectionsBeside& corrections, Observer& observer,
+                   const std::string& hints, CorrectionsBeside& corrections, Observer& observer,
                    const Cancellation& cancellation);
 
 /// Throws Error if `origin` is a redacted copy, `path` lies in its folder, and `corrected` lacks
@@ -31,10 +32,20 @@ void refuse_to_outdate_redaction(const std::filesystem::path& origin,
 void write_export(const std::filesystem::path& path, std::string_view content,
                   std::span<const std::filesystem::path> recordings, Audience audience = {});
 
+/// Of a name that `hints` replace, in a transcript that was made before they were typed.
+void warn_of_later_replacements(const Transcript& transcript, const std::string& hints,
+                                Observer& observer);
+
+struct StaleCopies {
+    std::vector<std::filesystem::path> paths;
+    std::set<std::string> names;
+};
+
 /// The texts of the same talk that have a changed name where it no longer does, among `exports` and
 /// the files in the folder of `saved`.
-std::vector<std::filesystem::path> copies_with_changed_names(
-    const Transcript& transcript, const std::filesystem::path& saved,
-    std::vector<std::filesystem::path> exports, const Cancellation& cancellation);
+StaleCopies copies_with_changed_names(const Transcript& transcript,
+                                      const std::filesystem::path& saved,
+                                      std::vector<std::filesystem::path> exports,
+                                      const Cancellation& cancellation);
 
 }  // namespace earful::desktop

@@ -74,7 +74,7 @@ ReviewPage::ReviewPage(const Settings& settings)
                          *file_};
       })),
       copies_(*banner_, [this](Observer& observer) {
-          return SharedCopies::Original{corrected(observer), *file_, tracks_};
+          return SharedCopies::Original{to_share(observer), *file_, tracks_};
       }) {
     QPushButton* open_button = make_button("Open…", [this] {
         choose_file(this, "Open a transcript", settings_->folder, transcript_filter,
@@ -168,7 +168,7 @@ void ReviewPage::show_transcript(TranscriptFile file, Transcript transcript) {
     file_ = std::move(file);
     missing_.reset();
     located_.clear();
-    copies_.forget();
+    copies_.turn_to(file_->opened());
     banner_->hide();
     title_->setText(short_text_of(file_->opened().stem()));
     facts_->setText(facts_of(transcript));
@@ -311,9 +311,15 @@ Transcript ReviewPage::corrected(Observer& observer) const {
     return transcript;
 }
 
+Transcript ReviewPage::to_share(Observer& observer) const {
+    Transcript transcript = corrected(observer);
+    warn_of_later_replacements(transcript, settings_->hints.toStdString(), observer);
+    return transcript;
+}
+
 void ReviewPage::copy() {
     Warnings warnings;
-    const Transcript transcript = corrected(warnings);
+    const Transcript transcript = to_share(warnings);
     file_->warn_of_other_corrections(transcript, warnings);
     QGuiApplication::clipboard()->setText(to_qt(to_paragraphs(transcript)));
     banner_->tell_with(warnings.text(), "The whole transcript is on the clipboard.");

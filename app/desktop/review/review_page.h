@@ -59,6 +59,8 @@ private:
     void find_gap();
 
     Transcript corrected(Observer& observer = Observer::nobody()) const;
+    /// The same, with the warnings that only a copy needs.
+    Transcript to_share(Observer& observer) const;
     void copy();
     /// Calls `proceed` later, unless it fails or has a warning that the user must see.
     void save(std::function<void()> proceed = {});

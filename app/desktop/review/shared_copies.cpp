@@ -7,16 +7,15 @@
 #include "app/desktop/review/exports.h"
 #include "app/desktop/strings.h"
 #include "app/desktop/widgets/banner.h"
+#include "support/platform/file.h"
 #include "support/text.h"
 
 namespace earful::desktop {
 namespace fs = std::filesystem;
 namespace {
 
-std::string some_changed_names(const Transcript& transcript) {
+std::string some_of(const std::set<std::string>& all) {
     constexpr std::size_t most_shown = 4;
-    std::set<std::string> all(transcript.edited_out.begin(), transcript.edited_out.end());
-    all.insert(transcript.made_rarer.begin(), transcript.made_rarer.end());
     std::vector<std::string> names(all.begin(), all.end());
     if (names.size() > most_shown) {
         names.resize(most_shown);
@@ -27,9 +26,8 @@ std::string some_changed_names(const Transcript& transcript) {
 
 }  // namespace
 
-void SharedCopies::forget() {
-    exports_.clear();
-    redactions_.clear();
+void SharedCopies::turn_to(const fs::path& transcript) {
+    made_ = &all_made_[real_path(transcript).replace_extension()];
     export_again_ = nullptr;
     checking_.drop();
 }
@@ -43,7 +41,7 @@ void SharedCopies::export_to(const fs::path& path, const TranscriptFormat& forma
             "long as transcribing.",
             "Keep their sound", [this, path, &format] { export_to(path, format, false); });
     export_again_ = [this, path, &format] { export_to(path, format, true); };
-    exports_.push_back(path);
+    made_->exports.push_back(path);
     exporting_.start(
         [path, &format, listens, warnings, own = std::move(original)](Work::Link& link) {
             own.file.warn_of_other_corrections(own.transcript, *warnings);
@@ -60,11 +58,11 @@ void SharedCopies::restart_export() {
 }
 
 void SharedCopies::note_redaction(const fs::path& folder, const QString& text) {
-    redactions_[folder] = text;
+    made_->redactions[folder] = text;
 }
 
 void SharedCopies::warn_of_outdated_redactions(const QString& text, Observer& observer) const {
-    for (const auto& [folder, redacted] : redactions_) {
+    for (const auto& [folder, redacted] : made_->redactions) {
         if (redacted != text)
             observer.warning(
                 fmt::format("the redacted copy in {} lacks your latest changes; redact again "
@@ -76,12 +74,12 @@ void SharedCopies::warn_of_outdated_redactions(const QString& text, Observer& ob
 void SharedCopies::warn_of_changed_names(const QString& told, std::function<void()> if_none) {
     checking_.start(
         [this, told, if_none = std::move(if_none), own = original_(Observer::nobody()),
-         exports = exports_](Work::Link& link) {
+         exports = made_->exports](Work::Link& link) {
             QStringList names;
-            for (const fs::path& path : copies_with_changed_names(own.transcript, own.file.opened(),
-                                                                  exports, link.cancellation()))
-                names += text_of(path.filename());
-            const QString changed = to_qt(some_changed_names(own.transcript));
+            const StaleCopies stale = copies_with_changed_names(own.transcript, own.file.opened(),
+                                                                exports, link.cancellation());
+            for (const fs::path& path : stale.paths) names += text_of(path.filename());
+            const QString changed = to_qt(some_of(stale.names));
             link.post([this, told, names, changed, if_none] {
                 if (names.empty()) return if_none();
                 banner_.tell_with("A name that you changed (" + changed + ") is still in " +

@@ -28,8 +28,8 @@ public:
     SharedCopies(Banner& banner, std::function<Original(Observer&)> original)
         : banner_(banner), original_(std::move(original)) {}
 
-    /// For when another transcript is opened. An export that is running goes on.
-    void forget();
+    /// Call it whenever one is opened, and before all else. An export that is running goes on.
+    void turn_to(const std::filesystem::path& transcript);
 
     /// See `export_copy` for `listens`.
     void export_to(const std::filesystem::path& path, const TranscriptFormat& format, bool listens);
@@ -45,10 +45,15 @@ public:
     void warn_of_changed_names(const QString& told, std::function<void()> if_none);
 
 private:
+    struct Made {
+        Paths exports;
+        std::map<std::filesystem::path, QString> redactions;
+    };
+
     Banner& banner_;
     std::function<Original(Observer&)> original_;
-    Paths exports_;
-    std::map<std::filesystem::path, QString> redactions_;
+    std::map<std::filesystem::path, Made> all_made_;  ///< By transcript, without its extension.
+    Made* made_ = nullptr;                            ///< From the open one.
     std::function<void()> export_again_;
     Work exporting_;
     Work checking_;

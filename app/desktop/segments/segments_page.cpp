@@ -14,6 +14,7 @@
 #include "app/desktop/widgets/waveform.h"
 #include "pipeline/segments/clip_folder.h"
 #include "pipeline/segments/frame_scores.h"
+#include "pipeline/text/share_folder.h"
 
 namespace earful::desktop {
 namespace fs = std::filesystem;
@@ -179,15 +180,18 @@ void SegmentsPage::export_labels(const SegmentFormat& format) {
 
 void SegmentsPage::export_clips(const fs::path& parent) {
     const auto folder = std::make_shared<fs::path>();
+    const auto warnings = std::make_shared<Warnings>();
     banner_->tell("Writing " + count_of(std::ssize(found_.segments), "clip") + "…", "Cancel",
                   [this] { exporting_.stop(); });
     exporting_.start(
-        [found = found_, parent, folder](Work::Link& link) {
+        [found = found_, parent, folder, warnings](Work::Link& link) {
+            warn_of_redacted_folder(parent, *warnings);
             *folder = write_clip_folder(
                 found, parent, [](Samples) {}, link.cancellation());
         },
-        [this, folder](const Work::Outcome& outcome) {
-            if (!outcome.was_cancelled) banner_->tell_of_export(*folder, outcome.error);
+        [this, folder, warnings](const Work::Outcome& outcome) {
+            if (!outcome.was_cancelled)
+                banner_->tell_of_export(*folder, outcome.error, warnings->text());
             show_state();
         });
     show_state();

@@ -256,3 +256,25 @@ def test_saving_says_that_it_brings_back_a_name(window, call):
     call.write_text(call.read_text().replace("is Diane", "is Mary"))
     window.keys("ctrl+s")
     window.find("Saved.*Diane. had been taken out of the file.*")
+
+
+def test_a_replacement_that_came_after_the_transcript_is_pointed_out(window, call):
+    list_as_done(window, call, str(SAMPLE))
+    window.configure(hints="Diane -> Mary")
+    window.start(call)
+    window.click("Copy")
+    window.find(".*clipboard.*Diane. is in the text, though Settings now replaces it.*")
+    export_from_files(window, "t")
+    window.find("Exported 1 file.*though Settings now replaces it.*")
+
+
+def test_an_export_is_remembered_when_its_transcript_is_opened_again(window, call, earful):
+    window.start(call)
+    window.find("Transcript")
+    export(window, "Export…", "Text", earful.folder / "elsewhere.txt")
+    call.write_text(call.read_text().replace("news", "plans"))
+    window.keys("ctrl+2", "ctrl+3")
+    wait_until(lambda: "plans" in window.text("Transcript"))
+    replace_word(window, "Diane", "Mary")
+    window.keys("ctrl+s")
+    window.find("Saved.*still in elsewhere.txt.")

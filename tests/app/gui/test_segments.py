@@ -30,9 +30,10 @@ def test_segments_follow_the_sliders_and_equal_the_command_line(window, earful):
     export(window, "Export labels…", "Audacity", earful.folder / "labels.txt")
     assert (earful.folder / "labels.txt").read_text() == expected != ""
 
+    (earful.folder / "other.review.tsv").write_text("start\tend\tlabel\tfound_by\tcontext\n")
     window.click("Export clips…")
     window.answer_dialog("Make a folder", earful.folder)
-    window.find("Exported to .*sample.clips.*")
+    window.find("Exported to .*sample.clips.*holds redacted results.*")
     lengths = [float(end) - float(start) for start, end, _ in map(str.split, expected.splitlines())]
     clips = sorted(earful.folder.glob("sample.clips/*.wav"))
     decoded = [len(ffmpeg("-i", clip, "-ar", "16000", "-f", "u8", "-")) / 16000 for clip in clips]
