@@ -41,7 +41,8 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
         fail<UsageError>("{} is not a recording; give the recording first, and then its text",
                          input);
     const std::filesystem::path folder = batch.output_folder;
-    for (const std::string& format : checked_formats(listening.formats, !folder.empty())) {
+    const std::vector<std::string> formats = checked_formats(listening.formats, !folder.empty());
+    for (const std::string& format : formats) {
         if (!folder.empty())
             refuse_to_overwrite(
                 command.text,
@@ -69,8 +70,12 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
             std::back_inserter(transcript.edited_out));
         transcript.made_rarer = names_made_rarer(heard.text(), valid_utf8(transcript.text()));
         find_names_changed_in(command.text, transcript);
-        const std::string saved = std::filesystem::path(input).stem().string() + ".json";
-        if (!folder.empty()) find_names_deleted_since(folder / saved, transcript);
+        const std::string stem = std::filesystem::path(input).stem().string();
+        const std::string saved = stem + ".json";
+        if (!folder.empty()) {
+            compare_with_earlier_results(folder, stem, formats, transcript, context.console);
+            find_names_deleted_since(folder / saved, transcript);
+        }
         find_names_deleted_since(std::filesystem::path(command.text).replace_filename(saved),
                                  transcript);
         report_unspoken(transcript, command.text, context.console);

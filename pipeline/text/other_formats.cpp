@@ -24,6 +24,10 @@
 namespace earful {
 namespace {
 
+/// Those that say most come first.
+constexpr std::array readable_results{"json",      "srt", "vtt",  "txt",
+                                      "timed.txt", "md",  "docx", "html"};
+
 /// What the records of its folder say of a file.
 struct Origin {
     bool is_known = false;     ///< Some command wrote results of its name there.
@@ -50,10 +54,11 @@ Origin origin_of(const std::filesystem::path& path) {
 /// Whether it is an unedited result, which differs only because `source` was corrected since.
 bool is_left_behind(const std::filesystem::path& path, const Origin& origin,
                     const std::filesystem::path& source) {
-    if (!origin.command.empty() && origin.command != "export") return true;
+    if (!origin.command.empty() && !is_among(origin.command, "align export")) return true;
     std::error_code ignored;
-    // A newer export may have had replacements. A session's events are never corrected for it.
-    return (path.extension() == ".jsonl" || origin.command == "export") &&
+    // A newer one may have had replacements or corrections. A session's events are never corrected
+    // for it.
+    return (path.extension() == ".jsonl" || !origin.command.empty()) &&
            std::filesystem::last_write_time(path, ignored) <
                std::filesystem::last_write_time(source, ignored);
 }
@@ -147,12 +152,53 @@ std::vector<std::filesystem::path> possible_originals_of(const std::filesystem::
     }
     std::vector<std::filesystem::path> paths;
     for (const std::string& stem : stems) {
-        for (const char* format : {"json", "srt", "vtt", "txt"}) {
+        for (const char* format : readable_results) {
             if (auto path = folder / fmt::format("{}.{}", stem, format); is_file(path))
                 paths.push_back(std::move(path));
         }
     }
     return paths;
+}
+
+/// Without a document's title, times and labels. Nothing if it cannot be read.
+std::optional<Transcript> speech_in_file(const std::filesystem::path& path) try {
+    const Document document = read_document(path.string(), Observer::nobody());
+    if (document.transcript() != nullptr) return *document.transcript();
+    Transcript speech;
+    for (const ScriptWord& word : script_of(document, Observer::nobody())) {
+        if (speech.segments.empty() || speech.segments.back().speaker != word.speaker)
+            speech.segments.emplace_back().speaker = word.speaker;
+        speech.segments.back().text += word.text;
+    }
+    return speech;
+} catch (const Error&) {
+    return std::nullopt;
+}
+
+/// By the first of those files that is an unedited result of the same talk.
+void compare_with_first_result(std::span<const std::filesystem::path> paths,
+                               Transcript& transcript) {
+    const std::string text = valid_utf8(transcript.text());
+    const TalkPrint talk(text);
+    const auto add = [](std::vector<std::string> names, std::vector<std::string>& to) {
+        std::ranges::move(names, std::back_inserter(to));
+    };
+    for (const std::filesystem::path& path : paths) {
+        const auto content = is_file(path) ? content_of(path) : std::nullopt;
+        if (!content || !may_be_same_talk(*content, text) || origin_of(path).command.empty())
+            continue;
+        const std::optional<Transcript> result = speech_in_file(path);
+        const std::string said = result ? valid_utf8(result->text()) : "";
+        if (!result || !talk.is_in(TalkPrint(said))) continue;
+        std::set<std::string> named = speakers_in(*result);
+        std::erase_if(named, [](const std::string& one) { return !is_named_speaker(one); });
+        const std::string speakers = valid_utf8(join({named.begin(), named.end()}, " "));
+        const std::string all = text_and_speakers(transcript);
+        add(names_made_rarer(said, text), transcript.made_rarer);
+        add(names_taken_out(speakers, all.substr(text.size())), transcript.made_rarer);
+        add(names_taken_out(speakers, all), transcript.edited_out);
+        return;
+    }
 }
 
 }  // namespace
@@ -205,26 +251,25 @@ void warn_of_corrections_in(const std::filesystem::path& path, const Document& d
 }
 
 void find_names_changed_in(const std::filesystem::path& source, Transcript& transcript) {
-    if (!is_file(source) || !origin_of(source).command.empty()) return;
-    const std::string text = valid_utf8(transcript.text());
-    const std::string all = text_and_speakers(transcript);
-    const TalkPrint talk(text);
-    const auto add = [](std::vector<std::string> names, std::vector<std::string>& to) {
-        std::ranges::move(names, std::back_inserter(to));
-    };
-    for (const std::filesystem::path& path : possible_originals_of(source)) {
-        const auto content = content_of(path);
-        if (!content || !may_be_same_talk(*content, text) || origin_of(path).command.empty())
+    if (is_file(source) && origin_of(source).command.empty())
+        compare_with_first_result(possible_originals_of(source), transcript);
+}
+
+void compare_with_earlier_results(const std::filesystem::path& folder, const std::string& stem,
+                                  std::span<const std::string> formats, Transcript& transcript,
+                                  Observer& observer) {
+    const std::string now = spoken_form(transcript.text());
+    std::vector<std::filesystem::path> paths;
+    for (const char* format : readable_results) {
+        const auto& path = paths.emplace_back(folder / fmt::format("{}.{}", stem, format));
+        if (std::ranges::count(formats, format) > 0 || !is_file(path) ||
+            origin_of(path).command != "align")
             continue;
-        const std::string said = valid_utf8(said_in(*content));
-        if (!talk.is_in(TalkPrint(said))) continue;
-        const std::string speakers =
-            valid_utf8(said_with_speakers_in(*content)).substr(said.size());
-        add(names_made_rarer(said, text), transcript.made_rarer);
-        add(names_taken_out(speakers, all.substr(text.size())), transcript.made_rarer);
-        add(names_taken_out(speakers, all), transcript.edited_out);
-        return;
+        if (const auto older = speech_in_file(path); older && spoken_form(older->text()) != now)
+            observer.warning(path.string() +
+                             " is from before the text changed; write that format again");
     }
+    compare_with_first_result(paths, transcript);
 }
 
 void find_names_deleted_since(const std::filesystem::path& earlier, Transcript& transcript) try {

@@ -48,6 +48,12 @@ void warn_of_corrections_in(const std::filesystem::path& path, const Document& d
 /// were changed. This adds those to the transcript that was read from it.
 void find_names_changed_in(const std::filesystem::path& source, Transcript& transcript);
 
+/// The same for a text that has just been aligned, by the results in its output folder. Those that
+/// it outdates get a warning, unless they are in one of the `formats` that will be written.
+void compare_with_earlier_results(const std::filesystem::path& folder, const std::string& stem,
+                                  std::span<const std::string> formats, Transcript& transcript,
+                                  Observer& observer);
+
 /// For a text that has just been aligned. If `earlier` is a JSON transcript of the same recording,
 /// this leaves a gap at each name that has been deleted since, or before.
 void find_names_deleted_since(const std::filesystem::path& earlier, Transcript& transcript);

@@ -305,3 +305,28 @@ def test_a_name_of_two_words_that_stays_gets_one_warning(earful):
     (earful.folder / "a.json").write_text(with_words(said.replace("New Jersey", "town", 1), said))
     told = earful("export", "a.json").err
     assert ('"New Jersey" was changed' in told, told.count("was changed")) == (True, 1)
+
+
+@pytest.mark.parametrize("first", ["html", "docx", "md"])
+def test_a_speaker_who_is_renamed_in_an_aligned_text_leaves_the_title(earful, default_model, first):
+    shutil.copy(SAMPLE, earful.folder / "Miller.flac")
+    turns = earful("transcribe", SAMPLE).out.replace(". ", ".\n\nBo: ")
+
+    def align(text, formats):
+        (earful.folder / "a.txt").write_text(text)
+        return earful("align", "Miller.flac", "a.txt", "-f", formats, "-o", "out").err
+
+    align(f"Miller: {turns}", first)
+    told = align(f"Alice: {turns.replace('short', 'brief')}", "json")
+    assert f"Miller.{first} still holds a name" in told
+    assert f"Miller.{first} is from before the text changed" in told
+    assert "Miller" not in (earful.folder / "out/Miller.json").read_text()
+
+
+def test_a_newer_aligned_document_is_pointed_out_beside_its_json(earful, default_model):
+    text = earful("transcribe", SAMPLE).out
+    for word, kind in (("short", "json,docx"), ("brief", "docx")):
+        assert "differs" not in earful("export", "out/sample.json").err
+        (earful.folder / "a.txt").write_text(text.replace("short", word))
+        earful("align", SAMPLE, "a.txt", "-f", kind, "-o", "out")
+    assert "sample.docx differs from" in earful("export", "out/sample.json").err
