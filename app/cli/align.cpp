@@ -8,6 +8,7 @@
 #include "pipeline/transcript/correction.h"
 #include "pipeline/transcript/wording.h"
 #include "support/fingerprint.h"
+#include "support/pattern.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -27,6 +28,17 @@ void report_unspoken(const Transcript& transcript, const std::string& file, Cons
     if (passages.size() > most_shown)
         console.warning(fmt::format("{} more passages are left out; -f json lists them all",
                                     passages.size() - most_shown));
+}
+
+/// Whether it is one of Earful's documents of that recording, but with another title or none.
+bool has_lost_its_title(const Document& document, const std::string& stem) {
+    static const Pattern opening(R"(\A(?:[^\n]*+\n\n)?\[\d++:\d\d:\d\d\])");
+    const std::filesystem::path path = document.source();
+    if (document.transcript() != nullptr || path.stem().string().find(stem) == std::string::npos ||
+        !is_among(extension_of_file(path.string()), ".docx .html .md"))
+        return false;
+    const std::string text(trim(intended_text_of(document, Observer::nobody())));
+    return opening.is_in(text) && bare_form(title_in(text)) != bare_form(valid_utf8(stem));
 }
 
 }  // namespace
@@ -78,6 +90,13 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
         }
         find_names_deleted_since(std::filesystem::path(command.text).replace_filename(saved),
                                  transcript);
+        if (has_lost_its_title(document, stem)) {
+            presentation.title = Presentation().title;
+            if (!is_named_for(stem, transcript.edited_out))
+                context.console.warning(fmt::format(
+                    R"({} no longer has the title "{}", and nor do the results; it is still in their file names and in JSON's "source")",
+                    command.text, stem));
+        }
         report_unspoken(transcript, command.text, context.console);
         if (!presentation.recordings.empty() && command.listening.formats.listens)
             presentation.silences = unwritten_times(transcript, heard, presentation);

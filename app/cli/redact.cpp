@@ -115,10 +115,13 @@ void warn_of_names_left_in_text(const Document& document, std::span<const Mark> 
 
 /// One of Earful's documents has a file's name as its title, in which words may run together.
 void hide_telling_title(const Document& document, const RedactionRequest& secrets,
-                        std::vector<Mark>& marks) {
+                        bool is_stem_telling, std::vector<Mark>& marks) {
     const TextSpan title{0,
                          document.transcript() != nullptr ? 0 : title_in(document.text()).size()};
-    if (title.to == 0 || !gives_away(redacted_text(document, marks, title), document, {}, secrets))
+    if (title.to == 0) return;
+    const std::string stem = valid_utf8(std::filesystem::path(document.source()).stem().string());
+    if (!(is_stem_telling && bare_form(title.in(document.text())) == bare_form(stem)) &&
+        !gives_away(redacted_text(document, marks, title), document, {}, secrets))
         return;
     std::erase_if(marks, [&](const Mark& mark) { return mark.span.overlaps(title); });
     marks.insert(marks.begin(), {title, "REDACTED", Mark::Cause::mention});
@@ -126,7 +129,8 @@ void hide_telling_title(const Document& document, const RedactionRequest& secret
 
 /// What goes from one input must not stay in the file name or the title of any.
 void hide_telling_names(std::span<const Document> documents, Edited edited,
-                        std::span<std::vector<Mark>> marks, std::span<RedactionOutput> outputs) {
+                        const RedactionRequest& request, std::span<std::vector<Mark>> marks,
+                        std::span<RedactionOutput> outputs) {
     std::set<std::string> removed;
     for (std::size_t i = 0; i < documents.size(); ++i) {
         for (const Mark& mark : marks[i]) removed.emplace(mark.span.in(documents[i].text()));
@@ -136,7 +140,9 @@ void hide_telling_names(std::span<const Document> documents, Edited edited,
         const std::string stem = std::filesystem::path(documents[i].source()).stem().string();
         outputs[i].hides_name =
             gives_away(stem, documents[i], {}, all) || is_named_for(stem, edited[i].edited_out);
-        hide_telling_title(documents[i], all, marks[i]);
+        hide_telling_title(
+            documents[i], all,
+            outputs[i].hides_name || gives_away(stem, documents[i], marks[i], request), marks[i]);
     }
 }
 
@@ -214,7 +220,7 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
     Pseudonyms pseudonyms(command.output.folder, console, context.cancellation);
     const bool has_more =
         carry_over_removals(command.output.folder, documents, marks, request, console);
-    hide_telling_names(documents, edited, marks, outputs);
+    hide_telling_names(documents, edited, request, marks, outputs);
     const std::vector<SpeakerNumbers> speakers =
         pseudonyms.assign(documents, marks, request.people);
     std::size_t written = 0;

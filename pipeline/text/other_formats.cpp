@@ -122,7 +122,8 @@ void warn_of_edit_in(const std::filesystem::path& path, Observer& observer) {
 }
 
 bool is_readable_copy(const std::string& name) {
-    return is_text_input(name) || extension_of_file(name) == ".tsv";
+    return is_text_input(name) ||
+           (extension_of_file(name) == ".tsv" && !name.ends_with(".review.tsv"));
 }
 
 bool is_unreadable_copy(const std::string& name) {

@@ -330,3 +330,22 @@ def test_a_newer_aligned_document_is_pointed_out_beside_its_json(earful, default
         (earful.folder / "a.txt").write_text(text.replace("short", word))
         earful("align", SAMPLE, "a.txt", "-f", kind, "-o", "out")
     assert "sample.docx differs from" in earful("export", "out/sample.json").err
+
+
+@pytest.mark.parametrize("title", ["", "# Interview 1"])
+def test_a_title_that_is_taken_out_of_an_aligned_document_stays_out(earful, default_model, title):
+    shutil.copy(SAMPLE, earful.folder / "Okafor.flac")
+    earful("transcribe", "Okafor.flac", "-f", "md", "-o", "out")
+    align = ("align", "Okafor.flac", "out/Okafor.md", "-f", "md")
+    assert earful(*align).out.startswith("# Okafor")
+    path = earful.folder / "out/Okafor.md"
+    path.write_text(path.read_text().replace("# Okafor", title))
+    done = earful(*align)
+    assert ("Okafor" in done.out, "no longer has the title" in done.err) == (False, True)
+
+
+def test_a_title_goes_whole_if_it_is_a_file_name_that_is_hidden(earful):
+    name = save(earful, "diane_miller.json", (1, 3, "I am Diane."))
+    earful("export", name, "-f", "md", "-o", "out")
+    earful("redact", "out/diane_miller.md", "--people", "Diane", "-o", "share")
+    assert not [path for path in earful.folder.glob("share/*") if "miller" in path.read_text()]
