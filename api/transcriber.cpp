@@ -74,7 +74,8 @@ Transcript Transcriber::transcribe(const Audio& audio, const Watch& watch) {
         if (!std::holds_alternative<Audio::Path>(audio.content)) transcript.source.clear();
         if (!state_->replacements.empty()) {
             transcript.edited_out = names_replaced_in(transcript, state_->replacements);
-            ChangedNames(nullptr, {}, state_->replacements, call).follow(transcript, "");
+            ChangedNames(nullptr, {}, state_->replacements, call)
+                .follow(transcript, std::filesystem::path(transcript.source).stem().string());
             drop_stray_names(transcript, call);
         }
         return api::to_public(transcript);

@@ -14,6 +14,7 @@
 #include "app/cli/program.h"
 #include "attendant.h"
 #include "pipeline/text/changed_names.h"
+#include "pipeline/text/path_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/error.h"
@@ -131,7 +132,12 @@ nb::tuple format_transcript(const std::string& json, const std::string& text,
         content = api::guarded([&] {
             Transcript transcript = parse_transcript(json, "the transcript", warnings);
             find_names_changed_from(text, {speakers.begin(), speakers.end()}, transcript, warnings);
-            if (!target.empty()) warn_of_files_around(target, source, transcript, warnings);
+            if (!target.empty()) {
+                recall_names_in_paths(transcript, job_name_of(target));
+                if (!transcript.edited_out.empty())
+                    note_names_in_paths(transcript, job_name_of(target));
+                warn_of_files_around(target, source, transcript, warnings);
+            }
             return without_stray_names(std::move(transcript), find_transcript_format(name), {},
                                        warnings);
         });

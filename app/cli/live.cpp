@@ -7,8 +7,12 @@
 #include "app/cli/term_lists.h"
 #include "audio/capture/device_producer.h"
 #include "audio/live/pipe_producer.h"
+#include "pipeline/text/changed_names.h"
 #include "pipeline/text/share_folder.h"
+#include "pipeline/text/stray_names.h"
+#include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/error.h"
+#include "support/platform/file.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -54,12 +58,34 @@ LiveOptions session_options(const LiveCommand& command, Console& console) {
     return options;
 }
 
+/// Later commands then keep a replaced name out of titles, though the session is named for it.
+void follow_replacements(const std::string& prefix, const std::vector<std::string>& hints,
+                         Console& console) {
+    const std::vector<Replacement> replacements = parse_term_lists(hints).replacements;
+    if (replacements.empty()) return;
+    bool is_named = false;
+    for (const char* ending : {".json", ".jsonl"}) {
+        if (!is_file(prefix + ending)) continue;
+        Transcript saved = read_transcript(prefix + ending);
+        saved.edited_out = names_replaced_in(saved, replacements);
+        ChangedNames(nullptr, {}, replacements, Observer::nobody())
+            .follow(saved, std::filesystem::path(prefix).filename().string());
+        is_named = is_named || is_named_for(prefix, saved.edited_out);
+    }
+    console.notice("replacements change only the text, and not the sound that was saved");
+    if (is_named)
+        console.warning(
+            prefix +
+            " holds a name that you replaced, and so does its JSON's \"source\"; share an export");
+}
+
 }  // namespace
 
 ExitStatus run(const LiveCommand& command, const Invocation& context) try {
     stop_on_signals();
     silence_libraries();
     LiveOptions options = session_options(command, context.console);
+    const std::vector<std::string> hints = options.hints;
     Engine engine(command.compute.precision, command.compute.threads);
     const auto session = engine.open_stream(std::move(options), open_sources(command));
     LiveOutput output(command, context.console);
@@ -85,10 +111,12 @@ ExitStatus run(const LiveCommand& command, const Invocation& context) try {
         context.console.notice("no speech was heard");
         return done;
     }
-    if (const std::string saved = session->status().saved_prefix; !saved.empty())
+    if (const std::string saved = session->status().saved_prefix; !saved.empty()) {
+        follow_replacements(saved, hints, context.console);
         context.console.notice(
             fmt::format("for more accurate text, give {}.jsonl to `earful transcribe`{}", saved,
                         command.hints.empty() ? "" : ", with the same --hints and --replace"));
+    }
     return done;
 } catch (const Cancelled&) {
     return done;

@@ -104,8 +104,9 @@ void warn_of_files_around(const fs::path& path, const fs::path& origin,
     }
     if (transcript.edited_out.empty()) return;
     if (is_named_for(stem, transcript.edited_out))
-        observer.warning(path.string() +
-                         " has a name that you changed in its own; rename it before you share it");
+        observer.warning(
+            path.string() +
+            " is named for someone whose name you changed; rename it before you share it");
     for (const TranscriptFormat& format : transcript_formats()) {
         const fs::path other = path.parent_path() / fmt::format("{}.{}", stem, format.name);
         if (other.filename() == path.filename() || real_path(other) == real_path(origin)) continue;

@@ -349,3 +349,11 @@ def test_a_title_goes_whole_if_it_is_a_file_name_that_is_hidden(earful):
     earful("export", name, "-f", "md", "-o", "out")
     earful("redact", "out/diane_miller.md", "--people", "Diane", "-o", "share")
     assert not [path for path in earful.folder.glob("share/*") if "miller" in path.read_text()]
+
+
+def test_a_name_that_live_replaced_leaves_later_titles_and_sources(earful, default_model):
+    options = ("--replace", "Everything -> Ann", "--save", "Everything-talk")
+    assert "share an export" in earful("live", "-", *options, data=SAMPLE.read_bytes()).err
+    for ending, kind in (("json", "md"), ("json", "json"), ("jsonl", "md")):
+        written = earful("export", f"Everything-talk.{ending}", "-f", kind).out
+        assert ("Ann runs" in written, "Everything" in written) == (True, False)

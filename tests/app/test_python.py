@@ -379,3 +379,15 @@ def test_saving_tells_of_the_files_around(earful, python):
         assert "b.srt still holds a name" in error_of(whole.save, "b.txt")
         assert "rename it" in error_of(whole.save, "Sheila.txt")
     """)
+
+
+def test_a_name_that_python_replaced_leaves_later_titles(earful, python):
+    python("""
+        import shutil, warnings
+        with warnings.catch_warnings(record=True) as told:
+            warnings.simplefilter("always")
+            path = shutil.copy(CLIP, "Diane-talk.wav")
+            earful.transcribe(path, replace={"Diane": "Mary"}, **SMALL).save("Diane-talk.json")
+        assert "rename it" in str(told[-1].message)
+    """)
+    assert earful("export", "Diane-talk.json", "-f", "md").out.startswith("# Transcript")
