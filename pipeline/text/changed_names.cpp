@@ -8,6 +8,7 @@
 #include "pipeline/text/document.h"
 #include "pipeline/text/other_formats.h"
 #include "pipeline/text/path_names.h"
+#include "pipeline/text/phrases.h"
 #include "pipeline/text/replaced_names.h"
 #include "pipeline/text/share_folder.h"
 #include "pipeline/text/stray_names.h"
@@ -41,6 +42,22 @@ std::vector<std::string> names_sought_by(const std::vector<Replacement>& replace
         written += ' ' + to;
     }
     return names_taken_out(valid_utf8(replaced), valid_utf8(written));
+}
+
+/// A name may be typed in lower case. Each word that `text` has with a capital gets one.
+std::vector<Replacement> with_capitals_of(std::string_view text,
+                                          std::vector<Replacement> replacements) {
+    std::set<std::string> names;
+    for (const std::string& name : names_taken_out(text, "")) {
+        for (PlainWord& part : letters_and_figures(name)) names.insert(std::move(part.form));
+    }
+    for (Replacement& one : replacements) {
+        const std::string typed = valid_utf8(one.from);
+        for (const auto& [span, form] : plain_words(typed)) {
+            if (names.contains(form)) one.from += ' ' + capitalised(span.in(typed));
+        }
+    }
+    return replacements;
 }
 
 /// A recording is often named for someone whose name is never said in it.
@@ -79,9 +96,10 @@ void warn_of_backup(const fs::path& backup, Observer& observer) {
 
 void warn_of_parts_left(const Transcript& transcript, const std::vector<Replacement>& replacements,
                         Observer& observer) {
-    const std::vector<std::string> sought = names_sought_by(replacements);
-    if (sought.empty()) return;
-    const std::vector<std::string> left = names_held_in(text_and_speakers(transcript), sought);
+    if (replacements.empty()) return;
+    const std::string text = text_and_speakers(transcript);
+    const std::vector<std::string> left =
+        names_held_in(text, names_sought_by(with_capitals_of(text, replacements)));
     for (const std::string& name : std::span(left).first(std::min(most_names_shown, left.size())))
         observer.warning(fmt::format(
             R"("{}" is still in the text or a speaker's name, alone or in a longer word; replace that too)",

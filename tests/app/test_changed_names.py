@@ -357,3 +357,9 @@ def test_a_name_that_live_replaced_leaves_later_titles_and_sources(earful, defau
     for ending, kind in (("json", "md"), ("json", "json"), ("jsonl", "md")):
         written = earful("export", f"Everything-talk.{ending}", "-f", kind).out
         assert ("Ann runs" in written, "Everything" in written) == (True, False)
+
+
+def test_a_part_of_a_name_that_was_typed_in_lower_case_is_pointed_out(earful):
+    name = save(earful, "a.json", (1, 5, "I met Diane Miller. Then Diane left, in a red car."))
+    told = earful("export", name, "--replace", "diane miller -> Jo, red car -> van").err
+    assert ('"Diane" is still in' in told, told.count("is still in")) == (True, 1)
