@@ -88,6 +88,8 @@ Transcript from_public(const v1::Transcript& transcript) {
                       {},
                       transcript.track,
                       transcript.channels == "split"};
+    for (const v1::Gap& gap : transcript.gaps)
+        result.gaps.push_back({time_of(gap), gap.reason, gap.speaker});
     std::string spoken;
     for (const v1::Segment& segment : transcript.segments) {
         result.segments.push_back(
@@ -96,11 +98,9 @@ Transcript from_public(const v1::Transcript& transcript) {
             result.segments.back().words.push_back(
                 {word.text, time_of(word), word.probability, {}});
         spoken += text_of(result.segments.back().words);
-        follow_edits(result.segments.back());
+        follow_edits(result.segments.back(), result.gaps);
     }
     result.edited_out = names_taken_out(valid_utf8(spoken), valid_utf8(result.text()));
-    for (const v1::Gap& gap : transcript.gaps)
-        result.gaps.push_back({time_of(gap), gap.reason, gap.speaker});
     result.put_in_order();
     return result;
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <set>
 #include <utility>
 
@@ -18,6 +19,48 @@ using Segment = Transcript::Segment;
 
 /// The most of a pause that one inserted word takes.
 constexpr Samples inserted_word = milliseconds(400);
+
+/// Whether it may be a name, or stand for one, as no little word can.
+bool fills_a_names_place(const Word& word) {
+    const std::string text = valid_utf8(trim(word.text));
+    return may_be_name(text) || !std::ranges::all_of(plain_words(text), [](const PlainWord& part) {
+               return is_common_word(part.form);
+           });
+}
+
+/// As opposed to a passage that an aligned text lacks.
+bool may_be_of_a_deleted_name(const Transcript::Gap& gap) {
+    return gap.reason == gap_reason::unscripted && gap.time.length() <= milliseconds(1200);
+}
+
+/// Sorted and joined.
+std::vector<Interval> places_filled_in(std::span<const Segment> segments) {
+    std::vector<Interval> times;
+    for (const Segment& segment : segments) {
+        for (const Word& word : segment.words) {
+            if (fills_a_names_place(word)) times.push_back(word.time);
+        }
+    }
+    return joined_intervals(std::move(times));
+}
+
+/// Whether one of the sorted `times` holds the middle half of `time`.
+bool is_mostly_in(Interval time, std::span<const Interval> times) {
+    const auto around =
+        std::ranges::lower_bound(times, time.end - time.length() / 4, {}, &Interval::end);
+    return around != times.end() && around->start <= time.start + time.length() / 4;
+}
+
+/// A name that is typed back closes the gap that it left.
+void close_filled_gaps(std::vector<Transcript::Gap>& gaps, std::span<const Segment> before,
+                       std::span<const Segment> after) {
+    if (std::ranges::none_of(gaps, may_be_of_a_deleted_name)) return;
+    const std::vector<Interval> filled =
+        intervals_without(places_filled_in(after), places_filled_in(before));
+    std::erase_if(gaps, [&](const Transcript::Gap& gap) {
+        return may_be_of_a_deleted_name(gap) && is_mostly_in(gap.time, filled);
+    });
+}
 
 /// A word, or without text the end of a line.
 struct Piece {
@@ -169,8 +212,22 @@ private:
                 break;
             }
         }
+        if (!starts_line || !ends_line) time = place_of_deleted_names(fresh, pause).value_or(time);
         const Segment* origin = has_earlier ? earlier->origin : neighbour_;
         share_by_length(fresh, time, leads_in ? later->origin : origin);
+    }
+
+    /// As many of their gaps in the pause as `fresh` can fill.
+    std::optional<Interval> place_of_deleted_names(std::span<Piece* const> fresh,
+                                                   Interval pause) const {
+        auto names = std::ranges::count_if(fresh, fills_a_names_place, &Piece::word);
+        std::optional<Interval> place;
+        for (const Transcript::Gap& gap : original_.gaps) {
+            const Interval inside = overlap_of(gap.time, pause);
+            if (may_be_of_a_deleted_name(gap) && inside.length() > 0 && names-- > 0)
+                place = {place.value_or(inside).start, inside.end};
+        }
+        return place;
     }
 
     const Transcript& original_;
@@ -253,6 +310,7 @@ std::vector<Transcript::Gap> Correction::gaps_beside(std::span<const Segment> se
         return std::ranges::count(segments, gap.time, &Segment::time) >
                std::ranges::count(original_.segments, gap.time, &Segment::time);
     });
+    close_filled_gaps(gaps, original_.segments, segments);
     return gaps;
 }
 
@@ -266,7 +324,7 @@ Transcript Correction::transcript_for(std::span<const std::string> lines,
     return transcript;
 }
 
-void follow_edits(Segment& segment) {
+void follow_edits(Segment& segment, std::vector<Transcript::Gap>& gaps) {
     if (trim(single_line(segment.text)).empty()) segment.words.clear();
     if (segment.words.empty()) return;
     follow_times(segment);
@@ -277,10 +335,16 @@ void follow_edits(Segment& segment) {
     original.timed_words = true;
     original.duration = segment.time.end;
     original.segments = {{segment.time, heard, "", std::move(segment.words)}};
+    std::ranges::copy_if(gaps, std::back_inserter(original.gaps), [&](const Transcript::Gap& gap) {
+        return overlap_of(gap.time, segment.time).length() > 0;
+    });
+    const Correction correction(std::move(original));
     const std::array lines{segment.text + ' '};  // Never the same as the original's.
-    Segment edited = Correction(std::move(original)).segments_for(lines).front();
-    segment.text = std::move(edited.text);
-    segment.words = std::move(edited.words);
+    std::vector<Segment> edited = correction.segments_for(lines);
+    if (!correction.original().gaps.empty())
+        close_filled_gaps(gaps, correction.original().segments, edited);
+    segment.text = std::move(edited.front().text);
+    segment.words = std::move(edited.front().words);
     for (Word& word : segment.words) word.time = overlap_of(word.time, segment.time);
     // A segment does not keep the time of words that were deleted from its ends.
     if (segment.words.empty()) return;
@@ -332,24 +396,18 @@ std::vector<Interval> times_of_names(const std::vector<std::string>& names,
 void leave_gaps_for_names(std::vector<Interval> times, Transcript& transcript) {
     if (times.empty()) return;
     std::vector<Interval> spoken;
-    std::vector<Interval> accounted;
-    const auto is_little = [](const PlainWord& part) { return is_common_word(part.form); };
     for (const Segment& segment : transcript.segments) {
         if (!segment.words.empty()) spoken.push_back(segment.time);
-        for (const Word& word : segment.words) {
-            const std::string text = valid_utf8(trim(word.text));
-            if (may_be_name(text) || !std::ranges::all_of(plain_words(text), is_little))
-                accounted.push_back(word.time);
-        }
     }
+    std::vector<Interval> accounted = places_filled_in(transcript.segments);
     for (const Transcript::Gap& gap : transcript.gaps) accounted.push_back(gap.time);
     const std::vector<Interval> open =
         intervals_without(joined_intervals(spoken), joined_intervals(accounted));
-    for (const Interval time : joined_intervals(std::move(times))) {
-        const Interval middle{time.start + time.length() / 4, time.end - time.length() / 4};
-        const auto around = std::ranges::lower_bound(open, middle.end, {}, &Interval::end);
-        if (around != open.end() && around->start <= middle.start)
-            transcript.gaps.push_back({time, gap_reason::unscripted});
+    // One for each word, since only a part of a name may be typed back.
+    std::ranges::sort(times, {}, &Interval::start);
+    times.erase(std::ranges::unique(times).begin(), times.end());
+    for (const Interval time : times) {
+        if (is_mostly_in(time, open)) transcript.gaps.push_back({time, gap_reason::unscripted});
     }
     std::ranges::stable_sort(transcript.gaps, {}, [](const auto& gap) { return gap.time.start; });
 }

@@ -37,8 +37,9 @@ private:
     std::vector<std::string> lines_;
 };
 
-/// Makes a segment's words agree with its text and times, after those were edited in a file.
-void follow_edits(Transcript::Segment& segment);
+/// Makes a segment's words agree with its text and times, after those were edited in a file. Any of
+/// its transcript's `gaps` that a name has been typed back into is taken away.
+void follow_edits(Transcript::Segment& segment, std::vector<Transcript::Gap>& gaps);
 
 /// The names in `before` that have left a transcript's text but not its speakers, which is easily
 /// overlooked. Each gets a warning about `file`, which may be empty.

@@ -48,8 +48,10 @@ void Transcript::put_in_order() {
     std::vector<Gap> joined;
     for (const Gap& gap : gaps) {
         Gap* last = joined.empty() ? nullptr : &joined.back();
+        // The text may have a word between two passages that it lacks, or take back one of them.
+        const Samples spacing = gap.reason == gap_reason::unscripted ? 0 : gap_spacing;
         if (last != nullptr && last->reason == gap.reason && last->speaker == gap.speaker &&
-            gap.time.start - last->time.end < gap_spacing) {
+            gap.time.start - last->time.end < spacing) {
             last->time.end = std::max(last->time.end, gap.time.end);
         } else {
             joined.push_back(gap);

@@ -195,6 +195,35 @@ TEST_CASE("a gap goes when it gets a line, and not when lines are joined over it
     CHECK(talk().transcript_for(Lines{"We wreck a nice beach. It works."}).gaps.size() == 1);
 }
 
+TEST_CASE("a name that is typed back closes its own gap, and a little word does not",
+          "[correction]") {
+    Transcript saved;
+    saved.duration = milliseconds(5000);
+    saved.timed_words = true;
+    saved.segments = {segment_of({{" Ask", span(0, 300)}, {" now.", span(2000, 2300)}})};
+    leave_gaps_for_names({span(900, 1300), span(1300, 1600)}, saved);
+    const auto [line, left] = GENERATE(table<std::string, std::vector<Interval>>(
+        {{"Ask Mary Ann now.", {}},
+         {"Ask Mary now.", {span(1300, 1600)}},
+         {"Ask her now.", {span(900, 1300), span(1300, 1600)}}}));
+    CAPTURE(line);
+    Transcript edited = saved;
+    edited.segments.front().text = line;
+    follow_edits(edited.segments.front(), edited.gaps);
+    for (const Transcript& one : {edited, Correction(saved).transcript_for(Lines{line})}) {
+        std::vector<Interval> times;
+        times.reserve(one.gaps.size());
+        for (const Transcript::Gap& gap : one.gaps) times.push_back(gap.time);
+        CHECK(times == left);
+    }
+}
+
+TEST_CASE("a gap that was put over a word stays when the line is edited", "[correction]") {
+    Transcript muted = talk().original();
+    muted.gaps = {{span(1600, 2000), "unscripted"}};
+    CHECK(Correction(muted).transcript_for(Lines{"We had a nice beach."}).gaps.size() == 1);
+}
+
 TEST_CASE("any edit keeps the user's words, in a file that reads back", "[correction]") {
     const Lines pieces{"We", "wreck", "beach.", "It", "works.", "<b>", "はい", "-", "\"", "é"};
     std::mt19937 random(GENERATE(range(0U, 200U)));

@@ -288,8 +288,10 @@ Transcript from_document(const JsonNode& root, const std::string& file, Observer
             file +
             R"(: segments are put in the order of their times; to move one, change its "start" and "end")");
     find_changed_names(root, file, transcript, observer);
+    for (const JsonNode& gap : root.list("gaps"))
+        transcript.gaps.push_back({gap.time(), gap.text("reason"), gap.text("speaker")});
     for (Transcript::Segment& segment : transcript.segments) {
-        follow_edits(segment);
+        follow_edits(segment, transcript.gaps);
         transcript.timed_words = transcript.timed_words || !segment.words.empty();
         transcript.duration = std::max(transcript.duration, segment.time.end);
     }
@@ -307,8 +309,6 @@ Transcript from_document(const JsonNode& root, const std::string& file, Observer
     transcript.gate = root.text("vad");
     transcript.task = root.text("task") == "translate" ? Task::translate : Task::transcribe;
     if (root.has("timing")) transcript.timed_words = root.text("timing") == "word";
-    for (const JsonNode& gap : root.list("gaps"))
-        transcript.gaps.push_back({gap.time(), gap.text("reason"), gap.text("speaker")});
     if (root.has("unspoken")) transcript.unspoken.emplace();
     for (const JsonNode& passage : root.list("unspoken"))
         transcript.unspoken->push_back({passage.position("at"), passage.required_text("text")});
