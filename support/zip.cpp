@@ -63,9 +63,9 @@ std::optional<std::string> unzipped(std::string_view archive, std::string_view n
             if (count == 0) return content;
             content.append(block.data(), static_cast<std::size_t>(count));
         }
-        break;
+        return std::nullopt;
     }
-    return std::nullopt;
+    return "";
 }
 
 }  // namespace earful

@@ -16,7 +16,7 @@ struct ZipEntry {
 /// The same entries always give the same bytes.
 std::string zipped(std::span<const ZipEntry> entries);
 
-/// Nothing if the archive is damaged, lacks that entry, or has more than `limit` bytes in it.
+/// Empty if it lacks that entry. Nothing if it is damaged, or has more than `limit` bytes in it.
 std::optional<std::string> unzipped(std::string_view archive, std::string_view name,
                                     std::size_t limit);
 

@@ -16,14 +16,22 @@ namespace {
 constexpr std::size_t largest_part = 256U << 20U;
 constexpr std::size_t deepest_element = 200;  // A table in a table takes three more.
 
-/// One of a document's XML files. It is empty if it is missing or damaged.
+[[noreturn]] void refuse_damaged(const std::string& file) {
+    fail("{} is no Word document, or is damaged; save it as .docx or as plain text", file);
+}
+
+/// One of a document's XML files, which is empty if it is missing.
 class WordPart {
 public:
-    WordPart(std::string_view archive, const std::string& name)
-        : bytes_(unzipped(archive, name, largest_part).value_or("")) {
-        if (!xml_.load_buffer_inplace(bytes_.data(), bytes_.size(),
+    /// Throws Error if it is damaged.
+    WordPart(std::string_view archive, const std::string& name, const std::string& file) {
+        std::optional<std::string> bytes = unzipped(archive, name, largest_part);
+        if (!bytes) refuse_damaged(file);
+        bytes_ = *std::move(bytes);
+        if (!bytes_.empty() &&
+            !xml_.load_buffer_inplace(bytes_.data(), bytes_.size(),
                                       pugi::parse_default | pugi::parse_ws_pcdata_single))
-            xml_.reset();
+            refuse_damaged(file);
     }
 
     pugi::xml_node root() const { return xml_.document_element(); }
@@ -34,8 +42,8 @@ private:
 };
 
 /// Word on the web calls it "document2.xml".
-std::string name_of_main_part(std::string_view archive) {
-    const WordPart relations(archive, "_rels/.rels");
+std::string name_of_main_part(std::string_view archive, const std::string& file) {
+    const WordPart relations(archive, "_rels/.rels", file);
     for (const pugi::xml_node relation : relations.root().children("Relationship")) {
         const std::string target = relation.attribute("Target").as_string();
         if (std::string_view(relation.attribute("Type").as_string()).ends_with("/officeDocument"))
@@ -141,11 +149,10 @@ private:
 
 std::string lines_of_docx(std::string_view content, const std::string& file, Deletions deletions,
                           Observer& observer) {
-    const WordPart main(content, name_of_main_part(content));
+    const WordPart main(content, name_of_main_part(content, file), file);
     const pugi::xml_node document = main.root();
-    if (std::string_view(document.name()) != "w:document")
-        fail("{} is no Word document, or is damaged; save it as .docx or as plain text", file);
-    const WordStyles styles(WordPart(content, "word/styles.xml").root());
+    if (std::string_view(document.name()) != "w:document") refuse_damaged(file);
+    const WordStyles styles(WordPart(content, "word/styles.xml", file).root());
     WordFormat page = styles.defaults();
     page.ground.rgb = colour_in(document.child("w:background").attribute("w:color").as_string());
     BodyReader reader(styles, deletions, file);

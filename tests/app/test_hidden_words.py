@@ -233,12 +233,16 @@ def test_a_word_document_may_give_its_text_another_name(earful):
 
 
 @pytest.mark.parametrize(
-    ("body", "cause"),
-    [("<w:p>", "is damaged"), ("<a>" * 10**5 + "</a>" * 10**5, "nested")],
+    ("body", "styles", "cause"),
+    [
+        ("<w:p>", "", "is damaged"),
+        ("<w:p/>", "<w:style>", "is damaged"),
+        ("<a>" * 10**5 + "</a>" * 10**5, "", "nested"),
+    ],
     ids=len,
 )
-def test_a_word_document_that_cannot_be_read_whole_is_refused(earful, body, cause):
-    write_word(earful, body)
+def test_a_word_document_that_cannot_be_read_whole_is_refused(earful, body, styles, cause):
+    write_word(earful, body, styles)
     earful("redact", "a.docx", "--terms", "Ann", "-o", "out").assert_one_error(1, cause)
 
 
