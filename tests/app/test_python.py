@@ -349,6 +349,7 @@ def test_a_name_that_a_stream_never_replaced_raises_a_warning(python):
             stream.push(samples_of(CLIP))
             stream.stop()
             assert 'no "Dianne" to replace' in error_of(list, stream)
+            assert any('no "Dianne"' in event.text for event in stream)
     """)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
@@ -46,6 +47,9 @@ class Live:
                 raise OptionError(f"{name} is for recordings; give {name}=None for live text")
         uses_threads(self)
         self._lock = threading.Lock()  # One thread at a time may push or stop.
+        # A warning may be raised as an error, after which the rest of its batch is still due.
+        self._due: list[Event] = []
+        self._doubts: deque[str] = deque()
         self._native: _native.Live | None = _native.make_live(settings, device, push_rate)
 
     def poll(self) -> list[Event]:
@@ -74,16 +78,20 @@ class Live:
 
     def _next(self, seconds: float) -> list[Event] | None:
         native = self._native
-        rows = None if native is None else native.next(seconds)
-        if rows is None:
+        if native is None:
             return None
-        for _, text, _, _, _, is_warning in rows:
-            if is_warning:
-                Listener(None).warning(text)
-        return [
-            Event(_TYPES[kind], text, start, end, [Word(*word) for word in words])
-            for kind, text, start, end, words, _ in rows
-        ]
+        if not self._due:
+            rows = native.next(seconds)
+            if rows is None:
+                return None
+            for kind, text, start, end, words, is_warning in rows:
+                self._due.append(Event(_TYPES[kind], text, start, end, [Word(*w) for w in words]))
+                if is_warning:
+                    self._doubts.append(text)
+        while self._doubts:
+            Listener(None).warning(self._doubts.popleft())
+        events, self._due = self._due, []
+        return events
 
 
 class Stream(Live):
