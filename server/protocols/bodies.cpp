@@ -2,7 +2,7 @@
 
 #include <zlib.h>
 
-#include "pipeline/text/stray_names.h"
+#include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/language.h"
 #include "pipeline/transcript/speaker_turns.h"
 #include "support/text.h"
@@ -145,15 +145,14 @@ Json error_body(const Refusal& refusal) {
               {"code", refusal.code() == nullptr ? Json() : Json(refusal.code())}}}};
 }
 
-Response formatted(Transcript transcript, const std::string& format, const std::string& title,
-                   Observer& observer) {
+Response formatted(const Transcript& transcript, const std::string& format,
+                   const std::string& title) {
     const TranscriptFormat& found = find_transcript_format(format);
     // A page is for saving, so a browser must not take it for one of the server's own.
     std::string type = found.is_text ? "text/plain; charset=utf-8" : "application/octet-stream";
     if (found.name == "json") type = "application/json";
     if (found.name == "vtt") type = "text/vtt; charset=utf-8";
-    return {200, type,
-            without_stray_names(std::move(transcript), found, {.title = title}, observer)};
+    return {200, type, found.write(transcript, {.title = title})};
 }
 
 }  // namespace earful::server

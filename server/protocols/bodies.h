@@ -26,8 +26,7 @@ inline Response json_response(const Json& body) {
     return {.body = json_text(body)};
 }
 /// In one of Earful's own formats. Throws UsageError if there is none of that name.
-Response formatted(Transcript transcript, const std::string& format,
-                   const std::string& title = "Transcript",
-                   Observer& observer = Observer::nobody());
+Response formatted(const Transcript& transcript, const std::string& format,
+                   const std::string& title = "Transcript");
 
 }  // namespace earful::server

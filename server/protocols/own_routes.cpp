@@ -1,3 +1,4 @@
+#include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "server/protocols/bodies.h"
 #include "server/protocols/form.h"
@@ -49,8 +50,11 @@ void serve_export(Exchange& exchange, Service& service) {
     MessageList warnings;
     Transcript transcript = parse_transcript(upload.bytes(), "the transcript", warnings);
     transcript.source.clear();  // It may hold a name that was changed, and nothing here can tell.
-    const Response response = formatted(std::move(transcript), fields.one("format"),
-                                        title.empty() ? "Transcript" : title, warnings);
+    warn_of_mentions_left(transcript, warnings);
+    const std::string format = fields.one("format");
+    if (find_transcript_format(format).name == "json") drop_stray_names(transcript, warnings);
+    const Response response =
+        formatted(transcript, format, title_for(title.empty() ? "Transcript" : title, transcript));
     lock.unlock();
     add_warnings(exchange, warnings.all);
     exchange.respond(response);
