@@ -73,7 +73,6 @@ Transcript Transcriber::transcribe(const Audio& audio, const Watch& watch) {
         earful::Transcript transcript = job->wait(call, [&](Samples done) { call.report(done); });
         if (!std::holds_alternative<Audio::Path>(audio.content)) transcript.source.clear();
         if (!state_->replacements.empty()) {
-            transcript.edited_out = names_replaced_in(transcript, state_->replacements);
             ChangedNames(nullptr, {}, state_->replacements, call)
                 .follow(transcript, std::filesystem::path(transcript.source).stem().string());
             drop_stray_names(transcript, call);

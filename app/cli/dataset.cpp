@@ -7,9 +7,10 @@
 #include "pipeline/segments/clip_folder.h"
 #include "pipeline/text/changed_names.h"
 #include "pipeline/text/document.h"
-#include "pipeline/text/other_formats.h"
+#include "pipeline/text/edits_since.h"
 #include "pipeline/text/replaced_names.h"
 #include "pipeline/text/stray_names.h"
+#include "pipeline/text/unused_corrections.h"
 #include "pipeline/text/unwritten_speech.h"
 #include "support/text.h"
 
@@ -140,7 +141,6 @@ private:
         Transcript transcript = engine_->submit(plan_, std::move(audio), console, delivery.record())
                                     ->wait(console, bar);
         warn_of_edited_results_beside(path_, valid_utf8(transcript.text()), console);
-        transcript.edited_out = names_replaced_in(transcript, replacements_);
         return transcript;
     }
 

@@ -7,6 +7,7 @@
 #include "app/cli/term_lists.h"
 #include "audio/capture/device_producer.h"
 #include "audio/live/pipe_producer.h"
+#include "pipeline/style/replacement_check.h"
 #include "pipeline/text/changed_names.h"
 #include "pipeline/text/share_folder.h"
 #include "pipeline/text/stray_names.h"

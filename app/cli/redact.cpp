@@ -4,12 +4,13 @@
 #include "app/cli/transcript_output.h"
 #include "pipeline/live/recordings.h"
 #include "pipeline/text/earlier_removals.h"
+#include "pipeline/text/edits_since.h"
 #include "pipeline/text/findings.h"
-#include "pipeline/text/other_formats.h"
 #include "pipeline/text/phrases.h"
 #include "pipeline/text/redaction.h"
 #include "pipeline/text/share_folder.h"
 #include "pipeline/text/stray_names.h"
+#include "pipeline/text/unused_corrections.h"
 #include "support/text.h"
 
 namespace earful::cli {

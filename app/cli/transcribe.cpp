@@ -168,8 +168,6 @@ private:
                                console_);
             if (!command_.batch.redo) names.refuse_return(transcript);
             names.warn_of_return(transcript);
-            std::ranges::move(names_replaced_in(transcript, replacements_),
-                              std::back_inserter(transcript.edited_out));
             if (!replacements_.empty()) check_sound(transcript, presentation);
             names.keep_out(transcript, presentation);
             for (const auto& name : command_.formats.names)

@@ -117,7 +117,7 @@ private:
         if (!wants_audio(command_)) return nullptr;
         SoundWriter::check(command_.audio.container, format, search.result().source);
         if (const JobRecord* job = delivery.record())
-            warn_of_replaced_names_around(*job, job->folder(), nullptr, {}, context_.console);
+            warn_of_replaced_names_in_sound(*job, context_.console);
         auto output = std::make_unique<AudioOutput>(command_.audio, format, duration, delivery);
         search.add(*output);
         return output;

@@ -139,11 +139,12 @@ Transcript FileJob::transcribe() {
     for (SpeakerTurn& turn : turns)
         turn.time = {turn.time.start + audio_->origin(), turn.time.end + audio_->origin()};
     if (survey) plan_->speakers_->label(transcript, turns);
-    ReplacementCheck check =
-        ReplacementCheck::among_names(plan_->options_.style, plan_->list_.replacements);
+    const std::vector<Replacement>& replacements = plan_->list_.replacements;
+    ReplacementCheck check(plan_->options_.style, replacements_of_names(replacements));
     check.look_in(text_and_speakers(transcript));
     check.warn(transcript.source, *this);
     restyle(transcript, plan_->restyler_);
+    transcript.edited_out = names_replaced_in(transcript, replacements);
     return transcript;
 }
 

@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <set>
+
 #include "pipeline/transcript/wording.h"
+#include "support/text.h"
 
 namespace earful {
 namespace {
@@ -12,6 +16,30 @@ constexpr const char* found_mark = "[FOUND-HERE]";  // No sentence's start chang
 
 }  // namespace
 
+std::vector<Replacement> replacements_of_names(std::vector<Replacement> replacements) {
+    std::erase_if(replacements,
+                  [](const Replacement& one) { return names_taken_out(one.from, one.to).empty(); });
+    return replacements;
+}
+
+std::vector<std::string> names_replaced_in(const Transcript& transcript,
+                                           const std::vector<Replacement>& replacements) {
+    if (replacements.empty()) return {};
+    const std::string text = text_and_speakers(transcript);
+    std::set<std::string> written;
+    for (PlainWord& word : plain_words(text)) written.insert(std::move(word.form));
+    std::string replaced;
+    for (const auto& [from, to] : replacements) {
+        // A list may have thousands of replacements, of which few were made.
+        const auto is_written = [&](const PlainWord& word) { return written.contains(word.form); };
+        if (!std::ranges::all_of(plain_words(valid_utf8(to)), is_written)) continue;
+        const std::string typed = valid_utf8(from);
+        for (const PlainWord& word : plain_words(typed))
+            replaced += ' ' + capitalised(word.span.in(typed));
+    }
+    return names_taken_out(replaced, text);
+}
+
 ReplacementCheck::ReplacementCheck(Style style, const std::vector<Replacement>& replacements) {
     if (replacements.size() > most_replacements_checked) return;
     // Each alone, or a longer one would hide it.
@@ -19,15 +47,9 @@ ReplacementCheck::ReplacementCheck(Style style, const std::vector<Replacement>& 
         sought_.push_back({one.from, Restyler(style, {{one.from, found_mark}})});
 }
 
-ReplacementCheck ReplacementCheck::among_names(Style style, std::vector<Replacement> replacements) {
-    std::erase_if(replacements,
-                  [](const Replacement& one) { return names_taken_out(one.from, one.to).empty(); });
-    return {style, replacements};
-}
-
 ReplacementCheck ReplacementCheck::for_live(Style style,
                                             const std::vector<Replacement>& replacements) {
-    ReplacementCheck check = among_names(style, replacements);
+    ReplacementCheck check(style, replacements_of_names(replacements));
     if (check.sought_.empty()) return check;
     std::string replaced;
     std::string settled;  // What a replacement writes, or takes alone.

@@ -4,9 +4,18 @@
 #include <vector>
 
 #include "pipeline/style/restyler.h"
+#include "pipeline/transcript/transcript.h"
 #include "support/observer.h"
 
 namespace earful {
+
+/// Those that take away a word with a capital. The others mend spellings, which most recordings do
+/// not need.
+std::vector<Replacement> replacements_of_names(std::vector<Replacement> replacements);
+
+/// The words that these replacements stand for, and that the transcript no longer has.
+std::vector<std::string> names_replaced_in(const Transcript& transcript,
+                                           const std::vector<Replacement>& replacements);
 
 /// Finds the replacements whose words a text lacks, since a name that was mistyped or misheard
 /// would stay. A list of over ten is a dictionary, of which few entries should match, and is not
@@ -15,9 +24,6 @@ class ReplacementCheck {
 public:
     ReplacementCheck() = default;
     ReplacementCheck(Style style, const std::vector<Replacement>& replacements);
-
-    /// For speech. Those in lower case mend spellings, which most recordings do not need.
-    static ReplacementCheck among_names(Style style, std::vector<Replacement> replacements);
 
     /// For live text, which cannot be searched afterwards. It also finds a part of a name that
     /// stands alone, and so is not replaced.

@@ -6,7 +6,7 @@
 #include "pipeline/dataset/manifest.h"
 #include "pipeline/jobs/folder_records.h"
 #include "pipeline/text/document.h"
-#include "pipeline/text/other_formats.h"
+#include "pipeline/text/edits_since.h"
 #include "pipeline/text/path_names.h"
 #include "pipeline/text/phrases.h"
 #include "pipeline/text/replaced_names.h"
@@ -176,8 +176,7 @@ bool ChangedNames::writes(std::string_view format) const {
 void ChangedNames::refuse_return(const Transcript& transcript) {
     if (!earlier_) return;
     refuse_replaced_names(*earlier_, transcript, replacements_);
-    warn_of_replaced_names_around(earlier_->job(), earlier_->folder(), &transcript, replacements_,
-                                  observer_);
+    warn_of_replaced_names_above(*earlier_, transcript, replacements_, observer_);
     if (!namesakes_) return;
     const TalkPrint talk(valid_utf8(transcript.text()));
     if (std::ranges::any_of(namesakes_->all(),

@@ -121,14 +121,12 @@ std::string Document::speaker_at(TextSpan span) const {
 }
 
 std::set<std::string> Document::named_speakers() const {
-    std::set<std::string> names;
-    if (transcript_) {
-        for (const Transcript::Segment& one : transcript_->segments) names.insert(one.speaker);
-    } else {
-        names = speakers_labelled_in(text_);
-    }
-    std::erase_if(names, [](const std::string& name) { return !is_named_speaker(name); });
-    return names;
+    return named_among(transcript_ ? speakers_in(*transcript_) : speakers_labelled_in(text_));
+}
+
+std::set<std::string> named_among(std::set<std::string> speakers) {
+    std::erase_if(speakers, [](const std::string& one) { return !is_named_speaker(one); });
+    return speakers;
 }
 
 bool is_named_speaker(const std::string& speaker) {

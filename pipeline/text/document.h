@@ -69,6 +69,7 @@ void warn_unless_english(const Document& document, Observer& observer);
 
 /// As opposed to a source, a channel or a number.
 bool is_named_speaker(const std::string& speaker);
+std::set<std::string> named_among(std::set<std::string> speakers);
 
 /// Earful's own documents start with a title, and then a time. Empty for any other text.
 std::string title_in(const std::string& text);

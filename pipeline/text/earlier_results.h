@@ -12,6 +12,14 @@ namespace earful {
 /// The name of the job that would write a transcript's file.
 std::string job_name_of(const std::filesystem::path& transcript);
 
+/// What the records of its folder say of a file.
+struct ResultOrigin {
+    bool is_known = false;     ///< Some command wrote results of its name there.
+    std::string_view command;  ///< The one whose unedited result it is, if any.
+};
+
+ResultOrigin origin_of(const std::filesystem::path& path);
+
 /// The transcripts and the data set's manifest that an output folder has under a job's name,
 /// whichever command wrote them. They are read once, when they are first asked for.
 class EarlierResults {

@@ -1,11 +1,13 @@
 #include "pipeline/text/replaced_names.h"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "pipeline/dataset/manifest.h"
 #include "pipeline/jobs/folder_records.h"
 #include "pipeline/jobs/stored_record.h"
+#include "pipeline/style/replacement_check.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/talk_copies.h"
 #include "pipeline/transcript/wording.h"
@@ -80,6 +82,24 @@ std::string returning_name(EarlierResults& earlier, const Transcript& transcript
     return "";
 }
 
+/// Warns of the nearest results of the job's name, from `first_level` folders above `folder`, that
+/// lack a name.
+void warn_of_results_around(const JobRecord& job, const std::filesystem::path& folder,
+                            int first_level,
+                            const std::function<bool(EarlierResults&)>& lack_a_name,
+                            Observer& observer) {
+    constexpr int last_level = 2;
+    std::filesystem::path around = real_path(folder);
+    for (int level = 0; level <= last_level; ++level, around = around.parent_path()) {
+        EarlierResults earlier(job, around, job.name().filename());
+        if (level >= first_level && lack_a_name(earlier))
+            return observer.warning(
+                fmt::format("{}.* had a name taken out, but the new results in {} have it; do not "
+                            "share them together",
+                            (around / earlier.name()).string(), folder.string()));
+    }
+}
+
 }  // namespace
 
 void refuse_replaced_names(EarlierResults& earlier, const Transcript& transcript,
@@ -93,11 +113,16 @@ void refuse_replaced_names(EarlierResults& earlier, const Transcript& transcript
         (earlier.folder() / earlier.name()).string() + ".*", name);
 }
 
-void warn_of_replaced_names_around(const JobRecord& job, const std::filesystem::path& folder,
-                                   const Transcript* transcript,
-                                   const std::vector<Replacement>& replacements,
-                                   Observer& observer) {
-    constexpr int most_levels = 2;
+void warn_of_replaced_names_above(const EarlierResults& earlier, const Transcript& transcript,
+                                  const std::vector<Replacement>& replacements,
+                                  Observer& observer) {
+    const auto lack_a_name = [&](EarlierResults& above) {
+        return !returning_name(above, transcript, replacements).empty();
+    };
+    warn_of_results_around(earlier.job(), earlier.folder(), 1, lack_a_name, observer);
+}
+
+void warn_of_replaced_names_in_sound(const JobRecord& job, Observer& observer) {
     const Forms replaced = names_replaced_in_results_of(job, job.name());
     if (replaced.empty()) return;
     const auto lacks_one = [&](const Forms& result) {
@@ -105,17 +130,10 @@ void warn_of_replaced_names_around(const JobRecord& job, const std::filesystem::
                    return replaced.contains(fingerprint_of(form));
                }) < std::ssize(replaced);
     };
-    std::filesystem::path around = real_path(folder);
-    for (int level = 0; level <= most_levels; ++level, around = around.parent_path()) {
-        EarlierResults earlier(job, around, job.name().filename());
-        if (transcript != nullptr
-                ? level > 0 && !returning_name(earlier, *transcript, replacements).empty()
-                : std::ranges::any_of(words_in_results(earlier), lacks_one))
-            return observer.warning(
-                fmt::format("{}.* had a name taken out, but the new results in {} have it; do not "
-                            "share them together",
-                            (around / earlier.name()).string(), folder.string()));
-    }
+    const auto lack_a_name = [&](EarlierResults& around) {
+        return std::ranges::any_of(words_in_results(around), lacks_one);
+    };
+    warn_of_results_around(job, job.folder(), 0, lack_a_name, observer);
 }
 
 void note_replaced_names(const JobRecord& job, const Transcript& transcript,

@@ -17,12 +17,13 @@ namespace earful {
 void refuse_replaced_names(EarlierResults& earlier, const Transcript& transcript,
                            const std::vector<Replacement>& replacements);
 
-/// The same as a warning, for results in the two folders above `folder`. Without a `transcript`,
-/// the job writes the recording's whole sound, and `folder` counts too.
-void warn_of_replaced_names_around(const JobRecord& job, const std::filesystem::path& folder,
-                                   const Transcript* transcript,
-                                   const std::vector<Replacement>& replacements,
-                                   Observer& observer);
+/// The same as a warning, for results in the two folders above those. Any further up are likely to
+/// be of another recording of that name.
+void warn_of_replaced_names_above(const EarlierResults& earlier, const Transcript& transcript,
+                                  const std::vector<Replacement>& replacements, Observer& observer);
+
+/// For a job that writes the recording's whole sound, in its own folder and those two.
+void warn_of_replaced_names_in_sound(const JobRecord& job, Observer& observer);
 
 /// Marks a job that has replacements, and stores fingerprints of the names that they took away.
 /// Call it before the job publishes anything. Throws Error.

@@ -109,24 +109,6 @@ void restyle_everywhere(Transcript& transcript, Style style,
     leave_gaps_for_names(transcript.edited_out_at, transcript);
 }
 
-std::vector<std::string> names_replaced_in(const Transcript& transcript,
-                                           const std::vector<Replacement>& replacements) {
-    if (replacements.empty()) return {};
-    const std::string text = text_and_speakers(transcript);
-    std::set<std::string> written;
-    for (PlainWord& word : plain_words(text)) written.insert(std::move(word.form));
-    std::string replaced;
-    for (const auto& [from, to] : replacements) {
-        // A list may have thousands of replacements, of which few were made.
-        const auto is_written = [&](const PlainWord& word) { return written.contains(word.form); };
-        if (!std::ranges::all_of(plain_words(valid_utf8(to)), is_written)) continue;
-        const std::string typed = valid_utf8(from);
-        for (const PlainWord& word : plain_words(typed))
-            replaced += ' ' + capitalised(word.span.in(typed));
-    }
-    return names_taken_out(replaced, text);
-}
-
 bool is_named_for(std::string_view stem, const std::vector<std::string>& names) {
     constexpr std::size_t shortest_inside_a_word = 3;
     const std::string letters = bare_form(valid_utf8(stem));
@@ -153,9 +135,9 @@ std::vector<std::string> names_held_in(std::string_view text,
 
 void find_names_changed_from(std::string_view text, const std::set<std::string>& speakers,
                              Transcript& transcript, Observer& observer) {
-    const auto names_among = [](std::set<std::string> labels) {
-        std::erase_if(labels, [](const std::string& one) { return !is_named_speaker(one); });
-        return valid_utf8(join({labels.begin(), labels.end()}, " "));
+    const auto names_among = [](const std::set<std::string>& labels) {
+        const std::set<std::string> named = named_among(labels);
+        return valid_utf8(join({named.begin(), named.end()}, " "));
     };
     const auto add = [](std::vector<std::string> names, std::vector<std::string>& to) {
         for (std::string& name : names) {

@@ -18,10 +18,6 @@ void restyle_everywhere(Transcript& transcript, Style style,
                         const std::vector<Replacement>& replacements, const std::string& path,
                         Observer& observer);
 
-/// The words that these replacements stand for, and that the transcript no longer has.
-std::vector<std::string> names_replaced_in(const Transcript& transcript,
-                                           const std::vector<Replacement>& replacements);
-
 /// Those that `text` holds as words, in the order of the alphabet.
 std::vector<std::string> names_held_in(std::string_view text,
                                        const std::vector<std::string>& names);

@@ -1,8 +1,8 @@
 #include "app/desktop/files/file_transcriber.h"
 
 #include "pipeline/text/changed_names.h"
-#include "pipeline/text/other_formats.h"
 #include "pipeline/text/stray_names.h"
+#include "pipeline/text/unused_corrections.h"
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/error.h"
@@ -58,7 +58,6 @@ std::filesystem::path FileTranscriber::transcribe(const Input& input, Listener l
     const std::vector<Replacement> replacements = parse_term_lists(options_.hints).replacements;
     ChangedNames names(job.get(), settings_.extensions, replacements, *this);
     names.warn_of_return(transcript);
-    transcript.edited_out = names_replaced_in(transcript, replacements);
     names.follow(transcript, job->name().filename().string());
     warn_of_session_corrections(input.path, *this);
     warn_of_edited_results_beside(input.path, valid_utf8(transcript.text()), *this);

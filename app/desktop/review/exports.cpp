@@ -3,6 +3,8 @@
 #include "app/desktop/review/transcript_file.h"
 #include "pipeline/jobs/keeping_edits.h"
 #include "pipeline/live/recordings.h"
+#include "pipeline/style/replacement_check.h"
+#include "pipeline/text/edits_since.h"
 #include "pipeline/text/path_names.h"
 #include "pipeline/text/replaced_names.h"
 #include "pipeline/text/share_folder.h"
@@ -138,8 +140,7 @@ void write_export(const fs::path& path, std::string_view content,
 
 void warn_of_later_replacements(const Transcript& transcript, const std::string& hints,
                                 Observer& observer) try {
-    std::vector<Replacement> pairs = parse_term_lists({hints}).replacements;
-    std::erase_if(pairs, [](const auto& one) { return names_taken_out(one.from, one.to).empty(); });
+    const auto pairs = replacements_of_names(parse_term_lists({hints}).replacements);
     if (pairs.empty()) return;
     const std::string text = restyled(text_and_speakers(transcript), {Style::verbatim, {}});
     const auto gone = words_taken_out(restyled(text, {Style::verbatim, pairs}), text);

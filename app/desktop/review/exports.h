@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <set>
 
-#include "pipeline/text/other_formats.h"
+#include "pipeline/text/unused_corrections.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/observer.h"
 #include "support/platform/audience.h"

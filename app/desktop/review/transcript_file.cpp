@@ -1,9 +1,10 @@
 #include "app/desktop/review/transcript_file.h"
 
 #include "pipeline/jobs/keeping_edits.h"
-#include "pipeline/text/other_formats.h"
+#include "pipeline/text/edits_since.h"
 #include "pipeline/text/path_names.h"
 #include "pipeline/text/stray_names.h"
+#include "pipeline/text/unused_corrections.h"
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "pipeline/transcript/wording.h"

@@ -44,26 +44,8 @@ private:
 void warn_of_corrections_in(const std::filesystem::path& path, const Document& document,
                             Observer& observer);
 
-/// The other way round: if `source` was edited, the unedited results beside it show which names
-/// were changed. This adds those to the transcript that was read from it.
-void find_names_changed_in(const std::filesystem::path& source, Transcript& transcript);
-
-/// The same for a text that has just been aligned, by the results in its output folder. Those that
-/// it outdates get a warning, unless they are in one of the `formats` that will be written.
-void compare_with_earlier_results(const std::filesystem::path& folder, const std::string& stem,
-                                  std::span<const std::string> formats, Transcript& transcript,
-                                  Observer& observer);
-
-/// For a text that has just been aligned. If `earlier` is a JSON transcript of the same recording,
-/// this leaves a gap at each name that has been deleted since, or before.
-void find_names_deleted_since(const std::filesystem::path& earlier, Transcript& transcript);
-
 /// For a recording that was `heard` anew, whose earlier transcript may have been corrected.
 void warn_of_edited_results_beside(const std::filesystem::path& recording, std::string_view heard,
                                    Observer& observer);
-
-/// The document's transcript, or one segment of its plain text without a title, with all that is
-/// known of the names that were changed in it.
-Transcript with_changed_names(const Document& document);
 
 }  // namespace earful

@@ -1,16 +1,11 @@
-#include "pipeline/text/other_formats.h"
+#include "pipeline/text/unused_corrections.h"
 
 #include <algorithm>
 #include <array>
 
-#include "pipeline/jobs/folder_records.h"
-#include "pipeline/jobs/job_record.h"
 #include "pipeline/text/earlier_results.h"
-#include "pipeline/text/path_names.h"
 #include "pipeline/text/script.h"
-#include "pipeline/text/stray_names.h"
 #include "pipeline/text/talk_copies.h"
-#include "pipeline/transcript/correction.h"
 #include "pipeline/transcript/formats/live_text.h"
 #include "pipeline/transcript/formats/page.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
@@ -24,35 +19,8 @@
 namespace earful {
 namespace {
 
-/// Those that say most come first.
-constexpr std::array readable_results{"json",      "srt", "vtt",  "txt",
-                                      "timed.txt", "md",  "docx", "html"};
-
-/// What the records of its folder say of a file.
-struct Origin {
-    bool is_known = false;     ///< Some command wrote results of its name there.
-    std::string_view command;  ///< The one whose unedited result it is, if any.
-};
-
-Origin origin_of(const std::filesystem::path& path) {
-    const std::filesystem::path folder = real_path(path).parent_path();
-    const std::string name = job_name_of(path);
-    Origin origin;
-    const auto ask = [&](const char* command, const std::filesystem::path& records) {
-        if (!JobRecord::exists(name, records)) return;
-        origin.is_known = true;
-        if (JobRecord::is_result(path, name, command, records)) origin.command = command;
-    };
-    for (const char* command : {"export", "redact"}) {
-        if (has_records_apart(folder, command)) ask(command, records_apart_from(folder, command));
-    }
-    ask("transcribe", folder / ".earful");
-    ask("align", folder / ".earful/align");
-    return origin;
-}
-
 /// Whether it is an unedited result, which differs only because `source` was corrected since.
-bool is_left_behind(const std::filesystem::path& path, const Origin& origin,
+bool is_left_behind(const std::filesystem::path& path, const ResultOrigin& origin,
                     const std::filesystem::path& source) {
     if (!origin.command.empty() && !is_among(origin.command, "align export")) return true;
     std::error_code ignored;
@@ -137,71 +105,6 @@ bool is_own_copy(const std::filesystem::path& path, const Document& document) {
     return content && TalkPrint(document.text()).is_in(TalkPrint(valid_utf8(said_in(*content))));
 }
 
-/// Those of its own stem come first. An edited copy is often saved under a longer name.
-std::vector<std::filesystem::path> possible_originals_of(const std::filesystem::path& source) {
-    constexpr std::size_t most_others = 50;
-    const std::filesystem::path folder = real_path(source).parent_path();
-    const std::string own = job_name_of(source);
-    std::vector<std::string> stems{own};
-    for (std::size_t size = own.size(); size-- > 1;) stems.push_back(own.substr(0, size));
-    std::error_code error;
-    for (std::size_t seen = 0;
-         const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-        if (++seen > most_others) break;
-        if (std::ranges::count(stems, job_name_of(entry.path())) == 0)
-            stems.push_back(job_name_of(entry.path()));
-    }
-    std::vector<std::filesystem::path> paths;
-    for (const std::string& stem : stems) {
-        for (const char* format : readable_results) {
-            if (auto path = folder / fmt::format("{}.{}", stem, format); is_file(path))
-                paths.push_back(std::move(path));
-        }
-    }
-    return paths;
-}
-
-/// Without a document's title, times and labels. Nothing if it cannot be read.
-std::optional<Transcript> speech_in_file(const std::filesystem::path& path) try {
-    const Document document = read_document(path.string(), Observer::nobody());
-    if (document.transcript() != nullptr) return *document.transcript();
-    Transcript speech;
-    for (const ScriptWord& word : script_of(document, Observer::nobody())) {
-        if (speech.segments.empty() || speech.segments.back().speaker != word.speaker)
-            speech.segments.emplace_back().speaker = word.speaker;
-        speech.segments.back().text += word.text;
-    }
-    return speech;
-} catch (const Error&) {
-    return std::nullopt;
-}
-
-/// By the first of those files that is an unedited result of the same talk.
-void compare_with_first_result(std::span<const std::filesystem::path> paths,
-                               Transcript& transcript) {
-    const std::string text = valid_utf8(transcript.text());
-    const TalkPrint talk(text);
-    const auto add = [](std::vector<std::string> names, std::vector<std::string>& to) {
-        std::ranges::move(names, std::back_inserter(to));
-    };
-    for (const std::filesystem::path& path : paths) {
-        const auto content = is_file(path) ? content_of(path) : std::nullopt;
-        if (!content || !may_be_same_talk(*content, text) || origin_of(path).command.empty())
-            continue;
-        const std::optional<Transcript> result = speech_in_file(path);
-        const std::string said = result ? valid_utf8(result->text()) : "";
-        if (!result || !talk.is_in(TalkPrint(said))) continue;
-        std::set<std::string> named = speakers_in(*result);
-        std::erase_if(named, [](const std::string& one) { return !is_named_speaker(one); });
-        const std::string speakers = valid_utf8(join({named.begin(), named.end()}, " "));
-        const std::string all = text_and_speakers(transcript);
-        add(names_made_rarer(said, text), transcript.made_rarer);
-        add(names_taken_out(speakers, all.substr(text.size())), transcript.made_rarer);
-        add(names_taken_out(speakers, all), transcript.edited_out);
-        return;
-    }
-}
-
 }  // namespace
 
 bool is_plain_export(const std::filesystem::path& path, const Transcript& transcript) try {
@@ -234,7 +137,7 @@ bool is_live_text(const std::filesystem::path& path) try {
 void warn_of_corrections_in(const std::filesystem::path& path, const Document& document,
                             Observer& observer) {
     if (!is_file(path) || real_path(path) == real_path(document.source())) return;
-    const Origin origin = origin_of(path);
+    const ResultOrigin origin = origin_of(path);
     if (is_left_behind(path, origin, document.source()) || is_live_text(path)) return;
     const auto content = content_of(path, Deletions::left_out);
     if (!content) return;
@@ -251,61 +154,6 @@ void warn_of_corrections_in(const std::filesystem::path& path, const Document& d
     }
 }
 
-void find_names_changed_in(const std::filesystem::path& source, Transcript& transcript) {
-    if (is_file(source) && origin_of(source).command.empty())
-        compare_with_first_result(possible_originals_of(source), transcript);
-}
-
-void compare_with_earlier_results(const std::filesystem::path& folder, const std::string& stem,
-                                  std::span<const std::string> formats, Transcript& transcript,
-                                  Observer& observer) {
-    const std::string now = spoken_form(transcript.text());
-    std::vector<std::filesystem::path> paths;
-    for (const char* format : readable_results) {
-        const auto& path = paths.emplace_back(folder / fmt::format("{}.{}", stem, format));
-        if (std::ranges::count(formats, format) > 0 || !is_file(path) ||
-            origin_of(path).command != "align")
-            continue;
-        if (const auto older = speech_in_file(path); older && spoken_form(older->text()) != now)
-            observer.warning(path.string() +
-                             " is from before the text changed; write that format again");
-    }
-    compare_with_first_result(paths, transcript);
-}
-
-void find_names_deleted_since(const std::filesystem::path& earlier, Transcript& transcript) try {
-    if (!is_file(earlier)) return;
-    const Transcript before = read_transcript(earlier.string());
-    const std::string said = valid_utf8(before.text());
-    const std::string text = valid_utf8(transcript.text());
-    if (std::abs(before.duration - transcript.duration) > milliseconds(10) ||
-        !TalkPrint(text).is_in(TalkPrint(said)))
-        return;
-    std::vector<Interval> times = times_of_names(names_taken_out(said, text), before.segments);
-    for (const Transcript::Gap& gap : before.gaps) {
-        if (gap.reason == gap_reason::unscripted) times.push_back(gap.time);
-    }
-    leave_gaps_for_names(std::move(times), transcript);
-} catch (const Error&) {
-    return;  // It is no transcript.
-}
-
-Transcript with_changed_names(const Document& document) {
-    Transcript transcript;
-    if (document.transcript() != nullptr) {
-        transcript = *document.transcript();
-    } else {
-        transcript.segments.emplace_back().text =
-            document.text().substr(title_in(document.text()).size());
-        recall_names_in_paths(transcript, job_name_of(document.source()));
-    }
-    find_names_changed_in(document.source(), transcript);
-    for (std::string& name :
-         names_taken_out(join(transcript.made_rarer, ", "), text_and_speakers(transcript)))
-        transcript.edited_out.push_back(std::move(name));
-    return transcript;
-}
-
 void warn_of_edited_results_beside(const std::filesystem::path& recording, std::string_view heard,
                                    Observer& observer) {
     // One that Earful has no record of may be of another model or style, so only names tell.
@@ -317,7 +165,7 @@ void warn_of_edited_results_beside(const std::filesystem::path& recording, std::
     for (const TranscriptFormat& format : transcript_formats()) {
         const auto path = std::filesystem::path(recording).replace_extension(format.name);
         if (!is_file(path)) continue;
-        const Origin origin = origin_of(path);
+        const ResultOrigin origin = origin_of(path);
         if (origin.command.empty() && (origin.is_known || lacks_a_name(path)))
             warn_of_edit_in(path, observer);
     }

@@ -1,0 +1,139 @@
+#include "pipeline/text/edits_since.h"
+
+#include <algorithm>
+#include <array>
+
+#include "pipeline/text/earlier_results.h"
+#include "pipeline/text/path_names.h"
+#include "pipeline/text/script.h"
+#include "pipeline/text/stray_names.h"
+#include "pipeline/text/talk_copies.h"
+#include "pipeline/transcript/correction.h"
+#include "pipeline/transcript/formats/transcript_reader.h"
+#include "pipeline/transcript/wording.h"
+#include "support/error.h"
+#include "support/gap_reason.h"
+#include "support/platform/file.h"
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+/// Those that say most come first.
+constexpr std::array readable_results{"json",      "srt", "vtt",  "txt",
+                                      "timed.txt", "md",  "docx", "html"};
+
+/// Those of its own stem come first. An edited copy is often saved under a longer name.
+std::vector<std::filesystem::path> possible_originals_of(const std::filesystem::path& source) {
+    constexpr std::size_t most_others = 50;
+    const std::filesystem::path folder = real_path(source).parent_path();
+    const std::string own = job_name_of(source);
+    std::vector<std::string> stems{own};
+    for (std::size_t size = own.size(); size-- > 1;) stems.push_back(own.substr(0, size));
+    std::error_code error;
+    for (std::size_t seen = 0;
+         const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+        if (++seen > most_others) break;
+        if (std::ranges::count(stems, job_name_of(entry.path())) == 0)
+            stems.push_back(job_name_of(entry.path()));
+    }
+    std::vector<std::filesystem::path> paths;
+    for (const std::string& stem : stems) {
+        for (const char* format : readable_results) {
+            if (auto path = folder / fmt::format("{}.{}", stem, format); is_file(path))
+                paths.push_back(std::move(path));
+        }
+    }
+    return paths;
+}
+
+/// Without a document's title, times and labels. Nothing if it cannot be read.
+std::optional<Transcript> speech_in_file(const std::filesystem::path& path) try {
+    const Document document = read_document(path.string(), Observer::nobody());
+    if (document.transcript() != nullptr) return *document.transcript();
+    Transcript speech;
+    for (const ScriptWord& word : script_of(document, Observer::nobody())) {
+        if (speech.segments.empty() || speech.segments.back().speaker != word.speaker)
+            speech.segments.emplace_back().speaker = word.speaker;
+        speech.segments.back().text += word.text;
+    }
+    return speech;
+} catch (const Error&) {
+    return std::nullopt;
+}
+
+/// By the first of those files that is an unedited result of the same talk.
+void compare_with_first_result(std::span<const std::filesystem::path> paths,
+                               Transcript& transcript) {
+    const std::string text = valid_utf8(transcript.text());
+    const TalkPrint talk(text);
+    for (const std::filesystem::path& path : paths) {
+        const auto content = is_file(path) ? content_of(path) : std::nullopt;
+        if (!content || !may_be_same_talk(*content, text) || origin_of(path).command.empty())
+            continue;
+        const std::optional<Transcript> result = speech_in_file(path);
+        const std::string said = result ? valid_utf8(result->text()) : "";
+        if (!result || !talk.is_in(TalkPrint(said))) continue;
+        find_names_changed_from(said, speakers_in(*result), transcript, Observer::nobody());
+        return;
+    }
+}
+
+}  // namespace
+
+void find_names_changed_in(const std::filesystem::path& source, Transcript& transcript) {
+    if (is_file(source) && origin_of(source).command.empty())
+        compare_with_first_result(possible_originals_of(source), transcript);
+}
+
+void compare_with_earlier_results(const std::filesystem::path& folder, const std::string& stem,
+                                  std::span<const std::string> formats, Transcript& transcript,
+                                  Observer& observer) {
+    const std::string now = spoken_form(transcript.text());
+    std::vector<std::filesystem::path> paths;
+    for (const char* format : readable_results) {
+        const auto& path = paths.emplace_back(folder / fmt::format("{}.{}", stem, format));
+        if (std::ranges::count(formats, format) > 0 || !is_file(path) ||
+            origin_of(path).command != "align")
+            continue;
+        if (const auto older = speech_in_file(path); older && spoken_form(older->text()) != now)
+            observer.warning(path.string() +
+                             " is from before the text changed; write that format again");
+    }
+    compare_with_first_result(paths, transcript);
+}
+
+void find_names_deleted_since(const std::filesystem::path& earlier, Transcript& transcript) try {
+    if (!is_file(earlier)) return;
+    const Transcript before = read_transcript(earlier.string());
+    const std::string said = valid_utf8(before.text());
+    const std::string text = valid_utf8(transcript.text());
+    if (std::abs(before.duration - transcript.duration) > milliseconds(10) ||
+        !TalkPrint(text).is_in(TalkPrint(said)))
+        return;
+    std::vector<Interval> times = times_of_names(names_taken_out(said, text), before.segments);
+    for (const Transcript::Gap& gap : before.gaps) {
+        if (gap.reason == gap_reason::unscripted) times.push_back(gap.time);
+    }
+    leave_gaps_for_names(std::move(times), transcript);
+} catch (const Error&) {
+    return;  // It is no transcript.
+}
+
+Transcript with_changed_names(const Document& document) {
+    Transcript transcript;
+    if (document.transcript() != nullptr) {
+        transcript = *document.transcript();
+    } else {
+        transcript.segments.emplace_back().text =
+            document.text().substr(title_in(document.text()).size());
+        recall_names_in_paths(transcript, job_name_of(document.source()));
+    }
+    find_names_changed_in(document.source(), transcript);
+    for (std::string& name :
+         names_taken_out(join(transcript.made_rarer, ", "), text_and_speakers(transcript)))
+        transcript.edited_out.push_back(std::move(name));
+    return transcript;
+}
+
+}  // namespace earful
