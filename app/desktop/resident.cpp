@@ -9,6 +9,7 @@
 #include "app/desktop/look/theme.h"
 #include "app/desktop/strings.h"
 #include "audio/capture/devices.h"
+#include "pipeline/style/term_list.h"
 #include "support/platform/terminal.h"
 #include "support/text.h"
 
@@ -23,6 +24,20 @@ std::optional<std::string> choice_of(const char* setting) {
     return environment((std::string(dictation::choice_prefix) + setting).c_str());
 }
 
+/// A name that Settings replaces must not come back because a term was typed.
+std::string with_replacements_of(const std::string& settings, std::string typed) try {
+    std::set<std::string> taken;
+    for (const Replacement& one : parse_term_lists({typed}).replacements)
+        taken.insert(spoken_form(one.from));
+    // A comma, since a list of several lines is read more strictly.
+    for (const Replacement& one : parse_term_lists({settings}).replacements) {
+        if (!taken.contains(spoken_form(one.from))) typed += ", " + entry_of(one);
+    }
+    return typed;
+} catch (const UsageError&) {
+    return settings;  // The next dictation names the fault.
+}
+
 /// The window's settings, with what the command line chose in their place. A setting that the model
 /// cannot use is passed over, but a typed choice is not, so that it gets its error.
 Preferences for_dictation(Preferences preferences) {
@@ -30,10 +45,11 @@ Preferences for_dictation(Preferences preferences) {
     preferences.style = preferences.dictation_style;
     preferences.language = to_qt(preferences.usable_language());
     preferences.hints = to_qt(join(preferences.usable_hints(Use::live), "\n"));
+    if (const auto typed = choice_of("HINTS"))
+        preferences.hints = to_qt(with_replacements_of(preferences.hints.toStdString(), *typed));
     for (const auto& [setting, member] : {std::pair{"LANGUAGE", &Preferences::language},
                                           {"MICROPHONE", &Preferences::microphone},
                                           {"KEY", &Preferences::dictation_key},
-                                          {"HINTS", &Preferences::hints},
                                           {"STYLE", &Preferences::style}}) {
         if (const auto chosen = choice_of(setting)) preferences.*member = to_qt(*chosen);
     }

@@ -67,8 +67,8 @@ std::vector<std::string> Preferences::usable_hints(Use use) const try {
         (usable_language().empty() || std::ranges::binary_search(own, usable_language()));
     if (use == Use::live ? is_default : takes_hints()) return {all};
     std::vector<std::string> pairs;
-    for (const auto& [from, to] : parse_term_lists({all}).replacements)
-        pairs.push_back(fmt::format(R"("{}" -> "{}")", from, to));
+    for (const Replacement& one : parse_term_lists({all}).replacements)
+        pairs.push_back(entry_of(one));
     return pairs;
 } catch (const UsageError&) {
     return {hints.toStdString()};  // The work that gets them names the fault.

@@ -20,10 +20,14 @@ std::string unquoted(std::string_view field) {
     return normalised(quotes.replaced(plain, [](auto) { return ""; }));
 }
 
+std::vector<TextSpan> arrows_in(std::string_view text) {
+    static const Pattern arrow("→|-+>|=>");
+    return arrow.find_all(text);
+}
+
 /// Nothing if the entry is a term.
 std::optional<Replacement> replacement_in(const std::string& entry) {
-    static const Pattern arrow("→|-+>|=>");
-    const std::vector<TextSpan> arrows = arrow.find_all(entry);
+    const std::vector<TextSpan> arrows = arrows_in(entry);
     if (arrows.empty()) return std::nullopt;
     Replacement replacement{unquoted(entry.substr(0, arrows.front().from)),
                             unquoted(entry.substr(arrows.front().to))};
@@ -36,11 +40,10 @@ std::optional<Replacement> replacement_in(const std::string& entry) {
 
 /// In a list of lines, "a -> b, c" may replace with "b, c", or may hold the term "c".
 void refuse_cut_replacements(const std::string& list) {
-    static const Pattern arrow("→|-+>|=>");
     static const Pattern cut(R"((?:→|->|=>)[^"“”,]++,\h*+[^\s,])");
     const std::vector<std::string> lines = lines_of(list);
     for (const std::string& line : lines) {
-        if (lines.size() > 1 && arrow.find_all(line).size() == 1 &&
+        if (lines.size() > 1 && arrows_in(line).size() == 1 &&
             line.find('"') == std::string::npos && cut.is_in(line))
             fail<UsageError>(R"(the replacement "{}" is unclear; put double quotes around text )"
                              "that holds a comma, and give each term a line of its own",
@@ -90,6 +93,14 @@ TermList parse_term_lists(const std::vector<std::string>& lists) {
         }
     }
     return result;
+}
+
+std::string entry_of(const Replacement& replacement) {
+    return fmt::format(R"("{}" -> "{}")", replacement.from, replacement.to);
+}
+
+bool has_arrow(std::string_view text) {
+    return !arrows_in(valid_utf8(text)).empty();
 }
 
 }  // namespace earful

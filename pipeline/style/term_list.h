@@ -21,4 +21,10 @@ struct TermList {
 /// list that is not UTF-8, and for a replacement that is unclear.
 TermList parse_term_lists(const std::vector<std::string>& lists);
 
+/// As an entry of such a list.
+std::string entry_of(const Replacement& replacement);
+
+/// Whether the text has one of those arrows.
+bool has_arrow(std::string_view text);
+
 }  // namespace earful

@@ -177,12 +177,13 @@ def test_typing_waits_for_held_keys_and_can_be_cancelled_but_outlasts_quit(
 def test_a_lost_microphone_costs_no_words_that_were_heard(
     default_model, resident, sentence, tmp_path
 ):
-    resident.start()
+    resident.start("--replace", "recording -> y")
     settings = tmp_path / "config/earful/desktop.json"
     draft = tmp_path / "draft"
-    draft.write_text(json.dumps({"version": 1, "dictation_history": True, "hints": "short -> x"}))
+    hints = "short -> x, recording -> z"
+    draft.write_text(json.dumps({"version": 1, "dictation_history": True, "hints": hints}))
     draft.rename(settings)
-    expected = SENTENCE.replace("short", "x")
+    expected = SENTENCE.replace("short recording", "x y")
     with terminal(tmp_path) as typed:
         resident("start")
         resident.microphone.hear(sentence)
