@@ -2,6 +2,7 @@ const element = (id) => document.getElementById(id);
 const audio = document.querySelector("audio");
 let recording; // The latest file.
 let transcript;
+let terms; // Those that it was made with.
 let words = []; // Their elements, in order of time.
 let job; // Aborts the request that is under way.
 let stopRecording;
@@ -82,7 +83,8 @@ async function transcribe(file) {
       if (event.type === "progress") element("status").textContent = `Transcribed ${clock(event.seconds)}…`;
       if (event.delta) element("text").append(event.delta);
       if (!event.transcript) continue;
-      transcript = { ...event.transcript, source: file.name };
+      transcript = event.transcript;
+      terms = fields.keywords;
       report((event.warnings ?? []).join("\n"));
       return showTranscript();
     }
@@ -155,7 +157,9 @@ async function record() {
 }
 
 async function download() {
-  const title = recording.name.replace(/\.[^.]*$/, "");
+  // The recording may be named for someone whose name was replaced.
+  const title = /->|=>|→/.test(terms) ? "Transcript" : recording.name.replace(/\.[^.]*$/, "");
+  if (element("terms").value !== terms) report("This download lacks your changes to Names and terms. Choose Transcribe again to use them.");
   const format = element("format").value;
   const response = await request(`export?${new URLSearchParams({ format, title })}`, { method: "POST", body: JSON.stringify(transcript) });
   const link = document.createElement("a");

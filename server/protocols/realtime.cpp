@@ -100,7 +100,11 @@ private:
             next.as_json() == settings_.as_json() && next.wish.hints() == settings_.wish.hints();
         if (live_ ? !is_same : !is_same_audio) end_turn();
         settings_ = std::move(next);
-        items_.send("session.updated", {{"session", settings_.as_json()}});
+        Json event{{"session", settings_.as_json()}};
+        WarningList warnings;
+        settings_.wish.warn_of_unused_parts(warnings);
+        if (!warnings.all.empty()) event["warnings"] = warnings.all;
+        items_.send("session.updated", std::move(event));
     }
 
     void append(std::string_view bytes) {

@@ -38,6 +38,11 @@ std::vector<std::string> Wish::hints() const {
     return lists;
 }
 
+void Wish::warn_of_unused_parts(Observer& observer) const {
+    if (has_arrow(prompt))
+        observer.warning("a prompt replaces nothing; send a replacement in keywords[]");
+}
+
 ServedModels::ServedModels(Engine& engine, const std::vector<std::string>& names)
     : engine_(engine) {
     for (const std::string& name : names) {

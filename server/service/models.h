@@ -24,6 +24,7 @@ struct Wish {
 
     /// The terms and the prompt's, as lists of hints.
     std::vector<std::string> hints() const;
+    void warn_of_unused_parts(Observer& observer) const;
 };
 
 /// The models that the server's owner chose. No request can name another. For any thread.

@@ -95,8 +95,7 @@ Outcome Service::transcribe(const Spool& audio, const Wish& wish, const Attendan
     Transcript& transcript = outcome.transcript;
     transcript.source.clear();
     warn_of_parts_left(transcript, parse_term_lists(wish.terms).replacements, warnings);
-    if (wish.prompt.find("->") != std::string::npos)
-        warnings.warning("a prompt replaces nothing; send a replacement in keywords[]");
+    wish.warn_of_unused_parts(warnings);
     std::ranges::transform(warnings.all, std::back_inserter(outcome.warnings), valid_utf8);
     transcript.model = models.id_of(transcript.model);
     metrics.audio += transcript.duration;

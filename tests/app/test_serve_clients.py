@@ -193,6 +193,13 @@ def test_live_sessions_and_wyoming_work_together_and_survive_mistakes(earful, se
         assert live.recv().type.startswith("input_audio_buffer.")
 
 
+def test_a_replacement_in_a_realtime_prompt_gets_a_warning(serve):
+    with client_of(serve(*TOY)).realtime.connect(extra_query={"intent": "transcription"}) as live:
+        asked = {"transcription": {"prompt": "Diane => Ann"}}
+        live.session.update(session={"type": "transcription", "audio": {"input": asked}})
+        assert "replaces nothing" in [live.recv() for _ in range(2)][1].warnings[0]
+
+
 def test_a_server_that_stops_answers_the_turns_that_were_sent(serve):
     server = serve(*TOY)
     with client_of(server).realtime.connect(extra_query={"intent": "transcription"}) as live:

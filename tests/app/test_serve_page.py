@@ -59,12 +59,20 @@ def test_the_page_transcribes_plays_downloads_and_records(earful, default_model,
             page.select_option("#format", extension)
             with page.expect_download() as download:
                 page.get_by_role("button", name="Download").click()
-            assert download.value.suggested_filename == f"my talk.{extension}"
+            assert download.value.suggested_filename == f"Transcript.{extension}"
             path = download.value.path()
             is_zip = extension == "docx"
-            assert b"recognition" in (
-                zipfile.ZipFile(path).read("word/document.xml") if is_zip else path.read_bytes()
-            )
+            held = zipfile.ZipFile(path).read("word/document.xml") if is_zip else path.read_bytes()
+            assert (b"recognition" in held, b"my talk" in held) == (True, False)
+
+        page.get_by_label("Names and terms").fill("Earful")
+        page.get_by_role("button", name="Download").click()
+        expect(page.get_by_role("alert")).to_contain_text("lacks your changes")
+        page.get_by_role("button", name="Transcribe again").click()
+        expect(page.get_by_role("status")).to_contain_text("Done", timeout=PATIENCE)
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download").click()
+        assert download.value.suggested_filename == f"my talk.{extension}"
 
         page.get_by_role("button", name="Record").click()
         expect(page.get_by_role("status")).to_contain_text("Listening", timeout=PATIENCE)
