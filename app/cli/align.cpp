@@ -42,6 +42,15 @@ bool has_lost_its_title(const Document& document, const std::string& stem) {
     return opening.is_in(text) && bare_form(title_in(text)) != bare_form(valid_utf8(stem));
 }
 
+/// A mix would hide the words that such a text has of people who talk at once.
+bool is_of_split_channels(const Document& document, std::span<const ScriptWord> script) {
+    static const Pattern channel(R"(^(?:left|right|channel [0-9]{1,2})$)");
+    return (document.transcript() != nullptr && document.transcript()->has_split_channels) ||
+           std::ranges::any_of(script, [](const ScriptWord& word) {
+               return !word.speaker.empty() && channel.is_in(valid_utf8(word.speaker));
+           });
+}
+
 }  // namespace
 
 ExitStatus run(const AlignCommand& command, const Invocation& context) {
@@ -69,6 +78,7 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
     for (const ScriptWord& word : script)
         whole += fmt::format("{}\t{}\t{}\n", word.text, word.speaker, word.starts_paragraph);
 
+    if (is_of_split_channels(document, script)) listening.channels = Channels::split;
     listening.transcriber.style = Style::verbatim;
     listening.transcriber.timing = Timing::word;
     batch.records = folder / ".earful/align";
@@ -99,8 +109,10 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
                     command.text, stem));
         }
         report_unspoken(transcript, command.text, context.console);
-        if (!presentation.recordings.empty() && command.listening.formats.listens)
-            presentation.silences = unwritten_times(transcript, heard, presentation);
+        if (command.listening.formats.listens)
+            check_page_sound(
+                transcript, heard, presentation, context.console,
+                {.threads = listening.compute.threads, .precision = listening.compute.precision});
         tell_of_page_sound(transcript, presentation, context.console);
     };
     // No other text's results may replace this one's: they may be a piped text's only copy, and one

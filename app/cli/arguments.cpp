@@ -53,6 +53,7 @@ void describe(CLI::App& app, AlignCommand& command) {
         ->required();
     add_output_folder(app, listening.batch.output_folder);
     add_track(app, listening.batch.track);
+    add_channels(app, listening.channels);
     add_part(app, listening);
     add_formats(app, listening.formats);
     add_no_listening(app, listening.formats.listens);

@@ -75,6 +75,7 @@ public:
                 is_stored ? stored_transcript() : transcribed(std::move(audio), delivery);
             const std::filesystem::path recording =
                 is_stored ? recording_of(transcript) : std::filesystem::path(path_);
+            if (is_stored) keep_speech_of_track(recording, transcript);
             others_.warn_of_any_in(transcript, path_, context_.console);
             ChangedNames names(delivery.record(), {}, replacements_, context_.console);
             if (!command_.batch.redo) names.refuse_return(transcript);
@@ -161,7 +162,9 @@ private:
                                ? audio_of(transcript, path_)
                                : std::vector<std::filesystem::path>{command_.recording};
         if (found.empty()) fail("the recording of {} was not found; give --audio FILE", path_);
-        if (found.size() > 1) fail("{} has two recordings; give one of those in its place", path_);
+        if (found.size() > 1)
+            fail("{} has two recordings; give --audio {} or --audio {}", path_,
+                 found.front().string(), found.back().string());
         if (!has_its_length(transcript, found.front()))
             fail(
                 "{} does not fit {}: it has another length; give --audio with the recording that "

@@ -74,7 +74,7 @@ CueLimits limits_for(const Document& document, const FormatOptions& options, Con
 
 std::vector<std::filesystem::path> sound_for(const Transcript& transcript, const std::string& path,
                                              const std::string& typed, Console& console) {
-    auto found = typed.empty() ? audio_of(transcript, path) : with_other_track(typed);
+    auto found = typed.empty() ? audio_of(transcript, path) : tracks_heard_in(transcript, typed);
     if (!found.empty() && !has_its_length(transcript, found.front()))
         fail(
             "{} does not fit {}: it has another length; give --audio with the recording that was "

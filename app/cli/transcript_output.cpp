@@ -33,6 +33,8 @@ void tell_of_page_sound(const Transcript& transcript, const Presentation& presen
                                   : "the page holds no sound, since all of its text differs from "
                                     "the speech; --no-listening keeps that sound");
     std::string message = "the page holds the sound of " + presentation.recordings.front().string();
+    if (presentation.recordings.size() > 1)
+        message += " and " + presentation.recordings.back().string();
     if (!presentation.silences.empty())
         message += fmt::format(
             ", but is silent where the text differs from it, as at a changed name (first at {}); "

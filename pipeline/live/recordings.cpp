@@ -13,6 +13,12 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::string_view microphone_ending = ".microphone.wav";
+constexpr std::string_view track_endings = ".microphone .system";
+
+/// Each of two sources is a speaker, and a live session's own transcript numbers no track.
+bool is_of_one_file(const Transcript& transcript) {
+    return transcript.track > 0 && speakers_in(transcript) == std::set{std::string()};
+}
 
 fs::path with_extension(fs::path path, std::string_view extension) {
     return path.replace_extension(extension);
@@ -83,6 +89,35 @@ std::vector<fs::path> with_other_track(const fs::path& track) {
     return is_file(system) ? std::vector{track, system} : std::vector{track};
 }
 
+std::vector<fs::path> tracks_heard_in(const Transcript& transcript, const fs::path& track) {
+    return is_of_one_file(transcript) ? std::vector{track} : with_other_track(track);
+}
+
+void keep_speech_of_track(const fs::path& track, Transcript& transcript) {
+    const std::string ending = track.stem().extension().string();
+    if (!is_among(ending, track_endings) || is_of_one_file(transcript) ||
+        !(transcript.source.ends_with(microphone_ending) || transcript.source.ends_with(".jsonl")))
+        return;
+    for (const std::string& speaker : speakers_in(transcript)) {
+        if (!is_among('.' + speaker, track_endings))
+            fail(
+                "{} is one of two recordings, and the speakers do not tell which words are in it; "
+                "if they all are, give a copy of it under another name",
+                track.string());
+    }
+    std::erase_if(transcript.segments,
+                  [&](const Transcript::Segment& one) { return '.' + one.speaker != ending; });
+}
+
+std::vector<fs::path> other_names_of_session(const fs::path& name) {
+    const bool is_track = is_among(name.extension().string(), track_endings);
+    std::vector<fs::path> names;
+    for (const char* ending : {"", ".microphone", ".system"})
+        names.emplace_back((is_track ? with_extension(name, "") : name).string() + ending);
+    std::erase(names, name);
+    return names;
+}
+
 std::vector<fs::path> tracks_of_session(const fs::path& events) {
     if (!is_file(first_track(events)))
         fail("{} has no recording beside it; put {} back, or give the audio itself",
@@ -106,7 +141,7 @@ std::vector<fs::path> audio_of(const Transcript& transcript, const fs::path& pat
     // A relative source starts where the command ran, which is mostly above its output folder.
     for (const fs::path& place :
          {folder / source, folder.parent_path() / source, folder / source.filename(), source}) {
-        if (is_file(place)) return with_other_track(place);
+        if (is_file(place)) return tracks_heard_in(transcript, place);
     }
     return {};
 }

@@ -22,6 +22,17 @@ std::filesystem::path finish_recording(const std::filesystem::path& events);
 
 /// That file, and after a session's microphone its system audio, if there is any.
 std::vector<std::filesystem::path> with_other_track(const std::filesystem::path& track);
+/// The same, unless the transcript was made of that track alone.
+std::vector<std::filesystem::path> tracks_heard_in(const Transcript& transcript,
+                                                   const std::filesystem::path& track);
+
+/// The results of a session of two sources and those of each of its tracks are of one talk. Given
+/// the name of one, without an extension, these are the other two. The session's comes first.
+std::vector<std::filesystem::path> other_names_of_session(const std::filesystem::path& name);
+
+/// If `track` is one of two that the transcript was made of, this takes out what the other says.
+/// Throws Error if the speakers no longer tell.
+void keep_speech_of_track(const std::filesystem::path& track, Transcript& transcript);
 
 /// The audio that was saved beside a session's events: the microphone's first, if there are two.
 /// Throws Error if it is gone.

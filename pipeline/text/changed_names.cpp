@@ -5,6 +5,7 @@
 
 #include "pipeline/dataset/manifest.h"
 #include "pipeline/jobs/folder_records.h"
+#include "pipeline/live/recordings.h"
 #include "pipeline/text/document.h"
 #include "pipeline/text/edits_since.h"
 #include "pipeline/text/path_names.h"
@@ -166,7 +167,10 @@ ChangedNames::ChangedNames(const JobRecord* job, std::span<const std::string> fo
     if (job == nullptr) return;
     const fs::path folder = formats.empty() ? job->folder().parent_path() : job->folder();
     earlier_.emplace(*job, folder, job->name());
-    if (job->name() != job->wanted_name()) namesakes_.emplace(*job, folder, job->wanted_name());
+    if (job->name() != job->wanted_name())
+        namesakes_.emplace_back(*job, folder, job->wanted_name());
+    for (const fs::path& name : other_names_of_session(job->wanted_name()))
+        namesakes_.emplace_back(*job, folder, name);
 }
 
 bool ChangedNames::writes(std::string_view format) const {
@@ -177,11 +181,13 @@ void ChangedNames::refuse_return(const Transcript& transcript) {
     if (!earlier_) return;
     refuse_replaced_names(*earlier_, transcript, replacements_);
     warn_of_replaced_names_above(*earlier_, transcript, replacements_, observer_);
-    if (!namesakes_) return;
-    const TalkPrint talk(valid_utf8(transcript.text()));
-    if (std::ranges::any_of(namesakes_->all(),
-                            [&](const auto& one) { return talk.is_in(TalkPrint(one.said)); }))
-        refuse_replaced_names(*namesakes_, transcript, replacements_);
+    for (EarlierResults& namesake : namesakes_) {
+        if (namesake.all().empty()) continue;
+        const TalkPrint talk(valid_utf8(transcript.text()));
+        if (std::ranges::any_of(namesake.all(),
+                                [&](const auto& one) { return talk.is_in(TalkPrint(one.said)); }))
+            refuse_replaced_names(namesake, transcript, replacements_);
+    }
 }
 
 void ChangedNames::warn_of_return(const Transcript& transcript) {
@@ -238,8 +244,8 @@ void ChangedNames::follow(Transcript& transcript, const std::string& title) {
     note_names_in_paths(transcript, title);
     if (transcript.edited_out.empty()) return;
     if (earlier_) follow_in_results(*earlier_, transcript);
-    if (namesakes_) {
-        for (const EarlierResults::Result& result : namesakes_->all()) {
+    for (EarlierResults& namesake : namesakes_) {
+        for (const EarlierResults::Result& result : namesake.all()) {
             if (holds_edited_out(result.said, transcript)) warn_of_older(result.path, observer_);
         }
     }

@@ -71,7 +71,8 @@ private:
     bool writes(std::string_view format) const;
 
     std::optional<EarlierResults> earlier_;
-    std::optional<EarlierResults> namesakes_;  ///< Another input's, if they have this one's name.
+    /// Another input's, if they have this one's name, or are of the same live session.
+    std::vector<EarlierResults> namesakes_;
     std::span<const std::string> formats_;
     const std::vector<Replacement>& replacements_;
     Observer& observer_;

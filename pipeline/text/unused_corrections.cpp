@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "pipeline/live/recordings.h"
 #include "pipeline/text/earlier_results.h"
 #include "pipeline/text/script.h"
 #include "pipeline/text/talk_copies.h"
@@ -39,7 +40,8 @@ std::string first_word_missing_from(const std::string& content, const Document& 
     // words.
     const std::set<std::string> speakers = document.named_speakers();
     const auto is_no_speech = [&](const std::string& word) {
-        return word.front() <= '9' || word == "Speaker" || said.find(word) != std::string::npos ||
+        return word.front() <= '9' || word == "Speaker" || !is_named_speaker(word) ||
+               said.find(word) != std::string::npos ||
                document.source().find(word) != std::string::npos ||
                std::ranges::any_of(speakers, [&](const std::string& name) {
                    return name.find(word) != std::string::npos;
@@ -162,12 +164,17 @@ void warn_of_edited_results_beside(const std::filesystem::path& recording, std::
             valid_utf8(said_in(content_of(path, Deletions::left_out).value_or("")));
         return !names_made_rarer(heard, said).empty() && TalkPrint(heard).is_in(TalkPrint(said));
     };
-    for (const TranscriptFormat& format : transcript_formats()) {
-        const auto path = std::filesystem::path(recording).replace_extension(format.name);
-        if (!is_file(path)) continue;
-        const ResultOrigin origin = origin_of(path);
-        if (origin.command.empty() && (origin.is_known || lacks_a_name(path)))
-            warn_of_edit_in(path, observer);
+    const std::filesystem::path own = std::filesystem::path(recording).replace_extension();
+    std::vector<std::filesystem::path> names = other_names_of_session(own);
+    names.push_back(own);
+    for (const std::filesystem::path& name : names) {
+        for (const TranscriptFormat& format : transcript_formats()) {
+            const std::filesystem::path path = fmt::format("{}.{}", name.string(), format.name);
+            if (!is_file(path)) continue;
+            const ResultOrigin origin = origin_of(path);
+            if (origin.command.empty() && (origin.is_known || lacks_a_name(path)))
+                warn_of_edit_in(path, observer);
+        }
     }
 }
 

@@ -9,6 +9,7 @@
 #include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace earful {
 namespace {
@@ -53,16 +54,6 @@ std::vector<Interval> with_echoes(std::vector<Interval> times,
 
 }  // namespace
 
-std::vector<Interval> unwritten_times(const Transcript& written, const Transcript& heard,
-                                      const Presentation& page) {
-    const Samples margin = margin_after_hearing(heard, "");
-    std::vector<Interval> times = times_taken_out(written, margin);
-    const Document voice(heard, "");
-    add_unwritten_times({written, ""}, {&voice, 1}, margin, times);
-    return with_echoes(std::move(times), page.recordings,
-                       heard.track > 0 ? std::to_string(heard.track) : "", *page.cancellation);
-}
-
 std::vector<Interval> listen_for_unwritten(Transcript& transcript,
                                            std::span<const std::filesystem::path> recordings,
                                            const ListeningChoices& choices, Observer& observer,
@@ -76,7 +67,7 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
     SecondHearing hearing(transcript, choices.model, choices.threads, choices.precision, observer,
                           cancellation);
     std::vector<Interval> times = times_taken_out(transcript, margin);
-    std::string said;
+    std::vector<std::string> said;  // By recording, since one may repeat what leaked from another.
     std::vector<Document> voices;
     for (const std::filesystem::path& recording : recordings) {
         const Channels channels =
@@ -84,9 +75,10 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
                     has_distinct_channels(recording.string(), track, cancellation)
                 ? Channels::split
                 : Channels::mixed;
+        said.emplace_back();
         for (Document& heard :
              hearing.listen(recording.string(), track, channels, choices.progress)) {
-            said += ' ' + heard.text();
+            said.back() += ' ' + heard.text();
             voices.push_back(std::move(heard));
         }
     }
@@ -95,10 +87,11 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
             "{} does not fit the transcript: its words are not spoken at its times; give the "
             "recording that was transcribed",
             recordings.front().string());
-    std::ranges::move(names_taken_out(said, text_and_speakers(transcript)),
+    std::ranges::move(names_taken_out(join(said, " "), text_and_speakers(transcript)),
                       std::back_inserter(transcript.edited_out));
-    std::ranges::move(names_made_rarer(said, written.text()),
-                      std::back_inserter(transcript.made_rarer));
+    for (const std::string& one : said)
+        std::ranges::move(names_made_rarer(one, written.text()),
+                          std::back_inserter(transcript.made_rarer));
     return with_echoes(std::move(times), recordings, track, cancellation);
 }
 
@@ -106,6 +99,23 @@ void check_page_sound(Transcript& transcript, Presentation& presentation, Observ
                       const ListeningChoices& choices) {
     presentation.silences = listen_for_unwritten(transcript, presentation.recordings, choices,
                                                  observer, *presentation.cancellation);
+}
+
+void check_page_sound(Transcript& transcript, const Transcript& heard, Presentation& presentation,
+                      Observer& observer, const ListeningChoices& choices) {
+    if (presentation.recordings.empty()) return;
+    const std::string track = heard.track > 0 ? std::to_string(heard.track) : "";
+    const auto may_hide_words = [&](const std::filesystem::path& recording) {
+        return has_distinct_channels(recording.string(), track, *presentation.cancellation);
+    };
+    if (!heard.has_split_channels && std::ranges::any_of(presentation.recordings, may_hide_words))
+        return check_page_sound(transcript, presentation, observer, choices);
+    const Samples margin = margin_after_hearing(heard, "");
+    std::vector<Interval> times = times_taken_out(transcript, margin);
+    const Document voice(heard, "");
+    add_unwritten_times({transcript, ""}, {&voice, 1}, margin, times);
+    presentation.silences =
+        with_echoes(std::move(times), presentation.recordings, track, *presentation.cancellation);
 }
 
 }  // namespace earful

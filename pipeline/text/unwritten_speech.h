@@ -14,11 +14,6 @@
 // that text. The rule is that of redacted audio.
 namespace earful {
 
-/// The times of what was `heard` that `written` does not account for, such as a changed name,
-/// and of its echo in the recordings of the `page`.
-std::vector<Interval> unwritten_times(const Transcript& written, const Transcript& heard,
-                                      const Presentation& page);
-
 /// Empty ones are chosen by the transcript.
 struct ListeningChoices {
     std::string model{};
@@ -28,8 +23,9 @@ struct ListeningChoices {
     ProgressSink progress{};
 };
 
-/// `unwritten_times`, from recordings that start together. Names that are heard, and are nowhere in
-/// the text, are added to `edited_out`. Throws Error if the transcript's words are not spoken.
+/// The times of what recordings that start together say, and the transcript does not account for,
+/// such as a changed name, and of its echo. Names that are heard, and are nowhere in the text, are
+/// added to `edited_out`. Throws Error if the transcript's words are not spoken.
 std::vector<Interval> listen_for_unwritten(Transcript& transcript,
                                            std::span<const std::filesystem::path> recordings,
                                            const ListeningChoices& choices, Observer& observer,
@@ -38,5 +34,10 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
 /// Gives the presentation those times as its `silences`.
 void check_page_sound(Transcript& transcript, Presentation& presentation, Observer& observer,
                       const ListeningChoices& choices = {});
+
+/// The same when the recordings have just been `heard`. It listens again only to channels that
+/// were mixed, and may have hidden each other.
+void check_page_sound(Transcript& transcript, const Transcript& heard, Presentation& presentation,
+                      Observer& observer, const ListeningChoices& choices);
 
 }  // namespace earful
