@@ -75,6 +75,8 @@ void compare_with_first_result(std::span<const std::filesystem::path> paths,
         const std::string said = result ? valid_utf8(result->text()) : "";
         if (!result || !talk.is_in(TalkPrint(said))) continue;
         find_names_changed_from(said, speakers_in(*result), transcript, Observer::nobody());
+        std::ranges::move(speakers_half_renamed(shares_in(*result), transcript),
+                          std::back_inserter(transcript.made_rarer));
         return;
     }
 }

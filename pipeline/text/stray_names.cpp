@@ -158,7 +158,8 @@ void warn_of_mentions_left(const Transcript& transcript, Observer& observer) {
     const Phrases phrases = labelled_by_themselves(transcript.made_rarer);
     std::map<std::string, std::vector<std::string>> times;
     for (const Transcript::Segment& segment : transcript.segments) {
-        for (const std::string& name : whole_names_in(valid_utf8(segment.text), phrases))
+        for (const std::string& name :
+             whole_names_in(valid_utf8(segment.speaker + ": " + segment.text), phrases))
             times[name].push_back(clock_text(to_seconds(segment.time.start)));
     }
     for (std::size_t told = 0; auto& [name, own] : times) {

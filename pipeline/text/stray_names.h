@@ -33,7 +33,8 @@ inline bool holds_edited_out(std::string_view text, const Transcript& transcript
 void find_names_changed_from(std::string_view text, const std::set<std::string>& speakers,
                              Transcript& transcript, Observer& observer);
 
-/// Of the names in `made_rarer` that the text still has, however they are spelt or joined.
+/// Of the names in `made_rarer` that the text or a speaker still has, however they are spelt or
+/// joined.
 void warn_of_mentions_left(const Transcript& transcript, Observer& observer);
 
 /// Whether a file's name holds one, though its words may run together.

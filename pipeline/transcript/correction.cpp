@@ -377,6 +377,28 @@ std::vector<std::string> names_left_as_speakers(std::string_view before,
     return names;
 }
 
+SpeakerShares shares_in(const Transcript& transcript) {
+    SpeakerShares shares;
+    for (const Segment& segment : transcript.segments)
+        shares[segment.speaker] += segment.text.size();
+    return shares;
+}
+
+std::vector<std::string> speakers_half_renamed(const SpeakerShares& before,
+                                               const Transcript& transcript) {
+    const SpeakerShares after = shares_in(transcript);
+    std::size_t newcomers = 0;
+    for (const auto& [speaker, share] : after) newcomers += before.contains(speaker) ? 0 : share;
+    std::string names;
+    for (const auto& [speaker, share] : after) {
+        const auto earlier = before.find(speaker);
+        if (earlier != before.end() && !is_numbered_speaker(speaker) &&
+            2 * share <= earlier->second && share <= newcomers)
+            names += ' ' + speaker;
+    }
+    return names_taken_out(valid_utf8(names), "");
+}
+
 std::vector<Interval> times_of_names(const std::vector<std::string>& names,
                                      const std::vector<Transcript::Segment>& segments) {
     if (names.empty()) return {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -46,6 +47,15 @@ void follow_edits(Transcript::Segment& segment, std::vector<Transcript::Gap>& ga
 std::vector<std::string> names_left_as_speakers(std::string_view before,
                                                 const Transcript& transcript,
                                                 const std::string& file, Observer& observer);
+
+/// How many bytes of words each speaker says.
+using SpeakerShares = std::map<std::string, std::size_t>;
+SpeakerShares shares_in(const Transcript& transcript);
+
+/// The words of the names of those who have lost most of their speech to a new speaker, but not
+/// all, as when one label is overlooked.
+std::vector<std::string> speakers_half_renamed(const SpeakerShares& before,
+                                               const Transcript& transcript);
 
 /// Of the timed words that hold any of those names.
 std::vector<Interval> times_of_names(const std::vector<std::string>& names,

@@ -363,3 +363,27 @@ def test_a_part_of_a_name_that_was_typed_in_lower_case_is_pointed_out(earful):
     name = save(earful, "a.json", (1, 5, "I met Diane Miller. Then Diane left, in a red car."))
     told = earful("export", name, "--replace", "diane miller -> Jo, red car -> van").err
     assert ('"Diane" is still in' in told, told.count("is still in")) == (True, 1)
+
+
+@pytest.mark.parametrize("kind", ["json", "srt"])
+@pytest.mark.parametrize(("renamed", "is_told"), [(1, False), (3, True), (4, False)])
+def test_a_label_that_was_missed_in_a_renaming_is_pointed_out(earful, kind, renamed, is_told):
+    turns = []
+    for turn in range(8):
+        said = f"and so this is turn {'abcdefgh'[turn]} of our talk.".split()
+        speaker = ("Diane", "Bo")[turn % 2]
+        words = [
+            {"word": f" {word}", "start": 10 * turn + i, "end": 10 * turn + i + 0.1}
+            for i, word in ((i / 4, word) for i, word in enumerate(said))
+        ]
+        turns.append({"start": 10 * turn, "end": 10 * turn + 3, "text": " ".join(said)})
+        turns[-1] |= {"speaker": speaker, "words": [word | {"speaker": speaker} for word in words]}
+    (earful.folder / "a.json").write_text(json.dumps({"segments": turns}))
+    earful("export", "a.json", "-f", "srt,vtt", "-o", "out")
+    for turn in turns[: 2 * renamed : 2]:
+        turn["speaker"] = "Ann"
+    (earful.folder / "a.json").write_text(json.dumps({"segments": turns}))
+    cues = earful.folder / "out/a.srt"
+    cues.write_text(cues.read_text().replace("Diane", "Ann", renamed))
+    told = earful("export", cues if kind == "srt" else "a.json").err
+    assert ('"Diane" was changed or deleted, but is still' in told) == is_told

@@ -245,9 +245,12 @@ void find_changed_names(const JsonNode& root, const std::string& file, Transcrip
                         Observer& observer) {
     std::string words;
     std::set<std::string> labels;
+    SpeakerShares shares;
     for (const JsonNode& segment : root.list("segments")) {
-        for (const JsonNode& word : segment.list("words")) labels.insert(word.text("speaker"));
+        for (const JsonNode& word : segment.list("words"))
+            shares[*labels.insert(word.text("speaker")).first] += word.text("word").size();
     }
+    transcript.made_rarer = speakers_half_renamed(shares, transcript);
     std::string speakers;
     for (const Transcript::Segment& segment : transcript.segments) {
         words += text_of(segment.words);
@@ -265,7 +268,8 @@ void find_changed_names(const JsonNode& root, const std::string& file, Transcrip
     std::ranges::move(names_left_as_speakers(trim(words), transcript, file, observer),
                       std::back_inserter(transcript.edited_out));
     transcript.edited_out_at = times_of_names(transcript.edited_out, transcript.segments);
-    transcript.made_rarer = names_made_rarer(valid_utf8(trim(words)), valid_utf8(text));
+    std::ranges::move(names_made_rarer(valid_utf8(trim(words)), valid_utf8(text)),
+                      std::back_inserter(transcript.made_rarer));
     std::ranges::move(names_taken_out(old_speakers, valid_utf8(speakers)),
                       std::back_inserter(transcript.made_rarer));
 }
