@@ -10,8 +10,8 @@ namespace {
 constexpr Samples likeness_block = milliseconds(250);
 
 bool are_distinct(const std::vector<float>& a, const std::vector<float>& b) {
-    constexpr double faintest_power = 1e-6;   // -60 dB.
-    constexpr double faintest_share = 0.003;  // Of the other's power: -25 dB.
+    // However loud the other is: whoever has the file can play one channel alone.
+    constexpr double faintest_power = 1e-7;  // -70 dB.
     constexpr double most_correlation = 0.7;
     const auto product = [](const auto& x, const auto& y) {
         return std::inner_product(x.begin(), x.begin() + likeness_block, y.begin(), 0.0) /
@@ -19,7 +19,7 @@ bool are_distinct(const std::vector<float>& a, const std::vector<float>& b) {
     };
     const double aa = product(a, a);
     const double bb = product(b, b);
-    return std::min(aa, bb) > std::max(faintest_power, faintest_share * std::max(aa, bb)) &&
+    return std::min(aa, bb) > faintest_power &&
            std::abs(product(a, b)) < most_correlation * std::sqrt(aa * bb);
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "pipeline/jobs/keeping_edits.h"
+#include "pipeline/live/recordings.h"
 #include "pipeline/segments/segment_formats.h"
 #include "pipeline/text/share_folder.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
@@ -85,6 +86,10 @@ bool Delivery::attempt(const std::function<void()>& step) {
     return batch_.attempt(step);
 }
 
+std::vector<fs::path> Worker::recordings_of(const std::string& path) const {
+    return tracks_named_by(path);
+}
+
 Batch::Batch(std::string command, const BatchOptions& options, std::vector<std::string> extensions,
              const Invocation& context, const std::vector<std::string>& other_extensions)
     : context_(context), list_(chosen_inputs(options)), settings_{options.output_folder,
@@ -154,7 +159,7 @@ ExitStatus Batch::run(Worker& worker) {
     return failed_ > 0 ? failed : done;
 }
 
-void Batch::start(const Input& input, Worker& worker) {
+void Batch::start(Input input, Worker& worker) {
     std::unique_ptr<AudioReader> audio;
     const auto open = [&] { audio = worker.open(input.path); };
     if ((!is_prepared_ || !is_file(input.path)) && !attempt(open)) return;
@@ -164,6 +169,7 @@ void Batch::start(const Input& input, Worker& worker) {
         settings_.identity = fingerprint_of(worker.prepare() + join(extensions, ","));
     }
 
+    if (writes_files()) input.recordings = worker.recordings_of(input.path);
     std::unique_ptr<JobRecord> job;
     for (bool has_waited = false; writes_files(); has_waited = true) {
         if (!attempt([&] { job = JobRecord::claim(input, settings_); })) return;
@@ -182,7 +188,7 @@ void Batch::start(const Input& input, Worker& worker) {
     }
     if ((!audio && !attempt(open)) || (job && !attempt([&] { job->start(); }))) return;
     if (job) tell_of_other_name(input, *job, context_.console);
-    worker.start(std::move(audio), {*this, input, std::move(job)});
+    worker.start(std::move(audio), {*this, std::move(input), std::move(job)});
 }
 
 bool Batch::attempt(const std::function<void()>& step) {

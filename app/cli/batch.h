@@ -21,6 +21,7 @@ public:
     Delivery(Batch& batch, Input input, std::unique_ptr<JobRecord> job)
         : batch_(batch), input_(std::move(input)), job_(std::move(job)) {}
 
+    const Input& input() const { return input_; }
     const std::filesystem::path& name() const { return job_ ? job_->name() : input_.name; }
     /// Only if the batch writes files.
     const JobRecord& job() const { return *job_; }
@@ -58,6 +59,8 @@ public:
     /// so a mistyped name never starts a download.
     virtual std::string prepare() = 0;
     virtual void start(std::unique_ptr<AudioReader> audio, Delivery delivery) = 0;
+    /// See `Input::recordings`. It does not throw.
+    virtual std::vector<std::filesystem::path> recordings_of(const std::string& path) const;
     /// Whether a finished job still has the results that its extensions do not name.
     virtual bool is_whole(const JobRecord& /*job*/) const { return true; }
     /// For an input that is passed over, since its results are whole.
@@ -90,7 +93,7 @@ private:
 
     void keep_results_apart(const BatchOptions& options,
                             const std::vector<std::string>& other_extensions);
-    void start(const Input& input, Worker& worker);
+    void start(Input input, Worker& worker);
     /// Reports an Error of `step` as an input's failure, and returns false. A full disk is
     /// rethrown.
     bool attempt(const std::function<void()>& step);

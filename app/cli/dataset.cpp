@@ -54,6 +54,16 @@ public:
                            extension_of(command_.container), command_.listens);
     }
 
+    std::vector<std::filesystem::path> recordings_of(const std::string& path) const override try {
+        if (!is_text_input(path)) return {};
+        if (is_file(command_.recording)) return {command_.recording};
+        const Document document = read_document(path, Observer::nobody());
+        if (document.transcript() == nullptr) return {};
+        return audio_of(*document.transcript(), path);
+    } catch (const Error&) {
+        return {};  // Its own turn will name the cause.
+    }
+
     bool is_whole(const JobRecord& job) const override {
         return has_listed_clips(job, manifest_extension) &&
                unlisted_clips(job, manifest_extension).empty();

@@ -71,10 +71,6 @@ public:
     std::unique_ptr<AudioReader> open(const std::string& path) override {
         auto audio = open_recording(path, cancellation_, command_.batch.track, command_.channels);
         audio->limit_to(part());
-        if (path.ends_with(".jsonl") && !revision_.apply)
-            console_.notice(
-                "the session's audio is heard anew, so its text has none of the session's "
-                "replacements or corrections");
         return audio;
     }
 
@@ -95,6 +91,10 @@ public:
     }
 
     void start(std::unique_ptr<AudioReader> audio, Delivery delivery) override {
+        if (delivery.input().path.ends_with(".jsonl") && !revision_.apply)
+            console_.notice(
+                "the session's audio is heard anew, so its text has none of the session's "
+                "replacements or corrections");
         const std::string source = audio->source();
         auto duration = audio->stated_duration();
         if (duration) duration = overlap_of(part(), {0, *duration}).length();

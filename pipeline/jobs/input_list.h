@@ -11,6 +11,8 @@ struct Input {
     std::string path;  ///< "-" for standard input.
     /// Of its results: relative, without an extension, and unique in its list.
     std::filesystem::path name;
+    /// Those that the input only names, as a session's events do, if the results depend on them.
+    std::vector<std::filesystem::path> recordings{};
 };
 
 struct InputList {

@@ -47,6 +47,8 @@ std::unique_ptr<JobRecord> JobRecord::claim(const Input& input, const JobSetting
     const std::string content = lasting ? fingerprint_of_file(input.path) : "";
     const std::string source =
         fingerprint_of(lasting ? fs::canonical(input.path, ignored).string() : input.path);
+    std::string sound;
+    for (const fs::path& recording : input.recordings) sound += fingerprint_of_file(recording);
     const fs::path records =
         settings.records.empty() ? settings.folder / ".earful" : settings.records;
     const Audience audience = settings.audience & Audience::of(input.path);
@@ -59,7 +61,7 @@ std::unique_ptr<JobRecord> JobRecord::claim(const Input& input, const JobSetting
         std::unique_ptr<JobRecord> job(new JobRecord(settings, std::move(name), std::move(record)));
         job->audience_ = audience;
         job->wanted_name_ = input.name;
-        if (job->read_record(source, content)) return job;
+        if (job->read_record(source, content, sound)) return job;
     }
 }
 
@@ -88,7 +90,8 @@ bool JobRecord::is_input(const fs::path& file, const std::string& name,
     return false;
 }
 
-bool JobRecord::read_record(const std::string& source, const std::string& input) {
+bool JobRecord::read_record(const std::string& source, const std::string& input,
+                            const std::string& sound) {
     nlohmann::ordered_json own{{"version", record_version},
                                {"source", source},
                                {"input", input},
@@ -96,6 +99,7 @@ bool JobRecord::read_record(const std::string& source, const std::string& input)
     const std::string& command = settings_->command;
     if (const auto space = command.find(' '); space != std::string::npos)
         own["with"] = command.substr(space);
+    if (!sound.empty()) own["sound"] = sound;
     header_ = own.dump() + '\n';
     if (!input.empty()) owner_ = source;
     const std::string text = record_.bytes_at(0, std::min(record_.size(), largest_record));
@@ -112,7 +116,9 @@ bool JobRecord::read_record(const std::string& source, const std::string& input)
     if (!has_same_input_ && !has("source", source)) return count_outputs() == 0;
     has_same_settings_ = has("settings", settings_->identity) && has("version", record_version) &&
                          (!stored.contains("with") || has("with", own.value("with", "")));
-    if (!has_same_input_ || !has_same_settings_ || settings_->redo) return true;
+    // Results outlast a recording that was deleted.
+    const bool has_same_sound = sound.empty() || !stored.contains("sound") || has("sound", sound);
+    if (!has_same_input_ || !has_same_settings_ || !has_same_sound || settings_->redo) return true;
 
     header_ = text.substr(0, header_size);
     if (text.compare(header_size, finished_line.size(), finished_line) == 0) {

@@ -95,7 +95,7 @@ private:
     JobRecord(const JobSettings& settings, std::filesystem::path name, File record);
 
     /// Returns false if the name is another input's.
-    bool read_record(const std::string& source, const std::string& input);
+    bool read_record(const std::string& source, const std::string& input, const std::string& sound);
     std::size_t count_outputs() const;
     /// An empty file whose existence says that this job wrote `output` with these contents.
     std::filesystem::path receipt(const std::filesystem::path& output,

@@ -49,7 +49,7 @@ private:
     std::vector<Track> tracks_;
     std::optional<File> events_;
     std::optional<File> text_;
-    LiveText lines_{milliseconds(1000)};  ///< What it holds back, a crash would lose.
+    LiveText lines_{LiveText::saved_patience};
     TranscriptBuilder builder_;
 };
 

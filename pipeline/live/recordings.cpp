@@ -125,6 +125,11 @@ std::vector<fs::path> tracks_of_session(const fs::path& events) {
     return with_other_track(first_track(events));
 }
 
+std::vector<fs::path> tracks_named_by(const fs::path& input) {
+    if (input.extension() != ".jsonl" || !is_file(first_track(input))) return {};
+    return tracks_of_session(input);
+}
+
 std::vector<fs::path> audio_of(const Transcript& transcript, const fs::path& path) {
     const fs::path source = path.extension() == ".jsonl" && transcript.source == path.string()
                                 ? first_track(path)

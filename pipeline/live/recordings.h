@@ -38,6 +38,9 @@ void keep_speech_of_track(const std::filesystem::path& track, Transcript& transc
 /// Throws Error if it is gone.
 std::vector<std::filesystem::path> tracks_of_session(const std::filesystem::path& events);
 
+/// The same for any input. Empty if it is no session, or its audio is gone.
+std::vector<std::filesystem::path> tracks_named_by(const std::filesystem::path& input);
+
 /// The audio of a transcript that was read from `path`: its source, or a file of that name that has
 /// moved with it, and for a live session of two sources both. Empty if there is none.
 std::vector<std::filesystem::path> audio_of(const Transcript& transcript,

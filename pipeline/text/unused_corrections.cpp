@@ -125,7 +125,7 @@ bool is_plain_export(const std::filesystem::path& path, const Transcript& transc
 bool is_live_text(const std::filesystem::path& path) try {
     const std::string events = std::filesystem::path(path).replace_extension(".jsonl").string();
     if (path.extension() != ".txt" || !is_file(events)) return false;
-    LiveText live;
+    LiveText live(LiveText::saved_patience);
     std::string text;
     for (const LiveEvent& event :
          parse_events(read_text_file(events, largest_transcript_file), events))

@@ -92,3 +92,31 @@ def test_a_name_that_leaked_into_the_microphone_is_not_said_to_be_changed(earful
     told = earful("export", "call.json", "-f", "html").err
     assert "call.microphone.wav and call.system.wav" in told
     assert "was changed" not in told
+
+
+def test_a_faint_remark_under_a_loud_channel_is_redacted(earful, sides):
+    graph = "[1]atrim=1.78:2.65,volume=0.05,adelay=1000,apad[b];[0][b]join"
+    tracks = [earful.folder / f"call.{side}.wav" for side in ("microphone", "system")]
+    ffmpeg("-i", tracks[0], "-i", tracks[1], "-filter_complex", graph, earful.folder / "a.wav")
+    assert "Diane" in earful("transcribe", "a.wav", "--channels", "split").out
+    earful("redact", "a.wav", "--terms", "Diane", "-o", "out")
+    assert "Diane" not in earful("transcribe", "out/a.wav", "--channels", "split").out
+
+
+@pytest.mark.parametrize("command", ["transcribe", "dataset"])
+def test_results_follow_a_recording_that_their_input_only_names(earful, sides, command):
+    track = earful.folder / "call.system.wav"
+    earful("transcribe", track, "-f", "json", "-o", ".")
+    job = (command, "call.jsonl" if command == "transcribe" else "call.system.json", "-o", "set")
+    earful(*job)
+    assert "already done" in earful(*job).err
+    track.write_bytes(
+        ffmpeg("-i", track, "-af", "volume=0:enable='between(t,2,2.7)'", "-f", "wav", "-")
+    )
+    earful(*job)
+    if command == "dataset":
+        assert "Diane" not in earful("transcribe", "set/train").out
+    else:
+        assert "Diane" not in (earful.folder / "set/call.txt").read_text()
+    track.unlink()
+    assert command != "dataset" or "already done" in earful(*job).err

@@ -207,6 +207,19 @@ def test_a_corrected_copy_with_a_longer_name_is_pointed_out(earful, copy):
     assert earful("redact", copy, "--terms", "Texas", "-o", "out").err.count("differs") == 0
 
 
+def test_a_sessions_own_text_of_two_who_talk_at_once_is_no_correction(earful):
+    said = [(0, " I am", "system"), (1, " Yes,", "microphone"), (3, " still", "system")]
+    said += [(4, " here.", "system")]
+    commits = [
+        {"type": "commit", "text": text, "start": at, "end": at + 1, "speaker": speaker}
+        for at, text, speaker in said
+    ]
+    (earful.folder / "a.jsonl").write_text("".join(json.dumps(one) + "\n" for one in commits))
+    (earful.folder / "a.txt").write_text("system: I am still\nmicrophone: Yes,\nsystem: here.\n")
+    (earful.folder / "a.json").write_text(earful("export", "a.jsonl", "-f", "json").out)
+    assert earful("export", "a.json").err == ""
+
+
 def test_a_sessions_own_text_is_not_taken_for_a_correction(earful):
     commit = {"type": "commit", "text": " I am here.", "start": 1, "end": 2}
     (earful.folder / "a.jsonl").write_text(json.dumps(commit) + "\n")

@@ -1,5 +1,6 @@
 #include "app/desktop/files/file_transcriber.h"
 
+#include "pipeline/live/recordings.h"
 #include "pipeline/text/changed_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unused_corrections.h"
@@ -46,7 +47,8 @@ std::filesystem::path FileTranscriber::transcribe(const Input& input, Listener l
     if (!plan_) plan_ = engine_->plan(options_, *this, cancellation_);
     settings_.identity = fingerprint_of(plan_->identity());
 
-    const auto job = JobRecord::claim(input, settings_);
+    const auto job =
+        JobRecord::claim({input.path, input.name, tracks_named_by(input.path)}, settings_);
     if (!job) fail("another program is transcribing {}; try again when it is done", input.path);
     if (job->is_finished()) return job->output(transcript_extension);
     job->start();

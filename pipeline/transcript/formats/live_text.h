@@ -13,6 +13,9 @@ namespace earful {
 /// talks over another is held back until the other's sentence ends.
 class LiveText {
 public:
+    /// For a session's saved text, since a crash would lose what is held back.
+    static constexpr Samples saved_patience = milliseconds(1000);
+
     /// Words are held back for at most `patience` of the other's speech.
     explicit LiveText(Samples patience = milliseconds(8000)) : patience_(patience) {}
 
