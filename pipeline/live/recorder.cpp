@@ -84,7 +84,8 @@ void Recorder::finish(const Transcript& transcript) {
     text_->write(lines_.finish());
     const std::string path = prefix_ + ".json";
     if (is_name_taken(path))
-        fail("{} has appeared meanwhile and is left alone; the words are in {}l", path, path);
+        fail("{} was saved before the recording ended, and is left alone; all the words are in {}l",
+             path, path);
     write_file_atomically(path, to_json(transcript), audience_);
 }
 

@@ -141,7 +141,7 @@ void LivePage::recover_recordings() {
 void LivePage::toggle() {
     if (run_.is_running()) return run_.stop();
     if (!settings_->has_model()) return Q_EMIT needs_model();
-    has_text_ = false;
+    has_text_ = is_corrected_ = false;
     shown_transcript_.clear();
     latest_warnings_.clear();
     hints_in_use_ = settings_->hints;
@@ -156,6 +156,8 @@ void LivePage::toggle() {
 }
 
 void LivePage::drop_text() {
+    is_corrected_ = true;
+    if (run_.is_running()) return show_controls();
     has_text_ = false;
     shown_transcript_.clear();
     view_->start_anew();
@@ -166,7 +168,7 @@ void LivePage::drop_text() {
 void LivePage::hear(const LiveEvent& event) {
     has_text_ = has_text_ || std::holds_alternative<CommitEvent>(event);
     if (std::holds_alternative<CommitEvent>(event)) latest_warnings_.clear();
-    copy_->setEnabled(has_text_);
+    copy_->setEnabled(has_text_ && !is_corrected_);
     view_->add(event);
     captions_.add(event);
     if (const auto* notice = std::get_if<Notice>(&event)) {
@@ -179,6 +181,7 @@ void LivePage::hear(const LiveEvent& event) {
 }
 
 void LivePage::show_status(const LiveStatus& status) {
+    if (!status.saved_prefix.empty()) shown_transcript_ = status.saved_prefix + ".json";
     const bool is_paused = pause_->isChecked();
     status_->setText(clock_of(status.position) + "  ·  " + activity_of(status, is_paused));
     for (const LiveStatus::Source& source : status.sources)
@@ -203,6 +206,7 @@ void LivePage::finish(const std::filesystem::path& transcript, const QString& er
     }
     banner_->warn(error);
     if (transcript.empty()) recover_recordings();  // A full disk leaves a part.
+    if (is_corrected_) drop_text();
     show_controls();
     Q_EMIT running_changed(false);
 }
@@ -218,7 +222,7 @@ void LivePage::show_controls() {
     pause_->setText(is_paused ? "Resume" : "Pause");
     pause_->setIcon(icon_of(is_paused ? Symbol::play : Symbol::pause));
     pause_->setEnabled(is_running);
-    copy_->setEnabled(has_text_);
+    copy_->setEnabled(has_text_ && !is_corrected_);
     source_->setEnabled(!is_running);
 
     const std::array is_used{settings_->source != "system",

@@ -25,9 +25,10 @@ public:
     /// Starts or stops.
     void toggle();
     const LiveRun& run() const { return run_; }
-    /// Where the text that it shows was saved. Empty while it runs.
+    /// Where the text that it shows is saved, if anywhere.
     const std::filesystem::path& shown_transcript() const { return shown_transcript_; }
-    /// For when that is corrected, since Copy would bring back what was taken out.
+    /// For when that is corrected, since Copy would bring back what was taken out. While it runs,
+    /// only Copy goes.
     void drop_text();
 
 Q_SIGNALS:
@@ -71,6 +72,7 @@ private:
     QString hints_in_use_;
     QStringList latest_warnings_;  ///< Since the last text.
     bool has_text_ = false;
+    bool is_corrected_ = false;
     LiveRun run_;
     Work listing_;
     Work recovery_;

@@ -6,7 +6,7 @@ import wave
 
 import pytest
 from program import SAMPLE, SAMPLE_WORDS, ffmpeg, wait_until, word_errors, words
-from window import output_of
+from window import DESKTOP, is_in_state, output_of
 
 from gui.steps import repeated, wait_for_files
 
@@ -50,6 +50,29 @@ def test_a_recording_is_offered_again_after_a_crash(window, real_model, shared, 
     window.click("Review", "push button")
     assert "short recording" in window.text("Transcript")
     window.find(r"0:00 / 0:(?!00).*")
+
+
+@pytest.mark.published
+@pytest.mark.unsanitized
+def test_changes_during_a_recording_are_not_passed_over(window, real_model, shared, earful):
+    window.start(inside=(shared / "virtual-mic", repeated(earful, 9)))
+    window.keys("ctrl+r")
+    wait_until(lambda: "own computer" in window.text("Live transcript"))
+    [events] = window.results.glob("Recordings/*.jsonl")
+    subprocess.run([DESKTOP, events], env=earful.environment, check=True, timeout=60)
+    wait_until(lambda: "recording" in window.text("Transcript"))
+    window.type("x")
+    window.keys("ctrl+s", "ctrl+1")
+    window.find("Stop")
+    assert not is_in_state(window.find("Copy", "push button"), "ENABLED")
+
+    window.keys("ctrl+5")
+    window.click("Names and terms", "text")
+    window.type("computer -> desk")
+    window.keys("ctrl+1")
+    window.find("Your changes to Names and terms are not used in this recording.*")
+    window.click("Stop")
+    window.find("Press Start, and speak")
 
 
 def test_nothing_is_recorded_during_a_pause(window, shared, earful):
