@@ -60,9 +60,14 @@ RedactionOutput output_for(const Document& document, const RedactCommand& comman
         audio.recording = document.source();
     if (audio.recording.empty() && command.takes_own_audio && document.transcript() != nullptr) {
         const auto found = audio_of(*document.transcript(), document.source());
-        if (found.size() != 1)
-            fail("{} has {}; redact it alone, with --audio FILE", document.source(),
-                 found.empty() ? "no recording that could be found" : "two recordings");
+        if (found.empty())
+            fail("{} has no recording that could be found; redact it alone, with --audio FILE",
+                 document.source());
+        if (found.size() > 1)
+            fail(
+                "{} has two recordings; give --audio {} or --audio {}, each with a folder of its "
+                "own",
+                document.source(), found.front().string(), found.back().string());
         audio.recording = found.front();
     }
     if (audio.recording.empty() && audio.beeps)

@@ -158,11 +158,18 @@ void warn_of_corrections_in(const std::filesystem::path& path, const Document& d
 
 void warn_of_edited_results_beside(const std::filesystem::path& recording, std::string_view heard,
                                    Observer& observer) {
-    // One that Earful has no record of may be of another model or style, so only names tell.
-    const auto lacks_a_name = [&](const std::filesystem::path& path) {
+    const auto warn_of = [&](const std::filesystem::path& path) {
+        const ResultOrigin origin = origin_of(path);
+        if (!origin.command.empty()) return;
+        if (origin.is_known) return warn_of_edit_in(path, observer);
+        // One that Earful has no record of may be of another model or style, so only names tell.
         const std::string said =
             valid_utf8(said_in(content_of(path, Deletions::left_out).value_or("")));
-        return !names_made_rarer(heard, said).empty() && TalkPrint(heard).is_in(TalkPrint(said));
+        const std::vector<std::string> names = names_made_rarer(heard, said);
+        if (!names.empty() && TalkPrint(heard).is_in(TalkPrint(said)))
+            observer.warning(fmt::format(
+                R"({} lacks a "{}" that is heard in the recording; any corrections there are not used)",
+                path.string(), names.front()));
     };
     const std::filesystem::path own = std::filesystem::path(recording).replace_extension();
     std::vector<std::filesystem::path> names = other_names_of_session(own);
@@ -170,10 +177,7 @@ void warn_of_edited_results_beside(const std::filesystem::path& recording, std::
     for (const std::filesystem::path& name : names) {
         for (const TranscriptFormat& format : transcript_formats()) {
             const std::filesystem::path path = fmt::format("{}.{}", name.string(), format.name);
-            if (!is_file(path)) continue;
-            const ResultOrigin origin = origin_of(path);
-            if (origin.command.empty() && (origin.is_known || lacks_a_name(path)))
-                warn_of_edit_in(path, observer);
+            if (is_file(path)) warn_of(path);
         }
     }
 }

@@ -233,7 +233,7 @@ def test_a_corrected_text_beside_a_recording_is_pointed_out(earful, default_mode
     ffmpeg("-f", "lavfi", "-i", f"flite=text={text}:voice=slt", earful.folder / "a.wav")
     for name in ("Diane", "Ann"):
         (earful.folder / "a.txt").write_text(text.replace("Diane", name))
-        assert ("a.txt has been edited" in earful("dataset", "a.wav", "-o", name).err) == (
+        assert ('a.txt lacks a "Diane"' in earful("dataset", "a.wav", "-o", name).err) == (
             name == "Ann"
         )
 
