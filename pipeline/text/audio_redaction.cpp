@@ -14,10 +14,6 @@
 namespace earful {
 namespace {
 
-/// On either side of a silence, enough for a recogniser to make out what is left of a word.
-constexpr Samples context = milliseconds(3000);
-/// A word that is heard this near to a silence may be the rest of what lay there.
-constexpr Samples beside = milliseconds(400);
 constexpr int most_checks = 4;
 
 /// What an earlier redaction took out of the text is still in the recording.
@@ -126,9 +122,10 @@ private:
     /// Returns the places that had to be silenced further.
     std::vector<Interval> listen_again(const std::string& path, std::vector<Interval> places,
                                        int check) {
-        for (Interval& place : places) place = {place.start - context, place.end + context};
+        for (Interval& place : places)
+            place = {place.start - context_of_silence, place.end + context_of_silence};
         const auto is_beside_silence = [&](Interval time) {
-            return is_touched({time.start - beside, time.end + beside});
+            return is_touched({time.start - beside_silence, time.end + beside_silence});
         };
         std::vector<Interval> added;
         for (const Document& heard : listen(path, "", std::move(places))) {
@@ -139,7 +136,7 @@ private:
                 std::ranges::move(strays_in(document_, marks_, heard, is_beside_silence),
                                   std::back_inserter(left));
             // The recogniser's times are what left them audible, so each check reaches further.
-            std::ranges::copy(add_marks(heard, left, margin_ + (check + 1) * beside),
+            std::ranges::copy(add_marks(heard, left, margin_ + (check + 1) * beside_silence),
                               std::back_inserter(added));
         }
         return added;

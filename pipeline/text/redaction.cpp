@@ -6,6 +6,7 @@
 #include <map>
 
 #include "pipeline/transcript/speaker_turns.h"
+#include "pipeline/transcript/wording.h"
 #include "support/text.h"
 
 namespace earful {
@@ -77,6 +78,14 @@ std::vector<std::pair<Transcript::Segment, TextSpan>> joined_by_marks(const Docu
     return joined;
 }
 
+/// Nobody says a name so fast, so the words beside it have been given a part of its time.
+bool is_mistimed_name(const Mark& mark, std::string_view text, Interval time) {
+    constexpr Samples least_a_letter = milliseconds(45);
+    const std::string_view spelling = trim(mark.span.in(text));
+    return may_be_name(spelling) &&
+           time.length() < least_a_letter * std::ssize(characters_of(bare_form(spelling)));
+}
+
 }  // namespace
 
 std::string redacted_text(const Document& document, std::span<const Mark> marks, TextSpan part) {
@@ -139,9 +148,9 @@ std::vector<Interval> times_to_silence(const Document& document, std::span<const
     for (const Mark& mark : marks) {
         const auto time = document.time_of(mark.span);
         if (!time) return {};
-        const Interval wide =
-            overlap_of({time->start - most_of_a_pause, time->end + most_of_a_pause},
-                       *document.room_around(mark.span));
+        Interval wide{time->start - most_of_a_pause, time->end + most_of_a_pause};
+        if (!is_mistimed_name(mark, document.text(), *time))
+            wide = overlap_of(wide, *document.room_around(mark.span));
         times.push_back({std::max<Samples>(0, wide.start - margin), wide.end + margin});
     }
     return times;

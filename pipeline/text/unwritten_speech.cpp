@@ -1,6 +1,7 @@
 #include "pipeline/text/unwritten_speech.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "audio/channel_likeness.h"
 #include "pipeline/text/hearing.h"
@@ -41,6 +42,34 @@ bool add_unwritten_times(const Document& written, std::span<const Document> voic
     return std::ranges::any_of(hearings, &Hearing::fits);
 }
 
+/// Gives a document for each voice in those times of the recordings.
+using ListenTo = std::function<std::vector<Document>(const std::vector<Interval>& only)>;
+
+/// A name's times may be wrong, so this listens to what the silences leave, and widens any beside
+/// which a piece of one is heard.
+void add_remains(const Document& written, const ListenTo& listen, Samples margin,
+                 std::vector<Interval>& times) {
+    const Transcript& transcript = *written.transcript();
+    RedactionRequest names{{}, transcript.edited_out};
+    std::ranges::copy(transcript.made_rarer, std::back_inserter(names.terms));
+    if (times.empty() || names.terms.empty()) return;
+    const std::vector<Interval> silences = joined_intervals(times);
+    std::vector<Interval> around = silences;
+    for (Interval& time : around)
+        time = {time.start - context_of_silence, time.end + context_of_silence};
+    const std::vector<Interval> left = intervals_without(joined_intervals(around), silences);
+    const auto is_beside_silence = [&](Interval time) {
+        const auto next =
+            std::ranges::upper_bound(silences, time.start - beside_silence, {}, &Interval::end);
+        return next != silences.end() && next->start < time.end + beside_silence;
+    };
+    for (const Document& heard : listen(left)) {
+        const std::vector<Mark> marks = remains_of(names, written, {}, heard, is_beside_silence);
+        std::ranges::copy(times_to_silence(heard, marks, margin + beside_silence),
+                          std::back_inserter(times));
+    }
+}
+
 std::vector<Interval> with_echoes(std::vector<Interval> times,
                                   std::span<const std::filesystem::path> recordings,
                                   const std::string& track, const Cancellation& cancellation) {
@@ -69,15 +98,15 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
     std::vector<Interval> times = times_taken_out(transcript, margin);
     std::vector<std::string> said;  // By recording, since one may repeat what leaked from another.
     std::vector<Document> voices;
+    std::vector<Channels> channels;
     for (const std::filesystem::path& recording : recordings) {
-        const Channels channels =
-            transcript.has_split_channels ||
-                    has_distinct_channels(recording.string(), track, cancellation)
-                ? Channels::split
-                : Channels::mixed;
+        channels.push_back(transcript.has_split_channels ||
+                                   has_distinct_channels(recording.string(), track, cancellation)
+                               ? Channels::split
+                               : Channels::mixed);
         said.emplace_back();
         for (Document& heard :
-             hearing.listen(recording.string(), track, channels, choices.progress)) {
+             hearing.listen(recording.string(), track, channels.back(), choices.progress)) {
             said.back() += ' ' + heard.text();
             voices.push_back(std::move(heard));
         }
@@ -92,6 +121,15 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
     for (const std::string& one : said)
         std::ranges::move(names_made_rarer(one, written.text()),
                           std::back_inserter(transcript.made_rarer));
+    const auto listen = [&](const std::vector<Interval>& only) {
+        std::vector<Document> heard;
+        for (std::size_t index = 0; index < recordings.size(); ++index)
+            std::ranges::move(
+                hearing.listen(recordings[index].string(), track, channels[index], {}, only),
+                std::back_inserter(heard));
+        return heard;
+    };
+    add_remains({transcript, ""}, listen, margin, times);
     return with_echoes(std::move(times), recordings, track, cancellation);
 }
 

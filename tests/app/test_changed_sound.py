@@ -1,8 +1,10 @@
 """A name that a user changes cannot be heard in a clip or a page."""
 
+import base64
 import json
 import re
 import shutil
+from array import array
 
 import pytest
 from edited_talks import clip_texts, save
@@ -228,3 +230,24 @@ def test_a_label_that_is_typed_over_a_little_word_takes_its_time(earful, default
     )
     told = earful("align", SAMPLE, "a.txt", "-f", "html").err
     assert ("is silent where" in told, "not spoken" in told) == (True, False)
+
+
+@pytest.mark.published
+def test_a_name_that_the_recogniser_mistimes_is_silent(earful, default_model, shared):
+    """One speaker is faint and late, as her own echo is on the far side of a call."""
+    other = "between(t,1.42,2.38)+between(t,5.9,9.38)"
+    graph = (
+        f"asplit[a][b];[a]volume=0:enable='not({other})'[near];"
+        f"[b]volume=0:enable='{other}',adelay=800,volume=0.1[far];[near][far]amix=normalize=0"
+    )
+    call = shared / "data/speech/long/phone-call.flac"
+    ffmpeg(
+        "-ss", "8.4", "-t", "13.3", "-i", call, "-filter_complex", graph, earful.folder / "a.wav"
+    )
+    page = earful("transcribe", "a.wav", "--replace", "Diane -> Anna", "-f", "html").out
+    (earful.folder / "a.mp3").write_bytes(base64.b64decode(re.search(r'base64,([^"]+)', page)[1]))
+    name = array(
+        "h", ffmpeg("-i", earful.folder / "a.mp3", "-ss", "5.25", "-t", "0.4", "-f", "s16le", "-")
+    )
+    assert "Anna" in page
+    assert max(map(abs, name)) < 10

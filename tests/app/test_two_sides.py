@@ -11,7 +11,7 @@ from program import SAMPLE, ffmpeg
 pytestmark = [pytest.mark.published, pytest.mark.usefixtures("default_model")]
 
 RATE = 16000
-NAME_SECONDS = (1.8, 2.1)  # Of "Diane".
+NAME_SECONDS = (2.15, 2.6)  # Of "Diane".
 
 
 @pytest.fixture
