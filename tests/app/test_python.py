@@ -353,6 +353,24 @@ def test_a_name_that_a_stream_never_replaced_raises_a_warning(python):
     """)
 
 
+def test_a_segment_follows_the_times_of_its_words(python):
+    python("""
+        import json, warnings
+        warnings.simplefilter("error", earful.EarfulWarning)
+        words = [{"word": " Hi", "start": 1, "end": 2}, {"word": " there.", "start": 2, "end": 3}]
+        segment = {"start": 1, "end": 3, "text": "Hi there.", "words": words}
+        with open("a.json", "w") as file:
+            json.dump({"segments": [segment]}, file)
+        transcript = earful.Transcript.read("a.json")
+        for word in transcript.words:
+            word.start, word.end = word.start + 5, word.end + 5
+        saved = json.loads(transcript.format("json"))["segments"][0]
+        assert (saved["start"], saved["words"][1]["start"], saved["end"]) == (6, 7, 8)
+        transcript.segments[0].end = 4
+        assert "only its own times count" in error_of(transcript.format, "json")
+    """)
+
+
 def test_an_engines_replacements_outlast_a_calls_hints_and_none(python):
     python("""
         import shutil, warnings

@@ -51,7 +51,12 @@ class _Unedited(NamedTuple):
 
     text: str
     speaker: str | None
-    has_words: bool
+    time: tuple[float, float]
+    time_of_words: tuple[float, float] | None
+
+
+def _time_of(words: list[Word]) -> tuple[float, float] | None:
+    return (min(word.start for word in words), max(word.end for word in words)) if words else None
 
 
 def _known(kind: Any, stored: dict[str, Any]) -> dict[str, Any]:
@@ -152,16 +157,16 @@ class Transcript:
         before = self._unedited.get(stored["id"])
         return (
             before is not None
-            and before.has_words
+            and before.time_of_words is not None
             and (stored["words"], stored["text"]) == ([], before.text)
         )
 
     def _as_edited(self, segment: Segment, doubts: list[str]) -> dict[str, Any]:
-        """Its text and its speaker follow its words, unless they were edited themselves."""
+        """Its text, its times and its speaker follow its words, unless they were edited themselves."""
         stored = _present(segment) | {"words": [_present(word) for word in segment.words]}
         if not segment.words or segment.id not in self._unedited:
             return stored
-        text, speaker, _ = self._unedited[segment.id]
+        text, speaker, time, time_of_words = self._unedited[segment.id]
         place = f"the segment at {segment.start} s"
         joined = "".join(word.word for word in segment.words)
         if joined.strip() not in (text.strip(), segment.text.strip()):
@@ -169,6 +174,12 @@ class Transcript:
                 stored["text"] = joined
             else:
                 doubts.append(f"{place} has edits to its text and its words; only the text counts")
+        spoken = _time_of(segment.words)
+        if spoken and spoken != time_of_words:
+            if (segment.start, segment.end) == time:
+                stored["start"], stored["end"] = spoken
+            elif spoken[0] < segment.start or spoken[1] > segment.end:
+                doubts.append(f"{place} has words outside its times; only its own times count")
         named = {word.speaker for word in segment.words}
         if len(named) == 1 and named != {None} and segment.speaker == speaker:
             stored["speaker"] = named.pop()
@@ -185,6 +196,7 @@ class Transcript:
         stored["gaps"] = [Gap(**_known(Gap, gap)) for gap in stored["gaps"]]
         stored["_origin"] = os.path.realpath(os.fsencode(origin)) if origin else b""
         stored["_unedited"] = {
-            one.id: _Unedited(one.text, one.speaker, bool(one.words)) for one in stored["segments"]
+            one.id: _Unedited(one.text, one.speaker, (one.start, one.end), _time_of(one.words))
+            for one in stored["segments"]
         }
         return cls(**_known(cls, stored))
