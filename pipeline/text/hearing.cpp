@@ -161,15 +161,21 @@ Timetable timetable_of(const Items& items, Time time_of) {
     return Timetable(std::move(times));
 }
 
-std::size_t edits_between(const std::string& a, const std::string& b) {
-    if (std::max(a.size(), b.size()) > longest_correction) return std::max(a.size(), b.size());
-    EditDistance distance(a);
-    distance.append(b);
-    return distance.edits();
-}
-
+/// By letters, and not by bytes, of which any two letters of most scripts share some.
 bool resemble(const std::string& a, const std::string& b) {
-    return 10 * edits_between(a, b) <= 6 * std::max(a.size(), b.size());
+    if (std::max(a.size(), b.size()) > longest_correction) return false;
+    std::map<std::string_view, char> codes;
+    const auto in_codes = [&](const std::string& form) {
+        std::string coded;
+        for (const std::string_view letter : characters_of(form))
+            coded += codes.emplace(letter, static_cast<char>(codes.size())).first->second;
+        return coded;
+    };
+    const std::string first = in_codes(a);
+    const std::string second = in_codes(b);
+    EditDistance distance(first);
+    distance.append(second);
+    return 10 * distance.edits() <= 6 * std::max(first.size(), second.size());
 }
 
 /// Without the differences of spelling that cannot be heard, as between Sara and Sarah.

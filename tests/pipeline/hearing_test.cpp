@@ -60,6 +60,18 @@ TEST_CASE("a deleted name is doubted, though the text has it a moment later", "[
     }));
 }
 
+TEST_CASE("words of one script do not all resemble each other", "[hearing]") {
+    const auto [written, heard, is_doubted] =
+        GENERATE(table<std::string, std::string, bool>({{"ハンナ", "フリーダ", true},
+                                                        {"ليلى", "فاطمة", true},
+                                                        {"सीमा", "राहुल", true},
+                                                        {"маша", "олег", true},
+                                                        {"молоко", "малако", false}}));
+    CAPTURE(written);
+    CHECK(doubted_in("we met " + written + " today", "we met " + heard + " today").empty() !=
+          is_doubted);
+}
+
 TEST_CASE("a name stays audible where words are added beside it", "[hearing]") {
     CHECK(doubted_in("we met our Diane here in town", "we met _ Diane _ in town").empty());
 }
