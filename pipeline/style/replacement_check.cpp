@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "pipeline/transcript/unspaced_names.h"
 #include "pipeline/transcript/wording.h"
 #include "support/text.h"
 
@@ -36,6 +37,7 @@ std::vector<std::string> names_replaced_in(const Transcript& transcript,
         const std::string typed = valid_utf8(from);
         for (const PlainWord& word : plain_words(typed))
             replaced += ' ' + capitalised(word.span.in(typed));
+        for (const TextSpan run : unspaced_runs(typed)) (replaced += ' ') += run.in(typed);
     }
     return names_taken_out(replaced, text);
 }

@@ -268,16 +268,17 @@ void ChangedNames::follow_in_results(EarlierResults& earlier, const Transcript& 
     }
     for (const EarlierResults::Result& result : earlier.all()) {
         const bool is_cut_anew = formats_.empty() && result.format == manifest_extension;
+        if (is_cut_anew || (writes(result.format) && job.wrote(result.path))) continue;
         // JSON that was edited by hand has its old words too.
         const bool holds_one = holds_edited_out(result.said, transcript) ||
                                (result.format == "json" &&
                                 holds_edited_out(content_of(result.path).value_or(""), transcript));
-        if (is_cut_anew || !holds_one) continue;
+        if (!holds_one) continue;
         if (!writes(result.format)) {
             warn_of_older(result.path, observer_);
         } else if (is_outdated(result, transcript)) {
             job.adopt(result.path);
-        } else if (!job.wrote(result.path)) {
+        } else {
             warn_of_backup(backup_path(result.path), observer_);
         }
     }

@@ -6,6 +6,7 @@
 #include "pipeline/jobs/job_record.h"
 #include "pipeline/jobs/stored_record.h"
 #include "pipeline/text/stray_names.h"
+#include "pipeline/transcript/unspaced_names.h"
 #include "pipeline/transcript/wording.h"
 #include "support/text.h"
 
@@ -82,7 +83,9 @@ void recall_names_in_paths(Transcript& transcript, const std::string& stem) {
         }
     }
     if (names.empty()) return;
-    for (const PlainWord& word : plain_words(text_and_speakers(transcript))) names.erase(word.form);
+    const std::string text = text_and_speakers(transcript);
+    for (const PlainWord& word : plain_words(text)) names.erase(word.form);
+    for_each_unspaced_name(text, [&](TextSpan span) { names.erase(bare_form(span.in(text))); });
     std::ranges::copy(names, std::back_inserter(transcript.edited_out));
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <set>
 
 #include "pipeline/dataset/manifest.h"
@@ -10,6 +11,7 @@
 #include "pipeline/style/replacement_check.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/talk_copies.h"
+#include "pipeline/transcript/unspaced_names.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
@@ -24,22 +26,29 @@ constexpr const char* replacing_note = ".replaced";
 
 using Forms = std::set<std::string>;
 
-Forms distinct_forms(std::string_view text) {
-    Forms forms;
-    for (PlainWord& word : plain_words(valid_utf8(text))) forms.insert(std::move(word.form));
-    return forms;
+/// The spellings in `text` of the names that have those fingerprints, by their forms.
+using FoundNames = std::map<std::string, std::string>;
+
+FoundNames names_in(const std::string& text, const Forms& fingerprints) {
+    FoundNames names;
+    const auto look_at = [&](TextSpan span, const std::string& form) {
+        if (fingerprints.contains(fingerprint_of(form))) names.emplace(form, span.in(text));
+    };
+    for (const auto& [span, form] : plain_words(text)) look_at(span, form);
+    for_each_unspaced_name(text, [&](TextSpan span) { look_at(span, bare_form(span.in(text))); });
+    return names;
 }
 
-std::vector<Forms> words_in_results(EarlierResults& earlier) {
+std::vector<FoundNames> names_in_results(EarlierResults& earlier, const Forms& fingerprints) {
     // A data set also lacks the names of any clips that were deleted.
     const auto had_replacements = [&] {
         return is_there(JobRecord::note_of(earlier.name().string(), replacing_note,
                                            records_apart_from(earlier.folder(), "dataset")));
     };
-    std::vector<Forms> results;
+    std::vector<FoundNames> results;
     for (const auto& result : earlier.all()) {
         if (result.format != manifest_extension || had_replacements())
-            results.push_back(distinct_forms(result.said));
+            results.push_back(names_in(result.said, fingerprints));
     }
     return results;
 }
@@ -69,15 +78,17 @@ std::string returning_name(EarlierResults& earlier, const Transcript& transcript
     const Forms replaced = names_replaced_in_results_of(earlier.job(), earlier.name());
     if (replaced.empty()) return "";
     // Where one is given again, what is left of its words is not what it stands for.
-    Forms passed;
-    for (const Replacement& one : replacements) passed.merge(distinct_forms(one.from));
-    const std::vector<Forms> results = words_in_results(earlier);
-    const std::string text = text_and_speakers(transcript);
-    for (const PlainWord& word : plain_words(text)) {
-        const auto lacks_it = [&](const Forms& result) { return !result.contains(word.form); };
-        if (passed.insert(word.form).second && replaced.contains(fingerprint_of(word.form)) &&
-            std::ranges::any_of(results, lacks_it))
-            return std::string(word.span.in(text));
+    FoundNames passed;
+    for (const Replacement& one : replacements)
+        passed.merge(names_in(valid_utf8(one.from), replaced));
+    const std::vector<FoundNames> results = names_in_results(earlier, replaced);
+    if (results.empty()) return "";
+    for (const auto& name : names_in(text_and_speakers(transcript), replaced)) {
+        const auto lacks_it = [&](const FoundNames& result) {
+            return !result.contains(name.first);
+        };
+        if (!passed.contains(name.first) && std::ranges::any_of(results, lacks_it))
+            return name.second;
     }
     return "";
 }
@@ -125,13 +136,11 @@ void warn_of_replaced_names_above(const EarlierResults& earlier, const Transcrip
 void warn_of_replaced_names_in_sound(const JobRecord& job, Observer& observer) {
     const Forms replaced = names_replaced_in_results_of(job, job.name());
     if (replaced.empty()) return;
-    const auto lacks_one = [&](const Forms& result) {
-        return std::ranges::count_if(result, [&](const std::string& form) {
-                   return replaced.contains(fingerprint_of(form));
-               }) < std::ssize(replaced);
+    const auto lacks_one = [&](const FoundNames& result) {
+        return result.size() < replaced.size();
     };
     const auto lack_a_name = [&](EarlierResults& around) {
-        return std::ranges::any_of(words_in_results(around), lacks_one);
+        return std::ranges::any_of(names_in_results(around, replaced), lacks_one);
     };
     warn_of_results_around(job, job.folder(), 0, lack_a_name, observer);
 }

@@ -11,6 +11,7 @@
 #include "pipeline/text/phrases.h"
 #include "pipeline/transcript/correction.h"
 #include "pipeline/transcript/formats/presentation.h"
+#include "pipeline/transcript/unspaced_names.h"
 #include "support/gap_reason.h"
 #include "support/text.h"
 
@@ -149,6 +150,7 @@ void find_names_changed_from(std::string_view text, const std::set<std::string>&
     add(names_taken_out(said + ' ' + named, text_and_speakers(transcript)), transcript.edited_out);
     add(names_left_as_speakers(said, transcript, "", observer), transcript.edited_out);
     add(names_made_rarer(said, valid_utf8(transcript.text())), transcript.made_rarer);
+    add(unspaced_changes(said, valid_utf8(transcript.text())).rarer, transcript.made_rarer);
     add(names_taken_out(named, names_among(speakers_in(transcript))), transcript.made_rarer);
 }
 

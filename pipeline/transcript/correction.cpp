@@ -8,6 +8,7 @@
 
 #include "pipeline/transcript/speaker_turns.h"
 #include "pipeline/transcript/spread_words.h"
+#include "pipeline/transcript/unspaced_names.h"
 #include "pipeline/transcript/wording.h"
 #include "support/common_subsequence.h"
 #include "support/text.h"
@@ -404,11 +405,22 @@ std::vector<Interval> times_of_names(const std::vector<std::string>& names,
     if (names.empty()) return {};
     std::set<std::string> forms;
     for (const std::string& name : names) forms.insert(bare_form(name));
+    const std::set<std::string_view> spellings(names.begin(), names.end());
     const auto is_name = [&](const PlainWord& part) { return forms.contains(part.form); };
     std::vector<Interval> times;
     for (const Transcript::Segment& segment : segments) {
-        for (const Word& word : segment.words) {
-            if (std::ranges::any_of(plain_words(valid_utf8(word.text)), is_name))
+        std::string text;
+        for (const Word& word : segment.words) text += valid_utf8(word.text);
+        std::vector<TextSpan> unspaced;  // Such a name may take several words.
+        for_each_unspaced_name(text, [&](TextSpan span) {
+            if (spellings.contains(span.in(text))) unspaced.push_back(span);
+        });
+        auto next = unspaced.begin();
+        for (TextSpan span; const Word& word : segment.words) {
+            span = {span.to, span.to + valid_utf8(word.text).size()};
+            while (next != unspaced.end() && next->to <= span.from) ++next;
+            if ((next != unspaced.end() && next->overlaps(span)) ||
+                std::ranges::any_of(plain_words(span.in(text)), is_name))
                 times.push_back(word.time);
         }
     }

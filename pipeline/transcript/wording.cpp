@@ -1,8 +1,10 @@
 #include "pipeline/transcript/wording.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
+#include "pipeline/transcript/unspaced_names.h"
 #include "support/pattern.h"
 #include "support/text.h"
 
@@ -81,6 +83,7 @@ std::vector<std::string> names_taken_out(std::string_view before, std::string_vi
         known.insert(form);
         names.emplace_back(span.in(before));
     }
+    std::ranges::move(unspaced_changes(before, after).gone, std::back_inserter(names));
     return names;
 }
 

@@ -34,7 +34,8 @@ bool is_number_word(const std::string& form);
 bool may_be_name(std::string_view spelling);
 
 /// The words with a capital in `before` that may be names, and are nowhere in `after`. A name that
-/// is a common word counts there only with its capital. Both are valid UTF-8.
+/// is a common word counts there only with its capital. Both are valid UTF-8. In scripts
+/// without spaces, they are any few letters that are gone.
 std::vector<std::string> names_taken_out(std::string_view before, std::string_view after);
 
 /// The sure names in `before`, which have a capital inside a sentence, that `after` has less often.

@@ -387,3 +387,39 @@ def test_a_label_that_was_missed_in_a_renaming_is_pointed_out(earful, kind, rena
     cues.write_text(cues.read_text().replace("Diane", "Ann", renamed))
     told = earful("export", cues if kind == "srt" else "a.json").err
     assert ('"Diane" was changed or deleted, but is still' in told) == is_told
+
+
+@pytest.mark.parametrize(
+    ("said", "name", "new"),
+    [
+        ("昨天我和陈子至去了北京，然后回家。", "陈子至", "王小明"),
+        ("昨天我和周杰伦去了北京，然后回家。", "周杰伦", "张杰伦"),
+        ("私もダメよとフリーダが言う。", "フリーダ", "ハンナ"),
+        ("เมื่อวานฉันไปกับสมชายที่ตลาด", "สมชาย", "วิทยา"),
+        ("أمس ذهبت مع فاطمة إلى السوق.", "فاطمة", "ليلى"),
+    ],
+)
+def test_a_replaced_name_without_a_capital_is_followed_as_any_other(earful, said, name, new):
+    path = save(earful, f"{name}.json", (1, 5, said), source=f"{name}.wav")
+    done = earful("export", path, "--replace", f"{name} -> {new}", "-f", "md,json", "-o", "out")
+    assert "rename them" in done.err
+    assert not [
+        one for one in earful.folder.glob("out/*.*") if one.is_file() and name in one.read_text()
+    ]
+    earful("export", path, "-o", "out").assert_one_error(1, "would come back")
+
+
+@pytest.mark.parametrize("count", [0, 1, 2])
+def test_a_chinese_name_that_is_changed_by_hand_is_followed(earful, count):
+    said = "昨天我和陈子至去了北京，然后陈子至回家了。"
+    words = [{"word": letter, "start": i, "end": i + 1} for i, letter in enumerate(said)]
+    segment = {
+        "start": 0,
+        "end": 30,
+        "text": said.replace("陈子至", "王小明", count),
+        "words": words,
+    }
+    (earful.folder / "陈子至.json").write_text(json.dumps({"segments": [segment]}))
+    done = earful("export", "陈子至.json", "-f", "md")
+    assert ('"陈子至" was changed or deleted, but is still' in done.err) == (count == 1)
+    assert done.out.startswith("# Transcript" if count == 2 else "# 陈子至")

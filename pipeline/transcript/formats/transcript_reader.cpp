@@ -10,6 +10,7 @@
 #include "pipeline/transcript/language.h"
 #include "pipeline/transcript/speaker_turns.h"
 #include "pipeline/transcript/transcript_builder.h"
+#include "pipeline/transcript/unspaced_names.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -269,6 +270,8 @@ void find_changed_names(const JsonNode& root, const std::string& file, Transcrip
                       std::back_inserter(transcript.edited_out));
     transcript.edited_out_at = times_of_names(transcript.edited_out, transcript.segments);
     std::ranges::move(names_made_rarer(valid_utf8(trim(words)), valid_utf8(text)),
+                      std::back_inserter(transcript.made_rarer));
+    std::ranges::move(unspaced_changes(valid_utf8(trim(words)), valid_utf8(text)).rarer,
                       std::back_inserter(transcript.made_rarer));
     std::ranges::move(names_taken_out(old_speakers, valid_utf8(speakers)),
                       std::back_inserter(transcript.made_rarer));
