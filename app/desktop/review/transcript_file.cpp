@@ -76,10 +76,12 @@ void TranscriptFile::warn_of_names_it_lost(const Transcript& corrected, Observer
     try {
     if (!has_changed()) return;
     const std::string theirs = text_and_speakers(read_transcript(opened_));
-    const auto names = names_made_rarer(text_and_speakers(corrected), theirs);
+    const std::string ours = text_and_speakers(corrected);
+    const auto names =
+        names_held_in(ours, names_made_rarer(stored_ ? text_and_speakers(*stored_) : ours, theirs));
     if (!names.empty())
         observer.warning(fmt::format(
-            R"("{}" had been taken out of the file since it was opened, and is now back in it)",
+            R"(this puts back "{}", which had been taken out of the file since it was opened)",
             join(names, R"(", ")")));
 } catch (const Error&) {
     return;  // It is no transcript any more.

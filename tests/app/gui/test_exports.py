@@ -255,7 +255,7 @@ def test_saving_says_that_it_brings_back_a_name(window, call):
     replace_word(window, "news", "plans")
     call.write_text(call.read_text().replace("is Diane", "is Mary"))
     window.keys("ctrl+s")
-    window.find("Saved.*Diane. had been taken out of the file.*")
+    window.find("Saved.*Diane., which had been taken out of the file.*")
 
 
 def test_a_replacement_that_came_after_the_transcript_is_pointed_out(window, call):
