@@ -8,6 +8,7 @@
 #include "pipeline/jobs/keeping_edits.h"
 #include "pipeline/live/recordings.h"
 #include "pipeline/segments/segment_formats.h"
+#include "pipeline/text/replaced_names.h"
 #include "pipeline/text/share_folder.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/fingerprint.h"
@@ -53,6 +54,12 @@ bool is_among(const std::set<std::string>& paths, const fs::path& path) {
 
 void Delivery::publish(DraftFile& draft) const {
     report_renaming(draft.path(), job_->publish(draft));
+}
+
+void Delivery::warn_of_replaced_names(const std::vector<std::string>& contents) const {
+    if (job_)
+        warn_of_replaced_names_in(join(contents, "\n"), job_->output("").parent_path(),
+                                  job_->wanted_name().filename().string(), batch_.context_.console);
 }
 
 void Delivery::withdraw(const std::string& extension) const {

@@ -197,7 +197,8 @@ void write_one(const Document& document, std::span<const Mark> marks, const Spea
 ExitStatus run(const RedactCommand& command, const Invocation& context) {
     Console& console = context.console;
     RedactionRequest request = request_of(command);
-    refuse_file_as_folder(command.output.folder, {"wav", "flac", "mp4"}, false);
+    refuse_file_as_folder(command.output.folder, {"wav", "flac", "mp4", "mov", "mkv", "webm"},
+                          false);
     if (command.input.inputs.size() > 1 && !command.output.audio.recording.empty())
         fail<UsageError>("--audio is for a single transcript; for several, give --with-audio");
     std::vector<Document> documents = read_inputs(command.input, command.compute, context);

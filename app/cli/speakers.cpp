@@ -50,6 +50,7 @@ public:
         std::vector<std::string> contents;
         contents.reserve(formats_.size());
         for (const TurnFormat* format : formats_) contents.push_back(format->write(found));
+        delivery.warn_of_replaced_names(contents);
         delivery.deliver(contents, found.duration);
     }
 

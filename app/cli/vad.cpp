@@ -59,6 +59,7 @@ public:
         std::vector<std::string> contents;
         for (const SegmentFormat* format : batch_.writes_files() ? formats_ : Formats())
             contents.push_back(std::string(format->heading) + format->body(found));
+        delivery.warn_of_replaced_names(contents);
         delivery.deliver(contents, found.duration.value_or(0));
         totals_.add(found);
         ++searched_;

@@ -121,6 +121,7 @@ void warn_of_files_around(const fs::path& path, const fs::path& origin,
             (has_changes || real_path(origin).parent_path() != around))
             warn_of_redacted_folder(around, observer);
     }
+    warn_of_replaced_names_in(text_and_speakers(transcript), folder, stem, observer);
     if (transcript.edited_out.empty()) return;
     if (is_named_for(stem, transcript.edited_out))
         observer.warning(
@@ -163,14 +164,13 @@ void NamesChangedAmong::warn_of_any_in(const Transcript& transcript, const std::
 
 ChangedNames::ChangedNames(const JobRecord* job, std::span<const std::string> formats,
                            const std::vector<Replacement>& replacements, Observer& observer)
-    : formats_(formats), replacements_(replacements), observer_(observer) {
+    : job_(job), formats_(formats), replacements_(replacements), observer_(observer) {
     if (job == nullptr) return;
     const fs::path folder = formats.empty() ? job->folder().parent_path() : job->folder();
-    earlier_.emplace(*job, folder, job->name());
-    if (job->name() != job->wanted_name())
-        namesakes_.emplace_back(*job, folder, job->wanted_name());
+    earlier_.emplace(folder, job->name());
+    if (job->name() != job->wanted_name()) namesakes_.emplace_back(folder, job->wanted_name());
     for (const fs::path& name : other_names_of_session(job->wanted_name()))
-        namesakes_.emplace_back(*job, folder, name);
+        namesakes_.emplace_back(folder, name);
 }
 
 bool ChangedNames::writes(std::string_view format) const {
@@ -179,14 +179,14 @@ bool ChangedNames::writes(std::string_view format) const {
 
 void ChangedNames::refuse_return(const Transcript& transcript) {
     if (!earlier_) return;
-    refuse_replaced_names(*earlier_, transcript, replacements_);
-    warn_of_replaced_names_above(*earlier_, transcript, replacements_, observer_);
+    refuse_replaced_names(*job_, *earlier_, transcript, replacements_);
+    warn_of_replaced_names_above(*job_, earlier_->folder(), transcript, replacements_, observer_);
     for (EarlierResults& namesake : namesakes_) {
         if (namesake.all().empty()) continue;
         const TalkPrint talk(valid_utf8(transcript.text()));
         if (std::ranges::any_of(namesake.all(),
                                 [&](const auto& one) { return talk.is_in(TalkPrint(one.said)); }))
-            refuse_replaced_names(namesake, transcript, replacements_);
+            refuse_replaced_names(*job_, namesake, transcript, replacements_);
     }
 }
 
@@ -195,8 +195,8 @@ void ChangedNames::warn_of_return(const Transcript& transcript) {
     const std::string text = valid_utf8(transcript.text());
     const TalkPrint talk(text);
     for (const auto& [path, format, said] : earlier_->all()) {
-        if (earlier_->job().wrote(path) || is_as_transcribed(path) ||
-            format == manifest_extension || !talk.is_in(TalkPrint(said)))
+        if (job_->wrote(path) || is_as_transcribed(path) || format == manifest_extension ||
+            !talk.is_in(TalkPrint(said)))
             continue;
         // A pseudonym that a replacement has written is new too.
         std::string known = said;
@@ -212,7 +212,7 @@ void ChangedNames::warn_of_return(const Transcript& transcript) {
 
 void ChangedNames::find_in_results(Transcript& transcript) {
     if (!earlier_ || earlier_->all().empty()) return;
-    const JobRecord& job = earlier_->job();
+    const JobRecord& job = *job_;
     const std::string text = text_and_speakers(transcript);
     const TalkPrint talk(text);
     // Documents have their title and their labels among their words.
@@ -234,7 +234,7 @@ void ChangedNames::keep_out(Transcript& transcript, Presentation& presentation) 
 }
 
 void ChangedNames::follow(Transcript& transcript, const std::string& title) {
-    if (earlier_) note_replaced_names(earlier_->job(), transcript, replacements_);
+    if (earlier_) note_replaced_names(*job_, transcript, replacements_);
     const std::string paths = fmt::format("{} {} {}", title, transcript.source,
                                           earlier_ ? earlier_->name().string() : "");
     if (const std::vector<std::string> sought = names_sought_by(replacements_); !sought.empty())
@@ -252,7 +252,7 @@ void ChangedNames::follow(Transcript& transcript, const std::string& title) {
 }
 
 void ChangedNames::follow_in_results(EarlierResults& earlier, const Transcript& transcript) const {
-    const JobRecord& job = earlier.job();
+    const JobRecord& job = *job_;
     if (is_named_for(job.name().string(), transcript.edited_out))
         observer_.warning(
             fmt::format("the results are named {}, which holds a name that you changed; {}",
@@ -286,7 +286,7 @@ void ChangedNames::follow_in_results(EarlierResults& earlier, const Transcript& 
 
 void ChangedNames::warn_of_strangers_among_clips(const Transcript& transcript) const {
     if (!earlier_ || transcript.edited_out.empty()) return;
-    const JobRecord& job = earlier_->job();
+    const JobRecord& job = *job_;
     const fs::path own = job.output(manifest_extension).parent_path();
     std::set<fs::path> strangers;
     std::error_code error;

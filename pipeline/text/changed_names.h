@@ -19,7 +19,8 @@ void warn_of_parts_left(const Transcript& transcript, const std::vector<Replacem
                         Observer& observer);
 
 /// For a file that is named in full, and written from one at `origin`. It warns of a changed name
-/// in its own name or in the other results of its stem, and of a folder that holds a redaction.
+/// in its own name or in the other results of its stem, of a folder that holds a redaction,
+/// and of a replaced name that comes back.
 void warn_of_files_around(const std::filesystem::path& path, const std::filesystem::path& origin,
                           const Transcript& transcript, Observer& observer);
 
@@ -70,7 +71,8 @@ private:
     void follow_in_results(EarlierResults& earlier, const Transcript& transcript) const;
     bool writes(std::string_view format) const;
 
-    std::optional<EarlierResults> earlier_;
+    const JobRecord* job_;
+    std::optional<EarlierResults> earlier_;  ///< If there is a job.
     /// Another input's, if they have this one's name, or are of the same live session.
     std::vector<EarlierResults> namesakes_;
     std::span<const std::string> formats_;

@@ -148,6 +148,17 @@ private:
     std::map<std::string, std::unordered_map<std::string, std::string>> labels_;  ///< By salt.
 };
 
+/// They are shared with all their subfolders.
+void learn_from_folders_above(const fs::path& folder, Recall& recall) {
+    for (fs::path above = real_path(folder); above.has_relative_path();) {
+        above = above.parent_path();
+        if (reviewed_jobs_in(above).empty()) continue;
+        std::vector<fs::path> all = provenance_of(above, "redact").other_records;
+        if (has_records_apart(above, "redact")) all.push_back(records_apart_from(above, "redact"));
+        for (const fs::path& records : all) recall.learn(records, salt_in(records));
+    }
+}
+
 Labelled removed_from(const Document& document, std::span<const Mark> marks,
                       const RedactionRequest& request) {
     Labelled phrases;
@@ -224,6 +235,7 @@ bool carry_over_removals(const fs::path& folder, std::span<const Document> docum
     recall.learn(records_apart_from(folder, "redact"), salt_of_names(folder));
     for (const fs::path& records : provenance.other_records)
         recall.learn(records, salt_in(records));
+    learn_from_folders_above(folder, recall);
     bool has_added = false;
     for (std::size_t i = 0; i < documents.size(); ++i) {
         if (add_marks(recall, documents[i], marks[i])) has_added = true;

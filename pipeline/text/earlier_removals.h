@@ -17,9 +17,8 @@ bool carry_over_removals(const std::filesystem::path& folder, std::span<const Do
 
 /// What to tell the user if it did.
 inline constexpr const char* removals_carried_over =
-    "words that went from this folder's earlier results stay out; to have them back, redact into "
-    "an "
-    "empty folder";
+    "words that went from earlier results in this folder, or in one above it, stay out; to have "
+    "them back, redact into an empty folder elsewhere";
 
 /// Stores fingerprints of what goes from one input. Call it before its results are published.
 void remember_removals(const std::filesystem::path& folder, const Document& document,

@@ -2,6 +2,7 @@
 
 #include "pipeline/dataset/manifest.h"
 #include "pipeline/jobs/folder_records.h"
+#include "pipeline/jobs/job_record.h"
 #include "pipeline/text/talk_copies.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/text.h"

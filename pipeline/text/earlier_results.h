@@ -5,8 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/jobs/job_record.h"
-
 namespace earful {
 
 /// The name of the job that would write a transcript's file.
@@ -30,17 +28,14 @@ public:
         std::string said;         ///< Its words and then its speakers, in valid UTF-8.
     };
 
-    /// `name` is the job's, or the one that it wanted.
-    EarlierResults(const JobRecord& job, std::filesystem::path folder, std::filesystem::path name)
-        : job_(job), folder_(std::move(folder)), name_(std::move(name)) {}
+    EarlierResults(std::filesystem::path folder, std::filesystem::path name)
+        : folder_(std::move(folder)), name_(std::move(name)) {}
 
-    const JobRecord& job() const { return job_; }
     const std::filesystem::path& folder() const { return folder_; }
     const std::filesystem::path& name() const { return name_; }
     const std::vector<Result>& all();
 
 private:
-    const JobRecord& job_;
     std::filesystem::path folder_;
     std::filesystem::path name_;
     std::optional<std::vector<Result>> results_;

@@ -5,6 +5,7 @@
 #include "pipeline/text/earlier_removals.h"
 #include "pipeline/text/passages.h"
 #include "pipeline/text/redaction.h"
+#include "pipeline/text/replaced_names.h"
 #include "pipeline/text/share_folder.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/formats/cells.h"
@@ -137,6 +138,7 @@ RedactedCopy write_redaction(const Document& document, std::span<const Mark> mar
             write(format, find_transcript_format(format).write(transcript, presentation));
     }
     folder->finish();
+    warn_of_replaced_names_in(text, output.folder, source.stem().string(), observer);
 
     RedactedCopy copy{{}, std::move(audio.further), film != nullptr};
     for (const std::string& extension : extensions)

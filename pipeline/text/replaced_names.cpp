@@ -72,65 +72,85 @@ Forms names_replaced_in_results_of(const JobRecord& job, const std::filesystem::
     return names_replaced_before(record_of(job, name));
 }
 
+/// Without a job, only the user's own records can tell.
+Forms names_replaced_in_results_of(const std::filesystem::path& name) {
+    const auto records =
+        has_records_for_all(replaced_records) ? records_for_all(replaced_records) : std::nullopt;
+    if (!records) return {};
+    return names_replaced_before(
+        JobRecord::note_of(name.filename().string(), replaced_note, *records));
+}
+
+/// Where a replacement is given again, what is left of its words is not what it stands for.
+Forms without_those_of(const std::vector<Replacement>& replacements, Forms replaced) {
+    if (replaced.empty()) return replaced;
+    for (const Replacement& one : replacements) {
+        for (const auto& [form, spelling] : names_in(valid_utf8(one.from), replaced))
+            replaced.erase(fingerprint_of(form));
+    }
+    return replaced;
+}
+
 /// Empty if there is none.
-std::string returning_name(EarlierResults& earlier, const Transcript& transcript,
-                           const std::vector<Replacement>& replacements) {
-    const Forms replaced = names_replaced_in_results_of(earlier.job(), earlier.name());
+std::string returning_name(EarlierResults& earlier, std::string_view text, const Forms& replaced) {
     if (replaced.empty()) return "";
-    // Where one is given again, what is left of its words is not what it stands for.
-    FoundNames passed;
-    for (const Replacement& one : replacements)
-        passed.merge(names_in(valid_utf8(one.from), replaced));
     const std::vector<FoundNames> results = names_in_results(earlier, replaced);
     if (results.empty()) return "";
-    for (const auto& name : names_in(text_and_speakers(transcript), replaced)) {
+    for (const auto& name : names_in(valid_utf8(text), replaced)) {
         const auto lacks_it = [&](const FoundNames& result) {
             return !result.contains(name.first);
         };
-        if (!passed.contains(name.first) && std::ranges::any_of(results, lacks_it))
-            return name.second;
+        if (std::ranges::any_of(results, lacks_it)) return name.second;
     }
     return "";
 }
 
-/// Warns of the nearest results of the job's name, from `first_level` folders above `folder`, that
-/// lack a name.
-void warn_of_results_around(const JobRecord& job, const std::filesystem::path& folder,
+/// Warns of the nearest results called `stem`, from `first_level` folders above `folder`, that lack
+/// a name.
+void warn_of_results_around(const std::filesystem::path& folder, const std::filesystem::path& stem,
                             int first_level,
                             const std::function<bool(EarlierResults&)>& lack_a_name,
                             Observer& observer) {
     constexpr int last_level = 2;
     std::filesystem::path around = real_path(folder);
     for (int level = 0; level <= last_level; ++level, around = around.parent_path()) {
-        EarlierResults earlier(job, around, job.name().filename());
+        EarlierResults earlier(around, stem);
         if (level >= first_level && lack_a_name(earlier))
             return observer.warning(
                 fmt::format("{}.* had a name taken out, but the new results in {} have it; do not "
                             "share them together",
-                            (around / earlier.name()).string(), folder.string()));
+                            (around / stem).string(), real_path(folder).string()));
     }
 }
 
 }  // namespace
 
-void refuse_replaced_names(EarlierResults& earlier, const Transcript& transcript,
+void refuse_replaced_names(const JobRecord& job, EarlierResults& earlier,
+                           const Transcript& transcript,
                            const std::vector<Replacement>& replacements) {
-    const std::string name = returning_name(earlier, transcript, replacements);
+    const Forms replaced =
+        without_those_of(replacements, names_replaced_in_results_of(job, earlier.name()));
+    if (replaced.empty()) return;
+    const std::string name = returning_name(earlier, text_and_speakers(transcript), replaced);
     if (name.empty()) return;
-    earlier.job().drop_kept();  // Its lines hold the name too.
+    job.drop_kept();  // Its lines hold the name too.
     fail(
         "{} had \"{}\" taken out, and it would come back; give a replacement for it, "
         "move those results away, or choose another folder",
         (earlier.folder() / earlier.name()).string() + ".*", name);
 }
 
-void warn_of_replaced_names_above(const EarlierResults& earlier, const Transcript& transcript,
+void warn_of_replaced_names_above(const JobRecord& job, const std::filesystem::path& folder,
+                                  const Transcript& transcript,
                                   const std::vector<Replacement>& replacements,
                                   Observer& observer) {
+    const Forms replaced =
+        without_those_of(replacements, names_replaced_in_results_of(job, job.name()));
+    if (replaced.empty()) return;
     const auto lack_a_name = [&](EarlierResults& above) {
-        return !returning_name(above, transcript, replacements).empty();
+        return !returning_name(above, text_and_speakers(transcript), replaced).empty();
     };
-    warn_of_results_around(earlier.job(), earlier.folder(), 1, lack_a_name, observer);
+    warn_of_results_around(folder, job.name().filename(), 1, lack_a_name, observer);
 }
 
 void warn_of_replaced_names_in_sound(const JobRecord& job, Observer& observer) {
@@ -142,7 +162,20 @@ void warn_of_replaced_names_in_sound(const JobRecord& job, Observer& observer) {
     const auto lack_a_name = [&](EarlierResults& around) {
         return std::ranges::any_of(names_in_results(around, replaced), lacks_one);
     };
-    warn_of_results_around(job, job.folder(), 0, lack_a_name, observer);
+    warn_of_results_around(job.folder(), job.name().filename(), 0, lack_a_name, observer);
+}
+
+void warn_of_replaced_names_in(std::string_view text, const std::filesystem::path& folder,
+                               const std::string& stem, Observer& observer) {
+    const Forms replaced = names_replaced_in_results_of(stem);
+    const auto lack_a_name = [&](EarlierResults& around) {
+        return !returning_name(around, text, replaced).empty();
+    };
+    if (!replaced.empty()) warn_of_results_around(folder, stem, 0, lack_a_name, observer);
+}
+
+std::string name_replaced_in(EarlierResults& earlier, std::string_view text) {
+    return returning_name(earlier, text, names_replaced_in_results_of(earlier.name()));
 }
 
 void note_replaced_names(const JobRecord& job, const Transcript& transcript,

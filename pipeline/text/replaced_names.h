@@ -14,16 +14,25 @@ namespace earful {
 /// A replacement is an edit, which a later command that lacks it would undo. This throws Error if
 /// `transcript` has a name that was replaced in results of the job's name, by any command, and that
 /// one of the earlier results lacks. No folder is remembered, so results may move.
-void refuse_replaced_names(EarlierResults& earlier, const Transcript& transcript,
+void refuse_replaced_names(const JobRecord& job, EarlierResults& earlier,
+                           const Transcript& transcript,
                            const std::vector<Replacement>& replacements);
 
-/// The same as a warning, for results in the two folders above those. Any further up are likely to
-/// be of another recording of that name.
-void warn_of_replaced_names_above(const EarlierResults& earlier, const Transcript& transcript,
+/// The same as a warning, for results in the two folders above `folder`. Any further up are likely
+/// to be of another recording of that name.
+void warn_of_replaced_names_above(const JobRecord& job, const std::filesystem::path& folder,
+                                  const Transcript& transcript,
                                   const std::vector<Replacement>& replacements, Observer& observer);
 
 /// For a job that writes the recording's whole sound, in its own folder and those two.
 void warn_of_replaced_names_in_sound(const JobRecord& job, Observer& observer);
+
+/// For any other `text` that is written into `folder`, of the talk whose results are called `stem`.
+void warn_of_replaced_names_in(std::string_view text, const std::filesystem::path& folder,
+                               const std::string& stem, Observer& observer);
+
+/// A name in `text` that was replaced in those results, as they still show. Empty if there is none.
+std::string name_replaced_in(EarlierResults& earlier, std::string_view text);
 
 /// Marks a job that has replacements, and stores fingerprints of the names that they took away.
 /// Call it before the job publishes anything. Throws Error.

@@ -5,6 +5,7 @@
 
 #include "pipeline/live/recordings.h"
 #include "pipeline/text/earlier_results.h"
+#include "pipeline/text/replaced_names.h"
 #include "pipeline/text/script.h"
 #include "pipeline/text/talk_copies.h"
 #include "pipeline/transcript/formats/live_text.h"
@@ -175,6 +176,11 @@ void warn_of_edited_results_beside(const std::filesystem::path& recording, std::
     std::vector<std::filesystem::path> names = other_names_of_session(own);
     names.push_back(own);
     for (const std::filesystem::path& name : names) {
+        EarlierResults beside(name.parent_path(), name.filename());
+        if (const std::string replaced = name_replaced_in(beside, heard); !replaced.empty())
+            observer.warning(fmt::format(
+                R"({}.* had "{}" replaced, but the recording is heard anew without that)",
+                name.string(), replaced));
         for (const TranscriptFormat& format : transcript_formats()) {
             const std::filesystem::path path = fmt::format("{}.{}", name.string(), format.name);
             if (is_file(path)) warn_of(path);

@@ -423,3 +423,24 @@ def test_a_chinese_name_that_is_changed_by_hand_is_followed(earful, count):
     done = earful("export", "陈子至.json", "-f", "md")
     assert ('"陈子至" was changed or deleted, but is still' in done.err) == (count == 1)
     assert done.out.startswith("# Transcript" if count == 2 else "# 陈子至")
+
+
+def test_a_redaction_in_a_subfolder_brings_no_name_back_unnoticed(earful):
+    name = save(earful, "a.json", (1, 5, "I met Diane and Sheila in Texas."))
+    earful("redact", name, "--terms", "Diane", "-o", "share")
+    earful("redact", name, "--terms", "Sheila", "-f", "txt", "-o", "share/text/plain")
+    assert "Diane" not in (earful.folder / "share/text/plain/a.txt").read_text()
+    earful("export", name, "--replace", "Diane -> Ann", "-o", "final")
+    for term, is_told in (("Sheila", True), ("Diane", False)):
+        told = earful("redact", name, "--terms", term, "-o", f"final/{term}").err
+        assert ("had a name taken out" in told) == is_told
+
+
+@pytest.mark.published
+def test_other_commands_tell_of_a_replaced_name_that_they_write(earful, default_model, voices):
+    (earful.folder / "Everything").mkdir()
+    talk = shutil.copy(SAMPLE, earful.folder / "Everything/a.flac")
+    earful("transcribe", talk, "--replace", "Everything -> Ann", "-o", "Everything")
+    assert 'had "Everything" replaced' in earful("dataset", talk, "-o", "set").err
+    for command in ("vad", "speakers"):
+        assert "had a name taken out" in earful(command, talk, "-f", "json", "-o", "Everything").err
