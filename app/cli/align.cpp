@@ -44,11 +44,8 @@ bool has_lost_its_title(const Document& document, const std::string& stem) {
 
 /// A mix would hide the words that such a text has of people who talk at once.
 bool is_of_split_channels(const Document& document, std::span<const ScriptWord> script) {
-    static const Pattern channel(R"(^(?:left|right|channel [0-9]{1,2})$)");
     return (document.transcript() != nullptr && document.transcript()->has_split_channels) ||
-           std::ranges::any_of(script, [](const ScriptWord& word) {
-               return !word.speaker.empty() && channel.is_in(valid_utf8(word.speaker));
-           });
+           std::ranges::any_of(script, is_channel, &ScriptWord::speaker);
 }
 
 }  // namespace

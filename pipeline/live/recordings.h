@@ -27,7 +27,7 @@ std::vector<std::filesystem::path> tracks_heard_in(const Transcript& transcript,
                                                    const std::filesystem::path& track);
 
 /// The results of a session of two sources and those of each of its tracks are of one talk. Given
-/// the name of one, without an extension, these are the other two. The session's comes first.
+/// the name of one, without an extension, these are the other two.
 std::vector<std::filesystem::path> other_names_of_session(const std::filesystem::path& name);
 
 /// If `track` is one of two that the transcript was made of, this takes out what the other says.

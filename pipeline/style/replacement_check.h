@@ -9,7 +9,7 @@
 
 namespace earful {
 
-/// Those that take away a word with a capital. The others mend spellings, which most recordings do
+/// Those that take away what may be a name. The others mend spellings, which most recordings do
 /// not need.
 std::vector<Replacement> replacements_of_names(std::vector<Replacement> replacements);
 

@@ -129,9 +129,14 @@ std::set<std::string> named_among(std::set<std::string> speakers) {
     return speakers;
 }
 
+bool is_channel(const std::string& speaker) {
+    static const Pattern channel(R"(^(?:left|right|channel [0-9]{1,2})$)");
+    return !speaker.empty() && channel.is_in(valid_utf8(speaker));
+}
+
 bool is_named_speaker(const std::string& speaker) {
-    static const Pattern ours(R"(^(?:microphone|system|left|right|channel [0-9]{1,2})$)");
-    return !speaker.empty() && !is_numbered_speaker(speaker) && !ours.is_in(valid_utf8(speaker));
+    return !speaker.empty() && !is_numbered_speaker(speaker) && !is_channel(speaker) &&
+           speaker != "microphone" && speaker != "system";
 }
 
 bool is_text_input(const std::string& path) {

@@ -67,6 +67,8 @@ Document parse_document(std::string_view content, const std::string& path, Obser
 /// The text models know no other language.
 void warn_unless_english(const Document& document, Observer& observer);
 
+/// Whether it is what a split channel is called.
+bool is_channel(const std::string& speaker);
 /// As opposed to a source, a channel or a number.
 bool is_named_speaker(const std::string& speaker);
 std::set<std::string> named_among(std::set<std::string> speakers);

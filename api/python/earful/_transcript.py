@@ -162,7 +162,7 @@ class Transcript:
         )
 
     def _as_edited(self, segment: Segment, doubts: list[str]) -> dict[str, Any]:
-        """Its text, its times and its speaker follow its words, unless they were edited themselves."""
+        """Its text, times and speaker follow its words, unless they were edited themselves."""
         stored = _present(segment) | {"words": [_present(word) for word in segment.words]}
         if not segment.words or segment.id not in self._unedited:
             return stored
