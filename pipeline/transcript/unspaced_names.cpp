@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <set>
 #include <span>
 
@@ -24,7 +25,7 @@ LetterPair pair_at(Letters letters, std::size_t index) {
 }
 
 std::string_view stretch_of(Letters letters) {
-    return {letters.front().data(), letters.back().data() + letters.back().size()};
+    return {std::to_address(letters.front().begin()), std::to_address(letters.back().end())};
 }
 
 bool has_a_names_length(Letters letters) {
