@@ -25,16 +25,24 @@ std::vector<TextSpan> arrows_in(std::string_view text) {
     return arrow.find_all(text);
 }
 
+[[noreturn]] void refuse_unclear(const std::string& entry) {
+    fail<UsageError>(R"(the replacement "{}" is unclear; write it as in: shiv on -> Siobhan)",
+                     entry);
+}
+
 /// Nothing if the entry is a term.
 std::optional<Replacement> replacement_in(const std::string& entry) {
+    // A word processor makes these of an arrow. The last is one in the font Wingdings.
+    static const Pattern other_arrow(
+        R"(^[^<]+?(?:[\p{Pd} ]>|> |[\x{2190}-\x{21FF}\x{2794}-\x{27BF}\x{27F0}-\x{27FF}\x{F0E0}]))");
     const std::vector<TextSpan> arrows = arrows_in(entry);
+    if (arrows.empty() && other_arrow.is_in(entry)) refuse_unclear(entry);
     if (arrows.empty()) return std::nullopt;
     Replacement replacement{unquoted(entry.substr(0, arrows.front().from)),
                             unquoted(entry.substr(arrows.front().to))};
     if (arrows.size() > 1 || spoken_form(replacement.from).empty() ||
         trim(entry.substr(arrows.front().to)).empty())
-        fail<UsageError>(R"(the replacement "{}" is unclear; write it as in: shiv on -> Siobhan)",
-                         entry);
+        refuse_unclear(entry);
     return replacement;
 }
 
