@@ -31,12 +31,11 @@ void report_unspoken(const Transcript& transcript, const std::string& file, Cons
                                     passages.size() - most_shown));
 }
 
-/// Whether it is one of Earful's documents of that recording, but with another title or none.
+/// Whether it is one of Earful's documents, but without the recording's name as its title.
 bool has_lost_its_title(const Document& document, const std::string& stem) {
     static const Pattern opening(R"(\A(?:[^\n]*+\n\n)?\[\d++:\d\d:\d\d\])");
-    const std::filesystem::path path = document.source();
-    if (document.transcript() != nullptr || path.stem().string().find(stem) == std::string::npos ||
-        !is_among(extension_of_file(path.string()), ".docx .html .md"))
+    if (document.transcript() != nullptr ||
+        !is_among(extension_of_file(document.source()), ".docx .html .md"))
         return false;
     const std::string text(trim(intended_text_of(document, Observer::nobody())));
     return opening.is_in(text) && bare_form(title_in(text)) != bare_form(valid_utf8(stem));
@@ -98,11 +97,11 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
         }
         find_names_deleted_since(std::filesystem::path(command.text).replace_filename(saved),
                                  transcript);
-        if (has_lost_its_title(document, stem)) {
+        if (input != "-" && has_lost_its_title(document, stem)) {
             presentation.title = Presentation().title;
             if (!is_named_for(stem, transcript.edited_out))
                 context.console.warning(fmt::format(
-                    R"({} no longer has the title "{}", and nor do the results; it is still in their file names and in JSON's "source")",
+                    R"({} lacks the title "{}", and so do the results; it is still in their file names, and in the "source" of any JSON)",
                     command.text, stem));
         }
         report_unspoken(transcript, command.text, context.console);

@@ -340,8 +340,9 @@ def test_a_title_that_is_taken_out_of_an_aligned_document_stays_out(earful, defa
     assert earful(*align).out.startswith("# Okafor")
     path = earful.folder / "out/Okafor.md"
     path.write_text(path.read_text().replace("# Okafor", title))
-    done = earful(*align)
-    assert ("Okafor" in done.out, "no longer has the title" in done.err) == (False, True)
+    for text in (path, shutil.copy(path, earful.folder / "P4.md")):
+        done = earful("align", "Okafor.flac", text, "-f", "md")
+        assert ("Okafor" in done.out, "lacks the title" in done.err) == (False, True)
 
 
 def test_a_title_goes_whole_if_it_is_a_file_name_that_is_hidden(earful):
@@ -444,3 +445,9 @@ def test_other_commands_tell_of_a_replaced_name_that_they_write(earful, default_
     assert 'had "Everything" replaced' in earful("dataset", talk, "-o", "set").err
     for command in ("vad", "speakers"):
         assert "had a name taken out" in earful(command, talk, "-f", "json", "-o", "Everything").err
+
+
+@pytest.mark.parametrize("arrow", ["\u2013>", "\u2014>", ">", "- >", "➔", "⟶", "\uf0e0"])
+def test_a_hint_with_another_arrow_is_not_taken_for_a_term(earful, arrow):
+    done = earful("transcribe", SAMPLE, "--hints", f"Chicago, Diane {arrow} Ann")
+    done.assert_one_error(2, "is unclear")
