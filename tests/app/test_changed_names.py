@@ -259,7 +259,7 @@ def test_redact_points_out_a_mention_that_an_edit_of_a_document_missed(earful, k
 
 
 @pytest.mark.parametrize("command", ["transcribe", "dataset", "export", "live"])
-@pytest.mark.parametrize("pairs", ["Diane=Mary", "Diane, Mary", "Ann -> Jo, Diane > Mary"])
+@pytest.mark.parametrize("pairs", ["Diane=Mary", "Diane, Mary", "Ann -> Jo, Diane = Mary"])
 def test_a_replacement_without_an_arrow_is_refused(earful, command, pairs):
     rest = [] if command == "live" else [SAMPLE, "-o", "out"]
     earful(command, *rest, "--replace", pairs).assert_one_error(2, "no replacement")

@@ -146,7 +146,7 @@ def test_dropped_clips_stay_out_of_a_renamed_data_set_whose_clips_were_moved_awa
 
 
 def test_a_hint_for_a_transcript_is_pointed_out(cut):
-    assert "has no arrow" in cut("--hints", "Diane \u2013> Mary, Open -> Shut").err
+    assert "has no arrow" in cut("--hints", "Diane = Mary, Open -> Shut").err
 
 
 def test_a_name_that_is_changed_in_a_label_is_said_to_stay_in_its_clip(earful, cut):
