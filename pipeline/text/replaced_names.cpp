@@ -39,7 +39,11 @@ FoundNames names_in(const std::string& text, const Forms& fingerprints) {
     return names;
 }
 
-std::vector<FoundNames> names_in_results(EarlierResults& earlier, const Forms& fingerprints) {
+/// The fingerprints are of all talks of that name, so this leaves out the results that cannot have
+/// lost a name to a replacement. `job` may be null.
+std::vector<FoundNames> names_in_results(EarlierResults& earlier, const Forms& fingerprints,
+                                         const JobRecord* job = nullptr) {
+    const bool has_never_replaced = job != nullptr && !is_there(job->note(replacing_note));
     // A data set also lacks the names of any clips that were deleted.
     const auto had_replacements = [&] {
         return is_there(JobRecord::note_of(earlier.name().string(), replacing_note,
@@ -47,6 +51,8 @@ std::vector<FoundNames> names_in_results(EarlierResults& earlier, const Forms& f
     };
     std::vector<FoundNames> results;
     for (const auto& result : earlier.all()) {
+        if (is_as_transcribed(result.path) || (has_never_replaced && job->wrote(result.path)))
+            continue;
         if (result.format != manifest_extension || had_replacements())
             results.push_back(names_in(result.said, fingerprints));
     }
@@ -92,9 +98,10 @@ Forms without_those_of(const std::vector<Replacement>& replacements, Forms repla
 }
 
 /// Empty if there is none.
-std::string returning_name(EarlierResults& earlier, std::string_view text, const Forms& replaced) {
+std::string returning_name(EarlierResults& earlier, std::string_view text, const Forms& replaced,
+                           const JobRecord* job = nullptr) {
     if (replaced.empty()) return "";
-    const std::vector<FoundNames> results = names_in_results(earlier, replaced);
+    const std::vector<FoundNames> results = names_in_results(earlier, replaced, job);
     if (results.empty()) return "";
     for (const auto& name : names_in(valid_utf8(text), replaced)) {
         const auto lacks_it = [&](const FoundNames& result) {
@@ -131,7 +138,7 @@ void refuse_replaced_names(const JobRecord& job, EarlierResults& earlier,
     const Forms replaced =
         without_those_of(replacements, names_replaced_in_results_of(job, earlier.name()));
     if (replaced.empty()) return;
-    const std::string name = returning_name(earlier, text_and_speakers(transcript), replaced);
+    const std::string name = returning_name(earlier, text_and_speakers(transcript), replaced, &job);
     if (name.empty()) return;
     job.drop_kept();  // Its lines hold the name too.
     fail(
