@@ -62,30 +62,38 @@ std::optional<Transcript> speech_in_file(const std::filesystem::path& path) try 
     return std::nullopt;
 }
 
-/// By the first of those files that is an unedited result of the same talk.
-void compare_with_first_result(std::span<const std::filesystem::path> paths,
+/// Returns false if the file is of another talk.
+bool compare_with(const std::filesystem::path& path, Transcript& transcript) {
+    const std::optional<Transcript> result = speech_in_file(path);
+    const std::string said = result ? valid_utf8(result->text()) : "";
+    if (!result || !TalkPrint(valid_utf8(transcript.text())).is_in(TalkPrint(said))) return false;
+    // JSON that was edited by hand knows of names that it no longer has.
+    find_names_changed_from(said + ' ' + join(result->edited_out, " "), speakers_in(*result),
+                            transcript, Observer::nobody());
+    std::ranges::move(speakers_half_renamed(shares_in(*result), transcript),
+                      std::back_inserter(transcript.made_rarer));
+    return true;
+}
+
+/// By the first of those files that is an unedited result of the same talk, if any is.
+bool compare_with_first_result(std::span<const std::filesystem::path> paths,
                                Transcript& transcript) {
     const std::string text = valid_utf8(transcript.text());
-    const TalkPrint talk(text);
-    for (const std::filesystem::path& path : paths) {
+    return std::ranges::any_of(paths, [&](const std::filesystem::path& path) {
         const auto content = is_file(path) ? content_of(path) : std::nullopt;
-        if (!content || !may_be_same_talk(*content, text) || origin_of(path).command.empty())
-            continue;
-        const std::optional<Transcript> result = speech_in_file(path);
-        const std::string said = result ? valid_utf8(result->text()) : "";
-        if (!result || !talk.is_in(TalkPrint(said))) continue;
-        find_names_changed_from(said, speakers_in(*result), transcript, Observer::nobody());
-        std::ranges::move(speakers_half_renamed(shares_in(*result), transcript),
-                          std::back_inserter(transcript.made_rarer));
-        return;
-    }
+        return content && may_be_same_talk(*content, text) && !origin_of(path).command.empty() &&
+               compare_with(path, transcript);
+    });
 }
 
 }  // namespace
 
 void find_names_changed_in(const std::filesystem::path& source, Transcript& transcript) {
-    if (is_file(source) && origin_of(source).command.empty())
-        compare_with_first_result(possible_originals_of(source), transcript);
+    if (!is_file(source) || !origin_of(source).command.empty()) return;
+    if (compare_with_first_result(possible_originals_of(source), transcript)) return;
+    // The other formats were made of it, even if it has been corrected.
+    const std::filesystem::path json = source.parent_path() / (job_name_of(source) + ".json");
+    if (json.filename() != source.filename() && is_file(json)) compare_with(json, transcript);
 }
 
 void compare_with_earlier_results(const std::filesystem::path& folder, const std::string& stem,

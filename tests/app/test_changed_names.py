@@ -451,3 +451,24 @@ def test_other_commands_tell_of_a_replaced_name_that_they_write(earful, default_
 def test_a_hint_with_another_arrow_is_not_taken_for_a_term(earful, arrow):
     done = earful("transcribe", SAMPLE, "--hints", f"Chicago, Diane {arrow} Ann")
     done.assert_one_error(2, "is unclear")
+
+
+@pytest.mark.parametrize("speaker", ["Diane", "P1"])
+def test_a_corrected_json_tells_which_names_left_the_subtitles_beside_it(earful, speaker):
+    said = "and so we all went to the old town that day"
+    stored = json.loads(with_words(said, said, "Diane"))
+    for word in stored["segments"][0]["words"]:
+        word["speaker"] = "Diane"
+    stored["segments"][0]["speaker"] = speaker
+    (earful.folder / "diane.json").write_text(json.dumps(stored))
+    (earful.folder / "diane.srt").write_text(f"00:00:00,000 --> 00:00:11,000\n[P1]: {said}\n")
+    assert earful("export", "diane.srt", "-f", "md").out.startswith("# Transcript")
+
+
+def test_a_replacement_in_another_talk_of_that_name_blocks_no_edit(earful):
+    (earful.folder / "other").mkdir()
+    other = save(earful, "other/a.json", (1, 5, "We met Ann there."))
+    earful("export", other, "--replace", "Ann -> Zoe", "-o", "other/out")
+    for name in ("Diane", "Ann"):
+        earful("export", save(earful, "a.json", (1, 5, f"I am {name}.")), "-o", "out")
+    assert (earful.folder / "out/a.txt").read_text() == "I am Ann.\n"
