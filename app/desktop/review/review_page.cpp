@@ -1,6 +1,5 @@
 #include "app/desktop/review/review_page.h"
 
-#include <QApplication>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QMessageBox>
@@ -99,11 +98,7 @@ ReviewPage::ReviewPage(const Settings& settings)
     connect(editor_, &TranscriptEditor::retimed, this, &ReviewPage::show_marks);
     connect(editor_, &TranscriptEditor::modificationChanged, this, &ReviewPage::show_state);
     connect(audio_, &AudioPanel::reached, editor_, &TranscriptEditor::show_moment);
-    // The banner moves the text, which must stand still between the two clicks that select a word.
-    connect(audio_, &AudioPanel::failed, this, [this](const QString& message) {
-        QTimer::singleShot(QApplication::doubleClickInterval(), this,
-                           [this, message] { banner_->warn(message); });
-    });
+    connect(audio_, &AudioPanel::failed, banner_, &Banner::warn);
     aside_.setSingleShot(true);
     aside_.setInterval(700);
     connect(&aside_, &QTimer::timeout, this, &ReviewPage::keep_edits_aside);
