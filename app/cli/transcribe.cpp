@@ -98,10 +98,8 @@ public:
         const std::string source = audio->source();
         auto duration = audio->stated_duration();
         if (duration) duration = overlap_of(part(), {0, *duration}).length();
-        const bool has_two_sources = audio->has_companion();
         auto job = engine_->submit(plan_, std::move(audio), console_, delivery.record());
-        running_.push_back(
-            {source, has_two_sources, duration, std::move(delivery), std::move(job)});
+        running_.push_back({source, duration, std::move(delivery), std::move(job)});
         while (!running_.empty() && !running_.back().job->reaches(Phase::decoding))
             attend(*running_.back().job, Phase::decoding);
         while (running_.size() >= plan_->jobs_at_once()) attend(*running_.front().job, Phase::done);
@@ -118,7 +116,6 @@ private:
 
     struct Running {
         std::string source;
-        bool has_two_sources = false;
         std::optional<Samples> duration;
         Delivery delivery;
         std::unique_ptr<FileJob> job;
@@ -140,14 +137,14 @@ private:
         }
     }
 
-    Presentation presentation_of(const Transcript& transcript, const Running& ended) const {
+    Presentation presentation_of(const Transcript& transcript, const Delivery& delivery) const {
         Presentation presentation{
-            command_.formats.cues, ended.delivery.name().filename().string(), {}, &cancellation_};
+            command_.formats.cues, delivery.name().filename().string(), {}, &cancellation_};
         if (!wants_sound(command_.formats)) return presentation;
-        if (transcript.source != "-" && is_file(transcript.source))
-            presentation.recordings = ended.has_two_sources
-                                          ? with_other_track(transcript.source)
-                                          : std::vector<std::filesystem::path>{transcript.source};
+        presentation.recordings = tracks_named_by(delivery.input().path);
+        if (presentation.recordings.empty() && transcript.source != "-" &&
+            is_file(transcript.source))
+            presentation.recordings = {transcript.source};
         if (presentation.recordings.empty())
             console_.warning("a pipe cannot be read again, so the page will ask for its recording");
         return presentation;
@@ -166,7 +163,7 @@ private:
         std::vector<std::string> contents;
         const auto write = [&] {
             transcript = ended.job->wait(console_);
-            Presentation presentation = presentation_of(transcript, ended);
+            Presentation presentation = presentation_of(transcript, ended.delivery);
             if (revision_.apply) revision_.apply(transcript, presentation);
             report_faults(transcript, console_);
             ChangedNames names(ended.delivery.record(), command_.formats.names, replacements_,
