@@ -2,7 +2,6 @@
 
 #include <zlib.h>
 
-#include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/language.h"
 #include "pipeline/transcript/speaker_turns.h"
 #include "support/text.h"
@@ -145,14 +144,16 @@ Json error_body(const Refusal& refusal) {
               {"code", refusal.code() == nullptr ? Json() : Json(refusal.code())}}}};
 }
 
-Response formatted(const Transcript& transcript, const std::string& format,
-                   const std::string& title) {
-    const TranscriptFormat& found = find_transcript_format(format);
+std::string content_type_of(const TranscriptFormat& format) {
+    if (format.name == "json") return "application/json";
+    if (format.name == "vtt") return "text/vtt; charset=utf-8";
     // A page is for saving, so a browser must not take it for one of the server's own.
-    std::string type = found.is_text ? "text/plain; charset=utf-8" : "application/octet-stream";
-    if (found.name == "json") type = "application/json";
-    if (found.name == "vtt") type = "text/vtt; charset=utf-8";
-    return {200, type, found.write(transcript, {.title = title})};
+    return format.is_text ? "text/plain; charset=utf-8" : "application/octet-stream";
+}
+
+Response formatted(const Transcript& transcript, const std::string& format) {
+    const TranscriptFormat& found = find_transcript_format(format);
+    return {200, content_type_of(found), found.write(transcript, {})};
 }
 
 }  // namespace earful::server

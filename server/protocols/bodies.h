@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pipeline/transcript/formats/transcript_formats.h"
 #include "server/reading/encodings.h"
 #include "server/service/service.h"
 #include "server/wire/http.h"
@@ -25,8 +26,9 @@ inline std::string as_event(const Json& body) {
 inline Response json_response(const Json& body) {
     return {.body = json_text(body)};
 }
+std::string content_type_of(const TranscriptFormat& format);
+
 /// In one of Earful's own formats. Throws UsageError if there is none of that name.
-Response formatted(const Transcript& transcript, const std::string& format,
-                   const std::string& title = "Transcript");
+Response formatted(const Transcript& transcript, const std::string& format);
 
 }  // namespace earful::server

@@ -50,11 +50,11 @@ void serve_export(Exchange& exchange, Service& service) {
     MessageList warnings;
     Transcript transcript = parse_transcript(upload.bytes(), "the transcript", warnings);
     transcript.source.clear();  // It may hold a name that was changed, and nothing here can tell.
-    warn_of_mentions_left(transcript, warnings);
-    const std::string format = fields.one("format");
-    if (find_transcript_format(format).name == "json") drop_stray_names(transcript, warnings);
-    const Response response =
-        formatted(transcript, format, title_for(title.empty() ? "Transcript" : title, transcript));
+    const TranscriptFormat& format = find_transcript_format(fields.one("format"));
+    const Response response{
+        200, content_type_of(format),
+        without_stray_names(std::move(transcript), format,
+                            {.title = title.empty() ? "Transcript" : title}, warnings)};
     lock.unlock();
     add_warnings(exchange, warnings.all);
     exchange.respond(response);
