@@ -5,6 +5,7 @@
 #include "pipeline/live/recordings.h"
 #include "pipeline/text/hearing.h"
 #include "pipeline/text/redaction.h"
+#include "pipeline/text/remains.h"
 #include "pipeline/text/second_hearing.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
@@ -122,18 +123,13 @@ private:
     /// Returns the places that had to be silenced further.
     std::vector<Interval> listen_again(const std::string& path, std::vector<Interval> places,
                                        int check) {
-        for (Interval& place : places)
-            place = {place.start - context_of_silence, place.end + context_of_silence};
-        const auto is_beside_silence = [&](Interval time) {
-            return is_touched({time.start - beside_silence, time.end + beside_silence});
-        };
         std::vector<Interval> added;
-        for (const Document& heard : listen(path, "", std::move(places))) {
+        for (const Document& heard : listen(path, "", with_context(std::move(places)))) {
             std::vector<Mark> left =
-                remains_of(secrets_, document_, marks_, heard, is_beside_silence);
+                remains_beside(silenced_, secrets_.terms, document_, marks_, heard);
             // Later checks would find the neighbours that the wider silences clip, without end.
             if (check == 0)
-                std::ranges::move(strays_in(document_, marks_, heard, is_beside_silence),
+                std::ranges::move(strays_beside(silenced_, document_, marks_, heard),
                                   std::back_inserter(left));
             // The recogniser's times are what left them audible, so each check reaches further.
             std::ranges::copy(add_marks(heard, left, margin_ + (check + 1) * beside_silence),
@@ -200,16 +196,9 @@ private:
         silenced_ = joined_intervals(std::move(silenced_));
     }
 
-    std::vector<Interval>::const_iterator first_ending_after(Samples position) const {
-        return std::ranges::lower_bound(silenced_, position, {}, &Interval::end);
-    }
     bool is_silent(Interval time) const {
-        const auto around = first_ending_after(time.end);
+        const auto around = std::ranges::lower_bound(silenced_, time.end, {}, &Interval::end);
         return around != silenced_.end() && around->start <= time.start;
-    }
-    bool is_touched(Interval time) const {
-        const auto next = first_ending_after(time.start);
-        return next != silenced_.end() && next->start <= time.end;
     }
 
     const Document& document_;

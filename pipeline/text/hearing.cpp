@@ -1,19 +1,16 @@
 #include "pipeline/text/hearing.h"
 
-#include <deque>
 #include <map>
-#include <set>
 
-#include "pipeline/transcript/wording.h"
+#include "pipeline/text/word_pairs.h"
 #include "support/edit_distance.h"
 #include "support/pattern.h"
 #include "support/text.h"
+#include "support/timetable.h"
 
 namespace earful {
 namespace {
 
-/// Subtitles come up about this early or late at the most.
-constexpr Samples subtitle_slack = milliseconds(1500);
 constexpr Samples word_slack = milliseconds(300);
 /// Unrelated talk shares a few words in a hundred, and the worst recognition about half.
 constexpr double least_shared = 1.0 / 3;
@@ -21,95 +18,6 @@ constexpr double least_shared = 1.0 / 3;
 constexpr std::size_t most_little_words = 3;
 /// No correction is longer than this, and comparing spellings is quadratic.
 constexpr std::size_t longest_correction = 200;
-
-struct TimedWord {
-    TextSpan span;
-    std::string form;
-    Interval time;
-    bool is_marked = false;
-    /// It stands in brackets, as "[inaudible]" or "[PERSON]" does, so it spells nothing spoken.
-    bool is_remark = false;
-    bool has_capital = false;
-    /// It is spelt as a name may be, or its capital cannot be that of a sentence's start.
-    bool is_name = false;
-    bool is_shouted = false;          ///< It is all in capitals, as some captions are.
-    const TimedWord* twin = nullptr;  ///< In the other text.
-
-    bool is_little() const {
-        return !is_name &&
-               (is_common_word(form) || is_filler(form) || (form.size() == 1 && form[0] > '9'));
-    }
-};
-using TimedWords = std::vector<TimedWord>;
-
-bool are_near(Interval a, Interval b, Samples slack) {
-    return a.start - slack <= b.end && b.start - slack <= a.end;
-}
-
-/// `spans` are in order.
-template <class Spans, class Projection>
-bool touches(const Spans& spans, Projection span_of, TextSpan span) {
-    const auto first = std::ranges::partition_point(
-        spans, [&](TextSpan one) { return one.to <= span.from; }, span_of);
-    return first != spans.end() && std::invoke(span_of, *first).overlaps(span);
-}
-
-/// A style may write a title in short.
-std::string without_short_title(std::string form) {
-    if (form == "mr") return "mister";
-    if (form == "mrs") return "missus";
-    return form == "dr" ? "doctor" : std::move(form);
-}
-
-TimedWords timed_words(const Document& document, std::span<const Mark> marks) {
-    static const Pattern remark(R"(\[[^\[\]]{1,80}\])");
-    static const Pattern capital(R"(^\p{Lu})");
-    static const Pattern name(R"((?<=[\p{L},] )\p{Lu}\p{Ll})");
-    // After a title even "Oh" is a name.
-    static const Pattern titled(R"(\b(?:Mrs?|Ms|Dr|Prof|Mister|Missus|Miss|Doctor)\.? \K\p{Lu})");
-    static const Pattern small_letter(R"(\p{Ll})");
-    const std::vector<TextSpan> names = name.find_all(document.text());
-    const std::vector<TextSpan> surnames = titled.find_all(document.text());
-    const std::vector<TextSpan> remarks = remark.find_all(document.text());
-    TimedWords words;
-    for (const PlainWord& word : plain_words(document.text())) {
-        const std::string_view spelling = word.span.in(document.text());
-        const bool has_capital = capital.is_in(spelling);
-        words.push_back({word.span, without_short_title(word.form),
-                         document.time_of(word.span).value(),
-                         touches(marks, &Mark::span, word.span),
-                         touches(remarks, std::identity(), word.span), has_capital,
-                         (has_capital && may_be_name(spelling)) ||
-                             touches(surnames, std::identity(), word.span) ||
-                             (!is_filler(word.form) && touches(names, std::identity(), word.span)),
-                         !small_letter.is_in(spelling)});
-    }
-    return words;
-}
-
-std::vector<TimedWord*> without_twins_by_time(TimedWords& words) {
-    std::vector<TimedWord*> found;
-    for (TimedWord& word : words) {
-        if (word.twin == nullptr && !word.is_remark) found.push_back(&word);
-    }
-    std::ranges::stable_sort(found, {}, [](const TimedWord* word) { return word->time.start; });
-    return found;
-}
-
-/// By spelling and time, and not by order, which differs where people talk at once.
-void pair_up(TimedWords& written, TimedWords& heard, Samples slack) {
-    std::map<std::string_view, std::deque<TimedWord*>> waiting;
-    for (TimedWord* word : without_twins_by_time(written)) waiting[word->form].push_back(word);
-    for (TimedWord* word : without_twins_by_time(heard)) {
-        auto& same = waiting[word->form];
-        while (!same.empty() && same.front()->time.end + slack <= word->time.start)
-            same.pop_front();
-        if (same.empty() || same.front()->time.start - slack >= word->time.end) continue;
-        word->twin = same.front();
-        same.front()->twin = word;
-        same.pop_front();
-    }
-}
 
 // Either side may be only a part of the other, as with one source of a call.
 bool share_enough(const TimedWords& written, const TimedWords& heard) {
@@ -127,40 +35,6 @@ bool share_enough(const TimedWords& written, const TimedWords& heard) {
     return static_cast<double>(shared) >= least_shared * static_cast<double>(possible);
 }
 
-/// Finds those of some stretches that lie near a time.
-class Timetable {
-public:
-    explicit Timetable(std::vector<Interval> times) : times_(std::move(times)) {
-        for (const Interval time : times_)
-            reach_.push_back(std::max(time.end, reach_.empty() ? 0 : reach_.back()));
-    }
-
-    /// Their indices. The stretches were in the order of their starts.
-    std::vector<std::size_t> near(Interval time, Samples slack) const {
-        std::vector<std::size_t> found;
-        for (auto index = static_cast<std::size_t>(
-                 std::ranges::lower_bound(reach_, time.start - slack) - reach_.begin());
-             index < times_.size() && times_[index].start - slack <= time.end &&
-             found.size() < longest_correction;
-             ++index) {
-            if (are_near(times_[index], time, slack)) found.push_back(index);
-        }
-        return found;
-    }
-
-private:
-    std::vector<Interval> times_;
-    std::vector<Samples> reach_;  ///< The latest end so far.
-};
-
-template <class Items, class Time>
-Timetable timetable_of(const Items& items, Time time_of) {
-    std::vector<Interval> times;
-    times.reserve(items.size());
-    for (const auto& item : items) times.push_back(std::invoke(time_of, item));
-    return Timetable(std::move(times));
-}
-
 /// By letters, and not by bytes, of which any two letters of most scripts share some.
 bool resemble(const std::string& a, const std::string& b) {
     if (std::max(a.size(), b.size()) > longest_correction) return false;
@@ -176,72 +50,6 @@ bool resemble(const std::string& a, const std::string& b) {
     EditDistance distance(first);
     distance.append(second);
     return 10 * distance.edits() <= 6 * std::max(first.size(), second.size());
-}
-
-/// Without the differences of spelling that cannot be heard, as between Sara and Sarah.
-std::string sound_of(const std::string& form) {
-    static const Pattern unheard(R"((\p{L})(?=\1)|(?<=[aeiouy])h(?![aeiouy])|c(?=k))");
-    std::string sound = unheard.replaced(form, [](auto) { return ""; });
-    std::ranges::replace(sound, 'y', 'i');
-    return sound;
-}
-
-/// A pseudonym may differ from its name by one letter. If they sound the same, the sound tells no
-/// more than the text.
-bool are_one_name(const std::string& a, const std::string& b) {
-    return a == b || sound_of(a) == sound_of(b);
-}
-
-/// How a paired word's place in the text fits that of the nearest paired word on one side.
-enum class Fit : std::uint8_t { unknown, exact, loose, distant, reversed };
-
-/// `side` is 1 for the words after it, and -1 for those before.
-Fit fit_of(const TimedWords& heard, std::size_t index, std::ptrdiff_t side) {
-    constexpr std::ptrdiff_t reach = 3;  // In words, for which an editor may have added as many.
-    for (std::ptrdiff_t distance = 1; distance <= reach; ++distance) {
-        const std::size_t other = index + static_cast<std::size_t>(side * distance);
-        if (other >= heard.size()) break;
-        if (heard[other].twin == nullptr) continue;
-        const std::ptrdiff_t in_text = side * (heard[other].twin - heard[index].twin);
-        if (in_text < 0) return Fit::reversed;
-        if (in_text <= distance) return Fit::exact;
-        return in_text <= distance + reach ? Fit::loose : Fit::distant;
-    }
-    return Fit::unknown;
-}
-
-/// Whether the text has it elsewhere than between its neighbours.
-bool is_out_of_place(const TimedWords& heard, std::size_t index) {
-    const Fit before = fit_of(heard, index, -1);
-    const Fit after = fit_of(heard, index, 1);
-    const auto either = [&](Fit fit) { return before == fit || after == fit; };
-    return !either(Fit::exact) &&
-           (either(Fit::reversed) || (either(Fit::distant) && !either(Fit::loose)));
-}
-
-/// A pseudonym may be the real name of someone who is spoken of nearby, and is then paired with the
-/// wrong word. This marks each heard name in whose place, by its neighbours, the text has another,
-/// or none.
-void mark_displaced_names(const TimedWords& written, TimedWords& heard) {
-    const auto place_of = [&](const TimedWord& word) {
-        return static_cast<std::size_t>(word.twin - written.data());
-    };
-    for (std::size_t i = 0; i < heard.size(); ++i) {
-        TimedWord& name = heard[i];
-        if (name.twin == nullptr || !name.is_name) continue;
-        std::vector<std::size_t> places;
-        if (i > 0 && heard[i - 1].twin != nullptr) places.push_back(place_of(heard[i - 1]) + 1);
-        if (i + 1 < heard.size() && heard[i + 1].twin != nullptr)
-            places.push_back(place_of(heard[i + 1]) - 1);
-        const auto holds_another = [&](std::size_t place) {
-            return place < written.size() && written[place].is_name &&
-                   !are_one_name(written[place].form, name.form);
-        };
-        const bool is_replaced = !places.empty() && std::ranges::all_of(places, holds_another);
-        if (!is_replaced && !is_out_of_place(heard, i)) continue;
-        name.twin = nullptr;
-        name.is_marked = true;
-    }
 }
 
 using WordList = std::vector<const TimedWord*>;
@@ -286,9 +94,9 @@ class Differences {
 public:
     Differences(const Document& document, TimedWords& written)
         : unheard_(without_twins_by_time(written)),
-          unheard_times_(timetable_of(unheard_, &TimedWord::time)),
-          segments_(timetable_of(document.transcript()->segments, &Transcript::Segment::time)),
-          masks_(times_of_masks(document)) {}
+          unheard_times_(unheard_, &TimedWord::time),
+          segments_(document.transcript()->segments, &Transcript::Segment::time),
+          masks_(times_of_masks(document), std::identity()) {}
 
     bool has_text_at(Interval time) const {
         return !segments_.near(time, -time.length() / 4).empty();
@@ -388,7 +196,7 @@ bool is_stutter(const TimedWords& heard, std::size_t index) {
 std::vector<Interval> unheard_names(TimedWords& written, TimedWords& heard) {
     std::vector<TimedWord*> spare = without_twins_by_time(heard);
     std::erase_if(spare, [](const TimedWord* word) { return is_filler(word->form); });
-    const Timetable spare_times = timetable_of(spare, &TimedWord::time);
+    const Timetable spare_times(spare, &TimedWord::time);
     std::vector<Interval> times;
     for (const TimedWord* word : without_twins_by_time(written)) {
         if (word->is_name && !word->is_shouted && !word->is_marked &&
@@ -399,52 +207,6 @@ std::vector<Interval> unheard_names(TimedWords& written, TimedWords& heard) {
 }
 
 }  // namespace
-
-std::vector<Mark> remains_of(const RedactionRequest& secrets, const Document& written,
-                             std::span<const Mark> marks, const Document& heard,
-                             const std::function<bool(Interval)>& is_wanted) {
-    static constexpr std::size_t syllable = 4;  // In bytes.
-    const auto ends_of = [](const std::string& form) {
-        return std::array{form.substr(0, syllable) + '-',
-                          '-' + form.substr(form.size() - std::min(form.size(), syllable))};
-    };
-    std::set<std::string> ends;
-    for (const std::string& term : secrets.terms) {
-        for (const PlainWord& word : plain_words(term)) {
-            if (is_common_word(word.form)) continue;
-            for (std::string& end : ends_of(word.form)) ends.insert(std::move(end));
-        }
-    }
-    std::vector<Mark> remains;
-    TimedWords text = timed_words(written, marks);
-    TimedWords speech = timed_words(heard, {});
-    pair_up(text, speech, 0);
-    for (const TimedWord& word : speech) {
-        if (word.twin != nullptr && !word.twin->is_marked) continue;
-        const auto [start, end] = ends_of(word.form);
-        if (!word.is_little() && (ends.contains(start) || ends.contains(end)) &&
-            is_wanted(word.time))
-            remains.push_back({word.span, "REDACTED", Mark::Cause::listening});
-    }
-    return remains;
-}
-
-std::vector<Mark> strays_in(const Document& written, std::span<const Mark> marks,
-                            const Document& heard, const std::function<bool(Interval)>& is_wanted) {
-    TimedWords text = timed_words(written, marks);
-    TimedWords speech = timed_words(heard, {});
-    pair_up(text, speech, subtitle_slack);
-    std::vector<TimedWord*> unheard = without_twins_by_time(text);
-    std::erase_if(unheard, [](const TimedWord* word) { return word->is_marked; });
-    const Timetable kept = timetable_of(unheard, &TimedWord::time);
-    std::vector<Mark> strays;
-    for (const TimedWord& word : speech) {
-        if (word.twin == nullptr && !word.is_little() && is_wanted(word.time) &&
-            kept.near(word.time, -word.time.length() / 2).empty())
-            strays.push_back({word.span, untranscribed_label, Mark::Cause::listening});
-    }
-    return strays;
-}
 
 std::vector<Interval> names_unheard_in_all(std::span<const Hearing> hearings) {
     std::map<std::pair<Samples, Samples>, std::size_t> counts;

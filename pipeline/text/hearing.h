@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -30,17 +29,6 @@ Hearing compare_hearing(const Document& written, std::span<const Mark> marks, co
 
 /// The `unheard_names` that all have. One channel or source lacks every name that another says.
 std::vector<Interval> names_unheard_in_all(std::span<const Hearing> hearings);
-
-/// The heard words at such times that are a word of a secret, or sound like what is left of one,
-/// but for those that the transcript keeps there.
-std::vector<Mark> remains_of(const RedactionRequest& secrets, const Document& written,
-                             std::span<const Mark> marks, const Document& heard,
-                             const std::function<bool(Interval)>& is_wanted);
-
-/// The heard words at such times that stand for no word that the transcript keeps. A syllable that
-/// is cut off is heard as any word.
-std::vector<Mark> strays_in(const Document& written, std::span<const Mark> marks,
-                            const Document& heard, const std::function<bool(Interval)>& is_wanted);
 
 /// The transcript's own gaps that may hold speech.
 std::vector<Interval> speech_gaps(const Transcript& transcript);

@@ -51,11 +51,6 @@ private:
 Samples echo_delay_in(const std::filesystem::path& recording, const std::string& track,
                       const Cancellation& cancellation);
 
-/// On either side of a silence, enough for a recogniser to make out what is left of a word.
-inline constexpr Samples context_of_silence = milliseconds(3000);
-/// A word that is heard this near to a silence may be the rest of what lay there.
-inline constexpr Samples beside_silence = milliseconds(400);
-
 /// How much to silence on either side of a word whose time no model has checked.
 inline constexpr Samples wide_margin = milliseconds(350);
 /// The same after a second hearing by `model`. It is narrower where that has exact times.

@@ -6,6 +6,7 @@
 #include "audio/channel_likeness.h"
 #include "pipeline/text/hearing.h"
 #include "pipeline/text/redaction.h"
+#include "pipeline/text/remains.h"
 #include "pipeline/text/second_hearing.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/wording.h"
@@ -45,26 +46,16 @@ bool add_unwritten_times(const Document& written, std::span<const Document> voic
 /// Gives a document for each voice in those times of the recordings.
 using ListenTo = std::function<std::vector<Document>(const std::vector<Interval>& only)>;
 
-/// A name's times may be wrong, so this listens to what the silences leave, and widens any beside
-/// which a piece of one is heard.
+/// Widens the silences beside which a piece of a name is heard.
 void add_remains(const Document& written, const ListenTo& listen, Samples margin,
                  std::vector<Interval>& times) {
     const Transcript& transcript = *written.transcript();
-    RedactionRequest names{{}, transcript.edited_out};
-    std::ranges::copy(transcript.made_rarer, std::back_inserter(names.terms));
-    if (times.empty() || names.terms.empty()) return;
+    std::vector<std::string> names = transcript.edited_out;
+    std::ranges::copy(transcript.made_rarer, std::back_inserter(names));
+    if (times.empty() || names.empty()) return;
     const std::vector<Interval> silences = joined_intervals(times);
-    std::vector<Interval> around = silences;
-    for (Interval& time : around)
-        time = {time.start - context_of_silence, time.end + context_of_silence};
-    const std::vector<Interval> left = intervals_without(joined_intervals(around), silences);
-    const auto is_beside_silence = [&](Interval time) {
-        const auto next =
-            std::ranges::upper_bound(silences, time.start - beside_silence, {}, &Interval::end);
-        return next != silences.end() && next->start < time.end + beside_silence;
-    };
-    for (const Document& heard : listen(left)) {
-        const std::vector<Mark> marks = remains_of(names, written, {}, heard, is_beside_silence);
+    for (const Document& heard : listen(intervals_without(with_context(silences), silences))) {
+        const std::vector<Mark> marks = remains_beside(silences, names, written, {}, heard);
         std::ranges::copy(times_to_silence(heard, marks, margin + beside_silence),
                           std::back_inserter(times));
     }

@@ -1,6 +1,7 @@
 #include "pipeline/text/hearing.h"
 
 #include "helpers/catch.h"
+#include "pipeline/text/remains.h"
 #include "support/text.h"
 
 namespace earful::test {
@@ -39,6 +40,16 @@ TEST_CASE("a pseudonym's place is doubted, however its name is misheard", "[hear
     CHECK(std::ranges::any_of(doubted, [](Interval time) {
         return time.start <= milliseconds(2000) && time.end >= milliseconds(2600);
     }));
+}
+
+TEST_CASE("a piece of a name counts beside a silence, unless the text keeps it", "[hearing]") {
+    const Document written = spoken_evenly("ask Jo about _ margins or _");
+    const Document heard = spoken_evenly("ask Marga about _ margins or Margaret");
+    const std::vector<Interval> silences{{milliseconds(1700), milliseconds(3900)}};
+    const std::vector<std::string> names{"Margaret"};
+    const std::vector<Mark> remains = remains_beside(silences, names, written, {}, heard);
+    REQUIRE(remains.size() == 1);
+    CHECK(remains.front().span.in(heard.text()) == "Marga");
 }
 
 TEST_CASE("a name that one channel says is not doubted for its absence from another", "[hearing]") {
