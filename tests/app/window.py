@@ -219,10 +219,11 @@ class Window(Accessible):
         wait_until(lambda: is_in_state(control, "ENABLED"))
         self.click_at(*control.queryComponent().getExtents(0))
 
-    def click_line(self, number: int, share: float) -> None:
+    def click_line(self, number: int, share: float, times: int = 1) -> None:
         """So far along a paragraph of one line. Qt does not tell where an editor's words are."""
         x, y, width, _ = self.find("Transcript").queryComponent().getExtents(0)
-        self.click_at(x + int(share * width), y + 14 + 28 * number, 0, 20)
+        place = (str(x + int(share * width)), str(y + 24 + 28 * number))
+        output_of("xdotool", "mousemove", *place, "click", f"--repeat={times}", "--delay=150", "1")
 
     def keys(self, *keys: str) -> None:
         output_of("xdotool", "key", *keys, "sleep", "0.1")

@@ -358,7 +358,15 @@ void TranscriptEditor::resizeEvent(QResizeEvent* event) {
 
 void TranscriptEditor::mouseReleaseEvent(QMouseEvent* event) {
     QPlainTextEdit::mouseReleaseEvent(event);
+    last_click_ = event->position();
     if (event->button() == Qt::LeftButton && !textCursor().hasSelection()) play_at_cursor();
+}
+
+void TranscriptEditor::mouseDoubleClickEvent(QMouseEvent* event) {
+    // If the first click could not play, its banner has moved the text under the pointer.
+    QMouseEvent at_first_click(event->type(), last_click_, event->globalPosition(), event->button(),
+                               event->buttons(), event->modifiers());
+    QPlainTextEdit::mouseDoubleClickEvent(&at_first_click);
 }
 
 void TranscriptEditor::keyPressEvent(QKeyEvent* event) {

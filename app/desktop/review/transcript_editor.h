@@ -61,6 +61,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
 
@@ -98,6 +99,7 @@ private:
     QString search_;
     std::vector<int> matches_;  ///< Where each starts.
     QDeadlineTimer typing_{0};
+    QPointF last_click_;  ///< In the viewport.
 };
 
 }  // namespace earful::desktop

@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pytest
 import webvtt
+from edited_talks import save
 from program import SAMPLE, ffmpeg, wait_until
-from window import Window, output_of, running
+from window import Window, is_in_state, output_of, running
 
 from gui.steps import export, replace_word, word_times
 
@@ -177,6 +178,16 @@ def test_a_clicked_word_is_heard(window, talk, shared, earful):
         wait_until(lambda: any(heard.read_bytes()) and heard.read_bytes().endswith(bytes(32000)))
     # The last word alone, of a sentence that has two seconds of sound.
     assert len(heard.read_bytes().strip(b"\0")) / 32000 == pytest.approx(0.4, abs=0.2)
+
+
+def test_a_double_click_selects_its_word_though_a_banner_moves_the_text(window, earful):
+    lines = [(second, second + 1, f"Line{second}" + "m" * 30) for second in range(6)]
+    window.start(earful.folder / save(earful, "lines.json", *lines, source=str(SAMPLE)))
+    wait_until(lambda: is_in_state(window.find("Play"), "ENABLED"))
+    window.click_line(4, 0.2, times=2)  # There is no sound device, which the banner says.
+    window.type("Typed")
+    wait_until(lambda: "Typed" in window.text("Transcript"))
+    assert window.text("Transcript").splitlines()[4] == "Typed"
 
 
 @pytest.mark.published
