@@ -13,6 +13,7 @@
 #include "../conversions.h"
 #include "app/cli/program.h"
 #include "attendant.h"
+#include "pipeline/style/term_list.h"
 #include "pipeline/text/changed_names.h"
 #include "pipeline/text/path_names.h"
 #include "pipeline/text/stray_names.h"
@@ -279,6 +280,7 @@ void define(nb::module_& module) {
         .def("format_transcript", format_transcript)
         .def("read_transcript", read_transcript)
         .def("save_file", save_file)
+        .def("has_arrow", [](const std::string& text) { return has_arrow(text); })
         .def("run_command", run_command, nb::arg("arguments"));
 }
 

@@ -400,6 +400,16 @@ def test_saving_tells_of_the_files_around(earful, python):
     """)
 
 
+def test_saving_tells_of_a_replaced_name_that_comes_back(earful, python):
+    (earful.folder / "a.json").write_text(with_words("I met Sheila.", "I met Sheila."))
+    earful("export", "a.json", "--replace", "Sheila -> Jo", "-f", "txt", "-o", "out")
+    python("""
+        import warnings
+        warnings.simplefilter("error", earful.EarfulWarning)
+        assert "had a name taken out" in error_of(earful.Transcript.read("a.json").save, "out/a.md")
+    """)
+
+
 def test_a_name_that_python_replaced_leaves_later_titles(earful, python):
     python("""
         import shutil, warnings

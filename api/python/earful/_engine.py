@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import os
-import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -20,7 +19,6 @@ from ._values import texts
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-_ARROW = re.compile("->|=>|→")
 _KEPT_SETTINGS = 4
 
 
@@ -84,7 +82,7 @@ class Engine:
         if own and isinstance(usual, Mapping) and isinstance(own, Mapping):
             merged["replace"] = {**usual, **own}
         if given.get("hints"):
-            pairs = filter(_ARROW.search, texts("hints", self._options.get("hints")))
+            pairs = filter(_native.has_arrow, texts("hints", self._options.get("hints")))
             merged["hints"] = (*pairs, *texts("hints", given["hints"]))
         if is_live:
             merged |= {
