@@ -263,6 +263,15 @@ private:
     Samples left_out_ = 0;
 };
 
+bool holds_a_file(const std::filesystem::path& folder) {
+    std::error_code error;
+    for (std::filesystem::recursive_directory_iterator entry(folder, error);
+         entry != std::filesystem::end(entry); entry.increment(error)) {
+        if (is_file(entry->path())) return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 ExitStatus run(const DatasetCommand& command, const Invocation& context) {
@@ -283,9 +292,8 @@ ExitStatus run(const DatasetCommand& command, const Invocation& context) {
     Collecting worker(command, batch.inputs(), transcripts < std::ssize(batch.inputs()), context);
     const ExitStatus status = batch.run(worker);
     mark_records_of(folder, "dataset");
-    std::error_code ignored;
     if (is_folder(options.output_folder) &&
-        (status == done || !std::filesystem::is_empty(options.output_folder, ignored)) &&
+        (status == done || holds_a_file(options.output_folder)) &&
         !is_name_taken(folder / "README.md"))
         write_file_atomically(folder / "README.md", dataset_card(), {});
     return status;
