@@ -33,6 +33,14 @@ fs::path first_track(const fs::path& events) {
     return is_file(of_two) ? of_two : with_extension(events, ".wav");
 }
 
+/// That file, and after a session's microphone its system audio, if there is any.
+std::vector<fs::path> with_other_track(const fs::path& track) {
+    const std::string name = track.string();
+    if (!name.ends_with(microphone_ending)) return {track};
+    const fs::path system = name.substr(0, name.size() - microphone_ending.size()) + ".system.wav";
+    return is_file(system) ? std::vector{track, system} : std::vector{track};
+}
+
 /// Zero if the crash came before any audio.
 Samples duration_of(const fs::path& track) {
     try {
@@ -80,13 +88,6 @@ fs::path finish_recording(const fs::path& events) {
     }
     mark_finished(events);
     return path;
-}
-
-std::vector<fs::path> with_other_track(const fs::path& track) {
-    const std::string name = track.string();
-    if (!name.ends_with(microphone_ending)) return {track};
-    const fs::path system = name.substr(0, name.size() - microphone_ending.size()) + ".system.wav";
-    return is_file(system) ? std::vector{track, system} : std::vector{track};
 }
 
 std::vector<fs::path> tracks_heard_in(const Transcript& transcript, const fs::path& track) {

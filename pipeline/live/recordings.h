@@ -20,9 +20,8 @@ std::vector<std::filesystem::path> unfinished_recordings(const std::filesystem::
 /// Throws Error.
 std::filesystem::path finish_recording(const std::filesystem::path& events);
 
-/// That file, and after a session's microphone its system audio, if there is any.
-std::vector<std::filesystem::path> with_other_track(const std::filesystem::path& track);
-/// The same, unless the transcript was made of that track alone.
+/// That file, and after a session's microphone any system audio, unless the transcript was made of
+/// that track alone.
 std::vector<std::filesystem::path> tracks_heard_in(const Transcript& transcript,
                                                    const std::filesystem::path& track);
 
