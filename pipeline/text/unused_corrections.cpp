@@ -21,16 +21,25 @@
 namespace earful {
 namespace {
 
+bool is_older(const std::filesystem::path& path, const std::filesystem::path& other) {
+    std::error_code ignored;
+    return std::filesystem::last_write_time(path, ignored) <
+           std::filesystem::last_write_time(other, ignored);
+}
+
 /// Whether it is an unedited result, which differs only because `source` was corrected since.
 bool is_left_behind(const std::filesystem::path& path, const ResultOrigin& origin,
                     const std::filesystem::path& source) {
     if (!origin.command.empty() && !is_among(origin.command, "align export")) return true;
-    std::error_code ignored;
     // A newer one may have had replacements or corrections. A session's events are never corrected
     // for it.
-    return (path.extension() == ".jsonl" || !origin.command.empty()) &&
-           std::filesystem::last_write_time(path, ignored) <
-               std::filesystem::last_write_time(source, ignored);
+    return (path.extension() == ".jsonl" || !origin.command.empty()) && is_older(path, source);
+}
+
+/// Whether `source` was exported since that JSON was last edited.
+bool may_be_export_of(const std::filesystem::path& path, const std::filesystem::path& source) {
+    return path.extension() == ".json" && is_older(path, source) &&
+           origin_of(source).command == "export";
 }
 
 /// A word or a speaker of the document. Empty if there is none, or if `content` is another talk.
@@ -149,9 +158,10 @@ void warn_of_corrections_in(const std::filesystem::path& path, const Document& d
     const std::string change = may_be_edited ? first_change_in(path, document) : "";
     if (!change.empty() || !missing.empty()) {
         observer.warning(
-            fmt::format(R"({} differs from {}, as at "{}"; any corrections there are not used)",
+            fmt::format(R"({0} differs from {1}, as at "{2}"; any corrections in {0} are not used)",
                         path.string(), document.source(), missing.empty() ? change : missing));
     } else if (origin.is_known && may_be_edited && document.transcript() != nullptr &&
+               !may_be_export_of(path, document.source()) &&
                !is_plain_export(path, *document.transcript())) {
         warn_of_edit_in(path, observer);
     }

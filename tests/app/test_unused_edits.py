@@ -86,7 +86,7 @@ def test_any_edit_of_another_format_is_pointed_out(earful, kind, old, new):
     assert earful("export", "out/a.json").err == ""
     other = earful.folder / f"out/a.{kind}"
     other.write_text(other.read_text().replace(old, new))
-    assert "corrections there are not used" in earful("export", "out/a.json").err
+    assert "are not used" in earful("export", "out/a.json").err
 
 
 @pytest.mark.parametrize("kind", ["txt", "srt", "vtt", "md", "timed.txt"])
@@ -189,7 +189,7 @@ def test_corrections_saved_by_another_program_are_pointed_out(earful, ending):
     text = earful("export", talk, "-f", "srt").out
     (earful.folder / f"a.{ending}").write_text(text.replace("Diane", "Mary"))
     (warning,) = earful("export", talk).err.splitlines()
-    assert (f"a.{ending} " in warning, "corrections there are not used" in warning) == (True, True)
+    assert (f"a.{ending} " in warning, "are not used" in warning) == (True, True)
 
 
 @pytest.mark.parametrize(
