@@ -98,8 +98,8 @@ Transcript from_public(const v1::Transcript& transcript) {
             result.segments.back().words.push_back(
                 {word.text, time_of(word), word.probability, {}});
         spoken += text_of(result.segments.back().words);
-        follow_edits(result.segments.back(), result.gaps);
     }
+    follow_edits(result);
     result.edited_out = names_taken_out(valid_utf8(spoken), valid_utf8(result.text()));
     result.put_in_order();
     return result;

@@ -6,7 +6,7 @@
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unused_corrections.h"
 #include "pipeline/text/unwritten_speech.h"
-#include "pipeline/transcript/correction.h"
+#include "pipeline/transcript/renamed_speakers.h"
 #include "pipeline/transcript/wording.h"
 #include "support/fingerprint.h"
 #include "support/pattern.h"

@@ -8,8 +8,9 @@
 #include "pipeline/text/script.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/talk_copies.h"
-#include "pipeline/transcript/correction.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
+#include "pipeline/transcript/name_gaps.h"
+#include "pipeline/transcript/renamed_speakers.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/gap_reason.h"
@@ -86,13 +87,44 @@ bool compare_with_first_result(std::span<const std::filesystem::path> paths,
     });
 }
 
+/// Nothing if the file is no transcript, or is of another talk.
+std::optional<Transcript> same_talk_in(const std::filesystem::path& json,
+                                       const Transcript& transcript) try {
+    if (!is_file(json)) return std::nullopt;
+    Transcript other = read_transcript(json.string());
+    if (!TalkPrint(valid_utf8(transcript.text())).is_in(TalkPrint(valid_utf8(other.text()))))
+        return std::nullopt;
+    return other;
+} catch (const Error&) {
+    return std::nullopt;
+}
+
+/// Of those that `before` still had, and those that it had lost already.
+std::vector<Interval> times_of_names_gone(const Transcript& before, const Transcript& transcript) {
+    std::vector<Interval> times = times_of_names(
+        names_taken_out(valid_utf8(before.text()), valid_utf8(transcript.text())), before.segments);
+    for (const Transcript::Gap& gap : before.gaps) {
+        if (transcript.timed_words ? gap.reason == gap_reason::unscripted
+                                   : may_be_of_a_deleted_name(gap))
+            times.push_back(gap.time);
+    }
+    return times;
+}
+
 }  // namespace
 
 void find_names_changed_in(const std::filesystem::path& source, Transcript& transcript) {
-    if (!is_file(source) || !origin_of(source).command.empty()) return;
-    if (compare_with_first_result(possible_originals_of(source), transcript)) return;
+    if (!is_file(source)) return;
     // The other formats were made of it, even if it has been corrected.
     const std::filesystem::path json = source.parent_path() / (job_name_of(source) + ".json");
+    // Subtitles have no place for a name's time, or for its gap.
+    if (!transcript.timed_words && subtitle_format_of(source.string()) != nullptr) {
+        if (const std::optional<Transcript> before = same_talk_in(json, transcript))
+            transcript.edited_out_at = times_of_names_gone(*before, transcript);
+    }
+    if (!origin_of(source).command.empty() ||
+        compare_with_first_result(possible_originals_of(source), transcript))
+        return;
     if (json.filename() != source.filename() && is_file(json)) compare_with(json, transcript);
 }
 
@@ -113,21 +145,10 @@ void compare_with_earlier_results(const std::filesystem::path& folder, const std
     compare_with_first_result(paths, transcript);
 }
 
-void find_names_deleted_since(const std::filesystem::path& earlier, Transcript& transcript) try {
-    if (!is_file(earlier)) return;
-    const Transcript before = read_transcript(earlier.string());
-    const std::string said = valid_utf8(before.text());
-    const std::string text = valid_utf8(transcript.text());
-    if (std::abs(before.duration - transcript.duration) > milliseconds(10) ||
-        !TalkPrint(text).is_in(TalkPrint(said)))
-        return;
-    std::vector<Interval> times = times_of_names(names_taken_out(said, text), before.segments);
-    for (const Transcript::Gap& gap : before.gaps) {
-        if (gap.reason == gap_reason::unscripted) times.push_back(gap.time);
-    }
-    leave_gaps_for_names(std::move(times), transcript);
-} catch (const Error&) {
-    return;  // It is no transcript.
+void find_names_deleted_since(const std::filesystem::path& earlier, Transcript& transcript) {
+    const std::optional<Transcript> before = same_talk_in(earlier, transcript);
+    if (before && std::abs(before->duration - transcript.duration) <= milliseconds(10))
+        leave_gaps_for_names(times_of_names_gone(*before, transcript), transcript);
 }
 
 Transcript with_changed_names(const Document& document) {

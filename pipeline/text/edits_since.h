@@ -9,7 +9,7 @@
 namespace earful {
 
 /// If `source` was edited, the unedited results beside it, or else its JSON, show which names were
-/// changed. This adds those to the transcript that was read from it.
+/// changed. This adds those to the transcript that was read from it, and for subtitles their times.
 void find_names_changed_in(const std::filesystem::path& source, Transcript& transcript);
 
 /// The same for a text that has just been aligned, by the results in its output folder. Those that

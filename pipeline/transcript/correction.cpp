@@ -3,15 +3,14 @@
 #include <array>
 #include <functional>
 #include <optional>
-#include <set>
 #include <utility>
 
-#include "pipeline/transcript/speaker_turns.h"
+#include "pipeline/transcript/name_gaps.h"
 #include "pipeline/transcript/spread_words.h"
-#include "pipeline/transcript/unspaced_names.h"
 #include "pipeline/transcript/wording.h"
 #include "support/common_subsequence.h"
 #include "support/text.h"
+#include "support/timetable.h"
 
 namespace earful {
 namespace {
@@ -20,48 +19,6 @@ using Segment = Transcript::Segment;
 
 /// The most of a pause that one inserted word takes.
 constexpr Samples inserted_word = milliseconds(400);
-
-/// Whether it may be a name, or stand for one, as no little word can.
-bool fills_a_names_place(const Word& word) {
-    const std::string text = valid_utf8(trim(word.text));
-    return may_be_name(text) || !std::ranges::all_of(plain_words(text), [](const PlainWord& part) {
-               return is_common_word(part.form);
-           });
-}
-
-/// As opposed to a passage that an aligned text lacks.
-bool may_be_of_a_deleted_name(const Transcript::Gap& gap) {
-    return gap.reason == gap_reason::unscripted && gap.time.length() <= milliseconds(1200);
-}
-
-/// Sorted and joined.
-std::vector<Interval> places_filled_in(std::span<const Segment> segments) {
-    std::vector<Interval> times;
-    for (const Segment& segment : segments) {
-        for (const Word& word : segment.words) {
-            if (fills_a_names_place(word)) times.push_back(word.time);
-        }
-    }
-    return joined_intervals(std::move(times));
-}
-
-/// Whether one of the sorted `times` holds the middle half of `time`.
-bool is_mostly_in(Interval time, std::span<const Interval> times) {
-    const auto around =
-        std::ranges::lower_bound(times, time.end - time.length() / 4, {}, &Interval::end);
-    return around != times.end() && around->start <= time.start + time.length() / 4;
-}
-
-/// A name that is typed back closes the gap that it left.
-void close_filled_gaps(std::vector<Transcript::Gap>& gaps, std::span<const Segment> before,
-                       std::span<const Segment> after) {
-    if (std::ranges::none_of(gaps, may_be_of_a_deleted_name)) return;
-    const std::vector<Interval> filled =
-        intervals_without(places_filled_in(after), places_filled_in(before));
-    std::erase_if(gaps, [&](const Transcript::Gap& gap) {
-        return may_be_of_a_deleted_name(gap) && is_mostly_in(gap.time, filled);
-    });
-}
 
 /// A word, or without text the end of a line.
 struct Piece {
@@ -270,6 +227,33 @@ void follow_times(Segment& segment) {
     for (Word& word : segment.words) word.time = {moved(word.time.start), moved(word.time.end)};
 }
 
+/// Gives it the words of its text. Returns the places that they fill, if it has any `gaps`.
+std::vector<Interval> follow_text(Segment& segment, std::vector<Transcript::Gap> gaps) {
+    const Interval said{segment.words.front().time.start, segment.words.back().time.end};
+    Transcript original;
+    original.timed_words = true;
+    original.duration = segment.time.end;
+    original.segments = {
+        {segment.time, valid_utf8(text_of(segment.words)), "", std::move(segment.words)}};
+    original.gaps = std::move(gaps);
+    const Correction correction(std::move(original));
+    const std::array lines{segment.text + ' '};  // Never the same as the original's.
+    std::vector<Segment> edited = correction.segments_for(lines);
+    std::vector<Interval> filled;
+    if (!correction.original().gaps.empty())
+        filled = places_filled_anew(correction.original().segments, edited);
+    segment.text = std::move(edited.front().text);
+    segment.words = std::move(edited.front().words);
+    for (Word& word : segment.words) word.time = overlap_of(word.time, segment.time);
+    // A segment does not keep the time of words that were deleted from its ends.
+    if (segment.words.empty()) return filled;
+    if (const Samples start = segment.words.front().time.start; start > said.start)
+        segment.time.start = start;
+    if (const Samples end = segment.words.back().time.end; end < said.end)
+        segment.time.end = std::max(segment.time.start, end);
+    return filled;
+}
+
 }  // namespace
 
 Correction::Correction(Transcript original) : original_(std::move(original)) {
@@ -311,7 +295,8 @@ std::vector<Transcript::Gap> Correction::gaps_beside(std::span<const Segment> se
         return std::ranges::count(segments, gap.time, &Segment::time) >
                std::ranges::count(original_.segments, gap.time, &Segment::time);
     });
-    close_filled_gaps(gaps, original_.segments, segments);
+    if (std::ranges::any_of(gaps, may_be_of_a_deleted_name))
+        close_filled_gaps(gaps, places_filled_anew(original_.segments, segments));
     return gaps;
 }
 
@@ -325,125 +310,22 @@ Transcript Correction::transcript_for(std::span<const std::string> lines,
     return transcript;
 }
 
-void follow_edits(Segment& segment, std::vector<Transcript::Gap>& gaps) {
-    if (trim(single_line(segment.text)).empty()) segment.words.clear();
-    if (segment.words.empty()) return;
-    follow_times(segment);
-    const std::string heard = valid_utf8(text_of(segment.words));
-    if (trim(heard) == trim(segment.text)) return;
-    const Interval said{segment.words.front().time.start, segment.words.back().time.end};
-    Transcript original;
-    original.timed_words = true;
-    original.duration = segment.time.end;
-    original.segments = {{segment.time, heard, "", std::move(segment.words)}};
-    std::ranges::copy_if(gaps, std::back_inserter(original.gaps), [&](const Transcript::Gap& gap) {
-        return overlap_of(gap.time, segment.time).length() > 0;
-    });
-    const Correction correction(std::move(original));
-    const std::array lines{segment.text + ' '};  // Never the same as the original's.
-    std::vector<Segment> edited = correction.segments_for(lines);
-    if (!correction.original().gaps.empty())
-        close_filled_gaps(gaps, correction.original().segments, edited);
-    segment.text = std::move(edited.front().text);
-    segment.words = std::move(edited.front().words);
-    for (Word& word : segment.words) word.time = overlap_of(word.time, segment.time);
-    // A segment does not keep the time of words that were deleted from its ends.
-    if (segment.words.empty()) return;
-    if (const Samples start = segment.words.front().time.start; start > said.start)
-        segment.time.start = start;
-    if (const Samples end = segment.words.back().time.end; end < said.end)
-        segment.time.end = std::max(segment.time.start, end);
-}
-
-std::vector<std::string> names_left_as_speakers(std::string_view before,
-                                                const Transcript& transcript,
-                                                const std::string& file, Observer& observer) {
-    std::set<std::string> speakers;
-    for (const Segment& segment : transcript.segments) speakers.insert(segment.speaker);
-    std::set<std::string> labels;
-    for (const std::string& speaker : speakers) {
-        if (is_numbered_speaker(speaker)) continue;
-        for (PlainWord& word : plain_words(valid_utf8(speaker)))
-            labels.insert(std::move(word.form));
+void follow_edits(Transcript& transcript) {
+    std::vector<Transcript::Gap> gaps = transcript.gaps;
+    std::ranges::stable_sort(gaps, {}, [](const auto& gap) { return gap.time.start; });
+    const Timetable gap_times(gaps, &Transcript::Gap::time);
+    std::vector<Interval> filled;
+    for (Segment& segment : transcript.segments) {
+        if (trim(single_line(segment.text)).empty()) segment.words.clear();
+        if (segment.words.empty()) continue;
+        follow_times(segment);
+        if (trim(valid_utf8(text_of(segment.words))) == trim(segment.text)) continue;
+        std::vector<Transcript::Gap> inside;
+        for (const std::size_t index : gap_times.near(segment.time, -1))
+            inside.push_back(gaps[index]);
+        std::ranges::copy(follow_text(segment, std::move(inside)), std::back_inserter(filled));
     }
-    if (labels.empty()) return {};
-    std::vector<std::string> names =
-        names_taken_out(valid_utf8(before), valid_utf8(transcript.text()));
-    std::erase_if(names,
-                  [&](const std::string& name) { return !labels.contains(bare_form(name)); });
-    for (const std::string& name : names)
-        observer.warning(fmt::format(
-            R"({}"{}" has left the text, but is still a speaker's name; change that too)",
-            file.empty() ? "" : file + ": ", name));
-    return names;
-}
-
-SpeakerShares shares_in(const Transcript& transcript) {
-    SpeakerShares shares;
-    for (const Segment& segment : transcript.segments)
-        shares[segment.speaker] += segment.text.size();
-    return shares;
-}
-
-std::vector<std::string> speakers_half_renamed(const SpeakerShares& before,
-                                               const Transcript& transcript) {
-    const SpeakerShares after = shares_in(transcript);
-    std::size_t newcomers = 0;
-    for (const auto& [speaker, share] : after) newcomers += before.contains(speaker) ? 0 : share;
-    std::string names;
-    for (const auto& [speaker, share] : after) {
-        const auto earlier = before.find(speaker);
-        if (earlier != before.end() && !is_numbered_speaker(speaker) &&
-            2 * share <= earlier->second && share <= newcomers)
-            names += ' ' + speaker;
-    }
-    return names_taken_out(valid_utf8(names), "");
-}
-
-std::vector<Interval> times_of_names(const std::vector<std::string>& names,
-                                     const std::vector<Transcript::Segment>& segments) {
-    if (names.empty()) return {};
-    std::set<std::string> forms;
-    for (const std::string& name : names) forms.insert(bare_form(name));
-    const std::set<std::string_view> spellings(names.begin(), names.end());
-    const auto is_name = [&](const PlainWord& part) { return forms.contains(part.form); };
-    std::vector<Interval> times;
-    for (const Transcript::Segment& segment : segments) {
-        std::string text;
-        for (const Word& word : segment.words) text += valid_utf8(word.text);
-        std::vector<TextSpan> unspaced;  // Such a name may take several words.
-        for_each_unspaced_name(text, [&](TextSpan span) {
-            if (spellings.contains(span.in(text))) unspaced.push_back(span);
-        });
-        auto next = unspaced.begin();
-        for (TextSpan span; const Word& word : segment.words) {
-            span = {span.to, span.to + valid_utf8(word.text).size()};
-            while (next != unspaced.end() && next->to <= span.from) ++next;
-            if ((next != unspaced.end() && next->overlaps(span)) ||
-                std::ranges::any_of(plain_words(span.in(text)), is_name))
-                times.push_back(word.time);
-        }
-    }
-    return times;
-}
-
-void leave_gaps_for_names(std::vector<Interval> times, Transcript& transcript) {
-    if (times.empty()) return;
-    std::vector<Interval> spoken;
-    for (const Segment& segment : transcript.segments) {
-        if (!segment.words.empty()) spoken.push_back(segment.time);
-    }
-    std::vector<Interval> accounted = places_filled_in(transcript.segments);
-    for (const Transcript::Gap& gap : transcript.gaps) accounted.push_back(gap.time);
-    const std::vector<Interval> open =
-        intervals_without(joined_intervals(spoken), joined_intervals(accounted));
-    // One for each word, since only a part of a name may be typed back.
-    std::ranges::sort(times, {}, &Interval::start);
-    times.erase(std::ranges::unique(times).begin(), times.end());
-    for (const Interval time : times) {
-        if (is_mostly_in(time, open)) transcript.gaps.push_back({time, gap_reason::unscripted});
-    }
-    std::ranges::stable_sort(transcript.gaps, {}, [](const auto& gap) { return gap.time.start; });
+    close_filled_gaps(transcript.gaps, std::move(filled));
 }
 
 }  // namespace earful

@@ -216,6 +216,24 @@ def test_a_deleted_name_that_sounds_like_a_little_word_stays_silent_later(
 
 
 @pytest.mark.published
+@pytest.mark.parametrize("edited", ["srt", "json"])
+def test_subtitles_know_from_their_json_where_such_a_name_was(earful, default_model, edited):
+    said = earful("transcribe", SAMPLE).out.replace("runs on", "runs Ron")
+    (earful.folder / "a.txt").write_text(said)
+    earful("align", SAMPLE, "a.txt", "-f", "json,srt", "-o", "out")
+    path = earful.folder / f"out/sample.{edited}"
+    path.write_text(re.sub(r"runs\sRon", "runs", path.read_text()))
+    if edited == "json":
+        earful("export", path, "-f", "srt", "-o", "out")
+    subtitles = ("out/sample.srt", "--audio", SAMPLE)
+    told = earful("export", *subtitles, "-f", "html").err
+    assert ("is silent where" in told, "not used" in told) == (True, False)
+    earful("dataset", *subtitles, "-o", "set")
+    assert ["runs" in text for text in clip_texts(earful)].count(True) == 0
+    assert "UNTRANSCRIBED" in earful("redact", *subtitles, "--terms", "short", "-o", "shared").out
+
+
+@pytest.mark.published
 @pytest.mark.parametrize("mask", ["[name]", "M.", '""'])
 def test_a_little_word_that_is_replaced_as_a_name_stays_silent(earful, default_model, mask):
     earful("transcribe", SAMPLE, "-f", "json", "-o", "t")

@@ -6,6 +6,7 @@
 #include "helpers/data.h"
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
+#include "pipeline/transcript/name_gaps.h"
 #include "support/common_subsequence.h"
 #include "support/text.h"
 
@@ -209,7 +210,7 @@ TEST_CASE("a name that is typed back closes its own gap, and a little word does 
     CAPTURE(line);
     Transcript edited = saved;
     edited.segments.front().text = line;
-    follow_edits(edited.segments.front(), edited.gaps);
+    follow_edits(edited);
     for (const Transcript& one : {edited, Correction(saved).transcript_for(Lines{line})}) {
         std::vector<Interval> times;
         times.reserve(one.gaps.size());

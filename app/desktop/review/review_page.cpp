@@ -22,6 +22,7 @@
 #include "pipeline/text/replaced_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/formats/plain_text.h"
+#include "pipeline/transcript/name_gaps.h"
 #include "pipeline/transcript/speaker_turns.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"

@@ -8,6 +8,8 @@
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/json_node.h"
 #include "pipeline/transcript/language.h"
+#include "pipeline/transcript/name_gaps.h"
+#include "pipeline/transcript/renamed_speakers.h"
 #include "pipeline/transcript/speaker_turns.h"
 #include "pipeline/transcript/transcript_builder.h"
 #include "pipeline/transcript/unspaced_names.h"
@@ -132,7 +134,7 @@ void tell_of_edits(const JsonNode& root, std::span<const Transcript::Segment> se
                                    root.has("version") &&
                                    nodes.back().number("id") >= static_cast<double>(nodes.size());
     if (whole == words || !root.has("text") || has_lost_segments) return observer.notice(message);
-    observer.warning(message + "; only the segments' text counts, so make any correction there");
+    observer.warning(message + "; a correction counts only if it is in a segment's text");
 }
 
 using Keys = std::set<std::string>;
@@ -245,26 +247,29 @@ bool holds_all_words(std::string_view whole, std::span<const Transcript::Segment
 void find_changed_names(const JsonNode& root, const std::string& file, Transcript& transcript,
                         Observer& observer) {
     std::string words;
-    std::set<std::string> labels;
     SpeakerShares shares;
     for (const JsonNode& segment : root.list("segments")) {
         for (const JsonNode& word : segment.list("words"))
-            shares[*labels.insert(word.text("speaker")).first] += word.text("word").size();
+            shares[word.text("speaker")] += word.text("word").size();
     }
     transcript.made_rarer = speakers_half_renamed(shares, transcript);
+    for (const Transcript::Segment& segment : transcript.segments) words += text_of(segment.words);
+    const std::set<std::string> present = speakers_in(transcript);
     std::string speakers;
-    for (const Transcript::Segment& segment : transcript.segments) {
-        words += text_of(segment.words);
-        if (labels.erase(segment.speaker) > 0) speakers += ' ' + segment.speaker;
+    std::string old_speakers;
+    for (const auto& [label, share] : shares) {
+        if (present.contains(label)) {
+            speakers += ' ' + valid_utf8(label);
+        } else if (!label.empty() && !is_numbered_speaker(label)) {
+            old_speakers += ' ' + valid_utf8(label);
+        }
     }
-    std::erase_if(labels, [](const auto& one) { return one.empty() || is_numbered_speaker(one); });
     const std::string text = transcript.text();
     const std::string whole = root.text("text");
-    if (labels.empty() && trim(words) == trim(text) && trim(whole) == trim(text)) return;
+    if (old_speakers.empty() && trim(words) == trim(text) && trim(whole) == trim(text)) return;
 
     if (holds_all_words(whole, transcript.segments) && !whole.empty()) words = whole;
-    const std::string old_speakers = valid_utf8(join({labels.begin(), labels.end()}, " "));
-    transcript.edited_out = names_taken_out(valid_utf8(whole + ' ' + words) + ' ' + old_speakers,
+    transcript.edited_out = names_taken_out(valid_utf8(whole + ' ' + words) + old_speakers,
                                             valid_utf8(text + speakers));
     std::ranges::move(names_left_as_speakers(trim(words), transcript, file, observer),
                       std::back_inserter(transcript.edited_out));
@@ -273,7 +278,7 @@ void find_changed_names(const JsonNode& root, const std::string& file, Transcrip
                       std::back_inserter(transcript.made_rarer));
     std::ranges::move(unspaced_changes(valid_utf8(trim(words)), valid_utf8(text)).rarer,
                       std::back_inserter(transcript.made_rarer));
-    std::ranges::move(names_taken_out(old_speakers, valid_utf8(speakers)),
+    std::ranges::move(names_taken_out(old_speakers, speakers),
                       std::back_inserter(transcript.made_rarer));
 }
 
@@ -297,8 +302,8 @@ Transcript from_document(const JsonNode& root, const std::string& file, Observer
     find_changed_names(root, file, transcript, observer);
     for (const JsonNode& gap : root.list("gaps"))
         transcript.gaps.push_back({gap.time(), gap.text("reason"), gap.text("speaker")});
-    for (Transcript::Segment& segment : transcript.segments) {
-        follow_edits(segment, transcript.gaps);
+    follow_edits(transcript);
+    for (const Transcript::Segment& segment : transcript.segments) {
         transcript.timed_words = transcript.timed_words || !segment.words.empty();
         transcript.duration = std::max(transcript.duration, segment.time.end);
     }
