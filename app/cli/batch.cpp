@@ -57,9 +57,7 @@ void Delivery::publish(DraftFile& draft) const {
 }
 
 void Delivery::warn_of_replaced_names(const std::vector<std::string>& contents) const {
-    if (job_)
-        warn_of_replaced_names_in(join(contents, "\n"), job_->output("").parent_path(),
-                                  job_->wanted_name().filename().string(), batch_.context_.console);
+    if (job_) warn_of_replaced_names_in(join(contents, "\n"), *job_, batch_.context_.console);
 }
 
 void Delivery::withdraw(const std::string& extension) const {

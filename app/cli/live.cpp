@@ -9,6 +9,7 @@
 #include "audio/live/pipe_producer.h"
 #include "pipeline/style/replacement_check.h"
 #include "pipeline/text/changed_names.h"
+#include "pipeline/text/replaced_names.h"
 #include "pipeline/text/share_folder.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
@@ -59,18 +60,20 @@ LiveOptions session_options(const LiveCommand& command, Console& console) {
     return options;
 }
 
-/// Later commands then keep a replaced name out of titles, though the session is named for it.
+/// Later commands then keep a replaced name out of their texts, and of titles, though the session
+/// is named for it.
 void follow_replacements(const std::string& prefix, const std::vector<std::string>& hints,
                          Console& console) {
     const std::vector<Replacement> replacements = parse_term_lists(hints).replacements;
     if (replacements.empty()) return;
+    const std::string stem = std::filesystem::path(prefix).filename().string();
     bool is_named = false;
     for (const char* ending : {".json", ".jsonl"}) {
         if (!is_file(prefix + ending)) continue;
         Transcript saved = read_transcript(prefix + ending);
         saved.edited_out = names_replaced_in(saved, replacements);
-        ChangedNames(nullptr, {}, replacements, Observer::nobody())
-            .follow(saved, std::filesystem::path(prefix).filename().string());
+        note_replaced_names(stem, saved.edited_out);
+        ChangedNames(nullptr, {}, replacements, Observer::nobody()).follow(saved, stem);
         is_named = is_named || is_named_for(prefix, saved.edited_out);
     }
     console.notice("replacements change only the text, and not the sound that was saved");

@@ -137,6 +137,21 @@ InputList list_inputs(const std::vector<std::string>& typed) {
     return list;
 }
 
+std::vector<fs::path> possible_names_of(const std::string& path) {
+    if (path == "-") return {};
+    const fs::path whole = whole_path(path);
+    std::vector<fs::path> own{whole.stem(), whole.filename(), whole.stem() += "-2"};
+    if (is_media(whole.stem())) own.push_back(whole.stem().stem());  // It is a result itself.
+    std::vector<fs::path> names;
+    for (fs::path above = whole.parent_path();; above = above.parent_path()) {
+        for (fs::path& name : own) {
+            names.push_back(name);
+            name = above.filename() / name;
+        }
+        if (!above.has_relative_path()) return names;
+    }
+}
+
 std::vector<std::string> read_path_list(const std::string& path) {
     const std::string text = read_text_file(path, largest_list);
     if (text.find('\0') != std::string::npos) return paths_between_nuls(text, path);

@@ -27,6 +27,10 @@ struct InputList {
 /// extensions, to tell them apart.
 InputList list_inputs(const std::vector<std::string>& typed);
 
+/// The names that another list may have given the input: with any of its folders, its extension or
+/// a number, or with none. `path` need not exist.
+std::vector<std::filesystem::path> possible_names_of(const std::string& path);
+
 /// The paths in a text file, or standard input for "-": one a line, or ended by NUL bytes.
 std::vector<std::string> read_path_list(const std::string& path);
 

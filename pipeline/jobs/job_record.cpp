@@ -61,6 +61,7 @@ std::unique_ptr<JobRecord> JobRecord::claim(const Input& input, const JobSetting
         std::unique_ptr<JobRecord> job(new JobRecord(settings, std::move(name), std::move(record)));
         job->audience_ = audience;
         job->wanted_name_ = input.name;
+        job->input_path_ = input.path;
         if (job->read_record(source, content, sound)) return job;
     }
 }

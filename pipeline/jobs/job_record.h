@@ -52,6 +52,7 @@ public:
     const std::filesystem::path& name() const { return name_; }
     /// The input's own, which differs from that if another input had it.
     const std::filesystem::path& wanted_name() const { return wanted_name_; }
+    const std::string& input_path() const { return input_path_; }
     const std::filesystem::path& folder() const { return settings_->folder; }
     std::filesystem::path records() const { return record_.path().parent_path(); }
     std::filesystem::path output(std::string_view extension) const;
@@ -104,6 +105,7 @@ private:
     const JobSettings* settings_;
     std::filesystem::path name_;
     std::filesystem::path wanted_name_;
+    std::string input_path_;
     File record_;
     Audience audience_;
     std::string header_;

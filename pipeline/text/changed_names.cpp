@@ -5,7 +5,6 @@
 
 #include "pipeline/dataset/manifest.h"
 #include "pipeline/jobs/folder_records.h"
-#include "pipeline/live/recordings.h"
 #include "pipeline/text/document.h"
 #include "pipeline/text/edits_since.h"
 #include "pipeline/text/path_names.h"
@@ -168,9 +167,7 @@ ChangedNames::ChangedNames(const JobRecord* job, std::span<const std::string> fo
     if (job == nullptr) return;
     const fs::path folder = formats.empty() ? job->folder().parent_path() : job->folder();
     earlier_.emplace(folder, job->name());
-    if (job->name() != job->wanted_name()) namesakes_.emplace_back(folder, job->wanted_name());
-    for (const fs::path& name : other_names_of_session(job->wanted_name()))
-        namesakes_.emplace_back(folder, name);
+    namesakes_ = namesakes_of(*job, folder);
 }
 
 bool ChangedNames::writes(std::string_view format) const {
@@ -191,22 +188,33 @@ void ChangedNames::refuse_return(const Transcript& transcript) {
 }
 
 void ChangedNames::warn_of_return(const Transcript& transcript) {
-    if (!earlier_ || earlier_->all().empty()) return;
+    if (!earlier_) return;
+    std::vector<const EarlierResults::Result*> changed;
+    const auto look_in = [&](EarlierResults& results) {
+        for (const EarlierResults::Result& one : results.all()) {
+            if (one.format != manifest_extension && !job_->wrote(one.path) &&
+                !is_as_transcribed(one.path))
+                changed.push_back(&one);
+        }
+    };
+    look_in(*earlier_);
+    std::ranges::for_each(namesakes_, look_in);
+    if (changed.empty()) return;
     const std::string text = valid_utf8(transcript.text());
     const TalkPrint talk(text);
-    for (const auto& [path, format, said] : earlier_->all()) {
-        if (job_->wrote(path) || is_as_transcribed(path) || format == manifest_extension ||
-            !talk.is_in(TalkPrint(said)))
-            continue;
+    for (const EarlierResults::Result* result : changed) {
+        const auto& [path, format, said] = *result;
+        if (!talk.is_in(TalkPrint(said))) continue;
         // A pseudonym that a replacement has written is new too.
         std::string known = said;
         for (const Replacement& one : replacements_) known += ' ' + valid_utf8(one.to);
         auto names = names_taken_out(join(names_made_rarer(text, said), " "), known);
         if (names.empty()) continue;
         names.resize(std::min(names.size(), most_names_shown));
+        const bool is_replaced = writes(format) && path == job_->output(format);
         return observer_.warning(fmt::format(
             R"(the new results have "{}", which {} lacks; if you took that name out, do not share them)",
-            join(names, R"(", ")"), (writes(format) ? backup_path(path) : path).string()));
+            join(names, R"(", ")"), (is_replaced ? backup_path(path) : path).string()));
     }
 }
 
@@ -234,7 +242,7 @@ void ChangedNames::keep_out(Transcript& transcript, Presentation& presentation) 
 }
 
 void ChangedNames::follow(Transcript& transcript, const std::string& title) {
-    if (earlier_) note_replaced_names(*job_, transcript, replacements_);
+    if (job_ != nullptr) note_replaced_names(*job_, transcript, replacements_);
     const std::string paths = fmt::format("{} {} {}", title, transcript.source,
                                           earlier_ ? earlier_->name().string() : "");
     if (const std::vector<std::string> sought = names_sought_by(replacements_); !sought.empty())

@@ -73,7 +73,6 @@ private:
 
     const JobRecord* job_;
     std::optional<EarlierResults> earlier_;  ///< If there is a job.
-    /// Another input's, if they have this one's name, or are of the same live session.
     std::vector<EarlierResults> namesakes_;
     std::span<const std::string> formats_;
     const std::vector<Replacement>& replacements_;

@@ -1,8 +1,10 @@
 #include "pipeline/text/earlier_results.h"
 
+#include <set>
+
 #include "pipeline/dataset/manifest.h"
 #include "pipeline/jobs/folder_records.h"
-#include "pipeline/jobs/job_record.h"
+#include "pipeline/live/recordings.h"
 #include "pipeline/text/talk_copies.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/text.h"
@@ -15,19 +17,26 @@ std::string job_name_of(const std::filesystem::path& transcript) {
 }
 
 ResultOrigin origin_of(const std::filesystem::path& path) {
-    const std::filesystem::path folder = real_path(path).parent_path();
-    const std::string name = job_name_of(path);
     ResultOrigin origin;
+    std::string name = job_name_of(path);
     const auto ask = [&](const char* command, const std::filesystem::path& records) {
         if (!JobRecord::exists(name, records)) return;
         origin.is_known = true;
-        if (JobRecord::is_result(path, name, command, records)) origin.command = command;
+        if (JobRecord::is_result(path, name, command, records))
+            origin = {true, command, name, records};
     };
-    for (const char* command : {"export", "redact"}) {
-        if (has_records_apart(folder, command)) ask(command, records_apart_from(folder, command));
+    // A batch mirrors its inputs' folders, and keeps all their records at its top.
+    for (std::filesystem::path folder = real_path(path).parent_path(); origin.command.empty();
+         folder = folder.parent_path()) {
+        for (const char* command : {"export", "redact"}) {
+            if (has_records_apart(folder, command))
+                ask(command, records_apart_from(folder, command));
+        }
+        ask("transcribe", folder / ".earful");
+        ask("align", folder / ".earful/align");
+        if (!folder.has_relative_path()) break;
+        name = (folder.filename() / name).string();
     }
-    ask("transcribe", folder / ".earful");
-    ask("align", folder / ".earful/align");
     return origin;
 }
 
@@ -42,6 +51,22 @@ const std::vector<EarlierResults::Result>& EarlierResults::all() {
     for (const TranscriptFormat& format : transcript_formats()) look_in(folder_, format.name);
     look_in(folder_ / dataset_split, manifest_extension);
     return results_.emplace(std::move(found));
+}
+
+std::vector<EarlierResults> namesakes_of(const JobRecord& job,
+                                         const std::filesystem::path& folder) {
+    std::set<std::filesystem::path> names{job.wanted_name()};
+    for (const std::filesystem::path& name : possible_names_of(job.input_path())) {
+        if (is_folder(folder / name.parent_path()) || is_folder(job.folder() / name.parent_path()))
+            names.insert(name);
+    }
+    for (const std::filesystem::path& name : std::set(names))
+        std::ranges::move(other_names_of_session(name), std::inserter(names, names.end()));
+    names.erase(job.name());
+    std::vector<EarlierResults> namesakes;
+    namesakes.reserve(names.size());
+    for (const std::filesystem::path& name : names) namesakes.emplace_back(folder, name);
+    return namesakes;
 }
 
 }  // namespace earful

@@ -5,15 +5,19 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/jobs/job_record.h"
+
 namespace earful {
 
 /// The name of the job that would write a transcript's file.
 std::string job_name_of(const std::filesystem::path& transcript);
 
-/// What the records of its folder say of a file.
+/// What the records of its folder, or of one above that, say of a file.
 struct ResultOrigin {
-    bool is_known = false;     ///< Some command wrote results of its name there.
-    std::string_view command;  ///< The one whose unedited result it is, if any.
+    bool is_known = false;            ///< Some command wrote results of its name there.
+    std::string_view command;         ///< The one whose unedited result it is, if any.
+    std::string job{};                ///< That result's name, with any subfolders.
+    std::filesystem::path records{};  ///< Those that know it.
 };
 
 ResultOrigin origin_of(const std::filesystem::path& path);
@@ -40,5 +44,9 @@ private:
     std::filesystem::path name_;
     std::optional<std::vector<Result>> results_;
 };
+
+/// Results in `folder` that may be of the job's talk under another name: those of an input that had
+/// its name first, those that another list of inputs gave, and those of the same live session.
+std::vector<EarlierResults> namesakes_of(const JobRecord& job, const std::filesystem::path& folder);
 
 }  // namespace earful

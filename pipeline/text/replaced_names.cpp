@@ -26,6 +26,11 @@ constexpr const char* replacing_note = ".replaced";
 
 using Forms = std::set<std::string>;
 
+bool is_plain_transcription(const ResultOrigin& origin) {
+    return origin.command == "transcribe" &&
+           !is_there(JobRecord::note_of(origin.job, replacing_note, origin.records));
+}
+
 /// The spellings in `text` of the names that have those fingerprints, by their forms.
 using FoundNames = std::map<std::string, std::string>;
 
@@ -59,32 +64,34 @@ std::vector<FoundNames> names_in_results(EarlierResults& earlier, const Forms& f
     return results;
 }
 
-std::filesystem::path record_of(const JobRecord& job, const std::filesystem::path& name) {
-    const auto records = records_for_all(replaced_records);
-    return records ? JobRecord::note_of(name.filename().string(), replaced_note, *records)
-                   : job.note(replaced_note);
+/// Among the user's own records. One who can have none needs a `job`, which may be null.
+std::optional<std::filesystem::path> record_of(const std::filesystem::path& name,
+                                               const JobRecord* job) {
+    if (const auto records = records_for_all(replaced_records))
+        return JobRecord::note_of(name.filename().string(), replaced_note, *records);
+    return job != nullptr ? std::optional(job->note(replaced_note)) : std::nullopt;
 }
 
 /// Fingerprints.
-Forms names_replaced_before(const std::filesystem::path& record) {
+Forms names_replaced_in_results_of(const std::filesystem::path& name, const JobRecord* job) {
     Forms replaced;
-    read_record(record, "what was replaced before is not known; delete it",
-                [&](const nlohmann::json& stored) { stored.at("replaced").get_to(replaced); });
+    // To look for the record creates its folder.
+    if (!has_records_for_all(replaced_records) &&
+        (job == nullptr || !is_file(job->note(replaced_note))))
+        return replaced;
+    if (const auto record = record_of(name, job))
+        read_record(*record, "what was replaced before is not known; delete it",
+                    [&](const nlohmann::json& stored) { stored.at("replaced").get_to(replaced); });
     return replaced;
 }
 
-Forms names_replaced_in_results_of(const JobRecord& job, const std::filesystem::path& name) {
-    if (!has_records_for_all(replaced_records) && !is_file(job.note(replaced_note))) return {};
-    return names_replaced_before(record_of(job, name));
-}
-
-/// Without a job, only the user's own records can tell.
-Forms names_replaced_in_results_of(const std::filesystem::path& name) {
-    const auto records =
-        has_records_for_all(replaced_records) ? records_for_all(replaced_records) : std::nullopt;
-    if (!records) return {};
-    return names_replaced_before(
-        JobRecord::note_of(name.filename().string(), replaced_note, *records));
+void add_to_record(const std::filesystem::path& name, const JobRecord* job,
+                   const std::vector<std::string>& names) {
+    Forms replaced = names_replaced_in_results_of(name, job);
+    const std::size_t known = replaced.size();
+    for (const std::string& one : names) replaced.insert(fingerprint_of(bare_form(one)));
+    if (replaced.size() == known) return;
+    if (const auto record = record_of(name, job)) write_record(*record, {{"replaced", replaced}});
 }
 
 /// Where a replacement is given again, what is left of its words is not what it stands for.
@@ -112,21 +119,43 @@ std::string returning_name(EarlierResults& earlier, std::string_view text, const
     return "";
 }
 
-/// Warns of the nearest results called `stem`, from `first_level` folders above `folder`, that lack
-/// a name.
-void warn_of_results_around(const std::filesystem::path& folder, const std::filesystem::path& stem,
-                            int first_level,
-                            const std::function<bool(EarlierResults&)>& lack_a_name,
-                            Observer& observer) {
-    constexpr int last_level = 2;
-    std::filesystem::path around = real_path(folder);
-    for (int level = 0; level <= last_level; ++level, around = around.parent_path()) {
-        EarlierResults earlier(around, stem);
-        if (level >= first_level && lack_a_name(earlier))
+/// `nearer`, and then the results called `stem` in the two folders above `folder`. Any further up
+/// are likely to be of another recording of that name.
+std::vector<EarlierResults> with_those_above(std::vector<EarlierResults> nearer,
+                                             const std::filesystem::path& folder,
+                                             const std::filesystem::path& stem) {
+    const std::filesystem::path above = real_path(folder).parent_path();
+    nearer.emplace_back(above, stem);
+    nearer.emplace_back(above.parent_path(), stem);
+    return nearer;
+}
+
+std::vector<EarlierResults> results_around(const JobRecord& job) {
+    std::vector<EarlierResults> own = namesakes_of(job, job.folder());
+    own.emplace(own.begin(), job.folder(), job.name());
+    return with_those_above(std::move(own), job.folder(), job.wanted_name().filename());
+}
+
+/// Given earlier results, and the fingerprints of what was replaced in any of their name.
+using LackAName = std::function<bool(EarlierResults&, const Forms&)>;
+
+LackAName lack_a_name_of(std::string_view text) {
+    return [text](EarlierResults& earlier, const Forms& replaced) {
+        return !returning_name(earlier, text, replaced).empty();
+    };
+}
+
+/// Of the first results that do. The new ones go into `folder`, and `job` may be null.
+void warn_if(const LackAName& lack_a_name, std::vector<EarlierResults> around,
+             const std::filesystem::path& folder, const JobRecord* job, Observer& observer) {
+    for (EarlierResults& earlier : around) {
+        const Forms replaced = names_replaced_in_results_of(earlier.name(), job);
+        if (!replaced.empty() && lack_a_name(earlier, replaced))
             return observer.warning(
                 fmt::format("{}.* had a name taken out, but the new results in {} have it; do not "
                             "share them together",
-                            (around / stem).string(), real_path(folder).string()));
+                            (real_path(earlier.folder()) / earlier.name()).string(),
+                            real_path(folder).string()));
     }
 }
 
@@ -136,7 +165,7 @@ void refuse_replaced_names(const JobRecord& job, EarlierResults& earlier,
                            const Transcript& transcript,
                            const std::vector<Replacement>& replacements) {
     const Forms replaced =
-        without_those_of(replacements, names_replaced_in_results_of(job, earlier.name()));
+        without_those_of(replacements, names_replaced_in_results_of(earlier.name(), &job));
     if (replaced.empty()) return;
     const std::string name = returning_name(earlier, text_and_speakers(transcript), replaced, &job);
     if (name.empty()) return;
@@ -151,38 +180,36 @@ void warn_of_replaced_names_above(const JobRecord& job, const std::filesystem::p
                                   const Transcript& transcript,
                                   const std::vector<Replacement>& replacements,
                                   Observer& observer) {
-    const Forms replaced =
-        without_those_of(replacements, names_replaced_in_results_of(job, job.name()));
-    if (replaced.empty()) return;
-    const auto lack_a_name = [&](EarlierResults& above) {
-        return !returning_name(above, text_and_speakers(transcript), replaced).empty();
+    const auto lack_a_name = [&](EarlierResults& above, const Forms& replaced) {
+        return !returning_name(above, text_and_speakers(transcript),
+                               without_those_of(replacements, replaced))
+                    .empty();
     };
-    warn_of_results_around(folder, job.name().filename(), 1, lack_a_name, observer);
+    warn_if(lack_a_name, with_those_above({}, folder, job.name().filename()), folder, &job,
+            observer);
 }
 
 void warn_of_replaced_names_in_sound(const JobRecord& job, Observer& observer) {
-    const Forms replaced = names_replaced_in_results_of(job, job.name());
-    if (replaced.empty()) return;
-    const auto lacks_one = [&](const FoundNames& result) {
-        return result.size() < replaced.size();
+    const auto lack_a_name = [](EarlierResults& earlier, const Forms& replaced) {
+        return std::ranges::any_of(names_in_results(earlier, replaced), [&](const FoundNames& one) {
+            return one.size() < replaced.size();
+        });
     };
-    const auto lack_a_name = [&](EarlierResults& around) {
-        return std::ranges::any_of(names_in_results(around, replaced), lacks_one);
-    };
-    warn_of_results_around(job.folder(), job.name().filename(), 0, lack_a_name, observer);
+    warn_if(lack_a_name, results_around(job), job.folder(), &job, observer);
+}
+
+void warn_of_replaced_names_in(std::string_view text, const JobRecord& job, Observer& observer) {
+    warn_if(lack_a_name_of(text), results_around(job), job.folder(), &job, observer);
 }
 
 void warn_of_replaced_names_in(std::string_view text, const std::filesystem::path& folder,
                                const std::string& stem, Observer& observer) {
-    const Forms replaced = names_replaced_in_results_of(stem);
-    const auto lack_a_name = [&](EarlierResults& around) {
-        return !returning_name(around, text, replaced).empty();
-    };
-    if (!replaced.empty()) warn_of_results_around(folder, stem, 0, lack_a_name, observer);
+    warn_if(lack_a_name_of(text), with_those_above({{folder, stem}}, folder, stem), folder, nullptr,
+            observer);
 }
 
 std::string name_replaced_in(EarlierResults& earlier, std::string_view text) {
-    return returning_name(earlier, text, names_replaced_in_results_of(earlier.name()));
+    return returning_name(earlier, text, names_replaced_in_results_of(earlier.name(), nullptr));
 }
 
 void note_replaced_names(const JobRecord& job, const Transcript& transcript,
@@ -190,28 +217,24 @@ void note_replaced_names(const JobRecord& job, const Transcript& transcript,
     if (replacements.empty()) return;
     // It stays, since results in other formats may outlast a later run.
     const File empty(job.note(replacing_note), File::Mode::update);
-    const std::filesystem::path record = record_of(job, job.name());
-    Forms replaced = names_replaced_before(record);
-    const std::size_t known = replaced.size();
-    for (const std::string& name : names_replaced_in(transcript, replacements))
-        replaced.insert(fingerprint_of(bare_form(name)));
-    if (replaced.size() > known) write_record(record, {{"replaced", replaced}});
+    add_to_record(job.name(), &job, names_replaced_in(transcript, replacements));
+}
+
+void note_replaced_names(const std::string& stem, const std::vector<std::string>& names) {
+    add_to_record(stem, nullptr, names);
 }
 
 bool is_as_transcribed(const std::filesystem::path& transcript) {
-    const std::string name = job_name_of(transcript);
-    const std::filesystem::path records = transcript.parent_path() / ".earful";
-    return JobRecord::is_result(transcript, name, "transcribe", records) &&
-           !is_there(JobRecord::note_of(name, replacing_note, records));
+    return is_plain_transcription(origin_of(transcript));
 }
 
 bool is_transcript_of(const std::filesystem::path& transcript,
                       std::span<const std::filesystem::path> recordings) {
+    const ResultOrigin origin = origin_of(transcript);
     const auto is_its_input = [&](const std::filesystem::path& recording) {
-        return JobRecord::is_input(recording, job_name_of(transcript),
-                                   transcript.parent_path() / ".earful");
+        return JobRecord::is_input(recording, origin.job, origin.records);
     };
-    return is_as_transcribed(transcript) && std::ranges::all_of(recordings, is_its_input);
+    return is_plain_transcription(origin) && std::ranges::all_of(recordings, is_its_input);
 }
 
 }  // namespace earful

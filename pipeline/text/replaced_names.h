@@ -18,14 +18,16 @@ void refuse_replaced_names(const JobRecord& job, EarlierResults& earlier,
                            const Transcript& transcript,
                            const std::vector<Replacement>& replacements);
 
-/// The same as a warning, for results in the two folders above `folder`. Any further up are likely
-/// to be of another recording of that name.
+/// The same as a warning, for results in the two folders above `folder`.
 void warn_of_replaced_names_above(const JobRecord& job, const std::filesystem::path& folder,
                                   const Transcript& transcript,
                                   const std::vector<Replacement>& replacements, Observer& observer);
 
-/// For a job that writes the recording's whole sound, in its own folder and those two.
+/// For a job that writes the recording's whole sound. It looks at its own results, its namesakes
+/// and those two folders.
 void warn_of_replaced_names_in_sound(const JobRecord& job, Observer& observer);
+/// The same for a job that writes `text`.
+void warn_of_replaced_names_in(std::string_view text, const JobRecord& job, Observer& observer);
 
 /// For any other `text` that is written into `folder`, of the talk whose results are called `stem`.
 void warn_of_replaced_names_in(std::string_view text, const std::filesystem::path& folder,
@@ -39,7 +41,10 @@ std::string name_replaced_in(EarlierResults& earlier, std::string_view text);
 void note_replaced_names(const JobRecord& job, const Transcript& transcript,
                          const std::vector<Replacement>& replacements);
 
-/// Whether the file is just as `transcribe` wrote it into its folder, with no replacements.
+/// The same for the `names` that a live session's files of that stem have lost.
+void note_replaced_names(const std::string& stem, const std::vector<std::string>& names);
+
+/// Whether the file is just as `transcribe` wrote it there, with no replacements.
 bool is_as_transcribed(const std::filesystem::path& transcript);
 
 /// Whether that holds, and it was made of this very sound, which then needs no check. Another of

@@ -96,6 +96,17 @@ std::string first_change_in(const std::filesystem::path& path, const Document& d
     return "";  // It is no transcript.
 }
 
+/// A live session keeps no record of its files, though a later job may have its name. Its own JSON
+/// numbers no track.
+bool is_edited_result(const std::filesystem::path& path, const ResultOrigin& origin) try {
+    if (!origin.is_known || !origin.command.empty() || is_live_text(path)) return false;
+    return path.extension() != ".json" ||
+           !is_file(std::filesystem::path(path).replace_extension(".jsonl")) ||
+           read_transcript(path.string()).track > 0;
+} catch (const Error&) {
+    return true;  // An edit has broken it.
+}
+
 void warn_of_edit_in(const std::filesystem::path& path, Observer& observer) {
     observer.warning(
         fmt::format("{} has been edited; any corrections there are not used", path.string()));
@@ -160,8 +171,8 @@ void warn_of_corrections_in(const std::filesystem::path& path, const Document& d
         observer.warning(
             fmt::format(R"({0} differs from {1}, as at "{2}"; any corrections in {0} are not used)",
                         path.string(), document.source(), missing.empty() ? change : missing));
-    } else if (origin.is_known && may_be_edited && document.transcript() != nullptr &&
-               !may_be_export_of(path, document.source()) &&
+    } else if (may_be_edited && document.transcript() != nullptr &&
+               is_edited_result(path, origin) && !may_be_export_of(path, document.source()) &&
                !is_plain_export(path, *document.transcript())) {
         warn_of_edit_in(path, observer);
     }
@@ -172,7 +183,7 @@ void warn_of_edited_results_beside(const std::filesystem::path& recording, std::
     const auto warn_of = [&](const std::filesystem::path& path) {
         const ResultOrigin origin = origin_of(path);
         if (!origin.command.empty()) return;
-        if (origin.is_known) return warn_of_edit_in(path, observer);
+        if (is_edited_result(path, origin)) return warn_of_edit_in(path, observer);
         // One that Earful has no record of may be of another model or style, so only names tell.
         const std::string said =
             valid_utf8(said_in(content_of(path, Deletions::left_out).value_or("")));
@@ -185,6 +196,7 @@ void warn_of_edited_results_beside(const std::filesystem::path& recording, std::
     const std::filesystem::path own = std::filesystem::path(recording).replace_extension();
     std::vector<std::filesystem::path> names = other_names_of_session(own);
     names.push_back(own);
+    if (recording != own) names.push_back(recording);  // As a batch names one of two of a stem.
     for (const std::filesystem::path& name : names) {
         EarlierResults beside(name.parent_path(), name.filename());
         if (const std::string replaced = name_replaced_in(beside, heard); !replaced.empty())

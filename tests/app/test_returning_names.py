@@ -5,7 +5,9 @@ import shutil
 
 import pytest
 from edited_talks import save, with_words
-from program import MODELS, SAMPLE
+from program import MODELS, SAMPLE, ffmpeg
+
+SPOKEN = "I spoke with Diane about the budget. The weather was fine on the way home."
 
 
 def test_export_does_not_leave_a_redaction_half_corrected(earful):
@@ -207,3 +209,75 @@ def test_a_replaced_name_is_pointed_out_in_a_subfolder_and_in_clips(earful):
         for command in (("export", name), ("vad", SAMPLE, "--clips", "--vad", "builtin")):
             done = earful(*command, "-o", folder)
             assert (done.status, "do not share them together" in done.err) == (0, is_told)
+
+
+LISTS = {
+    "another folder is added": (["talks"], ["talks", "more"], "2024/call"),
+    "one file is picked": (["talks"], ["talks/2024/call.flac"], "2024/call"),
+    "its folder is given": (["talks/2024/call.flac"], ["talks"], "call"),
+    "a copy is added": (["talks/2024/call.flac"], ["talks/2024/call.flac", "call.flac"], "call"),
+    "a twin is dropped": (["call.flac", "call.wav"], ["call.flac"], "call.flac"),
+    "a twin is added": (["call.flac"], ["call.flac", "call.wav"], "call"),
+}
+
+
+@pytest.mark.published
+@pytest.mark.parametrize("change", LISTS)
+def test_a_name_stays_out_when_other_inputs_give_its_results_another_name(
+    earful, default_model, change
+):
+    first, second, name = LISTS[change]
+    for path in ("talks/2024/call.flac", "more/other.flac", "call.flac", "call.wav"):
+        (earful.folder / path).parent.mkdir(parents=True, exist_ok=True)
+        ffmpeg("-f", "lavfi", "-i", f"flite=text={SPOKEN}:voice=slt", earful.folder / path)
+    earful("transcribe", *first, "-o", "edited")
+    result = earful.folder / f"edited/{name}.txt"
+    result.write_text(result.read_text().replace("Diane", "Mary"))
+    assert f"edited/{name}.txt lacks" in earful("transcribe", *second, "-o", "edited").err
+
+    earful("transcribe", *first, "--replace", "Diane -> Mary", "-o", "replaced")
+    refused = earful("transcribe", *second, "-o", "replaced")
+    assert f'{name}.* had "Diane" taken out' in refused.err
+    assert not any("Diane" in one.read_text() for one in earful.folder.glob("replaced/**/call*"))
+    told = earful("vad", *second, "--clips", "--vad", "builtin", "-o", "replaced").err
+    assert "do not share them together" in told
+
+
+@pytest.mark.published
+def test_a_batch_knows_its_unedited_results_in_subfolders(earful, default_model):
+    (earful.folder / "talks/2024").mkdir(parents=True)
+    speech = f"flite=text={SPOKEN} So I thanked Diane.:voice=slt"
+    ffmpeg("-f", "lavfi", "-i", speech, earful.folder / "talks/2024/call.wav")
+    earful("transcribe", "talks", "-f", "srt,txt", "-o", "out")
+    subtitles = earful.folder / "out/2024/call.srt"
+    subtitles.write_text(subtitles.read_text().replace("Diane", "Mary", 1))
+    assert '"Diane" was changed or deleted, but is still' in earful("export", subtitles).err
+
+
+def test_a_name_stays_out_when_export_is_given_a_second_input_of_its_stem(earful):
+    for folder in "xy":
+        (earful.folder / folder).mkdir()
+    first = save(earful, "x/a.json", (1, 2, "I am Diane and I live by the sea."))
+    other = save(earful, "y/a.json", (1, 2, "Here is Diane of another talk."))
+    earful("export", first, "--replace", "Diane -> Ann", "-o", "out")
+    earful("export", first, other, "-o", "out").assert_one_error(1, '"Diane" taken out')
+    assert [path.parent.name for path in earful.folder.glob("out/*/a.txt")] == ["y"]
+
+
+@pytest.mark.published
+def test_a_live_session_keeps_its_replacement_and_is_not_taken_for_edited(earful, default_model):
+    replace = ("--replace", "Everything -> Ann")
+    earful("live", "-", *replace, "--save", "rec", data=SAMPLE.read_bytes())
+    again = ("transcribe", "rec.wav", "-f", "srt", "-o", ".")
+    assert '"Everything" taken out' in earful(*again).err
+    assert earful(*again, *replace).status == 0
+    assert "has been edited" not in earful("export", "rec.jsonl").err
+
+
+@pytest.mark.published
+def test_corrections_beside_one_of_two_recordings_of_a_stem_are_pointed_out(earful, default_model):
+    for name in ("a.flac", "a.wav"):
+        ffmpeg("-i", SAMPLE, earful.folder / name)
+    earful("transcribe", "a.flac", "a.wav", "-o", ".")
+    (earful.folder / "a.flac.txt").write_text("Corrected.")
+    assert "a.flac.txt has been edited" in earful("dataset", "a.flac", "-o", "set").err
