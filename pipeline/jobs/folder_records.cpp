@@ -15,8 +15,8 @@ namespace {
 
 constexpr const char* records_root = "earful/records";
 
-std::string records_name(const fs::path& folder, const std::string& command) {
-    return fingerprint_of(command + (real_path(folder) / "").string());
+std::string records_name(const fs::path& real_folder, const std::string& command) {
+    return fingerprint_of(command + (real_folder / "").string());
 }
 
 /// A file, and a name that its job may have had.
@@ -79,12 +79,20 @@ bool has_records_for_all(std::string_view kind) {
 }
 
 fs::path records_apart_from(const fs::path& folder, const std::string& command) {
-    return records_for_all(records_name(folder, command)).value_or(folder / ".earful" / command);
+    return records_for_all(records_name(real_path(folder), command))
+        .value_or(folder / ".earful" / command);
 }
 
 bool has_records_apart(const fs::path& folder, const std::string& command) {
-    return has_records_for_all(records_name(folder, command)) ||
-           is_folder(folder / ".earful" / command);
+    return find_records_apart(real_path(folder), command).has_value();
+}
+
+std::optional<fs::path> find_records_apart(const fs::path& real_folder,
+                                           const std::string& command) {
+    const std::string name = records_name(real_folder, command);
+    if (has_records_for_all(name)) return user_state_folder().value_or("") / records_root / name;
+    const fs::path inside = real_folder / ".earful" / command;
+    return is_folder(inside) ? std::optional(inside) : std::nullopt;
 }
 
 void follow_moved_results(const fs::path& folder, const std::string& command,

@@ -17,6 +17,10 @@ std::filesystem::path records_apart_from(const std::filesystem::path& folder,
 /// Whether there are any. Unlike that, it creates nothing.
 bool has_records_apart(const std::filesystem::path& folder, const std::string& command);
 
+/// Those that there are, of a folder whose `real_path` is known. That costs most of the search.
+std::optional<std::filesystem::path> find_records_apart(const std::filesystem::path& real_folder,
+                                                        const std::string& command);
+
 /// A place for records that belong to no folder. It may not exist yet. Nothing for a user who has
 /// no state folder, or cannot write there.
 std::optional<std::filesystem::path> records_for_all(std::string_view kind);

@@ -17,25 +17,33 @@ std::string job_name_of(const std::filesystem::path& transcript) {
 }
 
 ResultOrigin origin_of(const std::filesystem::path& path) {
-    ResultOrigin origin;
-    std::string name = job_name_of(path);
-    const auto ask = [&](const char* command, const std::filesystem::path& records) {
-        if (!JobRecord::exists(name, records)) return;
-        origin.is_known = true;
-        if (JobRecord::is_result(path, name, command, records))
-            origin = {true, command, name, records};
-    };
+    return ResultOrigins(real_path(path).parent_path()).of(path);
+}
+
+ResultOrigins::ResultOrigins(const std::filesystem::path& folder) {
     // A batch mirrors its inputs' folders, and keeps all their records at its top.
-    for (std::filesystem::path folder = real_path(path).parent_path(); origin.command.empty();
-         folder = folder.parent_path()) {
-        for (const char* command : {"export", "redact"}) {
-            if (has_records_apart(folder, command))
-                ask(command, records_apart_from(folder, command));
+    std::filesystem::path subfolder;
+    for (std::filesystem::path top = real_path(folder);; top = top.parent_path()) {
+        if (is_folder(top / ".earful")) {
+            records_.push_back({"align", top / ".earful/align", subfolder});
+            records_.push_back({"transcribe", top / ".earful", subfolder});
         }
-        ask("transcribe", folder / ".earful");
-        ask("align", folder / ".earful/align");
-        if (!folder.has_relative_path()) break;
-        name = (folder.filename() / name).string();
+        for (const char* command : {"redact", "export"}) {
+            if (const auto apart = find_records_apart(top, command))
+                records_.push_back({command, *apart, subfolder});
+        }
+        if (!top.has_relative_path()) return;
+        subfolder = top.filename() / subfolder;
+    }
+}
+
+ResultOrigin ResultOrigins::of(const std::filesystem::path& path) const {
+    ResultOrigin origin;
+    for (const auto& [command, records, subfolder] : records_) {
+        const std::string job = (subfolder / job_name_of(path)).string();
+        if (!JobRecord::exists(job, records)) continue;
+        if (JobRecord::is_result(path, job, command, records)) return {true, command, job, records};
+        origin.is_known = true;
     }
     return origin;
 }

@@ -22,6 +22,22 @@ struct ResultOrigin {
 
 ResultOrigin origin_of(const std::filesystem::path& path);
 
+/// The same for many files of one folder. It looks for the records once.
+class ResultOrigins {
+public:
+    explicit ResultOrigins(const std::filesystem::path& folder);
+
+    ResultOrigin of(const std::filesystem::path& path) const;
+
+private:
+    struct Records {
+        const char* command;
+        std::filesystem::path path;
+        std::filesystem::path subfolder;  ///< Leads from the command's output folder to this one.
+    };
+    std::vector<Records> records_;  ///< The nearest first.
+};
+
 /// The transcripts and the data set's manifest that an output folder has under a job's name,
 /// whichever command wrote them. They are read once, when they are first asked for.
 class EarlierResults {

@@ -76,14 +76,17 @@ bool compare_with(const std::filesystem::path& path, Transcript& transcript) {
     return true;
 }
 
-/// By the first of those files that is an unedited result of the same talk, if any is.
+/// By the first of those files of one folder that is an unedited result of the same talk, if any
+/// is.
 bool compare_with_first_result(std::span<const std::filesystem::path> paths,
                                Transcript& transcript) {
+    if (paths.empty()) return false;
+    const ResultOrigins origins(paths.front().parent_path());
     const std::string text = valid_utf8(transcript.text());
     return std::ranges::any_of(paths, [&](const std::filesystem::path& path) {
-        const auto content = is_file(path) ? content_of(path) : std::nullopt;
-        return content && may_be_same_talk(*content, text) && !origin_of(path).command.empty() &&
-               compare_with(path, transcript);
+        if (!is_file(path) || origins.of(path).command.empty()) return false;
+        const auto content = content_of(path);
+        return content && may_be_same_talk(*content, text) && compare_with(path, transcript);
     });
 }
 
