@@ -420,3 +420,31 @@ def test_a_name_that_python_replaced_leaves_later_titles(earful, python):
         assert "rename it" in str(told[-1].message)
     """)
     assert earful("export", "Diane-talk.json", "-f", "md").out.startswith("# Transcript")
+
+
+@pytest.mark.parametrize(
+    ("edit", "merge"),
+    [
+        ('b.words[2].word = " Anna."', 'a.text += " " + b.text'),
+        ('b.text = "This is Anna."', "a.words += b.words"),
+    ],
+)
+def test_a_changed_name_that_a_merge_brings_back_gets_a_warning(earful, python, edit, merge):
+    first, second = (
+        json.loads(with_words(text, text))["segments"][0] for text in ("Hello.", "This is Diane.")
+    )
+    for timed in (second, *second["words"]):
+        timed["start"], timed["end"] = timed["start"] + 1, timed["end"] + 1
+    (earful.folder / "a.json").write_text(json.dumps({"segments": [first, second]}))
+    python(f"""
+        import warnings
+        warnings.simplefilter("error", earful.EarfulWarning)
+        talk = earful.Transcript.read("a.json")
+        a, b = talk.segments
+        {edit}
+        assert "Diane" not in talk.format("txt")
+        {merge}
+        a.end = b.end
+        del talk.segments[1]
+        assert '"Diane" was changed or deleted, but is still' in error_of(talk.format, "txt")
+    """)

@@ -53,6 +53,7 @@ class _Unedited(NamedTuple):
     speaker: str | None
     time: tuple[float, float]
     time_of_words: tuple[float, float] | None
+    segment: Segment  #: The object itself, with any edits.
 
 
 def _time_of(words: list[Word]) -> tuple[float, float] | None:
@@ -143,7 +144,7 @@ class Transcript:
         stored = {"version": 1} | _present(self) | {"segments": segments, "gaps": gaps}
         content, more = _native.format_transcript(
             json.dumps(stored, default=_plain_number),
-            " ".join(one.text for one in self._unedited.values()),
+            self._text_to_compare(),
             [one.speaker for one in self._unedited.values() if one.speaker],
             name,
             target,
@@ -152,6 +153,18 @@ class Transcript:
         for doubt in doubts + more if warns else ():
             warnings.warn(doubt, EarfulWarning, stacklevel=3)
         return content
+
+    def _text_to_compare(self) -> str:
+        """The text as it came, which tells what names were changed. A segment's text may have
+        moved to another without the edits of its words, or the reverse. So what edits took from
+        one that is gone counts twice, and is missed even if it has moved."""
+        parts = [one.text for one in self._unedited.values()]
+        kept = {id(one) for one in self.segments}
+        for before in self._unedited.values():
+            if id(before.segment) not in kept:
+                now = set(self._as_edited(before.segment, [])["text"].split())
+                parts += (f". {word}" for word in before.text.split() if word not in now)
+        return " ".join(parts)
 
     def _has_lost_its_words(self, stored: dict[str, Any]) -> bool:
         before = self._unedited.get(stored["id"])
@@ -166,7 +179,7 @@ class Transcript:
         stored = _present(segment) | {"words": [_present(word) for word in segment.words]}
         if not segment.words or segment.id not in self._unedited:
             return stored
-        text, speaker, time, time_of_words = self._unedited[segment.id]
+        text, speaker, time, time_of_words, _ = self._unedited[segment.id]
         place = f"the segment at {segment.start} s"
         joined = "".join(word.word for word in segment.words)
         if joined.strip() not in (text.strip(), segment.text.strip()):
@@ -196,7 +209,9 @@ class Transcript:
         stored["gaps"] = [Gap(**_known(Gap, gap)) for gap in stored["gaps"]]
         stored["_origin"] = os.path.realpath(os.fsencode(origin)) if origin else b""
         stored["_unedited"] = {
-            one.id: _Unedited(one.text, one.speaker, (one.start, one.end), _time_of(one.words))
+            one.id: _Unedited(
+                one.text, one.speaker, (one.start, one.end), _time_of(one.words), one
+            )
             for one in stored["segments"]
         }
         return cls(**_known(cls, stored))
