@@ -243,3 +243,12 @@ def test_a_copy_in_a_format_that_is_not_read_is_pointed_out_unless_it_is_of_anot
         (earful.folder / name).write_text("?")
     (warning,) = earful("export", save(earful, "a.json", (1, 3, "I am Diane."))).err.splitlines()
     assert "a (corrected).odt is in a format that is not read" in warning
+
+
+@pytest.mark.parametrize(("last", "is_told"), [("ane", False), ("ana", True)])
+def test_an_edit_of_the_tokens_of_whisper_cpp_is_pointed_out(earful, last, is_told):
+    tokens = [{"text": text} for text in ("[_BEG_]", " I", "'m", " Di", last, ".", "[_TT_100]")]
+    segment = {"offsets": {"from": 0, "to": 2000}, "text": " I'm Diane.", "tokens": tokens}
+    (earful.folder / "a.json").write_text(json.dumps({"transcription": [segment]}))
+    done = earful("export", "a.json")
+    assert (done.out, '"tokens"' in done.err) == ("I'm Diane.\n", is_told)

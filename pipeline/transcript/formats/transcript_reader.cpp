@@ -15,6 +15,7 @@
 #include "pipeline/transcript/unspaced_names.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
+#include "support/pattern.h"
 #include "support/text.h"
 #include "support/text_file.h"
 
@@ -202,6 +203,18 @@ bool has_words_of_others(const JsonNode& root, const std::set<std::string>& spea
     return false;
 }
 
+/// In a segment from whisper.cpp. Its marks are in brackets, and a token may be half a letter.
+bool has_other_tokens(const JsonNode& segment) {
+    static const Pattern whole(R"(\A[^\[<\x{FFFD}]*+\z)");
+    const std::string said = spoken_form(without_colours(segment.text("text")));
+    std::size_t done = 0;
+    return std::ranges::any_of(segment.list("tokens"), [&](const JsonNode& token) {
+        const std::string text = valid_utf8(token.text("text"));
+        if (whole.is_in(text)) done = said.find(spoken_form(text), done);
+        return done == std::string::npos;
+    });
+}
+
 /// The names of any other copies of words, speakers or times that the segments contradict.
 std::set<std::string> contradicted_copies(const JsonNode& root,
                                           std::span<const Transcript::Segment> segments) {
@@ -227,6 +240,7 @@ std::set<std::string> contradicted_copies(const JsonNode& root,
     for (const JsonNode& node : root.list("transcription")) {
         if (has_other_stamps(node, offsets_of(node)))
             copies.insert(R"(its "timestamps", for which "offsets" stand)");
+        if (has_other_tokens(node)) copies.insert("its \"tokens\"");
     }
     return copies;
 }
