@@ -140,7 +140,7 @@ Transcript FileJob::transcribe() {
         turn.time = {turn.time.start + audio_->origin(), turn.time.end + audio_->origin()};
     if (survey) plan_->speakers_->label(transcript, turns);
     const std::vector<Replacement>& replacements = plan_->list_.replacements;
-    ReplacementCheck check(plan_->options_.style, replacements_of_names(replacements));
+    ReplacementCheck check(plan_->options_.style, replacements, ReplacementCheck::Expected::names);
     check.look_in(text_and_speakers(transcript));
     check.warn(transcript.source, *this);
     restyle(transcript, plan_->restyler_);

@@ -42,17 +42,40 @@ std::vector<std::string> names_replaced_in(const Transcript& transcript,
     return names_taken_out(replaced, text);
 }
 
-ReplacementCheck::ReplacementCheck(Style style, const std::vector<Replacement>& replacements) {
-    if (replacements.size() > most_replacements_checked) return;
+ReplacementCheck::ReplacementCheck(Style style, const std::vector<Replacement>& replacements,
+                                   Expected expected) {
+    seek_returning_names(style, replacements);
+    const std::vector<Replacement> checked =
+        expected == Expected::all ? replacements : replacements_of_names(replacements);
+    if (checked.size() > most_replacements_checked) return;
     // Each alone, or a longer one would hide it.
-    for (const Replacement& one : replacements)
-        sought_.push_back({one.from, Restyler(style, {{one.from, found_mark}})});
+    for (const Replacement& one : checked)
+        expected_.push_back({Restyler(style, {{one.from, found_mark}}), one.from});
+}
+
+void ReplacementCheck::seek_returning_names(Style style,
+                                            const std::vector<Replacement>& replacements) {
+    if (replacements.size() < 2) return;
+    const Restyler all(Style::verbatim, replacements);
+    for (const auto& [from, to] : replacements) {
+        const std::string again = restyled(to, all);
+        const bool is_swap = spoken_form(again) == spoken_form(from);
+        if (again == to || is_swap) continue;
+        const std::vector<std::string> names = names_taken_out(valid_utf8(to), valid_utf8(again));
+        if (names.empty()) continue;
+        faults_.push_back(
+            {Restyler(style, {{from, found_mark}}),
+             fmt::format(R"("{0}" is still in the text, since "{1}" becomes "{2}" and is not )"
+                         R"(replaced again; if they are one person, replace "{1}" with "{3}")",
+                         names.front(), from, to, trim(again))});
+        if (faults_.size() == most_replacements_checked) return;
+    }
 }
 
 ReplacementCheck ReplacementCheck::for_live(Style style,
                                             const std::vector<Replacement>& replacements) {
-    ReplacementCheck check(style, replacements_of_names(replacements));
-    if (check.sought_.empty()) return check;
+    ReplacementCheck check(style, replacements, Expected::names);
+    if (check.expected_.empty()) return check;
     std::string replaced;
     std::string settled;  // What a replacement writes, or takes alone.
     for (const auto& [from, to] : replacements) {
@@ -62,36 +85,38 @@ ReplacementCheck ReplacementCheck::for_live(Style style,
     for (const std::string& part : names_taken_out(replaced, settled)) {
         std::vector<Replacement> all = replacements;
         all.push_back({part, found_mark});
-        check.parts_.push_back({part, Restyler(style, std::move(all))});
+        check.faults_.push_back(
+            {Restyler(style, std::move(all)),
+             fmt::format(R"("{}" is still in the text, alone; replace that too)", part)});
     }
     return check;
 }
 
-void ReplacementCheck::look_in(const std::vector<Word>& words, bool is_last) {
+void ReplacementCheck::look_with(const std::function<std::string(Restyler&)>& marked) {
     const auto is_found = [&](Sought& one) {
-        return text_of(one.marker.push(words, is_last)).find(found_mark) != std::string::npos;
+        return marked(one.marker).find(found_mark) != std::string::npos;
     };
-    std::erase_if(sought_, is_found);
-    std::erase_if(parts_, [&](Sought& one) {
+    std::erase_if(expected_, is_found);
+    std::erase_if(faults_, [&](Sought& one) {
         if (!is_found(one)) return false;
-        parts_found_.push_back(one.words);
+        faults_found_.push_back(one.words);
         return true;
     });
 }
 
+void ReplacementCheck::look_in(const std::vector<Word>& words, bool is_last) {
+    look_with([&](Restyler& marker) { return text_of(marker.push(words, is_last)); });
+}
+
 void ReplacementCheck::look_in(const std::string& text) {
-    std::erase_if(sought_, [&](const Sought& one) {
-        return restyled(text, one.marker).find(found_mark) != std::string::npos;
-    });
+    look_with([&](const Restyler& marker) { return restyled(text, marker); });
 }
 
 void ReplacementCheck::warn(const std::string& source, Observer& observer) const {
-    for (const Sought& one : sought_)
+    for (const Sought& one : expected_)
         observer.warning(
             fmt::format(R"(the text of {} has no "{}" to replace)", source, one.words));
-    for (const std::string& part : parts_found_)
-        observer.warning(
-            fmt::format(R"("{}" is still in the text, alone; replace that too)", part));
+    for (const std::string& fault : faults_found_) observer.warning(fault);
 }
 
 }  // namespace earful

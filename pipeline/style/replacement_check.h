@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -19,11 +20,14 @@ std::vector<std::string> names_replaced_in(const Transcript& transcript,
 
 /// Finds the replacements whose words a text lacks, since a name that was mistyped or misheard
 /// would stay. A list of over ten is a dictionary, of which few entries should match, and is not
-/// checked.
+/// checked for that. It also finds those that write a name which another one takes out.
 class ReplacementCheck {
 public:
+    /// Which of them the text should have.
+    enum class Expected : std::uint8_t { all, names };
+
     ReplacementCheck() = default;
-    ReplacementCheck(Style style, const std::vector<Replacement>& replacements);
+    ReplacementCheck(Style style, const std::vector<Replacement>& replacements, Expected expected);
 
     /// For live text, which cannot be searched afterwards. It also finds a part of a name that
     /// stands alone, and so is not replaced.
@@ -37,13 +41,16 @@ public:
 
 private:
     struct Sought {
-        std::string words;
         Restyler marker;
+        std::string words;  ///< Or a warning, for a fault.
     };
 
-    std::vector<Sought> sought_;
-    std::vector<Sought> parts_;
-    std::vector<std::string> parts_found_;
+    void seek_returning_names(Style style, const std::vector<Replacement>& replacements);
+    void look_with(const std::function<std::string(Restyler&)>& marked);
+
+    std::vector<Sought> expected_;
+    std::vector<Sought> faults_;
+    std::vector<std::string> faults_found_;
 };
 
 }  // namespace earful

@@ -80,7 +80,7 @@ void restyle_everywhere(Transcript& transcript, Style style,
     std::string all = before;
     for (const auto& passage : transcript.unspoken.value_or(std::vector<Transcript::Unspoken>()))
         all += ' ' + valid_utf8(passage.text);
-    ReplacementCheck check(style, replacements);
+    ReplacementCheck check(style, replacements, ReplacementCheck::Expected::all);
     check.look_in(all);
     check.warn(path, observer);
     const std::vector<Transcript::Segment> original = transcript.segments;

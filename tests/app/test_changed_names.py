@@ -472,3 +472,25 @@ def test_a_replacement_in_another_talk_of_that_name_blocks_no_edit(earful):
     for name in ("Diane", "Ann"):
         earful("export", save(earful, "a.json", (1, 5, f"I am {name}.")), "-o", "out")
     assert (earful.folder / "out/a.txt").read_text() == "I am Ann.\n"
+
+
+@pytest.mark.parametrize(
+    ("pairs", "is_told"),
+    [
+        ("shiv on -> Siobhan, siobhan -> Anna", True),
+        ("shiv on -> Siobhan, Siobhan -> Siobhan Lee", False),
+        ("shavon -> Siobhan, Siobhan -> Anna", False),
+        ("Siobhan -> Texas, Texas -> Siobhan", False),
+    ],
+)
+def test_a_name_that_one_replacement_writes_and_another_takes_is_told(earful, pairs, is_told):
+    talk = save(earful, "a.json", (1, 5, "This is Siobhan in Texas. Thank you, shiv on."))
+    told = earful("export", talk, "--replace", pairs).err
+    assert ('replace "shiv on" with "Anna"' in told, "again" in told) == (is_told, is_told)
+
+
+@pytest.mark.parametrize("command", [("transcribe", SAMPLE), ("live", "-")])
+def test_so_is_one_that_a_hint_writes(earful, default_model, command):
+    options = ("--hints", "computer -> Diane", "--replace", "Diane -> Anna")
+    told = earful(*command, *options, data=SAMPLE.read_bytes()).err
+    assert '"Diane" is still in the text, since' in told
