@@ -142,6 +142,7 @@ Transcript FileJob::transcribe() {
     const std::vector<Replacement>& replacements = plan_->list_.replacements;
     ReplacementCheck check(plan_->options_.style, replacements, ReplacementCheck::Expected::names);
     check.look_in(text_and_speakers(transcript));
+    if (survey) check.look_in(plan_->speakers_->given_names_in(transcript));
     check.warn(transcript.source, *this);
     restyle(transcript, plan_->restyler_);
     transcript.edited_out = names_replaced_in(transcript, replacements);

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <set>
+#include <utility>
 
 #include "pipeline/speakers/stitching.h"
 #include "pipeline/style/restyler.h"
@@ -17,7 +18,8 @@ std::unique_ptr<const SpeakerPlan> SpeakerPlan::make(
     auto plan = std::make_unique<SpeakerPlan>(options, compute, context);
     if (replacements.empty()) return plan;
     const Restyler restyler(Style::verbatim, replacements);
-    for (speakers::KnownVoice& voice : plan->known_) voice.name = restyled(voice.name, restyler);
+    for (speakers::KnownVoice& voice : plan->known_)
+        plan->given_names_.push_back(std::exchange(voice.name, restyled(voice.name, restyler)));
     return plan;
 } catch (const Error& error) {
     if (!options.is_discreet) throw;
@@ -31,6 +33,15 @@ SpeakerPlan::SpeakerPlan(SpeakerOptions options, Compute& compute, const Context
         known_ = speakers::learn_voices(options_.voices, *networks_, context);
     for (const auto& [name, recording] : options_.samples)
         known_.push_back(speakers::learn_voice(name, recording, *networks_, context));
+}
+
+std::string SpeakerPlan::given_names_in(const Transcript& transcript) const {
+    const std::set<std::string> present = speakers_in(transcript);
+    std::string names;
+    for (std::size_t index = 0; index < given_names_.size(); ++index) {
+        if (present.contains(known_[index].name)) names += ' ' + given_names_[index];
+    }
+    return names;
 }
 
 std::string SpeakerPlan::identity() const {

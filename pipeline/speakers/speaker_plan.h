@@ -23,6 +23,8 @@ public:
     const SpeakerOptions& options() const { return options_; }
     const speakers::Networks& networks() const { return *networks_; }
     std::span<const speakers::KnownVoice> known() const { return known_; }
+    /// The names that the transcript's known voices had before any replacement.
+    std::string given_names_in(const Transcript& transcript) const;
     /// Changes with anything here that could change a result.
     std::string identity() const;
 
@@ -38,6 +40,7 @@ private:
     SpeakerOptions options_;
     std::unique_ptr<const speakers::Networks> networks_;
     std::vector<speakers::KnownVoice> known_;
+    std::vector<std::string> given_names_;  ///< Of `known_`, if there are replacements.
 };
 
 }  // namespace earful

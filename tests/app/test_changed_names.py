@@ -85,6 +85,7 @@ def test_a_replacement_reaches_a_known_voice(earful, default_model, voices):
     shutil.copy(SAMPLE, earful.folder / "known/Diane Miller.flac")
     done = earful("transcribe", SAMPLE, "--voices", "known", "--replace", "Diane -> Mary")
     assert done.out.startswith("Mary Miller: ")
+    assert "to replace" not in done.err
 
 
 def test_a_changed_name_leaves_the_gaps(earful):

@@ -209,9 +209,7 @@ class Transcript:
         stored["gaps"] = [Gap(**_known(Gap, gap)) for gap in stored["gaps"]]
         stored["_origin"] = os.path.realpath(os.fsencode(origin)) if origin else b""
         stored["_unedited"] = {
-            one.id: _Unedited(
-                one.text, one.speaker, (one.start, one.end), _time_of(one.words), one
-            )
+            one.id: _Unedited(one.text, one.speaker, (one.start, one.end), _time_of(one.words), one)
             for one in stored["segments"]
         }
         return cls(**_known(cls, stored))
