@@ -44,17 +44,26 @@ std::vector<std::string> names_sought_by(const std::vector<Replacement>& replace
     return names_taken_out(valid_utf8(replaced), valid_utf8(written));
 }
 
-/// A name may be typed in lower case. Each word that `text` has with a capital gets one.
-std::vector<Replacement> with_capitals_of(std::string_view text,
+/// A name may be typed in lower case. Each word that the transcript has with a capital gets one,
+/// and so does one that has left it. One that was only joined, as in "git hub -> GitHub", gets
+/// none.
+std::vector<Replacement> with_capitals_of(const Transcript& transcript,
                                           std::vector<Replacement> replacements) {
-    std::set<std::string> names;
-    for (const std::string& name : names_taken_out(text, "")) {
-        for (PlainWord& part : letters_and_figures(name)) names.insert(std::move(part.form));
-    }
+    const auto forms_of = [](const std::vector<std::string>& names) {
+        std::set<std::string> forms;
+        for (const std::string& name : names) {
+            for (PlainWord& part : letters_and_figures(name)) forms.insert(std::move(part.form));
+        }
+        return forms;
+    };
+    const std::set<std::string> kept = forms_of(names_taken_out(text_and_speakers(transcript), ""));
+    const std::set<std::string> gone = forms_of(transcript.edited_out);
     for (Replacement& one : replacements) {
         const std::string typed = valid_utf8(one.from);
+        const bool is_joined = bare_form(valid_utf8(one.to)) == bare_form(typed);
         for (const auto& [span, form] : plain_words(typed)) {
-            if (names.contains(form)) one.from += ' ' + capitalised(span.in(typed));
+            if (!is_joined && (kept.contains(form) || gone.contains(form)))
+                one.from += ' ' + capitalised(span.in(typed));
         }
     }
     return replacements;
@@ -99,7 +108,7 @@ void warn_of_parts_left(const Transcript& transcript, const std::vector<Replacem
     if (replacements.empty()) return;
     const std::string text = text_and_speakers(transcript);
     const std::vector<std::string> left =
-        names_held_in(text, names_sought_by(with_capitals_of(text, replacements)));
+        names_held_in(text, names_sought_by(with_capitals_of(transcript, replacements)));
     for (const std::string& name : std::span(left).first(std::min(most_names_shown, left.size())))
         observer.warning(fmt::format(
             R"("{}" is still in the text or a speaker's name, alone or in a longer word; replace that too)",

@@ -9,6 +9,39 @@
 #include "support/text.h"
 
 namespace earful {
+namespace {
+
+constexpr std::string_view titles = "dr mr mrs ms mx prof";
+
+/// Whether a capital on `word` cannot be that of a sentence's start.
+bool is_inside_sentence(const PlainWord& previous, const PlainWord& word, std::string_view text) {
+    static const Pattern space(R"(\A(?:[,;]?\h\(?|\h["“‘&]\h?|[-/'’])\z)");
+    static const Pattern initial(R"(\A(?!I)\p{Lu}\z)");
+    const std::string_view between = TextSpan{previous.span.to, word.span.from}.in(text);
+    if (between == ". " || between == ".")
+        return is_among(previous.form, titles) || initial.is_in(previous.span.in(text)) ||
+               is_among(previous.form, "capt col fr gen gov hon lt mme rev sen sgt sr sra st");
+    // A time may stand before a sentence.
+    const bool is_figure =
+        !previous.form.empty() && previous.form.back() >= '0' && previous.form.back() <= '9';
+    return is_figure ? between == ", " : space.is_in(between);
+}
+
+/// Their spellings.
+std::set<std::string_view> sure_names_in(std::string_view text) {
+    static const Pattern cased(R"(\A\p{Lu}\p{L}*\p{Ll})");
+    const std::vector<PlainWord> words = plain_words(text);
+    std::set<std::string_view> names;
+    for (std::size_t index = 1; index < words.size(); ++index) {
+        const std::string_view spelling = words[index].span.in(text);
+        if (!names.contains(spelling) && cased.is_in(spelling) && may_be_name(spelling) &&
+            is_inside_sentence(words[index - 1], words[index], text))
+            names.insert(spelling);
+    }
+    return names;
+}
+
+}  // namespace
 
 std::vector<PlainWord> plain_words(std::string_view text) {
     static const Pattern word(
@@ -66,8 +99,8 @@ bool may_be_name(std::string_view spelling) {
     static const Pattern capital(R"(^[\p{Lu}\p{Lo}].)");
     if (!capital.is_in(spelling)) return false;
     const std::string form = bare_form(spelling);
-    return is_among(spelling, "Can May Will") ||
-           !(is_common_word(form) || is_filler(form) || is_number_word(form));
+    return is_among(spelling, "Can May Will") || !(is_common_word(form) || is_filler(form) ||
+                                                   is_number_word(form) || is_among(form, titles));
 }
 
 std::vector<std::string> names_taken_out(std::string_view before, std::string_view after) {
@@ -88,13 +121,10 @@ std::vector<std::string> names_taken_out(std::string_view before, std::string_vi
 }
 
 std::vector<std::string> names_made_rarer(std::string_view before, std::string_view after) {
-    static const Pattern sure_name(R"((?:(?<=[\p{L},] )|\b(?:Mrs?|Ms|Dr)\. \K)\p{Lu}\p{Ll}++)");
     std::vector<std::string> names;
     if (before == after) return names;
     std::map<std::string_view, int> lost;
-    for (const TextSpan span : sure_name.find_all(before)) {
-        if (may_be_name(span.in(before))) lost[span.in(before)] = 0;
-    }
+    for (const std::string_view name : sure_names_in(before)) lost[name] = 0;
     std::map<std::string, int> lost_in_any_case;
     for (const auto& [text, change] : {std::pair{before, 1}, {after, -1}}) {
         for (PlainWord& word : plain_words(text)) {

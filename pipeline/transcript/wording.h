@@ -30,7 +30,8 @@ bool is_filler(const std::string& form);
 bool is_number_word(const std::string& form);
 
 /// Whether a word that is spelt so may be a name or a part of one: it has a capital, or its script
-/// has none, and it is no common word or number, unless that is also a given name, such as Will.
+/// has none, and it is no common word, title or number, unless that is also a given name, such as
+/// Will.
 bool may_be_name(std::string_view spelling);
 
 /// The words with a capital in `before` that may be names, and are nowhere in `after`. A name that

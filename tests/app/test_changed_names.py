@@ -495,3 +495,40 @@ def test_so_is_one_that_a_hint_writes(earful, default_model, command):
     options = ("--hints", "computer -> Diane", "--replace", "Diane -> Anna")
     told = earful(*command, *options, data=SAMPLE.read_bytes()).err
     assert '"Diane" is still in the text, since' in told
+
+
+@pytest.mark.parametrize("has_words", [True, False])
+@pytest.mark.parametrize(
+    ("lead", "name"),
+    [
+        ("Dr. ", "Miller"),
+        ("Prof. ", "Miller"),
+        ("J. ", "Miller"),
+        ("J.R. ", "Miller"),
+        ("him (", "Miller"),
+        ('"', "Miller"),
+        ("O'", "Brien"),
+        ("Smith-", "Miller"),
+        ("", "McDonald"),
+    ],
+)
+def test_a_missed_mention_is_told_whatever_stands_before_it(earful, lead, name, has_words):
+    said = f"I saw {lead}{name} today. Then I asked {lead}{name} again."
+    stored = json.loads(with_words(said.replace(name, "Jones", 1), said))
+    if not has_words:
+        del stored["segments"][0]["words"]
+    (earful.folder / "a.json").write_text(json.dumps(stored))
+    assert f'"{name}" was changed or deleted, but is still' in earful("export", "a.json").err
+
+
+def test_a_title_and_a_sentences_first_word_are_no_names(earful):
+    said = "I saw Dr. Miller, and so did I. Well, Dr. Lee came. Well done."
+    edited = "I saw him, and so did I. Dr. Lee came. Well done."
+    (earful.folder / "a.json").write_text(with_words(edited, said))
+    assert "warning" not in earful("export", "a.json").err
+
+
+def test_a_name_that_was_typed_in_lower_case_is_found_in_a_longer_word(earful):
+    talk = save(earful, "a.json", (1, 5, "I met Diane on git hub. Write to #teamdiane."))
+    (told,) = earful("export", talk, "--replace", "diane -> Jo, git hub -> GitHub").err.splitlines()
+    assert '"Diane" is still in' in told

@@ -135,7 +135,7 @@ void tell_of_edits(const JsonNode& root, std::span<const Transcript::Segment> se
                                    root.has("version") &&
                                    nodes.back().number("id") >= static_cast<double>(nodes.size());
     if (whole == words || !root.has("text") || has_lost_segments) return observer.notice(message);
-    observer.warning(message + "; a correction counts only if it is in a segment's text");
+    observer.warning(message + "; corrections to the segments' text are used, and no others");
 }
 
 using Keys = std::set<std::string>;
@@ -282,7 +282,8 @@ void find_changed_names(const JsonNode& root, const std::string& file, Transcrip
     const std::string whole = root.text("text");
     if (old_speakers.empty() && trim(words) == trim(text) && trim(whole) == trim(text)) return;
 
-    if (holds_all_words(whole, transcript.segments) && !whole.empty()) words = whole;
+    if (!whole.empty() && (words.empty() || holds_all_words(whole, transcript.segments)))
+        words = whole;
     transcript.edited_out = names_taken_out(valid_utf8(whole + ' ' + words) + old_speakers,
                                             valid_utf8(text + speakers));
     std::ranges::move(names_left_as_speakers(trim(words), transcript, file, observer),
