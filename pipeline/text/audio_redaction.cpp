@@ -57,7 +57,7 @@ public:
             if (options_.listens && !unchecked.empty())
                 unchecked = listen_again(draft->file().path().string(), unchecked, check);
             if (!options_.listens || unchecked.empty())
-                return {std::move(draft), std::move(further_)};
+                return {std::move(draft), std::move(further_), std::move(made_rarer_)};
         }
         fail({Remedy::set(Option::margin, "more seconds")},
              "what was redacted can still be heard near {} in {}",
@@ -107,11 +107,14 @@ private:
             for (const Document& heard : voices)
                 hearings.push_back(compare_hearing(document_, marks_, heard, secrets_));
             if (!is_fresh && std::ranges::none_of(hearings, &Hearing::fits)) continue;
+            std::string said;
             for (std::size_t index = 0; index < voices.size(); ++index) {
+                said += ' ' + voices[index].text();
                 add_marks(voices[index], hearings[index].marks, margin_);
                 add_gaps(hearings[index].gaps);
             }
             add_gaps(names_unheard_in_all(hearings));
+            if (!is_fresh) made_rarer_ = names_made_rarer(said, document_.text());
             return track;
         }
         fail({Remedy::set(Option::speech_model, "one that knows its language")},
@@ -211,6 +214,7 @@ private:
     Samples margin_;
     std::vector<Interval> silenced_;  ///< In order, and apart.
     std::vector<FurtherSilence> further_;
+    std::vector<std::string> made_rarer_;
     bool hears_channels_apart_ = false;
     SecondHearing hearing_{transcript_, options_.speech_model, options_.threads, Precision::int8,
                            observer_,   cancellation_};

@@ -36,6 +36,8 @@ struct FurtherSilence {
 struct RedactedAudio {
     std::unique_ptr<DraftFile> draft;  ///< Whole, and for the caller to commit.
     std::vector<FurtherSilence> further;
+    std::vector<std::string>
+        made_rarer;  ///< Names that are heard more often than they are written.
 };
 
 /// Called once the recording has been heard, with what that found, and again for each attempt.

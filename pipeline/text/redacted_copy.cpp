@@ -126,9 +126,10 @@ RedactedCopy write_redaction(const Document& document, std::span<const Mark> mar
     if (document.transcript() == nullptr) {
         write("txt", text);
     } else {
-        const Transcript transcript = redacted_transcript(
+        Transcript transcript = redacted_transcript(
             document, marks, sound.empty() ? "" : folder->path_of(sound).filename().string(),
             speakers);
+        std::ranges::move(audio.made_rarer, std::back_inserter(transcript.made_rarer));
         warn_of_mentions_left(transcript, observer);
         Presentation presentation{
             output.cues, folder->path_of("txt").stem().string(), {}, &cancellation, true};

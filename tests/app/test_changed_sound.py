@@ -269,3 +269,14 @@ def test_a_name_that_the_recogniser_mistimes_is_silent(earful, default_model, sh
     )
     assert "Anna" in page
     assert max(map(abs, name)) < 10
+
+
+@pytest.mark.published
+def test_redact_tells_of_a_missed_mention_that_only_listening_shows(earful, default_model):
+    text = "I spoke with Diane about the budget. Then I thanked Diane and went home."
+    ffmpeg("-f", "lavfi", "-i", f"flite=text={text}:voice=slt", earful.folder / "a.wav")
+    cues = earful("transcribe", "a.wav", "-f", "srt").out
+    redact = ("redact", "a.srt", "--labels", "phone", "--audio", "a.wav", "-o")
+    for folder, count in (("same", 0), ("edited", 1)):
+        (earful.folder / "a.srt").write_text(cues.replace("Diane", "Mary", count))
+        assert earful(*redact, folder).err.count('"Diane" was changed or deleted') == count
