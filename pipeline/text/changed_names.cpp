@@ -107,8 +107,10 @@ void warn_of_parts_left(const Transcript& transcript, const std::vector<Replacem
                         Observer& observer) {
     if (replacements.empty()) return;
     const std::string text = text_and_speakers(transcript);
-    const std::vector<std::string> left =
-        names_held_in(text, names_sought_by(with_capitals_of(transcript, replacements)));
+    const std::vector<std::string> sought =
+        names_sought_by(with_capitals_of(transcript, replacements));
+    warn_of_handles(text, sought, observer);
+    const std::vector<std::string> left = names_held_in(text, sought);
     for (const std::string& name : std::span(left).first(std::min(most_names_shown, left.size())))
         observer.warning(fmt::format(
             R"("{}" is still in the text or a speaker's name, alone or in a longer word; replace that too)",
@@ -186,12 +188,11 @@ bool ChangedNames::writes(std::string_view format) const {
 void ChangedNames::refuse_return(const Transcript& transcript) {
     if (!earlier_) return;
     refuse_replaced_names(*job_, *earlier_, transcript, replacements_);
+    refuse_names_replaced_in_renamed_results(*job_, transcript, replacements_);
     warn_of_replaced_names_above(*job_, earlier_->folder(), transcript, replacements_, observer_);
     for (EarlierResults& namesake : namesakes_) {
-        if (namesake.all().empty()) continue;
-        const TalkPrint talk(valid_utf8(transcript.text()));
-        if (std::ranges::any_of(namesake.all(),
-                                [&](const auto& one) { return talk.is_in(TalkPrint(one.said)); }))
+        if (!namesake.all().empty() &&
+            namesake.has_one_of(TalkPrint(valid_utf8(transcript.text()))))
             refuse_replaced_names(*job_, namesake, transcript, replacements_);
     }
 }

@@ -5,7 +5,6 @@
 #include "pipeline/dataset/manifest.h"
 #include "pipeline/jobs/folder_records.h"
 #include "pipeline/live/recordings.h"
-#include "pipeline/text/talk_copies.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "support/text.h"
 
@@ -59,6 +58,27 @@ const std::vector<EarlierResults::Result>& EarlierResults::all() {
     for (const TranscriptFormat& format : transcript_formats()) look_in(folder_, format.name);
     look_in(folder_ / dataset_split, manifest_extension);
     return results_.emplace(std::move(found));
+}
+
+bool EarlierResults::has_one_of(const TalkPrint& talk) {
+    return std::ranges::any_of(all(),
+                               [&](const Result& one) { return talk.is_in(TalkPrint(one.said)); });
+}
+
+std::vector<EarlierResults> unrecorded_results_in(const std::filesystem::path& folder) {
+    constexpr std::size_t most_listed = 500;
+    const ResultOrigins origins(folder);
+    std::set<std::string> names;
+    std::error_code error;
+    for (std::size_t seen = 0;
+         const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+        if (++seen > most_listed) break;
+        if (!origins.of(entry.path()).is_known) names.insert(job_name_of(entry.path()));
+    }
+    std::vector<EarlierResults> results;
+    results.reserve(names.size());
+    for (const std::string& name : names) results.emplace_back(folder, name);
+    return results;
 }
 
 std::vector<EarlierResults> namesakes_of(const JobRecord& job,

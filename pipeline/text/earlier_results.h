@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "pipeline/jobs/job_record.h"
+#include "pipeline/text/talk_copies.h"
 
 namespace earful {
 
@@ -54,12 +55,16 @@ public:
     const std::filesystem::path& folder() const { return folder_; }
     const std::filesystem::path& name() const { return name_; }
     const std::vector<Result>& all();
+    bool has_one_of(const TalkPrint& talk);
 
 private:
     std::filesystem::path folder_;
     std::filesystem::path name_;
     std::optional<std::vector<Result>> results_;
 };
+
+/// The texts in a folder that no record knows, as after a renaming. It looks at 500 files at most.
+std::vector<EarlierResults> unrecorded_results_in(const std::filesystem::path& folder);
 
 /// Results in `folder` that may be of the job's talk under another name: those of an input that had
 /// its name first, those that another list of inputs gave, and those of the same live session.

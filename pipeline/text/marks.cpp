@@ -175,31 +175,21 @@ void warn_of_parts(const Document& document, std::span<const std::string> terms,
     }
 }
 
-/// "Dianesmith" may be two names, and "Robertson" one. "dianebakes" may be a handle, but shorter
-/// names are in many ordinary words.
 void warn_of_longer_words(const Document& document, std::span<const Mark> marks,
                           Observer& observer) {
     constexpr std::size_t most_told = 10;
     std::set<std::string> names;
     for (const Mark& mark : marks) {
-        if (!means_people(mark.label)) continue;
+        const bool is_named_term =
+            mark.cause == Cause::term && has_capital(mark.span.in(document.text()));
+        if (!means_people(mark.label) && !is_named_term) continue;
         for (const std::string& part : parts_of_name(valid_utf8(mark.phrase_in(document))))
             names.insert(bare_form(part));
     }
-    if (names.empty()) return;
-    const auto holds_name = [&](const std::string& form, std::size_t shortest) {
-        for (std::size_t size = shortest; size < std::min(form.size(), longest_term); ++size) {
-            if (names.contains(form.substr(0, size)) ||
-                names.contains(form.substr(form.size() - size)))
-                return true;
-        }
-        return false;
-    };
     std::set<std::string> told;
-    for (const PlainWord& word : letters_and_figures(document.text())) {
+    for (const PlainWord& word : longer_words_with(names, document.text())) {
         const std::string_view text = word.span.in(document.text());
-        if (told.size() < most_told && holds_name(word.form, has_capital(text) ? 4 : 5) &&
-            stays(word.span, marks) && told.insert(word.form).second)
+        if (told.size() < most_told && stays(word.span, marks) && told.insert(word.form).second)
             observer.warning(fmt::format(
                 R"("{}" stays, though a redacted name is in it; give it as a term if it should go)",
                 text));

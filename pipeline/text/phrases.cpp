@@ -75,6 +75,24 @@ std::vector<PlainWord> letters_and_figures(std::string_view text) {
     return parts;
 }
 
+std::vector<PlainWord> longer_words_with(const std::set<std::string>& names,
+                                         std::string_view text) {
+    static const Pattern capital(R"(^\p{Lu})");
+    if (names.empty()) return {};
+    std::vector<PlainWord> words = letters_and_figures(text);
+    std::erase_if(words, [&](const PlainWord& word) {
+        const std::string& form = word.form;
+        for (std::size_t size = capital.is_in(word.span.in(text)) ? 4 : 5;
+             size < std::min(form.size(), longest_term); ++size) {
+            if (names.contains(form.substr(0, size)) ||
+                names.contains(form.substr(form.size() - size)))
+                return false;
+        }
+        return true;
+    });
+    return words;
+}
+
 std::vector<std::string> undeclined_forms_of(const std::string& form) {
     static const Pattern declined(R"(^[\p{Cyrillic}\p{Greek}\p{Hangul}])");
     static const Pattern ending(R"(^(?:\p{Hangul}+|[аеиоуыюяαηου][имюυ]?)$)");

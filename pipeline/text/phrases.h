@@ -20,6 +20,11 @@ std::vector<PlainWord> letters_and_figures(std::string_view text);
 /// names.
 std::vector<std::string> undeclined_forms_of(const std::string& form);
 
+/// The words that start or end with one of those bare forms, and are longer. "Dianesmith" may be
+/// two names, and "Robertson" one. "dianebakes" may be a handle, but shorter names are in many
+/// ordinary words.
+std::vector<PlainWord> longer_words_with(const std::set<std::string>& names, std::string_view text);
+
 /// Finds phrases by their letters and digits alone, so spacing, hyphens and case do not hide them.
 class Phrases {
 public:

@@ -159,6 +159,17 @@ void warn_if(const LackAName& lack_a_name, std::vector<EarlierResults> around,
     }
 }
 
+void refuse_if_lacked(const JobRecord& job, EarlierResults& earlier, std::string_view text,
+                      const Forms& replaced) {
+    const std::string name = returning_name(earlier, text, replaced, &job);
+    if (name.empty()) return;
+    job.drop_kept();  // Its lines hold the name too.
+    fail(
+        "{} had \"{}\" taken out, and it would come back; give a replacement for it, "
+        "move those results away, or choose another folder",
+        (earlier.folder() / earlier.name()).string() + ".*", name);
+}
+
 }  // namespace
 
 void refuse_replaced_names(const JobRecord& job, EarlierResults& earlier,
@@ -166,14 +177,20 @@ void refuse_replaced_names(const JobRecord& job, EarlierResults& earlier,
                            const std::vector<Replacement>& replacements) {
     const Forms replaced =
         without_those_of(replacements, names_replaced_in_results_of(earlier.name(), &job));
+    if (!replaced.empty()) refuse_if_lacked(job, earlier, text_and_speakers(transcript), replaced);
+}
+
+void refuse_names_replaced_in_renamed_results(const JobRecord& job, const Transcript& transcript,
+                                              const std::vector<Replacement>& replacements) {
+    const Forms replaced =
+        without_those_of(replacements, names_replaced_in_results_of(job.name(), &job));
     if (replaced.empty()) return;
-    const std::string name = returning_name(earlier, text_and_speakers(transcript), replaced, &job);
-    if (name.empty()) return;
-    job.drop_kept();  // Its lines hold the name too.
-    fail(
-        "{} had \"{}\" taken out, and it would come back; give a replacement for it, "
-        "move those results away, or choose another folder",
-        (earlier.folder() / earlier.name()).string() + ".*", name);
+    const std::string text = text_and_speakers(transcript);
+    if (names_in(text, replaced).empty()) return;
+    const TalkPrint talk(text);
+    for (EarlierResults& other : unrecorded_results_in(job.output("").parent_path())) {
+        if (other.has_one_of(talk)) refuse_if_lacked(job, other, text, replaced);
+    }
 }
 
 void warn_of_replaced_names_above(const JobRecord& job, const std::filesystem::path& folder,

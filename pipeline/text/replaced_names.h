@@ -18,6 +18,10 @@ void refuse_replaced_names(const JobRecord& job, EarlierResults& earlier,
                            const Transcript& transcript,
                            const std::vector<Replacement>& replacements);
 
+/// The same for results of the talk, beside the job's, that have been given another name.
+void refuse_names_replaced_in_renamed_results(const JobRecord& job, const Transcript& transcript,
+                                              const std::vector<Replacement>& replacements);
+
 /// The same as a warning, for results in the two folders above `folder`.
 void warn_of_replaced_names_above(const JobRecord& job, const std::filesystem::path& folder,
                                   const Transcript& transcript,

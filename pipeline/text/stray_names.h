@@ -37,6 +37,11 @@ void find_names_changed_from(std::string_view text, const std::set<std::string>&
 /// joined.
 void warn_of_mentions_left(const Transcript& transcript, Observer& observer);
 
+/// Of the words in lower case that start or end with one of those names, as a handle may. One with
+/// a capital is another name, or the pseudonym.
+void warn_of_handles(std::string_view text, const std::vector<std::string>& names,
+                     Observer& observer);
+
 /// Whether a file's name holds one, though its words may run together.
 bool is_named_for(std::string_view stem, const std::vector<std::string>& names);
 

@@ -532,3 +532,17 @@ def test_a_name_that_was_typed_in_lower_case_is_found_in_a_longer_word(earful):
     talk = save(earful, "a.json", (1, 5, "I met Diane on git hub. Write to #teamdiane."))
     (told,) = earful("export", talk, "--replace", "diane -> Jo, git hub -> GitHub").err.splitlines()
     assert '"Diane" is still in' in told
+
+
+@pytest.mark.parametrize("way", ["replaced", "by hand", "redacted"])
+def test_a_handle_that_holds_a_changed_name_is_pointed_out(earful, way):
+    said = "This is Diane. My username is dianemiller."
+    text = said.replace("Diane", "Dianella") if way == "by hand" else said
+    (earful.folder / "a.json").write_text(with_words(text, said))
+    command = {
+        "replaced": ("export", "--replace", "Diane -> Dianella"),
+        "by hand": ("export",),
+        "redacted": ("redact", "--terms", "diane", "-o", "out"),
+    }[way]
+    told = earful(*command, "a.json").err
+    assert ('"dianemiller" stays' in told, told.count("stays")) == (True, 1)

@@ -281,3 +281,15 @@ def test_corrections_beside_one_of_two_recordings_of_a_stem_are_pointed_out(earf
     earful("transcribe", "a.flac", "a.wav", "-o", ".")
     (earful.folder / "a.flac.txt").write_text("Corrected.")
     assert "a.flac.txt has been edited" in earful("dataset", "a.flac", "-o", "set").err
+
+
+@pytest.mark.parametrize(
+    ("other", "status"), [("and I live by the sea", 1), ("of no such talk", 0)]
+)
+def test_a_name_stays_out_beside_results_that_were_renamed(earful, other, status):
+    talk = save(earful, "Diane.json", (1, 2, "I am Diane and I live by the sea."))
+    assert "rename them" in earful("export", talk, "--replace", "Diane -> Ann", "-o", "out").err
+    renamed = (earful.folder / "out/Diane.txt").rename(earful.folder / "out/P01.txt")
+    renamed.write_text(renamed.read_text().replace("and I live by the sea", other))
+    done = earful("export", talk, "-f", "vtt", "-o", "out")
+    assert (done.status, 'P01.* had "Diane" taken out' in done.err) == (status, status == 1)
