@@ -10,7 +10,6 @@
 #include "pipeline/text/redaction.h"
 #include "pipeline/text/share_folder.h"
 #include "pipeline/text/stray_names.h"
-#include "pipeline/text/unused_corrections.h"
 #include "support/text.h"
 
 namespace earful::cli {
@@ -205,14 +204,9 @@ ExitStatus run(const RedactCommand& command, const Invocation& context) {
     // A name may be known only from the one that could not be read.
     if (documents.size() < command.input.inputs.size()) return failed;
     std::vector<EditedNames> edited;
-    for (CorrectionsBeside corrections; Document & document : documents) {
+    for (Document& document : documents) {
         if (document.transcript() == nullptr)
             document = {intended_text_of(document, console), document.source()};
-        if (is_text_input(document.source())) {
-            corrections.warn_of_any(document, console);
-        } else {
-            warn_of_edited_results_beside(document.source(), document.text(), console);
-        }
         edited.push_back(follow_changed_names(document));
     }
     std::vector<RedactionOutput> outputs;

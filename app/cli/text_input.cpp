@@ -1,5 +1,6 @@
 #include "app/cli/text_input.h"
 
+#include "pipeline/text/unused_corrections.h"
 #include "support/platform/file.h"
 #include "support/text.h"
 
@@ -10,6 +11,7 @@ std::vector<Document> read_inputs(const TextInputOptions& options, const Compute
     std::vector<Document> documents;
     const auto engine = Engine::shared(compute.threads);
     std::shared_ptr<FilePlan> plan;
+    CorrectionsBeside corrections;
     for (const std::string& path : options.inputs) try {
             context.cancellation.throw_if_requested();
             if (is_folder(path))
@@ -22,6 +24,7 @@ std::vector<Document> read_inputs(const TextInputOptions& options, const Compute
                     path);
             if (is_text_input(path) || !std::filesystem::is_regular_file(path)) {
                 documents.push_back(read_document(path, context.console));
+                corrections.warn_of_any(documents.back(), context.console);
                 continue;
             }
             auto audio = open_recording(path, context.cancellation, options.track);
@@ -32,6 +35,7 @@ std::vector<Document> read_inputs(const TextInputOptions& options, const Compute
             documents.emplace_back(
                 job->wait(context.console, context.console.audio_progress(path, duration)), path);
             context.console.clear_bar();
+            warn_of_edited_results_beside(path, documents.back().text(), context.console);
         } catch (const UsageError&) {
             throw;
         } catch (const Error& error) {

@@ -7,6 +7,7 @@
 namespace earful::cli {
 
 /// Reads text files, and transcribes anything else. An input that fails is reported and left out.
+/// Corrections that lie unused beside one get a warning.
 std::vector<Document> read_inputs(const TextInputOptions& options, const ComputeOptions& compute,
                                   const Invocation& context);
 

@@ -187,9 +187,8 @@ def test_a_checkpoint_past_the_limits_is_refused(earful, name):
         "vocab.txt": (b"a\n" * 10**7, "limit"),
     }[name]
     (model / name).write_bytes(content)
-    earful("ask", SUBTITLES / "talk.srt", "-m", model, "-q", "Who?").assert_one_error(
-        1, name, cause
-    )
+    talk = shutil.copy(SUBTITLES / "talk.srt", earful.folder)
+    earful("ask", talk, "-m", model, "-q", "Who?").assert_one_error(1, name, cause)
 
 
 def test_another_language_gets_a_warning(earful):

@@ -252,3 +252,11 @@ def test_an_edit_of_the_tokens_of_whisper_cpp_is_pointed_out(earful, last, is_to
     (earful.folder / "a.json").write_text(json.dumps({"transcription": [segment]}))
     done = earful("export", "a.json")
     assert (done.out, '"tokens"' in done.err) == ("I'm Diane.\n", is_told)
+
+
+@pytest.mark.published
+def test_a_question_is_not_answered_past_a_correction_unnoticed(earful, published):
+    published("distilbert-squad")
+    talk = save(earful, "a.json", (1, 4, "This is Diane, and she is with the others."))
+    (earful.folder / "a.txt").write_text(earful("export", talk).out.replace("Diane", "Mary"))
+    assert "a.txt differs from a.json" in earful("ask", talk, "-q", "Who is this?").err
