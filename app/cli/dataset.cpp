@@ -94,6 +94,7 @@ public:
                 leave_out_unwritten(transcript, recording);
             Presentation naming{.title = delivery.name().filename().string()};
             names.keep_out(transcript, naming);
+            if (is_stored) end_with_recording(transcript, recording);
             cut(transcript, recording, delivery);
             names.warn_of_strangers_among_clips(transcript);
         });
@@ -181,6 +182,15 @@ private:
                 "was transcribed",
                 found.front().string(), path_);
         return found.front();
+    }
+
+    /// A cue may outstay the sound, but its clip cannot. A header that is far too short is wrong.
+    void end_with_recording(Transcript& transcript, const std::filesystem::path& recording) const {
+        const auto length = AudioDecoder(recording, context_.cancellation).stated_duration();
+        if (transcript.timed_words || !length || !has_its_length(transcript, *length)) return;
+        transcript.duration = *length;
+        for (Transcript::Segment& segment : transcript.segments)
+            segment.time = overlap_of(segment.time, {0, *length});
     }
 
     void leave_out_unwritten(Transcript& transcript, const std::filesystem::path& recording) const {

@@ -53,6 +53,10 @@ public:
     }
 
     void start(std::unique_ptr<AudioReader> audio, Delivery delivery) override {
+        if (const JobRecord* job = delivery.record(); job != nullptr && job->is_finished())
+            context_.console.warning(fmt::format(
+                "the clips of {} that were deleted are cut again; `earful dataset` keeps them out",
+                delivery.input().path));
         Segmentation found;
         if (!delivery.attempt([&] { found = audio ? read(*audio, delivery) : listen(delivery); }))
             return;

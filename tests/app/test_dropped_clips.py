@@ -192,3 +192,17 @@ def test_a_refused_data_set_leaves_no_card(earful):
     talk = save(earful, "a.json", (0.7, 300, "Far too long."))
     earful("dataset", talk, "--audio", SAMPLE, "-o", "set").assert_one_error(1, "another length")
     assert not (earful.folder / "set/README.md").exists()
+
+
+def test_a_clip_ends_with_the_recording_though_its_cue_does_not(earful):
+    ffmpeg("-i", SAMPLE, "-t", "4", earful.folder / "a.wav")
+    talk = save(earful, "a.json", (1, 5.5, "It outstays the sound."))
+    earful("dataset", talk, "--audio", "a.wav", "--no-listening", "-o", "set")
+    assert '"end":4.000' in (earful.folder / "set/train/a.clips/metadata.jsonl").read_text()
+
+
+def test_vad_says_that_it_cuts_a_deleted_clip_again(earful):
+    cut = ("vad", SAMPLE, "--clips", "--vad", "builtin", "-o", "out")
+    assert "cut again" not in earful(*cut).err
+    next(earful.folder.glob("out/*.clips/*.wav")).unlink()
+    assert "that were deleted are cut again" in earful(*cut).err
