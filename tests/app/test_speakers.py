@@ -223,19 +223,15 @@ def test_a_killed_job_resumes_to_the_same_speakers_and_stores_no_print(earful, v
 
 
 def test_live_labels_change_no_words(earful, voices):
+    # A random model's words depend on how much audio each pass has. Raw samples in a file need no
+    # writer and no decoder, so all of them come while the model loads.
+    samples = earful.folder / "sample.raw"
+    ffmpeg("-i", SAMPLE, "-ar", "16000", "-ac", "1", "-f", "s16le", samples)
+    live = ("live", "-", "--raw", "-m", MODELS / "parakeet", "--vad", "builtin", "-f", "jsonl")
+
     def commits(*options):
-        result = earful(
-            "live",
-            "-",
-            "-m",
-            MODELS / "parakeet",
-            "--vad",
-            "builtin",
-            *options,
-            "-f",
-            "jsonl",
-            data=SAMPLE.read_bytes(),
-        )
+        with samples.open("rb") as audio:
+            result = earful(*live, *options, stdin=audio)
         return [one for one in map(json.loads, result.out.splitlines()) if one["type"] == "commit"]
 
     labelled = commits("--speakers", "--save", "a")
