@@ -1,5 +1,6 @@
 #include "app/cli/clip_output.h"
 #include "app/cli/term_lists.h"
+#include "pipeline/align/retiming.h"
 #include "pipeline/dataset/clip_history.h"
 #include "pipeline/dataset/manifest.h"
 #include "pipeline/jobs/folder_records.h"
@@ -16,6 +17,14 @@
 
 namespace earful::cli {
 namespace {
+
+/// A cue may outstay the sound, but its clip cannot. A header that is far too short is wrong.
+void end_with_recording(Transcript& transcript, std::optional<Samples> length) {
+    if (transcript.timed_words || !length || !has_its_length(transcript, *length)) return;
+    transcript.duration = *length;
+    for (Transcript::Segment& segment : transcript.segments)
+        segment.time = overlap_of(segment.time, {0, *length});
+}
 
 class Collecting final : public Worker {
 public:
@@ -94,7 +103,6 @@ public:
                 leave_out_unwritten(transcript, recording);
             Presentation naming{.title = delivery.name().filename().string()};
             names.keep_out(transcript, naming);
-            if (is_stored) end_with_recording(transcript, recording);
             cut(transcript, recording, delivery);
             names.warn_of_strangers_among_clips(transcript);
         });
@@ -184,23 +192,20 @@ private:
         return found.front();
     }
 
-    /// A cue may outstay the sound, but its clip cannot. A header that is far too short is wrong.
-    void end_with_recording(Transcript& transcript, const std::filesystem::path& recording) const {
-        const auto length = AudioDecoder(recording, context_.cancellation).stated_duration();
-        if (transcript.timed_words || !length || !has_its_length(transcript, *length)) return;
-        transcript.duration = *length;
-        for (Transcript::Segment& segment : transcript.segments)
-            segment.time = overlap_of(segment.time, {0, *length});
-    }
-
     void leave_out_unwritten(Transcript& transcript, const std::filesystem::path& recording) const {
         Console& console = context_.console;
-        const std::vector<Interval> times =
-            listen_for_unwritten(transcript, {&recording, 1},
-                                 {command_.transcriber.model, command_.batch.track,
-                                  command_.compute.threads, command_.compute.precision,
-                                  console.audio_progress(recording.string(), transcript.duration)},
-                                 console, context_.cancellation);
+        const auto retime = [&](std::span<const Document> voices) {
+            if (bring_into_step(transcript, voices))
+                console.notice(fmt::format(
+                    "{} is out of step with its speech, so its words are timed by listening",
+                    path_));
+        };
+        const std::vector<Interval> times = listen_for_unwritten(
+            transcript, {&recording, 1},
+            {command_.transcriber.model, command_.batch.track, command_.compute.threads,
+             command_.compute.precision,
+             console.audio_progress(recording.string(), transcript.duration), retime},
+            console, context_.cancellation);
         console.clear_bar();
         if (times.empty()) return;
         for (const Interval time : times) transcript.gaps.push_back({time, gap_reason::unscripted});
@@ -210,20 +215,20 @@ private:
                         path_, clock_text(to_seconds(std::max<Samples>(0, times.front().start)))));
     }
 
-    void cut(const Transcript& transcript, const std::filesystem::path& recording,
-             Delivery& delivery) {
-        const auto [examples, left_out] = examples_in(transcript, command_.limits);
-        std::vector<LabelledSegment> segments;
-        for (const Example& example : examples) {
-            segments.push_back({example.time});
-            kept_ += example.time.length();
-        }
+    void cut(Transcript& transcript, const std::filesystem::path& recording, Delivery& delivery) {
         const std::string track = transcript.track > 0 && command_.batch.track.empty()
                                       ? std::to_string(transcript.track)
                                       : command_.batch.track;
         AudioReader audio(recording, Observer::nobody(), context_.cancellation,
                           {.track = track, .exact = true});
         SoundWriter::check(command_.container, audio.source_format(), recording.string());
+        end_with_recording(transcript, audio.stated_duration());
+        const auto [examples, left_out] = examples_in(transcript, command_.limits);
+        std::vector<LabelledSegment> segments;
+        for (const Example& example : examples) {
+            segments.push_back({example.time});
+            kept_ += example.time.length();
+        }
         SourceSpool spool(audio.source_format(), delivery.job().output("").parent_path());
         const JobRecord& job = delivery.job();
         ClipHistory history(job, path_, recording, track, audio.stated_duration().value_or(0),

@@ -79,14 +79,12 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
                                            const ListeningChoices& choices, Observer& observer,
                                            const Cancellation& cancellation) {
     if (recordings.empty() || transcript.segments.empty()) return {};
-    const Document written(transcript, "");
     const Samples margin = margin_after_hearing(transcript, choices.model);
     const std::string track = choices.track.empty() && transcript.track > 0
                                   ? std::to_string(transcript.track)
                                   : choices.track;
     SecondHearing hearing(transcript, choices.model, choices.threads, choices.precision, observer,
                           cancellation);
-    std::vector<Interval> times = times_taken_out(transcript, margin);
     std::vector<std::string> said;  // By recording, since one may repeat what leaked from another.
     std::vector<Document> voices;
     std::vector<Channels> channels;
@@ -102,6 +100,9 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
             voices.push_back(std::move(heard));
         }
     }
+    if (choices.when_heard) choices.when_heard(voices);
+    const Document written(transcript, "");
+    std::vector<Interval> times = times_taken_out(transcript, margin);
     if (!add_unwritten_times(written, voices, margin, times))
         fail(
             "{} does not fit the transcript: its words are not spoken at its times; give the "
