@@ -186,15 +186,8 @@ bool ChangedNames::writes(std::string_view format) const {
 }
 
 void ChangedNames::refuse_return(const Transcript& transcript) {
-    if (!earlier_) return;
-    refuse_replaced_names(*job_, *earlier_, transcript, replacements_);
-    refuse_names_replaced_in_renamed_results(*job_, transcript, replacements_);
-    warn_of_replaced_names_above(*job_, earlier_->folder(), transcript, replacements_, observer_);
-    for (EarlierResults& namesake : namesakes_) {
-        if (!namesake.all().empty() &&
-            namesake.has_one_of(TalkPrint(valid_utf8(transcript.text()))))
-            refuse_replaced_names(*job_, namesake, transcript, replacements_);
-    }
+    if (earlier_)
+        refuse_replaced_names(*job_, *earlier_, namesakes_, transcript, replacements_, observer_);
 }
 
 void ChangedNames::warn_of_return(const Transcript& transcript) {

@@ -1,5 +1,6 @@
 #include "pipeline/text/earlier_results.h"
 
+#include <algorithm>
 #include <set>
 
 #include "pipeline/dataset/manifest.h"
@@ -47,6 +48,12 @@ ResultOrigin ResultOrigins::of(const std::filesystem::path& path) const {
     return origin;
 }
 
+bool ResultOrigins::know(const std::filesystem::path& path) const {
+    return std::ranges::any_of(records_, [&](const Records& one) {
+        return JobRecord::exists((one.subfolder / job_name_of(path)).string(), one.path);
+    });
+}
+
 const std::vector<EarlierResults::Result>& EarlierResults::all() {
     if (results_) return *results_;
     std::vector<Result> found;
@@ -73,7 +80,7 @@ std::vector<EarlierResults> unrecorded_results_in(const std::filesystem::path& f
     for (std::size_t seen = 0;
          const auto& entry : std::filesystem::directory_iterator(folder, error)) {
         if (++seen > most_listed) break;
-        if (!origins.of(entry.path()).is_known) names.insert(job_name_of(entry.path()));
+        if (!origins.know(entry.path())) names.insert(job_name_of(entry.path()));
     }
     std::vector<EarlierResults> results;
     results.reserve(names.size());

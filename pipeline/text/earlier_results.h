@@ -29,6 +29,8 @@ public:
     explicit ResultOrigins(const std::filesystem::path& folder);
 
     ResultOrigin of(const std::filesystem::path& path) const;
+    /// Only its `is_known`, for which the file is not read.
+    bool know(const std::filesystem::path& path) const;
 
 private:
     struct Records {

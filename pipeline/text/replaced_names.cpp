@@ -44,6 +44,10 @@ FoundNames names_in(const std::string& text, const Forms& fingerprints) {
     return names;
 }
 
+bool has_any_of(const std::string& text, const Forms& fingerprints) {
+    return !fingerprints.empty() && !names_in(text, fingerprints).empty();
+}
+
 /// The fingerprints are of all talks of that name, so this leaves out the results that cannot have
 /// lost a name to a replacement. `job` may be null.
 std::vector<FoundNames> names_in_results(EarlierResults& earlier, const Forms& fingerprints,
@@ -172,38 +176,33 @@ void refuse_if_lacked(const JobRecord& job, EarlierResults& earlier, std::string
 
 }  // namespace
 
-void refuse_replaced_names(const JobRecord& job, EarlierResults& earlier,
-                           const Transcript& transcript,
-                           const std::vector<Replacement>& replacements) {
-    const Forms replaced =
-        without_those_of(replacements, names_replaced_in_results_of(earlier.name(), &job));
-    if (!replaced.empty()) refuse_if_lacked(job, earlier, text_and_speakers(transcript), replaced);
-}
-
-void refuse_names_replaced_in_renamed_results(const JobRecord& job, const Transcript& transcript,
-                                              const std::vector<Replacement>& replacements) {
-    const Forms replaced =
-        without_those_of(replacements, names_replaced_in_results_of(job.name(), &job));
-    if (replaced.empty()) return;
+void refuse_replaced_names(const JobRecord& job, EarlierResults& own,
+                           std::span<EarlierResults> namesakes, const Transcript& transcript,
+                           const std::vector<Replacement>& replacements, Observer& observer) {
     const std::string text = text_and_speakers(transcript);
-    if (names_in(text, replaced).empty()) return;
-    const TalkPrint talk(text);
-    for (EarlierResults& other : unrecorded_results_in(job.output("").parent_path())) {
-        if (other.has_one_of(talk)) refuse_if_lacked(job, other, text, replaced);
-    }
-}
-
-void warn_of_replaced_names_above(const JobRecord& job, const std::filesystem::path& folder,
-                                  const Transcript& transcript,
-                                  const std::vector<Replacement>& replacements,
-                                  Observer& observer) {
-    const auto lack_a_name = [&](EarlierResults& above, const Forms& replaced) {
-        return !returning_name(above, text_and_speakers(transcript),
-                               without_those_of(replacements, replaced))
-                    .empty();
+    const auto replaced_in = [&](const EarlierResults& results) {
+        return without_those_of(replacements, names_replaced_in_results_of(results.name(), &job));
     };
-    warn_if(lack_a_name, with_those_above({}, folder, job.name().filename()), folder, &job,
-            observer);
+    const auto refuse_for_same_talk = [&](std::span<EarlierResults> others, const Forms& replaced) {
+        const TalkPrint talk(valid_utf8(transcript.text()));
+        for (EarlierResults& other : others) {
+            if (other.has_one_of(talk)) refuse_if_lacked(job, other, text, replaced);
+        }
+    };
+    if (const Forms replaced = replaced_in(own); has_any_of(text, replaced)) {
+        refuse_if_lacked(job, own, text, replaced);
+        std::vector<EarlierResults> renamed = unrecorded_results_in(job.output("").parent_path());
+        refuse_for_same_talk(renamed, replaced);
+    }
+    for (EarlierResults& namesake : namesakes) {
+        if (const Forms replaced = replaced_in(namesake); has_any_of(text, replaced))
+            refuse_for_same_talk({&namesake, 1}, replaced);
+    }
+    const auto lack_a_name = [&](EarlierResults& above, const Forms& replaced) {
+        return !returning_name(above, text, without_those_of(replacements, replaced)).empty();
+    };
+    warn_if(lack_a_name, with_those_above({}, own.folder(), job.name().filename()), own.folder(),
+            &job, observer);
 }
 
 void warn_of_replaced_names_in_sound(const JobRecord& job, Observer& observer) {

@@ -12,23 +12,16 @@
 namespace earful {
 
 /// A replacement is an edit, which a later command that lacks it would undo. This throws Error if
-/// `transcript` has a name that was replaced in results of the job's name, by any command, and that
-/// one of the earlier results lacks. No folder is remembered, so results may move.
-void refuse_replaced_names(const JobRecord& job, EarlierResults& earlier,
-                           const Transcript& transcript,
-                           const std::vector<Replacement>& replacements);
+/// `transcript` has a name that any command replaced in earlier results, and that one of them
+/// lacks. They are the job's `own`, and any of the same talk among its `namesakes` or under a name
+/// that the user gave them. No folder is remembered, so results may move. Those in the two folders
+/// above get a warning.
+void refuse_replaced_names(const JobRecord& job, EarlierResults& own,
+                           std::span<EarlierResults> namesakes, const Transcript& transcript,
+                           const std::vector<Replacement>& replacements, Observer& observer);
 
-/// The same for results of the talk, beside the job's, that have been given another name.
-void refuse_names_replaced_in_renamed_results(const JobRecord& job, const Transcript& transcript,
-                                              const std::vector<Replacement>& replacements);
-
-/// The same as a warning, for results in the two folders above `folder`.
-void warn_of_replaced_names_above(const JobRecord& job, const std::filesystem::path& folder,
-                                  const Transcript& transcript,
-                                  const std::vector<Replacement>& replacements, Observer& observer);
-
-/// For a job that writes the recording's whole sound. It looks at its own results, its namesakes
-/// and those two folders.
+/// Only warnings, for a job that writes the recording's whole sound. It looks at its own results,
+/// its namesakes and those two folders.
 void warn_of_replaced_names_in_sound(const JobRecord& job, Observer& observer);
 /// The same for a job that writes `text`.
 void warn_of_replaced_names_in(std::string_view text, const JobRecord& job, Observer& observer);
