@@ -93,13 +93,13 @@ ReplacementCheck ReplacementCheck::for_live(Style style,
 }
 
 void ReplacementCheck::look_with(const std::function<std::string(Restyler&)>& marked) {
-    const auto is_found = [&](Sought& one) {
+    const auto is_found = [&](auto& one) {
         return marked(one.marker).find(found_mark) != std::string::npos;
     };
     std::erase_if(expected_, is_found);
-    std::erase_if(faults_, [&](Sought& one) {
+    std::erase_if(faults_, [&](Fault& one) {
         if (!is_found(one)) return false;
-        faults_found_.push_back(one.words);
+        warnings_.push_back(one.warning);
         return true;
     });
 }
@@ -116,7 +116,7 @@ void ReplacementCheck::warn(const std::string& source, Observer& observer) const
     for (const Sought& one : expected_)
         observer.warning(
             fmt::format(R"(the text of {} has no "{}" to replace)", source, one.words));
-    for (const std::string& fault : faults_found_) observer.warning(fault);
+    for (const std::string& warning : warnings_) observer.warning(warning);
 }
 
 }  // namespace earful

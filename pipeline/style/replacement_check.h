@@ -42,15 +42,19 @@ public:
 private:
     struct Sought {
         Restyler marker;
-        std::string words;  ///< Or a warning, for a fault.
+        std::string words;
+    };
+    struct Fault {
+        Restyler marker;
+        std::string warning;
     };
 
     void seek_returning_names(Style style, const std::vector<Replacement>& replacements);
     void look_with(const std::function<std::string(Restyler&)>& marked);
 
     std::vector<Sought> expected_;
-    std::vector<Sought> faults_;
-    std::vector<std::string> faults_found_;
+    std::vector<Fault> faults_;  ///< Not yet found.
+    std::vector<std::string> warnings_;
 };
 
 }  // namespace earful
