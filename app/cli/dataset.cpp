@@ -1,6 +1,5 @@
 #include "app/cli/clip_output.h"
 #include "app/cli/term_lists.h"
-#include "pipeline/align/retiming.h"
 #include "pipeline/dataset/clip_history.h"
 #include "pipeline/dataset/manifest.h"
 #include "pipeline/jobs/folder_records.h"
@@ -10,6 +9,7 @@
 #include "pipeline/text/document.h"
 #include "pipeline/text/edits_since.h"
 #include "pipeline/text/replaced_names.h"
+#include "pipeline/text/retiming.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unused_corrections.h"
 #include "pipeline/text/unwritten_speech.h"
@@ -94,13 +94,18 @@ public:
                 is_stored ? stored_transcript() : transcribed(std::move(audio), delivery);
             const std::filesystem::path recording =
                 is_stored ? recording_of(transcript) : std::filesystem::path(path_);
+            const bool listens =
+                command_.listens && (!replacements_.empty() ||
+                                     (is_stored && !is_transcript_of(path_, {&recording, 1})));
+            // Late subtitles outlast their recording until they are moved.
+            const bool may_move = listens && may_be_out_of_step(transcript);
+            if (is_stored && !may_move) refuse_other_length(transcript, recording);
             if (is_stored) keep_speech_of_track(recording, transcript);
             others_.warn_of_any_in(transcript, path_, context_.console);
             ChangedNames names(delivery.record(), {}, replacements_, context_.console);
             if (!command_.batch.redo) names.refuse_return(transcript);
-            if (command_.listens && (!replacements_.empty() ||
-                                     (is_stored && !is_transcript_of(path_, {&recording, 1}))))
-                leave_out_unwritten(transcript, recording);
+            if (listens) leave_out_unwritten(transcript, recording);
+            if (may_move) refuse_other_length(transcript, recording);
             Presentation naming{.title = delivery.name().filename().string()};
             names.keep_out(transcript, naming);
             cut(transcript, recording, delivery);
@@ -184,27 +189,28 @@ private:
         if (found.size() > 1)
             fail("{} has two recordings; give --audio {} or --audio {}", path_,
                  found.front().string(), found.back().string());
-        if (!has_its_length(transcript, found.front()))
+        return found.front();
+    }
+
+    void refuse_other_length(const Transcript& transcript,
+                             const std::filesystem::path& recording) const {
+        if (!has_its_length(transcript, recording))
             fail(
                 "{} does not fit {}: it has another length; give --audio with the recording that "
                 "was transcribed",
-                found.front().string(), path_);
-        return found.front();
+                recording.string(), path_);
     }
 
     void leave_out_unwritten(Transcript& transcript, const std::filesystem::path& recording) const {
         Console& console = context_.console;
-        const auto retime = [&](std::span<const Document> voices) {
-            if (bring_into_step(transcript, voices))
-                console.notice(fmt::format(
-                    "{} is out of step with its speech, so its words are timed by listening",
-                    path_));
-        };
         const std::vector<Interval> times = listen_for_unwritten(
             transcript, {&recording, 1},
-            {command_.transcriber.model, command_.batch.track, command_.compute.threads,
-             command_.compute.precision,
-             console.audio_progress(recording.string(), transcript.duration), retime},
+            {.model = command_.transcriber.model,
+             .track = command_.batch.track,
+             .threads = command_.compute.threads,
+             .precision = command_.compute.precision,
+             .progress = console.audio_progress(recording.string(), transcript.duration),
+             .moves_cues = true},
             console, context_.cancellation);
         console.clear_bar();
         if (times.empty()) return;

@@ -44,7 +44,7 @@ std::vector<Grain> grains_of(const Transcript& transcript) {
             const Samples middle = (latest->word.time.end + time.start) / 2;
             grain.padded.start = std::clamp(middle, grain.padded.start, time.start);
             latest->padded.end = std::clamp(middle, latest->word.time.end, latest->padded.end);
-            if (latest->word.time.end > time.start + milliseconds(20))
+            if (latest->word.time.end > time.start + overlap_slack)
                 latest->is_usable = grain.is_usable = false;
         }
         if (latest == nullptr || time.end >= latest->word.time.end) latest = &grain;

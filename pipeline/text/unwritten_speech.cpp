@@ -7,6 +7,7 @@
 #include "pipeline/text/hearing.h"
 #include "pipeline/text/redaction.h"
 #include "pipeline/text/remains.h"
+#include "pipeline/text/retiming.h"
 #include "pipeline/text/second_hearing.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/wording.h"
@@ -100,7 +101,10 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
             voices.push_back(std::move(heard));
         }
     }
-    if (choices.when_heard) choices.when_heard(voices);
+    if (choices.moves_cues && bring_into_step(transcript, voices))
+        observer.notice(fmt::format(
+            "the subtitles are out of step with {}, so their cues are moved to the speech",
+            recordings.front().string()));
     const Document written(transcript, "");
     std::vector<Interval> times = times_taken_out(transcript, margin);
     if (!add_unwritten_times(written, voices, margin, times))

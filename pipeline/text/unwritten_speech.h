@@ -1,13 +1,11 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "models/kernels/compute.h"
-#include "pipeline/text/document.h"
 #include "pipeline/transcript/formats/presentation.h"
 #include "pipeline/transcript/transcript.h"
 #include "support/observer.h"
@@ -23,9 +21,7 @@ struct ListeningChoices {
     std::size_t threads = 0;
     Precision precision = Precision::int8;
     ProgressSink progress{};
-    /// Gets a document for each channel or recording that was heard apart, and may change the
-    /// transcript's times before it is compared with them.
-    std::function<void(std::span<const Document> voices)> when_heard{};
+    bool moves_cues = false;  ///< Subtitles are first brought into step with the speech.
 };
 
 /// The times of what recordings that start together say, and the transcript does not account for,

@@ -17,6 +17,9 @@ inline bool is_language_gap(const std::string& reason) {
     return reason.starts_with(gap_reason::language);
 }
 
+/// Speech that overlaps by no more than this has only had its times rounded.
+inline constexpr Samples overlap_slack = milliseconds(20);
+
 /// All times are on the source's clock.
 struct Transcript {
     struct Segment {

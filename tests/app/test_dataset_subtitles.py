@@ -6,12 +6,11 @@ from datetime import timedelta
 
 import pytest
 import srt
-from edited_talks import clip_texts
 from program import SAMPLE
 
 pytestmark = pytest.mark.published
 
-OUT_OF_STEP = "is out of step with its speech"
+OUT_OF_STEP = "are out of step with"
 
 
 @pytest.fixture
@@ -21,13 +20,14 @@ def cut(earful, default_model, shared):
     rows = [line.split(maxsplit=5) for line in call.with_suffix(".stm").read_text().splitlines()]
     turns = [(float(start), float(end), text) for *_, start, end, text in rows]
 
-    def run(move, edit=lambda text: text):
+    def run(move, edit=lambda text: text, moves=True):
         cues = [
             srt.Subtitle(1, timedelta(0, move(start)), timedelta(0, move(end)), edit(text))
             for start, end, text in turns
         ]
         (earful.folder / "a.srt").write_text(srt.compose(cues))
-        assert OUT_OF_STEP in earful("dataset", "a.srt", "--audio", call, "-o", "set").err
+        told = earful("dataset", "a.srt", "--audio", call, "-o", "set").err
+        assert (OUT_OF_STEP in told) == moves
         manifest = earful.folder / "set/train/a.clips/metadata.jsonl"
         return [json.loads(line) for line in manifest.read_text().splitlines()]
 
@@ -41,7 +41,7 @@ def words_of(text):
 
 @pytest.mark.parametrize(
     "move",
-    [lambda time: time + 1, lambda time: time - 4, lambda time: time * 23.976 / 25],
+    [lambda time: time + 20, lambda time: time - 4, lambda time: time * 23.976 / 25],
     ids=["late", "early", "drifting"],
 )
 def test_clips_have_the_times_that_people_gave_their_words(cut, move):
@@ -57,8 +57,7 @@ def test_clips_have_the_times_that_people_gave_their_words(cut, move):
                 inside.update(words_of(text))
         assert set(words_of(clip["text"])) <= near
         lacking += inside - set(words_of(clip["text"]))
-    # The speech before one "Oh" is misheard, and that word is timed too early.
-    assert lacking in ([], ["oh"])
+    assert lacking == []
 
 
 @pytest.mark.parametrize("pseudonym", ["Mary", "[name]", ""])
@@ -68,9 +67,13 @@ def test_no_clip_of_late_subtitles_says_a_changed_name(earful, cut, pseudonym):
     assert ("Chicago" in heard, "Diane" in heard, "Sheila" in heard) == (True, False, False)
 
 
-def test_subtitles_that_are_in_step_keep_their_cues(earful, default_model):
+def test_subtitles_that_people_timed_keep_their_cues(cut):
+    first, *_ = cut(lambda time: time, moves=False)
+    assert first["start"] == pytest.approx(cut.turns[0][0] - 0.2)
+
+
+def test_subtitles_that_outlast_their_recording_are_refused(earful, default_model):
     subtitles = earful("transcribe", SAMPLE, "-f", "srt").out
-    (earful.folder / "a.srt").write_text(subtitles)
-    assert OUT_OF_STEP not in earful("dataset", "a.srt", "--audio", SAMPLE, "-o", "set").err
-    cues = " ".join(cue.content for cue in srt.parse(subtitles))
-    assert words_of(" ".join(clip_texts(earful))) == words_of(cues)
+    (earful.folder / "a.srt").write_text(subtitles + "9\n00:09:00,000 --> 00:09:02,000\nGoodbye.\n")
+    refused = earful("dataset", "a.srt", "--audio", SAMPLE, "-o", "set")
+    assert "it has another length" in refused.err

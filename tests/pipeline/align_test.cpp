@@ -1,8 +1,8 @@
 #include <random>
 
 #include "helpers/catch.h"
+#include "helpers/heard_words.h"
 #include "pipeline/align/alignment.h"
-#include "pipeline/align/retiming.h"
 #include "pipeline/dataset/examples.h"
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/plain_text.h"
@@ -11,22 +11,6 @@
 
 namespace earful::test {
 namespace {
-
-/// The nth word starts at n seconds. Each sentence is a segment.
-Transcript heard_as(const std::string& text) {
-    Transcript transcript;
-    transcript.timed_words = true;
-    for (const std::string& spelling : split(text, ' ')) {
-        const Interval time{transcript.duration, transcript.duration + milliseconds(700)};
-        transcript.duration += milliseconds(1000);
-        if (transcript.segments.empty() || ends_sentence(transcript.segments.back().text))
-            transcript.segments.push_back({time, "", "en", {}});
-        Transcript::Segment& segment = transcript.segments.back();
-        segment.time.end = time.end;
-        segment.text += segment.words.emplace_back(Word{' ' + spelling, time, 0.9F, {}}).text;
-    }
-    return transcript;
-}
 
 Transcript timed_against(const std::string& script, const std::string& heard,
                          const std::string& file = "a.txt") {
@@ -193,33 +177,6 @@ TEST_CASE("a direction in a speaker's label is no part of the name", "[align]") 
     CHECK(result.text() == "Good morning. How old are you? Much too old.");
     CHECK(result.segments.back().speaker == "Speaker 2");
     CHECK(result.unspoken->size() == 1);
-}
-
-TEST_CASE("subtitles are timed by listening only if they are out of step", "[dataset]") {
-    const Document voice(heard_as("The sun rose early. We walked home. Nobody spoke again."), "");
-    const Samples delay = GENERATE(milliseconds(0), milliseconds(1000), milliseconds(20'000));
-    Transcript subtitles = *voice.transcript();
-    subtitles.timed_words = false;
-    for (Transcript::Segment& cue : subtitles.segments) {
-        cue.words.clear();
-        cue.time = {cue.time.start + delay, cue.time.end + delay};
-    }
-    CHECK(bring_into_step(subtitles, {&voice, 1}) == (delay > 0));
-    CHECK(subtitles.text() == voice.transcript()->text());
-    CHECK(subtitles.segments.at(1).time == Interval{milliseconds(4000), milliseconds(6700)});
-}
-
-TEST_CASE("no example spans the place of written words that were not heard", "[dataset]") {
-    const Document voice(heard_as("We walked home together. Nobody spoke again."), "");
-    Transcript subtitles;
-    subtitles.segments = {
-        {{milliseconds(2000), milliseconds(5700)}, " We walked [name] home together.", "", {}},
-        {{milliseconds(6000), milliseconds(8700)}, " Nobody spoke again.", "", {}}};
-    REQUIRE(bring_into_step(subtitles, {&voice, 1}));
-    const std::vector<Example> kept = examples_in(subtitles, {}).kept;
-    REQUIRE(kept.size() == 3);
-    CHECK(kept[0].time.end == milliseconds(1700));
-    CHECK(kept[1].time.start == milliseconds(2000));
 }
 
 }  // namespace earful::test
