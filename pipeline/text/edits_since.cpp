@@ -104,8 +104,9 @@ std::optional<Transcript> same_talk_in(const std::filesystem::path& json,
 
 /// Of those that `before` still had, and those that it had lost already.
 std::vector<Interval> times_of_names_gone(const Transcript& before, const Transcript& transcript) {
-    std::vector<Interval> times = times_of_names(
-        names_taken_out(valid_utf8(before.text()), valid_utf8(transcript.text())), before.segments);
+    const std::string text = valid_utf8(transcript.text());
+    std::vector<Interval> times = times_of_names_lost(
+        names_taken_out(valid_utf8(before.text()), text), before.segments, text);
     for (const Transcript::Gap& gap : before.gaps) {
         if (transcript.timed_words ? gap.reason == gap_reason::unscripted
                                    : may_be_of_a_deleted_name(gap))
@@ -150,8 +151,10 @@ void compare_with_earlier_results(const std::filesystem::path& folder, const std
 
 void find_names_deleted_since(const std::filesystem::path& earlier, Transcript& transcript) {
     const std::optional<Transcript> before = same_talk_in(earlier, transcript);
-    if (before && std::abs(before->duration - transcript.duration) <= milliseconds(10))
-        leave_gaps_for_names(times_of_names_gone(*before, transcript), transcript);
+    if (!before || std::abs(before->duration - transcript.duration) > milliseconds(10)) return;
+    const std::vector<Interval> times = times_of_names_gone(*before, transcript);
+    uncover_places_of_names(times, before->segments, transcript);
+    leave_gaps_for_names(times, transcript);
 }
 
 Transcript with_changed_names(const Document& document) {

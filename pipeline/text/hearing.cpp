@@ -54,11 +54,12 @@ bool resemble(const std::string& a, const std::string& b) {
 
 using WordList = std::vector<const TimedWord*>;
 
+bool has_figure(const TimedWord* word) {
+    return word->form.find_first_of("0123456789") != std::string::npos;
+}
+
 /// The same number may be in figures on one side and in words on the other.
 void drop_numbers(WordList& heard, WordList& written) {
-    const auto has_figure = [](const TimedWord* word) {
-        return word->form.find_first_of("0123456789") != std::string::npos;
-    };
     const auto is_spelt = [](const TimedWord* word) { return is_number_word(word->form); };
     const bool are_heard_in_words = std::ranges::any_of(heard, is_spelt);
     const bool are_written_in_figures = std::ranges::any_of(written, has_figure);
@@ -96,7 +97,8 @@ public:
         : unheard_(without_twins_by_time(written)),
           unheard_times_(unheard_, &TimedWord::time),
           segments_(document.transcript()->segments, &Transcript::Segment::time),
-          masks_(times_of_masks(document), std::identity()) {}
+          masks_(times_of_masks(document), std::identity()),
+          has_timed_words_(document.transcript()->timed_words) {}
 
     bool has_text_at(Interval time) const {
         return !segments_.near(time, -time.length() / 4).empty();
@@ -153,7 +155,26 @@ private:
                        return resemble(word.form, written->form);
                    });
         };
-        return std::ranges::none_of(run, is_exchanged_name);
+        return std::ranges::none_of(run, is_exchanged_name) && !is_covered_up(run, stand_ins);
+    }
+
+    /// Whether a timed word that is nothing like it stands in the run's place, as "someone" may
+    /// where "Hugh" is heard as "you".
+    bool is_covered_up(std::span<const TimedWord> run, const WordList& stand_ins) const {
+        const Interval time{run.front().time.start, run.back().time.end};
+        WordList heard;
+        for (const TimedWord& word : run) heard.push_back(&word);
+        const auto covers_it = [&](const TimedWord* written) {
+            const auto is_like_it = [&](const TimedWord& word) {
+                return resemble(word.form, written->form);
+            };
+            return !written->is_little() && !has_figure(written) &&
+                   are_near(written->time, time,
+                            -std::min(written->time.length(), time.length()) / 2) &&
+                   !resemble(spelling_of(heard), written->form) &&
+                   std::ranges::none_of(run, is_like_it);
+        };
+        return has_timed_words_ && std::ranges::any_of(stand_ins, covers_it);
     }
 
     static bool are_respelt(WordList heard, WordList written) {
@@ -180,6 +201,7 @@ private:
     Timetable unheard_times_;
     Timetable segments_;
     Timetable masks_;
+    bool has_timed_words_;
 };
 
 /// A word that is said twice is written once.

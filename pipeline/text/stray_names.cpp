@@ -107,7 +107,8 @@ void restyle_everywhere(Transcript& transcript, Style style,
     std::vector<std::string> gone = transcript.edited_out;
     std::ranges::move(capitalised_words_replaced_in(transcript, replacements),
                       std::back_inserter(gone));
-    std::ranges::copy(times_of_names(gone, original), std::back_inserter(transcript.edited_out_at));
+    std::ranges::copy(times_of_names_lost(gone, original, transcript.text()),
+                      std::back_inserter(transcript.edited_out_at));
     leave_gaps_for_names(transcript.edited_out_at, transcript);
 }
 

@@ -1,11 +1,15 @@
 #include "pipeline/transcript/name_gaps.h"
 
+#include <map>
+#include <ranges>
 #include <set>
 
 #include "pipeline/transcript/unspaced_names.h"
 #include "pipeline/transcript/wording.h"
+#include "support/common_subsequence.h"
 #include "support/gap_reason.h"
 #include "support/text.h"
+#include "support/timetable.h"
 
 namespace earful {
 namespace {
@@ -28,10 +32,15 @@ bool is_mostly_in(Interval time, std::span<const Interval> times) {
     return around != times.end() && around->start <= time.start + time.length() / 4;
 }
 
-}  // namespace
+std::vector<Word> words_in(std::span<const Transcript::Segment> segments) {
+    std::vector<Word> words;
+    for (const Transcript::Segment& segment : segments)
+        std::ranges::copy(segment.words, std::back_inserter(words));
+    return words;
+}
 
 std::vector<Interval> times_of_names(const std::vector<std::string>& names,
-                                     const std::vector<Transcript::Segment>& segments) {
+                                     std::span<const Transcript::Segment> segments) {
     if (names.empty()) return {};
     std::set<std::string> forms;
     for (const std::string& name : names) forms.insert(bare_form(name));
@@ -55,6 +64,70 @@ std::vector<Interval> times_of_names(const std::vector<std::string>& names,
         }
     }
     return times;
+}
+
+std::vector<Interval> times_of_mentions_lost(std::span<const Transcript::Segment> before,
+                                             std::string_view text) {
+    const std::vector<Word> words = words_in(before);
+    std::vector<std::string> forms;
+    std::map<std::size_t, Interval> mentions;  // By their places in `forms`.
+    std::set<std::string> ordinary;            // Their capitals may be only a sentence's.
+    std::map<std::string, int> losses;
+    for (const Word& word : words) {
+        const std::string spelling = valid_utf8(word.text);
+        for (const auto& [span, form] : plain_words(spelling)) {
+            if (may_be_name(span.in(spelling))) {
+                mentions[forms.size()] = word.time;
+            } else {
+                ordinary.insert(form);
+            }
+            ++losses[forms.emplace_back(form)];
+        }
+    }
+    std::vector<std::string> now;
+    for (PlainWord& word : plain_words(text)) --losses[now.emplace_back(std::move(word.form))];
+    std::set<std::string> sure;
+    for (const std::string& name : names_made_rarer(valid_utf8(trim(text_of(words))), text))
+        sure.insert(bare_form(name));
+    std::erase_if(mentions, [&](const auto& mention) {
+        const std::string& form = forms[mention.first];
+        return !sure.contains(form) && (losses[form] <= 0 || ordinary.contains(form));
+    });
+    if (mentions.empty()) return {};
+    for (const Match kept : common_subsequence(forms, now)) mentions.erase(kept.before);
+    const auto times = std::views::values(mentions);
+    return {times.begin(), times.end()};
+}
+
+}  // namespace
+
+std::vector<Interval> times_of_names_lost(const std::vector<std::string>& gone,
+                                          std::span<const Transcript::Segment> before,
+                                          std::string_view text) {
+    std::vector<Interval> times = times_of_names(gone, before);
+    std::ranges::copy(times_of_mentions_lost(before, valid_utf8(text)), std::back_inserter(times));
+    std::ranges::sort(times, {}, &Interval::start);
+    times.erase(std::ranges::unique(times).begin(), times.end());
+    return times;
+}
+
+void uncover_places_of_names(std::span<const Interval> times,
+                             std::span<const Transcript::Segment> before, Transcript& transcript) {
+    const std::vector<Interval> places = joined_intervals({times.begin(), times.end()});
+    std::vector<Word> earlier = words_in(before);
+    std::ranges::stable_sort(earlier, {}, [](const Word& word) { return word.time.start; });
+    const Timetable timetable(earlier, &Word::time);
+    for (Transcript::Segment& segment : transcript.segments) {
+        for (Word& word : segment.words) {
+            if (intervals_without({word.time}, places) == std::vector{word.time}) continue;
+            for (const std::size_t index : timetable.near(word.time, 0)) {
+                const Interval own = overlap_of(earlier[index].time, word.time);
+                if (own.length() > 0 && !is_mostly_in(own, places) &&
+                    spoken_form(earlier[index].text) == spoken_form(word.text))
+                    word.time = own;
+            }
+        }
+    }
 }
 
 void leave_gaps_for_names(std::vector<Interval> times, Transcript& transcript) {

@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "pipeline/transcript/transcript.h"
@@ -10,9 +11,16 @@
 // deleted leaves a gap, which later commands keep silent until a name is typed there again.
 namespace earful {
 
-/// Of the timed words that hold any of those names.
-std::vector<Interval> times_of_names(const std::vector<std::string>& names,
-                                     const std::vector<Transcript::Segment>& segments);
+/// Of the timed words `before` an edit that hold a name which is `gone`, or one which the edited
+/// `text` has lost at that place and keeps at another.
+std::vector<Interval> times_of_names_lost(const std::vector<std::string>& gone,
+                                          std::span<const Transcript::Segment> before,
+                                          std::string_view text);
+
+/// Alignment may give a word the time of a deleted name beside it. This takes those `times` back
+/// from the words that were there `before`.
+void uncover_places_of_names(std::span<const Interval> times,
+                             std::span<const Transcript::Segment> before, Transcript& transcript);
 
 /// Adds a gap at those of the `times` where a segment now has nothing, or only a little word.
 void leave_gaps_for_names(std::vector<Interval> times, Transcript& transcript);

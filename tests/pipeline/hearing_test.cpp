@@ -42,6 +42,13 @@ TEST_CASE("a pseudonym's place is doubted, however its name is misheard", "[hear
     }));
 }
 
+TEST_CASE("a little word is doubted under a word that is nothing like it", "[hearing]") {
+    CHECK(doubted_in("I asked someone for money", "I asked you for money") ==
+          std::vector<Interval>{{milliseconds(2000), milliseconds(2600)}});
+    CHECK(doubted_in("the very end of it", "the very and of it").empty());
+    CHECK(doubted_in("we bought 4 lamps today", "we bought for lamps today").empty());
+}
+
 TEST_CASE("a piece of a name counts beside a silence, unless the text keeps it", "[hearing]") {
     const Document written = spoken_evenly("ask Jo about _ margins or _");
     const Document heard = spoken_evenly("ask Marga about _ margins or Margaret");

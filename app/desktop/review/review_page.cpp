@@ -305,8 +305,9 @@ Transcript ReviewPage::corrected(Observer& observer) const {
     if (!located_.empty()) transcript.source = located_;
     const Transcript& original = editor_->original();
     find_names_changed_from(original.text(), earlier_speakers_, transcript, observer);
-    std::ranges::copy(times_of_names(transcript.edited_out, original.segments),
-                      std::back_inserter(transcript.edited_out_at));
+    std::ranges::copy(
+        times_of_names_lost(transcript.edited_out, original.segments, transcript.text()),
+        std::back_inserter(transcript.edited_out_at));
     leave_gaps_for_names(transcript.edited_out_at, transcript);
     warn_of_mentions_left(transcript, observer);
     return transcript;

@@ -288,7 +288,8 @@ void find_changed_names(const JsonNode& root, const std::string& file, Transcrip
                                             valid_utf8(text + speakers));
     std::ranges::move(names_left_as_speakers(trim(words), transcript, file, observer),
                       std::back_inserter(transcript.edited_out));
-    transcript.edited_out_at = times_of_names(transcript.edited_out, transcript.segments);
+    transcript.edited_out_at =
+        times_of_names_lost(transcript.edited_out, transcript.segments, text);
     std::ranges::move(names_made_rarer(valid_utf8(trim(words)), valid_utf8(text)),
                       std::back_inserter(transcript.made_rarer));
     std::ranges::move(unspaced_changes(valid_utf8(trim(words)), valid_utf8(text)).rarer,
