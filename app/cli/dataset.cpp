@@ -22,6 +22,7 @@ namespace {
 void end_with_recording(Transcript& transcript, std::optional<Samples> length) {
     if (transcript.timed_words || !length || !has_its_length(transcript, *length)) return;
     transcript.duration = *length;
+    std::erase_if(transcript.segments, [&](const auto& cue) { return cue.time.start >= *length; });
     for (Transcript::Segment& segment : transcript.segments)
         segment.time = overlap_of(segment.time, {0, *length});
 }

@@ -19,8 +19,8 @@ constexpr Samples most_lead = milliseconds(500);
 struct Sighting {
     std::size_t words = 0;
     Interval time;
-    Interval middles;  ///< Of the first word and the last.
     bool has_first_word = false;
+    bool has_last_word = false;
 };
 
 struct MovingCue {
@@ -29,6 +29,7 @@ struct MovingCue {
     std::optional<Sighting> sighting{};
     bool overlaps_earlier = false;
     Samples shift = 0;
+    std::size_t words_in_place = 0;  ///< That are heard where its neighbours would put it.
 
     Interval shifted() const { return {time.start + shift, time.end + shift}; }
     /// The sighting, unless it is of another place where the same is said.
@@ -91,11 +92,11 @@ private:
             Sighting& one = found[cue_of_word_[word]];
             if (one.words++ == 0) {
                 one.time.start = time.start;
-                one.middles.start = middle_of(time);
                 one.has_first_word = word == 0 || cue_of_word_[word - 1] != cue_of_word_[word];
             }
             one.time.end = time.end;
-            one.middles.end = middle_of(time);
+            one.has_last_word =
+                word + 1 == text_.size() || cue_of_word_[word + 1] != cue_of_word_[word];
         }
         for (std::size_t index = 0; index < cues_.size(); ++index) {
             MovingCue& cue = cues_[index];
@@ -143,15 +144,14 @@ private:
         for (std::size_t word = 0; word < text_.size(); ++word)
             text_[word].time = cues_[cue_of_word_[word]].shifted();
         for (TimedWords& speech : voices_) pair_up(text_, speech, 0);
-        std::vector<std::size_t> in_place(cues_.size());
         for (std::size_t word = 0; word < text_.size(); ++word) {
-            if (text_[word].twin != nullptr) ++in_place[cue_of_word_[word]];
+            if (text_[word].twin != nullptr) ++cues_[cue_of_word_[word]].words_in_place;
         }
         for (std::size_t index = 0; index < cues_.size(); ++index) {
             MovingCue& cue = cues_[index];
             const bool is_alone = !cue.overlaps_earlier &&
                                   (index + 1 == cues_.size() || !cues_[index + 1].overlaps_earlier);
-            if (!is_alone || !cue.sighting || cue.sighting->words < in_place[index] + several)
+            if (!is_alone || !cue.sighting || cue.sighting->words < cue.words_in_place + several)
                 continue;
             // One that is merely too short is widened where it is.
             if (!cue.speech()) cue.shift = middle_of(cue.sighting->time) - middle_of(cue.time);
@@ -164,15 +164,18 @@ private:
     std::vector<MovingCue> cues_;
 };
 
-/// The edges that a person chose stay, if most of each word lies between them.
 Interval widened(const MovingCue& cue) {
-    Interval time = cue.shifted();
-    const auto speech = cue.speech();
-    if (!speech) return time;
-    const Interval needed = cue.shift == 0 ? speech->middles : speech->time;
-    if (needed.start < time.start) time.start = speech->time.start;
-    if (needed.end > time.end) time.end = speech->time.end;
-    return time;
+    const Interval time = cue.shifted();
+    const Interval words = cue.speech() ? cue.speech()->time : time;
+    return {std::min(time.start, words.start), std::max(time.end, words.end)};
+}
+
+/// Whether nobody says it, as with a credit, or the recording may have lost one of its ends.
+bool is_unconfirmed(const MovingCue& cue, Samples duration) {
+    const Sighting speech = cue.speech().value_or(Sighting());
+    return 4 * std::max(speech.words, cue.words_in_place) < cue.words ||
+           (cue.shifted().start < 0 && !speech.has_first_word) ||
+           (cue.shifted().end > duration && !speech.has_last_word);
 }
 
 /// Parts two cues that have come to overlap, between their words. If that would take more than half
@@ -206,12 +209,16 @@ bool bring_into_step(Transcript& transcript, std::span<const Document> voices) {
         if (index > 0 && !cues[index].overlaps_earlier)
             part(cues[index - 1], cues[index], segments[index - 1].time, segments[index].time);
     }
+    for (std::size_t index = 0; index < cues.size(); ++index) {
+        if (is_unconfirmed(cues[index], heard.duration))
+            transcript.gaps.push_back({segments[index].time, gap_reason::unrecognised});
+    }
     const bool has_moved = std::ranges::any_of(cues, &MovingCue::shift);
     if (has_moved) transcript.duration = heard.duration;
-    std::erase_if(segments, [](const auto& segment) { return segment.time.start < -most_lead; });
+    std::erase_if(segments, [](const auto& segment) { return segment.time.end <= 0; });
+    std::erase_if(transcript.gaps, [](const auto& gap) { return gap.time.end <= 0; });
     for (Transcript::Segment& segment : segments) {
-        segment.time = {std::max<Samples>(0, segment.time.start),
-                        std::max<Samples>(0, segment.time.end)};
+        segment.time.start = std::max<Samples>(0, segment.time.start);
         segment.words.clear();
         transcript.duration = std::max(transcript.duration, segment.time.end);
     }

@@ -101,10 +101,7 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
             voices.push_back(std::move(heard));
         }
     }
-    if (choices.moves_cues && bring_into_step(transcript, voices))
-        observer.notice(fmt::format(
-            "the subtitles are out of step with {}, so their cues are moved to the speech",
-            recordings.front().string()));
+    const bool has_moved = choices.moves_cues && bring_into_step(transcript, voices);
     const Document written(transcript, "");
     std::vector<Interval> times = times_taken_out(transcript, margin);
     if (!add_unwritten_times(written, voices, margin, times))
@@ -112,6 +109,10 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
             "{} does not fit the transcript: its words are not spoken at its times; give the "
             "recording that was transcribed",
             recordings.front().string());
+    if (has_moved)
+        observer.notice(fmt::format(
+            "the subtitles are out of step with {}, so their cues are moved to the speech",
+            recordings.front().string()));
     std::ranges::move(names_taken_out(join(said, " "), text_and_speakers(transcript)),
                       std::back_inserter(transcript.edited_out));
     for (const std::string& one : said)

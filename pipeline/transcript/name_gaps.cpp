@@ -1,7 +1,6 @@
 #include "pipeline/transcript/name_gaps.h"
 
 #include <map>
-#include <ranges>
 #include <set>
 
 #include "pipeline/transcript/unspaced_names.h"
@@ -66,13 +65,11 @@ std::vector<Interval> times_of_names(const std::vector<std::string>& names,
     return times;
 }
 
-std::vector<Interval> times_of_mentions_lost(std::span<const Transcript::Segment> before,
-                                             std::string_view text) {
-    const std::vector<Word> words = words_in(before);
-    std::vector<std::string> forms;
-    std::map<std::size_t, Interval> mentions;  // By their places in `forms`.
-    std::set<std::string> ordinary;            // Their capitals may be only a sentence's.
-    std::map<std::string, int> losses;
+/// The words that may be names, by their places among the `forms` of all, which this fills in.
+std::map<std::size_t, Interval> mentions_in(std::span<const Word> words,
+                                            std::vector<std::string>& forms) {
+    std::map<std::size_t, Interval> mentions;
+    std::set<std::string> ordinary;  // Their capitals may be only a sentence's.
     for (const Word& word : words) {
         const std::string spelling = valid_utf8(word.text);
         for (const auto& [span, form] : plain_words(spelling)) {
@@ -81,22 +78,50 @@ std::vector<Interval> times_of_mentions_lost(std::span<const Transcript::Segment
             } else {
                 ordinary.insert(form);
             }
-            ++losses[forms.emplace_back(form)];
+            forms.push_back(form);
         }
     }
+    const std::string text = valid_utf8(text_of(words));
+    for (const std::string_view name : sure_names_in(text)) ordinary.erase(bare_form(name));
+    std::erase_if(mentions, [&](const auto& one) { return ordinary.contains(forms[one.first]); });
+    return mentions;
+}
+
+std::span<const std::string> forms_around(std::span<const std::string> forms, std::size_t place,
+                                          std::size_t reach) {
+    const std::size_t end = std::min(forms.size(), place + reach + 1);
+    return forms.first(end).subspan(std::min(end, place - std::min(place, reach)));
+}
+
+/// A mention stays if the name is still within a few words, as after a stutter is tidied, or if it
+/// has moved with its neighbours.
+std::vector<Interval> times_of_mentions_lost(std::span<const Transcript::Segment> before,
+                                             std::string_view text) {
+    constexpr std::size_t few_words = 2;
+    std::vector<std::string> forms;
+    const std::map<std::size_t, Interval> mentions = mentions_in(words_in(before), forms);
     std::vector<std::string> now;
-    for (PlainWord& word : plain_words(text)) --losses[now.emplace_back(std::move(word.form))];
-    std::set<std::string> sure;
-    for (const std::string& name : names_made_rarer(valid_utf8(trim(text_of(words))), text))
-        sure.insert(bare_form(name));
-    std::erase_if(mentions, [&](const auto& mention) {
-        const std::string& form = forms[mention.first];
-        return !sure.contains(form) && (losses[form] <= 0 || ordinary.contains(form));
-    });
-    if (mentions.empty()) return {};
-    for (const Match kept : common_subsequence(forms, now)) mentions.erase(kept.before);
-    const auto times = std::views::values(mentions);
-    return {times.begin(), times.end()};
+    for (PlainWord& word : plain_words(text)) now.push_back(std::move(word.form));
+    const auto context_of = [](std::span<const std::string> all, std::size_t place) {
+        const auto around = forms_around(all, place, 1);
+        return join({around.begin(), around.end()}, " ");
+    };
+    const std::vector<Match> kept = common_subsequence(forms, now);
+    std::set<std::string> moved;
+    for (std::size_t place = 0; place < now.size(); ++place) {
+        if (!std::ranges::binary_search(kept, place, {}, &Match::after))
+            moved.insert(context_of(now, place));
+    }
+    std::vector<Interval> lost;
+    for (const auto& [place, time] : mentions) {
+        const auto next = std::ranges::lower_bound(kept, place, {}, &Match::before);
+        if (next != kept.end() && next->before == place) continue;
+        const std::size_t there = next == kept.begin() ? 0 : std::prev(next)->after + 1;
+        if (std::ranges::count(forms_around(now, there, few_words), forms[place]) == 0 &&
+            !moved.contains(context_of(forms, place)))
+            lost.push_back(time);
+    }
+    return lost;
 }
 
 }  // namespace

@@ -27,7 +27,8 @@ bool is_inside_sentence(const PlainWord& previous, const PlainWord& word, std::s
     return is_figure ? between == ", " : space.is_in(between);
 }
 
-/// Their spellings.
+}  // namespace
+
 std::set<std::string_view> sure_names_in(std::string_view text) {
     static const Pattern cased(R"(\A\p{Lu}\p{L}*\p{Ll})");
     const std::vector<PlainWord> words = plain_words(text);
@@ -40,8 +41,6 @@ std::set<std::string_view> sure_names_in(std::string_view text) {
     }
     return names;
 }
-
-}  // namespace
 
 std::vector<PlainWord> plain_words(std::string_view text) {
     static const Pattern word(

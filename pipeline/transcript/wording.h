@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -39,7 +40,10 @@ bool may_be_name(std::string_view spelling);
 /// without spaces, they are any few letters that are gone.
 std::vector<std::string> names_taken_out(std::string_view before, std::string_view after);
 
-/// The sure names in `before`, which have a capital inside a sentence, that `after` has less often.
+/// The spellings of those that have a capital inside a sentence.
+std::set<std::string_view> sure_names_in(std::string_view text);
+
+/// The sure names in `before` that `after` has less often.
 /// A change of case or accents alone does not count.
 std::vector<std::string> names_made_rarer(std::string_view before, std::string_view after);
 

@@ -4,6 +4,7 @@
 
 #include "helpers/catch.h"
 #include "helpers/data.h"
+#include "helpers/heard_words.h"
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "pipeline/transcript/name_gaps.h"
@@ -217,6 +218,20 @@ TEST_CASE("a name that is typed back closes its own gap, and a little word does 
         for (const Transcript::Gap& gap : one.gaps) times.push_back(gap.time);
         CHECK(times == left);
     }
+}
+
+TEST_CASE("a mention is lost by its place, and not by how often the name is left", "[correction]") {
+    const Transcript before =
+        heard_as("We asked Hugh Hugh for it. Then we paid Hugh. He was glad.");
+    const auto [text, seconds] = GENERATE(table<std::string, std::vector<Samples>>(
+        {{"We asked Hugh for it. Then we paid Hugh. He was glad.", {}},
+         {"Then we paid Hugh. He was glad. We asked Hugh Hugh for it.", {}},
+         {"We asked him for it. Then we paid Hugh. Hugh was glad, said Hugh.", {2, 3}}}));
+    CAPTURE(text);
+    std::vector<Samples> starts;
+    for (const Interval time : times_of_names_lost({}, before.segments, text))
+        starts.push_back(time.start / sample_rate);
+    CHECK(starts == seconds);
 }
 
 TEST_CASE("a gap that was put over a word stays when the line is edited", "[correction]") {

@@ -86,4 +86,20 @@ TEST_CASE("cues of speech that was cut from the recording's start are dropped", 
     CHECK(subtitles.text() == voice.transcript()->text());
 }
 
+TEST_CASE("a cue that is not heard, or that the recording cuts off, gets a gap", "[retiming]") {
+    const Document voice(heard_as(walk), "");
+    Transcript subtitles = subtitles_of(voice);
+    subtitles.segments.front().text.insert(0, " Today");
+    subtitles.segments.front().time.start -= milliseconds(1000);
+    subtitles.segments.back().text += " Bye.";
+    subtitles.segments.back().time.end += milliseconds(1000);
+    subtitles.segments[2].text = " Thanks for watching.";
+    delay_cues(subtitles.segments, milliseconds(3000));
+    CHECK(bring_into_step(subtitles, {&voice, 1}));
+    std::vector<Samples> ends;
+    ends.reserve(subtitles.gaps.size());
+    for (const Transcript::Gap& gap : subtitles.gaps) ends.push_back(gap.time.end);
+    CHECK(ends == std::vector{milliseconds(3700), milliseconds(11'700), milliseconds(24'700)});
+}
+
 }  // namespace earful::test
