@@ -47,6 +47,7 @@ public:
         add_gaps(speech_gaps(transcript_));
         // The recogniser may take such a name for a little word, whose loss listening allows.
         if (options_.listens) add_gaps(transcript_.edited_out_at);
+        add_gaps(options_.silenced_before);
         silence_echoes(echo_delay_in(options_.recording, track, cancellation_));
         std::vector<Interval> unchecked = silenced_;
         for (int check = 0; check < most_checks; ++check) {
@@ -56,8 +57,9 @@ public:
             check_length(length);
             if (options_.listens && !unchecked.empty())
                 unchecked = listen_again(draft->file().path().string(), unchecked, check);
-            if (!options_.listens || unchecked.empty())
-                return {std::move(draft), std::move(further_), std::move(made_rarer_)};
+            if (options_.listens && !unchecked.empty()) continue;
+            tell_of_little_words(little_words_, silenced_, observer_);
+            return {std::move(draft), std::move(further_), std::move(made_rarer_)};
         }
         fail({Remedy::set(Option::margin, "more seconds")},
              "what was redacted can still be heard near {} in {}",
@@ -112,6 +114,7 @@ private:
                 said += ' ' + voices[index].text();
                 add_marks(voices[index], hearings[index].marks, margin_);
                 add_gaps(hearings[index].gaps);
+                std::ranges::copy(hearings[index].little_words, std::back_inserter(little_words_));
             }
             add_gaps(names_unheard_in_all(hearings));
             if (!is_fresh) made_rarer_ = names_made_rarer(said, document_.text());
@@ -215,6 +218,7 @@ private:
     std::vector<Interval> silenced_;  ///< In order, and apart.
     std::vector<FurtherSilence> further_;
     std::vector<std::string> made_rarer_;
+    std::vector<Interval> little_words_;
     bool hears_channels_apart_ = false;
     SecondHearing hearing_{transcript_, options_.speech_model, options_.threads, Precision::int8,
                            observer_,   cancellation_};

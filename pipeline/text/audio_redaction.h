@@ -23,7 +23,8 @@ struct AudioRedactionOptions {
     bool listens = true;
     std::string speech_model{};  ///< Empty for the transcript's own if it is here, or the default.
     std::size_t threads = 0;
-    ProgressSink progress{};  ///< Of each listening, on the recording's clock.
+    ProgressSink progress{};                  ///< Of each listening, on the recording's clock.
+    std::vector<Interval> silenced_before{};  ///< These stay silent, whatever the text now has.
 };
 
 /// A stretch that was silenced besides the transcript's marks.

@@ -37,9 +37,13 @@ fs::path removals_file(const fs::path& folder, const std::string& salt, const Do
     return removals_folder(folder) / (fingerprint_of(salt + input) + ".json");
 }
 
+/// The start and end of each word that was silenced, by the fingerprint of the recording's track.
+using Places = std::map<std::string, std::set<std::pair<Samples, Samples>>>;
+
 struct Removals {
     Labelled labels;
     std::string salt;  ///< Empty if it is that of the records in which they lie.
+    Places places{};
 };
 
 Removals load_removals(const fs::path& path) {
@@ -47,7 +51,9 @@ Removals load_removals(const fs::path& path) {
     read_record(path, "what was redacted before is not known; redact into an empty folder",
                 [&](const nlohmann::json& stored) {
                     const auto salt = stored.value("salt", std::vector<unsigned char>());
-                    removals = {stored.at("removed").get<Labelled>(), {salt.begin(), salt.end()}};
+                    removals = {stored.at("removed").get<Labelled>(),
+                                {salt.begin(), salt.end()},
+                                stored.value("places", Places())};
                 });
     return removals;
 }
@@ -56,6 +62,7 @@ void save_removals(const fs::path& path, const Removals& removals) {
     nlohmann::ordered_json fields{{"removed", removals.labels}};
     if (!removals.salt.empty())
         fields["salt"] = std::vector<unsigned char>(removals.salt.begin(), removals.salt.end());
+    if (!removals.places.empty()) fields["places"] = removals.places;
     write_record(path, fields);
 }
 
@@ -99,8 +106,19 @@ void inherit_removals(const fs::path& folder, std::span<const Document> document
 class Recall {
 public:
     void learn(const fs::path& records, const std::string& salt) {
-        for (const auto& [name, one] : removals_in(records, salt))
+        for (const auto& [name, one] : removals_in(records, salt)) {
             labels_[one.salt].insert(one.labels.begin(), one.labels.end());
+            for (const auto& [sound, times] : one.places)
+                places_[sound].insert(times.begin(), times.end());
+        }
+    }
+
+    std::vector<Interval> places_in(const std::string& sound) const {
+        std::vector<Interval> times;
+        if (const auto known = places_.find(sound); known != places_.end()) {
+            for (const auto& [start, end] : known->second) times.push_back({start, end});
+        }
+        return joined_intervals(std::move(times));
     }
 
     Labelled phrases_in(std::string_view text) const {
@@ -146,6 +164,7 @@ private:
     }
 
     std::map<std::string, std::unordered_map<std::string, std::string>> labels_;  ///< By salt.
+    Places places_;
 };
 
 /// They are shared with all their subfolders.
@@ -157,6 +176,15 @@ void learn_from_folders_above(const fs::path& folder, Recall& recall) {
         if (has_records_apart(above, "redact")) all.push_back(records_apart_from(above, "redact"));
         for (const fs::path& records : all) recall.learn(records, salt_in(records));
     }
+}
+
+Recall recall_for(const fs::path& folder, const Provenance& provenance) {
+    Recall recall;
+    recall.learn(records_apart_from(folder, "redact"), salt_of_names(folder));
+    for (const fs::path& records : provenance.other_records)
+        recall.learn(records, salt_in(records));
+    learn_from_folders_above(folder, recall);
+    return recall;
 }
 
 Labelled removed_from(const Document& document, std::span<const Mark> marks,
@@ -231,11 +259,7 @@ bool carry_over_removals(const fs::path& folder, std::span<const Document> docum
     const Provenance provenance = provenance_of(folder, "redact");
     warn_of_unknown_results(folder, provenance, observer);
     inherit_removals(folder, documents);
-    Recall recall;
-    recall.learn(records_apart_from(folder, "redact"), salt_of_names(folder));
-    for (const fs::path& records : provenance.other_records)
-        recall.learn(records, salt_in(records));
-    learn_from_folders_above(folder, recall);
+    const Recall recall = recall_for(folder, provenance);
     bool has_added = false;
     for (std::size_t i = 0; i < documents.size(); ++i) {
         if (add_marks(recall, documents[i], marks[i])) has_added = true;
@@ -246,14 +270,32 @@ bool carry_over_removals(const fs::path& folder, std::span<const Document> docum
     return has_added;
 }
 
+std::string fingerprint_of_sound(const Document& document, const fs::path& recording) {
+    if (recording.empty()) return "";
+    return fingerprint_of(fmt::format("{} {}", fingerprint_of_contents(recording),
+                                      std::max<std::size_t>(1, document.transcript()->track)));
+}
+
+std::vector<Interval> places_silenced_before(const fs::path& folder, const std::string& sound) {
+    return recall_for(folder, provenance_of(folder, "redact")).places_in(sound);
+}
+
 void remember_removals(const fs::path& folder, const Document& document,
-                       std::span<const Mark> marks, const RedactionRequest& request) {
+                       std::span<const Mark> marks, const RedactionRequest& request,
+                       const std::string& sound) {
     const std::string salt = salt_of_names(folder);
     const fs::path path = removals_file(folder, salt, document);
-    Labelled removed = is_file(path) ? load_removals(path).labels : Labelled();
+    Removals removals = is_file(path) ? load_removals(path) : Removals();
     for (const auto& [form, label] : removed_from(document, marks, request))
-        removed.emplace(fingerprint_of(salt + form), label);
-    save_removals(path, {std::move(removed), ""});
+        removals.labels.emplace(fingerprint_of(salt + form), label);
+    // A cue's time would silence its other words for good.
+    if (!sound.empty() && document.transcript()->timed_words) {
+        for (const Mark& mark : marks) {
+            if (const auto time = document.time_of(mark.span))
+                removals.places[sound].emplace(time->start, time->end);
+        }
+    }
+    save_removals(path, removals);
 }
 
 }  // namespace earful

@@ -242,6 +242,23 @@ std::vector<Interval> names_unheard_in_all(std::span<const Hearing> hearings) {
     return names;
 }
 
+void tell_of_little_words(std::vector<Interval> times, std::vector<Interval> silences,
+                          Observer& observer) {
+    constexpr std::size_t most_shown = 5;
+    const std::vector<Interval> audible = intervals_without(joined_intervals(std::move(times)),
+                                                            joined_intervals(std::move(silences)));
+    if (audible.empty()) return;
+    std::vector<std::string> shown;
+    for (const Interval time : std::span(audible).first(std::min(most_shown, audible.size())))
+        shown.push_back(clock_text(to_seconds(time.start)));
+    observer.notice(fmt::format(
+        R"(little words such as "and" that the text lacks stay audible at {}{}; listen there if you took out a name that sounds like one)",
+        join(shown, ", "),
+        audible.size() > most_shown
+            ? fmt::format(" and {} more places", audible.size() - most_shown)
+            : ""));
+}
+
 std::vector<Interval> speech_gaps(const Transcript& transcript) {
     std::vector<Interval> times;
     for (const Transcript::Gap& gap : transcript.gaps) {
@@ -275,10 +292,15 @@ Hearing compare_hearing(const Document& written, std::span<const Mark> marks, co
         }
         while (is_missing(end) && are_near(speech[end - 1].time, speech[end].time, subtitle_slack))
             ++end;
-        if (!differences.is_accounted_for(std::span(speech).first(end).subspan(first)))
-            hearing.marks.push_back({{speech[first].span.from, speech[end - 1].span.to},
+        const auto run = std::span(speech).first(end).subspan(first);
+        if (!differences.is_accounted_for(run)) {
+            hearing.marks.push_back({{run.front().span.from, run.back().span.to},
                                      untranscribed_label,
                                      Mark::Cause::listening});
+        } else if (std::ranges::all_of(run, &TimedWord::is_little) &&
+                   !std::ranges::all_of(run, is_filler, &TimedWord::form)) {
+            hearing.little_words.push_back({run.front().time.start, run.back().time.end});
+        }
     }
     if (written.transcript()->timed_words) hearing.unheard_names = unheard_names(text, speech);
     hearing.gaps = speech_gaps(*heard.transcript());

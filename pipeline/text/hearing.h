@@ -19,6 +19,8 @@ struct Hearing {
     std::vector<Interval> gaps;
     /// Of the timed names that the transcript has where no word was left over to be them.
     std::vector<Interval> unheard_names;
+    /// Of the words such as "and" that are heard and not written, which an editor may drop.
+    std::vector<Interval> little_words{};
 };
 
 inline constexpr const char* untranscribed_label = "UNTRANSCRIBED";
@@ -29,6 +31,10 @@ Hearing compare_hearing(const Document& written, std::span<const Mark> marks, co
 
 /// The `unheard_names` that all have. One channel or source lacks every name that another says.
 std::vector<Interval> names_unheard_in_all(std::span<const Hearing> hearings);
+
+/// A name may sound just like one, so the user is told of those that the `silences` leave audible.
+void tell_of_little_words(std::vector<Interval> times, std::vector<Interval> silences,
+                          Observer& observer);
 
 /// The transcript's own gaps that may hold speech.
 std::vector<Interval> speech_gaps(const Transcript& transcript);

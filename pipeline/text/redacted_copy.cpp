@@ -97,6 +97,7 @@ RedactedCopy write_redaction(const Document& document, std::span<const Mark> mar
     };
     // This refuses what it can before the slow work. Listening may then find more names.
     open_folder(request, sound.empty() ? observer : Observer::nobody());
+    const std::string print = fingerprint_of_sound(document, recording);
     RedactedAudio audio;
     if (!sound.empty()) {
         folder.reset();
@@ -104,15 +105,16 @@ RedactedCopy write_redaction(const Document& document, std::span<const Mark> mar
             if (!folder) open_folder(with_names_in(further, request), observer);
             return folder->draft(sound);
         };
-        audio = redact_audio(document, marks, secrets, output.audio, open_draft, observer,
-                             cancellation);
+        AudioRedactionOptions options = output.audio;
+        options.silenced_before = places_silenced_before(output.folder, print);
+        audio = redact_audio(document, marks, secrets, options, open_draft, observer, cancellation);
     }
     std::ranges::sort(audio.further, {}, [](const FurtherSilence& one) { return one.time.start; });
 
     const auto film = video.empty() ? nullptr : folder->draft(video);
     if (film) write_video_copy(recording, audio.draft->file().path(), *film, cancellation);
 
-    remember_removals(output.folder, document, marks, request);
+    remember_removals(output.folder, document, marks, request, print);
     folder->start();
     const auto write = [&](const std::string& extension, std::string_view contents) {
         const auto draft = folder->draft(extension);

@@ -29,7 +29,8 @@ std::vector<Interval> times_taken_out(const Transcript& transcript, Samples marg
 
 /// Returns whether any of `voices` is of the same speech.
 bool add_unwritten_times(const Document& written, std::span<const Document> voices, Samples margin,
-                         std::vector<Interval>& times) {
+                         std::vector<Interval>& times, Observer& observer) {
+    std::vector<Interval> little_words;
     std::vector<Hearing> hearings;
     hearings.reserve(voices.size());
     for (const Document& heard : voices) {
@@ -38,10 +39,13 @@ bool add_unwritten_times(const Document& written, std::span<const Document> voic
             compare_hearing(written, {}, heard, {{}, written.transcript()->edited_out, true}));
         std::ranges::copy(times_to_silence(heard, hearings.back().marks, margin),
                           std::back_inserter(times));
+        std::ranges::copy(hearings.back().little_words, std::back_inserter(little_words));
     }
     for (const Interval name : names_unheard_in_all(hearings))
         times.push_back({name.start - margin, name.end + margin});
-    return std::ranges::any_of(hearings, &Hearing::fits);
+    if (std::ranges::none_of(hearings, &Hearing::fits)) return false;
+    tell_of_little_words(std::move(little_words), times, observer);
+    return true;
 }
 
 /// Gives a document for each voice in those times of the recordings.
@@ -104,7 +108,7 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
     const bool has_moved = choices.moves_cues && bring_into_step(transcript, voices);
     const Document written(transcript, "");
     std::vector<Interval> times = times_taken_out(transcript, margin);
-    if (!add_unwritten_times(written, voices, margin, times))
+    if (!add_unwritten_times(written, voices, margin, times, observer))
         fail(
             "{} does not fit the transcript: its words are not spoken at its times; give the "
             "recording that was transcribed",
@@ -148,7 +152,7 @@ void check_page_sound(Transcript& transcript, const Transcript& heard, Presentat
     const Samples margin = margin_after_hearing(heard, "");
     std::vector<Interval> times = times_taken_out(transcript, margin);
     const Document voice(heard, "");
-    add_unwritten_times({transcript, ""}, {&voice, 1}, margin, times);
+    add_unwritten_times({transcript, ""}, {&voice, 1}, margin, times, observer);
     presentation.silences =
         with_echoes(std::move(times), presentation.recordings, track, *presentation.cancellation);
 }

@@ -1,11 +1,13 @@
 """A name that leaves a text is silent, though a second listening takes it for a little word."""
 
 import base64
+import json
 import re
+import shutil
 from array import array
 
 import pytest
-from program import ffmpeg
+from program import MODELS, ffmpeg
 
 pytestmark = pytest.mark.published
 
@@ -57,3 +59,46 @@ def test_one_mention_is_silent_when_subtitles_or_a_replacement_lose_it(earful, t
     talk("out/a.srt", "asked Hugh", "asked him")
     page = earful("export", "out/a.srt", "--audio", "a.wav", "-f", "html")
     assert is_first_mention_silent(earful, page.out)
+
+
+def test_a_name_that_was_redacted_stays_silent_when_the_input_loses_it(earful, talk):
+    earful("redact", "out/a.json", "--people", "Hugh", "--with-audio", "-o", "share")
+    (kept,) = earful.folder.glob("state/**/removed/*.json")
+    stored = json.loads((MODELS.parent / "formats/removed-v1-places.json").read_text())
+    (sound,) = json.loads(kept.read_text())["places"]
+    assert kept.read_text().count("[10880,14560]") == 1
+    earful("transcribe", "a.wav", "-f", "json", "-o", "plain")
+    talk("plain/a.json", "asked you", "asked")
+    shutil.copy(earful.folder / "plain/a.json", earful.folder / "out/a.json")
+    for record in (kept.read_text(), json.dumps(stored).replace(*stored["places"], sound)):
+        kept.write_text(record)
+        earful(
+            "redact",
+            "out/a.json",
+            "--terms",
+            "car",
+            "--audio",
+            "a.wav",
+            "-f",
+            "html",
+            "-o",
+            "share",
+        )
+        assert is_first_mention_silent(earful, (earful.folder / "share/a.html").read_text())
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("align", "a.wav", "script.txt", "-f", "html"),
+        ("export", "plain/a.json", "-f", "html"),
+        ("dataset", "plain/a.json", "-o", "set"),
+        ("redact", "plain/a.json", "--terms", "car", "--with-audio", "-o", "share"),
+    ],
+    ids=lambda command: command[0],
+)
+def test_a_name_that_no_text_ever_had_is_pointed_out(earful, talk, command):
+    (earful.folder / "script.txt").write_text(SPOKEN.replace("asked Hugh", "asked"))
+    earful("transcribe", "a.wav", "-f", "json", "-o", "plain")
+    talk("plain/a.json", "asked you", "asked")
+    assert "stay audible at 0:01; listen there" in earful(*command).err
