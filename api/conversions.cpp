@@ -1,6 +1,7 @@
 #include "conversions.h"
 
 #include "pipeline/transcript/correction.h"
+#include "pipeline/transcript/edited_names.h"
 #include "pipeline/transcript/wording.h"
 #include "support/text.h"
 
@@ -100,7 +101,7 @@ Transcript from_public(const v1::Transcript& transcript) {
         spoken += text_of(result.segments.back().words);
     }
     follow_edits(result);
-    result.edited_out = names_taken_out(valid_utf8(spoken), valid_utf8(result.text()));
+    result.edited_out = names_edited_out(valid_utf8(spoken), valid_utf8(result.text()));
     result.put_in_order();
     return result;
 }

@@ -6,6 +6,7 @@
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unused_corrections.h"
 #include "pipeline/text/unwritten_speech.h"
+#include "pipeline/transcript/edited_names.h"
 #include "pipeline/transcript/renamed_speakers.h"
 #include "pipeline/transcript/wording.h"
 #include "support/fingerprint.h"
@@ -83,7 +84,7 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
         const Transcript heard = std::move(transcript);
         transcript = aligned(script, command.text, heard, context.console);
         transcript.edited_out =
-            names_taken_out(text_and_speakers(heard), text_and_speakers(transcript));
+            names_edited_out(text_and_speakers(heard), text_and_speakers(transcript));
         std::ranges::move(
             names_left_as_speakers(heard.text(), transcript, command.text, context.console),
             std::back_inserter(transcript.edited_out));

@@ -7,6 +7,7 @@
 #include "pipeline/text/redaction.h"
 #include "pipeline/text/remains.h"
 #include "pipeline/text/second_hearing.h"
+#include "pipeline/transcript/edited_names.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/platform/file.h"

@@ -13,6 +13,7 @@
 #include "pipeline/text/share_folder.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/talk_copies.h"
+#include "pipeline/transcript/edited_names.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"

@@ -8,6 +8,7 @@
 #include "pipeline/text/script.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/talk_copies.h"
+#include "pipeline/transcript/edited_names.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "pipeline/transcript/name_gaps.h"
 #include "pipeline/transcript/renamed_speakers.h"
@@ -106,7 +107,7 @@ std::optional<Transcript> same_talk_in(const std::filesystem::path& json,
 std::vector<Interval> times_of_names_gone(const Transcript& before, const Transcript& transcript) {
     const std::string text = valid_utf8(transcript.text());
     std::vector<Interval> times = times_of_names_lost(
-        names_taken_out(valid_utf8(before.text()), text), before.segments, text);
+        names_edited_out(valid_utf8(before.text()), text), before.segments, text);
     for (const Transcript::Gap& gap : before.gaps) {
         if (transcript.timed_words ? gap.reason == gap_reason::unscripted
                                    : may_be_of_a_deleted_name(gap))

@@ -9,6 +9,7 @@
 #include "pipeline/style/replacement_check.h"
 #include "pipeline/text/document.h"
 #include "pipeline/text/phrases.h"
+#include "pipeline/transcript/edited_names.h"
 #include "pipeline/transcript/formats/presentation.h"
 #include "pipeline/transcript/name_gaps.h"
 #include "pipeline/transcript/renamed_speakers.h"
@@ -149,7 +150,7 @@ void find_names_changed_from(std::string_view text, const std::set<std::string>&
     };
     const std::string said = valid_utf8(text);
     const std::string named = names_among(speakers);
-    add(names_taken_out(said + ' ' + named, text_and_speakers(transcript)), transcript.edited_out);
+    add(names_edited_out(said + ' ' + named, text_and_speakers(transcript)), transcript.edited_out);
     add(names_left_as_speakers(said, transcript, "", observer), transcript.edited_out);
     add(names_made_rarer(said, valid_utf8(transcript.text())), transcript.made_rarer);
     add(unspaced_changes(said, valid_utf8(transcript.text())).rarer, transcript.made_rarer);

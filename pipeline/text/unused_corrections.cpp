@@ -8,6 +8,7 @@
 #include "pipeline/text/replaced_names.h"
 #include "pipeline/text/script.h"
 #include "pipeline/text/talk_copies.h"
+#include "pipeline/transcript/edited_names.h"
 #include "pipeline/transcript/formats/live_text.h"
 #include "pipeline/transcript/formats/page.h"
 #include "pipeline/transcript/formats/transcript_formats.h"

@@ -10,6 +10,7 @@
 #include "pipeline/text/retiming.h"
 #include "pipeline/text/second_hearing.h"
 #include "pipeline/text/stray_names.h"
+#include "pipeline/transcript/edited_names.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -117,7 +118,7 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
         observer.notice(fmt::format(
             "the subtitles are out of step with {}, so their cues are moved to the speech",
             recordings.front().string()));
-    std::ranges::move(names_taken_out(join(said, " "), text_and_speakers(transcript)),
+    std::ranges::move(names_edited_out(join(said, " "), text_and_speakers(transcript)),
                       std::back_inserter(transcript.edited_out));
     for (const std::string& one : said)
         std::ranges::move(names_made_rarer(one, written.text()),

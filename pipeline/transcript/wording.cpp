@@ -1,7 +1,6 @@
 #include "pipeline/transcript/wording.h"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "pipeline/transcript/unspaced_names.h"
@@ -116,27 +115,6 @@ std::vector<std::string> names_taken_out(std::string_view before, std::string_vi
         names.emplace_back(span.in(before));
     }
     std::ranges::move(unspaced_changes(before, after).gone, std::back_inserter(names));
-    return names;
-}
-
-std::vector<std::string> names_made_rarer(std::string_view before, std::string_view after) {
-    std::vector<std::string> names;
-    if (before == after) return names;
-    std::map<std::string_view, int> lost;
-    for (const std::string_view name : sure_names_in(before)) lost[name] = 0;
-    std::map<std::string, int> lost_in_any_case;
-    for (const auto& [text, change] : {std::pair{before, 1}, {after, -1}}) {
-        for (PlainWord& word : plain_words(text)) {
-            if (const auto name = lost.find(word.span.in(text)); name != lost.end())
-                name->second += change;
-            lost_in_any_case[std::move(word.form)] += change;
-        }
-    }
-    for (const auto& [name, count] : lost) {
-        const std::string form = bare_form(name);
-        if (count > 0 && (lost_in_any_case[form] > 0 || is_common_word(form)))
-            names.emplace_back(name);
-    }
     return names;
 }
 

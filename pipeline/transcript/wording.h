@@ -43,10 +43,6 @@ std::vector<std::string> names_taken_out(std::string_view before, std::string_vi
 /// The spellings of those that have a capital inside a sentence.
 std::set<std::string_view> sure_names_in(std::string_view text);
 
-/// The sure names in `before` that `after` has less often.
-/// A change of case or accents alone does not count.
-std::vector<std::string> names_made_rarer(std::string_view before, std::string_view after);
-
 /// Where a redaction has left one of its usual labels, such as "[PERSON 2]".
 std::vector<TextSpan> redaction_labels_in(std::string_view text);
 

@@ -190,7 +190,8 @@ def test_clips_are_not_taken_for_edited_when_their_transcript_moves(earful, cut)
 
 def test_a_refused_data_set_leaves_no_card(earful):
     talk = save(earful, "a.json", (0.7, 300, "Far too long."))
-    earful("dataset", talk, "--audio", SAMPLE, "-o", "set").assert_one_error(1, "another length")
+    refused = earful("dataset", talk, "--audio", SAMPLE, "--no-listening", "-o", "set")
+    refused.assert_one_error(1, "another length")
     assert not (earful.folder / "set/README.md").exists()
 
 

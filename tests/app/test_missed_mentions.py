@@ -209,3 +209,22 @@ def test_a_handle_that_holds_a_changed_name_is_pointed_out(earful, way):
     }[way]
     told = earful(*command, "a.json").err
     assert ('"dianemiller" stays' in told, told.count("stays")) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("said", "edited", "is_told"),
+    [
+        ("Ask luna today. Then Luna left.", "Ask Marta today. Then Luna left.", True),
+        ("Luna called me. Luna said no.", "Marta called me. Luna said no.", True),
+        ("Luna called me. Luna said no.", "She called me. Luna said no.", True),
+        ("Ask luna today. The luna moth left.", "Ask Marta today. The luna moth left.", False),
+    ],
+)
+def test_a_word_that_gives_way_to_a_name_is_one(earful, said, edited, is_told):
+    (earful.folder / "a.json").write_text(with_words(edited, said))
+    assert ('"Luna" was changed or deleted' in earful("export", "a.json").err) == is_told
+
+
+def test_a_name_that_was_written_without_its_capital_leaves_the_title(earful):
+    (earful.folder / "Luna.json").write_text(with_words("Ask Marta today.", "Ask luna today."))
+    assert earful("export", "Luna.json", "-f", "md").out.startswith("# Transcript\n")

@@ -5,6 +5,7 @@
 #include "pipeline/text/path_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unused_corrections.h"
+#include "pipeline/transcript/edited_names.h"
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "pipeline/transcript/wording.h"

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "pipeline/transcript/correction.h"
+#include "pipeline/transcript/edited_names.h"
 #include "pipeline/transcript/formats/captions.h"
 #include "pipeline/transcript/formats/json.h"
 #include "pipeline/transcript/formats/json_node.h"
@@ -284,8 +285,11 @@ void find_changed_names(const JsonNode& root, const std::string& file, Transcrip
 
     if (!whole.empty() && (words.empty() || holds_all_words(whole, transcript.segments)))
         words = whole;
-    transcript.edited_out = names_taken_out(valid_utf8(whole + ' ' + words) + old_speakers,
-                                            valid_utf8(text + speakers));
+    transcript.edited_out =
+        names_edited_out(valid_utf8(words) + old_speakers, valid_utf8(text + speakers));
+    const std::string known = valid_utf8(text + speakers) + ' ' + join(transcript.edited_out, " ");
+    std::ranges::move(names_taken_out(valid_utf8(whole), known),
+                      std::back_inserter(transcript.edited_out));
     std::ranges::move(names_left_as_speakers(trim(words), transcript, file, observer),
                       std::back_inserter(transcript.edited_out));
     transcript.edited_out_at =
