@@ -116,6 +116,25 @@ def test_errors_have_their_usual_types_and_name_the_cause(python):
     assert "ValueError" in python("print(earful.OptionError.__mro__)")
 
 
+def test_a_pickle_holds_no_name_that_was_taken_out(earful, python):
+    (earful.folder / "Diane.json").write_text(with_words("I met Diane.", "I met Diane.", "Sheila"))
+    python("""
+        import copy, dataclasses, os, pickle, re
+        transcript = earful.Transcript.read("Diane.json")
+        assert b"Diane.json" not in pickle.dumps(transcript)
+        transcript.source = "Diane.wav"
+        transcript.segments[0].text = "I met Mary."
+        transcript.segments[0].speaker = "Ann"
+        assert copy.deepcopy(transcript) == copy.copy(transcript) == transcript
+        assert not re.search("Diane.json|met Diane", repr(dataclasses.asdict(transcript)))
+        stored = pickle.dumps(transcript)
+        assert (b"Diane" in stored, b"Sheila" in stored) == (False, False)
+        assert pickle.loads(stored).words[2].word == " Mary."
+        pickle.loads(stored).save("a.txt")
+        assert os.stat("a.txt").st_mode & 0o077 == 0
+    """)
+
+
 def test_a_transcript_can_be_edited_saved_and_pickled(earful, python):
     stored = str(MODELS.parent / "formats/transcript-v1-speakers.json")
     python(f"""

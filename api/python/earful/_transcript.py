@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
 import json
 import os
@@ -56,6 +57,19 @@ class _Unedited(NamedTuple):
     segment: Segment  #: The object itself, with any edits.
 
 
+class _History:
+    """It may hold names that were taken out. As no dataclass, it is not opened by `asdict`."""
+
+    def __init__(self, origin: bytes = b"", segments: dict[int, _Unedited] | None = None) -> None:
+        #: The real path of the file that it came from, than which no copy is more readable.
+        self.origin = origin
+        self.segments = segments or {}  #: By their ids.
+
+
+#: No file can be there, so what is saved from it is private.
+_WITHHELD_ORIGIN = os.fsencode(os.path.join(os.devnull, "withheld"))
+
+
 def _time_of(words: list[Word]) -> tuple[float, float] | None:
     return (min(word.start for word in words), max(word.end for word in words)) if words else None
 
@@ -90,10 +104,7 @@ class Transcript:
     gaps: list[Gap]
     track: int | None = field(default=None, repr=False)
     channels: str | None = field(default=None, repr=False)
-    #: The real path of the file that it came from, than which no copy is more readable.
-    _origin: bytes = field(default=b"", repr=False, compare=False)
-    #: By their ids.
-    _unedited: dict[int, _Unedited] = field(default_factory=dict, repr=False, compare=False)
+    _history: _History = field(default_factory=_History, repr=False, compare=False)
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> Transcript:
@@ -116,6 +127,31 @@ class Transcript:
     def __str__(self) -> str:
         return self.text
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds no more of an edited transcript than its JSON does."""
+        segments = [self._as_edited(one, []) for one in self.segments]
+        before = [(one.text, one.speaker) for one in self._history.segments.values()]
+        is_edited = bool(before) and before != [
+            (one["text"], one.get("speaker")) for one in segments
+        ]
+        if self.source and not is_edited:
+            return vars(self)
+        settled = self._from_json(self._written("json").decode(), None) if is_edited else self
+        history = _History(self._history.origin and _WITHHELD_ORIGIN, settled._history.segments)
+        return vars(self) | vars(settled) | {"_history": history}
+
+    def __copy__(self) -> Transcript:
+        return self._with_state(vars(self))
+
+    def __deepcopy__(self, copies: dict[int, Any]) -> Transcript:
+        return self._with_state(copy.deepcopy(vars(self), copies))
+
+    def _with_state(self, state: dict[str, Any]) -> Transcript:
+        """A copy in memory stays as it was edited, unlike a pickle."""
+        other = object.__new__(type(self))
+        vars(other).update(state)
+        return other
+
     def format(self, name: str) -> str:
         """As "txt", "srt", "vtt", "json", "tsv", "md", "timed.txt", or "html" without sound."""
         if name == "docx":
@@ -128,7 +164,7 @@ class Transcript:
         kind = "timed.txt" if name.endswith(".timed.txt") else os.path.splitext(name)[1][1:]
         os.stat(os.path.dirname(path) or ".")
         target = os.fsencode(path)
-        _native.save_file(target, self._written(kind, target), self._origin)
+        _native.save_file(target, self._written(kind, target), self._history.origin)
 
     def _written(self, name: str, target: bytes = b"", warns: bool = True) -> bytes:
         doubts: list[str] = []
@@ -145,10 +181,10 @@ class Transcript:
         content, more = _native.format_transcript(
             json.dumps(stored, default=_plain_number),
             self._text_to_compare(),
-            [one.speaker for one in self._unedited.values() if one.speaker],
+            [one.speaker for one in self._history.segments.values() if one.speaker],
             name,
             target,
-            self._origin,
+            self._history.origin,
         )
         for doubt in doubts + more if warns else ():
             warnings.warn(doubt, EarfulWarning, stacklevel=3)
@@ -158,16 +194,16 @@ class Transcript:
         """The text as it came, which tells what names were changed. A segment's text may have
         moved to another without the edits of its words, or the reverse. So what edits took from
         one that is gone counts twice, and is missed even if it has moved."""
-        parts = [one.text for one in self._unedited.values()]
+        parts = [one.text for one in self._history.segments.values()]
         kept = {id(one) for one in self.segments}
-        for before in self._unedited.values():
+        for before in self._history.segments.values():
             if id(before.segment) not in kept:
                 now = set(self._as_edited(before.segment, [])["text"].split())
                 parts += (f". {word}" for word in before.text.split() if word not in now)
         return " ".join(parts)
 
     def _has_lost_its_words(self, stored: dict[str, Any]) -> bool:
-        before = self._unedited.get(stored["id"])
+        before = self._history.segments.get(stored["id"])
         return (
             before is not None
             and before.time_of_words is not None
@@ -177,9 +213,9 @@ class Transcript:
     def _as_edited(self, segment: Segment, doubts: list[str]) -> dict[str, Any]:
         """Its text, times and speaker follow its words, unless they were edited themselves."""
         stored = _present(segment) | {"words": [_present(word) for word in segment.words]}
-        if not segment.words or segment.id not in self._unedited:
+        if not segment.words or segment.id not in self._history.segments:
             return stored
-        text, speaker, time, time_of_words, _ = self._unedited[segment.id]
+        text, speaker, time, time_of_words, _ = self._history.segments[segment.id]
         place = f"the segment at {segment.start} s"
         joined = "".join(word.word for word in segment.words)
         if joined.strip() not in (text.strip(), segment.text.strip()):
@@ -207,9 +243,9 @@ class Transcript:
             segment["words"] = [Word(**_known(Word, word)) for word in segment["words"]]
         stored["segments"] = [Segment(**_known(Segment, one)) for one in stored["segments"]]
         stored["gaps"] = [Gap(**_known(Gap, gap)) for gap in stored["gaps"]]
-        stored["_origin"] = os.path.realpath(os.fsencode(origin)) if origin else b""
-        stored["_unedited"] = {
+        unedited = {
             one.id: _Unedited(one.text, one.speaker, (one.start, one.end), _time_of(one.words), one)
             for one in stored["segments"]
         }
-        return cls(**_known(cls, stored))
+        path = os.path.realpath(os.fsencode(origin)) if origin else b""
+        return cls(**_known(cls, stored | {"_history": _History(path, unedited)}))
