@@ -233,9 +233,10 @@ def test_a_sentence_typed_above_a_cues_times_gets_a_warning(earful):
 
 def test_a_note_typed_into_webvtt_stays(earful):
     (earful.folder / "a.vtt").write_text(
-        "WEBVTT\n\n00:01.000 --> 00:03.000\nI <inaudible> <I think> <i>it</i>, <S>, <B> <I> so</I>."
+        "WEBVTT\n\n00:01.000 --> 00:03.000\n"
+        "I <inaudible> <I think> <i>it</i>, <S>, <Ruby> <B> <I> so</I>."
     )
-    assert earful("export", "a.vtt").out == "I <inaudible> <I think> it, <S>, <B> so.\n"
+    assert earful("export", "a.vtt").out == "I <inaudible> <I think> it, <S>, <Ruby> <B> so.\n"
 
 
 def test_a_name_goes_from_fields_that_are_not_the_text(earful):

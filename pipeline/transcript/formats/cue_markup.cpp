@@ -30,11 +30,11 @@ std::string character_for(std::string_view reference) {
     return utf8_of(point);
 }
 
-/// People type notes such as "<inaudible>" and initials such as "<S>", so only what is surely a tag
-/// goes. So do invisible characters, which could hide a name.
+/// People type notes such as "<inaudible>" and names such as "<S>" or "<Ruby>", so only what is
+/// surely a tag goes. So do invisible characters, which could hide a name.
 std::string without_markup(std::string_view text) {
     static const Pattern markup(
-        R"((?is)(?-i:<([BCIPSU])>)(?![\p{L}\p{N}<♪])(?!.{0,4000}?</\1>)(*SKIP)(*FAIL)|)"
+        R"((?is)(?-i:<([A-Z][a-z]{0,5})>)(?![\p{L}\p{N}<♪])(?!.{0,4000}?</\1>)(*SKIP)(*FAIL)|)"
         R"(</?(?:[bciups]|font|span|div|em|strong|lang|ruby|rt)(?:\.[\w.-]{1,99})?(?: [^<>=]{0,99}=[^<>]{0,200}| *)>)"
         R"(|<lang [\w-]{1,40}>|<[0-9:]{4,10}[.,][0-9]{3}>|\{\\[^{}]{0,200}\}|\{y:[bius,]+\}|[\x{AD}\x{200B}\x{2060}\x{FEFF}])");
     return markup.replaced(text, [](auto) { return ""; });
