@@ -329,7 +329,11 @@ void ReviewPage::copy() {
 
 void ReviewPage::save(std::function<void()> proceed) try {
     Warnings warnings;
-    const Transcript transcript = corrected(warnings);
+    Transcript transcript = corrected(warnings);
+    std::string source = std::exchange(transcript.source, "");  // It stays, to find the recording.
+    Warnings dropped;
+    drop_stray_names(transcript, dropped);
+    transcript.source = std::move(source);
     refuse_to_outdate_redaction(file_->opened(), file_->opened(), editor_->original(), transcript);
     file_->warn_of_names_it_lost(transcript, warnings);
     QStringList backups;
@@ -341,9 +345,11 @@ void ReviewPage::save(std::function<void()> proceed) try {
     keep_edits_aside();
     banner_->hide();
     copies_.restart_export();
-    const QString told =
+    QString told =
         backups.empty() ? "Saved." : "Saved. Other changes are kept as " + backups.join(", ") + '.';
-    const bool has_news = !backups.empty() || !warnings.text().isEmpty();
+    told = (told + ' ' + dropped.notices()).trimmed();
+    const bool has_news =
+        !backups.empty() || !warnings.text().isEmpty() || !dropped.notices().isEmpty();
     if (has_news) banner_->tell_with(warnings.text(), told);
     copies_.warn_of_changed_names((told + ' ' + warnings.text()).trimmed(),
                                   [this, has_news, proceed = std::move(proceed)] {

@@ -42,6 +42,20 @@ def export_from_files(window: Window, key: str) -> None:
     window.keys(key)
 
 
+def test_save_drops_an_unspoken_passage_that_holds_a_changed_name(window, call):
+    passages = [{"text": "A talk with Diane", "at": 0}, {"text": "Part one", "at": 0}]
+    call.write_text(json.dumps(json.loads(call.read_text()) | {"unspoken": passages}))
+    window.start(call)
+    window.find("Transcript")
+    for old, new in (("Diane", "Mary"), ("office", "garden")):
+        replace_word(window, old, new)
+        window.keys("ctrl+s")
+        wait_until(lambda new=new: new in call.read_text())
+        saved = json.loads(call.read_text())
+        assert saved["unspoken"] == passages[1:]
+        assert saved["source"].endswith("Diane.flac")
+
+
 def test_files_exports_nothing_older_than_review_shows(window, call):
     list_as_done(window, call, str(SAMPLE))
     open_and_rename(window, call)
