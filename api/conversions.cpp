@@ -69,7 +69,7 @@ v1::Transcript to_public(const Transcript& transcript) {
     for (const auto& [time, text, language, words, speaker, model, paragraph] :
          transcript.segments) {
         result.segments.push_back({text, to_seconds(time.start), to_seconds(time.end), language,
-                                   speaker, to_public(words), model});
+                                   speaker, to_public(words), model, paragraph});
     }
     for (const auto& [time, reason, speaker] : transcript.gaps)
         result.gaps.push_back({to_seconds(time.start), to_seconds(time.end), reason, speaker});
@@ -93,8 +93,13 @@ Transcript from_public(const v1::Transcript& transcript) {
         result.gaps.push_back({time_of(gap), gap.reason, gap.speaker});
     std::string spoken;
     for (const v1::Segment& segment : transcript.segments) {
-        result.segments.push_back(
-            {time_of(segment), segment.text, segment.language, {}, segment.speaker, segment.model});
+        result.segments.push_back({time_of(segment),
+                                   segment.text,
+                                   segment.language,
+                                   {},
+                                   segment.speaker,
+                                   segment.model,
+                                   segment.starts_paragraph});
         for (const v1::Word& word : segment.words)
             result.segments.back().words.push_back(
                 {word.text, time_of(word), word.probability, {}});

@@ -116,6 +116,20 @@ def test_errors_have_their_usual_types_and_name_the_cause(python):
     assert "ValueError" in python("print(earful.OptionError.__mro__)")
 
 
+def test_an_aligned_text_keeps_its_paragraphs_and_tells_of_what_is_unspoken(earful, python):
+    rows = [{"start": n, "end": n + 1, "text": " Yes.", "paragraph": n == 1} for n in range(3)]
+    stored = {"segments": rows, "unspoken": [{"text": "Chapter one", "at": 0}]}
+    (earful.folder / "a.json").write_text(json.dumps(stored))
+    python("""
+        import warnings
+        with warnings.catch_warnings(record=True) as told:
+            transcript = earful.Transcript.read("a.json")
+        assert '"unspoken"' in str(told[0].message)
+        transcript.save("b.json")
+    """)
+    assert earful("export", "b.json").out == "Yes.\n\nYes. Yes.\n"
+
+
 def test_a_pickle_holds_no_name_that_was_taken_out(earful, python):
     (earful.folder / "Diane.json").write_text(with_words("I met Diane.", "I met Diane.", "Sheila"))
     python("""

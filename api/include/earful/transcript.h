@@ -23,7 +23,8 @@ struct Segment {
     std::string language;
     std::string speaker;  ///< Empty if there was one source.
     std::vector<Word> words;
-    std::string model{};  ///< Empty unless several wrote the transcript.
+    std::string model{};            ///< Empty unless several wrote the transcript.
+    bool starts_paragraph = false;  ///< In a text that was aligned.
 };
 
 /// Speech that has no text, or audio that is missing.

@@ -35,6 +35,9 @@ class Segment:
     speaker: str | None = None
     words: list[Word] = field(default_factory=list, repr=False)
     model: str | None = None  #: If several wrote the transcript.
+    paragraph: bool | None = field(
+        default=None, repr=False
+    )  #: True if it starts one in an aligned text.
 
 
 @dataclass
