@@ -231,6 +231,12 @@ def test_a_sentence_typed_above_a_cues_times_gets_a_warning(earful):
     assert "line 3 stands above a cue's times" in earful("export", "a.vtt").err
 
 
+def test_a_short_cue_keeps_its_end_from_subtitles_to_subtitles(earful):
+    cues = "1\n00:00:06,600 --> 00:00:06,900\nHello?\n\n2\n00:00:12,500 --> 00:00:14,200\nYes.\n"
+    (earful.folder / "a.srt").write_text(cues)
+    assert earful("export", "a.srt", "-f", "srt").out.strip() == cues.strip()
+
+
 def test_a_note_typed_into_webvtt_stays(earful):
     (earful.folder / "a.vtt").write_text(
         "WEBVTT\n\n00:01.000 --> 00:03.000\n"

@@ -7,7 +7,7 @@
 namespace earful {
 namespace {
 
-/// With no pace given, a cue stays up this long if nothing follows sooner.
+/// With no pace given, a cue that nobody timed stays up this long if nothing follows sooner.
 constexpr Samples reading_time = milliseconds(1000);
 /// Quick reading: 25 columns a second.
 constexpr Samples time_a_column = milliseconds(40);
@@ -20,7 +20,7 @@ constexpr Samples most_lent = milliseconds(400);
 constexpr Samples flicker = milliseconds(400);
 
 void part_cues(std::vector<Cue>& cues, Samples end, const CueLimits& limits) {
-    const Samples shortest = limits.reading ? 0 : reading_time;
+    const Samples shortest = limits.reading || limits.keeps_segments ? 0 : reading_time;
     Samples reached = 0;
     for (std::size_t i = 0; i < cues.size(); ++i) {
         Interval& time = cues[i].time;
