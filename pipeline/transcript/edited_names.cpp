@@ -14,13 +14,6 @@
 namespace earful {
 namespace {
 
-std::vector<std::string> forms_in(std::span<const PlainWord> words) {
-    std::vector<std::string> forms;
-    forms.reserve(words.size());
-    for (const PlainWord& word : words) forms.push_back(word.form);
-    return forms;
-}
-
 /// The forms that have no capital somewhere.
 std::set<std::string_view> uncapitalised_in(std::span<const PlainWord> words,
                                             std::string_view text) {
@@ -43,7 +36,7 @@ std::vector<PlainWord> words_exchanged_for_names(std::string_view before,
     const auto is_pseudonym = [&](const PlainWord& word) {
         return !ordinary.contains(word.form) || is_among(word.form, "he she");
     };
-    std::vector<Match> kept = common_subsequence(forms_in(old), forms_in(now));
+    std::vector<Match> kept = common_subsequence(plain_forms(old), plain_forms(now));
     kept.push_back({old.size(), now.size()});
     std::vector<PlainWord> exchanged;
     for (Match from; const Match to : kept) {

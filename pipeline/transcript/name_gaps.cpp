@@ -100,8 +100,8 @@ std::vector<Interval> times_of_mentions_lost(std::span<const Transcript::Segment
     constexpr std::size_t few_words = 2;
     std::vector<std::string> forms;
     const std::map<std::size_t, Interval> mentions = mentions_in(words_in(before), forms);
-    std::vector<std::string> now;
-    for (PlainWord& word : plain_words(text)) now.push_back(std::move(word.form));
+    if (mentions.empty()) return {};
+    const std::vector<std::string> now = plain_forms(plain_words(text));
     const auto context_of = [](std::span<const std::string> all, std::size_t place) {
         const auto around = forms_around(all, place, 1);
         return join({around.begin(), around.end()}, " ");

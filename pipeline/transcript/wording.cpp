@@ -50,6 +50,13 @@ std::vector<PlainWord> plain_words(std::string_view text) {
     return words;
 }
 
+std::vector<std::string> plain_forms(std::span<const PlainWord> words) {
+    std::vector<std::string> forms;
+    forms.reserve(words.size());
+    for (const PlainWord& word : words) forms.push_back(word.form);
+    return forms;
+}
+
 bool is_among(std::string_view form, std::string_view list) {
     if (form.empty()) return false;
     for (auto at = list.find(form); at != std::string_view::npos; at = list.find(form, at + 1)) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct PlainWord {
 
 /// Runs of letters and digits in valid UTF-8, or single letters in scripts without spaces.
 std::vector<PlainWord> plain_words(std::string_view text);
+std::vector<std::string> plain_forms(std::span<const PlainWord> words);
 
 /// Whether `form` is in a list of words, which has a space between each two.
 bool is_among(std::string_view form, std::string_view list);

@@ -35,9 +35,8 @@ class Segment:
     speaker: str | None = None
     words: list[Word] = field(default_factory=list, repr=False)
     model: str | None = None  #: If several wrote the transcript.
-    paragraph: bool | None = field(
-        default=None, repr=False
-    )  #: True if it starts one in an aligned text.
+    #: True if it starts one in an aligned text.
+    paragraph: bool | None = field(default=None, repr=False)
 
 
 @dataclass

@@ -7,8 +7,8 @@
 namespace earful {
 namespace {
 
-/// With no pace given, a cue that nobody timed stays up this long if nothing follows sooner.
-constexpr Samples reading_time = milliseconds(1000);
+/// A cue that is cut into keeps this much of its own time, however short its text.
+constexpr Samples glance = milliseconds(500);
 /// Quick reading: 25 columns a second.
 constexpr Samples time_a_column = milliseconds(40);
 /// Cues that crowd each other fall no further behind the speech than about this.
@@ -20,7 +20,6 @@ constexpr Samples most_lent = milliseconds(400);
 constexpr Samples flicker = milliseconds(400);
 
 void part_cues(std::vector<Cue>& cues, Samples end, const CueLimits& limits) {
-    const Samples shortest = limits.reading || limits.keeps_segments ? 0 : reading_time;
     Samples reached = 0;
     for (std::size_t i = 0; i < cues.size(); ++i) {
         Interval& time = cues[i].time;
@@ -28,12 +27,10 @@ void part_cues(std::vector<Cue>& cues, Samples end, const CueLimits& limits) {
         // A cue that another speaker cuts into keeps the time to be read in.
         const Samples to_read =
             time_a_column * static_cast<Samples>(columns_of(join(cues[i].lines, "")));
-        const Samples allowed =
-            std::max(reading_time / 2, std::min(to_read, next + longest_lag - reached));
+        const Samples allowed = std::max(glance, std::min(to_read, next + longest_lag - reached));
         const Samples least = std::clamp(time.length(), least_duration, allowed);
         time.start = std::max(time.start, reached);
-        time.end =
-            std::max(std::min(std::max(time.end, time.start + shortest), next), time.start + least);
+        time.end = std::max(std::min(time.end, next), time.start + least);
         time.end = reached = std::min(time.end, time.start + limits.duration);
     }
 }
@@ -82,7 +79,7 @@ private:
     void keep_gaps() {
         for (std::size_t i = 0; i + 1 < cues_.size(); ++i) {
             Interval& next = time(i + 1);
-            const Samples least = std::min(time(i).length(), reading_time / 4);
+            const Samples least = std::min(time(i).length(), glance / 2);
             time(i).end = std::clamp(next.start - pace_.gap, time(i).start + least, time(i).end);
             next.start = std::max(next.start, time(i).end + pace_.gap);
             next.end = std::max(next.end, next.start + least_duration);
