@@ -106,7 +106,7 @@ Transcript from_public(const v1::Transcript& transcript) {
         spoken += text_of(result.segments.back().words);
     }
     follow_edits(result);
-    result.edited_out = names_edited_out(valid_utf8(spoken), valid_utf8(result.text()));
+    find_names_edited(valid_utf8(spoken), "", result);
     result.put_in_order();
     return result;
 }

@@ -135,7 +135,7 @@ nb::tuple format_transcript(const std::string& json, const std::string& text,
             find_names_changed_from(text, {speakers.begin(), speakers.end()}, transcript, warnings);
             if (!target.empty()) {
                 recall_names_in_paths(transcript, job_name_of(target));
-                if (!transcript.edited_out.empty())
+                if (!names_gone_from(transcript).empty())
                     note_names_in_paths(transcript, job_name_of(target));
                 warn_of_files_around(target, source, transcript, warnings);
             }

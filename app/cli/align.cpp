@@ -83,12 +83,10 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
     const auto align = [&](Transcript& transcript, Presentation& presentation) {
         const Transcript heard = std::move(transcript);
         transcript = aligned(script, command.text, heard, context.console);
-        transcript.edited_out =
-            names_edited_out(text_and_speakers(heard), text_and_speakers(transcript));
+        find_names_edited(valid_utf8(heard.text()), names_of_speakers_in(heard), transcript);
         std::ranges::move(
             names_left_as_speakers(heard.text(), transcript, command.text, context.console),
             std::back_inserter(transcript.edited_out));
-        transcript.made_rarer = names_made_rarer(heard.text(), valid_utf8(transcript.text()));
         find_names_changed_in(command.text, transcript);
         const std::string stem = std::filesystem::path(input).stem().string();
         const std::string saved = stem + ".json";
@@ -100,7 +98,7 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
                                  transcript);
         if (input != "-" && has_lost_its_title(document, stem)) {
             presentation.title = Presentation().title;
-            if (!is_named_for(stem, transcript.edited_out))
+            if (!is_named_for(stem, names_gone_from(transcript)))
                 context.console.warning(fmt::format(
                     R"({} lacks the title "{}", and so do the results; it is still in their file names, and in the "source" of any JSON)",
                     command.text, stem));

@@ -74,17 +74,18 @@ RedactionOutput output_for(const Document& document, const RedactCommand& comman
     return output;
 }
 
-/// An input's `Transcript::edited_out` and `made_rarer`, which a plain text has no place for.
+/// An input's lists of names, as in `Transcript`, which a plain text has no place for.
 struct EditedNames {
     std::vector<std::string> edited_out;
     std::vector<std::string> made_rarer;
+    std::vector<std::string> gone;  ///< See `names_gone_from`.
 };
 using Edited = std::span<const EditedNames>;
 
 /// Gives a transcript what is known of its changed names, and takes those out of a text's title.
 EditedNames follow_changed_names(Document& document) {
     Transcript edited = with_changed_names(document);
-    EditedNames names{edited.edited_out, edited.made_rarer};
+    EditedNames names{edited.edited_out, edited.made_rarer, names_gone_from(edited)};
     if (document.transcript() != nullptr) {
         document = {std::move(edited), document.source()};
     } else if (const std::string title = title_in(document.text()); !title.empty()) {
@@ -144,7 +145,7 @@ void hide_telling_names(std::span<const Document> documents, Edited edited,
     for (std::size_t i = 0; i < documents.size(); ++i) {
         const std::string stem = std::filesystem::path(documents[i].source()).stem().string();
         outputs[i].hides_name =
-            gives_away(stem, documents[i], {}, all) || is_named_for(stem, edited[i].edited_out);
+            gives_away(stem, documents[i], {}, all) || is_named_for(stem, edited[i].gone);
         hide_telling_title(
             documents[i], all,
             outputs[i].hides_name || gives_away(stem, documents[i], marks[i], request), marks[i]);

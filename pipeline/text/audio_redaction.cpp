@@ -112,7 +112,7 @@ private:
             if (!is_fresh && std::ranges::none_of(hearings, &Hearing::fits)) continue;
             std::string said;
             for (std::size_t index = 0; index < voices.size(); ++index) {
-                said += ' ' + voices[index].text();
+                said += ' ' + heard_in_part_of(transcript_, voices[index]);
                 add_marks(voices[index], hearings[index].marks, margin_);
                 add_gaps(hearings[index].gaps);
                 std::ranges::copy(hearings[index].little_words, std::back_inserter(little_words_));

@@ -78,6 +78,7 @@ void add_unspoken_names(const std::string& paths, const std::vector<std::string>
     for (std::string& name : names_taken_out(join(sought, " "), known)) {
         if (is_named_for(paths, {name})) transcript.edited_out.push_back(std::move(name));
     }
+    add_names(names_in_lower_case(sought, known), transcript.left_as_words);
 }
 
 bool is_of_another_input(const fs::path& folder, const JobRecord& job) {
@@ -133,11 +134,11 @@ void warn_of_files_around(const fs::path& path, const fs::path& origin,
             warn_of_redacted_folder(around, observer);
     }
     warn_of_replaced_names_in(text_and_speakers(transcript), folder, stem, observer);
-    if (transcript.edited_out.empty()) return;
-    if (is_named_for(stem, transcript.edited_out))
+    if (is_named_for(stem, names_gone_from(transcript)))
         observer.warning(
             path.string() +
             " is named for someone whose name you changed; rename it before you share it");
+    if (transcript.edited_out.empty()) return;
     for (const TranscriptFormat& format : transcript_formats()) {
         const fs::path other = path.parent_path() / fmt::format("{}.{}", stem, format.name);
         if (other.filename() == path.filename() || real_path(other) == real_path(origin)) continue;
@@ -254,6 +255,12 @@ void ChangedNames::follow(Transcript& transcript, const std::string& title) {
     warn_of_parts_left(transcript, replacements_, observer_);
     warn_of_mentions_left(transcript, observer_);
     note_names_in_paths(transcript, title);
+    if (job_ != nullptr && is_named_for(job_->name().string(), names_gone_from(transcript)))
+        observer_.warning(
+            fmt::format("the results are named {}, which holds a name that you changed; {}",
+                        job_->name().string(),
+                        formats_.empty() ? "rename the input, and cut a new data set"
+                                         : "rename them before you share them"));
     if (transcript.edited_out.empty()) return;
     if (earlier_) follow_in_results(*earlier_, transcript);
     for (EarlierResults& namesake : namesakes_) {
@@ -265,12 +272,6 @@ void ChangedNames::follow(Transcript& transcript, const std::string& title) {
 
 void ChangedNames::follow_in_results(EarlierResults& earlier, const Transcript& transcript) const {
     const JobRecord& job = *job_;
-    if (is_named_for(job.name().string(), transcript.edited_out))
-        observer_.warning(
-            fmt::format("the results are named {}, which holds a name that you changed; {}",
-                        job.name().string(),
-                        formats_.empty() ? "rename the input, and cut a new data set"
-                                         : "rename them before you share them"));
     for (const TranscriptFormat& format : transcript_formats()) {
         for (const fs::path& backup : backups_of(job.output(format.name))) {
             if (holds_edited_out(said_with_speakers_in(content_of(backup).value_or("")),

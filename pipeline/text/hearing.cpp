@@ -259,6 +259,21 @@ void tell_of_little_words(std::vector<Interval> times, std::vector<Interval> sil
             : ""));
 }
 
+std::string heard_in_part_of(const Transcript& written, const Document& heard) {
+    if (written.gate.empty() || written.segments.empty() || !heard.transcript()->timed_words)
+        return heard.text();
+    std::vector<Interval> times = speech_gaps(written);
+    for (const Transcript::Segment& segment : written.segments) times.push_back(segment.time);
+    times = joined_intervals(std::move(times));
+    std::string said;
+    for (const Transcript::Segment& segment : heard.transcript()->segments) {
+        for (const Word& word : segment.words) {
+            if (are_near(word.time, {times.front().start, times.back().end}, 0)) said += word.text;
+        }
+    }
+    return valid_utf8(said);
+}
+
 std::vector<Interval> speech_gaps(const Transcript& transcript) {
     std::vector<Interval> times;
     for (const Transcript::Gap& gap : transcript.gaps) {

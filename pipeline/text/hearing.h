@@ -36,6 +36,10 @@ std::vector<Interval> names_unheard_in_all(std::span<const Hearing> hearings);
 void tell_of_little_words(std::vector<Interval> times, std::vector<Interval> silences,
                           Observer& observer);
 
+/// The text of `heard`. One of Earful's transcripts may be of only a part of its recording, so for
+/// that, it is what lies from its first to its last segment or gap.
+std::string heard_in_part_of(const Transcript& written, const Document& heard);
+
 /// The transcript's own gaps that may hold speech.
 std::vector<Interval> speech_gaps(const Transcript& transcript);
 

@@ -363,7 +363,7 @@ bool gives_away(std::string_view name, const Document& document, std::span<const
     return std::ranges::any_of(request.terms, is_in_name) ||
            std::ranges::any_of(request.other_names, is_in_name) ||
            (document.transcript() != nullptr &&
-            is_named_for(valid, document.transcript()->edited_out)) ||
+            is_named_for(valid, names_gone_from(*document.transcript()))) ||
            std::ranges::any_of(people_speaking(document),
                                [&](const std::string& speaker) {
                                    return is_in_name(join(parts_of_name(speaker), " "));

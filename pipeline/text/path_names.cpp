@@ -6,6 +6,7 @@
 #include "pipeline/jobs/job_record.h"
 #include "pipeline/jobs/stored_record.h"
 #include "pipeline/text/stray_names.h"
+#include "pipeline/transcript/edited_names.h"
 #include "pipeline/transcript/unspaced_names.h"
 #include "pipeline/transcript/wording.h"
 #include "support/text.h"
@@ -62,7 +63,7 @@ void note_names_in(const NamedPath& path, const std::vector<std::string>& names)
 
 void note_names_in_paths(const Transcript& transcript, const std::string& stem) {
     std::vector<std::string> names = names_taken_out(text_and_speakers(transcript), "");
-    std::ranges::copy(transcript.edited_out, std::back_inserter(names));
+    add_names(names_gone_from(transcript), names);
     note_names_in({stem, stem}, names);
     note_names_in(source_path_of(transcript), names);
 }
@@ -84,6 +85,7 @@ void recall_names_in_paths(Transcript& transcript, const std::string& stem) {
     }
     if (names.empty()) return;
     const std::string text = text_and_speakers(transcript);
+    add_names(names_in_lower_case({names.begin(), names.end()}, text), transcript.left_as_words);
     for (const PlainWord& word : plain_words(text)) names.erase(word.form);
     for_each_unspaced_name(text, [&](TextSpan span) { names.erase(bare_form(span.in(text))); });
     std::ranges::copy(names, std::back_inserter(transcript.edited_out));

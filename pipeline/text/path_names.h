@@ -12,7 +12,8 @@ namespace earful {
 /// Call it when results called `stem` are written. Throws Error.
 void note_names_in_paths(const Transcript& transcript, const std::string& stem);
 
-/// Adds to `edited_out` those that were noted, and that the text no longer has. Throws Error.
+/// Adds those that were noted, and have left the text, to `edited_out` or `left_as_words`. Throws
+/// Error.
 void recall_names_in_paths(Transcript& transcript, const std::string& stem);
 
 }  // namespace earful

@@ -143,18 +143,12 @@ void find_names_changed_from(std::string_view text, const std::set<std::string>&
         const std::set<std::string> named = named_among(labels);
         return valid_utf8(join({named.begin(), named.end()}, " "));
     };
-    const auto add = [](std::vector<std::string> names, std::vector<std::string>& to) {
-        for (std::string& name : names) {
-            if (std::ranges::count(to, name) == 0) to.push_back(std::move(name));
-        }
-    };
     const std::string said = valid_utf8(text);
     const std::string named = names_among(speakers);
-    add(names_edited_out(said + ' ' + named, text_and_speakers(transcript)), transcript.edited_out);
-    add(names_left_as_speakers(said, transcript, "", observer), transcript.edited_out);
-    add(names_made_rarer(said, valid_utf8(transcript.text())), transcript.made_rarer);
-    add(unspaced_changes(said, valid_utf8(transcript.text())).rarer, transcript.made_rarer);
-    add(names_taken_out(named, names_among(speakers_in(transcript))), transcript.made_rarer);
+    find_names_edited(said, named, transcript);
+    add_names(names_left_as_speakers(said, transcript, "", observer), transcript.edited_out);
+    add_names(unspaced_changes(said, valid_utf8(transcript.text())).rarer, transcript.made_rarer);
+    add_names(names_taken_out(named, names_among(speakers_in(transcript))), transcript.made_rarer);
 }
 
 void warn_of_handles(std::string_view text, const std::vector<std::string>& names,
@@ -189,26 +183,28 @@ void warn_of_mentions_left(const Transcript& transcript, Observer& observer) {
             return observer.warning(fmt::format("so are {} more names", times.size() - most_shown));
         const bool has_more = own.size() > most_shown;
         own.resize(std::min(own.size(), most_shown));
-        observer.warning(
-            fmt::format(R"("{}" was changed or deleted, but is still in the text at {}{})", name,
-                        join(own, ", "), has_more ? " and later" : ""));
+        observer.warning(fmt::format(
+            R"("{}" was changed or deleted, but is still in the text{} at {}{})", name,
+            std::ranges::count(transcript.left_as_words, name) > 0 ? " without its capital" : "",
+            join(own, ", "), has_more ? " and later" : ""));
     }
 }
 
 std::string title_for(const std::string& stem, const Transcript& transcript) {
-    return is_named_for(stem, transcript.edited_out) ? Presentation().title : stem;
+    return is_named_for(stem, names_gone_from(transcript)) ? Presentation().title : stem;
 }
 
 void drop_stray_names(Transcript& transcript, Observer& observer) {
-    if (transcript.edited_out.empty()) return;
+    const std::vector<std::string> names = names_gone_from(transcript);
+    if (names.empty()) return;
     const auto is_telling = [&](const Transcript::Unspoken& passage) {
-        return holds_edited_out(passage.text, transcript);
+        return holds_any_of(passage.text, names);
     };
     if (transcript.unspoken && std::erase_if(*transcript.unspoken, is_telling) > 0)
         observer.notice(
             R"(passages under "unspoken" hold a name that you changed, and are left out)");
     for (Transcript::Gap& gap : transcript.gaps) {
-        if (!gap.speaker.empty() && holds_edited_out(gap.speaker, transcript)) gap.speaker.clear();
+        if (!gap.speaker.empty() && holds_any_of(gap.speaker, names)) gap.speaker.clear();
         if (!is_language_gap(gap.reason) && holds_edited_out(gap.reason, transcript))
             gap.reason = gap_reason::unscripted;
     }
@@ -226,7 +222,7 @@ void drop_stray_names(Transcript& transcript, Observer& observer) {
         drop(segment.model);
         if (segment.language.size() > longest_code) drop(segment.language);
     }
-    if (is_named_for(transcript.source, transcript.edited_out)) {
+    if (is_named_for(transcript.source, names)) {
         observer.notice(R"("source" holds a name that you changed, and is left empty)");
         transcript.source.clear();
     }

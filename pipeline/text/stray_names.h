@@ -29,7 +29,7 @@ inline bool holds_edited_out(std::string_view text, const Transcript& transcript
 }
 
 /// For a transcript that was edited in memory, and had that `text` and those `speakers` before.
-/// This adds to `edited_out` and `made_rarer`, and warns of a name that stays as a speaker's.
+/// This adds to its lists of names, and warns of a name that stays as a speaker's.
 void find_names_changed_from(std::string_view text, const std::set<std::string>& speakers,
                              Transcript& transcript, Observer& observer);
 

@@ -92,6 +92,7 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
     SecondHearing hearing(transcript, choices.model, choices.threads, choices.precision, observer,
                           cancellation);
     std::vector<std::string> said;  // By recording, since one may repeat what leaked from another.
+    std::string all_said;
     std::vector<Document> voices;
     std::vector<Channels> channels;
     for (const std::filesystem::path& recording : recordings) {
@@ -102,7 +103,8 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
         said.emplace_back();
         for (Document& heard :
              hearing.listen(recording.string(), track, channels.back(), choices.progress)) {
-            said.back() += ' ' + heard.text();
+            said.back() += ' ' + heard_in_part_of(transcript, heard);
+            all_said += ' ' + heard.text();
             voices.push_back(std::move(heard));
         }
     }
@@ -118,11 +120,8 @@ std::vector<Interval> listen_for_unwritten(Transcript& transcript,
         observer.notice(fmt::format(
             "the subtitles are out of step with {}, so their cues are moved to the speech",
             recordings.front().string()));
-    std::ranges::move(names_edited_out(join(said, " "), text_and_speakers(transcript)),
-                      std::back_inserter(transcript.edited_out));
-    for (const std::string& one : said)
-        std::ranges::move(names_made_rarer(one, written.text()),
-                          std::back_inserter(transcript.made_rarer));
+    add_names(names_taken_out(all_said, text_and_speakers(transcript)), transcript.edited_out);
+    for (const std::string& one : said) find_names_edited(one, "", transcript);
     const auto listen = [&](const std::vector<Interval>& only) {
         std::vector<Document> heard;
         for (std::size_t index = 0; index < recordings.size(); ++index)

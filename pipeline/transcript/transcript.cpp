@@ -83,9 +83,19 @@ std::set<std::string> speakers_in(const Transcript& transcript) {
     return speakers;
 }
 
-std::string text_and_speakers(const Transcript& transcript) {
+std::vector<std::string> names_gone_from(const Transcript& transcript) {
+    std::vector<std::string> names = transcript.edited_out;
+    std::ranges::copy(transcript.left_as_words, std::back_inserter(names));
+    return names;
+}
+
+std::string names_of_speakers_in(const Transcript& transcript) {
     const std::set<std::string> speakers = speakers_in(transcript);
-    return valid_utf8(transcript.text() + ' ' + join({speakers.begin(), speakers.end()}, " "));
+    return valid_utf8(join({speakers.begin(), speakers.end()}, " "));
+}
+
+std::string text_and_speakers(const Transcript& transcript) {
+    return valid_utf8(transcript.text()) + ' ' + names_of_speakers_in(transcript);
 }
 
 }  // namespace earful

@@ -280,3 +280,16 @@ def test_redact_tells_of_a_missed_mention_that_only_listening_shows(earful, defa
     for folder, count in (("same", 0), ("edited", 1)):
         (earful.folder / "a.srt").write_text(cues.replace("Diane", "Mary", count))
         assert earful(*redact, folder).err.count('"Diane" was changed or deleted') == count
+
+
+@pytest.mark.published
+def test_a_part_of_a_recording_has_changed_no_name_outside_it(earful, default_model):
+    spoken = "I asked Peter for the money. We talked all day. Then we paid Peter for the work."
+    ffmpeg("-f", "lavfi", "-i", f"flite=text={spoken}:voice=rms", earful.folder / "a.wav")
+    earful("transcribe", "a.wav", "--end", "3", "-f", "json", "-o", "part")
+    part = earful.folder / "part/a.json"
+    assert "asked Peter" in part.read_text()
+    part.write_text(part.read_text().replace("money", "honey"))
+    assert "warning" not in earful("export", part, "-f", "html").err
+    done = earful("redact", part, "--terms", "honey", "--with-audio", "-o", "share")
+    assert "changed or deleted" not in done.err

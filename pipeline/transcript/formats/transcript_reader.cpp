@@ -285,8 +285,7 @@ void find_changed_names(const JsonNode& root, const std::string& file, Transcrip
 
     if (!whole.empty() && (words.empty() || holds_all_words(whole, transcript.segments)))
         words = whole;
-    transcript.edited_out =
-        names_edited_out(valid_utf8(words) + old_speakers, valid_utf8(text + speakers));
+    find_names_edited(valid_utf8(trim(words)), old_speakers, transcript);
     const std::string known = valid_utf8(text + speakers) + ' ' + join(transcript.edited_out, " ");
     std::ranges::move(names_taken_out(valid_utf8(whole), known),
                       std::back_inserter(transcript.edited_out));
@@ -294,8 +293,6 @@ void find_changed_names(const JsonNode& root, const std::string& file, Transcrip
                       std::back_inserter(transcript.edited_out));
     transcript.edited_out_at =
         times_of_names_lost(transcript.edited_out, transcript.segments, text);
-    std::ranges::move(names_made_rarer(valid_utf8(trim(words)), valid_utf8(text)),
-                      std::back_inserter(transcript.made_rarer));
     std::ranges::move(unspaced_changes(valid_utf8(trim(words)), valid_utf8(text)).rarer,
                       std::back_inserter(transcript.made_rarer));
     std::ranges::move(names_taken_out(old_speakers, speakers),
