@@ -17,12 +17,8 @@ std::vector<Document> read_inputs(const TextInputOptions& options, const Compute
             if (is_folder(path))
                 fail("{} is a folder; name its transcripts, as in {}", path,
                      (std::filesystem::path(path) / "*.json").string());
-            if (path.ends_with(".tsv"))
-                fail(
-                    "{} is a table, which cannot be read back; give the transcript's JSON, "
-                    "subtitles or text",
-                    path);
-            if (is_text_input(path) || !std::filesystem::is_regular_file(path)) {
+            if (is_text_input(path) || path.ends_with(".tsv") ||
+                !std::filesystem::is_regular_file(path)) {
                 documents.push_back(read_document(path, context.console));
                 corrections.warn_of_any(documents.back(), context.console);
                 continue;

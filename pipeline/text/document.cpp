@@ -161,6 +161,11 @@ Document parse_document(std::string_view content, const std::string& path, Obser
     static const Pattern json_opening(R"(^\{\s*")");
     const std::string file = path == "-" ? "standard input" : path;
     const std::string extension = extension_of_file(path);
+    if (extension == ".tsv")
+        fail(
+            "{} is a table, which cannot be read back; give the transcript's JSON, subtitles or "
+            "text",
+            file);
     if (auto text = text_of_rich(content, file, Deletions::left_out, observer))
         return {*std::move(text), path};
     if (extension.starts_with(".json") ||

@@ -73,7 +73,12 @@ std::string without_asides(std::string_view text) {
         R"(|\[\^[^\]\n]{1,80}\]|\^\[(?:[^\[\]]{1,2000}+|\[[^\[\]]{0,400}+\]){1,16}+\])"
         // One tilde strikes out on GitHub and in chat programs, but "~5 to ~6" is a guess.
         R"(|(?<![\w~])~(?=\p{L})[^~\n]{1,200}+(?<=\S)~(?![\w~]))");
-    return aside.replaced(text, [](auto) { return ""; });
+    // A wiki's link shows only what follows its bar.
+    static const Pattern alias(R"(\[\[[^\[\]|\n]{1,400}+\|[^\[\]\n]{1,400}+\]\])");
+    const auto shown = [](std::string_view link) {
+        return TextSpan{link.find('|') + 1, link.size() - 2}.in(link);
+    };
+    return alias.replaced(aside.replaced(text, [](auto) { return ""; }), shown);
 }
 
 /// A link such as "[Ann][1]" has its address on a line of its own. A speaker's label can look the
@@ -114,8 +119,9 @@ std::string without_references(std::string_view text) {
 std::string without_markdown(std::string_view text, const std::string& file, Observer& observer) {
     static const Pattern mark(
         R"((?m)\\[[:punct:]]|^(?:#{1,6}|>|[-*+]) |`)"
-        // A link has an address, unlike a note such as [inaudible](00:12) or [Ann](her sister).
-        R"re(|(?<target>\]\((?:<[^<>\n]{1,800}+>|(?=[^\s)\]]{0,800}?(?:[/#]|[.:]\p{L}))(?:[^\s()]{1,800}+|\([^\s()]{0,200}+\)){1,8}+))re"
+        // A link has an address or a page's name, unlike a note such as [inaudible](00:12) or
+        // [Ann](her sister).
+        R"re(|(?<target>\]\((?:<[^<>\n]{1,800}+>|(?=\p{Lu}|[^\s)\]]{0,800}?(?:[/#]|[.:]\p{L}))(?:[^\s()]{1,800}+|\([^\s()]{0,200}+\)){1,8}+))re"
         R"re((?:\s++(?:"[^"]{0,400}+"|'[^']{0,400}+'|\([^()]{0,400}+\)))?\)))re"
         R"(|!?\[(?=[^\[\]]{0,400}+(?&target)))");
     const std::string plain =

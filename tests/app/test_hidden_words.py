@@ -87,6 +87,7 @@ def test_a_hidden_paragraph_needs_no_closing_tag_and_a_comment_may_hold_tags(ear
         "[Ask\nAnn](<staff/Bo Lee.pdf>). Now.",
         "Ask Ann.\n\n[//]: # (She is Bo Lee)\n[comment]: <> (of Leeds)\n\nNow.",
         "Ask ~Bo Lee~ Ann. Now.",
+        "Ask [[People/Bo Lee|Ann]]. [Now](Leeds).",
         "***Ask** Ann*. __*Now*.__",
         "**Ask *Ann***. _Now_.",
         "<div hidden>\n\nBo Lee\n\n</div>\n\nAsk <u>Ann</u>. Now.",
@@ -263,3 +264,9 @@ def test_a_page_may_give_ink_and_ground_in_two_elements(earful, ink, expected):
 def test_words_that_a_subtitles_override_tags_hide_are_left_out(earful, cue):
     (earful.folder / "a.srt").write_text(f"00:00:01,000 --> 00:00:02,000\n{cue}\n")
     assert earful("export", "a.srt").out == "Ask Ann.\n"
+
+
+def test_a_comment_in_a_cue_is_left_out(earful):
+    cue = "00:00:01,000 --> 00:00:04,000\nAsk Ann <!-- really\nBo Lee --> now.\n"
+    (earful.folder / "a.srt").write_text(cue)
+    assert earful("export", "a.srt").out == "Ask Ann now.\n"

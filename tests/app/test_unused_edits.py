@@ -74,6 +74,7 @@ def test_an_edit_in_the_wrong_copy_is_shown_to_lose(earful):
 def test_a_table_is_refused_with_the_formats_that_can_be_read(earful):
     (earful.folder / "a.tsv").write_text("start\tend\ttext\n0\t1000\tHello.\n")
     earful("redact", "a.tsv", "--terms", "Ann", "-o", "out").assert_one_error(1, "is a table")
+    earful("align", SAMPLE, "a.tsv").assert_one_error(1, "is a table")
 
 
 @pytest.mark.parametrize(
@@ -260,3 +261,16 @@ def test_a_question_is_not_answered_past_a_correction_unnoticed(earful, publishe
     talk = save(earful, "a.json", (1, 4, "This is Diane, and she is with the others."))
     (earful.folder / "a.txt").write_text(earful("export", talk).out.replace("Diane", "Mary"))
     assert "a.txt differs from a.json" in earful("ask", talk, "-q", "Who is this?").err
+
+
+def test_a_deletion_is_told_as_one(earful):
+    (earful.folder / "a.json").write_text(with_words("Then went home.", "Then Anne went home."))
+    assert 'where "Anne" is left out' in earful("export", "a.json").err
+
+
+@pytest.mark.parametrize("copy", ["top", "segment"])
+def test_a_typed_paragraph_break_is_not_dropped_in_silence(earful, copy):
+    transcript = json.loads(with_words("Go on. Now.", "Go on. Now."))
+    (transcript if copy == "top" else transcript["segments"][0])["text"] = "Go on.\n\nNow."
+    (earful.folder / "a.json").write_text(json.dumps(transcript))
+    assert "starts no paragraph" in earful("export", "a.json").err

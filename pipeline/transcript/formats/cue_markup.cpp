@@ -62,7 +62,7 @@ std::vector<Caption::Line> lines_in_cue(std::string_view markup) {
     // Some players obey these tags of ASS in SubRip too. They last to the end of their cue.
     static const Pattern hidden(
         R"(\{[^{}]{0,200}?\\(?:s1|(?:alpha|1a)&HFF)[^{}]{0,200}+\}(?:[^{]++|\{(?![^{}]{0,200}?\\(?:s0|r|alpha|1a)))*+)"
-        R"(|(?is)<font color=["']?(?:transparent|#0{8})["']?>.{0,4000}?</font>)");
+        R"(|(?is)<font color=["']?(?:transparent|#0{8})["']?>.{0,4000}?</font>|<!--.{0,4000}?-->)");
     const std::string shown = hidden.replaced(markup, [](auto) { return ""; });
     const std::string cue =
         line_break.replaced(without_struck_words(shown), [](auto) { return "\n"; });

@@ -102,6 +102,8 @@ std::string first_change_in(const Transcript::Segment& segment) {
     const auto [from, to] = std::ranges::mismatch(lost, kept);
     if (from == lost.end() || to == kept.end()) return "";
     constexpr std::size_t widest = 30;
+    if (lost.size() > kept.size() && *std::next(from, std::ssize(lost) - std::ssize(kept)) == *to)
+        return fmt::format(R"(, where "{}" is left out)", clip_to_columns(*from, widest));
     return fmt::format(R"(, where "{}" is written and not "{}")", clip_to_columns(*to, widest),
                        clip_to_columns(*from, widest));
 }
@@ -128,6 +130,15 @@ void tell_of_edits(const JsonNode& root, std::span<const Transcript::Segment> se
     }
     const std::string whole = root.has("text") ? without_spaces(root.text("text")) : texts;
     if (whole != texts) copies.emplace_back("its top-level \"text\"");
+    const auto has_break = [](std::string_view text) {
+        return trim(text).find('\n') != std::string_view::npos;
+    };
+    if (root.has("version") &&
+        (has_break(root.text("text")) ||
+         std::ranges::any_of(segments, has_break, &Transcript::Segment::text)))
+        observer.warning(
+            file +
+            R"(: a line break in a "text" starts no paragraph; give its next segment "paragraph": true)");
     if (copies.empty()) return;
     const std::string message = fmt::format(
         R"({}: following the "text" under "segments", and not {})", file, join(copies, " and "));
