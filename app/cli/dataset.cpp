@@ -222,6 +222,19 @@ private:
                         path_, clock_text(to_seconds(std::max<Samples>(0, times.front().start)))));
     }
 
+    void warn_of_returning_names(const JobRecord& job, std::span<const Example> examples,
+                                 const std::set<std::size_t>& dropped) const {
+        constexpr std::size_t most_shown = 10;
+        const std::filesystem::path manifest = job.output(manifest_extension);
+        if (!is_file(manifest) || job.wrote(manifest)) return;
+        auto names = names_beyond(content_of(manifest).value_or(""), examples, dropped);
+        names.resize(std::min(names.size(), most_shown));
+        if (!names.empty())
+            context_.console.warning(fmt::format(
+                R"(the new clips have "{}", which {} lacked; if you took that name out, do so in the transcript)",
+                join(names, R"(", ")"), manifest.string()));
+    }
+
     void cut(Transcript& transcript, const std::filesystem::path& recording, Delivery& delivery) {
         const std::string track = transcript.track > 0 && command_.batch.track.empty()
                                       ? std::to_string(transcript.track)
@@ -248,6 +261,7 @@ private:
             history.load(examples);
         }
         const std::set<std::size_t> dropped = history.dropped_among(examples);
+        warn_of_returning_names(job, examples, dropped);
         ClipCutter cutter = clip_cutter_for(delivery, spool, command_.container,
                                             Audience::of(recording), dropped, history.edited());
         cut_known_clips(audio, spool, segments, cutter, [](Samples) {});

@@ -1,9 +1,13 @@
 #include "pipeline/dataset/manifest.h"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "pipeline/segments/cutting.h"
 #include "pipeline/transcript/formats/json.h"
+#include "pipeline/transcript/wording.h"
+#include "support/text.h"
+#include "support/text_file.h"
 
 namespace earful {
 
@@ -21,6 +25,24 @@ std::string dataset_manifest(std::span<const Example> examples, const std::strin
             to_seconds(time.end), to_seconds(time.length()), confidence);
     }
     return lines;
+}
+
+std::vector<std::string> names_beyond(std::string_view manifest, std::span<const Example> examples,
+                                      const std::set<std::size_t>& dropped) {
+    std::string edited;
+    for (const std::string& line : lines_of(manifest)) {
+        const auto row = nlohmann::json::parse(line, nullptr, false);
+        for (const char* key : {"speaker", "text"}) {
+            if (row.contains(key) && row.at(key).is_string())
+                edited += ", " + row.at(key).get<std::string>();
+        }
+    }
+    std::string fresh;
+    for (std::size_t number = 0; const Example& example : examples) {
+        if (!dropped.contains(++number))
+            fresh += valid_utf8(fmt::format(", {}, {}", example.speaker, example.text));
+    }
+    return names_taken_out(fresh, edited);
 }
 
 std::string dataset_card() {

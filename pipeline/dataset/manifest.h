@@ -21,6 +21,10 @@ inline constexpr const char* manifest_extension = "clips/metadata.jsonl";
 std::string dataset_manifest(std::span<const Example> examples, const std::string& stem,
                              Container container, const std::set<std::size_t>& dropped);
 
+/// The names of the examples that stay, which the texts and speakers of an edited manifest lack.
+std::vector<std::string> names_beyond(std::string_view manifest, std::span<const Example> examples,
+                                      const std::set<std::size_t>& dropped);
+
 /// The README.md at the top of the data set.
 std::string dataset_card();
 

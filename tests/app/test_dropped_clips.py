@@ -207,3 +207,11 @@ def test_vad_says_that_it_cuts_a_deleted_clip_again(earful):
     assert "cut again" not in earful(*cut).err
     next(earful.folder.glob("out/*.clips/*.wav")).unlink()
     assert "that were deleted are cut again" in earful(*cut).err
+
+
+def test_a_new_cut_names_what_was_taken_out_of_the_manifest(earful, cut):
+    manifest = earful.folder / "set/train/a.clips/metadata.jsonl"
+    manifest.write_text(manifest.read_text().replace("Diane", "Ann"))
+    assert 'the new clips have "Diane", which' in cut("--max-seconds", "9").err
+    manifest.write_text(manifest.read_text().splitlines(keepends=True)[1])
+    assert "the new clips have" not in cut("--max-seconds", "8").err
