@@ -331,13 +331,13 @@ void ReviewPage::save(std::function<void()> proceed) try {
     Warnings warnings;
     Transcript transcript = corrected(warnings);
     std::string source = std::exchange(transcript.source, "");  // It stays, to find the recording.
-    Warnings dropped;
-    drop_stray_names(transcript, dropped);
+    drop_stray_names(transcript, warnings);
     transcript.source = std::move(source);
     refuse_to_outdate_redaction(file_->opened(), file_->opened(), editor_->original(), transcript);
     file_->warn_of_names_it_lost(transcript, warnings);
     QStringList backups;
-    for (const fs::path& kept : file_->save(transcript)) backups += short_text_of(kept.filename());
+    for (const fs::path& kept : file_->save(transcript, warnings))
+        backups += short_text_of(kept.filename());
     copies_.warn_of_outdated_redactions(editor_->toPlainText(), warnings);
     earlier_speakers_.merge(speakers_in(transcript));
     missing_.reset();
@@ -347,9 +347,9 @@ void ReviewPage::save(std::function<void()> proceed) try {
     copies_.restart_export();
     QString told =
         backups.empty() ? "Saved." : "Saved. Other changes are kept as " + backups.join(", ") + '.';
-    told = (told + ' ' + dropped.notices()).trimmed();
+    told = (told + ' ' + warnings.notices()).trimmed();
     const bool has_news =
-        !backups.empty() || !warnings.text().isEmpty() || !dropped.notices().isEmpty();
+        !backups.empty() || !warnings.text().isEmpty() || !warnings.notices().isEmpty();
     if (has_news) banner_->tell_with(warnings.text(), told);
     copies_.warn_of_changed_names((told + ' ' + warnings.text()).trimmed(),
                                   [this, has_news, proceed = std::move(proceed)] {

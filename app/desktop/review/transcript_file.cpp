@@ -3,6 +3,7 @@
 #include "pipeline/jobs/keeping_edits.h"
 #include "pipeline/text/edits_since.h"
 #include "pipeline/text/path_names.h"
+#include "pipeline/text/replaced_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unused_corrections.h"
 #include "pipeline/transcript/edited_names.h"
@@ -94,13 +95,22 @@ bool TranscriptFile::has_changed() const try {
     return false;
 }
 
-std::vector<fs::path> TranscriptFile::save(Transcript transcript) {
+std::vector<fs::path> TranscriptFile::save(Transcript transcript, Observer& observer) {
     const fs::path path =
         opened_.extension() == ".jsonl" ? fs::path(opened_).replace_extension(".json") : opened_;
     const Audience audience = Audience::of(opened_);
     recall_names_in_paths(transcript, path.stem());
     note_names_in_paths(transcript, path.stem());
     const std::string title = title_for(path.stem(), transcript);
+    if (const auto gone = names_gone_from(transcript); is_named_for(path.stem().string(), gone)) {
+        observer.notice("this file's name holds a name that you changed, so share an export");
+    } else if (is_named_for(transcript.source, gone)) {
+        observer.notice(
+            "this file keeps its recording's path, which holds a name that you changed, so share "
+            "an export");
+    }
+    EarlierResults earlier(real_path(path).parent_path(), path.stem());
+    const std::string replaced = name_replaced_in(earlier, text_and_speakers(transcript));
     std::vector<fs::path> backups;
     // These come first, while the old transcript can still show which of them are unedited.
     // An older page loses its sound, which may hold what was deleted, and is slow to make again.
@@ -108,6 +118,13 @@ std::vector<fs::path> TranscriptFile::save(Transcript transcript) {
         const fs::path beside = fs::path(path).replace_extension(format.name);
         if (path.extension() != ".json" || beside == path || !is_file(beside)) continue;
         if (format.plays_sound && is_plain_export(beside, transcript)) continue;
+        if (!replaced.empty() &&
+            !holds_any_of(said_with_speakers_in(content_of(beside).value_or("")), {replaced})) {
+            observer.warning(fmt::format(
+                R"({} is not brought up to date, since "{}" was replaced there and would come back)",
+                beside.filename().string(), replaced));
+            continue;
+        }
         if (auto kept = write_beside(opened_, format, format.write(transcript, {.title = title}),
                                      audience, stored_.get()))
             backups.push_back(*std::move(kept));

@@ -34,7 +34,7 @@ public:
 
     /// Also brings its other formats beside it up to date. A file that holds anything but what was
     /// read or made from that, such as another program's changes, is kept. Returns where.
-    std::vector<std::filesystem::path> save(Transcript transcript);
+    std::vector<std::filesystem::path> save(Transcript transcript, Observer& observer);
 
 private:
     std::filesystem::path opened_;

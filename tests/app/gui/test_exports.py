@@ -98,7 +98,7 @@ def test_saving_names_the_earlier_exports_that_keep_a_name(window, call, earful)
     replace_word(window, "Diane", "Mary")
     window.keys("ctrl+s")
     window.find(
-        r"Saved. A name that you changed \(Diane\) is still in elsewhere.txt, for client.srt."
+        r"Saved. .* A name that you changed \(Diane\) is still in elsewhere.txt, for client.srt."
     )
 
 
@@ -108,7 +108,7 @@ def test_closing_waits_for_a_warning_to_be_seen(window, call, earful):
     window.ask_to_close()
     wait_until(lambda: window.is_active("Unsaved.*"))
     window.keys("Return")
-    window.find(r"Saved. A name that you changed \(Diane\) is still in early.txt.")
+    window.find(r"Saved. .* A name that you changed \(Diane\) is still in early.txt.")
     window.close()
 
 
@@ -292,3 +292,20 @@ def test_an_export_is_remembered_when_its_transcript_is_opened_again(window, cal
     replace_word(window, "Diane", "Mary")
     window.keys("ctrl+s")
     window.find("Saved.*still in elsewhere.txt.")
+
+
+def test_save_tells_of_a_changed_name_in_its_own_name(window, call):
+    open_and_rename(window, call)
+    window.keys("ctrl+s")
+    window.find("Saved. This file's name holds a name that you changed, so share an export.*")
+
+
+def test_save_brings_no_replaced_name_back_into_another_format(window, call):
+    window.earful("export", call, "--replace", "Diane -> Bo", "-f", "srt", "-o", call.parent)
+    window.start(call)
+    window.find("Transcript")
+    replace_word(window, "office", "garden")
+    window.keys("ctrl+s")
+    window.find(".*Diane.srt is not brought up to date.*")
+    assert "garden" in call.read_text()
+    assert "Diane" not in call.with_suffix(".srt").read_text()
