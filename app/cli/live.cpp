@@ -60,12 +60,11 @@ LiveOptions session_options(const LiveCommand& command, Console& console) {
     return options;
 }
 
-/// Later commands then keep a replaced name out of their texts, and of titles, though the session
-/// is named for it.
+/// Later commands then keep a replaced name out of their texts, and any changed name out of titles,
+/// though the session is named for it.
 void follow_replacements(const std::string& prefix, const std::vector<std::string>& hints,
                          Console& console) {
     const std::vector<Replacement> replacements = parse_term_lists(hints).replacements;
-    if (replacements.empty()) return;
     const std::string stem = std::filesystem::path(prefix).filename().string();
     bool is_named = false;
     for (const char* ending : {".json", ".jsonl"}) {
@@ -76,6 +75,7 @@ void follow_replacements(const std::string& prefix, const std::vector<std::strin
         ChangedNames(nullptr, {}, replacements, Observer::nobody()).follow(saved, stem);
         is_named = is_named || is_named_for(prefix, saved.edited_out);
     }
+    if (replacements.empty()) return;
     console.notice("replacements change only the text, and not the sound that was saved");
     if (is_named)
         console.warning(

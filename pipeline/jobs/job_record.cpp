@@ -182,6 +182,11 @@ void JobRecord::adopt(const fs::path& path) const {
     const File made(receipt(path, fingerprint_of_contents(path)), File::Mode::update);
 }
 
+void JobRecord::disown(const fs::path& path) const {
+    std::error_code ignored;
+    fs::remove(receipt(path, fingerprint_of_contents(path)), ignored);
+}
+
 fs::path JobRecord::note(std::string_view extension) const {
     return note_of(name_.string(), extension, records());
 }

@@ -66,6 +66,8 @@ public:
     bool wrote(const std::filesystem::path& path) const;
     /// From now on it counts as such a result, so it is replaced without a backup.
     void adopt(const std::filesystem::path& path) const;
+    /// From now on it counts as edited.
+    void disown(const std::filesystem::path& path) const;
     /// A place beside the record, for anything else that a command keeps of this input.
     std::filesystem::path note(std::string_view extension) const;
     /// The lines that an earlier run kept.

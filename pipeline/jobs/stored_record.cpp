@@ -9,6 +9,16 @@ namespace {
 constexpr int stored_record_version = 1;
 constexpr std::uint64_t largest_stored_record = 256U << 20U;
 
+std::unique_ptr<DraftFile> draft_of_record(const std::filesystem::path& path,
+                                           const nlohmann::ordered_json& fields) {
+    nlohmann::ordered_json whole{{"version", stored_record_version}};
+    whole.update(fields);
+    create_folder(path.parent_path());
+    auto draft = std::make_unique<DraftFile>(path, Audience::owner_only());
+    draft->write(whole.dump() + '\n');
+    return draft;
+}
+
 }  // namespace
 
 void read_record(const std::filesystem::path& path, std::string_view loss,
@@ -23,10 +33,11 @@ void read_record(const std::filesystem::path& path, std::string_view loss,
 }
 
 void write_record(const std::filesystem::path& path, const nlohmann::ordered_json& fields) {
-    nlohmann::ordered_json whole{{"version", stored_record_version}};
-    whole.update(fields);
-    create_folder(path.parent_path());
-    write_file_atomically(path, whole.dump() + '\n', Audience::owner_only());
+    draft_of_record(path, fields)->commit();
+}
+
+void write_passing_record(const std::filesystem::path& path, const nlohmann::ordered_json& fields) {
+    draft_of_record(path, fields)->commit_unsynced();
 }
 
 }  // namespace earful

@@ -17,5 +17,7 @@ void read_record(const std::filesystem::path& path, std::string_view loss,
 
 /// Adds the version to an object's `fields`, and creates the folder. Throws Error.
 void write_record(const std::filesystem::path& path, const nlohmann::ordered_json& fields);
+/// The same, without waiting for the disk, for one that may be lost in a crash.
+void write_passing_record(const std::filesystem::path& path, const nlohmann::ordered_json& fields);
 
 }  // namespace earful

@@ -1,6 +1,7 @@
 #include "pipeline/text/changed_names.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "pipeline/dataset/manifest.h"
@@ -13,6 +14,7 @@
 #include "pipeline/text/share_folder.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/talk_copies.h"
+#include "pipeline/text/undone_replacements.h"
 #include "pipeline/transcript/edited_names.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/wording.h"
@@ -78,7 +80,14 @@ void add_unspoken_names(const std::string& paths, const std::vector<std::string>
     for (std::string& name : names_taken_out(join(sought, " "), known)) {
         if (is_named_for(paths, {name})) transcript.edited_out.push_back(std::move(name));
     }
-    add_names(names_in_lower_case(sought, known), transcript.left_as_words);
+    add_names(names_in_lower_case(sought, known), transcript.left_as_twins);
+}
+
+/// Those that one replacement takes out and another writes, as when two people swap names.
+std::vector<std::string> names_given_away_by(const std::vector<Replacement>& replacements) {
+    std::string replaced;
+    for (const Replacement& one : replacements) replaced += ' ' + join(names_sought_by({one}), " ");
+    return names_taken_out(replaced, join(names_sought_by(replacements), " "));
 }
 
 bool is_of_another_input(const fs::path& folder, const JobRecord& job) {
@@ -247,11 +256,17 @@ void ChangedNames::keep_out(Transcript& transcript, Presentation& presentation) 
 }
 
 void ChangedNames::follow(Transcript& transcript, const std::string& title) {
-    if (job_ != nullptr) note_replaced_names(*job_, transcript, replacements_);
+    if (job_ != nullptr) {
+        const std::array<std::string, 1> manifest{manifest_extension};
+        note_replaced_names(*job_, transcript, replacements_);
+        keep_replaced_results(*job_, formats_.empty() ? manifest : formats_, replacements_,
+                              text_and_speakers(transcript), observer_);
+    }
     const std::string paths = fmt::format("{} {} {}", title, transcript.source,
                                           earlier_ ? earlier_->name().string() : "");
     if (const std::vector<std::string> sought = names_sought_by(replacements_); !sought.empty())
         add_unspoken_names(paths, sought, transcript);
+    add_names(names_given_away_by(replacements_), transcript.left_as_twins);
     warn_of_parts_left(transcript, replacements_, observer_);
     warn_of_mentions_left(transcript, observer_);
     note_names_in_paths(transcript, title);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "pipeline/text/earlier_results.h"
+#include "pipeline/text/known_talks.h"
 #include "pipeline/text/path_names.h"
 #include "pipeline/text/script.h"
 #include "pipeline/text/stray_names.h"
@@ -130,7 +131,11 @@ void find_names_changed_in(const std::filesystem::path& source, Transcript& tran
     if (!origin_of(source).command.empty() ||
         compare_with_first_result(possible_originals_of(source), transcript))
         return;
-    if (json.filename() != source.filename() && is_file(json)) compare_with(json, transcript);
+    if (json.filename() != source.filename() && is_file(json) && compare_with(json, transcript))
+        return;
+    // Timed words show an edit themselves.
+    if (!transcript.timed_words)
+        add_names(names_known_more_often(transcript), transcript.made_rarer);
 }
 
 void compare_with_earlier_results(const std::filesystem::path& folder, const std::string& stem,

@@ -8,8 +8,9 @@
 // The names that have left a text since it was transcribed, by comparing it with earlier results.
 namespace earful {
 
-/// If `source` was edited, the unedited results beside it, or else its JSON, show which names were
-/// changed. This adds those to the transcript that was read from it, and for subtitles their times.
+/// If `source` was edited, the unedited results beside it, its JSON, or else the records of talks
+/// show which names were changed. This adds those to the transcript that was read from it, and for
+/// subtitles their times.
 void find_names_changed_in(const std::filesystem::path& source, Transcript& transcript);
 
 /// The same for a text that has just been aligned, by the results in its output folder. Those that

@@ -5,6 +5,7 @@
 #include "pipeline/jobs/folder_records.h"
 #include "pipeline/jobs/job_record.h"
 #include "pipeline/jobs/stored_record.h"
+#include "pipeline/text/known_talks.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/edited_names.h"
 #include "pipeline/transcript/unspaced_names.h"
@@ -59,6 +60,25 @@ void note_names_in(const NamedPath& path, const std::vector<std::string>& names)
     write_record(record_of(path, *records), {{"places", places}});
 }
 
+std::set<std::string> names_noted_in_paths_of(const Transcript& transcript,
+                                              const std::string& stem) {
+    std::set<std::string> names;
+    const auto records =
+        has_records_for_all(named_records) ? records_for_all(named_records) : std::nullopt;
+    if (!records) return names;
+    // A stem may be that of many recordings, so it counts only where the source cannot speak for
+    // it.
+    std::vector paths{source_path_of(transcript)};
+    if (transcript.source.find(stem) == std::string::npos) paths.push_back({stem, stem});
+    for (const NamedPath& path : paths) {
+        const std::string letters = path.letters();
+        for (const auto& [start, length] : places_noted_in(record_of(path, *records))) {
+            if (start < letters.size()) names.insert(letters.substr(start, length));
+        }
+    }
+    return names;
+}
+
 }  // namespace
 
 void note_names_in_paths(const Transcript& transcript, const std::string& stem) {
@@ -66,26 +86,18 @@ void note_names_in_paths(const Transcript& transcript, const std::string& stem) 
     add_names(names_gone_from(transcript), names);
     note_names_in({stem, stem}, names);
     note_names_in(source_path_of(transcript), names);
+    remember_names_of(transcript);
 }
 
 void recall_names_in_paths(Transcript& transcript, const std::string& stem) {
-    const auto records =
-        has_records_for_all(named_records) ? records_for_all(named_records) : std::nullopt;
-    if (!records) return;
-    // A stem may be that of many recordings, so it counts only where the source cannot speak for
-    // it.
-    std::vector paths{source_path_of(transcript)};
-    if (transcript.source.find(stem) == std::string::npos) paths.push_back({stem, stem});
-    std::set<std::string> names;
-    for (const NamedPath& path : paths) {
-        const std::string letters = path.letters();
-        for (const auto& [start, length] : places_noted_in(record_of(path, *records))) {
-            if (start < letters.size()) names.insert(letters.substr(start, length));
-        }
+    std::set<std::string> names = names_noted_in_paths_of(transcript, stem);
+    const std::string paths = stem + ' ' + transcript.source;
+    for (std::string& name : known_names_in(paths, transcript)) {
+        if (is_named_for(paths, {name})) names.insert(std::move(name));
     }
     if (names.empty()) return;
     const std::string text = text_and_speakers(transcript);
-    add_names(names_in_lower_case({names.begin(), names.end()}, text), transcript.left_as_words);
+    add_names(names_in_lower_case({names.begin(), names.end()}, text), transcript.left_as_twins);
     for (const PlainWord& word : plain_words(text)) names.erase(word.form);
     for_each_unspaced_name(text, [&](TextSpan span) { names.erase(bare_form(span.in(text))); });
     std::ranges::copy(names, std::back_inserter(transcript.edited_out));

@@ -174,9 +174,12 @@ void warn_of_mentions_left(const Transcript& transcript, Observer& observer) {
     const Phrases phrases = labelled_by_themselves(transcript.made_rarer);
     std::map<std::string, std::vector<std::string>> times;
     for (const Transcript::Segment& segment : transcript.segments) {
-        for (const std::string& name :
-             whole_names_in(valid_utf8(segment.speaker + ": " + segment.text), phrases))
-            times[name].push_back(clock_text(to_seconds(segment.time.start)));
+        const std::string time = clock_text(to_seconds(segment.time.start));
+        const std::set<std::string> said = whole_names_in(valid_utf8(segment.text), phrases);
+        for (const std::string& name : said) times[name].push_back(time);
+        for (const std::string& name : whole_names_in(valid_utf8(segment.speaker), phrases)) {
+            if (!said.contains(name)) times[name].push_back(time + " (as its speaker)");
+        }
     }
     for (std::size_t told = 0; auto& [name, own] : times) {
         if (++told > most_shown)
@@ -185,7 +188,7 @@ void warn_of_mentions_left(const Transcript& transcript, Observer& observer) {
         own.resize(std::min(own.size(), most_shown));
         observer.warning(fmt::format(
             R"("{}" was changed or deleted, but is still in the text{} at {}{})", name,
-            std::ranges::count(transcript.left_as_words, name) > 0 ? " without its capital" : "",
+            std::ranges::count(transcript.left_as_twins, name) > 0 ? " without its capital" : "",
             join(own, ", "), has_more ? " and later" : ""));
     }
 }

@@ -169,7 +169,7 @@ void find_names_edited(std::string_view said, std::string_view labels, Transcrip
     add_names(comparison.gone(), transcript.edited_out);
     add_names(comparison.rarer(false), transcript.made_rarer);
     add_names(names_in_lower_case(comparison.rarer(true), text + ' ' + named),
-              transcript.left_as_words);
+              transcript.left_as_twins);
 }
 
 void add_names(std::vector<std::string> names, std::vector<std::string>& to) {

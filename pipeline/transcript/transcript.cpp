@@ -85,7 +85,7 @@ std::set<std::string> speakers_in(const Transcript& transcript) {
 
 std::vector<std::string> names_gone_from(const Transcript& transcript) {
     std::vector<std::string> names = transcript.edited_out;
-    std::ranges::copy(transcript.left_as_words, std::back_inserter(names));
+    std::ranges::copy(transcript.left_as_twins, std::back_inserter(names));
     return names;
 }
 

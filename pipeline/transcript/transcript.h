@@ -67,9 +67,10 @@ struct Transcript {
     std::vector<Interval> edited_out_at{};  ///< Where timed words had them.
     /// Names that an edit by hand has taken out of at least one place. It is never written either.
     std::vector<std::string> made_rarer{};
-    /// Names that have left the text, though it has an ordinary word of their spelling, as "Bill"
-    /// may leave "the bill". They go from titles and paths, and are not looked for in other texts.
-    std::vector<std::string> left_as_words{};
+    /// Names that have left the text, though it has their spelling as an ordinary word, such as
+    /// "the bill", or as a pseudonym. They go from titles and paths, and are not sought in other
+    /// texts.
+    std::vector<std::string> left_as_twins{};
 
     std::string text() const;
     /// Sorts segments and gaps by time, joins gaps that touch, and rounds times as output does.
@@ -85,7 +86,7 @@ struct Transcript {
 std::string names_of_speakers_in(const Transcript& transcript);
 std::string text_and_speakers(const Transcript& transcript);
 
-/// Its `edited_out` and `left_as_words`.
+/// Its `edited_out` and `left_as_twins`.
 std::vector<std::string> names_gone_from(const Transcript& transcript);
 
 /// An empty one stands for segments that have none.

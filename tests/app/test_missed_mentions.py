@@ -228,3 +228,8 @@ def test_a_word_that_gives_way_to_a_name_is_one(earful, said, edited, is_told):
 def test_a_name_that_was_written_without_its_capital_leaves_the_title(earful):
     (earful.folder / "Luna.json").write_text(with_words("Ask Marta today.", "Ask luna today."))
     assert earful("export", "Luna.json", "-f", "md").out.startswith("# Transcript\n")
+
+
+def test_a_mention_that_is_only_a_label_is_called_so(earful):
+    (earful.folder / "a.json").write_text(with_words("I am Mary.", "I am Diane.", "Diane"))
+    assert "still in the text at 0:00 (as its speaker)" in earful("export", "a.json").err

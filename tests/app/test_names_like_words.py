@@ -68,3 +68,9 @@ def test_other_corrections_keep_the_title(earful, text, spoken):
 def test_a_word_that_is_masked_counts_as_a_name(earful, mask):
     edit(earful, f"we asked {mask} for it", "we asked bill for it")
     assert not is_named(earful)
+
+
+def test_a_name_leaves_the_title_though_it_is_anothers_pseudonym(earful):
+    edit(earful, "Bill met Tom.", "Bill met Tom.")
+    assert not is_named(earful, "Bill.json", "--replace", "Bill -> Tom, Tom -> Bill")
+    assert is_named(earful, "Bill.json", "--replace", "Bill -> Bill Lee")

@@ -1,8 +1,10 @@
 """A replacement that is malformed, finds nothing, or undoes another is pointed out."""
 
+import shutil
+
 import pytest
 from edited_talks import save
-from program import SAMPLE
+from program import MODELS, SAMPLE
 
 
 def test_a_replacement_that_finds_nothing_is_named(earful):
@@ -68,3 +70,24 @@ def test_so_is_one_that_a_hint_writes(earful, default_model, command):
     options = ("--hints", "computer -> Diane", "--replace", "Diane -> Anna")
     told = earful(*command, *options, data=SAMPLE.read_bytes()).err
     assert '"Diane" is still in the text, since' in told
+
+
+@pytest.mark.parametrize("pair", ["they I -> then I", "Ann -> Ann Lee"])
+def test_a_result_is_kept_when_a_later_command_lacks_its_replacement(earful, pair):
+    export = ("export", save(earful, "a.json", (1, 3, "And they I saw Ann.")), "-o", "out")
+    earful(*export, "--replace", pair)
+    assert earful(*export, "--replace", f"{pair}, saw -> saw that").err == ""
+    corrected = (earful.folder / "out/a.txt").read_text()
+    assert "had a replacement" not in earful(*export, "-f", "srt").err
+    assert "a.txt had a replacement that is not given now" in earful(*export).err
+    assert (earful.folder / "out/a.txt.bak").read_text() == corrected
+    assert earful(*export).err == ""
+
+
+def test_a_replacement_that_changed_nothing_may_be_dropped_unless_it_is_on_record(earful):
+    export = ("export", save(earful, "a.json", (1, 3, "And they I saw Ann.")), "-o", "out")
+    earful(*export, "--replace", "git hub -> GitHub")
+    assert earful(*export).err == ""
+    (record,) = earful.folder.glob("state/**/*.corrected.json")
+    shutil.copy(MODELS.parent / "formats/corrected-v1.json", record)
+    assert "had a replacement" in earful(*export).err

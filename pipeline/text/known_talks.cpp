@@ -1,0 +1,194 @@
+#include "pipeline/text/known_talks.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "pipeline/jobs/folder_records.h"
+#include "pipeline/jobs/stored_record.h"
+#include "pipeline/transcript/wording.h"
+#include "support/error.h"
+#include "support/fingerprint.h"
+#include "support/pattern.h"
+#include "support/text.h"
+
+namespace earful {
+namespace {
+
+constexpr const char* talk_records = "talks";
+/// With these, a talk is nearly always found after a thousand later ones.
+constexpr std::uint64_t places_for_talks = 16'384;
+constexpr std::size_t runs_kept = 6;
+/// Different talks may share one run, as in a greeting.
+constexpr std::ptrdiff_t runs_needed = 2;
+constexpr std::size_t words_in_run = 6;
+
+/// The `count` runs with the least fingerprints, which an edited copy mostly shares. They leave out
+/// the words that are most often changed: those with capitals, numbers and fillers.
+std::vector<std::string> telling_runs_in(std::string_view text, std::span<const PlainWord> words,
+                                         std::size_t count) {
+    static const Pattern lasting(R"(\A[\p{Ll}\p{Lo}])");
+    std::map<std::string, bool> is_lasting;  // By spelling.
+    std::map<std::string, std::string> least;
+    std::vector<std::string> run;
+    for (const auto& [span, form] : words) {
+        const auto [known, is_new] = is_lasting.emplace(span.in(text), false);
+        if (is_new)
+            known->second =
+                lasting.is_in(known->first) && !is_filler(form) && !is_number_word(form);
+        if (!known->second) continue;
+        if (run.size() == words_in_run) run.erase(run.begin());
+        run.push_back(form);
+        if (run.size() < words_in_run) continue;
+        const std::string joined = join(run, " ");
+        least.emplace(fingerprint_of(joined + " run"), joined);
+        if (least.size() > count) least.erase(std::prev(least.end()));
+    }
+    std::vector<std::string> runs;
+    runs.reserve(least.size());
+    for (auto& [fingerprint, one] : least) runs.push_back(std::move(one));
+    return runs;
+}
+
+/// What one place holds of the talk that has a run.
+class Memory {
+public:
+    Memory(std::string run, const std::filesystem::path& records)
+        : run_(std::move(run)),
+          path_(records / fmt::format("{}.json", std::stoull(fingerprint_of(run_), nullptr, 16) %
+                                                     places_for_talks)) {
+        try {
+            read_record(path_, "", [&](const nlohmann::json& stored) {
+                if (stored.at("run") != fingerprint_of(run_)) return;
+                stored.at("words").get_to(words_);
+                stored.at("names").get_to(mentions_);
+            });
+        } catch (const Error&) {
+            mentions_.clear();
+        }
+    }
+
+    bool is_empty() const { return mentions_.empty(); }
+    bool has(const std::string& form) const { return mentions_.contains(key_of(form)); }
+
+    /// Nought unless a text of that many `words` is of about the whole talk.
+    std::size_t mentions_of(const std::string& form, std::size_t words) const {
+        const auto found = mentions_.find(key_of(form));
+        return found != mentions_.end() && 4 * words >= 3 * words_ ? found->second : 0;
+    }
+
+    void add(const std::map<std::string, std::size_t>& mentions, std::size_t words) {
+        const std::size_t known = mentions_.size();
+        if (known == 0) words_ = words;
+        for (const auto& [form, count] : mentions) mentions_.emplace(key_of(form), count);
+        if (mentions_.size() > known)
+            write_passing_record(
+                path_, {{"run", fingerprint_of(run_)}, {"words", words_}, {"names", mentions_}});
+    }
+
+private:
+    std::string key_of(const std::string& form) const { return fingerprint_of(form + ' ' + run_); }
+
+    std::string run_;
+    std::filesystem::path path_;
+    std::size_t words_ = 0;
+    std::map<std::string, std::size_t> mentions_;
+};
+
+class Talk {
+public:
+    explicit Talk(const Transcript& transcript)
+        : text_(text_and_speakers(transcript)), words_(plain_words(text_)) {}
+
+    std::size_t size() const { return words_.size(); }
+
+    /// By form, how often each word that may be a name has its capital.
+    std::map<std::string, std::size_t> mentions() const {
+        std::map<std::string_view, std::size_t> spellings;
+        for (const PlainWord& word : words_) ++spellings[word.span.in(text_)];
+        std::map<std::string, std::size_t> counts;
+        for (const auto& [spelling, count] : spellings) {
+            if (may_be_name(spelling)) counts[bare_form(spelling)] += count;
+        }
+        return counts;
+    }
+
+    /// By form, the spellings of those with a capital inside a sentence.
+    std::map<std::string, std::string> sure_names() const {
+        std::map<std::string, std::string> names;
+        for (const std::string_view name : sure_names_in(text_))
+            names.emplace(bare_form(name), name);
+        return names;
+    }
+
+    std::vector<Memory> memories(std::size_t count) const {
+        std::vector<Memory> found;
+        const auto records = records_for_all(talk_records);
+        if (!records) return found;
+        for (std::string& run : telling_runs_in(text_, words_, count))
+            found.emplace_back(std::move(run), *records);
+        return found;
+    }
+
+    /// An edit makes new runs, which may come before those that were kept.
+    std::vector<Memory> earlier_memories() const {
+        std::vector<Memory> found = memories(3 * runs_kept);
+        std::erase_if(found, [](const Memory& one) { return one.is_empty(); });
+        return found;
+    }
+
+private:
+    std::string text_;
+    std::vector<PlainWord> words_;
+};
+
+}  // namespace
+
+void remember_names_of(const Transcript& transcript) try {
+    const Talk talk(transcript);
+    std::map<std::string, std::size_t> mentions = talk.mentions();
+    if (mentions.empty()) return;
+    const auto sure = talk.sure_names();
+    for (auto& [form, count] : mentions) count = sure.contains(form) ? count : 0;
+    for (Memory& memory : talk.memories(runs_kept)) memory.add(mentions, talk.size());
+} catch (const Error&) {
+    return;
+}
+
+std::vector<std::string> known_names_in(const std::string& paths, const Transcript& transcript) {
+    constexpr std::size_t longest_name = 40;  // In bytes.
+    if (!has_records_for_all(talk_records)) return {};
+    const std::vector<Memory> memories = Talk(transcript).earlier_memories();
+    if (std::ssize(memories) < runs_needed) return {};
+    const std::string letters = bare_form(valid_utf8(paths));
+    std::set<std::string> names;
+    for (std::size_t start = 0; start < letters.size(); ++start) {
+        for (std::size_t size = std::min(longest_name, letters.size() - start); size > 1; --size) {
+            const std::string form = letters.substr(start, size);
+            const auto has_it = [&](const Memory& one) { return one.has(form); };
+            if (std::ranges::count_if(memories, has_it) >= runs_needed) names.insert(form);
+        }
+    }
+    return {names.begin(), names.end()};
+}
+
+std::vector<std::string> names_known_more_often(const Transcript& transcript) {
+    std::vector<std::string> names;
+    if (!has_records_for_all(talk_records)) return names;
+    const Talk talk(transcript);
+    const std::vector<Memory> memories = talk.earlier_memories();
+    if (std::ssize(memories) < runs_needed) return names;
+    for (const auto& [form, count] : talk.mentions()) {
+        const auto had_more = [&](const Memory& one) {
+            return one.mentions_of(form, talk.size()) > count;
+        };
+        if (std::ranges::count_if(memories, had_more) >= runs_needed)
+            names.push_back(capitalised(form));
+    }
+    return names;
+}
+
+}  // namespace earful

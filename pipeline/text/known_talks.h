@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pipeline/transcript/transcript.h"
+
+// The only copy of a text shows no trace of an edit, and may have been renamed or moved. So the
+// user's records keep fingerprints of the names in recent talks, and a talk is found there by a few
+// runs of its other words. The records have a fixed number of places, and new talks take those of
+// old ones. They only add to what is known, so one that cannot be read or written is passed over.
+namespace earful {
+
+/// A name that is known already keeps its first count of mentions.
+void remember_names_of(const Transcript& transcript);
+
+/// Of the names that the talk had, those that `paths` hold, in the spelling of `bare_form`.
+std::vector<std::string> known_names_in(const std::string& paths, const Transcript& transcript);
+
+/// Of the names that the transcript has, those that the talk had more often.
+std::vector<std::string> names_known_more_often(const Transcript& transcript);
+
+}  // namespace earful

@@ -1,0 +1,88 @@
+"""A name that is changed in a text is known, though no other copy of the text is at hand."""
+
+import random
+import shutil
+
+import pytest
+from edited_talks import save
+from program import MODELS
+
+TALK = (
+    (1, 6, "Last spring we drove up the coast with Diane and stayed in a small hotel."),
+    (7, 12, "It rained on every day but one, so we read books and played cards all week."),
+    (13, 18, "On the last night we took Diane to a place by the harbour for some fish."),
+)
+
+
+@pytest.fixture
+def only_copy(earful):
+    """Gives a function that saves the talk in a folder of its own, with one edit."""
+
+    def edited(name, old, new, count=-1):
+        text = earful("export", save(earful, "a.json", *TALK), "-f", name.split(".")[1]).out
+        (earful.folder / "a.json").unlink()
+        path = earful.folder / "elsewhere" / name
+        path.parent.mkdir(exist_ok=True)
+        assert old in text
+        path.write_text(text.replace(old, new, count))
+        return path
+
+    return edited
+
+
+@pytest.mark.parametrize("name", ["Diane.json", "diane-final.srt", "TalkWithDiane2.vtt"])
+def test_a_name_leaves_the_title_of_a_file_that_was_renamed(earful, only_copy, name):
+    done = earful("export", only_copy(name, "Diane", "Ann Lee"), "-f", "md", "-o", "share")
+    (result,) = earful.folder.glob("share/*.md")
+    assert result.read_text().startswith("# Transcript")
+    assert "holds a name that you changed" in done.err
+
+
+def test_a_plain_text_gets_another_name_when_it_is_redacted(earful, only_copy):
+    earful("redact", only_copy("Diane.txt", "Diane", "Ann"), "--terms", "hotel", "-o", "share")
+    assert [path.name[:9] for path in earful.folder.glob("share/*.txt")] == ["redacted-"]
+
+
+def test_a_missed_mention_is_pointed_out_each_time(earful, only_copy):
+    path = only_copy("talk.srt", "Diane", "Ann", 1)
+    for _ in range(2):
+        assert '"Diane" was changed or deleted, but is still' in earful("export", path).err
+
+
+def test_other_corrections_and_other_talks_get_no_warning(earful, only_copy):
+    done = earful("export", only_copy("Diane.srt", "hotel", "motel"), "-f", "md")
+    assert (done.out.splitlines()[0], done.err) == ("# Diane", "")
+    other = (1, 6, "The garden needs a lot of work before the frost comes and kills the beans.")
+    done = earful("export", save(earful, "Diane2.json", other), "-f", "md")
+    assert (done.out.splitlines()[0], done.err) == ("# Diane2", "")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_talk_is_known_after_one_word_in_thirty_is_corrected(earful, seed):
+    chance = random.Random(seed)
+    words = ["".join(chance.choices("bdfgklmnprstaeiou", k=6)) for _ in range(600)]
+    earful("export", save(earful, "a.json", (1, 200, " ".join([*words, "Diane."]))))
+    for place in chance.sample(range(600), 20):
+        words[place] = "thing"
+    (earful.folder / "b").mkdir()
+    name = save(earful, "b/Diane.json", (1, 200, " ".join([*words, "Ann."])))
+    assert earful("export", name, "-f", "md").out.startswith("# Transcript")
+
+
+def test_the_records_hold_no_words_and_may_be_damaged(earful, only_copy):
+    path = only_copy("Diane.srt", "Diane", "Ann")
+    records = list(earful.folder.glob("state/**/talks/*.json"))
+    assert len(records) == 6
+    for record in records:
+        assert not any(word in record.read_text().lower() for word in ("diane", "coast", "hotel"))
+        assert record.stat().st_mode & 0o777 == 0o600
+        record.write_text("")
+    assert earful("export", path, "-f", "md").out.startswith("# Diane")
+
+
+def test_stored_talks_count(earful, only_copy):
+    path = only_copy("Diane.srt", "Diane", "Ann")
+    (records,) = earful.folder.glob("state/**/talks")
+    shutil.rmtree(records)
+    shutil.copytree(MODELS.parent / "formats/talks-v1", records)
+    assert earful("export", path, "-f", "md").out.startswith("# Transcript")
