@@ -13,12 +13,16 @@
 #include "../conversions.h"
 #include "app/cli/program.h"
 #include "attendant.h"
+#include "pipeline/jobs/saved_files.h"
 #include "pipeline/style/term_list.h"
 #include "pipeline/text/changed_names.h"
+#include "pipeline/text/known_talks.h"
 #include "pipeline/text/path_names.h"
+#include "pipeline/text/replaced_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
 #include "support/error.h"
+#include "support/fingerprint.h"
 #include "support/platform/file.h"
 
 namespace earful::python {
@@ -135,8 +139,11 @@ nb::tuple format_transcript(const std::string& json, const std::string& text,
             find_names_changed_from(text, {speakers.begin(), speakers.end()}, transcript, warnings);
             if (!target.empty()) {
                 recall_names_in_paths(transcript, job_name_of(target));
-                if (!names_gone_from(transcript).empty())
+                if (names_gone_from(transcript).empty()) {
+                    remember_names_of(transcript);
+                } else {
                     note_names_in_paths(transcript, job_name_of(target));
+                }
                 warn_of_files_around(target, source, transcript, warnings);
             }
             return without_stray_names(std::move(transcript), find_transcript_format(name), {},
@@ -146,25 +153,34 @@ nb::tuple format_transcript(const std::string& json, const std::string& text,
     return nb::make_tuple(nb::bytes(content.data(), content.size()), warnings.all);
 }
 
-/// Its JSON, and any warnings and notices.
+/// Its JSON, any warnings and notices, and the file's fingerprint.
 nb::tuple read_transcript(const nb::bytes& path) {
     const std::string name = bytes_of(path);
     std::string json;
+    std::string fingerprint;
     v1::Transcript transcript;
     {
         const nb::gil_scoped_release released;
+        if (is_file(name))
+            fingerprint = api::guarded([&] { return fingerprint_of_contents(name); });
         transcript = v1::Transcript::read(name);
         json = transcript.format("json");
     }
-    return nb::make_tuple(json, transcript.warnings, transcript.notices);
+    return nb::make_tuple(json, transcript.warnings, transcript.notices, fingerprint);
 }
 
 /// It is no more readable than `source`, if there was one. One that has gone may have been private.
-void save_file(const nb::bytes& path, const nb::bytes& content, const nb::bytes& source) try {
+/// `read` is the fingerprint of a file whose edits the content has. Returns any warnings.
+std::vector<std::string> save_file(const nb::bytes& path, const nb::bytes& content,
+                                   const nb::bytes& source, const std::string& read) try {
+    const std::string target = bytes_of(path);
     const std::string origin = bytes_of(source);
     const bool has_gone = !origin.empty() && !is_there(origin);
-    write_file_atomically(bytes_of(path), bytes_of(content),
-                          has_gone ? Audience::owner_only() : Audience::of(origin));
+    const auto kept = save_keeping_edits(
+        target, bytes_of(content), has_gone ? Audience::owner_only() : Audience::of(origin),
+        [&](const std::string& found) { return found == read || is_as_transcribed(target); });
+    if (!kept) return {};
+    return {valid_utf8(set_aside_warning(target, *kept))};
 } catch (const Error& error) {
     throw v1::Error(error.what());
 }

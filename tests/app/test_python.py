@@ -481,3 +481,35 @@ def test_a_changed_name_that_a_merge_brings_back_gets_a_warning(earful, python, 
         del talk.segments[1]
         assert '"Diane" was changed or deleted, but is still' in error_of(talk.format, "txt")
     """)
+
+
+def test_save_keeps_a_file_that_someone_has_edited(earful, python):
+    (earful.folder / "a.json").write_text(with_words("I am Diane.", "I am Diane."))
+    python("""
+        import warnings
+        warnings.simplefilter("error")
+        transcript = earful.Transcript.read("a.json")
+        subtitles = pathlib.Path("a.srt")
+        subtitles.touch()
+        transcript.save(subtitles)
+        transcript.segments[0].text = "Here is Diane."
+        transcript.save("a.json")
+        transcript.save(subtitles)
+        subtitles.write_text(subtitles.read_text().replace("Here", "There"))
+        assert "that is now a.srt.bak" in error_of(transcript.save, subtitles).replace(
+            f"{subtitles.resolve().parent}/", ""
+        )
+    """)
+    assert [path.name for path in earful.folder.glob("*.bak*")] == ["a.srt.bak"]
+    assert "There is" in (earful.folder / "a.srt.bak").read_text()
+    assert "Here is" in (earful.folder / "a.srt").read_text()
+
+
+def test_a_name_leaves_the_title_of_subtitles_that_python_saved(earful, python):
+    spoken = "Last spring we drove up the coast with Diane and stayed in a small hotel by the sea."
+    (earful.folder / "a.json").write_text(with_words(spoken, spoken))
+    python('earful.Transcript.read("a.json").save("Diane.srt")')
+    (earful.folder / "a.json").unlink()
+    subtitles = earful.folder / "Diane.srt"
+    subtitles.write_text(subtitles.read_text().replace("Diane", "Ann"))
+    assert earful("export", subtitles, "-f", "md").out.startswith("# Transcript")

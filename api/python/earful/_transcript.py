@@ -66,6 +66,8 @@ class _History:
         #: The real path of the file that it came from, than which no copy is more readable.
         self.origin = origin
         self.segments = segments or {}  #: By their ids.
+        #: The fingerprint of the file that was read, if all of its edits were used.
+        self.read = ""
 
 
 #: No file can be there, so what is saved from it is private.
@@ -112,10 +114,12 @@ class Transcript:
     def read(cls, path: str | os.PathLike[str]) -> Transcript:
         """Reads saved JSON, or the events of a live session."""
         os.stat(path)
-        text, doubts, notices = _native.read_transcript(os.fsencode(path))
+        text, doubts, notices, fingerprint = _native.read_transcript(os.fsencode(path))
         for doubt in doubts + notices:
             warnings.warn(doubt, EarfulWarning, stacklevel=2)
-        return cls._from_json(text, path)
+        transcript = cls._from_json(text, path)
+        transcript._history.read = "" if doubts else fingerprint
+        return transcript
 
     @property
     def text(self) -> str:
@@ -161,12 +165,15 @@ class Transcript:
         return self._written(name).decode()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the format that the name ends with, over any file of that name."""
+        """Writes the format that the name ends with. A file of that name that someone has edited
+        becomes NAME.bak, unless this transcript was read from it."""
         name = os.fspath(path).lower()
         kind = "timed.txt" if name.endswith(".timed.txt") else os.path.splitext(name)[1][1:]
         os.stat(os.path.dirname(path) or ".")
         target = os.fsencode(path)
-        _native.save_file(target, self._written(kind, target), self._history.origin)
+        content = self._written(kind, target)
+        for doubt in _native.save_file(target, content, self._history.origin, self._history.read):
+            warnings.warn(doubt, EarfulWarning, stacklevel=2)
 
     def _written(self, name: str, target: bytes = b"", warns: bool = True) -> bytes:
         doubts: list[str] = []
