@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <unordered_map>
 
 #include "pipeline/jobs/folder_records.h"
 #include "pipeline/jobs/stored_record.h"
@@ -31,11 +32,11 @@ constexpr std::size_t words_in_run = 6;
 std::vector<std::string> telling_runs_in(std::string_view text, std::span<const PlainWord> words,
                                          std::size_t count) {
     static const Pattern lasting(R"(\A[\p{Ll}\p{Lo}])");
-    std::map<std::string, bool> is_lasting;  // By spelling.
+    std::unordered_map<std::string_view, bool> is_lasting;  // By spelling.
     std::map<std::string, std::string> least;
     std::vector<std::string> run;
     for (const auto& [span, form] : words) {
-        const auto [known, is_new] = is_lasting.emplace(span.in(text), false);
+        const auto [known, is_new] = is_lasting.try_emplace(span.in(text), false);
         if (is_new)
             known->second =
                 lasting.is_in(known->first) && !is_filler(form) && !is_number_word(form);
@@ -44,7 +45,9 @@ std::vector<std::string> telling_runs_in(std::string_view text, std::span<const 
         run.push_back(form);
         if (run.size() < words_in_run) continue;
         const std::string joined = join(run, " ");
-        least.emplace(fingerprint_of(joined + " run"), joined);
+        std::string print = fingerprint_of(joined + " run");  // FNV mixes its last bytes poorly.
+        if (least.size() == count && print > least.rbegin()->first) continue;
+        least.emplace(std::move(print), joined);
         if (least.size() > count) least.erase(std::prev(least.end()));
     }
     std::vector<std::string> runs;
@@ -107,7 +110,7 @@ public:
 
     /// By form, how often each word that may be a name has its capital.
     std::map<std::string, std::size_t> mentions() const {
-        std::map<std::string_view, std::size_t> spellings;
+        std::unordered_map<std::string_view, std::size_t> spellings;
         for (const PlainWord& word : words_) ++spellings[word.span.in(text_)];
         std::map<std::string, std::size_t> counts;
         for (const auto& [spelling, count] : spellings) {

@@ -163,7 +163,7 @@ std::vector<std::string> names_in_lower_case(std::vector<std::string> names,
 
 void find_names_edited(std::string_view said, std::string_view labels, Transcript& transcript) {
     const std::string text = valid_utf8(transcript.text());
-    if (trim(said) == trim(text) && labels.empty()) return;
+    if ((trim(said).empty() || trim(said) == trim(text)) && labels.empty()) return;
     const std::string named = names_of_speakers_in(transcript);
     const Comparison comparison({said, labels}, {text, named});
     add_names(comparison.gone(), transcript.edited_out);
