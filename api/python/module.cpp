@@ -172,12 +172,13 @@ nb::tuple read_transcript(const nb::bytes& path) {
 /// It is no more readable than `source`, if there was one. One that has gone may have been private.
 /// `read` is the fingerprint of a file whose edits the content has. Returns any warnings.
 std::vector<std::string> save_file(const nb::bytes& path, const nb::bytes& content,
-                                   const nb::bytes& source, const std::string& read) try {
+                                   const nb::bytes& source, const std::vector<std::string>& owners,
+                                   const std::string& read) try {
     const std::string target = bytes_of(path);
     const std::string origin = bytes_of(source);
     const bool has_gone = !origin.empty() && !is_there(origin);
     const auto kept = save_keeping_edits(
-        target, bytes_of(content), has_gone ? Audience::owner_only() : Audience::of(origin),
+        target, bytes_of(content), has_gone ? Audience::owner_only() : Audience::of(origin), owners,
         [&](const std::string& found) { return found == read || is_as_transcribed(target); });
     if (!kept) return {};
     return {valid_utf8(set_aside_warning(target, *kept))};

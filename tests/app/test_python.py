@@ -513,3 +513,31 @@ def test_a_name_leaves_the_title_of_subtitles_that_python_saved(earful, python):
     subtitles = earful.folder / "Diane.srt"
     subtitles.write_text(subtitles.read_text().replace("Diane", "Ann"))
     assert earful("export", subtitles, "-f", "md").out.startswith("# Transcript")
+
+
+def test_save_keeps_what_another_object_saved_with_its_edits(earful, python):
+    python("""
+        import warnings
+        warnings.simplefilter("error")
+        warnings.filterwarnings("ignore", "a.srt differs")
+        def backups():
+            return len(list(pathlib.Path().glob("*.bak*")))
+        plain, part = (earful.transcribe(SAMPLE, end=end, **SMALL) for end in (None, 4))
+        for transcript in (part, plain):
+            transcript.save("a.json")
+        for text in ("Corrected.", "Corrected again."):
+            edited = earful.Transcript.read("a.json")
+            edited.segments[0].text = text
+            edited.save("a.json")
+            earful.Transcript.read("a.json").save("a.srt")
+        assert backups() == 0
+        for name in ("a.json", "a.srt"):
+            assert f"{name}.bak" in error_of(plain.save, name)
+            assert "Corrected again." in pathlib.Path(f"{name}.bak").read_text()
+        word = plain.words[1].word.strip()
+        earful.transcribe(SAMPLE, replace={word: "other"}, **SMALL).save("b.txt")
+        assert "b.txt.bak" in error_of(plain.save, "b.txt")
+        pathlib.Path("c.json").write_text(json.dumps(json.loads(plain.format("json")) | {"my": 1}))
+        warnings.filterwarnings("ignore", "c.json: ")
+        assert "c.json.bak" in error_of(earful.Transcript.read("c.json").save, "c.json")
+    """)

@@ -63,7 +63,8 @@ class Engine:
         listener = Listener(progress)
         source = source_of(audio, sample_rate, track, channels, start, end)
         written = self._transcriber(settings).transcribe(source, listener)
-        return Transcript._from_json(written, source.origin)
+        has_replacements = any(map(_native.has_arrow, settings.hints))
+        return Transcript._from_json(written, source.origin, can_recur=not has_replacements)
 
     def stream(self, sample_rate: int = 16_000, **options: Unpack[Options]) -> Stream:
         """Live text from samples that you push."""

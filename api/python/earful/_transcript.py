@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import copy
 import dataclasses
+import hashlib
 import json
 import os
+import uuid
 import warnings
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -68,10 +70,17 @@ class _History:
         self.segments = segments or {}  #: By their ids.
         #: The fingerprint of the file that was read, if all of its edits were used.
         self.read = ""
+        #: A digest of its JSON as it came, if the same call would give that again.
+        self.digest = ""
+        self.token = uuid.uuid4().hex  #: It owns the files that have its edits.
 
 
 #: No file can be there, so what is saved from it is private.
 _WITHHELD_ORIGIN = os.fsencode(os.path.join(os.devnull, "withheld"))
+
+
+def _digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 def _time_of(words: list[Word]) -> tuple[float, float] | None:
@@ -117,8 +126,10 @@ class Transcript:
         text, doubts, notices, fingerprint = _native.read_transcript(os.fsencode(path))
         for doubt in doubts + notices:
             warnings.warn(doubt, EarfulWarning, stacklevel=2)
-        transcript = cls._from_json(text, path)
-        transcript._history.read = "" if doubts else fingerprint
+        # Other doubts are about the files beside it.
+        is_whole = not any(doubt.startswith(f"{os.fspath(path)}: ") for doubt in doubts)
+        transcript = cls._from_json(text, path, can_recur=is_whole)
+        transcript._history.read = fingerprint if is_whole else ""
         return transcript
 
     @property
@@ -165,15 +176,26 @@ class Transcript:
         return self._written(name).decode()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the format that the name ends with. A file of that name that someone has edited
-        becomes NAME.bak, unless this transcript was read from it."""
+        """Writes the format that the name ends with. A file of that name becomes NAME.bak if it
+        has edits that did not come from this transcript, or go into it."""
         name = os.fspath(path).lower()
         kind = "timed.txt" if name.endswith(".timed.txt") else os.path.splitext(name)[1][1:]
         os.stat(os.path.dirname(path) or ".")
         target = os.fsencode(path)
-        content = self._written(kind, target)
-        for doubt in _native.save_file(target, content, self._history.origin, self._history.read):
+        content, history = self._written(kind, target), self._history
+        owners = self._owners_of(target)
+        for doubt in _native.save_file(target, content, history.origin, owners, history.read):
             warnings.warn(doubt, EarfulWarning, stacklevel=2)
+
+    def _owners_of(self, target: bytes) -> list[str]:
+        """Whose files it may replace, of which the first will own the new one. What a model wrote
+        is nobody's, a copy is its original's, and edits are those of the object that has them."""
+        history = self._history
+        original = history.origin.hex() if history.read else ""
+        is_copy = os.path.realpath(target) != history.origin and history.digest == _digest_of(
+            self._written("json", warns=False)
+        )
+        return [original if is_copy else history.token, original, history.token, ""]
 
     def _written(self, name: str, target: bytes = b"", warns: bool = True) -> bytes:
         doubts: list[str] = []
@@ -246,7 +268,9 @@ class Transcript:
         return stored
 
     @classmethod
-    def _from_json(cls, text: str, origin: str | bytes | os.PathLike[str] | None) -> Transcript:
+    def _from_json(
+        cls, text: str, origin: str | bytes | os.PathLike[str] | None, can_recur: bool = False
+    ) -> Transcript:
         stored = json.loads(text)
         for segment in stored["segments"]:
             segment["words"] = [Word(**_known(Word, word)) for word in segment["words"]]
@@ -257,4 +281,6 @@ class Transcript:
             for one in stored["segments"]
         }
         path = os.path.realpath(os.fsencode(origin)) if origin else b""
-        return cls(**_known(cls, stored | {"_history": _History(path, unedited)}))
+        history = _History(path, unedited)
+        history.digest = _digest_of(text.encode()) if can_recur else ""
+        return cls(**_known(cls, stored | {"_history": history}))
