@@ -3,6 +3,7 @@
 #include "app/cli/transcript_output.h"
 #include "pipeline/align/alignment.h"
 #include "pipeline/text/edits_since.h"
+#include "pipeline/text/path_names.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unused_corrections.h"
 #include "pipeline/text/unwritten_speech.h"
@@ -89,6 +90,7 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
             std::back_inserter(transcript.edited_out));
         find_names_changed_in(command.text, transcript);
         const std::string stem = std::filesystem::path(input).stem().string();
+        recall_names_in_paths(transcript, stem);
         const std::string saved = stem + ".json";
         if (!folder.empty()) {
             compare_with_earlier_results(folder, stem, formats, transcript, context.console);

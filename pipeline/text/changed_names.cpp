@@ -242,7 +242,7 @@ void ChangedNames::find_in_results(Transcript& transcript) {
                                     Presentation().title, join(transcript.edited_out, " "));
     for (const auto& [path, format, said] : earlier_->all()) {
         if (!(job.wrote(path) || is_as_transcribed(path)) || !talk.is_in(TalkPrint(said))) continue;
-        for (std::string& name : names_taken_out(said, known)) {
+        for (std::string& name : names_taken_out(without_redaction_labels(said), known)) {
             known += ' ' + name;
             transcript.edited_out.push_back(std::move(name));
         }

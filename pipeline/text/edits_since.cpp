@@ -68,7 +68,7 @@ std::optional<Transcript> speech_in_file(const std::filesystem::path& path) try 
 /// Returns false if the file is of another talk.
 bool compare_with(const std::filesystem::path& path, Transcript& transcript) {
     const std::optional<Transcript> result = speech_in_file(path);
-    const std::string said = result ? valid_utf8(result->text()) : "";
+    const std::string said = result ? without_redaction_labels(valid_utf8(result->text())) : "";
     if (!result || !TalkPrint(valid_utf8(transcript.text())).is_in(TalkPrint(said))) return false;
     // JSON that was edited by hand knows of names that it no longer has.
     find_names_changed_from(said + ' ' + join(result->edited_out, " "), speakers_in(*result),
@@ -133,8 +133,8 @@ void find_names_changed_in(const std::filesystem::path& source, Transcript& tran
         return;
     if (json.filename() != source.filename() && is_file(json) && compare_with(json, transcript))
         return;
-    // Timed words show an edit themselves.
-    if (!transcript.timed_words)
+    // The timed words of JSON show an edit themselves.
+    if (!transcript.timed_words || !extension_of_file(source.string()).starts_with(".json"))
         add_names(names_known_more_often(transcript), transcript.made_rarer);
 }
 

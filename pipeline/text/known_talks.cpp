@@ -104,7 +104,8 @@ private:
 class Talk {
 public:
     explicit Talk(const Transcript& transcript)
-        : text_(text_and_speakers(transcript)), words_(plain_words(text_)) {}
+        : text_(without_redaction_labels(text_and_speakers(transcript))),
+          words_(plain_words(text_)) {}
 
     std::size_t size() const { return words_.size(); }
 
@@ -119,12 +120,11 @@ public:
         return counts;
     }
 
-    /// By form, the spellings of those with a capital inside a sentence.
-    std::map<std::string, std::string> sure_names() const {
-        std::map<std::string, std::string> names;
-        for (const std::string_view name : sure_names_in(text_))
-            names.emplace(bare_form(name), name);
-        return names;
+    /// The forms of those with a capital inside a sentence.
+    std::set<std::string> sure_names() const {
+        std::set<std::string> forms;
+        for (const std::string_view name : sure_names_in(text_)) forms.insert(bare_form(name));
+        return forms;
     }
 
     std::vector<Memory> memories(std::size_t count) const {
@@ -154,7 +154,10 @@ void remember_names_of(const Transcript& transcript) try {
     const Talk talk(transcript);
     std::map<std::string, std::size_t> mentions = talk.mentions();
     if (mentions.empty()) return;
-    const auto sure = talk.sure_names();
+    std::set<std::string> sure = talk.sure_names();
+    for (PlainWord& word : plain_words(names_of_speakers_in(transcript)))
+        sure.insert(std::move(word.form));
+    mentions.erase("speaker");
     for (auto& [form, count] : mentions) count = sure.contains(form) ? count : 0;
     for (Memory& memory : talk.memories(runs_kept)) memory.add(mentions, talk.size());
 } catch (const Error&) {

@@ -354,7 +354,11 @@ bool gives_away(std::string_view name, const Document& document, std::span<const
         const auto is_spelt_there = [&](const PlainWord& word) {
             return std::ranges::any_of(spellings_of(word.span.in(secret)), holds);
         };
-        return std::ranges::any_of(plain_words(secret), is_spelt_there) ||
+        std::vector<PlainWord> words = plain_words(secret);
+        // One letter of a name that is spelt out tells nothing.
+        if (words.size() > 2)
+            std::erase_if(words, [](const auto& one) { return one.form.size() < 2; });
+        return std::ranges::any_of(words, is_spelt_there) ||
                std::ranges::any_of(runs_of_name(secret), holds, bare_form) ||
                std::ranges::any_of(handles_for(secret), [&](const std::string& handle) {
                    return whole_words.contains(handle);

@@ -131,6 +131,12 @@ std::vector<TextSpan> redaction_labels_in(std::string_view text) {
     return label.find_all(text);
 }
 
+std::string without_redaction_labels(std::string text) {
+    for (const TextSpan label : redaction_labels_in(text))
+        text.replace(label.from, label.to - label.from, label.to - label.from, ' ');
+    return text;
+}
+
 bool lacks_telling_capitals(std::string_view text) {
     static const Pattern sentence(R"((?:^|[.?!]["”]?\s)\s*\p{Lu}(?:\p{Ll}|['’ ]\p{Ll}))");
     constexpr std::size_t most_bytes_a_sentence = 300;

@@ -47,6 +47,8 @@ std::set<std::string_view> sure_names_in(std::string_view text);
 
 /// Where a redaction has left one of its usual labels, such as "[PERSON 2]".
 std::vector<TextSpan> redaction_labels_in(std::string_view text);
+/// With spaces in their place.
+std::string without_redaction_labels(std::string text);
 
 /// Whether it is all in capitals, or has no sentences, as in broadcast and automatic captions.
 bool lacks_telling_capitals(std::string_view text);

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from edited_talks import save
-from program import MODELS
+from program import MODELS, ffmpeg
 
 TALK = (
     (1, 6, "Last spring we drove up the coast with Diane and stayed in a small hotel."),
@@ -86,3 +86,18 @@ def test_stored_talks_count(earful, only_copy):
     shutil.rmtree(records)
     shutil.copytree(MODELS.parent / "formats/talks-v1", records)
     assert earful("export", path, "-f", "md").out.startswith("# Transcript")
+
+
+@pytest.mark.published
+def test_a_speaker_who_is_renamed_in_a_plain_text_is_known_to_align(earful, default_model):
+    first = "Peter here, we drove up the coast and stayed in a small hotel by the sea."
+    second = "It rained on every day but one, so we read books all week."
+    recording = earful.folder / "Okafor.wav"
+    ffmpeg("-f", "lavfi", "-i", f"flite=text='{first} {second}':voice=rms", recording)
+    talk = save(earful, "a.json", (0, 4, first, "Peter"), (5, 8, second, "Okafor"))
+    text = earful("export", talk).out
+    (earful.folder / talk).unlink()
+    (earful.folder / "b.txt").write_text(text.replace("Peter:", "P1:").replace("Okafor:", "P2:"))
+    done = earful("align", recording, "b.txt", "-f", "md")
+    assert done.out.startswith("# Transcript")
+    assert '"Peter" was changed or deleted, but is still' in done.err

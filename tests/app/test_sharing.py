@@ -460,3 +460,9 @@ def test_a_name_within_a_title_goes_as_it_does_from_the_files_name(earful, kind)
     earful("redact", f"first/withdianefinal.{kind}", "--people", "Diane", "-o", "out")
     results = list((earful.folder / "out").iterdir())
     assert ["diane" in (path.name + path.read_text()).lower() for path in results] == [False] * 2
+
+
+def test_a_letter_of_a_name_that_is_spelt_out_gives_nothing_away(earful):
+    (earful.folder / "a.txt").write_text("It is Diane, D-I-A-N-E.")
+    earful("redact", "a.txt", "--people", "Diane", "-o", "out")
+    assert "D-I" not in (earful.folder / "out/a.txt").read_text()

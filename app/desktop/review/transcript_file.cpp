@@ -125,6 +125,8 @@ std::vector<fs::path> TranscriptFile::save(Transcript transcript, Observer& obse
                 beside.filename().string(), replaced));
             continue;
         }
+        if (format.plays_sound && is_page_with_sound(beside))
+            observer.notice(beside.filename().string() + " has no sound until you export it again");
         if (auto kept = write_beside(opened_, format, format.write(transcript, {.title = title}),
                                      audience, stored_.get()))
             backups.push_back(*std::move(kept));
