@@ -4,6 +4,7 @@
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unused_corrections.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
+#include "support/error.h"
 #include "support/text.h"
 #include "support/text_file.h"
 
@@ -37,6 +38,9 @@ Transcript Transcript::read(const std::string& path) {
     constexpr std::size_t most_listed = 1000;
     return api::guarded([&] {
         Doubts doubts;
+        if (subtitle_format_of(path) != nullptr)
+            fail("{} holds subtitles, and only JSON is read; `earful export -f json` converts it",
+                 path);
         earful::Transcript inner = parse_transcript(read_text_file(path, largest_transcript_file),
                                                     path == "-" ? "standard input" : path, doubts);
         CorrectionsBeside(most_listed).warn_of_any({inner, path}, doubts);

@@ -72,14 +72,33 @@ std::vector<Replacement> with_capitals_of(const Transcript& transcript,
     return replacements;
 }
 
+/// The words that the replacements look for and do not only join, each with a capital.
+std::string names_typed_in(const std::vector<Replacement>& replacements) {
+    std::string names;
+    for (const auto& [from, to] : replacements) {
+        const std::string typed = valid_utf8(from);
+        const std::string written = bare_form(valid_utf8(to));
+        for (const auto& [span, form] : plain_words(typed)) {
+            if (written.find(form) == std::string::npos) names += ' ' + capitalised(span.in(typed));
+        }
+    }
+    return names;
+}
+
 /// A recording is often named for someone whose name is never said in it.
-void add_unspoken_names(const std::string& paths, const std::vector<std::string>& sought,
+void add_unspoken_names(const std::string& paths, const std::vector<Replacement>& replacements,
                         Transcript& transcript) {
+    if (replacements.empty()) return;
+    const std::vector<std::string> sought = names_sought_by(replacements);
     const std::string known =
         text_and_speakers(transcript) + ' ' + join(transcript.edited_out, " ");
     for (std::string& name : names_taken_out(join(sought, " "), known)) {
         if (is_named_for(paths, {name})) transcript.edited_out.push_back(std::move(name));
     }
+    // One in lower case may be of a list of spellings, so it must be a whole word of the path.
+    for (std::string& name :
+         names_held_in(paths, names_taken_out(names_typed_in(replacements), known)))
+        add_names({std::move(name)}, transcript.edited_out);
     add_names(names_in_lower_case(sought, known), transcript.left_as_twins);
 }
 
@@ -264,8 +283,7 @@ void ChangedNames::follow(Transcript& transcript, const std::string& title) {
     }
     const std::string paths = fmt::format("{} {} {}", title, transcript.source,
                                           earlier_ ? earlier_->name().string() : "");
-    if (const std::vector<std::string> sought = names_sought_by(replacements_); !sought.empty())
-        add_unspoken_names(paths, sought, transcript);
+    add_unspoken_names(paths, replacements_, transcript);
     add_names(names_given_away_by(replacements_), transcript.left_as_twins);
     warn_of_parts_left(transcript, replacements_, observer_);
     warn_of_mentions_left(transcript, observer_);

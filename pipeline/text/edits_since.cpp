@@ -128,14 +128,14 @@ void find_names_changed_in(const std::filesystem::path& source, Transcript& tran
         if (const std::optional<Transcript> before = same_talk_in(json, transcript))
             transcript.edited_out_at = times_of_names_gone(*before, transcript);
     }
-    if (!origin_of(source).command.empty() ||
-        compare_with_first_result(possible_originals_of(source), transcript))
-        return;
-    if (json.filename() != source.filename() && is_file(json) && compare_with(json, transcript))
-        return;
+    if (!origin_of(source).command.empty()) return;
+    KnownChanges known = known_changes_in(transcript);
+    add_names(std::move(known.former_speakers), transcript.made_rarer);
+    if (compare_with_first_result(possible_originals_of(source), transcript)) return;
+    if (json.filename() != source.filename() && is_file(json)) compare_with(json, transcript);
     // The timed words of JSON show an edit themselves.
     if (!transcript.timed_words || !extension_of_file(source.string()).starts_with(".json"))
-        add_names(names_known_more_often(transcript), transcript.made_rarer);
+        add_names(std::move(known.rarer), transcript.made_rarer);
 }
 
 void compare_with_earlier_results(const std::filesystem::path& folder, const std::string& stem,

@@ -10,6 +10,7 @@
 
 #include "pipeline/jobs/folder_records.h"
 #include "pipeline/jobs/stored_record.h"
+#include "pipeline/transcript/formats/captions.h"
 #include "pipeline/transcript/wording.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
@@ -101,6 +102,23 @@ private:
     std::map<std::string, std::size_t> mentions_;
 };
 
+/// It is kept among the names, and is no word's form.
+std::string as_speaker(const std::string& form) {
+    return "speaker " + form;
+}
+
+/// The forms of the words in its speakers' names, or in the labels of a plain text.
+std::set<std::string> speakers_words_in(const Transcript& transcript) {
+    std::string names = names_of_speakers_in(transcript);
+    if (names.empty() && transcript.segments.size() == 1) {
+        for (const std::string& label : speakers_labelled_in(valid_utf8(transcript.text())))
+            names += ' ' + label;
+    }
+    std::set<std::string> forms;
+    for (PlainWord& word : plain_words(names)) forms.insert(std::move(word.form));
+    return forms;
+}
+
 class Talk {
 public:
     explicit Talk(const Transcript& transcript)
@@ -154,11 +172,12 @@ void remember_names_of(const Transcript& transcript) try {
     const Talk talk(transcript);
     std::map<std::string, std::size_t> mentions = talk.mentions();
     if (mentions.empty()) return;
-    std::set<std::string> sure = talk.sure_names();
-    for (PlainWord& word : plain_words(names_of_speakers_in(transcript)))
-        sure.insert(std::move(word.form));
+    const std::set<std::string> sure = talk.sure_names();
     mentions.erase("speaker");
     for (auto& [form, count] : mentions) count = sure.contains(form) ? count : 0;
+    for (const std::string& form : speakers_words_in(transcript)) {
+        if (mentions.contains(form)) mentions.emplace(as_speaker(form), 0);
+    }
     for (Memory& memory : talk.memories(runs_kept)) memory.add(mentions, talk.size());
 } catch (const Error&) {
     return;
@@ -181,20 +200,25 @@ std::vector<std::string> known_names_in(const std::string& paths, const Transcri
     return {names.begin(), names.end()};
 }
 
-std::vector<std::string> names_known_more_often(const Transcript& transcript) {
-    std::vector<std::string> names;
-    if (!has_records_for_all(talk_records)) return names;
+KnownChanges known_changes_in(const Transcript& transcript) {
+    KnownChanges changes;
+    if (!has_records_for_all(talk_records)) return changes;
     const Talk talk(transcript);
     const std::vector<Memory> memories = talk.earlier_memories();
-    if (std::ssize(memories) < runs_needed) return names;
+    if (std::ssize(memories) < runs_needed) return changes;
+    const std::set<std::string> speakers = speakers_words_in(transcript);
     for (const auto& [form, count] : talk.mentions()) {
         const auto had_more = [&](const Memory& one) {
             return one.mentions_of(form, talk.size()) > count;
         };
+        const auto spoke = [&](const Memory& one) { return one.has(as_speaker(form)); };
         if (std::ranges::count_if(memories, had_more) >= runs_needed)
-            names.push_back(capitalised(form));
+            changes.rarer.push_back(capitalised(form));
+        if (!speakers.empty() && !speakers.contains(form) &&
+            std::ranges::count_if(memories, spoke) >= runs_needed)
+            changes.former_speakers.push_back(capitalised(form));
     }
-    return names;
+    return changes;
 }
 
 }  // namespace earful

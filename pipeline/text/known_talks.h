@@ -17,7 +17,11 @@ void remember_names_of(const Transcript& transcript);
 /// Of the names that the talk had, those that `paths` hold, in the spelling of `bare_form`.
 std::vector<std::string> known_names_in(const std::string& paths, const Transcript& transcript);
 
-/// Of the names that the transcript has, those that the talk had more often.
-std::vector<std::string> names_known_more_often(const Transcript& transcript);
+/// Among the names that a transcript still has.
+struct KnownChanges {
+    std::vector<std::string> rarer;            ///< The talk had them more often.
+    std::vector<std::string> former_speakers;  ///< Its speakers now have other names.
+};
+KnownChanges known_changes_in(const Transcript& transcript);
 
 }  // namespace earful

@@ -46,13 +46,14 @@ bool may_be_export_of(const std::filesystem::path& path, const std::filesystem::
 /// A word or a speaker of the document. Empty if there is none, or if `content` is another talk.
 std::string first_word_missing_from(const std::string& content, const Document& document) {
     const std::string said = valid_utf8(said_in(content));
+    const std::string all = said_with_speakers_in(content);
     std::vector<std::string> gone = words_taken_out(said, document.text());
     // A style writes numbers in figures. Plain text also has times, labels and a title among its
     // words.
     const std::set<std::string> speakers = document.named_speakers();
     const auto is_no_speech = [&](const std::string& word) {
         return word.front() <= '9' || word == "Speaker" || !is_named_speaker(word) ||
-               said.find(word) != std::string::npos ||
+               all.find(word) != std::string::npos ||
                document.source().find(word) != std::string::npos ||
                std::ranges::any_of(speakers, [&](const std::string& name) {
                    return name.find(word) != std::string::npos;

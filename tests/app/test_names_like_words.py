@@ -74,3 +74,9 @@ def test_a_name_leaves_the_title_though_it_is_anothers_pseudonym(earful):
     edit(earful, "Bill met Tom.", "Bill met Tom.")
     assert not is_named(earful, "Bill.json", "--replace", "Bill -> Tom, Tom -> Bill")
     assert is_named(earful, "Bill.json", "--replace", "Bill -> Bill Lee")
+
+
+def test_an_unspoken_name_may_be_replaced_in_lower_case(earful):
+    edit(earful, "We met Tom.", "We met Tom.")
+    assert is_named(earful, "Bill.json", "--replace", "bill board -> billboard, ill -> I'll")
+    assert not is_named(earful, "Bill.json", "--replace", "bill -> P1")

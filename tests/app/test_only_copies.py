@@ -1,6 +1,7 @@
 """A name that is changed in a text is known, though no other copy of the text is at hand."""
 
 import random
+import re
 import shutil
 
 import pytest
@@ -101,3 +102,20 @@ def test_a_speaker_who_is_renamed_in_a_plain_text_is_known_to_align(earful, defa
     done = earful("align", recording, "b.txt", "-f", "md")
     assert done.out.startswith("# Transcript")
     assert '"Peter" was changed or deleted, but is still' in done.err
+
+
+@pytest.mark.parametrize("name", ["b.json", "b.srt", "b.txt"])
+def test_a_speaker_who_is_named_and_then_renamed_is_pointed_out(earful, name):
+    def text_with(label):
+        turns = [(*row, who) for row, who in zip(TALK, (label, "Bo", label), strict=True)]
+        return earful("export", save(earful, "a.json", *turns), "-f", name[2:])
+
+    text_with("Speaker 1")
+    named = text_with("Diane")
+    assert named.err == ""
+    (earful.folder / "a.json").unlink()
+    command = ("redact", name, "--terms", "hotel", "-o")
+    (earful.folder / name).write_text(named.out)
+    assert "changed or deleted" not in earful(*command, "first").err
+    (earful.folder / name).write_text(re.sub(r'Diane(?=[:"])', "P1", named.out))
+    assert '"Diane" was changed or deleted' in earful(*command, "second").err

@@ -541,3 +541,17 @@ def test_save_keeps_what_another_object_saved_with_its_edits(earful, python):
         warnings.filterwarnings("ignore", "c.json: ")
         assert "c.json.bak" in error_of(earful.Transcript.read("c.json").save, "c.json")
     """)
+
+
+def test_a_speaker_who_is_named_and_then_renamed_is_pointed_out(earful, python):
+    (earful.folder / "a.json").write_text(with_words("I am Diane.", "I am Diane.", "Speaker 1"))
+    python("""
+        import warnings
+        warnings.simplefilter("error")
+        transcript = earful.Transcript.read("a.json")
+        transcript.segments[0].speaker = "Diane"
+        transcript.save("b.srt")
+        transcript.segments[0].speaker = "P1"
+        assert '"Diane" was changed or deleted' in error_of(transcript.format, "txt")
+        assert "holds subtitles" in error_of(earful.Transcript.read, "b.srt")
+    """)

@@ -72,6 +72,7 @@ class _History:
         self.read = ""
         #: A digest of its JSON as it came, if the same call would give that again.
         self.digest = ""
+        self.speakers: set[str] = set()  #: The new names with which it has been written.
         self.token = uuid.uuid4().hex  #: It owns the files that have its edits.
 
 
@@ -151,6 +152,7 @@ class Transcript:
         is_edited = bool(before) and before != [
             (one["text"], one.get("speaker")) for one in segments
         ]
+        is_edited = is_edited or bool(self._history.speakers)
         if self.source and not is_edited:
             return vars(self)
         settled = self._from_json(self._written("json").decode(), None) if is_edited else self
@@ -209,10 +211,13 @@ class Transcript:
             doubts.append("no segment has words any more, so their texts are written as they were")
         gaps = [_present(gap) for gap in self.gaps]
         stored = {"version": 1} | _present(self) | {"segments": segments, "gaps": gaps}
+        named = {one.speaker for one in self._history.segments.values() if one.speaker}
+        earlier = sorted(named | self._history.speakers)
+        self._history.speakers |= {one["speaker"] for one in segments if one.get("speaker")} - named
         content, more = _native.format_transcript(
             json.dumps(stored, default=_plain_number),
             self._text_to_compare(),
-            [one.speaker for one in self._history.segments.values() if one.speaker],
+            earlier,
             name,
             target,
             self._history.origin,

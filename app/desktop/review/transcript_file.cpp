@@ -81,10 +81,12 @@ void TranscriptFile::warn_of_names_it_lost(const Transcript& corrected, Observer
     const std::string ours = text_and_speakers(corrected);
     const auto names =
         names_held_in(ours, names_made_rarer(stored_ ? text_and_speakers(*stored_) : ours, theirs));
-    if (!names.empty())
-        observer.warning(fmt::format(
-            R"(this puts back "{}", which had been taken out of the file since it was opened)",
-            join(names, R"(", ")")));
+    if (names.empty()) return;
+    // Edits that were restored lack the text that was opened, and so cannot tell whose name it is.
+    observer.warning(fmt::format(
+        R"(this {} "{}", which {} since it was opened)", stored_ ? "puts back" : "writes",
+        join(names, R"(", ")"),
+        stored_ ? "had been taken out of the file" : "the file lacked; that had changed"));
 } catch (const Error&) {
     return;  // It is no transcript any more.
 }
