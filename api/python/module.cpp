@@ -24,6 +24,7 @@
 #include "support/error.h"
 #include "support/fingerprint.h"
 #include "support/platform/file.h"
+#include "support/text.h"
 
 namespace earful::python {
 namespace {
