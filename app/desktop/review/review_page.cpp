@@ -403,9 +403,16 @@ void ReviewPage::restore_edits() {
             TranscriptFile(settings_->folder / (path.stem().string() + " restored.json"), {}), {});
         missing_ = edits.origin;
         restore();
-        banner_->warn("Your unsaved corrections have been restored, but without times, because " +
-                      short_text_of(path) +
-                      " cannot be read. Start again once it can, or save them as they are.");
+        QStringList names;
+        for (const SpeakerEdit& edit : edits.speakers)
+            names += to_qt(edit.from) + " to " + to_qt(edit.to);
+        names.removeDuplicates();
+        banner_->warn(
+            "Your unsaved corrections have been restored, but without times or speakers, because " +
+            short_text_of(path) + " cannot be read. Start again once it can, or save them as " +
+            text_of(file_->opened()) + '.' +
+            (names.empty() ? ""
+                           : " Saving loses your changes of speakers: " + names.join(", ") + '.'));
     }
 }
 

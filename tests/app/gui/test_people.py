@@ -123,3 +123,17 @@ def test_edits_that_were_saved_are_not_made_again_after_a_crash(window, earful, 
     window.kill()
     window.start()
     assert [speaker for speaker, _ in saved_lines(window, talk)] == ["Bo", second]
+
+
+def test_edits_of_speakers_are_named_when_their_transcript_has_gone(window, talk):
+    transcript = json.loads(talk.read_text())
+    transcript["segments"][0]["speaker"] = "Speaker 1"
+    talk.write_text(json.dumps(transcript))
+    window.start(talk)
+    name(window, "Speaker 1", "Reporter")
+    unsaved = window.data / "unsaved.json"
+    wait_until(lambda: unsaved.exists() and "Reporter" in unsaved.read_text())
+    window.kill()
+    talk.unlink()
+    window.start()
+    window.find(".*talk restored.json. Saving loses .* speakers: Speaker 1 to Reporter.")
