@@ -555,3 +555,15 @@ def test_a_speaker_who_is_named_and_then_renamed_is_pointed_out(earful, python):
         assert '"Diane" was changed or deleted' in error_of(transcript.format, "txt")
         assert "holds subtitles" in error_of(earful.Transcript.read, "b.srt")
     """)
+
+
+def test_words_that_are_out_of_date_get_a_warning(earful, python):
+    (earful.folder / "a.json").write_text(with_words("I am Diane.", "I am Diane."))
+    python("""
+        import warnings
+        warnings.simplefilter("error")
+        transcript = earful.Transcript.read("a.json")
+        transcript.words[0].start = 0.1
+        transcript.segments[0].text = "I am Ann."
+        assert "from before your edits" in error_of(lambda: transcript.words)
+    """)

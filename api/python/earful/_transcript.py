@@ -140,6 +140,9 @@ class Transcript:
     @property
     def words(self) -> tuple[Word, ...]:
         """To add or remove one, change its segment's `words`."""
+        if any(self._has_old_words(segment) for segment in self.segments):
+            doubt = "`words` are from before your edits of `text`; save and read it for new ones"
+            warnings.warn(doubt, EarfulWarning, stacklevel=2)
         return tuple(word for segment in self.segments for word in segment.words)
 
     def __str__(self) -> str:
@@ -204,7 +207,7 @@ class Transcript:
         segments = [self._as_edited(one, doubts) for one in self.segments]
         emptied = [one for one in segments if self._has_lost_its_words(one)]
         # To empty all of them only makes the JSON smaller.
-        if emptied and self.words:
+        if emptied and any(one.words for one in self.segments):
             gone = {id(one) for one in emptied}
             segments = [one for one in segments if id(one) not in gone]
         elif emptied:
@@ -237,6 +240,12 @@ class Transcript:
                 now = set(self._as_edited(before.segment, [])["text"].split())
                 parts += (f". {word}" for word in before.text.split() if word not in now)
         return " ".join(parts)
+
+    def _has_old_words(self, segment: Segment) -> bool:
+        before = self._history.segments.get(segment.id)
+        if before is None or segment.text == before.text:
+            return False
+        return "".join(word.word for word in segment.words).strip() == before.text.strip()
 
     def _has_lost_its_words(self, stored: dict[str, Any]) -> bool:
         before = self._history.segments.get(stored["id"])
