@@ -2,6 +2,7 @@
 #include "app/cli/transcribe.h"
 #include "app/cli/transcript_output.h"
 #include "pipeline/align/alignment.h"
+#include "pipeline/text/aligned_texts.h"
 #include "pipeline/text/edits_since.h"
 #include "pipeline/text/path_names.h"
 #include "pipeline/text/stray_names.h"
@@ -62,13 +63,12 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
                          input);
     const std::filesystem::path folder = batch.output_folder;
     const std::vector<std::string> formats = checked_formats(listening.formats, !folder.empty());
+    const std::string stem = std::filesystem::path(input).stem().string();
     for (const std::string& format : formats) {
         if (!folder.empty())
-            refuse_to_overwrite(
-                command.text,
-                folder /
-                    fmt::format("{}.{}", std::filesystem::path(input).stem().string(), format));
+            refuse_to_overwrite(command.text, folder / fmt::format("{}.{}", stem, format));
     }
+    const std::string contents = is_file(command.text) ? fingerprint_of_contents(command.text) : "";
     const Document document = read_document(command.text, context.console);
     CorrectionsBeside().warn_of_any(document, context.console);
     const std::vector<ScriptWord> script = script_of(document, context.console, input);
@@ -89,7 +89,6 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
             names_left_as_speakers(heard.text(), transcript, command.text, context.console),
             std::back_inserter(transcript.edited_out));
         find_names_changed_in(command.text, transcript);
-        const std::string stem = std::filesystem::path(input).stem().string();
         recall_names_in_paths(transcript, stem);
         const std::string saved = stem + ".json";
         if (!folder.empty()) {
@@ -100,7 +99,7 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
                                  transcript);
         if (input != "-" && has_lost_its_title(document, stem)) {
             presentation.title = Presentation().title;
-            if (!is_named_for(stem, names_gone_from(transcript)))
+            if (!is_named_for_one_gone(stem, transcript))
                 context.console.warning(fmt::format(
                     R"({} lacks the title "{}", and so do the results; it is still in their file names, and in the "source" of any JSON)",
                     command.text, stem));
@@ -114,9 +113,12 @@ ExitStatus run(const AlignCommand& command, const Invocation& context) {
     };
     // No other text's results may replace this one's: they may be a piped text's only copy, and one
     // of the two may lack the other's changes of names.
-    return run_transcription(
+    const ExitStatus status = run_transcription(
         "align " + fingerprint_of(is_file(command.text) ? real_path(command.text).string() : whole),
         listening, {fingerprint_of(whole), align}, context);
+    if (status == done && !folder.empty() && !contents.empty())
+        note_aligned_text(folder / stem, command.text, contents);
+    return status;
 }
 
 }  // namespace earful::cli

@@ -73,7 +73,7 @@ void follow_replacements(const std::string& prefix, const std::vector<std::strin
         saved.edited_out = names_replaced_in(saved, replacements);
         note_replaced_names(stem, saved.edited_out);
         ChangedNames(nullptr, {}, replacements, Observer::nobody()).follow(saved, stem);
-        is_named = is_named || is_named_for(prefix, saved.edited_out);
+        is_named = is_named || is_named_for_one_gone(prefix, saved);
     }
     if (replacements.empty()) return;
     console.notice("replacements change only the text, and not the sound that was saved");

@@ -78,14 +78,16 @@ RedactionOutput output_for(const Document& document, const RedactCommand& comman
 struct EditedNames {
     std::vector<std::string> edited_out;
     std::vector<std::string> made_rarer;
-    std::vector<std::string> gone;  ///< See `names_gone_from`.
+    bool is_named_for_one = false;  ///< Its file is, for a name that has left it.
 };
 using Edited = std::span<const EditedNames>;
 
 /// Gives a transcript what is known of its changed names, and takes those out of a text's title.
 EditedNames follow_changed_names(Document& document) {
     Transcript edited = with_changed_names(document);
-    EditedNames names{edited.edited_out, edited.made_rarer, names_gone_from(edited)};
+    EditedNames names{
+        edited.edited_out, edited.made_rarer,
+        is_named_for_one_gone(std::filesystem::path(document.source()).stem().string(), edited)};
     if (document.transcript() != nullptr) {
         document = {std::move(edited), document.source()};
     } else if (const std::string title = title_in(document.text()); !title.empty()) {
@@ -145,7 +147,7 @@ void hide_telling_names(std::span<const Document> documents, Edited edited,
     for (std::size_t i = 0; i < documents.size(); ++i) {
         const std::string stem = std::filesystem::path(documents[i].source()).stem().string();
         outputs[i].hides_name =
-            gives_away(stem, documents[i], {}, all) || is_named_for(stem, edited[i].gone);
+            gives_away(stem, documents[i], {}, all) || edited[i].is_named_for_one;
         hide_telling_title(
             documents[i], all,
             outputs[i].hides_name || gives_away(stem, documents[i], marks[i], request), marks[i]);
@@ -171,6 +173,10 @@ void write_one(const Document& document, std::span<const Mark> marks, const Spea
     console.result(marks_as_text(document, marks) + silences_as_text(further));
     console.notice(
         fmt::format("redacted {} in {}", count_of_places(marks.size()), join(names, ", ")));
+    if (subtitle_format_of(document.source()) != nullptr)
+        console.notice(
+            "the subtitles are laid out and timed anew, without their styles, positions or line "
+            "breaks");
     if (paths.front().filename().string().starts_with(made_up_stem(document.source())))
         console.notice(document.source() +
                        " has a name that may give something away, so its results have another");

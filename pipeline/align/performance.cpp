@@ -81,13 +81,14 @@ bool stands_for_speech(std::size_t first, std::size_t end, const Confirmations& 
 }
 
 void take_directions(std::span<const Spelling> heard, Performance& performance) {
+    static const Pattern may_be_mask(R"(\[|\((?i:name|redacted|removed|anonym))");
     const std::vector<ScriptWord> script = std::exchange(performance.words, {});
     const Confirmations confirmed = confirmations(spellings_of(script), heard);
     bool passes_paragraph = false;
     for (std::size_t at = 0, reached = 0; at < script.size();) {
         const std::size_t count = bracketed_at(ScriptWords(script).subspan(at));
         if (count == 0 || 2 * confirmed_among(confirmed, at, at + count).size() >= count ||
-            (script[at].text.find('[') != std::string::npos &&
+            (may_be_mask.is_in(script[at].text) &&
              stands_for_speech(at, at + count, confirmed, heard))) {
             performance.words.push_back(script[at]);
             performance.words.back().starts_paragraph |= std::exchange(passes_paragraph, false);

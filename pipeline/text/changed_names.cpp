@@ -162,7 +162,7 @@ void warn_of_files_around(const fs::path& path, const fs::path& origin,
             warn_of_redacted_folder(around, observer);
     }
     warn_of_replaced_names_in(text_and_speakers(transcript), folder, stem, observer);
-    if (is_named_for(stem, names_gone_from(transcript)))
+    if (is_named_for_one_gone(stem, transcript))
         observer.warning(
             path.string() +
             " is named for someone whose name you changed; rename it before you share it");
@@ -288,7 +288,7 @@ void ChangedNames::follow(Transcript& transcript, const std::string& title) {
     warn_of_parts_left(transcript, replacements_, observer_);
     warn_of_mentions_left(transcript, observer_);
     note_names_in_paths(transcript, title);
-    if (job_ != nullptr && is_named_for(job_->name().string(), names_gone_from(transcript)))
+    if (job_ != nullptr && is_named_for_one_gone(job_->name().string(), transcript))
         observer_.warning(
             fmt::format("the results are named {}, which holds a name that you changed; {}",
                         job_->name().string(),

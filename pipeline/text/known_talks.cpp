@@ -138,7 +138,7 @@ public:
         return counts;
     }
 
-    /// The forms of those with a capital inside a sentence.
+    /// The forms of `sure_names_in` it.
     std::set<std::string> sure_names() const {
         std::set<std::string> forms;
         for (const std::string_view name : sure_names_in(text_)) forms.insert(bare_form(name));

@@ -344,10 +344,15 @@ bool gives_away(std::string_view name, const Document& document, std::span<const
     std::set<std::string> whole_words;
     for (const PlainWord& word : plain_words(valid)) whole_words.insert(word.form);
     for (const PlainWord& part : letters_and_figures(valid)) whole_words.insert(part.form);
+    std::set<std::string> sounds;
+    for (const std::string& word : whole_words) {
+        if (!is_common_word(word)) sounds.insert(sound_of(word));
+    }
     const auto is_in_name = [&](std::string_view secret) {
         const auto holds = [&](const std::string& part) {
             if (part.size() < 2 || is_common_word(part)) return whole_words.contains(part);
-            if (part.size() > 2) return form.find(part) != std::string::npos;
+            if (part.size() > 2)
+                return form.find(part) != std::string::npos || sounds.contains(sound_of(part));
             return std::ranges::any_of(
                 whole_words, [&](const std::string& word) { return word.ends_with(part); });
         };
@@ -367,7 +372,7 @@ bool gives_away(std::string_view name, const Document& document, std::span<const
     return std::ranges::any_of(request.terms, is_in_name) ||
            std::ranges::any_of(request.other_names, is_in_name) ||
            (document.transcript() != nullptr &&
-            is_named_for(valid, names_gone_from(*document.transcript()))) ||
+            is_named_for_one_gone(valid, *document.transcript())) ||
            std::ranges::any_of(people_speaking(document),
                                [&](const std::string& speaker) {
                                    return is_in_name(join(parts_of_name(speaker), " "));

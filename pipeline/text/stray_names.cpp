@@ -132,6 +132,19 @@ bool is_named_for(std::string_view stem, const std::vector<std::string>& names) 
            holds_any_of(stem, names);
 }
 
+bool is_named_for_one_gone(std::string_view stem, const Transcript& transcript) {
+    const std::vector<std::string> names = names_gone_from(transcript);
+    if (names.empty()) return false;
+    if (is_named_for(stem, names)) return true;
+    const std::string valid = valid_utf8(stem);
+    std::set<std::string> sounds;
+    for (const std::string& name : names) sounds.insert(sound_of(bare_form(name)));
+    return std::ranges::any_of(letters_and_figures(valid), [&](const PlainWord& word) {
+        return may_be_name(capitalised(word.form)) && sounds.contains(sound_of(word.form)) &&
+               !holds_any_of(text_and_speakers(transcript), {word.form});
+    });
+}
+
 std::vector<std::string> names_held_in(std::string_view text,
                                        const std::vector<std::string>& names) {
     return labels_found_in(text, labelled_by_themselves(names));
@@ -194,7 +207,7 @@ void warn_of_mentions_left(const Transcript& transcript, Observer& observer) {
 }
 
 std::string title_for(const std::string& stem, const Transcript& transcript) {
-    return is_named_for(stem, names_gone_from(transcript)) ? Presentation().title : stem;
+    return is_named_for_one_gone(stem, transcript) ? Presentation().title : stem;
 }
 
 void drop_stray_names(Transcript& transcript, Observer& observer) {
@@ -225,7 +238,7 @@ void drop_stray_names(Transcript& transcript, Observer& observer) {
         drop(segment.model);
         if (segment.language.size() > longest_code) drop(segment.language);
     }
-    if (is_named_for(transcript.source, names)) {
+    if (is_named_for_one_gone(transcript.source, transcript)) {
         observer.notice(R"("source" holds a name that you changed, and is left empty)");
         transcript.source.clear();
     }

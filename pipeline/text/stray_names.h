@@ -45,6 +45,10 @@ void warn_of_handles(std::string_view text, const std::vector<std::string>& name
 /// Whether a file's name holds one, though its words may run together.
 bool is_named_for(std::string_view stem, const std::vector<std::string>& names);
 
+/// Whether it holds one that has left the transcript, or a spelling that sounds the same and is not
+/// the transcript's own.
+bool is_named_for_one_gone(std::string_view stem, const Transcript& transcript);
+
 /// A document's title: `stem`, unless that holds one.
 std::string title_for(const std::string& stem, const Transcript& transcript);
 

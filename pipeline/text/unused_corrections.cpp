@@ -4,6 +4,7 @@
 #include <array>
 
 #include "pipeline/live/recordings.h"
+#include "pipeline/text/aligned_texts.h"
 #include "pipeline/text/earlier_results.h"
 #include "pipeline/text/replaced_names.h"
 #include "pipeline/text/script.h"
@@ -251,6 +252,7 @@ void CorrectionsBeside::warn_of_any(const Document& document, Observer& observer
                                     const Transcript* unsaved) {
     if (!is_file(document.source())) return;
     const std::filesystem::path source = document.source();
+    warn_of_changed_text(source, observer);
     const std::string stem = job_name_of(source);
     for (const std::string& name : names_with(stem, source.parent_path())) {
         const std::filesystem::path path = source.parent_path() / name;

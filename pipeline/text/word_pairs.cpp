@@ -24,14 +24,6 @@ std::string without_short_title(std::string form) {
     return form == "dr" ? "doctor" : std::move(form);
 }
 
-/// Without the differences of spelling that cannot be heard, as between Sara and Sarah.
-std::string sound_of(const std::string& form) {
-    static const Pattern unheard(R"((\p{L})(?=\1)|(?<=[aeiouy])h(?![aeiouy])|c(?=k))");
-    std::string sound = unheard.replaced(form, [](auto) { return ""; });
-    std::ranges::replace(sound, 'y', 'i');
-    return sound;
-}
-
 /// How a paired word's place in the text fits that of the nearest paired word on one side.
 enum class Fit : std::uint8_t { unknown, exact, loose, distant, reversed };
 

@@ -1,6 +1,7 @@
 #include "pipeline/transcript/wording.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "pipeline/transcript/unspaced_names.h"
@@ -26,17 +27,43 @@ bool is_inside_sentence(const PlainWord& previous, const PlainWord& word, std::s
     return is_figure ? between == ", " : space.is_in(between);
 }
 
+/// Whether an English verb follows, as it does a name that opens a sentence.
+bool is_subject(const PlainWord& word, const PlainWord& next, std::string_view text) {
+    static const Pattern no_name(
+        R"(\A(?:(?:every|some|no|any)(?:one|body|thing)|people|things|others|both|most|many|none|let|each|\w+ing)\z)");
+    static const Pattern verb(
+        R"(\A(?:['’]s| (?:\p{Ll}{2,}ed|is|was|has|had|does|did|will|would|can|could|said|says|told|tells)"
+        R"(|came|comes|went|goes|left|got|gave|took|made|knew|knows|thought|thinks|saw|met|wrote|ran)"
+        R"(|kept|found|felt|paid|sent|spoke|works|lives|wants|likes|(?:is|was|has|had|does|did)n))\z)");
+    return verb.is_in(TextSpan{word.span.to, next.span.to}.in(text)) && !no_name.is_in(word.form);
+}
+
 }  // namespace
 
 std::set<std::string_view> sure_names_in(std::string_view text) {
     static const Pattern cased(R"(\A\p{Lu}\p{L}*\p{Ll})");
     const std::vector<PlainWord> words = plain_words(text);
     std::set<std::string_view> names;
-    for (std::size_t index = 1; index < words.size(); ++index) {
+    std::map<std::string_view, std::string_view> subjects;  // Their spellings, by form.
+    for (std::size_t index = 0; index < words.size(); ++index) {
         const std::string_view spelling = words[index].span.in(text);
-        if (!names.contains(spelling) && cased.is_in(spelling) && may_be_name(spelling) &&
-            is_inside_sentence(words[index - 1], words[index], text))
+        if (names.contains(spelling) || !cased.is_in(spelling) || !may_be_name(spelling)) continue;
+        if (index > 0 && is_inside_sentence(words[index - 1], words[index], text)) {
             names.insert(spelling);
+        } else if (index + 1 < words.size() && is_subject(words[index], words[index + 1], text)) {
+            subjects.emplace(words[index].form, spelling);
+        }
+    }
+    std::set<std::string_view> seen;
+    std::set<std::string_view> repeated;
+    for (const auto& [span, form] : words) {
+        const auto subject = subjects.find(form);
+        if (subject == subjects.end()) continue;
+        if (span.in(text) != subject->second) subjects.erase(subject);
+        if (!seen.insert(form).second) repeated.insert(form);
+    }
+    for (const auto& [form, spelling] : subjects) {
+        if (repeated.contains(form)) names.insert(spelling);
     }
     return names;
 }
@@ -98,6 +125,13 @@ bool is_number_word(const std::string& form) {
         "hundred|thousand|[mb]illion|half|quarter|point|plus|double|percent|dollar|euro|pound|cent)"
         "s?$");
     return number.is_in(form);
+}
+
+std::string sound_of(const std::string& form) {
+    static const Pattern unheard(R"((\p{L})(?=\1)|(?<=[aeiouy])h(?![aeiouy])|c(?=k))");
+    std::string sound = unheard.replaced(form, [](auto) { return ""; });
+    std::ranges::replace(sound, 'y', 'i');
+    return sound;
 }
 
 bool may_be_name(std::string_view spelling) {

@@ -32,6 +32,9 @@ bool is_filler(const std::string& form);
 /// Whether it is an English word that figures or their signs can stand for.
 bool is_number_word(const std::string& form);
 
+/// Without the differences of spelling that cannot be heard, as between Sara and Sarah.
+std::string sound_of(const std::string& form);
+
 /// Whether a word that is spelt so may be a name or a part of one: it has a capital, or its script
 /// has none, and it is no common word, title or number, unless that is also a given name, such as
 /// Will.
@@ -42,7 +45,8 @@ bool may_be_name(std::string_view spelling);
 /// without spaces, they are any few letters that are gone.
 std::vector<std::string> names_taken_out(std::string_view before, std::string_view after);
 
-/// The spellings of those that have a capital inside a sentence.
+/// The spellings of those that have a capital inside a sentence, or that come more than once,
+/// never without it, and are the subject of a verb.
 std::set<std::string_view> sure_names_in(std::string_view text);
 
 /// Where a redaction has left one of its usual labels, such as "[PERSON 2]".

@@ -233,3 +233,22 @@ def test_a_name_that_was_written_without_its_capital_leaves_the_title(earful):
 def test_a_mention_that_is_only_a_label_is_called_so(earful):
     (earful.folder / "a.json").write_text(with_words("I am Mary.", "I am Diane.", "Diane"))
     assert "still in the text at 0:00 (as its speaker)" in earful("export", "a.json").err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_told"),
+    [
+        ("Jennifer told", "My source told", True),
+        ("Jennifer told me. ", "", True),
+        ("Thanks for that. ", "", False),
+        ("Prices dropped. ", "", False),
+        ("Nobody was paid. ", "", False),
+    ],
+)
+def test_a_name_that_only_opens_sentences_is_known_by_its_verbs(earful, old, new, is_told):
+    spoken = (
+        "Jennifer told me. Thanks for that. Prices dropped. Nobody was paid. Jennifer was angry. "
+        "Nobody came. Prices rose, as prices do. Thanks again."
+    )
+    (earful.folder / "a.json").write_text(with_words(spoken.replace(old, new), spoken))
+    assert ("was changed or deleted" in earful("export", "a.json").err) == is_told

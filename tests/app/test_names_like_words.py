@@ -80,3 +80,17 @@ def test_an_unspoken_name_may_be_replaced_in_lower_case(earful):
     edit(earful, "We met Tom.", "We met Tom.")
     assert is_named(earful, "Bill.json", "--replace", "bill board -> billboard, ill -> I'll")
     assert not is_named(earful, "Bill.json", "--replace", "bill -> P1")
+
+
+def test_a_spelling_that_sounds_the_same_leaves_the_title_unless_it_is_a_correction(earful):
+    edit(earful, "We met Tom.", "We met Bil.")
+    (earful.folder / "Bill.json").rename(earful.folder / "Byll.json")
+    assert earful("export", "Byll.json", "-f", "md").out.startswith("# Transcript")
+    name = save(earful, "Dianne.json", (1, 2, "We met Diane."))
+    for new, title in (("Dianne", "# Dianne"), ("Anna", "# Transcript")):
+        done = earful("export", name, "--replace", f"Diane -> {new}", "-f", "md")
+        assert done.out.startswith(title)
+    earful("redact", save(earful, "Sarah.json", (1, 2, "Ask Sara.")), "--terms", "Sara", "-o", "a")
+    name = save(earful, "Sofy_2.json", (1, 2, "Ask Soffi."))
+    earful("redact", name, "--terms", "Soffi", "-o", "b")
+    assert [path.name[:9] for path in earful.folder.glob("[ab]/*.json")] == 2 * ["redacted-"]

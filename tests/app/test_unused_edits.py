@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 from edited_talks import save, with_words
-from program import SAMPLE, ffmpeg
+from program import MODELS, SAMPLE, ffmpeg
 
 
 @pytest.mark.parametrize("kind", ["json", "txt"])
@@ -274,3 +274,21 @@ def test_a_typed_paragraph_break_is_not_dropped_in_silence(earful, copy):
     (transcript if copy == "top" else transcript["segments"][0])["text"] = "Go on.\n\nNow."
     (earful.folder / "a.json").write_text(json.dumps(transcript))
     assert "starts no paragraph" in earful("export", "a.json").err
+
+
+@pytest.mark.published
+def test_a_text_that_has_changed_since_it_was_aligned_is_pointed_out(earful, default_model):
+    text = earful.folder / "drafts/notes.txt"
+    text.parent.mkdir()
+    text.write_text(earful("transcribe", SAMPLE).out.replace("short", "(redacted)"))
+    align = ("align", SAMPLE, text, "-o", "final")
+    earful(*align)
+    done = earful("export", "final/sample.json")
+    assert ("(redacted)" in done.out, done.err) == (True, "")
+    text.write_text(text.read_text().replace("Everything", "Ann"))
+    assert "notes.txt has changed since" in earful("export", "final/sample.json").err
+    earful(*align)
+    assert "has changed" not in earful("export", "final/sample.json").err
+    (record,) = earful.folder.glob("state/**/*.aligned.json")
+    shutil.copy(MODELS.parent / "formats/aligned-v1.json", record)
+    assert "drafts/notes.txt has changed since" in earful("export", "final/sample.json").err

@@ -26,7 +26,7 @@ std::string text_to_share(Transcript transcript, const TranscriptFormat& format,
                           Presentation presentation, bool listens, Observer& observer) {
     if (format.plays_sound && listens)
         check_page_sound(transcript, presentation, Observer::nobody());
-    if (is_named_for(presentation.title, names_gone_from(transcript)))
+    if (is_named_for_one_gone(presentation.title, transcript))
         observer.warning(
             fmt::format("the file's own name, {}, holds a name that you changed; rename it before "
                         "you share it",
@@ -93,7 +93,7 @@ void export_beside(const fs::path& transcript, const TranscriptFormat& format,
         recall_names_in_paths(stored, transcript.stem());
         const fs::path path = fs::path(transcript).replace_extension(format.name);
         if (path == transcript) {  // It is its own export, and keeps its way to the recording.
-            if (is_named_for(stored.source, names_gone_from(stored)))
+            if (is_named_for_one_gone(stored.source, stored))
                 fail(
                     "{} holds its recording's path, which has a name that you changed; export a "
                     "copy to share from Review",

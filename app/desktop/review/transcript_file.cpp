@@ -104,9 +104,9 @@ std::vector<fs::path> TranscriptFile::save(Transcript transcript, Observer& obse
     recall_names_in_paths(transcript, path.stem());
     note_names_in_paths(transcript, path.stem());
     const std::string title = title_for(path.stem(), transcript);
-    if (const auto gone = names_gone_from(transcript); is_named_for(path.stem().string(), gone)) {
+    if (is_named_for_one_gone(path.stem().string(), transcript)) {
         observer.notice("this file's name holds a name that you changed, so share an export");
-    } else if (is_named_for(transcript.source, gone)) {
+    } else if (is_named_for_one_gone(transcript.source, transcript)) {
         observer.notice(
             "this file keeps its recording's path, which holds a name that you changed, so share "
             "an export");

@@ -1,0 +1,53 @@
+#include "pipeline/text/aligned_texts.h"
+
+#include <fmt/format.h>
+
+#include "pipeline/jobs/folder_records.h"
+#include "pipeline/jobs/stored_record.h"
+#include "pipeline/text/earlier_results.h"
+#include "support/fingerprint.h"
+
+namespace earful {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr const char* aligned_records = "aligned";
+
+using PathBytes = std::vector<unsigned char>;  // A path need not be UTF-8.
+
+fs::path aligned_record_of(const fs::path& results, const fs::path& records) {
+    return JobRecord::note_of(
+        (real_path(results.parent_path() / ".") / results.filename()).string(), ".aligned.json",
+        records);
+}
+
+}  // namespace
+
+void note_aligned_text(const fs::path& results, const fs::path& text, const std::string& contents) {
+    const std::string path = real_path(text).string();
+    if (const auto records = records_for_all(aligned_records))
+        write_record(aligned_record_of(results, *records),
+                     {{"text", PathBytes(path.begin(), path.end())}, {"contents", contents}});
+}
+
+void warn_of_changed_text(const fs::path& result, Observer& observer) {
+    const auto records =
+        has_records_for_all(aligned_records) ? records_for_all(aligned_records) : std::nullopt;
+    if (!records) return;
+    const auto compare = [&](const nlohmann::json& stored) {
+        const auto bytes = stored.at("text").get<PathBytes>();
+        const fs::path text = std::string(bytes.begin(), bytes.end());
+        if (!is_file(text) || text == real_path(result) ||
+            stored.at("contents") == fingerprint_of_contents(text))
+            return;
+        if (const ResultOrigin origin = origin_of(result);
+            origin.is_known && (origin.command.empty() || origin.command == "align"))
+            observer.warning(fmt::format(
+                "{} has changed since {} was aligned from it; align it again to use those changes",
+                text.string(), result.string()));
+    };
+    read_record(aligned_record_of(result.parent_path() / job_name_of(result), *records),
+                "the text that was aligned is not known; delete it", compare);
+}
+
+}  // namespace earful
