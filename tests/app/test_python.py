@@ -567,3 +567,18 @@ def test_words_that_are_out_of_date_get_a_warning(earful, python):
         transcript.segments[0].text = "I am Ann."
         assert "from before your edits" in error_of(lambda: transcript.words)
     """)
+
+
+@pytest.mark.parametrize("twin", ["copy.deepcopy(first)", "pickle.loads(pickle.dumps(first))"])
+def test_a_copy_does_not_own_what_its_original_saved(earful, python, twin):
+    (earful.folder / "a.json").write_text(with_words("I am Diane.", "I am Diane."))
+    python(f"""
+        import copy, pickle, warnings
+        warnings.simplefilter("error")
+        first = earful.Transcript.read("a.json")
+        first.save("b.txt")
+        second = {twin}
+        first.segments[0].text = "I am Ann."
+        first.save("b.txt")
+        assert "b.txt.bak" in error_of(second.save, "b.txt")
+    """)

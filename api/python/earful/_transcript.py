@@ -73,7 +73,6 @@ class _History:
         #: A digest of its JSON as it came, if the same call would give that again.
         self.digest = ""
         self.speakers: set[str] = set()  #: The new names with which it has been written.
-        self.token = uuid.uuid4().hex  #: It owns the files that have its edits.
 
 
 #: No file can be there, so what is saved from it is private.
@@ -157,16 +156,20 @@ class Transcript:
         ]
         is_edited = is_edited or bool(self._history.speakers)
         if self.source and not is_edited:
-            return vars(self)
+            return self._state()
         settled = self._from_json(self._written("json").decode(), None) if is_edited else self
         history = _History(self._history.origin and _WITHHELD_ORIGIN, settled._history.segments)
-        return vars(self) | vars(settled) | {"_history": history}
+        return self._state() | settled._state() | {"_history": history}
 
     def __copy__(self) -> Transcript:
-        return self._with_state(vars(self))
+        return self._with_state(self._state())
 
     def __deepcopy__(self, copies: dict[int, Any]) -> Transcript:
-        return self._with_state(copy.deepcopy(vars(self), copies))
+        return self._with_state(copy.deepcopy(self._state(), copies))
+
+    def _state(self) -> dict[str, Any]:
+        """A copy may get other edits, so it does not own the files that this has saved."""
+        return {key: value for key, value in vars(self).items() if key != "_token"}
 
     def _with_state(self, state: dict[str, Any]) -> Transcript:
         """A copy in memory stays as it was edited, unlike a pickle."""
@@ -200,7 +203,8 @@ class Transcript:
         is_copy = os.path.realpath(target) != history.origin and history.digest == _digest_of(
             self._written("json", warns=False)
         )
-        return [original if is_copy else history.token, original, history.token, ""]
+        token = vars(self).setdefault("_token", uuid.uuid4().hex)
+        return [original if is_copy else token, original, token, ""]
 
     def _written(self, name: str, target: bytes = b"", warns: bool = True) -> bytes:
         doubts: list[str] = []
