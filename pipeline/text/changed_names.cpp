@@ -139,7 +139,9 @@ void warn_of_parts_left(const Transcript& transcript, const std::vector<Replacem
     const std::string text = text_and_speakers(transcript);
     const std::vector<std::string> sought =
         names_sought_by(with_capitals_of(transcript, replacements));
-    warn_of_handles(text, sought, observer);
+    std::string written;
+    for (const Replacement& one : replacements) written += ' ' + valid_utf8(one.to);
+    warn_of_handles(text, sought, written, observer);
     const std::vector<std::string> left = names_held_in(text, sought);
     for (const std::string& name : std::span(left).first(std::min(most_names_shown, left.size())))
         observer.warning(fmt::format(

@@ -107,6 +107,11 @@ std::string as_speaker(const std::string& form) {
     return "speaker " + form;
 }
 
+/// The same for the ordinary word that is spelt like a name.
+std::string as_twin(const std::string& form) {
+    return "word " + form;
+}
+
 /// The forms of the words in its speakers' names, or in the labels of a plain text.
 std::set<std::string> speakers_words_in(const Transcript& transcript) {
     std::string names = names_of_speakers_in(transcript);
@@ -127,13 +132,13 @@ public:
 
     std::size_t size() const { return words_.size(); }
 
-    /// By form, how often each word that may be a name has its capital.
-    std::map<std::string, std::size_t> mentions() const {
+    /// By form, how often each word is spelt as a name may be, or else how often it is not.
+    std::map<std::string, std::size_t> mentions(bool as_names = true) const {
         std::unordered_map<std::string_view, std::size_t> spellings;
         for (const PlainWord& word : words_) ++spellings[word.span.in(text_)];
         std::map<std::string, std::size_t> counts;
         for (const auto& [spelling, count] : spellings) {
-            if (may_be_name(spelling)) counts[bare_form(spelling)] += count;
+            if (may_be_name(spelling) == as_names) counts[bare_form(spelling)] += count;
         }
         return counts;
     }
@@ -171,10 +176,16 @@ private:
 void remember_names_of(const Transcript& transcript) try {
     const Talk talk(transcript);
     std::map<std::string, std::size_t> mentions = talk.mentions();
-    if (mentions.empty()) return;
+    std::size_t capitals = 0;
+    for (const auto& [form, count] : mentions) capitals += count;
+    // Captions may have them on every word.
+    if (capitals == 0 || 5 * capitals > 2 * talk.size()) return;
     const std::set<std::string> sure = talk.sure_names();
     mentions.erase("speaker");
     for (auto& [form, count] : mentions) count = sure.contains(form) ? count : 0;
+    for (const auto& [form, count] : talk.mentions(false)) {
+        if (sure.contains(form)) mentions.emplace(as_twin(form), count);
+    }
     for (const std::string& form : speakers_words_in(transcript)) {
         if (mentions.contains(form)) mentions.emplace(as_speaker(form), 0);
     }
@@ -183,21 +194,32 @@ void remember_names_of(const Transcript& transcript) try {
     return;
 }
 
-std::vector<std::string> known_names_in(const std::string& paths, const Transcript& transcript) {
+KnownNames known_names_in(const std::string& paths, const Transcript& transcript) {
     constexpr std::size_t longest_name = 40;  // In bytes.
-    if (!has_records_for_all(talk_records)) return {};
-    const std::vector<Memory> memories = Talk(transcript).earlier_memories();
-    if (std::ssize(memories) < runs_needed) return {};
+    KnownNames known;
+    if (!has_records_for_all(talk_records)) return known;
+    const Talk talk(transcript);
+    const std::vector<Memory> memories = talk.earlier_memories();
+    if (std::ssize(memories) < runs_needed) return known;
     const std::string letters = bare_form(valid_utf8(paths));
-    std::set<std::string> names;
     for (std::size_t start = 0; start < letters.size(); ++start) {
         for (std::size_t size = std::min(longest_name, letters.size() - start); size > 1; --size) {
             const std::string form = letters.substr(start, size);
             const auto has_it = [&](const Memory& one) { return one.has(form); };
-            if (std::ranges::count_if(memories, has_it) >= runs_needed) names.insert(form);
+            if (std::ranges::count_if(memories, has_it) >= runs_needed) known.all.push_back(form);
         }
     }
-    return {names.begin(), names.end()};
+    if (known.all.empty()) return known;
+    const auto names = talk.mentions();
+    const auto words = talk.mentions(false);
+    // If there are more of the ordinary word, the name has only lost its capital.
+    std::ranges::copy_if(known.all, std::back_inserter(known.twins), [&](const std::string& form) {
+        return !names.contains(form) && words.contains(form) &&
+               std::ranges::any_of(memories, [&](const Memory& one) {
+                   return one.mentions_of(as_twin(form), talk.size()) >= words.at(form);
+               });
+    });
+    return known;
 }
 
 KnownChanges known_changes_in(const Transcript& transcript) {

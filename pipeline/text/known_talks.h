@@ -14,8 +14,12 @@ namespace earful {
 /// A name that is known already keeps its first count of mentions.
 void remember_names_of(const Transcript& transcript);
 
-/// Of the names that the talk had, those that `paths` hold, in the spelling of `bare_form`.
-std::vector<std::string> known_names_in(const std::string& paths, const Transcript& transcript);
+/// Of the names that the talk had, those that some paths hold, in the spelling of `bare_form`.
+struct KnownNames {
+    std::vector<std::string> all;
+    std::vector<std::string> twins;  ///< Only the ordinary words of that spelling are left.
+};
+KnownNames known_names_in(const std::string& paths, const Transcript& transcript);
 
 /// Among the names that a transcript still has.
 struct KnownChanges {

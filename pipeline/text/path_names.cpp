@@ -83,7 +83,7 @@ std::set<std::string> names_noted_in_paths_of(const Transcript& transcript,
 
 void note_names_in_paths(const Transcript& transcript, const std::string& stem) {
     std::vector<std::string> names = names_taken_out(text_and_speakers(transcript), "");
-    add_names(names_gone_from(transcript), names);
+    add_names(transcript.edited_out, names);
     note_names_in({stem, stem}, names);
     note_names_in(source_path_of(transcript), names);
     remember_names_of(transcript);
@@ -92,12 +92,13 @@ void note_names_in_paths(const Transcript& transcript, const std::string& stem) 
 void recall_names_in_paths(Transcript& transcript, const std::string& stem) {
     std::set<std::string> names = names_noted_in_paths_of(transcript, stem);
     const std::string paths = stem + ' ' + transcript.source;
-    for (std::string& name : known_names_in(paths, transcript)) {
+    KnownNames known = known_names_in(paths, transcript);
+    add_names(std::move(known.twins), transcript.left_as_twins);
+    for (std::string& name : known.all) {
         if (is_named_for(paths, {name})) names.insert(std::move(name));
     }
     if (names.empty()) return;
     const std::string text = text_and_speakers(transcript);
-    add_names(names_in_lower_case({names.begin(), names.end()}, text), transcript.left_as_twins);
     for (const PlainWord& word : plain_words(text)) names.erase(word.form);
     for_each_unspaced_name(text, [&](TextSpan span) { names.erase(bare_form(span.in(text))); });
     std::ranges::copy(names, std::back_inserter(transcript.edited_out));

@@ -79,16 +79,29 @@ std::vector<PlainWord> longer_words_with(const std::set<std::string>& names,
                                          std::string_view text) {
     static const Pattern capital(R"(^\p{Lu})");
     if (names.empty()) return {};
+    std::set<std::string> stems;  // Without the vowel whose place an ending may take.
+    for (const std::string& name : names) {
+        if (name.size() > 5 && name.find_last_of("aeiouy") == name.size() - 1)
+            stems.insert(name.substr(0, name.size() - 1));
+    }
+    const auto is_false_start = [&](const PlainWord& word) {
+        const auto next = names.upper_bound(word.form);
+        return word.form.size() > 2 && text.substr(word.span.to).starts_with("- ") &&
+               next != names.end() && next->starts_with(word.form);
+    };
     std::vector<PlainWord> words = letters_and_figures(text);
     std::erase_if(words, [&](const PlainWord& word) {
         const std::string& form = word.form;
-        for (std::size_t size = capital.is_in(word.span.in(text)) ? 4 : 5;
-             size < std::min(form.size(), longest_term); ++size) {
+        const bool has_capital = capital.is_in(word.span.in(text));
+        const bool may_have_ending = has_capital && !names.contains(form);
+        for (std::size_t size = has_capital ? 4 : 5; size < std::min(form.size(), longest_term);
+             ++size) {
             if (names.contains(form.substr(0, size)) ||
-                names.contains(form.substr(form.size() - size)))
+                names.contains(form.substr(form.size() - size)) ||
+                (may_have_ending && stems.contains(form.substr(0, size))))
                 return false;
         }
-        return true;
+        return !(has_capital && is_false_start(word));
     });
     return words;
 }

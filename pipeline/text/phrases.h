@@ -22,7 +22,8 @@ std::vector<std::string> undeclined_forms_of(const std::string& form);
 
 /// The words that start or end with one of those bare forms, and are longer. "Dianesmith" may be
 /// two names, and "Robertson" one. "dianebakes" may be a handle, but shorter names are in many
-/// ordinary words.
+/// ordinary words. With a capital, other endings count too, as in "Kowalskiej" for Kowalska, and so
+/// do false starts.
 std::vector<PlainWord> longer_words_with(const std::set<std::string>& names, std::string_view text);
 
 /// Finds phrases by their letters and digits alone, so spacing, hyphens and case do not hide them.

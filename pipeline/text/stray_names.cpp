@@ -165,16 +165,20 @@ void find_names_changed_from(std::string_view text, const std::set<std::string>&
 }
 
 void warn_of_handles(std::string_view text, const std::vector<std::string>& names,
-                     Observer& observer) {
+                     std::string_view pseudonyms, Observer& observer) {
     constexpr std::size_t most_shown = 5;
     std::set<std::string> forms;
     for (const std::string& name : names) forms.insert(bare_form(name));
+    std::set<std::string> spared;  // Their sounds. A name that was only respelt is one of them.
+    for (const std::string& form : forms) spared.insert(sound_of(form));
+    for (const PlainWord& word : plain_words(pseudonyms)) spared.insert(sound_of(word.form));
     // These get a warning of their own.
     for (const std::string& name : names_held_in(text, names)) forms.erase(bare_form(name));
     std::set<std::string_view> told;
     for (const PlainWord& word : longer_words_with(forms, text)) {
         const std::string_view spelling = word.span.in(text);
-        if (told.size() < most_shown && !may_be_name(spelling) && told.insert(spelling).second)
+        if (told.size() < most_shown && !spared.contains(sound_of(word.form)) &&
+            told.insert(spelling).second)
             observer.warning(
                 fmt::format(R"("{}" stays, though a name that you changed is in it)", spelling));
     }
@@ -183,7 +187,8 @@ void warn_of_handles(std::string_view text, const std::vector<std::string>& name
 void warn_of_mentions_left(const Transcript& transcript, Observer& observer) {
     constexpr std::size_t most_shown = 5;
     if (transcript.made_rarer.empty()) return;
-    warn_of_handles(text_and_speakers(transcript), transcript.made_rarer, observer);
+    warn_of_handles(text_and_speakers(transcript), transcript.made_rarer,
+                    join(transcript.pseudonyms, " "), observer);
     const Phrases phrases = labelled_by_themselves(transcript.made_rarer);
     std::map<std::string, std::vector<std::string>> times;
     for (const Transcript::Segment& segment : transcript.segments) {

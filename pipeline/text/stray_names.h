@@ -37,10 +37,9 @@ void find_names_changed_from(std::string_view text, const std::set<std::string>&
 /// joined.
 void warn_of_mentions_left(const Transcript& transcript, Observer& observer);
 
-/// Of the words in lower case that start or end with one of those names, as a handle may. One with
-/// a capital is another name, or the pseudonym.
+/// Of the `longer_words_with` those names, such as handles, but for any among the `pseudonyms`.
 void warn_of_handles(std::string_view text, const std::vector<std::string>& names,
-                     Observer& observer);
+                     std::string_view pseudonyms, Observer& observer);
 
 /// Whether a file's name holds one, though its words may run together.
 bool is_named_for(std::string_view stem, const std::vector<std::string>& names);

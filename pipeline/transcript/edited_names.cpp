@@ -67,6 +67,10 @@ public:
         return names;
     }
 
+    std::vector<std::string> new_names() const {
+        return names_taken_out(after_.said(), before_.text());
+    }
+
     /// An ordinary word may have been misheard for the name, and is then rightly left elsewhere. So
     /// it counts only `with_ordinary_words`, and if it had a capital.
     std::vector<std::string> rarer(bool with_ordinary_words) const {
@@ -167,6 +171,7 @@ void find_names_edited(std::string_view said, std::string_view labels, Transcrip
     const std::string named = names_of_speakers_in(transcript);
     const Comparison comparison({said, labels}, {text, named});
     add_names(comparison.gone(), transcript.edited_out);
+    add_names(comparison.new_names(), transcript.pseudonyms);
     add_names(comparison.rarer(false), transcript.made_rarer);
     add_names(names_in_lower_case(comparison.rarer(true), text + ' ' + named),
               transcript.left_as_twins);

@@ -20,7 +20,7 @@ std::vector<std::string> names_made_rarer(std::string_view before, std::string_v
 /// Those of `names` that `text` has, but only in lower case.
 std::vector<std::string> names_in_lower_case(std::vector<std::string> names, std::string_view text);
 
-/// Adds to `edited_out`, `made_rarer` and `left_as_twins` of a transcript whose text was `said`,
+/// Adds to the lists of names of a transcript whose text was `said`,
 /// and whose speakers' names were `labels`.
 void find_names_edited(std::string_view said, std::string_view labels, Transcript& transcript);
 

@@ -71,6 +71,7 @@ struct Transcript {
     /// "the bill", or as a pseudonym. They go from titles and paths, and are not sought in other
     /// texts.
     std::vector<std::string> left_as_twins{};
+    std::vector<std::string> pseudonyms{};  ///< Names that such an edit has brought in.
 
     std::string text() const;
     /// Sorts segments and gaps by time, joins gaps that touch, and rounds times as output does.

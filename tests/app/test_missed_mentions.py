@@ -252,3 +252,18 @@ def test_a_name_that_only_opens_sentences_is_known_by_its_verbs(earful, old, new
     )
     (earful.folder / "a.json").write_text(with_words(spoken.replace(old, new), spoken))
     assert ("was changed or deleted" in earful("export", "a.json").err) == is_told
+
+
+@pytest.mark.parametrize(
+    ("name", "left"),
+    [("Diane", "Dianemiller"), ("Mikko", "Mikkoon"), ("Kowalska", "Kowalskiej"), ("Diane", "Dia-")],
+)
+def test_a_changed_name_is_pointed_out_in_a_longer_or_broken_word(earful, name, left):
+    text = f"We met {name} and wrote {left} down."
+    told = f'"{left.strip("-")}" stays'
+    talk = save(earful, "a.json", (1, 3, text))
+    assert told in earful("export", talk, "--replace", f"{name} -> Mary").err
+    assert told in earful("redact", talk, "--terms", name, "-o", "out").err
+    assert told not in earful("export", talk, "--replace", f"{name} -> {left.strip('-')}").err
+    (earful.folder / "b.json").write_text(with_words(text.replace(f" {name} ", " Mary "), text))
+    assert told in earful("export", "b.json").err

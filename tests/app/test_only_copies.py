@@ -119,3 +119,14 @@ def test_a_speaker_who_is_named_and_then_renamed_is_pointed_out(earful, name):
     assert "changed or deleted" not in earful(*command, "first").err
     (earful.folder / name).write_text(re.sub(r'Diane(?=[:"])', "P1", named.out))
     assert '"Diane" was changed or deleted' in earful(*command, "second").err
+
+
+@pytest.mark.parametrize(
+    "change", [str.upper, str.title, lambda text: text.replace("hotel", "Hotel")]
+)
+def test_capitals_in_another_copy_make_no_names(earful, change):
+    rows = [(start, end, change(text)) for start, end, text in TALK]
+    earful("export", save(earful, "hotel.json", *rows))
+    done = earful("export", save(earful, "hotel.json", *TALK), "-f", "md", "-o", "out")
+    assert done.err == ""
+    assert (earful.folder / "out/hotel.md").read_text().startswith("# hotel")
