@@ -39,8 +39,7 @@ Transcript Transcript::read(const std::string& path) {
     return api::guarded([&] {
         Doubts doubts;
         if (subtitle_format_of(path) != nullptr)
-            fail("{} holds subtitles, and only JSON is read; `earful export -f json` converts it",
-                 path);
+            fail("{} holds subtitles, and only JSON is read; export them as JSON first", path);
         earful::Transcript inner = parse_transcript(read_text_file(path, largest_transcript_file),
                                                     path == "-" ? "standard input" : path, doubts);
         CorrectionsBeside(most_listed).warn_of_any({inner, path}, doubts);

@@ -69,6 +69,11 @@ void Delivery::report_renaming(const fs::path& path, const std::optional<fs::pat
     if (kept) batch_.context_.console.warning(set_aside_warning(path, *kept));
 }
 
+bool Delivery::has_heading() const {
+    return !job_ && batch_.inputs().size() > 1 &&
+           batch_.settings_.extensions.front().ends_with("txt");
+}
+
 void Delivery::deliver(const std::vector<std::string>& contents, Samples duration, bool final) {
     const auto& extensions = batch_.settings_.extensions;
     const auto write = [&] {
@@ -79,8 +84,7 @@ void Delivery::deliver(const std::vector<std::string>& contents, Samples duratio
     if (job_ && !attempt(write)) return;
     if (!job_ && !contents.empty()) {
         Console& console = batch_.context_.console;
-        if (batch_.inputs().size() > 1 && extensions.front().ends_with("txt"))
-            console.result(heading_for(input_.path, batch_.done_ == 0));
+        if (has_heading()) console.result(heading_for(input_.path, batch_.done_ == 0));
         console.result(contents.front());
     }
     ++batch_.done_;

@@ -28,6 +28,8 @@ public:
 
     /// Null unless the batch writes files.
     JobRecord* record() const { return job_.get(); }
+    /// Whether its text is printed under the input's path.
+    bool has_heading() const;
     /// For a command that writes no transcript, but `contents` that may name the input or a voice.
     void warn_of_replaced_names(const std::vector<std::string>& contents) const;
     /// Puts one of the job's drafts in its place.

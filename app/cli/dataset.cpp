@@ -166,7 +166,7 @@ private:
         const ProgressSink bar = console.audio_progress(path_, audio->stated_duration());
         Transcript transcript = engine_->submit(plan_, std::move(audio), console, delivery.record())
                                     ->wait(console, bar);
-        warn_of_edited_results_beside(path_, valid_utf8(transcript.text()), console);
+        warn_of_edited_results_of(path_, valid_utf8(transcript.text()), console);
         return transcript;
     }
 

@@ -17,6 +17,7 @@
 #include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
 #include "pipeline/transcript/formats/transcript_reader.h"
+#include "pipeline/transcript/wording.h"
 #include "support/platform/file.h"
 #include "support/text.h"
 
@@ -85,6 +86,19 @@ std::vector<std::filesystem::path> sound_for(const Transcript& transcript, const
             "the recording of {} was not found, so the page will ask for it; --audio names it",
             path));
     return found;
+}
+
+void tell_of_unspoken_words(const Transcript& transcript, const std::string& title,
+                            const std::vector<std::string>& formats, Console& console) {
+    const auto has_title = [](const std::string& name) {
+        return earful::is_among(name, "docx html md");
+    };
+    if (std::ranges::any_of(formats, has_title))
+        tell_of_unspoken_word_in(title + '.', "the title has", text_and_speakers(transcript),
+                                 console);
+    if (std::ranges::count(formats, "json") > 0)
+        tell_of_unspoken_word_in(transcript.source, R"("source" has)",
+                                 text_and_speakers(transcript), console);
 }
 
 /// Only `redact` can keep all the results of a redaction in step.
@@ -171,6 +185,8 @@ void export_one(const Input& input, const ExportCommand& command,
     }
     tell_of_page_sound(transcript, presentation, console);
     names.keep_out(transcript, presentation);
+    if (origin_of(input.path).command.empty())
+        tell_of_unspoken_words(transcript, presentation.title, formats, console);
     if (job) return write_files(*job, document, transcript, formats, presentation, console);
     console.result(find_transcript_format(formats.front()).write(transcript, presentation));
 }

@@ -4,6 +4,7 @@
 #include "app/cli/transcript_output.h"
 #include "pipeline/live/recordings.h"
 #include "pipeline/text/earlier_removals.h"
+#include "pipeline/text/earlier_results.h"
 #include "pipeline/text/edits_since.h"
 #include "pipeline/text/findings.h"
 #include "pipeline/text/phrases.h"
@@ -177,9 +178,13 @@ void write_one(const Document& document, std::span<const Mark> marks, const Spea
         console.notice(
             "the subtitles are laid out and timed anew, without their styles, positions or line "
             "breaks");
-    if (paths.front().filename().string().starts_with(made_up_stem(document.source())))
+    if (paths.front().filename().string().starts_with(made_up_stem(document.source()))) {
         console.notice(document.source() +
                        " has a name that may give something away, so its results have another");
+    } else if (is_text_input(document.source()) && origin_of(document.source()).command.empty()) {
+        tell_of_unspoken_word_in(job_name_of(document.source()) + '.', "the results' names have",
+                                 document.text().substr(title_in(document.text()).size()), console);
+    }
     if (const auto speakers = document.named_speakers();
         document.transcript() != nullptr && !speakers.empty())
         console.notice("these were taken for speakers, and are now numbers: " +

@@ -31,7 +31,7 @@ std::vector<Document> read_inputs(const TextInputOptions& options, const Compute
             documents.emplace_back(
                 job->wait(context.console, context.console.audio_progress(path, duration)), path);
             context.console.clear_bar();
-            warn_of_edited_results_beside(path, documents.back().text(), context.console);
+            warn_of_edited_results_of(path, documents.back().text(), context.console);
         } catch (const UsageError&) {
             throw;
         } catch (const Error& error) {

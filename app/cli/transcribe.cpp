@@ -10,6 +10,7 @@
 #include "app/cli/transcript_output.h"
 #include "pipeline/live/recordings.h"
 #include "pipeline/text/changed_names.h"
+#include "pipeline/text/file_links.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unwritten_speech.h"
 #include "pipeline/transcript/formats/transcript_formats.h"
@@ -171,6 +172,13 @@ private:
             if (!command_.batch.redo) names.refuse_return(transcript);
             names.warn_of_return(transcript);
             if (!replacements_.empty()) check_sound(transcript, presentation);
+            if (const JobRecord* job = ended.delivery.record()) {
+                note_results_of(job->input_path(), job->folder() / job->name());
+            } else if (ended.delivery.has_heading() &&
+                       is_named_for_one_gone(transcript.source, transcript)) {
+                console_.warning(
+                    fmt::format("the heading {} holds a name that you changed", transcript.source));
+            }
             names.keep_out(transcript, presentation);
             for (const auto& name : command_.formats.names)
                 contents.push_back(find_transcript_format(name).write(transcript, presentation));

@@ -211,6 +211,27 @@ void warn_of_mentions_left(const Transcript& transcript, Observer& observer) {
     }
 }
 
+void tell_of_unspoken_word_in(const std::string& path, std::string_view place,
+                              std::string_view text, Observer& observer) {
+    constexpr std::string_view usual =
+        "audio call captions copy data desktop documents downloads draft edited episode final home "
+        "interview interviews lecture meeting new notes out part phone recording recordings "
+        "results "
+        "sample session share subs subtitles talk test tmp transcript transcripts users video";
+    const std::string valid = valid_utf8(std::filesystem::path(path).replace_extension().string());
+    std::vector<std::string> words;
+    for (const auto& [span, form] : letters_and_figures(valid)) {
+        if (form.size() > 2 && may_be_name(capitalised(form)) && !is_among(form, usual))
+            words.emplace_back(span.in(valid));
+    }
+    if (words.empty()) return;
+    for (const std::string& held : names_held_in(text, words)) std::erase(words, held);
+    if (!words.empty())
+        observer.notice(fmt::format(
+            R"({} "{}", which the text lacks; change that if it is a name that was taken out)",
+            place, join(words, R"(", ")")));
+}
+
 std::string title_for(const std::string& stem, const Transcript& transcript) {
     return is_named_for_one_gone(stem, transcript) ? Presentation().title : stem;
 }

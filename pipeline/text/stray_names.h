@@ -48,6 +48,11 @@ bool is_named_for(std::string_view stem, const std::vector<std::string>& names);
 /// the transcript's own.
 bool is_named_for_one_gone(std::string_view stem, const Transcript& transcript);
 
+/// An edit may leave no trace, as on another machine. This tells of a word in a `path` that may be
+/// a name, if `text` lacks it. `place` says where that path is written.
+void tell_of_unspoken_word_in(const std::string& path, std::string_view place,
+                              std::string_view text, Observer& observer);
+
 /// A document's title: `stem`, unless that holds one.
 std::string title_for(const std::string& stem, const Transcript& transcript);
 

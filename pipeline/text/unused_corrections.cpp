@@ -4,8 +4,8 @@
 #include <array>
 
 #include "pipeline/live/recordings.h"
-#include "pipeline/text/aligned_texts.h"
 #include "pipeline/text/earlier_results.h"
+#include "pipeline/text/file_links.h"
 #include "pipeline/text/replaced_names.h"
 #include "pipeline/text/script.h"
 #include "pipeline/text/talk_copies.h"
@@ -131,6 +131,33 @@ bool is_own_copy(const std::filesystem::path& path, const Document& document) {
     return content && TalkPrint(document.text()).is_in(TalkPrint(valid_utf8(said_in(*content))));
 }
 
+/// `name` is their path without an extension.
+void warn_of_edited_results_called(const std::filesystem::path& name, std::string_view heard,
+                                   Observer& observer) {
+    const auto warn_of = [&](const std::filesystem::path& path) {
+        const ResultOrigin origin = origin_of(path);
+        if (!origin.command.empty()) return;
+        if (is_edited_result(path, origin)) return warn_of_edit_in(path, observer);
+        // One that Earful has no record of may be of another model or style, so only names tell.
+        const std::string said =
+            valid_utf8(said_in(content_of(path, Deletions::left_out).value_or("")));
+        const std::vector<std::string> names = names_made_rarer(heard, said);
+        if (!names.empty() && TalkPrint(heard).is_in(TalkPrint(said)))
+            observer.warning(fmt::format(
+                R"({} lacks a "{}" that is heard in the recording; any corrections there are not used)",
+                path.string(), names.front()));
+    };
+    EarlierResults results(name.parent_path(), name.filename());
+    if (const std::string replaced = name_replaced_in(results, heard); !replaced.empty())
+        observer.warning(
+            fmt::format(R"({}.* had "{}" replaced, but the recording is heard anew without that)",
+                        name.string(), replaced));
+    for (const TranscriptFormat& format : transcript_formats()) {
+        const std::filesystem::path path = fmt::format("{}.{}", name.string(), format.name);
+        if (is_file(path)) warn_of(path);
+    }
+}
+
 }  // namespace
 
 bool is_plain_export(const std::filesystem::path& path, const Transcript& transcript) try {
@@ -183,33 +210,20 @@ void warn_of_corrections_in(const std::filesystem::path& path, const Document& d
 
 void warn_of_edited_results_beside(const std::filesystem::path& recording, std::string_view heard,
                                    Observer& observer) {
-    const auto warn_of = [&](const std::filesystem::path& path) {
-        const ResultOrigin origin = origin_of(path);
-        if (!origin.command.empty()) return;
-        if (is_edited_result(path, origin)) return warn_of_edit_in(path, observer);
-        // One that Earful has no record of may be of another model or style, so only names tell.
-        const std::string said =
-            valid_utf8(said_in(content_of(path, Deletions::left_out).value_or("")));
-        const std::vector<std::string> names = names_made_rarer(heard, said);
-        if (!names.empty() && TalkPrint(heard).is_in(TalkPrint(said)))
-            observer.warning(fmt::format(
-                R"({} lacks a "{}" that is heard in the recording; any corrections there are not used)",
-                path.string(), names.front()));
-    };
     const std::filesystem::path own = std::filesystem::path(recording).replace_extension();
     std::vector<std::filesystem::path> names = other_names_of_session(own);
     names.push_back(own);
     if (recording != own) names.push_back(recording);  // As a batch names one of two of a stem.
-    for (const std::filesystem::path& name : names) {
-        EarlierResults beside(name.parent_path(), name.filename());
-        if (const std::string replaced = name_replaced_in(beside, heard); !replaced.empty())
-            observer.warning(fmt::format(
-                R"({}.* had "{}" replaced, but the recording is heard anew without that)",
-                name.string(), replaced));
-        for (const TranscriptFormat& format : transcript_formats()) {
-            const std::filesystem::path path = fmt::format("{}.{}", name.string(), format.name);
-            if (is_file(path)) warn_of(path);
-        }
+    for (const std::filesystem::path& name : names)
+        warn_of_edited_results_called(name, heard, observer);
+}
+
+void warn_of_edited_results_of(const std::filesystem::path& recording, std::string_view heard,
+                               Observer& observer) {
+    warn_of_edited_results_beside(recording, heard, observer);
+    const std::filesystem::path beside = real_path(recording).parent_path();
+    for (const std::filesystem::path& name : noted_results_of(recording)) {
+        if (name.parent_path() != beside) warn_of_edited_results_called(name, heard, observer);
     }
 }
 

@@ -47,5 +47,8 @@ void warn_of_corrections_in(const std::filesystem::path& path, const Document& d
 /// For a recording that was `heard` anew, whose earlier transcript may have been corrected.
 void warn_of_edited_results_beside(const std::filesystem::path& recording, std::string_view heard,
                                    Observer& observer);
+/// The same, and in the other folders into which it has been transcribed.
+void warn_of_edited_results_of(const std::filesystem::path& recording, std::string_view heard,
+                               Observer& observer);
 
 }  // namespace earful

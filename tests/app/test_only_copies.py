@@ -55,7 +55,7 @@ def test_other_corrections_and_other_talks_get_no_warning(earful, only_copy):
     assert (done.out.splitlines()[0], done.err) == ("# Diane", "")
     other = (1, 6, "The garden needs a lot of work before the frost comes and kills the beans.")
     done = earful("export", save(earful, "Diane2.json", other), "-f", "md")
-    assert (done.out.splitlines()[0], done.err) == ("# Diane2", "")
+    assert (done.out.splitlines()[0], "warning" in done.err) == ("# Diane2", False)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -130,3 +130,12 @@ def test_capitals_in_another_copy_make_no_names(earful, change):
     done = earful("export", save(earful, "hotel.json", *TALK), "-f", "md", "-o", "out")
     assert done.err == ""
     assert (earful.folder / "out/hotel.md").read_text().startswith("# hotel")
+
+
+def test_a_word_of_a_title_that_an_unknown_text_lacks_is_pointed_out(earful):
+    name = save(earful, "okafor-interview.json", *TALK, source="calls/Diane_Miller.flac")
+    for _ in range(2):
+        assert 'the title has "okafor", which' in earful("export", name, "-f", "md").err
+    assert '"source" has "calls", "Miller", which' in earful("export", name, "-f", "json").err
+    assert earful("export", name, "-f", "srt").err == ""
+    assert 'names have "okafor"' in earful("redact", name, "--terms", "fish", "-o", "share").err

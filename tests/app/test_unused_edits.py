@@ -292,3 +292,24 @@ def test_a_text_that_has_changed_since_it_was_aligned_is_pointed_out(earful, def
     (record,) = earful.folder.glob("state/**/*.aligned.json")
     shutil.copy(MODELS.parent / "formats/aligned-v1.json", record)
     assert "drafts/notes.txt has changed since" in earful("export", "final/sample.json").err
+
+
+@pytest.mark.published
+def test_a_recordings_edited_transcript_is_found_in_its_own_folder(earful, default_model):
+    earful("transcribe", SAMPLE, "-f", "json", "-o", "out")
+    assert "edited" not in earful("dataset", SAMPLE, "-o", "first").err
+    path = earful.folder / "out/sample.json"
+    path.write_text(path.read_text().replace("Everything", "Ann"))
+    assert "out/sample.json has been edited" in earful("dataset", SAMPLE, "-o", "second").err
+    path.parent.rename(earful.folder / "moved")
+    (record,) = earful.folder.glob("state/**/*.results.json")
+    shutil.copy(MODELS.parent / "formats/results-v1.json", record)
+    assert "sample.json has been edited" in earful("redact", SAMPLE, "--terms", "a", "-o", "c").err
+
+
+@pytest.mark.published
+def test_a_heading_that_holds_a_replaced_name_is_pointed_out(earful, default_model):
+    shutil.copy(SAMPLE, earful.folder / "Everything.wav")
+    command = ("transcribe", "--replace", "Everything -> Ann", "Everything.wav")
+    assert "heading" not in earful(*command).err
+    assert "the heading Everything.wav holds a name" in earful(*command, SAMPLE).err

@@ -2,6 +2,7 @@
 
 #include "pipeline/live/recordings.h"
 #include "pipeline/text/changed_names.h"
+#include "pipeline/text/file_links.h"
 #include "pipeline/text/stray_names.h"
 #include "pipeline/text/unused_corrections.h"
 #include "pipeline/transcript/formats/json.h"
@@ -61,6 +62,7 @@ std::filesystem::path FileTranscriber::transcribe(const Input& input, Listener l
     ChangedNames names(job.get(), settings_.extensions, replacements, *this);
     names.warn_of_return(transcript);
     names.follow(transcript, job->name().filename().string());
+    note_results_of(input.path, job->folder() / job->name());
     warn_of_session_corrections(input.path, *this);
     warn_of_edited_results_beside(input.path, valid_utf8(transcript.text()), *this);
     if (const auto kept = job->publish(transcript_extension, to_json(transcript)))

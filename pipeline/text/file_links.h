@@ -2,11 +2,12 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "support/observer.h"
 
-// People go on correcting a text after they have aligned it, often in another folder than its
-// results. The user's records keep the way back. Both calls throw Error.
+// People correct a text in one folder, and then give a command a file that lies in another. The
+// user's records keep the ways between them. All calls throw Error.
 namespace earful {
 
 /// `results` is their path without an extension, and `contents` the text's fingerprint as it was
@@ -16,5 +17,9 @@ void note_aligned_text(const std::filesystem::path& results, const std::filesyst
 
 /// If the text from which that result was aligned has changed since.
 void warn_of_changed_text(const std::filesystem::path& result, Observer& observer);
+
+/// `results` is again a path without an extension. Only the latest few are kept.
+void note_results_of(const std::filesystem::path& recording, const std::filesystem::path& results);
+std::vector<std::filesystem::path> noted_results_of(const std::filesystem::path& recording);
 
 }  // namespace earful
