@@ -176,6 +176,7 @@ void Batch::start(Input input, Worker& worker) {
         auto extensions = settings_.extensions;
         std::ranges::sort(extensions);
         settings_.identity = fingerprint_of(worker.prepare() + join(extensions, ","));
+        settings_.keeps_work_apart = worker.changes_words();
     }
 
     if (writes_files()) input.recordings = worker.recordings_of(input.path);

@@ -63,6 +63,8 @@ public:
     /// so a mistyped name never starts a download.
     virtual std::string prepare() = 0;
     virtual void start(std::unique_ptr<AudioReader> audio, Delivery delivery) = 0;
+    /// See `JobSettings::keeps_work_apart`.
+    virtual bool changes_words() const { return false; }
     /// See `Input::recordings`. It does not throw.
     virtual std::vector<std::filesystem::path> recordings_of(const std::string& path) const;
     /// Whether a finished job still has the results that its extensions do not name.

@@ -91,6 +91,8 @@ public:
                            cues.duration, more);
     }
 
+    bool changes_words() const override { return !replacements_.empty() || revision_.apply; }
+
     void start(std::unique_ptr<AudioReader> audio, Delivery delivery) override {
         if (delivery.input().path.ends_with(".jsonl") && !revision_.apply)
             console_.notice(

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "pipeline/jobs/folder_records.h"
 #include "pipeline/jobs/keeping_edits.h"
 #include "support/error.h"
 #include "support/fingerprint.h"
@@ -126,13 +127,26 @@ bool JobRecord::read_record(const std::string& source, const std::string& input,
         is_finished_ = count_outputs() == settings_->extensions.size();
         return true;
     }
-    // A crash or a full disk may have torn the last line.
-    valid_bytes_ = header_size;
-    for (std::size_t end = 0; (end = text.find('\n', valid_bytes_)) != std::string::npos;
-         valid_bytes_ = end + 1) {
-        kept_.push_back(text.substr(valid_bytes_, end - valid_bytes_));
+    valid_bytes_ = read_kept(text);
+    if (const auto apart = place_apart(); apart && is_file(*apart)) {
+        if (const std::string more = read_file(*apart, largest_record); more.starts_with(header_))
+            valid_bytes_apart_ = read_kept(more);
     }
     return true;
+}
+
+std::uint64_t JobRecord::read_kept(const std::string& text) {
+    // A crash or a full disk may have torn the last line.
+    std::size_t done = header_.size();
+    for (std::size_t end = 0; (end = text.find('\n', done)) != std::string::npos; done = end + 1)
+        kept_.push_back(text.substr(done, end - done));
+    return done;
+}
+
+std::optional<fs::path> JobRecord::place_apart() const {
+    const auto folder = settings_->keeps_work_apart ? records_for_all("unfinished") : std::nullopt;
+    if (!folder) return std::nullopt;
+    return *folder / record_name(real_path(record_.path()).string());
 }
 
 fs::path JobRecord::output(std::string_view extension) const {
@@ -159,10 +173,30 @@ void JobRecord::start() {
         record_.truncate(valid_bytes_);
         record_.seek(valid_bytes_);
     }
+    if (const auto apart = place_apart()) {
+        create_folder(apart->parent_path());
+        apart_.emplace(*apart, File::Mode::update, Audience::owner_only());
+        apart_->truncate(valid_bytes_apart_);
+        apart_->seek(valid_bytes_apart_);
+        if (valid_bytes_apart_ == 0) apart_->write(header_);
+    }
 }
 
 void JobRecord::keep(std::string_view line) const {
-    record_.write(fmt::format("{}\n", line));
+    if (apart_ || !settings_->keeps_work_apart)
+        (apart_ ? *apart_ : record_).write(fmt::format("{}\n", line));
+}
+
+void JobRecord::drop_kept() const {
+    record_.truncate(std::min<std::uint64_t>(record_.size(), header_.size()));
+    drop_kept_apart();
+}
+
+void JobRecord::drop_kept_apart() const {
+    if (!apart_) return;
+    apart_->truncate(0);  // Windows cannot remove it while it is open.
+    std::error_code ignored;
+    fs::remove(apart_->path(), ignored);
 }
 
 std::unique_ptr<DraftFile> JobRecord::draft(std::string_view extension) const {
@@ -228,6 +262,7 @@ void JobRecord::finish() const {
     record_.seek(header_.size());
     record_.write(finished_line);
     record_.truncate(header_.size() + finished_line.size());
+    drop_kept_apart();
 }
 
 }  // namespace earful

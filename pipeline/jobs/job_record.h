@@ -23,6 +23,9 @@ struct JobSettings {
     std::string command{};
     std::filesystem::path records{};  ///< If empty, `.earful` in `folder`.
     Audience audience{};              ///< Of any sources besides the input.
+    /// The results will lack words of the work that is kept, such as a name. That work then lies in
+    /// the user's own records, since the folder may be shared while it is unfinished.
+    bool keeps_work_apart = false;
 };
 
 /// One input's results in a folder, and its record: whose results they
@@ -88,9 +91,7 @@ public:
     /// returned.
     std::optional<std::filesystem::path> withdraw(const std::filesystem::path& path) const;
     /// For work that will never be published.
-    void drop_kept() const {
-        record_.truncate(std::min<std::uint64_t>(record_.size(), header_.size()));
-    }
+    void drop_kept() const;
     /// Records that all results are written, and drops the kept lines.
     void finish() const;
 
@@ -99,6 +100,11 @@ private:
 
     /// Returns false if the name is another input's.
     bool read_record(const std::string& source, const std::string& input, const std::string& sound);
+    /// Takes the whole lines after the header, and returns where they end.
+    std::uint64_t read_kept(const std::string& text);
+    /// Nothing if the user can have no records, or the settings do not ask for it.
+    std::optional<std::filesystem::path> place_apart() const;
+    void drop_kept_apart() const;
     std::size_t count_outputs() const;
     /// An empty file whose existence says that this job wrote `output` with these contents.
     std::filesystem::path receipt(const std::filesystem::path& output,
@@ -113,6 +119,8 @@ private:
     std::string header_;
     std::string owner_;  ///< Stands for the input. Empty for a pipe, which is new each time.
     std::uint64_t valid_bytes_ = 0;  ///< How much of the record still holds.
+    std::optional<File> apart_;      ///< The header again, and then lines.
+    std::uint64_t valid_bytes_apart_ = 0;
     std::vector<std::string> kept_;
     bool is_finished_ = false;
     bool has_same_input_ = false;

@@ -176,3 +176,21 @@ def test_names_that_differ_only_in_case_get_results_that_any_disk_keeps_apart(ea
         (earful.folder / name).write_text("WEBVTT\n\n00:01.000 --> 00:02.000\nHello\n")
     assert earful("export", "Über.srt", "über.vtt", "-f", "txt", "-o", "out").status == 0
     assert len({path.name.lower() for path in (earful.folder / "out").glob("*.txt")}) == 2
+
+
+def test_unfinished_work_with_replacements_lies_outside_the_folder(earful, long_file):
+    command = ("in/deep/long.wav", "--replace", "the -> Ann", "-o")
+    process = earful.start("transcribe", *OPTIONS, *command, "out")
+
+    def kept_in(folder):
+        return [p for p in earful.folder.glob(f"{folder}/**/*.jsonl") if b'"lane"' in p.read_bytes()]
+
+    wait_until(lambda: kept_in("state"))
+    process.kill()
+    finish(process)
+    assert kept_in("out") == []
+    assert [path.stat().st_mode & 0o777 for path in kept_in("state")] == [0o600]
+    assert "resuming" in transcribe(earful, *command, "out").err
+    assert kept_in("state") == []
+    transcribe(earful, *command, "whole")
+    assert results(earful.folder / "out") == results(earful.folder / "whole")

@@ -47,6 +47,8 @@ std::filesystem::path FileTranscriber::transcribe(const Input& input, Listener l
     if (!engine_) engine_ = Engine::shared();
     if (!plan_) plan_ = engine_->plan(options_, *this, cancellation_);
     settings_.identity = fingerprint_of(plan_->identity());
+    const std::vector<Replacement> replacements = parse_term_lists(options_.hints).replacements;
+    settings_.keeps_work_apart = !replacements.empty();
 
     const auto job =
         JobRecord::claim({input.path, input.name, tracks_named_by(input.path)}, settings_);
@@ -58,7 +60,6 @@ std::filesystem::path FileTranscriber::transcribe(const Input& input, Listener l
         engine_->submit(plan_, std::move(audio), *this, job.get())->wait(*this, [&](Samples done) {
             listener_.progress(done, duration);
         });
-    const std::vector<Replacement> replacements = parse_term_lists(options_.hints).replacements;
     ChangedNames names(job.get(), settings_.extensions, replacements, *this);
     names.warn_of_return(transcript);
     names.follow(transcript, job->name().filename().string());
