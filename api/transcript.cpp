@@ -21,11 +21,11 @@ public:
 
 Transcript with_doubts(earful::Transcript inner, Doubts& doubts) {
     warn_of_mentions_left(inner, doubts);
-    // Its words now follow the edits, so this is the last that is known of the old names.
-    drop_stray_names(inner, doubts);
-    if (inner.unspoken && !inner.unspoken->empty())
+    if (const auto unspoken = std::exchange(inner.unspoken, {}); unspoken && !unspoken->empty())
         doubts.notice(
             R"(the passages under "unspoken" are not read, and nothing written from this has them)");
+    // Its words now follow the edits, so this is the last that is known of the old names.
+    drop_stray_names(inner, doubts);
     Transcript transcript = api::to_public(inner);
     transcript.warnings = std::move(doubts.all);
     transcript.notices = std::move(doubts.notices);

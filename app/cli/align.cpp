@@ -25,9 +25,9 @@ void report_unspoken(const Transcript& transcript, const std::string& file, Cons
     const std::span passages(*transcript.unspoken);
     for (const auto& [place, text] : passages.first(std::min(most_shown, passages.size()))) {
         const std::string_view start = clip_to_columns(text, widest);
-        console.warning(fmt::format(R"({} has "{}{}", which is not spoken at {}, and is left out)",
-                                    file, start, start == text ? "" : "…",
-                                    clock_text(to_seconds(place))));
+        console.warning(fmt::format(
+            R"({} has "{}{}", which is not spoken at {}, and is left out of all but JSON's "unspoken")",
+            file, start, start == text ? "" : "…", clock_text(to_seconds(place))));
     }
     if (passages.size() > most_shown)
         console.warning(fmt::format("{} more passages are left out; -f json lists them all",

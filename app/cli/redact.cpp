@@ -129,7 +129,14 @@ void hide_telling_title(const Document& document, const RedactionRequest& secret
                          document.transcript() != nullptr ? 0 : title_in(document.text()).size()};
     if (title.to == 0) return;
     const std::string stem = valid_utf8(std::filesystem::path(document.source()).stem().string());
-    if (!(is_stem_telling && bare_form(title.in(document.text())) == bare_form(stem)) &&
+    // The rest of such a name may be a surname that nobody says.
+    const bool is_partly_marked =
+        title.in(document.text()).find(' ') == std::string_view::npos &&
+        std::ranges::any_of(marks, [&](const Mark& mark) {
+            return mark.span.overlaps(title) && mark.span.to - mark.span.from < title.to;
+        });
+    if (!is_partly_marked &&
+        !(is_stem_telling && bare_form(title.in(document.text())) == bare_form(stem)) &&
         !gives_away(redacted_text(document, marks, title), document, {}, secrets))
         return;
     std::erase_if(marks, [&](const Mark& mark) { return mark.span.overlaps(title); });

@@ -245,6 +245,8 @@ void drop_stray_names(Transcript& transcript, Observer& observer) {
     if (transcript.unspoken && std::erase_if(*transcript.unspoken, is_telling) > 0)
         observer.notice(
             R"(passages under "unspoken" hold a name that you changed, and are left out)");
+    if (transcript.unspoken && !transcript.unspoken->empty())
+        observer.notice(R"("unspoken" keeps text that is in no segment; read it before you share)");
     for (Transcript::Gap& gap : transcript.gaps) {
         if (!gap.speaker.empty() && holds_any_of(gap.speaker, names)) gap.speaker.clear();
         if (!is_language_gap(gap.reason) && holds_edited_out(gap.reason, transcript))

@@ -139,3 +139,17 @@ def test_a_word_of_a_title_that_an_unknown_text_lacks_is_pointed_out(earful):
     assert '"source" has "calls", "Miller", which' in earful("export", name, "-f", "json").err
     assert earful("export", name, "-f", "srt").err == ""
     assert 'names have "okafor"' in earful("redact", name, "--terms", "fish", "-o", "share").err
+
+
+def test_a_renamed_documents_title_goes_whole_if_part_of_it_is_redacted(earful):
+    earful("export", save(earful, "diane_miller_2024.json", *TALK), "-f", "docx", "-o", "out")
+    (earful.folder / "out/diane_miller_2024.docx").rename(earful.folder / "P01.docx")
+    earful("redact", "P01.docx", "--terms", "Diane", "-o", "share")
+    assert (earful.folder / "share/P01.txt").read_text().startswith("[REDACTED]\n")
+
+
+def test_text_that_stays_under_unspoken_is_pointed_out_when_a_name_changes(earful):
+    name = save(earful, "a.json", *TALK, unspoken=[{"text": "With Diane Miller", "at": 0}])
+    assert "unspoken" not in earful("export", name, "-f", "json").err
+    done = earful("export", name, "--replace", "Diane -> Ann", "-f", "json")
+    assert '"unspoken" keeps text' in done.err
