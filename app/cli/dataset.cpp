@@ -110,6 +110,7 @@ public:
             Presentation naming{.title = delivery.name().filename().string()};
             names.keep_out(transcript, naming);
             cut(transcript, recording, delivery);
+            names.warn_of_other_versions(transcript);
             names.warn_of_strangers_among_clips(transcript);
         });
     }

@@ -175,6 +175,7 @@ void export_one(const Input& input, const ExportCommand& command,
     }
     ChangedNames names(job.get(), formats, replacements, console);
     names.refuse_return(transcript);
+    names.warn_of_other_versions(transcript);
     if (!is_as_transcribed(input.path)) names.find_in_results(transcript);
     if (!presentation.recordings.empty() && command.formats.listens &&
         (!command.replacements.empty() || !is_transcript_of(input.path, presentation.recordings))) {

@@ -253,6 +253,30 @@ void ChangedNames::warn_of_return(const Transcript& transcript) {
     }
 }
 
+void ChangedNames::warn_of_other_versions(const Transcript& transcript) {
+    const std::string text = without_redaction_labels(text_and_speakers(transcript));
+    const auto names_only_in = [](const std::string& one, const std::string& other) {
+        auto names = names_taken_out(join(names_made_rarer(one, other), " "), other);
+        names.resize(std::min(names.size(), most_names_shown));
+        return join(names, R"(", ")");
+    };
+    for (EarlierResults& namesake : namesakes_) {
+        for (const auto& [path, format, whole] : namesake.all()) {
+            const std::string said = without_redaction_labels(whole);
+            if (!TalkPrint(text).is_in(TalkPrint(said))) continue;
+            if (const std::string names = names_only_in(said, text);
+                !names.empty() && !holds_edited_out(said, transcript))
+                observer_.warning(fmt::format(
+                    R"({} is of the same talk, and has "{}", which the new results lack)",
+                    path.string(), names));
+            if (const std::string names = names_only_in(text, said); !names.empty())
+                observer_.warning(fmt::format(
+                    R"({} is of the same talk, and lacks "{}", which the new results have)",
+                    path.string(), names));
+        }
+    }
+}
+
 void ChangedNames::find_in_results(Transcript& transcript) {
     if (!earlier_ || earlier_->all().empty()) return;
     const JobRecord& job = *job_;

@@ -53,6 +53,10 @@ public:
     /// of another command's results, or edited ones, that lack a name of this transcript.
     void warn_of_return(const Transcript& transcript);
 
+    /// For a command whose inputs may be two versions of one talk, such as a transcript and its
+    /// redaction. It warns if the results of the other have other names.
+    void warn_of_other_versions(const Transcript& transcript);
+
     /// An editor's "replace all" leaves no trace in its file. This adds the names that only the
     /// unedited results of the same talk still have.
     void find_in_results(Transcript& transcript);

@@ -293,3 +293,20 @@ def test_a_name_stays_out_beside_results_that_were_renamed(earful, other, status
     renamed.write_text(renamed.read_text().replace("and I live by the sea", other))
     done = earful("export", talk, "-f", "vtt", "-o", "out")
     assert (done.status, 'P01.* had "Diane" taken out' in done.err) == (status, status == 1)
+
+
+@pytest.mark.parametrize("command", [("export",), ("dataset", "--no-listening")])
+@pytest.mark.parametrize("order", [("a.json", "share/a.json"), ("share/a.json", "a.json")])
+def test_a_talk_and_its_redaction_in_one_folder_are_pointed_out(earful, command, order):
+    said = "Last spring we drove up the coast with Diane and stayed in a small hotel by the sea."
+    earful("redact", save(earful, "a.json", (1, 4, said)), "--terms", "Diane", "-o", "share")
+    # A sentence with a label gets no clip.
+    redacted = earful.folder / "share/a.json"
+    redacted.write_text(redacted.read_text().replace("[REDACTED]", "her"))
+    for number, name in enumerate(order):
+        sound = earful.folder / f"{number}.wav"
+        ffmpeg("-i", SAMPLE, "-af", f"volume=0.{number + 5}", sound)
+        audio = ("--audio", sound) if command[0] == "dataset" else ()
+        done = earful(*command, name, *audio, "-o", "pub")
+    verb = "has" if order[0] == "a.json" else "lacks"
+    assert f'is of the same talk, and {verb} "Diane"' in done.err
