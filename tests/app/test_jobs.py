@@ -183,7 +183,9 @@ def test_unfinished_work_with_replacements_lies_outside_the_folder(earful, long_
     process = earful.start("transcribe", *OPTIONS, *command, "out")
 
     def kept_in(folder):
-        return [p for p in earful.folder.glob(f"{folder}/**/*.jsonl") if b'"lane"' in p.read_bytes()]
+        return [
+            p for p in earful.folder.glob(f"{folder}/**/*.jsonl") if b'"lane"' in p.read_bytes()
+        ]
 
     wait_until(lambda: kept_in("state"))
     process.kill()
