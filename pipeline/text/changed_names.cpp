@@ -96,9 +96,8 @@ void add_unspoken_names(const std::string& paths, const std::vector<Replacement>
         if (is_named_for(paths, {name})) transcript.edited_out.push_back(std::move(name));
     }
     // One in lower case may be of a list of spellings, so it must be a whole word of the path.
-    for (std::string& name :
-         names_held_in(paths, names_taken_out(names_typed_in(replacements), known)))
-        add_names({std::move(name)}, transcript.edited_out);
+    add_names(names_held_in(paths, names_taken_out(names_typed_in(replacements), known)),
+              transcript.edited_out);
     add_names(names_in_lower_case(sought, known), transcript.left_as_twins);
 }
 
@@ -107,6 +106,15 @@ std::vector<std::string> names_given_away_by(const std::vector<Replacement>& rep
     std::string replaced;
     for (const Replacement& one : replacements) replaced += ' ' + join(names_sought_by({one}), " ");
     return names_taken_out(replaced, join(names_sought_by(replacements), " "));
+}
+
+/// For a message, the first few names that `one` has more often than `other`, and that are not
+/// `known`. Empty if there are none.
+std::string names_listed_beyond(std::string_view one, std::string_view other,
+                                std::string_view known) {
+    auto names = names_taken_out(join(names_made_rarer(one, other), " "), known);
+    names.resize(std::min(names.size(), most_names_shown));
+    return join(names, R"(", ")");
 }
 
 bool is_of_another_input(const fs::path& folder, const JobRecord& job) {
@@ -243,33 +251,27 @@ void ChangedNames::warn_of_return(const Transcript& transcript) {
         // A pseudonym that a replacement has written is new too.
         std::string known = said;
         for (const Replacement& one : replacements_) known += ' ' + valid_utf8(one.to);
-        auto names = names_taken_out(join(names_made_rarer(text, said), " "), known);
+        const std::string names = names_listed_beyond(text, said, known);
         if (names.empty()) continue;
-        names.resize(std::min(names.size(), most_names_shown));
         const bool is_replaced = writes(format) && path == job_->output(format);
         return observer_.warning(fmt::format(
             R"(the new results have "{}", which {} lacks; if you took that name out, do not share them)",
-            join(names, R"(", ")"), (is_replaced ? backup_path(path) : path).string()));
+            names, (is_replaced ? backup_path(path) : path).string()));
     }
 }
 
 void ChangedNames::warn_of_other_versions(const Transcript& transcript) {
     const std::string text = without_redaction_labels(text_and_speakers(transcript));
-    const auto names_only_in = [](const std::string& one, const std::string& other) {
-        auto names = names_taken_out(join(names_made_rarer(one, other), " "), other);
-        names.resize(std::min(names.size(), most_names_shown));
-        return join(names, R"(", ")");
-    };
     for (EarlierResults& namesake : namesakes_) {
         for (const auto& [path, format, whole] : namesake.all()) {
             const std::string said = without_redaction_labels(whole);
             if (!TalkPrint(text).is_in(TalkPrint(said))) continue;
-            if (const std::string names = names_only_in(said, text);
+            if (const std::string names = names_listed_beyond(said, text, text);
                 !names.empty() && !holds_edited_out(said, transcript))
                 observer_.warning(fmt::format(
                     R"({} is of the same talk, and has "{}", which the new results lack)",
                     path.string(), names));
-            if (const std::string names = names_only_in(text, said); !names.empty())
+            if (const std::string names = names_listed_beyond(text, said, said); !names.empty())
                 observer_.warning(fmt::format(
                     R"({} is of the same talk, and lacks "{}", which the new results have)",
                     path.string(), names));

@@ -18,10 +18,13 @@ constexpr const char* link_records = "links";
 
 using PathBytes = std::vector<unsigned char>;  // A path need not be UTF-8.
 
+/// No file has the path of `results` itself, so only their folder is resolved.
+fs::path real_place_of(const fs::path& results) {
+    return real_path(results.parent_path() / ".") / results.filename();
+}
+
 fs::path aligned_record_of(const fs::path& results, const fs::path& records) {
-    return JobRecord::note_of(
-        (real_path(results.parent_path() / ".") / results.filename()).string(), ".aligned.json",
-        records);
+    return JobRecord::note_of(real_place_of(results).string(), ".aligned.json", records);
 }
 
 fs::path results_record_of(const fs::path& recording, const fs::path& records) {
@@ -62,7 +65,7 @@ void note_results_of(const fs::path& recording, const fs::path& results) {
     const auto records = is_file(recording) ? records_for_all(link_records) : std::nullopt;
     if (!records) return;
     std::vector<fs::path> known = noted_results_of(recording);
-    const fs::path fresh = real_path(results.parent_path() / ".") / results.filename();
+    const fs::path fresh = real_place_of(results);
     if (std::ranges::count(known, fresh) > 0) return;
     known.insert(known.begin(), fresh);
     std::vector<PathBytes> stored;
